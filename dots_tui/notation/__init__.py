@@ -1,0 +1,7 @@
+"""How people write lines, sizes and boards."""
+
+from dots_tui.notation.diagram import diagram
+from dots_tui.notation.lines import line_name, parse_line, play_named, square_name
+from dots_tui.notation.sizes import describe_size, parse_size
+
+__all__ = ["describe_size", "diagram", "line_name", "parse_line", "parse_size", "play_named", "square_name"]

@@ -1,0 +1,6 @@
+"""Board geometry and an immutable game. No I/O and no dependencies."""
+
+from dots_tui.rules.board import MAX_SIDE, Board
+from dots_tui.rules.game import Game, other
+
+__all__ = ["MAX_SIDE", "Board", "Game", "other"]

@@ -1,0 +1,94 @@
+"""An immutable game: drawing a line makes a new one."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from dots_tui.errors import Refused
+from dots_tui.rules.board import Board
+
+
+def other(player: int) -> int:
+    return 3 - player
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    """Make one with `Game.of`. Players are 1, who opens, and 2."""
+
+    board: Board
+    lines: tuple[int, ...]
+    """The slots drawn, in order."""
+    movers: tuple[int, ...]
+    """Who drew each of `lines`."""
+    drawn: int
+    """`lines` as a bit set."""
+    owners: tuple[int, ...]
+    """For each box, its owner, or 0."""
+    turn: int
+    """Who draws next. Means nothing once the game is over."""
+
+    @classmethod
+    def of(cls, board: Board, lines: Iterable[int] = ()) -> "Game":
+        return cls(board, (), (), 0, (0,) * board.box_count, 1).play(*lines)
+
+    def play(self, *slots: int) -> "Game":
+        masks, slot_boxes = self.board.box_masks, self.board.slot_boxes
+        drawn, turn, owners, movers = self.drawn, self.turn, list(self.owners), list(self.movers)
+        for slot in slots:
+            if not 0 <= slot < len(slot_boxes):
+                raise Refused("bad-line", "That line is not on this board.")
+            if drawn >> slot & 1:
+                raise Refused("line-taken", "That line is already drawn.")
+            drawn |= 1 << slot
+            movers.append(turn)
+            closed = [box for box in slot_boxes[slot] if drawn & masks[box] == masks[box]]
+            for box in closed:
+                owners[box] = turn
+            if not closed:
+                turn = other(turn)
+        return Game(self.board, self.lines + slots, tuple(movers), drawn, tuple(owners), turn)
+
+    def after(self, line_count: int) -> "Game":
+        """This game as it stood after its first `line_count` lines."""
+        return Game.of(self.board, self.lines[:line_count])
+
+    @property
+    def over(self) -> bool:
+        return len(self.lines) == self.board.slot_count
+
+    @property
+    def score(self) -> tuple[int, int]:
+        return self.owners.count(1), self.owners.count(2)
+
+    @property
+    def winner(self) -> int | None:
+        """None until every line is drawn; then 1, 2, or 0 for a draw."""
+        if not self.over:
+            return None
+        first, second = self.score
+        return 0 if first == second else 1 if first > second else 2
+
+    @property
+    def empty_slots(self) -> list[int]:
+        return [slot for slot in range(self.board.slot_count) if not self.is_drawn(slot)]
+
+    @property
+    def boxes_just_closed(self) -> tuple[int, ...]:
+        """The boxes that the newest line won."""
+        if not self.lines:
+            return ()
+        return tuple(box for box in self.board.slot_boxes[self.lines[-1]] if self.owners[box])
+
+    def is_drawn(self, slot: int) -> bool:
+        return bool(self.drawn >> slot & 1)
+
+    def sides_drawn(self, box: int) -> int:
+        return (self.drawn & self.board.box_masks[box]).bit_count()
+
+    def closes(self, slot: int) -> int:
+        """How many boxes a line in this empty slot would win."""
+        return sum(self.sides_drawn(box) == 3 for box in self.board.slot_boxes[slot])
+
+    def is_safe(self, slot: int) -> bool:
+        """Whether a line in this empty slot would give no box its third side."""
+        return all(self.sides_drawn(box) != 2 for box in self.board.slot_boxes[slot])

@@ -1,0 +1,1 @@
+"""Serves Dots over SSH."""
