@@ -1,0 +1,171 @@
+"""One connection's player: their profile, kept current, and what they can do to it."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+
+from dots_tui.errors import Refused
+from dots_tui.play import identity, topics
+from dots_tui.play.backend import Backend
+from dots_tui.play.listeners import Listeners, Stop
+from dots_tui.play.ports import Transaction
+from dots_tui.play.records import Key, Profile, Settings
+
+MAX_LOCAL_PROFILES = 100
+
+
+def _read_profile(player_id: int, tx: Transaction) -> Profile | None:
+    return tx.players.get(player_id)
+
+
+class Account:
+    def __init__(
+        self, backend: Backend, *, local: bool, key: str | None = None, preview: Profile | None = None
+    ) -> None:
+        """`key` is a proven key's fingerprint. `preview` is shown until `sign_in` has read the database."""
+        self._backend = backend
+        self.local, self.key = local, key
+        self.profile = preview or Profile(0, identity.FIRST_LOCAL_NAME)
+        self.resume_code = None if local or key else identity.new_code(5)
+        self.changes: Listeners[Profile] = Listeners()
+        """Hears every change of name or settings, and a change of `id` when this becomes another player."""
+        self.endings: Listeners[str] = Listeners()
+        """Hears why this connection must end: the profile was banned or deleted."""
+        self._stop: Stop | None = None
+        self._switching = asyncio.Lock()
+
+    async def sign_in(self) -> int:
+        """The player's id. Only the first call reads the database."""
+
+        def find(tx: Transaction) -> Profile:
+            if self.key:
+                return identity.sign_in_with_key(tx, self.key)
+            if self.resume_code:
+                return identity.sign_in_as_guest(tx, self.resume_code)
+            return identity.sign_in_locally(tx)
+
+        async with self._switching:
+            if self._stop is None:
+                await self._follow((await self._backend.store.write(find)).id)
+        return self.profile.id
+
+    def close(self) -> None:
+        self.changes.clear()
+        self.endings.clear()
+        if self._stop:
+            self._stop()
+
+    async def rename(self, name: str) -> None:
+        await self._change(lambda tx, player_id: identity.rename(tx, player_id, name))
+
+    async def set_settings(self, settings: Settings) -> None:
+        await self._change(lambda tx, player_id: tx.players.set_settings(player_id, settings))
+
+    async def delete(self) -> None:
+        """Deletes the profile with its scores and games. Locally the next profile takes over."""
+        player_id = await self.sign_in()
+
+        def delete_locally(tx: Transaction) -> Profile:
+            identity.delete_profile(tx, player_id)
+            return identity.sign_in_locally(tx)
+
+        await (self._become(delete_locally) if self.local else self._change(identity.delete_profile))
+
+    async def profiles(self) -> list[Profile]:
+        self._only(local=True)
+        await self.sign_in()
+        return await self._backend.store.read(lambda tx: tx.players.recently_seen(MAX_LOCAL_PROFILES))
+
+    async def switch(self, name: str) -> None:
+        """Becomes this machine's profile of that name, which is made if need be."""
+        self._only(local=True)
+        await self._become(lambda tx: identity.sign_in_locally(tx, name))
+
+    async def resume(self, code: str) -> None:
+        self._only(local=False)
+        if self.key:
+            raise Refused("not-guest", "Your key already says who you are. Codes are for guests.")
+
+        def find(tx: Transaction) -> Profile:
+            profile = tx.players.with_resume_hash(identity.code_hash(code))
+            if profile is None:
+                raise Refused("bad-code", "No guest has that code.")
+            identity.admit(tx, profile)
+            self.resume_code = identity.tidy_code(code)
+            return profile
+
+        await self._become(find)
+
+    async def keys(self) -> list[Key]:
+        player_id = await self.sign_in()
+        return await self._backend.store.read(lambda tx: tx.players.keys(player_id))
+
+    async def remove_key(self, fingerprint: str) -> None:
+        def remove(tx: Transaction, player_id: int) -> None:
+            tx.lock(topics.IDENTITY)
+            mine = [key.fingerprint for key in tx.players.keys(player_id)]
+            if fingerprint not in mine:
+                raise Refused("no-such-key", "Your profile has no such key.")
+            if fingerprint == self.key:
+                raise Refused("key-in-use", "You are connected with that key. Remove it from another one.")
+            tx.players.remove_key(fingerprint)
+
+        self._only(local=False)
+        await self._change(remove)
+
+    async def link_code(self) -> str:
+        """A short-lived, single-use code, with which another key can join this profile."""
+        self._only(local=False)
+        code = identity.new_code(3)
+
+        def store(tx: Transaction, player_id: int) -> None:
+            tx.players.set_link_code(player_id, identity.code_hash(code), tx.now + identity.LINK_CODE_SECONDS)
+
+        await self._change(store)
+        return code
+
+    async def link(self, code: str) -> None:
+        self._only(local=False)
+        player_id, key = await self.sign_in(), self.key
+        if key is None:
+            raise Refused("no-key", "You connected without a key, so there is none to link.")
+        await self._become(lambda tx: identity.link_key(tx, player_id, key, code))
+
+    def _only(self, local: bool) -> None:
+        if local and not self.local:
+            raise Refused("local-only", "On a server, your key or guest code says who you are.")
+        if self.local and not local:
+            raise Refused("server-only", "Keys and codes are only used on a server.")
+
+    async def _change(self, change: Callable[[Transaction, int], object]) -> None:
+        player_id = await self.sign_in()
+
+        def work(tx: Transaction) -> None:
+            identity.existing(tx, player_id)
+            change(tx, player_id)
+            tx.notify(topics.player(player_id))
+
+        await self._backend.store.write(work)
+        await self._backend.feeds.caught_up(topics.player(player_id))
+
+    async def _become(self, find: Callable[[Transaction], Profile]) -> None:
+        await self.sign_in()
+        async with self._switching:
+            await self._follow((await self._backend.store.write(find)).id)
+
+    async def _follow(self, player_id: int) -> None:
+        stop = await self._backend.feeds.follow(
+            topics.player(player_id), partial(_read_profile, player_id), self._heard
+        )
+        if self._stop:
+            self._stop()
+        self._stop = stop
+
+    def _heard(self, profile: Profile | None) -> None:
+        if profile and not profile.banned:
+            self.profile = profile
+            self.changes.tell(profile)
+        elif not self._switching.locked():  # A profile that this connection is leaving may well vanish.
+            self.endings.tell(
+                "You are banned from this server." if profile else "This profile has been deleted."
+            )

@@ -1,0 +1,98 @@
+"""Classic: the notebook game, against the computer or a friend at the same keyboard."""
+
+from dataclasses import dataclass, replace
+
+from dots_tui.engine import LEVELS, Hint
+from dots_tui.errors import Refused, quoted
+from dots_tui.notation.lines import squeezed
+from dots_tui.play.ports import Transaction
+from dots_tui.play.records import GameRecord
+from dots_tui.play.solo import SoloSeat, succeed
+from dots_tui.play.state import SeatState
+from dots_tui.rules import Board, Game
+
+SMALLEST_SIDE = 2
+DEFAULT_BOARD = Board(5, 5)
+OPPONENTS = (*LEVELS, "friend")
+
+
+def parse_opponent(text: str) -> str:
+    if (opponent := squeezed(text)) not in OPPONENTS:
+        raise Refused(
+            "bad-opponent", f"{quoted(text)} is not an opponent. Choose from {', '.join(OPPONENTS)}."
+        )
+    return opponent
+
+
+@dataclass(frozen=True)
+class Setup:
+    board: Board = DEFAULT_BOARD
+    opponent: str = "medium"
+    side: int = 1
+    """Which player you are against the computer."""
+
+    @classmethod
+    def of(cls, state: SeatState) -> "Setup":
+        return cls(state.game.board, state.record.opponent, state.you or 1)
+
+    def new_game(self, player_id: int) -> GameRecord:
+        first, second = (
+            player_id if self.opponent == "friend" or side == self.side else None for side in (1, 2)
+        )
+        return GameRecord(0, "classic", Game.of(self.board), (first, second), self.opponent)
+
+
+def undo_point(state: SeatState) -> int | None:
+    """How many lines Undo would keep: all those before this seat's last one."""
+    return max((index for index, mover in enumerate(state.game.movers) if mover in state.sides), default=None)
+
+
+def under_way(state: SeatState) -> bool:
+    """Whether a new game would throw away lines of the player's."""
+    return not state.record.over and undo_point(state) is not None
+
+
+def taken_back(state: SeatState, keep: int = 0) -> GameRecord:
+    kept = undo_point(state)
+    if kept is None or kept < keep:
+        raise Refused("nothing-to-undo", "There is no line of yours to take back.")
+    return state.record.rewound(kept).revised()
+
+
+class ClassicSeat(SoloSeat):
+    KIND = "classic"
+
+    async def new_game(self, setup: Setup) -> None:
+        await self._change(lambda tx, record: succeed(tx, record, setup.new_game(self._owner)))
+
+    async def set_level(self, level: str) -> None:
+        """Changes the computer's level without disturbing the game."""
+
+        def change(tx: Transaction, record: GameRecord) -> None:
+            SeatState.seen_by(self._owner, record).check_playing()
+            if record.opponent not in LEVELS or level not in LEVELS:
+                raise Refused("bad-opponent", "Only the computer has a level.")
+            tx.games.replace(record, replace(record.revised(), opponent=level))
+
+        await self._change(change)
+
+    async def undo(self) -> None:
+        def take_back(tx: Transaction, record: GameRecord) -> None:
+            earlier = taken_back(SeatState.seen_by(self._owner, record))
+            if record.over:  # A finished game may have been reviewed or shared, so it stays as it is.
+                succeed(tx, record, earlier)
+            else:
+                tx.games.replace(record, earlier)
+
+        await self._change(take_back)
+
+    async def hint(self) -> Hint:
+        state = self.state
+        state.check_playing()
+        hint = await self._backend.engine.hint(state.game, who=self._owner)
+        if self.state.revision != state.revision:
+            raise Refused("stale", "The game moved on before the hint was ready.")
+        return hint
+
+    def _first_game(self, tx: Transaction) -> GameRecord:
+        return Setup().new_game(self._owner)

@@ -1,0 +1,72 @@
+"""Time controls, and the pair of clocks in a live game."""
+
+import re
+from dataclasses import dataclass, replace
+
+from dots_tui.errors import Refused, quoted
+from dots_tui.notation.lines import squeezed
+
+MAX_MINUTES = 180
+MAX_INCREMENT_SECONDS = 180
+
+_NUMBER = r"([0-9]{1,6}(?:[.,][0-9]{0,9})?|[.,][0-9]{1,9}|[0-9]{1,3}/[1-9][0-9]{0,2})"
+_TIME_CONTROL = re.compile(rf"{_NUMBER}(?:\+{_NUMBER})?")
+
+
+@dataclass(frozen=True)
+class TimeControl:
+    base_ms: int
+    increment_ms: int
+
+    def __str__(self) -> str:
+        return f"{round(self.base_ms / 60_000, 4):g}+{self.increment_ms / 1000:g}"
+
+
+def parse_clock(text: str) -> TimeControl | None:
+    """Reads `none`, or minutes plus seconds: `5+3`, `0.5+0`, `1/2+1`, `10`."""
+    typed = squeezed(text).replace("⁄", "/")
+    if typed == "none":
+        return None
+    if match := _TIME_CONTROL.fullmatch(typed):
+        control = TimeControl(round(_number(match[1]) * 60_000), round(_number(match[2] or "0") * 1000))
+        if (
+            0 < control.base_ms <= MAX_MINUTES * 60_000
+            and control.increment_ms <= MAX_INCREMENT_SECONDS * 1000
+        ):
+            return control
+    raise Refused(
+        "bad-clock",
+        f"{quoted(text.strip())} is not a clock. Give none, or minutes (up to {MAX_MINUTES}) "
+        f"plus seconds a turn (up to {MAX_INCREMENT_SECONDS}), like 5+3.",
+    )
+
+
+def _number(text: str) -> float:
+    top, _, bottom = text.replace(",", ".").partition("/")
+    return float(top) / float(bottom or 1)
+
+
+def clock_face(ms: int) -> str:
+    minutes, seconds = divmod(-(-ms // 1000), 60)
+    return f"{minutes}:{seconds:02}"
+
+
+@dataclass(frozen=True)
+class Clocks:
+    control: TimeControl
+    banks_ms: tuple[int, int]
+    """Each player's time as it stood at `since`."""
+    since: float
+
+    def left_ms(self, mover: int | None, now: float, held_until: float = 0.0) -> tuple[int, int]:
+        spent = max(0, round((now - max(self.since, held_until)) * 1000))
+        first, second = self.banks_ms
+        return max(0, first - spent * (mover == 1)), max(0, second - spent * (mover == 2))
+
+    def charged(self, mover: int, now: float, held_until: float = 0.0) -> "Clocks":
+        return replace(self, banks_ms=self.left_ms(mover, now, held_until), since=max(now, self.since))
+
+    def incremented(self, player: int) -> "Clocks":
+        first, second = self.banks_ms
+        extra = self.control.increment_ms
+        return replace(self, banks_ms=(first + extra * (player == 1), second + extra * (player == 2)))

@@ -1,0 +1,15 @@
+"""Where a command line asks the app to open."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from dots_tui.rules import Board
+
+
+@dataclass(frozen=True)
+class Destination:
+    screen: Literal["home", "streak", "classic", "puzzle", "room", "watch"] = "home"
+    board: Board | None = None
+    opponent: str | None = None
+    room: str | None = None
+    game_id: int | None = None

@@ -1,0 +1,44 @@
+"""The Hall of Fame: each player's best saved streak, people and bots apart."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+from functools import partial
+
+from dots_tui.play import topics
+from dots_tui.play.backend import Backend
+from dots_tui.play.listeners import Stop
+from dots_tui.play.ports import Transaction
+from dots_tui.play.records import HallRow
+
+TOP_ROWS = 100
+REFRESH_SECONDS = 0.5
+
+
+def iso_time(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
+
+
+def hall_rows(this_week: bool, player_id: int | None, tx: Transaction) -> list[HallRow]:
+    """The top people and then the top bots, each followed by the player's own row if it ranks lower."""
+    rows = []
+    for bot in (False, True):
+        top = tx.scores.top(this_week, bot, TOP_ROWS)
+        rows += top
+        if player_id and len(top) == TOP_ROWS and all(row.player_id != player_id for row in top):
+            rows += filter(None, [tx.scores.row_of(player_id, this_week, bot)])
+    return rows
+
+
+class Hall:
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+
+    async def rows(self, player_id: int | None, this_week: bool = False) -> list[HallRow]:
+        return await self._backend.store.read(partial(hall_rows, this_week, player_id))
+
+    async def follow(
+        self, player_id: int, this_week: bool, listener: Callable[[list[HallRow]], object]
+    ) -> Stop:
+        read = partial(hall_rows, this_week, player_id)
+        view = (this_week, player_id)
+        return await self._backend.feeds.follow(topics.HALL, read, listener, view=view, gap=REFRESH_SECONDS)

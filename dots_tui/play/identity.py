@@ -1,0 +1,139 @@
+"""Who a connection is: a key's owner, a guest with a code, or one of this machine's profiles."""
+
+import hashlib
+import secrets
+
+from dots_tui.errors import Refused
+from dots_tui.notation.lines import squeezed
+from dots_tui.play import topics
+from dots_tui.play.names import clean_name, name_keys
+from dots_tui.play.ports import Transaction
+from dots_tui.play.records import Profile
+
+FIRST_LOCAL_NAME = "Player"
+LINK_CODE_SECONDS = 600
+
+_CODE_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"  # Crockford's base 32: no i, l, o or u.
+_MISREAD = str.maketrans({"i": "1", "l": "1", "o": "0", "-": None})
+
+
+def new_code(groups: int) -> str:
+    """20 random bits a group."""
+    return "-".join("".join(secrets.choice(_CODE_ALPHABET) for _ in range(4)) for _ in range(groups))
+
+
+def tidy_code(typed: str) -> str:
+    """A code as it was given out, however it was copied."""
+    code = squeezed(typed).translate(_MISREAD)
+    return "-".join(code[start : start + 4] for start in range(0, len(code), 4))
+
+
+def code_hash(code: str) -> str:
+    return hashlib.sha256(tidy_code(code).encode(errors="replace")).hexdigest()
+
+
+def existing(tx: Transaction, player_id: int) -> Profile:
+    profile = tx.players.get(player_id)
+    if profile is None:
+        raise Refused("no-profile", "This profile has been deleted.")
+    return profile
+
+
+def named(tx: Transaction, name: str) -> Profile | None:
+    owners = tx.players.name_owners(name_keys(clean_name(name)))
+    return tx.players.get(min(owners)) if owners else None
+
+
+def admit(tx: Transaction, profile: Profile) -> Profile:
+    if profile.banned:
+        raise Refused("banned", "This profile is banned from this server.")
+    tx.players.mark_seen(profile.id)
+    return profile
+
+
+def sign_in_with_key(tx: Transaction, fingerprint: str) -> Profile:
+    tx.lock(topics.IDENTITY)
+    profile = tx.players.with_key(fingerprint)
+    if profile is None:
+        profile = _add_numbered(tx, "player")
+        tx.players.give_key(profile.id, fingerprint)
+    return admit(tx, profile)
+
+
+def sign_in_as_guest(tx: Transaction, resume_code: str) -> Profile:
+    tx.lock(topics.IDENTITY)
+    return _add_numbered(tx, "guest", code_hash(resume_code))
+
+
+def sign_in_locally(tx: Transaction, name: str | None = None) -> Profile:
+    """The profile of that name, made if need be; without a name, whoever played last."""
+    tx.lock(topics.IDENTITY)
+    found = named(tx, name) if name is not None else next(iter(tx.players.recently_seen(1)), None)
+    shown = clean_name(name) if name is not None else FIRST_LOCAL_NAME
+    return admit(tx, found or tx.players.add(shown, name_keys(shown)))
+
+
+def _add_numbered(tx: Transaction, prefix: str, resume_hash: str | None = None) -> Profile:
+    lowest = 1000
+    while True:
+        name = f"{prefix}-{lowest + secrets.randbelow(9 * lowest)}"
+        if not tx.players.name_owners(name_keys(name)):
+            return tx.players.add(name, name_keys(name), resume_hash)
+        lowest *= 10
+
+
+def rename(tx: Transaction, player_id: int, typed: str) -> str:
+    name = clean_name(typed)
+    if name != existing(tx, player_id).name:
+        tx.lock(topics.IDENTITY)
+        keys = name_keys(name)
+        if tx.players.name_owners(keys) - {player_id}:
+            raise Refused(
+                "name-taken", f"The name {name}, or one that looks like it, belongs to another player."
+            )
+        tx.players.rename(player_id, name, keys)
+        for topic in (topics.player(player_id), topics.HALL, topics.LOBBY):
+            tx.notify(topic)
+    return name
+
+
+def link_key(tx: Transaction, player_id: int, fingerprint: str, code: str) -> Profile:
+    """Moves a key to the profile that gave out the code. A profile left with no key goes along with it."""
+    _lock_profile(tx, player_id)
+    target = tx.players.spend_link_code(code_hash(code))
+    if target is None:
+        raise Refused("bad-code", "That link code is wrong, used or expired. Ask for a new one.")
+    if target.id == player_id:
+        raise Refused(
+            "already-linked", "This key already belongs to that profile. Spend the code from the other key."
+        )
+    admit(tx, target)
+    tx.players.give_key(target.id, fingerprint)
+    if not tx.players.keys(player_id):
+        _check_not_in_live_game(tx, player_id)
+        match = tx.games.current(player_id, "streak")
+        if match and match.run and match.streak > match.run.saved_streak:
+            raise Refused(
+                "unsaved-streak", f"This key has an unsaved streak of {match.streak}. Save or reset it first."
+            )
+        tx.players.merge(player_id, target.id)
+    tx.notify(topics.player(player_id))
+    tx.notify(topics.player(target.id))
+    return existing(tx, target.id)
+
+
+def delete_profile(tx: Transaction, player_id: int) -> None:
+    _lock_profile(tx, player_id)
+    _check_not_in_live_game(tx, player_id)
+    tx.players.delete(player_id)
+
+
+def _lock_profile(tx: Transaction, player_id: int) -> None:
+    for name in (topics.LOBBY, topics.player(player_id), topics.IDENTITY):
+        tx.lock(name)
+
+
+def _check_not_in_live_game(tx: Transaction, player_id: int) -> None:
+    game = tx.games.current(player_id, "online")
+    if game and not game.over:
+        raise Refused("in-live-game", "Finish or resign your live game first.")

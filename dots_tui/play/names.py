@@ -1,0 +1,72 @@
+"""Which names are allowed, and when two count as the same."""
+
+import unicodedata
+from functools import lru_cache
+
+from rich.cells import cell_len
+
+from dots_tui.errors import Refused
+
+MAX_CELLS = 20
+MAX_CHARACTERS = 60
+"""Marks take no cell, so the cells alone would not bound a name."""
+
+_FILLERS = frozenset("\u115f\u1160\u2800\u3164\uffa0")  # Letters and symbols that show as nothing.
+
+
+def clean_name(typed: str) -> str:
+    """The name as it will be shown, or a refusal with the reason."""
+    from precis_i18n import get_profile  # Slow to import, and not needed for the first frame.
+
+    too_long = Refused("bad-name", f"A name can be at most {MAX_CELLS} characters wide.")
+    if len(typed) > 4 * MAX_CHARACTERS:
+        raise too_long
+    spaced = typed.replace("\t", " ").strip("\ufeff\r\n")
+    if any(_is_hidden(character) for character in spaced):
+        raise Refused("bad-name", "A name cannot hold control, direction or invisible characters.")
+    name = unicodedata.normalize("NFC", " ".join(spaced.split()))
+    if not name or not cell_len(name[0]):
+        raise Refused("bad-name", "A name must begin with a visible character.")
+    if cell_len(name) > MAX_CELLS or len(name) > MAX_CHARACTERS:
+        raise too_long
+    try:
+        # Emoji selectors are harmless, but outside the profile.
+        get_profile("NicknameCasePreserved").enforce(name.replace("\ufe0f", ""))
+    except UnicodeError:
+        raise Refused("bad-name", "That name holds a character that cannot be shown reliably.") from None
+    return name
+
+
+def _is_hidden(character: str) -> bool:
+    # Persian and Indic names need the two joiners; the nickname profile allows them only there.
+    if character in "\u200c\u200d":
+        return False
+    return unicodedata.category(character) in {"Cc", "Cf", "Cs", "Zl", "Zp"} or character in _FILLERS
+
+
+def name_keys(name: str) -> set[str]:
+    """Two names are the same if they share a key.
+
+    Case and looks do not commute (I looks like l, but i does not), so each order of folding them gives a key.
+    """
+    plain = "".join(c for c in unicodedata.normalize("NFKC", name) if c not in "\u200c\u200d\ufe0f")
+    plain = " ".join(plain.split())
+    return {_skeleton(_skeleton(plain).casefold()), _skeleton(plain.casefold())}
+
+
+def _skeleton(text: str) -> str:
+    return "".join(map(_prototype, unicodedata.normalize("NFD", text)))
+
+
+@lru_cache(maxsize=4096)
+def _prototype(character: str) -> str:
+    """One stand-in for all the characters that look like this one."""
+    if character.isascii():
+        return {"I": "l", "1": "l", "|": "l", "0": "O", "m": "rn"}.get(character, character)
+    from confusable_homoglyphs.confusables import confusables_data
+
+    # Right-to-left characters come wrapped in direction marks.
+    listed = confusables_data.get(character) or confusables_data.get(f"\u200e{character}\u200e", [])
+    alike = [glyph["c"].strip("\u200e") for glyph in listed]
+    first = min([character, *alike], key=lambda glyph: (not glyph.isascii(), glyph))
+    return "".join(map(_prototype, first)) if first.isascii() else first

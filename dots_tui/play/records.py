@@ -1,0 +1,129 @@
+"""What is stored about players and games, as immutable values. Times are seconds since the epoch."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from dots_tui.play.clocks import Clocks
+from dots_tui.rules import Game
+
+Kind = Literal["streak", "classic", "online", "practice"]
+Reason = Literal["boxes", "resign", "time", "abandoned", "void"]
+
+PACES = {"slow": 1.0, "normal": 0.5, "fast": 0.2, "instant": 0.0}
+"""The least time, in seconds, between two of the computer's lines."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    theme: str = "dark"
+    ascii: bool = False
+    pace: str = "normal"
+    challenges: bool = True
+
+
+@dataclass(frozen=True)
+class Profile:
+    id: int
+    name: str
+    guest: bool = False
+    settings: Settings = field(default_factory=Settings)
+    banned: bool = False
+
+
+@dataclass(frozen=True)
+class Key:
+    fingerprint: str
+    added_at: float
+
+
+@dataclass(frozen=True)
+class Run:
+    id: int
+    bot: bool = False
+    saved_streak: int = 0
+    personal_best: int = 0
+    """The longest streak that its player has saved in any run."""
+
+
+@dataclass(frozen=True)
+class Live:
+    """What only a game between two people has. Pairs are player 1's, then player 2's."""
+
+    clocks: Clocks | None
+    rated: bool = False
+    room: str | None = None
+    away_since: tuple[float | None, float | None] = (None, None)
+    excused_until: tuple[float, float] = (0.0, 0.0)
+    """When a server fails a player, neither their clock nor their absence counts until this time."""
+    rating_changes: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True)
+class GameRecord:
+    id: int
+    kind: Kind
+    game: Game
+    player_ids: tuple[int | None, int | None]
+    """None is the computer, or a deleted profile. At a shared keyboard both are the same player."""
+    opponent: str
+    """A level of the computer, or `streak`, `friend` or `person`."""
+    revision: int = 0
+    """Rises by one with each change, and carries on into the player's next game of this kind."""
+    player_names: tuple[str | None, str | None] = (None, None)
+    started: bool = True
+    winner: int | None = None
+    reason: Reason | None = None
+    finished_at: float | None = None
+    bots: tuple[bool, bool] = (False, False)
+    run: Run | None = None
+    match: int = 0
+    live: Live | None = None
+
+    @property
+    def over(self) -> bool:
+        return self.winner is not None
+
+    @property
+    def turn(self) -> int | None:
+        return self.game.turn if self.started and not self.over else None
+
+    @property
+    def streak(self) -> int:
+        """Wins in a row, counting this match once it has ended."""
+        if self.kind != "streak" or self.winner == 1:
+            return 0
+        return self.match if self.over else self.match - 1
+
+    @property
+    def names(self) -> tuple[str, str]:
+        if self.opponent == "friend":
+            return "Red", "Blue"
+        nobody = {"streak": "AI", "person": "(deleted)"}.get(self.opponent, self.opponent.capitalize())
+        return self.player_names[0] or nobody, self.player_names[1] or nobody
+
+    def revised(self) -> "GameRecord":
+        return replace(self, revision=self.revision + 1)
+
+    def with_line(self, slot: int, now: float, bot: bool = False) -> "GameRecord":
+        mover, game = self.game.turn, self.game.play(slot)
+        bots = (self.bots[0] or (bot and mover == 1), self.bots[1] or (bot and mover == 2))
+        drawn = replace(self, game=game, bots=bots, revision=self.revision + 1)
+        return drawn if game.winner is None else drawn.ended(game.winner, "boxes", now)
+
+    def ended(self, winner: int, reason: Reason, now: float) -> "GameRecord":
+        return replace(self, winner=winner, reason=reason, finished_at=now)
+
+    def rewound(self, line_count: int) -> "GameRecord":
+        """This game while it was in progress, after its first `line_count` lines."""
+        return replace(self, game=self.game.after(line_count), winner=None, reason=None, finished_at=None)
+
+
+@dataclass(frozen=True)
+class HallRow:
+    rank: int
+    name: str
+    streak: int
+    saved_at: float
+    bot: bool
+    player_id: int
+    run_id: int

@@ -1,0 +1,67 @@
+"""Everything that one connection can do. The app and text mode are each handed one of these, and nothing else."""
+
+from collections.abc import Awaitable, Callable
+
+from dots_tui.errors import Refused
+from dots_tui.play.account import Account
+from dots_tui.play.archive import Archive
+from dots_tui.play.backend import Backend
+from dots_tui.play.classic import ClassicSeat, Setup
+from dots_tui.play.hall import Hall
+from dots_tui.play.online import Online
+from dots_tui.play.practice import PracticeSeat
+from dots_tui.play.records import PACES
+from dots_tui.play.state import SeatState
+from dots_tui.play.streak import StreakSeat
+from dots_tui.rules import Game
+
+
+class Services:
+    def __init__(self, backend: Backend, account: Account, online: Online | None = None) -> None:
+        self.backend, self.account, self.online = backend, account, online
+        self.hall = Hall(backend)
+        self.archive = Archive(backend.store)
+        self.instant = False
+        """Whether the computer ignores the pace setting, as in text mode."""
+        self.bot = False
+        """Whether lines arrive through `--json`."""
+
+    async def start(self) -> None:
+        """Signs in and joins the lobby. Call it again after the account has become another player."""
+        await self.account.sign_in()
+        if self.online:
+            await self.online.join()
+
+    async def close(self) -> None:
+        self.account.close()
+        if self.online:
+            await self.online.leave()
+
+    def need_online(self) -> Online:
+        if self.online is None:
+            raise Refused(
+                "server-only", "Live games need a server: host one with dots-server run, or ssh to one."
+            )
+        return self.online
+
+    def pace(self) -> float:
+        return 0.0 if self.instant else PACES.get(self.account.profile.settings.pace, PACES["normal"])
+
+    async def streak(self) -> StreakSeat:
+        return await StreakSeat(self.backend, await self.account.sign_in(), self.pace, self.bot).open()
+
+    async def classic(self, setup: Setup | None = None) -> ClassicSeat:
+        """The Classic game where it was left, or a new one in its place if a set-up is given."""
+        player_id = await self.account.sign_in()
+        fresh = setup.new_game(player_id) if setup else None
+        return await ClassicSeat(self.backend, player_id, self.pace, self.bot).open(fresh)
+
+    def practice(
+        self, game: Game, choose: Callable[[SeatState], Awaitable[int]] | None = None
+    ) -> PracticeSeat:
+        """A seat for whoever is to move, against Expert unless `choose` picks the replies."""
+
+        async def expert(state: SeatState) -> int:
+            return await self.backend.engine.move(state.game, "expert", who=self.account.profile.id)
+
+        return PracticeSeat(game, self.account.profile, choose or expert, self.pace)

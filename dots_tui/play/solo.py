@@ -1,0 +1,107 @@
+"""What Streak and Classic share: one player's current game of a kind, with the computer perhaps in it."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import ClassVar, Self, TypeVar
+
+from dots_tui.errors import Refused
+from dots_tui.play import topics
+from dots_tui.play.backend import Backend
+from dots_tui.play.computer import Computer
+from dots_tui.play.identity import existing
+from dots_tui.play.ports import Transaction
+from dots_tui.play.records import GameRecord, Kind
+from dots_tui.play.seat import StoredSeat
+from dots_tui.play.state import SeatState
+
+T = TypeVar("T")
+
+
+def current_game(kind: Kind, player_id: int, tx: Transaction) -> GameRecord | None:
+    return tx.games.current(player_id, kind)
+
+
+def succeed(tx: Transaction, old: GameRecord | None, new: GameRecord) -> None:
+    """Puts `new` in the place of `old`, which is kept only if it was played to the end."""
+    tx.games.add(replace(new, revision=old.revision + 1 if old else 0))
+    if old and not old.over:
+        tx.games.delete(old.id)
+
+
+class SoloSeat(StoredSeat):
+    KIND: ClassVar[Kind]
+
+    def __init__(self, backend: Backend, player_id: int, pace: Callable[[], float], bot: bool) -> None:
+        super().__init__(backend, topics.solo(self.KIND, player_id), player_id)
+        self._owner, self._bot = player_id, bot
+        self._computer = Computer(self._choose, self._draw_for_computer, pace, self._troubles.tell)
+
+    async def open(self, fresh: GameRecord | None = None) -> Self:
+        """Sits down at the game where it was left, or at `fresh` in its place."""
+
+        def lay_out(tx: Transaction) -> None:
+            old = self._locked_game(tx)
+            if fresh or old is None:
+                existing(tx, self._owner)
+                succeed(tx, old, fresh or self._first_game(tx))
+                tx.notify(self._topic)
+
+        await self._backend.store.write(lay_out)
+        return await self.follow(partial(current_game, self.KIND, self._owner))
+
+    async def play(self, slot: int, revision: int) -> None:
+        def draw(tx: Transaction, record: GameRecord) -> None:
+            SeatState.seen_by(self._owner, record).check_line(slot, revision)
+            tx.games.replace(record, record.with_line(slot, tx.now, self._bot))
+            if self._bot and record.run and not record.run.bot:
+                tx.scores.mark_as_bot(record.run.id)
+
+        await self._change(draw)
+
+    async def settled(self) -> None:
+        await self._computer.settled()
+
+    def close(self) -> None:
+        super().close()
+        self._computer.stop()
+
+    @abstractmethod
+    def _first_game(self, tx: Transaction) -> GameRecord: ...
+
+    def _heard(self, record: GameRecord | None) -> None:
+        super()._heard(record)
+        if record:
+            self._computer.consider(self.state)
+        else:
+            self._computer.stop()
+
+    async def _choose(self, state: SeatState) -> int:
+        record = state.record
+        return await self._backend.engine.move(
+            record.game, record.opponent, match=max(1, record.match), who=self._owner
+        )
+
+    async def _draw_for_computer(self, slot: int, revision: int) -> None:
+        def draw(tx: Transaction, record: GameRecord) -> None:
+            if record.revision == revision:
+                tx.games.replace(record, record.with_line(slot, tx.now))
+
+        await self._change(draw)
+
+    def _locked_game(self, tx: Transaction) -> GameRecord | None:
+        tx.lock(topics.player(self._owner))
+        return tx.games.current(self._owner, self.KIND)
+
+    async def _change(self, change: Callable[[Transaction, GameRecord], T]) -> T:
+        def work(tx: Transaction) -> T:
+            record = self._locked_game(tx)
+            if record is None:
+                raise Refused("no-profile", "This profile has been deleted.")
+            tx.notify(self._topic)
+            return change(tx, record)
+
+        result = await self._backend.store.write(work)
+        await self._announced()
+        return result

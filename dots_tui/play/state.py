@@ -1,0 +1,98 @@
+"""A game as one seat sees it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from dots_tui.errors import Refused
+from dots_tui.notation.lines import check_empty
+from dots_tui.play.records import GameRecord
+from dots_tui.rules import Game, other
+
+CLAIM_AFTER_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class SeatState:
+    record: GameRecord
+    sides: tuple[int, ...]
+    """The players whom this seat draws for: one, both at a shared keyboard, or none for a spectator."""
+
+    @classmethod
+    def seen_by(cls, player_id: int | None, record: GameRecord) -> "SeatState":
+        mine = (side for side, seated in enumerate(record.player_ids, 1) if seated == player_id)
+        return cls(record, () if player_id is None else tuple(mine))
+
+    @property
+    def game(self) -> Game:
+        return self.record.game
+
+    @property
+    def revision(self) -> int:
+        return self.record.revision
+
+    @property
+    def you(self) -> int | None:
+        return self.sides[0] if len(self.sides) == 1 else None
+
+    @property
+    def your_turn(self) -> bool:
+        return self.record.turn in self.sides
+
+    @property
+    def computer_to_move(self) -> bool:
+        turn = self.record.turn
+        return turn is not None and self.record.live is None and self.record.player_ids[turn - 1] is None
+
+    @property
+    def can_save(self) -> bool:
+        return self.record.kind == "streak" and self.record.winner == 2 and bool(self.sides)
+
+    @property
+    def unsaved_best(self) -> bool:
+        """Whether the streak is a personal best that is not saved yet."""
+        return self.record.run is not None and self.record.streak > self.record.run.personal_best
+
+    @property
+    def claim_at(self) -> float | None:
+        """When you may claim the win, if your opponent is disconnected."""
+        live = self.record.live
+        if live is None or self.you is None or self.record.over:
+            return None
+        opponent = other(self.you) - 1
+        since = live.away_since[opponent]
+        return None if since is None else max(since, live.excused_until[opponent]) + CLAIM_AFTER_SECONDS
+
+    def clocks_ms(self, now: float) -> tuple[int, int] | None:
+        live = self.record.live
+        if live is None or live.clocks is None:
+            return None
+        return live.clocks.left_ms(self.record.turn, now, live.excused_until[self.game.turn - 1])
+
+    def check_playing(self) -> None:
+        if not self.sides:
+            raise Refused("spectator", "You are only watching this game.")
+        if self.record.over:
+            raise Refused("game-over", "This game is over.")
+
+    def check_line(self, slot: int, revision: int) -> None:
+        self.check_playing()
+        if not self.record.started:
+            raise Refused("not-started", "The match has not begun. Start it first.")
+        check_empty(self.game, slot)
+        if not self.your_turn:
+            raise Refused("not-your-turn", "It is not your turn.")
+        if revision != self.revision:
+            raise Refused("stale", "The game moved on before that line arrived, so it was not drawn.")
+
+
+def steps_between(old: GameRecord, new: GameRecord) -> Iterator[GameRecord]:
+    """`new`, after each state that one read skipped on the way there, so that no line goes unannounced."""
+    lines = new.game.lines
+    last = len(lines) + (new.over and not new.game.over)
+    shared = 0
+    if new.id == old.id:
+        while shared < min(len(lines), len(old.game.lines)) and lines[shared] == old.game.lines[shared]:
+            shared += 1
+    for line_count in range(max(shared, last - (new.revision - old.revision) + 1), last):
+        yield new.rewound(line_count)
+    yield new

@@ -1,0 +1,80 @@
+"""Streak: matches in a row on 3x3, against an AI that always opens."""
+
+from dataclasses import dataclass, replace
+
+from dots_tui.errors import Refused
+from dots_tui.play import topics
+from dots_tui.play.identity import rename
+from dots_tui.play.ports import Transaction
+from dots_tui.play.records import GameRecord, Run
+from dots_tui.play.solo import SoloSeat, succeed
+from dots_tui.play.state import SeatState
+from dots_tui.rules import Board, Game
+
+STREAK_BOARD = Board(3, 3)
+
+
+@dataclass(frozen=True)
+class Saved:
+    name: str
+    streak: int
+    rank: int
+    """Of the player's best run, which may be an earlier one."""
+    bot: bool
+
+
+class StreakSeat(SoloSeat):
+    KIND = "streak"
+
+    async def start(self) -> None:
+        """Start, or the result card's New: the next match, with the streak kept after a win."""
+
+        def begin(tx: Transaction, record: GameRecord) -> None:
+            if record.turn is not None:
+                raise Refused("mid-match", "This match is not over yet.")
+            if not record.started:
+                tx.games.replace(record, replace(record.revised(), started=True))
+            else:
+                run = record.run if record.streak else tx.games.add_run(self._owner)
+                succeed(tx, record, self._match(run, record.streak + 1, started=True))
+            tx.notify(topics.LOBBY)
+
+        await self._change(begin)
+
+    async def reset(self) -> None:
+        """Starts over from zero. The board then waits for `start`."""
+
+        def start_over(tx: Transaction, record: GameRecord) -> None:
+            if record.started:
+                succeed(tx, record, self._first_game(tx))
+                tx.notify(topics.LOBBY)
+            else:
+                tx.games.replace(record, record.revised())
+
+        await self._change(start_over)
+
+    async def save(self, name: str) -> Saved:
+        """Enters the run in the Hall of Fame, and makes `name` the player's name."""
+
+        def enter(tx: Transaction, record: GameRecord) -> Saved:
+            if record.run is None or not SeatState.seen_by(self._owner, record).can_save:
+                raise Refused("nothing-to-save", "A score can be saved only just after a win.")
+            shown = rename(tx, self._owner, name)
+            if record.streak > record.run.saved_streak:
+                tx.scores.save(record.run.id, record.streak)
+            row = tx.scores.row_of(self._owner, this_week=False, bot=record.run.bot)
+            assert row, "a saved run always has a row"
+            return Saved(shown, record.streak, row.rank, record.run.bot)
+
+        saved = await self._change(enter)
+        await self._backend.feeds.caught_up(topics.player(self._owner))
+        return saved
+
+    def _first_game(self, tx: Transaction) -> GameRecord:
+        return self._match(tx.games.add_run(self._owner), 1, started=False)
+
+    def _match(self, run: Run | None, match: int, started: bool) -> GameRecord:
+        players = (None, self._owner)
+        return GameRecord(
+            0, "streak", Game.of(STREAK_BOARD), players, "streak", started=started, run=run, match=match
+        )

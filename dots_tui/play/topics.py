@@ -1,0 +1,23 @@
+"""The names under which changes are announced, and under which writers take turns."""
+
+from dots_tui.play.records import Kind
+
+HALL = "hall"
+LOBBY = "lobby"
+IDENTITY = "identity"
+
+
+def player(player_id: int) -> str:
+    return f"player:{player_id}"
+
+
+def solo(kind: Kind, player_id: int) -> str:
+    return f"{kind}:{player_id}"
+
+
+def live_game(game_id: int) -> str:
+    return f"game:{game_id}"
+
+
+def inbox(player_id: int) -> str:
+    return f"inbox:{player_id}"
