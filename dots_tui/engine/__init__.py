@@ -1,0 +1,19 @@
+"""The computer's play and analysis. Importing this is cheap: only worker processes load the kernel."""
+
+from typing import TYPE_CHECKING
+
+from dots_tui.engine.answers import LEVELS, Analysis, Hint, Value
+
+if TYPE_CHECKING:
+    from dots_tui.engine.engine import Engine
+
+__all__ = ["LEVELS", "Analysis", "Engine", "Hint", "Value"]
+
+
+def __getattr__(name: str) -> "type[Engine]":
+    # Engine needs asyncio, which takes longer to import than the rest of a command's start.
+    if name != "Engine":
+        raise AttributeError(name)
+    from dots_tui.engine.engine import Engine
+
+    return Engine

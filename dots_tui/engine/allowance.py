@@ -1,0 +1,35 @@
+"""Each player's share of engine time."""
+
+import math
+import time
+from collections.abc import Callable
+
+_MINUTE = 60
+
+
+class Allowance:
+    """A player may use a minute's worth at once, and it comes back at a steady rate."""
+
+    def __init__(self, seconds_per_minute: float | None, now: Callable[[], float] = time.monotonic) -> None:
+        self._rate = seconds_per_minute / _MINUTE if seconds_per_minute else None
+        self._now = now
+        self._full_at: dict[int, float] = {}
+
+    def seconds_left(self, who: int | None) -> float:
+        if who is None or self._rate is None:
+            return math.inf
+        return (_MINUTE - self._until_full(who)) * self._rate
+
+    def wait_for_half(self, who: int | None) -> float:
+        """How long until half of the allowance is back."""
+        return 0 if who is None else max(0, self._until_full(who) - _MINUTE / 2)
+
+    def charge(self, who: int | None, seconds: float) -> None:
+        if who is None or self._rate is None:
+            return
+        now = self._now()
+        owed = min(_MINUTE, self._until_full(who) + seconds / self._rate)
+        self._full_at = {player: at for player, at in self._full_at.items() if at > now} | {who: now + owed}
+
+    def _until_full(self, who: int) -> float:
+        return max(0, self._full_at.get(who, -math.inf) - self._now())

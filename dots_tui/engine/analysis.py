@@ -1,0 +1,73 @@
+"""Values within a time limit: exact if the search ends, and otherwise estimated."""
+
+import random
+from contextlib import suppress
+from statistics import fmean
+
+from dots_tui.engine.answers import Analysis, Value
+from dots_tui.engine.chains import Layout, members
+from dots_tui.engine.clock import Clock
+from dots_tui.engine.kernel.playout import play_down
+from dots_tui.engine.offers import settle
+from dots_tui.engine.solver import Solver, Unsolved
+from dots_tui.rules import Game
+
+_EXACT_SHARE = 0.85
+_LEAF_CHAINS = 14
+_PLAYOUTS_A_ROUND = 8
+_MAX_ROUNDS = 50
+
+
+def value(solver: Solver, game: Game, clock: Clock) -> Value:
+    with solver.until(clock.past(_EXACT_SHARE)), suppress(Unsolved):
+        return Value(solver.value(game), exact=True)
+    return Value(estimates(solver, [Layout.of(game)], clock)[0], exact=False)
+
+
+def line_values(solver: Solver, game: Game, clock: Clock) -> Analysis:
+    layout, values = Layout.of(game), {}
+    with solver.until(clock.past(_EXACT_SHARE)), suppress(Unsolved):
+        for slot in members(layout.empty):
+            values[slot] = solver.line_value(layout, slot)
+    unsolved = [slot for slot in members(layout.empty) if slot not in values]
+    return Analysis(values | line_estimates(solver, layout, unsolved, clock), exact=not unsolved)
+
+
+def perfect_line(solver: Solver, game: Game, _clock: Clock) -> int:
+    """Any line of the best value. For positions so small that time is no concern."""
+    values = solver.line_values(game)
+    best = max(values.values())
+    return random.choice([slot for slot in values if values[slot] == best])
+
+
+def line_estimates(solver: Solver, layout: Layout, slots: list[int], clock: Clock) -> dict[int, int]:
+    after = estimates(solver, [layout.without(slot) for slot in slots], clock) if slots else []
+    return {slot: layout.line_value(slot, value) for slot, value in zip(slots, after, strict=True)}
+
+
+def estimates(solver: Solver, layouts: list[Layout], clock: Clock) -> list[int]:
+    """Boxes on offer are counted exactly, and the rest by the mean of playouts with exact endings."""
+    offers = [settle(layout) for layout in layouts]
+    rests = {offer.rest.empty: offer.rest for offer in offers}
+    samples: dict[int, list[int]] = {empty: [] for empty in rests}
+    with solver.until(clock.past(1)), suppress(Unsolved):
+        for _ in range(_MAX_ROUNDS):
+            for empty, rest in rests.items():
+                samples[empty] += _playouts(solver, rest)
+    return [offer.value(_possible_value(offer.rest, samples[offer.rest.empty])) for offer in offers]
+
+
+def _playouts(solver: Solver, layout: Layout) -> list[int]:
+    solver.load(layout)
+    start, results = solver.graphs[:1].copy(), []
+    for _ in range(_PLAYOUTS_A_ROUND):
+        solver.graphs[:1] = start
+        gain, side = play_down(solver.graphs, _LEAF_CHAINS, random.getrandbits(62))
+        results.append(gain + side * solver.graph_value())
+    return results
+
+
+def _possible_value(layout: Layout, samples: list[int]) -> int:
+    """The nearest to their mean: a value is odd just when the number of boxes left is."""
+    odd = layout.boxes_left % 2
+    return 2 * round((fmean(samples or [0]) - odd) / 2) + odd

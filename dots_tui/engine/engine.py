@@ -1,0 +1,92 @@
+"""The face of the engine: ask from any event loop, and worker processes answer."""
+
+import asyncio
+import math
+from pathlib import Path
+from random import Random
+from typing import cast
+
+from dots_tui.engine.allowance import Allowance
+from dots_tui.engine.answers import LEVELS, Analysis, Hint, Value
+from dots_tui.engine.levels import simple_line, streak_is_perfect, streak_line
+from dots_tui.engine.messages import Ask
+from dots_tui.engine.pool import Job, Pool
+from dots_tui.errors import Refused, quoted
+from dots_tui.rules import Game
+
+THINKING_MS = 1000
+MAX_EMPTY_WITHOUT_LIMIT = 60
+
+
+class Engine:
+    """Cancelling a query stops its search. If no worker can answer, it raises Unavailable.
+
+    `ms` bounds the thinking time, which does not include waiting for a worker or for the kernel to compile.
+    `who` names the player whose allowance of `seconds_per_minute` pays for it.
+    """
+
+    def __init__(
+        self,
+        workers: int = 1,
+        table_mb: int = 128,
+        cache_dir: Path | None = None,
+        seconds_per_minute: float | None = None,
+    ) -> None:
+        self._allowance = Allowance(seconds_per_minute)
+        self._pool = Pool(workers, table_mb, cache_dir, self._allowance)
+        self._random = Random()
+
+    def warm_up(self) -> None:
+        """Starts the workers in the background. So does the first query that needs one."""
+        self._pool.start()
+
+    async def close(self) -> None:
+        await asyncio.to_thread(self._pool.close)
+
+    async def move(
+        self, game: Game, level: str, *, match: int = 1, ms: int | None = None, who: int | None = None
+    ) -> int:
+        """The slot that one of LEVELS draws, or that "streak" draws in the given match."""
+        _check_under_way(game)
+        if level == "streak":
+            if streak_is_perfect(game, match):
+                return cast(int, await self._ask("perfect", game, None, who))
+            return streak_line(game, match, self._random)
+        if level == "expert":
+            return cast(int, await self._ask("expert", game, THINKING_MS if ms is None else ms, who))
+        if level not in LEVELS:
+            raise Refused("bad-level", f"{quoted(level)} is not a level.")
+        return simple_line(game, level, self._random)
+
+    async def hint(self, game: Game, *, ms: int | None = None, who: int | None = None) -> Hint:
+        _check_under_way(game)
+        return cast(Hint, await self._ask("hint", game, THINKING_MS if ms is None else ms, who))
+
+    async def line_values(
+        self, game: Game, *, ms: int | None, who: int | None = None, background: bool = False
+    ) -> Analysis:
+        """A background query keeps all of its time, but waits for live ones and for the allowance."""
+        return cast(Analysis, await self._ask("lines", game, ms, who, background))
+
+    async def value(
+        self, game: Game, *, ms: int | None, who: int | None = None, background: bool = False
+    ) -> Value:
+        return cast(Value, await self._ask("value", game, ms, who, background))
+
+    async def _ask(
+        self, ask: Ask, game: Game, ms: int | None, who: int | None, background: bool = False
+    ) -> object:
+        if ms is None and game.board.slot_count - len(game.lines) > MAX_EMPTY_WITHOUT_LIMIT:
+            raise Refused(
+                "too-large", f"More than {MAX_EMPTY_WITHOUT_LIMIT} slots are empty. Give a time limit."
+            )
+        while background and (wait := self._allowance.wait_for_half(who)):
+            await asyncio.sleep(wait)
+        job = Job(ask, game, math.inf if ms is None else ms / 1000, who, background)
+        self._pool.submit(job)
+        return await asyncio.wrap_future(job.future)
+
+
+def _check_under_way(game: Game) -> None:
+    if game.over:
+        raise Refused("game-over", "The game is over.")

@@ -1,0 +1,1 @@
+"""The search, compiled with Numba. docs/solver.md explains each reduction."""

@@ -1,0 +1,189 @@
+"""The worker processes, and whose query each one thinks about for how long."""
+
+import itertools
+import math
+import random
+import threading
+from collections import Counter
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from dots_tui.engine.allowance import Allowance
+from dots_tui.engine.messages import Ask, Hurry, Query, Reply
+from dots_tui.engine.process import WorkerProcess
+from dots_tui.errors import Unavailable
+from dots_tui.rules import Game
+
+LEAST_SECONDS = 0.02
+"""Neither a crowd nor a spent allowance cuts thinking time below this."""
+_MAX_TRIES = 3
+_numbers = itertools.count()
+
+
+@dataclass(eq=False, slots=True)
+class Job:
+    ask: Ask
+    game: Game
+    seconds: float
+    who: int | None
+    background: bool = False
+    future: Future[Any] = field(default_factory=Future)
+    """Cancelling it stops the search."""
+    number: int = field(default_factory=lambda: next(_numbers))
+    granted: float = math.inf
+    """The time that it gets. It only goes down, so a crowd that arrives together is treated alike."""
+    worker: WorkerProcess | None = None
+    yielding: bool = False
+    tries: int = 0
+
+    @property
+    def thinks(self) -> bool:
+        """Whether it occupies a worker."""
+        return self.ask != "perfect"
+
+    @property
+    def player(self) -> object:
+        return self if self.who is None else self.who
+
+
+class Pool:
+    """Safe to use from any thread."""
+
+    def __init__(self, size: int, table_mb: int, cache_dir: Path | None, allowance: Allowance) -> None:
+        self._size, self._table_mb, self._cache_dir, self._allowance = size, table_mb, cache_dir, allowance
+        self._lock = threading.RLock()
+        self._workers: list[WorkerProcess] = []
+        self._jobs: dict[int, Job] = {}
+        self._failed_starts = 0
+        self._closed = False
+
+    def start(self) -> None:
+        with self._lock:
+            while len(self._workers) < self._size and not self._closed:
+                callbacks = self._on_ready, self._on_reply, self._on_exit
+                self._workers.append(WorkerProcess(self._table_mb, self._cache_dir, *callbacks))
+
+    def submit(self, job: Job) -> None:
+        with self._lock:
+            self._jobs[job.number] = job
+            if self._closed:
+                self._fail(job, "The engine has been shut down.")
+            job.granted = job.seconds
+            job.future.add_done_callback(lambda _: self._on_done(job))
+            self.start()
+            self._schedule()
+
+    def close(self) -> None:
+        """Blocks until the workers have gone."""
+        with self._lock:
+            self._closed = True
+            workers, self._workers = self._workers, []
+            for worker in workers:
+                worker.kill()
+            for job in list(self._jobs.values()):
+                self._fail(job, "The engine has been shut down.")
+        for worker in workers:
+            worker.join()
+
+    def _schedule(self) -> None:
+        ready = [worker for worker in self._workers if worker.ready]
+        if not ready:
+            return
+        self._share_time()
+        busy = [job for job in self._jobs.values() if job.worker and job.thinks]
+        idle = [worker for worker in ready if all(job.worker is not worker for job in busy)]
+        preemptible = [job for job in busy if job.background]
+        preemptible.sort(key=lambda job: job.yielding)
+        for job in sorted((job for job in self._jobs.values() if not job.worker), key=self._urgency):
+            if not job.thinks:
+                self._assign(job, random.choice(idle or ready))
+            elif idle:
+                self._assign(job, idle.pop())
+            elif preemptible and not job.background:
+                preemptible[-1].yielding = True
+                self._hurry(preemptible.pop(), 0)
+
+    def _urgency(self, job: Job) -> tuple[bool, bool, int]:
+        return job.background, self._allowance.seconds_left(job.who) < LEAST_SECONDS, job.number
+
+    def _share_time(self) -> None:
+        """The workers are shared equally between players, and a player's share between their queries."""
+        live = [
+            job for job in self._jobs.values() if job.thinks and not job.background and not job.future.done()
+        ]
+        queries = Counter(job.player for job in live)
+        for job in live:
+            if job.seconds < math.inf:
+                share = self._size / len(queries) / queries[job.player]
+                # A running query has not been charged yet, so this is the allowance that it began with.
+                self._hurry(
+                    job, max(LEAST_SECONDS, min(job.seconds * share, self._allowance.seconds_left(job.who)))
+                )
+
+    def _hurry(self, job: Job, seconds: float) -> None:
+        if seconds < job.granted:
+            job.granted = seconds
+            if job.worker:
+                job.worker.send(Hurry(seconds))
+
+    def _assign(self, job: Job, worker: WorkerProcess) -> None:
+        job.worker = worker
+        worker.send(Query(job.number, job.ask, job.game, job.granted))
+
+    def _fail(self, job: Job, message: str) -> None:
+        del self._jobs[job.number]
+        with suppress(InvalidStateError):
+            job.future.set_exception(Unavailable("engine-unavailable", message))
+
+    def _on_done(self, job: Job) -> None:
+        with self._lock:
+            if not job.worker:
+                self._jobs.pop(job.number, None)
+            elif job.thinks and job.number in self._jobs:
+                self._hurry(job, 0)
+
+    def _on_ready(self, worker: WorkerProcess) -> None:
+        with self._lock:
+            worker.ready, self._failed_starts = True, 0
+            self._schedule()
+
+    def _on_reply(self, _worker: WorkerProcess, reply: Reply) -> None:
+        with self._lock:
+            if not (job := self._jobs.get(reply.number)):
+                return
+            if job.thinks:
+                self._allowance.charge(job.who, reply.seconds)
+            if job.yielding and not job.future.done():
+                # The table keeps what was proved, so the search goes on from about where it stopped.
+                job.seconds = max(job.seconds - reply.seconds, min(job.seconds, LEAST_SECONDS))
+                self._requeue(job)
+            else:
+                del self._jobs[job.number]
+                with suppress(InvalidStateError):
+                    job.future.set_result(reply.answer)
+            self._schedule()
+
+    def _requeue(self, job: Job) -> None:
+        job.worker, job.yielding, job.granted = None, False, job.seconds
+
+    def _on_exit(self, worker: WorkerProcess) -> None:
+        with self._lock:
+            if self._closed:
+                return
+            self._workers.remove(worker)
+            for job in [job for job in self._jobs.values() if job.worker is worker]:
+                job.tries += 1
+                self._requeue(job)
+                if job.tries == _MAX_TRIES or job.future.done():
+                    self._fail(job, "The engine keeps stopping. Try again.")
+            self._failed_starts += not worker.ready
+            if self._failed_starts < _MAX_TRIES * self._size:
+                self.start()
+            elif not self._workers:
+                self._failed_starts = 0
+                for job in list(self._jobs.values()):
+                    self._fail(job, "The engine could not start. Try again.")
+            self._schedule()

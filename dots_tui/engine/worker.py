@@ -1,0 +1,88 @@
+"""The program that a worker process runs. It ends when its input does, so it never outlives its parent."""
+
+import os
+import pickle
+import queue
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import NoReturn
+
+from dots_tui.engine.clock import Clock
+from dots_tui.engine.messages import READY, Hurry, Query, Reply
+
+_NICENESS = 5
+_Inbox = queue.SimpleQueue[tuple[Query, Clock]]
+_sending = threading.Lock()
+
+
+def main(table_mb: int, cache_dir: Path | None) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
+    slow, quick = _Inbox(), _Inbox()
+    threading.Thread(target=_exit_after, args=(lambda: _listen(slow, quick),)).start()
+    _exit_after(lambda: _work(slow, quick, table_mb, cache_dir))
+
+
+def _listen(slow: _Inbox, quick: _Inbox) -> None:
+    clock = Clock(0)
+    while True:
+        try:
+            message: Query | Hurry = pickle.load(sys.stdin.buffer)
+        except EOFError:
+            return
+        if isinstance(message, Hurry):
+            clock.seconds = message.seconds
+        elif message.ask == "perfect":
+            quick.put((message, Clock(message.seconds)))
+        else:
+            clock = Clock(message.seconds)
+            slow.put((message, clock))
+
+
+def _work(slow: _Inbox, quick: _Inbox, table_mb: int, cache_dir: Path | None) -> None:
+    # Imported late, so that the priority is lowered and the input is watched while Numba loads.
+    from dots_tui.engine import analysis, expert
+    from dots_tui.engine.solver import Solver
+
+    thinkers = {
+        "perfect": analysis.perfect_line,
+        "value": analysis.value,
+        "lines": analysis.line_values,
+        "expert": expert.expert_line,
+        "hint": expert.hint,
+    }
+
+    def answer(inbox: _Inbox, solver: Solver) -> None:
+        while True:
+            query, clock = inbox.get()
+            _send(Reply(query.number, thinkers[query.ask](solver, query.game, clock), clock.elapsed))
+
+    large, small = Solver(table_mb, cache_dir), Solver(1, cache_dir)
+    threading.Thread(target=_exit_after, args=(lambda: answer(quick, small),)).start()
+    _send(READY)
+    answer(slow, large)
+
+
+def _send(message: object) -> None:
+    with _sending:
+        sys.stdout.buffer.write(pickle.dumps(message))
+        sys.stdout.buffer.flush()
+
+
+def _exit_after(task: Callable[[], None]) -> NoReturn:
+    """The pool replaces a worker that ends, so any thread's failure ends it all."""
+    try:
+        task()
+    except Exception:
+        _send(traceback.format_exc())
+    finally:
+        os._exit(0)
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]), Path(sys.argv[2]) if sys.argv[2] else None)
