@@ -1,0 +1,163 @@
+"""Game files: optional `Key: value` lines, then the size, then the lines in order.
+
+Reading forgives how people type and save them, but never skips anything that could be a line.
+"""
+
+import codecs
+import re
+import textwrap
+import unicodedata
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from dots_tui.errors import Refused, quoted
+from dots_tui.notation.lines import line_name, play_named
+from dots_tui.notation.sizes import parse_size
+from dots_tui.rules import Game
+
+MAX_BYTES = 1_000_000
+
+_MARKED = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_INVISIBLE = re.compile("[\x1a\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_ROW_END = re.compile("\r{0,2}\n|[\r\x85\u2028\u2029]")
+_GAME_KEYS = {"size", "board", "board size", "grid", "lines", "moves"}
+_HEADER = re.compile(r"([^\W\d][^:=]{0,40})[:=](.*)")
+_COMMENT = re.compile(r"#(?![0-9])|//")
+_GAP = r"""[\s,;:.|/\-‐–—>→•*+!?'"‘’“”`()\[\]]"""
+_SIDES = r"[0-9]{1,3}\s*(?:[x×✕✖х*]|by)\s*[0-9]{1,3}(?![0-9])"
+_SIZE = re.compile(
+    rf"{_GAP}*+(?:(?P<sides>{_SIDES})(?:\s*boxes(?:{_GAP}*+{_SIDES}\s*dots)?)?|[0-9]{{1,2}}(?=[\s,;]|$))"
+)
+_LINE = r"[a-z][ \t]*[0-9]++"
+_STARTS_WITH_LINE = re.compile(rf"{_GAP}*+(?:#?[0-9]++{_GAP}*+)?{_LINE}")
+_ONLY_GAPS = re.compile(rf"{_GAP}*+")
+_TOKEN = re.compile(
+    rf"{_GAP}++|(?P<size>{_SIDES})|(?P<line>{_LINE})|(?P<score>[0-9]++[-–][0-9]++{_GAP}*+$)"
+    rf"|(?P<label>#[0-9]++|[0-9]++[.):](?![0-9]))|(?P<number>[0-9]{{1,3}}(?![0-9]))|(?P<word>[^\s,;]+)"
+)
+
+
+@dataclass(frozen=True)
+class GameFile:
+    game: Game
+    headers: Mapping[str, str] = field(default_factory=dict)
+    """Keys are in lower case when read."""
+
+
+def write(file: GameFile) -> str:
+    game = file.game
+    rows = [f"{key}: {' '.join(value.split())}" for key, value in file.headers.items()]
+    rows += textwrap.wrap(" ".join([str(game.board), *(line_name(game.board, s) for s in game.lines)]), 72)
+    return "\n".join(rows) + "\n"
+
+
+def read(data: bytes) -> GameFile:
+    if len(data) > MAX_BYTES:
+        raise Refused("file-too-large", "A game file can be at most 1 MB.")
+    headers, rows = _split(_decode(data))
+    start = _size_row(rows)
+    for number, row in rows[:start]:
+        if _is_lines(row):
+            raise Refused("bad-file", f"Line {number}: the size, such as 3x3, must come before the lines.")
+    if start == len(rows):
+        where = f"Line {rows[0][0]}: no size here or below." if rows else "The file holds no game."
+        raise Refused("bad-file", f"{where} A game is its size and then its lines, like 3x3 b1 c2.")
+    return GameFile(_play(rows[start:]), headers)
+
+
+def _decode(data: bytes) -> str:
+    encoding = next((name for mark, name in _MARKED if data.startswith(mark)), None)
+    if encoding is None and data.count(0) > len(data) / 4:  # UTF-16 without its mark
+        encoding = "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
+    try:
+        text = data.decode(encoding or "utf-8")
+    except UnicodeDecodeError:
+        text = data.removeprefix(codecs.BOM_UTF8).decode(encoding or "cp1252", "replace")
+    if "\0" in text.rstrip("\0"):
+        raise Refused("bad-file", "That is not a text file. Save the game as plain text.")
+    return _INVISIBLE.sub("", text.rstrip("\0"))
+
+
+def _split(text: str) -> tuple[dict[str, str], list[tuple[int, str]]]:
+    """The headers, and the other rows that hold anything, by their numbers and in lower case."""
+    headers: dict[str, str] = {}
+    rows, sized = [], False
+    for number, typed in enumerate(_ROW_END.split(text), 1):
+        if not (typed := typed.strip()):
+            continue
+        row = _COMMENT.split(unicodedata.normalize("NFKC", typed).lower(), 1)[0]
+        if (header := _HEADER.fullmatch(row)) and not (sized and _STARTS_WITH_LINE.match(row)):
+            key, row = header[1].strip(), header[2]
+            if key not in _GAME_KEYS and not (sized and _STARTS_WITH_LINE.match(row)):
+                headers.setdefault(key, re.split("[:=：]", typed, maxsplit=1)[-1].strip())
+                continue
+        if row.strip():
+            rows.append((number, row.strip()))
+            sized = sized or _opens_game(row)
+    return headers, rows
+
+
+def _opens_game(row: str) -> bool:
+    """Whether the row is a size followed by nothing or by lines, unlike the title "3x3 with Ada"."""
+    size = _SIZE.match(row)
+    return bool(size and (_ONLY_GAPS.fullmatch(row, size.end()) or _STARTS_WITH_LINE.match(row, size.end())))
+
+
+def _size_row(rows: list[tuple[int, str]]) -> int:
+    for index, (_, row) in enumerate(rows):
+        if _opens_game(row):
+            return index
+    # No good one: the first that begins with a size will show what is wrong with it.
+    sizes = (_SIZE.match(row) for _, row in rows)
+    return next((index for index, size in enumerate(sizes) if size and size["sides"]), len(rows))
+
+
+def _is_lines(row: str) -> bool:
+    kinds = {token.lastgroup for token in _TOKEN.finditer(row)}
+    return "line" in kinds and "word" not in kinds
+
+
+def _play(rows: list[tuple[int, str]]) -> Game:
+    first, row = rows[0]
+    size = _SIZE.match(row)
+    assert size
+    with _blaming(first):
+        game = Game.of(parse_size(_size_text(size["sides"] or size[0])))
+    counted = 0
+    for number, text in [(first, row[size.end() :]), *rows[1:]]:
+        with _blaming(number):
+            for token in _TOKEN.finditer(text):
+                kind, word = token.lastgroup, token[0]
+                if kind == "size":
+                    if game.lines or parse_size(_size_text(word)) != game.board:
+                        raise Refused("bad-file", f"{quoted(word)} is a second size. A file holds one game.")
+                elif kind == "number" and _continues_count(int(word), counted, game):
+                    counted = int(word)
+                elif word == "dots":
+                    raise Refused("bad-size", "Sizes count boxes, not dots: 4x4 dots is 3x3.")
+                elif kind in ("line", "number", "word"):
+                    game = play_named(game, [word])
+    return game
+
+
+def _continues_count(number: int, counted: int, game: Game) -> bool:
+    """A bare number that is out of sequence is more likely a line that lost its letter."""
+    return number == counted + 1 and bool(counted or not game.lines)
+
+
+def _size_text(typed: str) -> str:
+    return "x".join(re.findall("[0-9]+", typed))
+
+
+@contextmanager
+def _blaming(number: int) -> Iterator[None]:
+    try:
+        yield
+    except Refused as refusal:
+        raise Refused("bad-file", f"Line {number}: {refusal.message}") from None

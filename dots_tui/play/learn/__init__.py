@@ -1,0 +1,1 @@
+"""Getting better: reviews, lessons and puzzles."""

@@ -1,0 +1,86 @@
+"""Fills in a review, last position first. It works only while someone waits for it."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from weakref import WeakValueDictionary
+
+from dots_tui.engine import Analysis
+from dots_tui.errors import Unavailable
+from dots_tui.play.backend import Backend
+from dots_tui.play.learn.review import Review
+from dots_tui.rules import Game
+
+ALWAYS_EXACT = 26
+"""With this many empty slots or fewer, a search has no time limit: it is quick, and load must not spoil it."""
+QUICK_MS = 120
+DEEP_MS = 3000
+DEEP_SEARCHES = 6
+"""How many positions of a game may follow a quick search with a deep one. None does after one has failed."""
+
+
+class _Analyst:
+    """One game's analyses, shared by everyone in this process who is reviewing it."""
+
+    def __init__(self, backend: Backend, game_id: int) -> None:
+        self._backend, self._game_id = backend, game_id
+        self._known: dict[int, Analysis] | None = None
+        self._deep_left = DEEP_SEARCHES
+        self._busy = asyncio.Lock()
+
+    async def analysis(self, game: Game, who: int | None) -> Analysis:
+        position = len(game.lines)
+        if self._known and position in self._known:
+            return self._known[position]
+        async with self._busy:
+            if self._known is None:
+                self._known = await self._stored()
+            if position not in self._known:
+                self._known[position] = await self._search(game, who)
+                await asyncio.shield(self._store(position, self._known[position]))
+            return self._known[position]
+
+    async def _search(self, game: Game, who: int | None) -> Analysis:
+        ask = self._backend.engine.line_values
+        limit = None if len(game.empty_slots) <= ALWAYS_EXACT else QUICK_MS
+        analysis = await ask(game, ms=limit, who=who, background=True)
+        if not analysis.exact and self._deep_left:
+            analysis = await ask(game, ms=DEEP_MS, who=who, background=True)
+            self._deep_left = self._deep_left - 1 if analysis.exact else 0
+        return analysis
+
+    async def _stored(self) -> dict[int, Analysis]:
+        if not self._game_id:
+            return {}
+        rows = await self._backend.store.read(lambda tx: tx.study.reviewed(self._game_id))
+        if not all(exact for _, exact in rows.values()):
+            self._deep_left = 0
+        return {position: Analysis(*row) for position, row in rows.items()}
+
+    async def _store(self, position: int, analysis: Analysis) -> None:
+        if self._game_id:
+            with suppress(Unavailable):  # The review is still good; it will only be computed again.
+                await self._backend.store.write(
+                    lambda tx: tx.study.store_review(self._game_id, position, analysis.values, analysis.exact)
+                )
+
+
+_at_work: WeakValueDictionary[tuple[int, int], _Analyst] = WeakValueDictionary()
+
+
+async def analyse(
+    backend: Backend,
+    review: Review,
+    game_id: int = 0,
+    who: int | None = None,
+    progress: Callable[[int, int], object] | None = None,
+) -> None:
+    """Cancel it to stop. With the ID of a stored game, each position is kept and never searched again."""
+    analyst = _Analyst(backend, game_id)
+    if game_id:
+        analyst = _at_work.setdefault((id(backend), game_id), analyst)
+    for position in reversed(range(review.total)):
+        if position not in review.analyses:
+            review.add(position, await analyst.analysis(review.positions[position], who))
+            if progress:
+                progress(len(review.analyses), review.total)

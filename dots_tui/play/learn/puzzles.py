@@ -1,0 +1,78 @@
+"""Positions in which one or two lines win and the obvious one loses. `scripts/make_puzzles.py` makes them."""
+
+import json
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from functools import cache
+from importlib.resources import files
+from random import Random
+
+from dots_tui.notation import parse_line, parse_size
+from dots_tui.rules import Game
+
+FILE = "puzzles.jsonl"
+GRADES = ("easy", "medium", "hard")
+IDEAS = {
+    "double-cross": "gives back two boxes, so your opponent must draw next",
+    "loop": "gives back four boxes, so your opponent must draw next",
+    "middle": "opens two boxes in the middle, so they cannot be declined",
+    "sacrifice": "gives boxes away early, because no safe line wins",
+    "bigger-gift": "gives away more than it has to, and wins it back later",
+    "counting": "leaves your opponent no safe line",
+    "merge": "joins two chains into one long chain",
+    "parity": "makes the number of long chains favour you",
+}
+"""What the winning line does, with the line as the subject."""
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    number: int
+    size: str
+    lines: str
+    wins: str
+    obvious: str
+    grade: str
+    ideas: tuple[str, ...]
+
+    @property
+    def game(self) -> Game:
+        board = parse_size(self.size)
+        return Game.of(board, (parse_line(board, name) for name in self.lines.split()))
+
+    @property
+    def item(self) -> str:
+        return f"puzzle:{self.number}"
+
+    @property
+    def explanation(self) -> str:
+        return f"It {IDEAS[self.ideas[0]]}. The obvious {self.obvious} loses."
+
+
+@cache
+def all_puzzles() -> tuple[Puzzle, ...]:
+    """Easiest first. Progress is stored by number, so new puzzles go at the end."""
+    rows = map(json.loads, files(__package__).joinpath(FILE).read_text().splitlines())
+    return tuple(Puzzle(n, **row | {"ideas": tuple(row["ideas"].split())}) for n, row in enumerate(rows, 1))
+
+
+def today() -> date:
+    return datetime.now(UTC).date()
+
+
+def daily(day: date) -> Puzzle:
+    """Every puzzle has its day before any has a second."""
+    random = Random(0)
+    order = sorted(all_puzzles(), key=lambda _: random.random())
+    return order[day.toordinal() % len(order)]
+
+
+def themed(theme: str) -> list[Puzzle]:
+    """The puzzles of a grade, or with an idea."""
+    return [puzzle for puzzle in all_puzzles() if theme in (puzzle.grade, *puzzle.ideas)]
+
+
+def next_unsolved(among: list[Puzzle], solved: Collection[str], after: int = 0) -> Puzzle:
+    """The first unsolved one after that number, going round. Once all are solved, simply the next."""
+    return min(among, key=lambda puzzle: (puzzle.item in solved, puzzle.number <= after, puzzle.number))

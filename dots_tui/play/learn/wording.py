@@ -1,0 +1,69 @@
+"""A review in words, the same on screen and in a report."""
+
+from collections.abc import Sequence
+
+from dots_tui.engine import Value
+from dots_tui.notation import line_name
+from dots_tui.play.learn.review import Review, Verdict
+from dots_tui.play.records import GameRecord
+from dots_tui.rules import Board
+
+Names = tuple[str, str]
+
+_ENDINGS = {"resign": "by resignation", "time": "on time", "abandoned": "by abandonment"}
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count} {one if count == 1 else many or one + 's'}"
+
+
+def boxes(count: int) -> str:
+    return counted(count, "box", "boxes")
+
+
+def either(board: Board, slots: Sequence[int], most: int = 3) -> str:
+    *names, last = (line_name(board, slot) for slot in slots[:most])
+    return f"{', '.join(names)} or {last}" if names else last
+
+
+def result(record: GameRecord) -> str:
+    if record.reason == "void":
+        return "Void"
+    score = "{}-{}".format(*sorted(record.game.score, reverse=True))
+    if not record.winner:
+        return f"Drawn {score}"
+    return f"{record.names[record.winner - 1]} won {_ENDINGS.get(record.reason or '', score)}"
+
+
+def outlook(margin: Value, names: Names) -> str:
+    """`margin` is player 1's."""
+    leader = names[margin.value < 0]
+    if not margin.exact:
+        return f"Estimate: {leader} by about {abs(margin.value)}" if margin.value else "Estimate: about level"
+    return f"Best play: {leader} wins by {abs(margin.value)}" if margin.value else "Best play: a draw"
+
+
+def harm(verdict: Verdict) -> str:
+    cost = f"cost {boxes(verdict.boxes_lost)}"
+    if not verdict.changes_result:
+        return cost
+    return f"{cost} and the {'win' if verdict.possible else 'draw'}"
+
+
+def conclusion(review: Review, names: Names) -> str:
+    """Where the game was decided, once that is known."""
+    board, start = review.game.board, review.exact_from
+    if verdict := review.decisive:
+        line = f"Line {verdict.position + 1}, {names[verdict.player - 1]}'s {line_name(board, verdict.slot)},"
+        did = "gave up the win" if verdict.achieved == 0 else "lost the game"
+        if not review.game.over:
+            did = "gave up the win" if verdict.possible else "gave up the draw"
+        instead = either(board, verdict.best, 1)
+        return f"{line} {did}: {instead} {'wins' if verdict.possible else 'draws'}."
+    margin = review.margins.get(start)
+    if margin is None or not margin.exact:
+        return "Too many slots are empty to say for certain who wins."
+    standing = f"{names[margin.value < 0]} had a win" if margin.value else "Best play was a draw"
+    if start == 0:
+        return f"{standing} from the start, and no line changed that."
+    return f"{standing} by line {start + 1}. Earlier lines are only estimated."

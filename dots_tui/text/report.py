@@ -1,0 +1,118 @@
+"""Games and their reviews as text, for `dots export` and `dots review`."""
+
+import asyncio
+import json
+from collections.abc import Callable
+from datetime import UTC, datetime
+
+from dots_tui.errors import Refused
+from dots_tui.notation import diagram, gamefile, line_name
+from dots_tui.play.backend import Backend
+from dots_tui.play.learn import wording
+from dots_tui.play.learn.analyst import analyse
+from dots_tui.play.learn.review import Review
+from dots_tui.play.ports import Transaction
+from dots_tui.play.records import GameRecord
+from dots_tui.rules import Game
+
+_COLOURS = ("Red", "Blue")
+_MAX_NAME = 60
+
+
+def export_text(record: GameRecord) -> str:
+    headers = {"ID": str(record.id), "Red": record.names[0], "Blue": record.names[1]}
+    if record.finished_at is not None:
+        headers["Date"] = datetime.fromtimestamp(record.finished_at, UTC).date().isoformat()
+    headers["Result"] = wording.result(record)
+    return gamefile.write(gamefile.GameFile(record.game, headers)).rstrip("\n")
+
+
+async def review_report(
+    backend: Backend,
+    data: bytes,
+    as_json: bool,
+    who: int | None = None,
+    progress: Callable[[int, int], object] | None = None,
+) -> str:
+    """`progress` hears how many positions are done, and of how many."""
+    file = await asyncio.to_thread(gamefile.read, data)
+    game_id = await backend.store.read(lambda tx: _stored_as(tx, file, who)) if who else 0
+    review = Review(file.game)
+    await analyse(backend, review, game_id, who, progress)
+    if as_json:
+        return json.dumps(_as_object(review))
+    return _as_text(review, (_name(file, "Red"), _name(file, "Blue")))
+
+
+def _stored_as(tx: Transaction, file: gamefile.GameFile, who: int) -> int:
+    """The ID of the finished game that the file was exported from, or 0."""
+    game = file.game
+    for playing in tx.games.current(who, "streak"), tx.games.current(who, "online"):
+        if playing and not playing.over and game.lines and _same_position(playing.game, game):
+            raise Refused("game-in-progress", "That is your game in progress. Review it once it has ended.")
+    named = file.headers.get("id", "")
+    record = tx.games.get(int(named)) if named.isascii() and named.isdigit() and len(named) < 10 else None
+    return record.id if record and record.over and record.game == game else 0
+
+
+def _same_position(first: Game, second: Game) -> bool:
+    return (first.board, first.drawn) == (second.board, second.drawn)
+
+
+def _name(file: gamefile.GameFile, colour: str) -> str:
+    typed = file.headers.get(colour.lower(), "")[:_MAX_NAME]
+    return "".join(filter(str.isprintable, typed)) or colour
+
+
+def _as_object(review: Review) -> dict[str, object]:
+    game, moves = review.game, []
+    for position, (slot, player) in enumerate(zip(game.lines, game.movers, strict=True)):
+        verdict = review.verdicts.get(position)
+        moves.append(
+            {
+                "line": line_name(game.board, slot),
+                "player": player,
+                "exact": verdict is not None,
+                "loss": verdict.loss if verdict else None,
+                "best": [line_name(game.board, best) for best in verdict.best] if verdict else [],
+            }
+        )
+    return {
+        "size": str(game.board),
+        "moves": moves,
+        "score": game.score,
+        "winner": game.winner,
+        "decisive": review.decisive.position if review.decisive else None,
+    }
+
+
+def _as_text(review: Review, names: wording.Names) -> str:
+    game = review.game
+    red, blue = (n if n == colour else f"{n} ({colour})" for n, colour in zip(names, _COLOURS, strict=True))
+    rows = [f"{game.board}: {red} {game.score[0]}, {blue} {game.score[1]}", ""]
+    rows += [diagram(game, ("R", "B")), ""]
+    if game.lines:
+        rows.append("  #  Line  By    Result with best play from there")
+        rows += [*(_row(review, position) for position in range(len(game.lines))), ""]
+    if review.exact_from:
+        rows.append("A figure marked ~ is an estimate. Lines drawn before exact values begin are not judged.")
+    for player, name in enumerate(names, 1):
+        lost = [verdict.boxes_lost for verdict in review.mistakes if verdict.player == player]
+        if any(verdict.player == player for verdict in review.verdicts.values()):
+            cost = f", which cost {wording.boxes(sum(lost))}" if lost else ""
+            rows.append(f"{name}: {wording.counted(len(lost), 'mistake')}{cost}.")
+    if not game.over:
+        margin = review.margins[len(game.lines)]
+        rows.append(f"Unfinished, {names[game.turn - 1]} to draw. {wording.outlook(margin, names)}.")
+    return "\n".join([*rows, wording.conclusion(review, names)])
+
+
+def _row(review: Review, position: int) -> str:
+    game, margin = review.game, review.margins[position + 1]
+    ends = f"{_COLOURS[margin.value < 0]} +{abs(margin.value)}" if margin.value else "level"
+    row = f"{position + 1:3}  {line_name(game.board, game.lines[position]):4}  "
+    row += f"{_COLOURS[game.movers[position] - 1]:4} {' ' if margin.exact else '~'}{ends:9}"
+    if (verdict := review.verdicts.get(position)) and verdict.loss:
+        mark = "??" if verdict.changes_result else "?"
+        row += f"{mark:2} {wording.harm(verdict)}; best {wording.either(game.board, verdict.best)}"
+    return row.rstrip()
