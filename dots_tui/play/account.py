@@ -14,8 +14,8 @@ from dots_tui.play.records import Key, Profile, Settings
 MAX_LOCAL_PROFILES = 100
 
 
-def _read_profile(player_id: int, tx: Transaction) -> Profile | None:
-    return tx.players.get(player_id)
+def _read_profile(player_id: int, tx: Transaction) -> tuple[Profile | None, list[Key]]:
+    return tx.players.get(player_id), tx.players.keys(player_id)
 
 
 class Account:
@@ -90,11 +90,10 @@ class Account:
             profile = tx.players.with_resume_hash(identity.code_hash(code))
             if profile is None:
                 raise Refused("bad-code", "No guest has that code.")
-            identity.admit(tx, profile)
-            self.resume_code = identity.tidy_code(code)
-            return profile
+            return identity.admit(tx, profile)
 
         await self._become(find)
+        self.resume_code = identity.tidy_code(code)
 
     async def keys(self) -> list[Key]:
         player_id = await self.sign_in()
@@ -161,11 +160,18 @@ class Account:
             self._stop()
         self._stop = stop
 
-    def _heard(self, profile: Profile | None) -> None:
-        if profile and not profile.banned:
+    def _heard(self, stored: tuple[Profile | None, list[Key]]) -> None:
+        profile, keys = stored
+        if profile is None:
+            ending = "This profile has been deleted."
+        elif profile.banned:
+            ending = "You are banned from this server."
+        elif self.key and all(key.fingerprint != self.key for key in keys):
+            ending = "This key has been removed from its profile."
+        else:
             self.profile = profile
-            self.changes.tell(profile)
-        elif not self._switching.locked():  # A profile that this connection is leaving may well vanish.
-            self.endings.tell(
-                "You are banned from this server." if profile else "This profile has been deleted."
-            )
+            self.resume_code = self.resume_code if profile.guest else None
+            return self.changes.tell(profile)
+        if not self._switching.locked():  # A profile that this connection is leaving may well vanish.
+            self.endings.tell(ending)
+        return None

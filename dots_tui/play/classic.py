@@ -89,6 +89,8 @@ class ClassicSeat(SoloSeat):
     async def hint(self) -> Hint:
         state = self.state
         state.check_playing()
+        if await self._backend.store.read(lambda tx: tx.games.playing([self._owner])):
+            raise Refused("no-hint", "There are no hints while you have a live game.")
         hint = await self._backend.engine.hint(state.game, who=self._owner)
         if self.state.revision != state.revision:
             raise Refused("stale", "The game moved on before the hint was ready.")

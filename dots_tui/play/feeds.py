@@ -87,6 +87,15 @@ class Feeds:
             for feed in group.values():
                 feed.wake()
 
+    async def sweep(self, seconds: float, wanted: Callable[[str], bool]) -> None:
+        """Reads the wanted topics again, spread over `seconds` so that nobody's line queues behind them all."""
+        topics = list(filter(wanted, self._topics))
+        for topic in topics:
+            self.wake(topic)
+            await asyncio.sleep(seconds / len(topics))
+        if not topics:
+            await asyncio.sleep(seconds)
+
     async def caught_up(self, topic: str) -> None:
         for feed in list(self._topics.get(topic, {}).values()):
             await feed.caught_up()

@@ -1,7 +1,6 @@
 """The Hall of Fame: each player's best saved streak, people and bots apart."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime
 from functools import partial
 
 from dots_tui.play import topics
@@ -12,10 +11,6 @@ from dots_tui.play.records import HallRow
 
 TOP_ROWS = 100
 REFRESH_SECONDS = 0.5
-
-
-def iso_time(seconds: float) -> str:
-    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
 
 
 def hall_rows(this_week: bool, player_id: int | None, tx: Transaction) -> list[HallRow]:

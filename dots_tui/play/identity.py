@@ -109,8 +109,8 @@ def link_key(tx: Transaction, player_id: int, fingerprint: str, code: str) -> Pr
         )
     admit(tx, target)
     tx.players.give_key(target.id, fingerprint)
+    check_not_in_live_game(tx, player_id)
     if not tx.players.keys(player_id):
-        _check_not_in_live_game(tx, player_id)
         match = tx.games.current(player_id, "streak")
         if match and match.run and match.streak > match.run.saved_streak:
             raise Refused(
@@ -124,7 +124,7 @@ def link_key(tx: Transaction, player_id: int, fingerprint: str, code: str) -> Pr
 
 def delete_profile(tx: Transaction, player_id: int) -> None:
     _lock_profile(tx, player_id)
-    _check_not_in_live_game(tx, player_id)
+    check_not_in_live_game(tx, player_id)
     tx.players.delete(player_id)
 
 
@@ -133,7 +133,6 @@ def _lock_profile(tx: Transaction, player_id: int) -> None:
         tx.lock(name)
 
 
-def _check_not_in_live_game(tx: Transaction, player_id: int) -> None:
-    game = tx.games.current(player_id, "online")
-    if game and not game.over:
+def check_not_in_live_game(tx: Transaction, player_id: int) -> None:
+    if tx.games.playing([player_id]):
         raise Refused("in-live-game", "Finish or resign your live game first.")

@@ -1,14 +1,16 @@
 """What a server offers for play between people. `dots_server.online` provides it."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from dots_tui.errors import Refused, quoted
+from dots_tui.notation import parse_size
 from dots_tui.notation.lines import squeezed
-from dots_tui.play.classic import DEFAULT_BOARD
-from dots_tui.play.clocks import TimeControl
+from dots_tui.play.classic import DEFAULT_BOARD, SMALLEST_SIDE
+from dots_tui.play.clocks import TimeControl, parse_clock
 from dots_tui.play.feeds import Trouble
 from dots_tui.play.listeners import Listeners, Stop
 from dots_tui.play.records import GameRecord, Kind
@@ -39,6 +41,12 @@ class Terms:
 
     def __str__(self) -> str:
         return f"{self.board} {self.clock or 'none'}"
+
+
+def parse_terms(text: str) -> Terms:
+    """`SIZE CLOCK`, `SIZE`, or nothing for the usual terms."""
+    size, *clock = re.sub(r"\s*([x×+/])\s*", r"\1", text.lower()).split(maxsplit=1) or [str(DEFAULT_BOARD)]
+    return Terms(parse_size(size, SMALLEST_SIDE), parse_clock(clock[0]) if clock else None)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """What is stored about players and games, as immutable values. Times are seconds since the epoch."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal
 
 from dots_tui.play.clocks import Clocks
 from dots_tui.rules import Game
@@ -9,6 +9,7 @@ from dots_tui.rules import Game
 Kind = Literal["streak", "classic", "online", "practice"]
 Reason = Literal["boxes", "resign", "time", "abandoned", "void"]
 
+DESERTED_AFTER_SECONDS = 3600
 PACES = {"slow": 1.0, "normal": 0.5, "fast": 0.2, "instant": 0.0}
 """The least time, in seconds, between two of the computer's lines."""
 
@@ -19,6 +20,10 @@ class Settings:
     ascii: bool = False
     pace: str = "normal"
     challenges: bool = True
+
+    @classmethod
+    def of(cls, stored: dict[str, Any]) -> "Settings":
+        return cls(**{name: value for name, value in stored.items() if name in cls.__dataclass_fields__})
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,19 @@ class Live:
     excused_until: tuple[float, float] = (0.0, 0.0)
     """When a server fails a player, neither their clock nor their absence counts until this time."""
     rating_changes: tuple[int, int] | None = None
+
+    def flag_at(self, mover: int) -> float | None:
+        """When the mover runs out of time."""
+        if self.clocks is None:
+            return None
+        return max(self.clocks.since, self.excused_until[mover - 1]) + self.clocks.banks_ms[mover - 1] / 1000
+
+    def due_at(self, mover: int) -> float | None:
+        """When the game ends by itself: on time, or, with no clock, because both players have left it."""
+        first, second = self.away_since
+        if self.clocks or first is None or second is None:
+            return self.flag_at(mover)
+        return max(first, second, *self.excused_until) + DESERTED_AFTER_SECONDS
 
 
 @dataclass(frozen=True)

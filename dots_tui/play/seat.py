@@ -20,6 +20,7 @@ class Seat(ABC):
     state: SeatState
 
     def __init__(self) -> None:
+        self.closed = False
         self._states: Listeners[SeatState] = Listeners()
         self._troubles: Listeners[Refused | None] = Listeners()
 
@@ -47,6 +48,7 @@ class Seat(ABC):
         raise Refused("no-undo", "Lines cannot be taken back in this game.")
 
     def close(self) -> None:
+        self.closed = True
         self._states.clear()
         self._troubles.clear()
 

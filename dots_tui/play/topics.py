@@ -3,6 +3,7 @@
 from dots_tui.play.records import Kind
 
 HALL = "hall"
+BANS = "bans"
 LOBBY = "lobby"
 IDENTITY = "identity"
 
@@ -17,6 +18,10 @@ def solo(kind: Kind, player_id: int) -> str:
 
 def live_game(game_id: int) -> str:
     return f"game:{game_id}"
+
+
+def is_live_game(topic: str) -> bool:
+    return topic.startswith("game:")
 
 
 def inbox(player_id: int) -> str:

@@ -1,0 +1,3 @@
+from dots_tui.cli import main
+
+main()

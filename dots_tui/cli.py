@@ -1,0 +1,84 @@
+"""The `dots` command. Each branch imports only what it needs, so that the first frame comes quickly."""
+
+import asyncio
+import io
+import os
+import sys
+
+from dots_tui.commands import Command, parse
+from dots_tui.engine import Engine
+from dots_tui.errors import Refused
+from dots_tui.paths import dots_home
+from dots_tui.play.account import Account
+from dots_tui.play.backend import Backend
+from dots_tui.play.services import Services
+from dots_tui.storage import Database
+from dots_tui.storage.preview import last_profile
+from dots_tui.text.stdio import discard_output, standard_console
+
+INTERRUPTED = 130
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        status = _run(parse(sys.argv[1:]))
+    except Refused as refusal:
+        print(f"dots: {refusal.message}", file=sys.stderr)
+        status = 2 if refusal.code == "usage" else 1
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    except BrokenPipeError:
+        discard_output()
+        status = 0
+    sys.exit(status)
+
+
+def _run(command: Command) -> int:
+    if command.name == "print":
+        print(command.text, end="", flush=True)
+    elif command.name == "engine":
+        from dots_tui.engine.protocol import serve
+
+        serve(sys.stdin.buffer, sys.stdout, dots_home() / "cache")
+    else:
+        return asyncio.run(_with_services(command))
+    return 0
+
+
+def _has_screen() -> bool:
+    streams = (sys.stdin, sys.stdout)
+    return (
+        all(stream and stream.isatty() for stream in streams) and os.environ.get("TERM", "").lower() != "dumb"
+    )
+
+
+async def _with_services(command: Command) -> int:
+    home = dots_home()
+    database, engine = Database(home / "local.db"), Engine(cache_dir=home / "cache")
+    backend = Backend(database, engine)
+    services = Services(backend, Account(backend, local=True, preview=last_profile(home / "local.db")))
+    try:
+        return await (_in_app if command.name == "play" and _has_screen() else _in_text)(command, services)
+    finally:
+        await services.close()
+        await engine.close()
+        await database.close()
+
+
+async def _in_app(command: Command, services: Services) -> int:
+    from dots_tui.ui.local import run_app
+
+    message, status = await run_app(services, command.destination)
+    if message:
+        print(f"dots: {message}" if status else message, file=sys.stderr if status else sys.stdout)
+    return status
+
+
+async def _in_text(command: Command, services: Services) -> int:
+    from dots_tui.headless import run_headless
+
+    with standard_console(command.file) as console:
+        return await run_headless(command, services, console)

@@ -1,0 +1,152 @@
+"""What may follow `dots` on a command line, and `ssh HOST` too. Parsing prints nothing and starts nothing."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, TypeVar
+
+import click
+
+from dots_tui import __version__
+from dots_tui.errors import Refused
+from dots_tui.notation import parse_size
+from dots_tui.play.archive import parse_id
+from dots_tui.play.classic import OPPONENTS, SMALLEST_SIDE, parse_opponent
+from dots_tui.play.destination import Destination
+from dots_tui.play.online import parse_room_code
+
+F = TypeVar("F", bound=Callable[..., object])
+
+
+@dataclass(frozen=True)
+class Command:
+    name: Literal["play", "text", "hall", "review", "export", "engine", "print"]
+    """`play` wants the app, and becomes text mode where there is no terminal."""
+    destination: Destination = field(default_factory=Destination)
+    json: bool = False
+    this_week: bool = False
+    file: str = "-"
+    game_id: int = 0
+    text: str = ""
+
+
+class _Printed(Exception):
+    """Carries `--help` or `--version` out of click, which would print it on this process's own output."""
+
+
+def _printing(*names: str, help: str, text: Callable[[click.Context], str]) -> Callable[[F], F]:
+    def stop(context: click.Context, _: click.Parameter, given: bool) -> None:
+        if given:
+            raise _Printed(text(context))
+
+    return click.option(*names, is_flag=True, is_eager=True, expose_value=False, callback=stop, help=help)
+
+
+_help = _printing("-h", "--help", help="Show this help.", text=click.Context.get_help)
+_version = _printing("--version", help="Show the version.", text=lambda _: f"dots {__version__}")
+_json = click.option("--json", is_flag=True, help="Speak JSON.")
+
+
+@click.command()
+def streak() -> Command:
+    """Win as many matches in a row as you can."""
+    return Command("play", Destination("streak"))
+
+
+@click.command()
+@click.option("--size", metavar="5x5", help="Rows and columns of boxes, 2x2 to 9x9.")
+@click.option("--vs", metavar="|".join(OPPONENTS), help="The opponent.")
+def classic(size: str | None, vs: str | None) -> Command:
+    """Play the computer, or a friend at this keyboard."""
+    board = None if size is None else parse_size(size, SMALLEST_SIDE)
+    return Command("play", Destination("classic", board, None if vs is None else parse_opponent(vs)))
+
+
+@click.command()
+def puzzle() -> Command:
+    """Solve today's puzzle."""
+    return Command("play", Destination("puzzle"))
+
+
+@click.command()
+@click.argument("code")
+def room(code: str) -> Command:
+    """Meet whoever gives the same code."""
+    return Command("play", Destination("room", room=parse_room_code(code)))
+
+
+@click.command()
+@click.argument("game_id", metavar="ID")
+def watch(game_id: str) -> Command:
+    """Watch a game in progress."""
+    return Command("play", Destination("watch", game_id=parse_id(game_id)))
+
+
+@click.command()
+@_json
+@click.option("--week", is_flag=True, help="Only this week's scores.")
+def hall(json: bool, week: bool) -> Command:
+    """Print the Hall of Fame."""
+    return Command("hall", json=json, this_week=week)
+
+
+@click.command()
+@_json
+def text(json: bool) -> Command:
+    """Play by typed commands: for screen readers and bots."""
+    return Command("text", json=json)
+
+
+@click.command()
+@click.argument("file")
+@_json
+def review(file: str, json: bool) -> Command:
+    """Review a game file; - reads standard input."""
+    return Command("review", json=json, file=file)
+
+
+@click.command()
+@click.argument("game_id", metavar="ID")
+def export(game_id: str) -> Command:
+    """Print a finished game as a game file."""
+    return Command("export", game_id=parse_id(game_id))
+
+
+@click.command()
+def engine() -> Command:
+    """Answer analysis queries, one JSON object a line."""
+    return Command("engine")
+
+
+def _group(*commands: click.Command) -> click.Group:
+    @click.group(invoke_without_command=True, commands=list(commands))
+    @_version
+    def dots() -> Command:
+        """Dots and Boxes in a terminal. With no command, opens the home screen."""
+        return Command("play")
+
+    return _help(dots)
+
+
+_EVERYWHERE = [_help(command) for command in (streak, classic, puzzle, hall, text, review, export)]
+_LOCAL = _group(*_EVERYWHERE, _help(engine))
+_REMOTE = _group(*_EVERYWHERE, _help(room), _help(watch))
+
+
+def parse(arguments: Sequence[str], remote: bool = False) -> Command:
+    """Raises `Refused`, with one line to show, on a wrong call."""
+    group, program = (_REMOTE, "ssh HOST") if remote else (_LOCAL, "dots")
+    if arguments and arguments[0].lower() == "help":
+        arguments = [*arguments[1:], "--help"]
+    try:
+        with group.make_context(
+            program, list(arguments), help_option_names=[], token_normalize_func=str.lower, terminal_width=79
+        ) as context:
+            command: Command = group.invoke(context)
+    except _Printed as printed:
+        return Command("print", text=f"{printed}\n")
+    except click.ClickException as error:
+        problem = "".join(c if c.isprintable() else " " for c in error.format_message()[:200])
+        raise Refused("usage", f"{problem} Try '{program} {'help' if remote else '--help'}'.") from None
+    if remote and command.file != "-":
+        raise Refused("usage", "A server reads no files. Send the game instead: ssh HOST review - < FILE")
+    return command

@@ -1,0 +1,62 @@
+"""Runs the commands that need no screen, the same way locally and over SSH."""
+
+import json
+from contextlib import closing
+
+from dots_tui.commands import Command
+from dots_tui.errors import Refused
+from dots_tui.notation import gamefile
+from dots_tui.play.classic import Setup
+from dots_tui.play.destination import Destination
+from dots_tui.play.services import Services
+from dots_tui.text import report
+from dots_tui.text.console import Console, read_up_to
+from dots_tui.text.listings import hall_reply
+from dots_tui.text.session import MAX_LINE, TextSession
+
+
+async def run_headless(
+    command: Command, services: Services, console: Console, max_line: int = MAX_LINE
+) -> int:
+    """Returns the exit status. `review` reads its file from the console."""
+    try:
+        if command.name == "text" or (command.name == "play" and command.destination.screen != "puzzle"):
+            first_command = await _as_text_command(command.destination, services)
+            await TextSession(services, console, command.json, max_line).run(first_command)
+        else:
+            console.write((await _printed(command, services, console)).rstrip("\n") + "\n")
+    except Refused as refusal:
+        console.write_error(f"dots: {refusal.message}\n")
+        return 1
+    return 0
+
+
+async def _as_text_command(destination: Destination, services: Services) -> str:
+    if destination.board or destination.opponent:
+        with closing(await services.classic()) as seat:
+            current = Setup.of(seat.state)
+            wanted = Setup(
+                destination.board or current.board, destination.opponent or current.opponent, current.side
+            )
+            if wanted != current or seat.state.record.over:
+                return f"classic {wanted.board} {wanted.opponent}"
+    words = (destination.screen, destination.room, destination.game_id)
+    return "" if destination.screen == "home" else " ".join(str(word) for word in words if word is not None)
+
+
+async def _printed(command: Command, services: Services, console: Console) -> str:
+    account = services.account
+    if command.name == "print":
+        return command.text
+    # A guest who only prints something needs no profile. A key needs its own, which may be banned.
+    player_id = await account.sign_in() if account.key else None
+    match command.name:
+        case "hall":
+            reply = hall_reply(await services.hall.rows(player_id or account.profile.id, command.this_week))
+            return json.dumps(reply.fields["rows"]) if command.json else reply.words
+        case "export":
+            return report.export_text(await services.archive.game(command.game_id))
+        case "review":
+            data = await read_up_to(console, gamefile.MAX_BYTES)
+            return await report.review_report(services.backend, data, command.json, player_id)
+    return report.puzzle_text()

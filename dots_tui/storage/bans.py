@@ -1,0 +1,20 @@
+"""Networks that a host has banned, written as CIDR."""
+
+from sqlalchemy import select
+
+from dots_tui.play import topics
+from dots_tui.storage.repository import Repository
+from dots_tui.storage.tables import address_ban
+
+
+class Bans(Repository):
+    def networks(self) -> list[str]:
+        return list(self._execute(select(address_ban.c.network).order_by(address_ban.c.network)).scalars())
+
+    def add(self, network: str) -> None:
+        self._put(address_ban, network=network, banned_at=self._tx.now)
+        self._tx.notify(topics.BANS)
+
+    def remove(self, network: str) -> bool:
+        self._tx.notify(topics.BANS)
+        return bool(self._execute(address_ban.delete().where(address_ban.c.network == network)).rowcount)

@@ -1,0 +1,49 @@
+"""Database errors, in words for a player."""
+
+import sqlite3
+
+from dots_tui.errors import Unavailable
+
+_LOCKED = ("storage-locked", "The database is locked by another program. Nothing was changed; try again.")
+_FULL = ("storage-full", "The database's disk is full. Nothing was changed; free some space and try again.")
+_DAMAGED = ("storage-damaged", "The database is damaged. It was left as it is; restore it from a backup.")
+_READ_ONLY = ("storage-unavailable", "The database cannot be opened for writing. Check its permissions.")
+_IO = ("storage-unavailable", "The database could not be read or written. Its disk may be full or failing.")
+_UNREACHABLE = ("storage-unavailable", "The database cannot be reached; reconnecting. Try again in a moment.")
+
+_SQLITE = {
+    sqlite3.SQLITE_BUSY: _LOCKED,
+    sqlite3.SQLITE_LOCKED: _LOCKED,
+    sqlite3.SQLITE_FULL: _FULL,
+    sqlite3.SQLITE_CORRUPT: _DAMAGED,
+    sqlite3.SQLITE_NOTADB: _DAMAGED,
+    sqlite3.SQLITE_READONLY: _READ_ONLY,
+    sqlite3.SQLITE_CANTOPEN: _READ_ONLY,
+    sqlite3.SQLITE_PERM: _READ_ONLY,
+    sqlite3.SQLITE_IOERR: _IO,
+}
+_POSTGRES = {
+    "55P03": _LOCKED,
+    "40P01": _LOCKED,
+    "53100": _FULL,
+    "XX001": _DAMAGED,
+    "XX002": _DAMAGED,
+    "25006": _READ_ONLY,
+    "42501": _READ_ONLY,
+}
+
+
+def damaged() -> Unavailable:
+    return Unavailable(*_DAMAGED)
+
+
+def explained(error: BaseException | None) -> Unavailable | None:
+    """What a driver's error means to a player; None if it is a fault of this program's."""
+    if isinstance(error, sqlite3.Error):
+        words = _SQLITE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+    else:
+        operational = any(
+            kind.__name__ in ("OperationalError", "InterfaceError") for kind in type(error).__mro__
+        )
+        words = _POSTGRES.get(getattr(error, "sqlstate", None) or "", _UNREACHABLE if operational else None)
+    return Unavailable(*words) if words else None

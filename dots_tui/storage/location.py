@@ -1,0 +1,35 @@
+"""Where a database is: a SQLite file or a PostgreSQL URL."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from dots_tui.errors import Refused
+
+
+@dataclass(frozen=True)
+class Location:
+    path: Path | None = None
+    postgres_url: str | None = None
+    """In the form that libpq reads."""
+
+    @classmethod
+    def parse(cls, where: str | Path) -> "Location":
+        if isinstance(where, Path):
+            return cls(where.absolute())
+        scheme, is_url, rest = where.strip().partition("://")
+        if not is_url:
+            rest = f"/{scheme}"
+        elif scheme.lower() in ("postgresql", "postgres", "postgresql+psycopg"):
+            return cls(postgres_url=f"postgresql://{rest}")
+        if (is_url and scheme.lower() != "sqlite") or not rest.startswith("/") or rest in ("/", "/:memory:"):
+            raise Refused("bad-database", "A database is a file's path, sqlite:///PATH or postgresql://...")
+        return cls(Path(rest[1:]).expanduser().absolute())
+
+    def __str__(self) -> str:
+        """Safe to show: without the password."""
+        if self.postgres_url is None:
+            return str(self.path)
+        return re.sub(
+            r"(?<=password=)[^&]*", "***", re.sub(r"(://[^:/@]*):.*@", r"\1:***@", self.postgres_url)
+        )

@@ -1,0 +1,129 @@
+"""Profiles, with their names, keys and codes."""
+
+from collections.abc import Collection
+from dataclasses import asdict
+from typing import Any
+
+from sqlalchemy import ColumnElement, Row, bindparam, exists, or_, select
+
+from dots_tui.play import topics
+from dots_tui.play.records import Key, Profile, Settings
+from dots_tui.storage.repository import Repository
+from dots_tui.storage.tables import completed, game, player, player_key, player_name, presence, run
+
+NAMES_KEPT = 4
+"""A player owns their name and the three before it, so that nobody can step into a name just left."""
+
+_BY_ID = select(player).where(player.c.id == bindparam("id"))
+
+
+def _profile(row: Row[Any]) -> Profile:
+    return Profile(row.id, row.name, row.resume_hash is not None, Settings.of(row.settings), row.banned)
+
+
+class Players(Repository):
+    def get(self, player_id: int) -> Profile | None:
+        row = self._execute(_BY_ID, {"id": player_id}).first()
+        return _profile(row) if row else None
+
+    def with_key(self, fingerprint: str) -> Profile | None:
+        owner = select(player_key.c.player_id).where(player_key.c.fingerprint == fingerprint)
+        return self._one(player.c.id == owner.scalar_subquery())
+
+    def with_resume_hash(self, resume_hash: str) -> Profile | None:
+        return self._one(player.c.resume_hash == resume_hash)
+
+    def name_owners(self, name_keys: Collection[str]) -> set[int]:
+        return set(
+            self._execute(select(player_name.c.player_id).where(player_name.c.key.in_(name_keys))).scalars()
+        )
+
+    def recently_seen(self, limit: int) -> list[Profile]:
+        return [*map(_profile, self._execute(select(player).order_by(player.c.seen_at.desc()).limit(limit)))]
+
+    def guests_away_since(self, time: float, after_id: int, limit: int) -> list[int]:
+        """Those with no saved score, in order of id."""
+        query = select(player.c.id).where(
+            player.c.resume_hash.is_not(None),
+            player.c.seen_at < time,
+            player.c.id > after_id,
+            ~exists().where(run.c.player_id == player.c.id, run.c.saved_streak > 0),
+            ~exists().where(presence.c.player_id == player.c.id),
+        )
+        return list(self._execute(query.order_by(player.c.id).limit(limit)).scalars())
+
+    def add(self, name: str, name_keys: Collection[str], resume_hash: str | None = None) -> Profile:
+        player_id = self._insert(
+            player, name=name, resume_hash=resume_hash, settings={}, seen_at=self._tx.now
+        )
+        rows = [{"key": key, "player_id": player_id, "taken_at": self._tx.now} for key in name_keys]
+        self._execute(player_name.insert(), rows)
+        return Profile(player_id, name, guest=resume_hash is not None)
+
+    def rename(self, player_id: int, name: str, name_keys: Collection[str]) -> None:
+        self._update(player_id, name=name)
+        for key in name_keys:
+            self._put(player_name, key=key, player_id=player_id, taken_at=self._tx.now)
+        mine, taken_at = player_name.c.player_id == player_id, player_name.c.taken_at
+        kept = select(taken_at).where(mine).distinct().order_by(taken_at.desc()).limit(NAMES_KEPT)
+        self._execute(player_name.delete().where(mine, taken_at < min(self._execute(kept).scalars())))
+
+    def set_settings(self, player_id: int, settings: Settings) -> None:
+        self._update(player_id, settings=asdict(settings))
+
+    def set_banned(self, player_id: int, banned: bool) -> None:
+        self._update(player_id, banned=banned)
+        self._tx.notify(topics.player(player_id))
+
+    def mark_seen(self, player_id: int) -> None:
+        self._update(player_id, seen_at=self._tx.now)
+
+    def keys(self, player_id: int) -> list[Key]:
+        query = select(player_key).where(player_key.c.player_id == player_id).order_by(player_key.c.added_at)
+        return [Key(row.fingerprint, row.added_at) for row in self._execute(query)]
+
+    def give_key(self, player_id: int, fingerprint: str) -> None:
+        self._put(player_key, fingerprint=fingerprint, player_id=player_id, added_at=self._tx.now)
+        self._update(player_id, resume_hash=None)
+
+    def remove_key(self, fingerprint: str) -> None:
+        self._execute(player_key.delete().where(player_key.c.fingerprint == fingerprint))
+
+    def set_link_code(self, player_id: int, code_hash: str, expires_at: float) -> None:
+        self._update(player_id, link_hash=code_hash, link_expires_at=expires_at)
+
+    def spend_link_code(self, code_hash: str) -> Profile | None:
+        profile = self._one(player.c.link_hash == code_hash, player.c.link_expires_at > self._tx.now)
+        if profile:
+            self._update(profile.id, link_hash=None, link_expires_at=None)
+        return profile
+
+    def merge(self, player_id: int, into_id: int) -> None:
+        """Hands over runs, finished games, names and progress, then deletes the rest."""
+        for seat in (game.c.player1_id, game.c.player2_id):
+            self._execute(
+                game.update().where(seat == player_id, game.c.winner.is_not(None)).values({seat: into_id})
+            )
+        for table in (run, player_name):
+            self._execute(table.update().where(table.c.player_id == player_id).values(player_id=into_id))
+        for item in self._tx.study.completed(player_id):
+            self._put(completed, player_id=into_id, item=item)
+        self._tx.scores.refresh(into_id)
+        self.delete(player_id)
+
+    def delete(self, player_id: int) -> None:
+        """Games against other people stay, without the name: they are the other player's too."""
+        self._tx.offers.cancel_all_of(player_id)
+        theirs = or_(game.c.player1_id == player_id, game.c.player2_id == player_id)
+        self._execute(game.delete().where(theirs, game.c.kind != "online"))
+        self._execute(run.delete().where(run.c.player_id == player_id))
+        self._tx.scores.refresh(player_id)
+        self._execute(player.delete().where(player.c.id == player_id))
+        self._tx.notify(topics.LOBBY)
+
+    def _one(self, *conditions: ColumnElement[bool]) -> Profile | None:
+        row = self._execute(select(player).where(*conditions)).first()
+        return _profile(row) if row else None
+
+    def _update(self, player_id: int, **values: Any) -> None:
+        self._execute(player.update().where(player.c.id == player_id).values(values))

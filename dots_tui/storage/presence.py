@@ -1,0 +1,86 @@
+"""Which server processes are alive, and who is connected to each."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, bindparam, func, select
+
+from dots_tui.play import topics
+from dots_tui.storage.repository import Repository
+from dots_tui.storage.tables import node, offer, player, presence
+
+_BEATS = select(node)
+_BEAT = node.update().where(node.c.id == bindparam("node"))
+
+
+@dataclass(frozen=True)
+class Connection:
+    id: str
+    node_id: str
+    player_id: int
+    name: str
+    address: str
+    since: float
+
+
+class Presence(Repository):
+    def beats(self) -> dict[str, float]:
+        return {row.id: row.beat_at for row in self._execute(_BEATS)}
+
+    def beat(self, node_id: str) -> bool:
+        """False if the node was not listed: it is new, or was given up for dead."""
+        if self._execute(_BEAT, {"node": node_id, "beat_at": self._tx.now}).rowcount:
+            return True
+        self._put(node, id=node_id, beat_at=self._tx.now)
+        return False
+
+    def remove_node(self, node_id: str) -> None:
+        self._execute(node.delete().where(node.c.id == node_id))
+
+    def add(self, connection_id: str, node_id: str, player_id: int, address: str) -> None:
+        self._put(
+            presence,
+            id=connection_id,
+            node_id=node_id,
+            player_id=player_id,
+            address=address,
+            since=self._tx.now,
+        )
+        self._tx.notify(topics.LOBBY)
+
+    def remove(self, connection_id: str) -> set[int]:
+        """Returns the players whom this leaves with no connection."""
+        return self._remove(presence.c.id == connection_id)
+
+    def remove_all_on(self, node_id: str) -> set[int]:
+        return self._remove(presence.c.node_id == node_id)
+
+    def has(self, connection_id: str) -> bool:
+        return self._execute(select(presence.c.id).where(presence.c.id == connection_id)).first() is not None
+
+    def heard_from(self, player_id: int) -> float | None:
+        """The latest beat of a node that holds a connection of this player's; None if they have none."""
+        query = select(func.max(node.c.beat_at)).join(presence).where(presence.c.player_id == player_id)
+        beat_at: float | None = self._execute(query).scalar()
+        return beat_at
+
+    def connections(self) -> list[Connection]:
+        rows = self._execute(select(presence, player.c.name).join(player).order_by(presence.c.since))
+        return [
+            Connection(row.id, row.node_id, row.player_id, row.name, row.address, row.since) for row in rows
+        ]
+
+    def people(self, limit: int) -> dict[int, str]:
+        """Names by id, of the latest to arrive."""
+        query = select(player.c.id, player.c.name).join(presence).group_by(player.c.id, player.c.name)
+        rows = self._execute(query.order_by(func.min(presence.c.since).desc(), player.c.id).limit(limit))
+        return {row.id: row.name for row in rows}
+
+    def count_people(self) -> int:
+        return self._execute(select(func.count(presence.c.player_id.distinct()))).scalar_one()
+
+    def _remove(self, which: ColumnElement[bool]) -> set[int]:
+        self._tx.offers.cancel_where(offer.c.presence_id.in_(select(presence.c.id).where(which)))
+        players = set(self._execute(presence.delete().where(which).returning(presence.c.player_id)).scalars())
+        if players:
+            self._tx.notify(topics.LOBBY)
+        return {player_id for player_id in players if self.heard_from(player_id) is None}

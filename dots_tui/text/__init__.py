@@ -1,0 +1,1 @@
+"""Dots without a screen: text mode and printed reports."""

@@ -1,0 +1,72 @@
+"""Text mode's commands for who you are."""
+
+from dots_tui.errors import Refused
+from dots_tui.play.identity import LINK_CODE_SECONDS
+from dots_tui.play.services import Services
+from dots_tui.text.listings import keys_reply
+from dots_tui.text.reply import Reply, done
+from dots_tui.text.table import Table
+from dots_tui.text.verbs import verb
+
+
+class AccountVerbs:
+    def __init__(self, services: Services, table: Table) -> None:
+        self._services, self._account, self._table = services, services.account, table
+
+    def hello(self) -> Reply:
+        name, code = self._account.profile.name, self._account.resume_code
+        words = [f"Hello, {name}. Type streak or classic to play, or help."]
+        if code:
+            words.append(f"You are a guest. To carry on another time, type: resume {code}")
+        if self._services.online and self._services.online.inbox.playing:
+            words.append("You have a live game. Type online to return to it.")
+        return Reply(
+            "hello", "\n".join(words), name=name, guest=bool(code), **({"resume": code} if code else {})
+        )
+
+    @verb("name NAME", "change your name")
+    async def name(self, name: str) -> Reply:
+        await self._account.rename(name)
+        return self.hello()
+
+    @verb("switch NAME", "on this machine: play as another profile")
+    async def switch(self, name: str) -> Reply:
+        await self._account.switch(name)
+        return await self._as_new_player()
+
+    @verb("resume CODE", "on a server: become the guest who was given that code")
+    async def resume(self, code: str) -> Reply:
+        await self._account.resume(code)
+        return await self._as_new_player()
+
+    @verb("link [CODE]", "on a server: get a code for another key, or spend one to join that profile")
+    async def link(self, code: str) -> Reply:
+        if code:
+            await self._account.link(code)
+            return await self._as_new_player()
+        code = await self._account.link_code()
+        words = f"Within {LINK_CODE_SECONDS // 60} minutes, connect with your other key and type: link {code}"
+        return Reply("link", words, code=code, expires_in=LINK_CODE_SECONDS)
+
+    @verb("keys", "on a server: list your keys")
+    async def keys(self) -> Reply:
+        return keys_reply(await self._account.keys(), self._account.key)
+
+    @verb("unlink FINGERPRINT", "on a server: remove one of your keys")
+    async def unlink(self, fingerprint: str) -> Reply:
+        await self._account.remove_key(fingerprint)
+        return await self.keys()
+
+    @verb("delete NAME", "delete your profile, scores and games for good; give your name to confirm")
+    async def delete(self, name: str) -> Reply:
+        if name.casefold() != self._account.profile.name.casefold():
+            raise Refused(
+                "usage", f"To delete your profile for good, type: delete {self._account.profile.name}"
+            )
+        await self._account.delete()
+        return await self._as_new_player() if self._account.local else done("Your profile is deleted.")
+
+    async def _as_new_player(self) -> Reply:
+        self._table.leave()
+        await self._services.start()
+        return self.hello()

@@ -1,0 +1,74 @@
+"""Text mode's commands for Streak, Classic and the Hall of Fame."""
+
+from dots_tui.errors import Refused
+from dots_tui.notation import line_name, parse_size
+from dots_tui.play.classic import SMALLEST_SIDE, Setup, parse_opponent
+from dots_tui.play.services import Services
+from dots_tui.play.streak import StreakSeat
+from dots_tui.text.listings import hall_reply
+from dots_tui.text.reply import Reply
+from dots_tui.text.table import Table
+from dots_tui.text.verbs import verb
+
+
+def parse_setup(text: str) -> Setup:
+    """`SIZE OPPONENT [second]`. The size may hold spaces, and either of the two may be left out."""
+    words, usual = text.lower().split(), Setup()
+    side = 2 if words[-1] == "second" and words.pop() else 1
+    opponent = parse_opponent(words.pop()) if words and words[-1].isalpha() else usual.opponent
+    return Setup(parse_size(" ".join(words), SMALLEST_SIDE) if words else usual.board, opponent, side)
+
+
+class GameVerbs:
+    def __init__(self, services: Services, table: Table) -> None:
+        self._services, self._table = services, table
+
+    @verb("streak", "open your Streak run")
+    async def streak(self) -> None:
+        self._table.sit(await self._services.streak())
+
+    @verb("start", "begin the next Streak match")
+    async def start(self) -> None:
+        await self._streak_seat().start()
+
+    @verb("save NAME", "enter the Hall of Fame, after a win")
+    async def save(self, name: str) -> Reply:
+        saved = await self._streak_seat().save(name)
+        among = " among bots" if saved.bot else ""
+        words = f"Saved a streak of {saved.streak} for {saved.name}. Your rank{among} is {saved.rank}."
+        return Reply("saved", words, name=saved.name, streak=saved.streak, rank=saved.rank, bot=saved.bot)
+
+    @verb("reset", "start Streak over from zero")
+    async def reset(self) -> None:
+        await self._streak_seat().reset()
+
+    @verb("classic [SIZE OPPONENT [second]]", "open your Classic game, or begin one: classic 5x5 hard")
+    async def classic(self, rest: str) -> None:
+        self._table.sit(await self._services.classic(parse_setup(rest) if rest else None))
+
+    @verb("hint", "name a good line, in Classic")
+    async def hint(self) -> Reply:
+        seat = self._table.seat
+        hint = await seat.hint()
+        line = line_name(seat.state.game.board, hint.slot)
+        words = f"{line} {hint.reason}. {'This is certain.' if hint.certain else 'This is an estimate.'}"
+        return Reply("hint", words, line=line, certain=hint.certain, reason=hint.reason)
+
+    @verb("undo", "take back your last line, in Classic")
+    async def undo(self) -> None:
+        await self._table.seat.undo()
+
+    @verb("board", "repeat the state of the game")
+    async def board(self) -> Reply:
+        return self._table.picture()
+
+    @verb("hall [week]", "list the Hall of Fame")
+    async def hall(self, period: str) -> Reply:
+        if period.lower() not in ("", "week"):
+            raise Refused("usage", "Type hall, or hall week.")
+        return hall_reply(await self._services.hall.rows(self._services.account.profile.id, bool(period)))
+
+    def _streak_seat(self) -> StreakSeat:
+        if not isinstance(self._table.held, StreakSeat):
+            raise Refused("no-game", "Streak is not open. Type streak first.")
+        return self._table.held

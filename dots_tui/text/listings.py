@@ -1,0 +1,105 @@
+"""Tables of players and games, as JSON and as text."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from rich.cells import set_cell_size
+
+from dots_tui.play.names import MAX_CELLS
+from dots_tui.play.online import Leader, ListedGame, Lobby, Offer, PlayerCard, Rating, Terms
+from dots_tui.play.records import HallRow, Key
+from dots_tui.text.reply import Reply
+
+
+def iso_time(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
+
+
+def _ranking(heading: str, empty: str, rows: Sequence[tuple[bool, int, str, str]]) -> str:
+    """Each row is whether it is a bot's, its rank, its name and the rest."""
+    lines = []
+    for bots, title in ((False, "Name"), (True, "Bot")):
+        section = [(f"{rank}", name, rest) for bot, rank, name, rest in rows if bot == bots]
+        for rank, name, rest in [("Rank", title, heading), *section] if section else ():
+            lines.append(f"{rank:>4}  {set_cell_size(name, MAX_CELLS)}  {rest}")
+    return "\n".join(lines) or empty
+
+
+def hall_reply(rows: list[HallRow]) -> Reply:
+    table = [(row.bot, row.rank, row.name, f"{row.streak:>6}  {iso_time(row.saved_at)[:10]}") for row in rows]
+    fields = [
+        {
+            "rank": row.rank,
+            "name": row.name,
+            "streak": row.streak,
+            "saved_at": iso_time(row.saved_at),
+            "bot": row.bot,
+        }
+        for row in rows
+    ]
+    return Reply("hall", _ranking("Streak  Date", "The Hall of Fame is empty.", table), rows=fields)
+
+
+def _rating_fields(rating: Rating | None) -> dict[str, Any]:
+    return {"rating": rating and rating.points, "provisional": rating is None or rating.provisional}
+
+
+def leaders_reply(leaders: list[Leader]) -> Reply:
+    table = [
+        (row.rating.bot, row.rank, row.name, f"{row.rating!s:>6}  {row.rating.games:>5}") for row in leaders
+    ]
+    fields = [
+        {"rank": row.rank, "name": row.name, **_rating_fields(row.rating), "bot": row.rating.bot}
+        for row in leaders
+    ]
+    return Reply("leaders", _ranking("Rating  Games", "Nobody has a rating yet.", table), rows=fields)
+
+
+def terms_fields(terms: Terms) -> dict[str, str]:
+    return {"size": str(terms.board), "clock": str(terms.clock or "none")}
+
+
+def games_reply(games: Sequence[ListedGame]) -> Reply:
+    def line(game: ListedGame) -> str:
+        what = f"Streak, at {game.streak}" if game.kind == "streak" else str(game.terms)
+        return f"Game {game.id}: {' against '.join(game.names)}, {what}."
+
+    fields = [
+        {"id": game.id, "game": game.kind, "players": game.names, **terms_fields(game.terms)}
+        for game in games
+    ]
+    return Reply("games", "\n".join(map(line, games)) or "No games are in progress.", games=fields)
+
+
+def offer_fields(offer: Offer) -> dict[str, Any]:
+    return {"name": offer.name, **terms_fields(offer.terms)}
+
+
+def lobby_reply(lobby: Lobby) -> Reply:
+    lines = [f"{lobby.people_count} here: {', '.join(person.name for person in lobby.people)}."]
+    lines += [f"{offer.name} wants a game: seek {offer.terms}" for offer in lobby.offers]
+    people = [
+        {"name": one.name, **_rating_fields(one.rating), "playing": one.playing} for one in lobby.people
+    ]
+    offers = [offer_fields(offer) for offer in lobby.offers]
+    return Reply("lobby", "\n".join(lines), count=lobby.people_count, people=people, offers=offers)
+
+
+def card_reply(card: PlayerCard) -> Reply:
+    person, recent = card.person, [record.id for record in card.recent]
+    words = (
+        f"{person.name}: rating {person.rating or 'none'}, best streak {card.best_streak}, "
+        f"won {card.wins}, lost {card.losses}, drawn {card.draws}. "
+        f"Recent games: {' '.join(map(str, recent)) or 'none'}."
+    )
+    record = {"wins": card.wins, "losses": card.losses, "draws": card.draws}
+    rating = _rating_fields(person.rating)
+    return Reply(
+        "profile", words, name=person.name, **rating, best_streak=card.best_streak, **record, recent=recent
+    )
+
+
+def keys_reply(keys: list[Key], in_use: str | None) -> Reply:
+    lines = [f"{key.fingerprint}{' (this one)' if key.fingerprint == in_use else ''}" for key in keys]
+    return Reply("keys", "\n".join(lines) or "You have no keys.", keys=[key.fingerprint for key in keys])

@@ -1,0 +1,171 @@
+"""Text mode's commands for live play, and the news that it brings."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from dots_tui.errors import Refused
+from dots_tui.play.archive import parse_id
+from dots_tui.play.online import Inbox, LiveSeat, Offer, Online, Terms, parse_room_code, parse_terms
+from dots_tui.play.services import Services
+from dots_tui.text import listings
+from dots_tui.text.reply import Reply, done, notice
+from dots_tui.text.table import Table
+from dots_tui.text.verbs import verb
+
+
+class OnlineVerbs:
+    def __init__(self, services: Services, table: Table, say: Callable[[Reply], None]) -> None:
+        self._services, self._table, self._say = services, table, say
+        self._waiting_after: Inbox | None = None
+        """The inbox as it was when this connection asked for a game, for as long as it waits for one."""
+        self._announced: set[int] = set()
+
+    @property
+    def _online(self) -> Online:
+        return self._services.need_online()
+
+    async def catch_up(self) -> None:
+        """Tells what has come of this connection's offer, and of any new challenge."""
+        inbox, before = self._online.inbox, self._waiting_after
+        if before and inbox.game_id and inbox.game_id != before.game_id:
+            self._table.sit(await self._online.seat(inbox.game_id, self._services.bot), from_the_start=True)
+            self._waiting_after = None
+        elif before and inbox.offer is None:
+            self._waiting_after = None
+            self._say(notice("offer-ended", "Your offer was declined, or is no longer open."))
+        for offer in inbox.challenges:
+            if offer.id not in self._announced:
+                asks = "wants a rematch" if offer.kind == "rematch" else f"challenges you to {offer.terms}"
+                message = f"{offer.name} {asks}. Type accept or decline."
+                self._say(notice(offer.kind, message, **listings.offer_fields(offer)))
+        self._announced = {offer.id for offer in inbox.challenges}
+
+    def stop_waiting(self) -> None:
+        self._waiting_after = None
+
+    @verb("seek SIZE CLOCK", "play the next person who asks the same: seek 5x5 5+3")
+    async def seek(self, terms: str) -> Reply | None:
+        return await self._ask(self._online.seek(parse_terms(terms)))
+
+    @verb("room CODE [SIZE CLOCK]", "meet whoever gives the same code")
+    async def room(self, rest: str) -> Reply | None:
+        code, *terms = rest.split(maxsplit=1)
+        before = self._online.inbox
+        game_id = await self._online.room(parse_room_code(code), parse_terms("".join(terms)))
+        if game_id and (game_id == before.game_id or game_id != self._online.inbox.game_id):
+            return await self._sit(game_id)
+        return self._wait(before)
+
+    @verb("challenge NAME [SIZE CLOCK]", "ask someone who is here for a game")
+    async def challenge(self, rest: str) -> Reply | None:
+        name, terms, words = rest, Terms(), rest.rsplit(maxsplit=2)
+        if len(words) == 3:
+            with suppress(Refused):  # Otherwise the last two words are part of the name.
+                name, terms = words[0], parse_terms(" ".join(words[1:]))
+        return await self._ask(self._online.challenge(name, terms))
+
+    @verb("accept [NAME]", "accept a challenge")
+    async def accept(self, name: str) -> Reply | None:
+        return await self._ask(self._online.accept(self._challenge(name).id))
+
+    @verb("decline [NAME]", "decline a challenge")
+    async def decline(self, name: str) -> Reply:
+        await self._online.decline(self._challenge(name).id)
+        return done("Declined.")
+
+    @verb("cancel", "withdraw your offer")
+    async def cancel(self) -> Reply:
+        await self._online.withdraw()
+        if not self._online.inbox.playing:
+            self.stop_waiting()
+        return done("You have no open offer now.")
+
+    @verb("challenges on|off", "allow or refuse challenges")
+    async def challenges(self, choice: str) -> Reply:
+        self._services.need_online()
+        if choice.lower() not in ("on", "off"):
+            raise Refused("usage", "Type challenges on, or challenges off.")
+        account = self._services.account
+        await account.set_settings(replace(account.profile.settings, challenges=choice.lower() == "on"))
+        return done(f"Challenges are {choice.lower()}.")
+
+    @verb("online", "return to your live game")
+    async def online(self) -> None:
+        await self._sit(self._game_in_progress())
+
+    @verb("resign", "give up your live game")
+    async def resign(self) -> None:
+        seat = (
+            await self._live_seat()
+            if self._online.inbox.playing or not self._table.held
+            else self._table.held
+        )
+        await seat.resign()
+
+    @verb("claim", "win against an opponent who has stayed away")
+    async def claim(self) -> None:
+        await (await self._live_seat()).claim()
+
+    @verb("rematch", "play your last opponent again, with sides swapped")
+    async def rematch(self) -> Reply | None:
+        return await self._ask(self._online.rematch())
+
+    @verb("games", "list the games in progress")
+    async def games(self) -> Reply:
+        return listings.games_reply((await self._online.lobby()).games)
+
+    @verb("watch ID", "watch a game")
+    async def watch(self, game_id: str) -> None:
+        self._services.need_online()
+        await self._sit(parse_id(game_id))
+
+    @verb("lobby", "list who is here, and their offers")
+    async def lobby(self) -> Reply:
+        return listings.lobby_reply(await self._online.lobby())
+
+    @verb("leaders", "list the highest ratings")
+    async def leaders(self) -> Reply:
+        return listings.leaders_reply(await self._online.leaders())
+
+    @verb("profile [NAME]", "show a player's rating, record and recent games")
+    async def profile(self, name: str) -> Reply:
+        return listings.card_reply(await self._online.card(name or self._services.account.profile.name))
+
+    async def _ask(self, request: Awaitable[None]) -> Reply | None:
+        before = self._online.inbox
+        await request
+        return self._wait(before)
+
+    def _wait(self, before: Inbox) -> Reply | None:
+        """No reply if the game has begun already: `catch_up` then tells its state."""
+        self._waiting_after, offer = before, self._online.inbox.offer
+        if offer is None:
+            return None
+        words = f"Waiting for {offer.target_name or 'an opponent'}: {offer.terms}."
+        if offer.room:
+            words += f" Send your friend this: {self._online.room_command(offer.room)}"
+        return Reply("waiting", words)
+
+    async def _sit(self, game_id: int, quietly: bool = False) -> None:
+        self._table.sit(await self._online.seat(game_id, self._services.bot), quietly=quietly)
+
+    async def _live_seat(self) -> LiveSeat:
+        game_id, held = self._game_in_progress(), self._table.held
+        if held is None or held.state.record.id != game_id:
+            await self._sit(game_id, quietly=True)
+        assert isinstance(self._table.held, LiveSeat)
+        return self._table.held
+
+    def _game_in_progress(self) -> int:
+        inbox = self._online.inbox
+        if inbox.game_id is None or not inbox.playing:
+            last = f" To see how your last one ended, type: watch {inbox.game_id}" if inbox.game_id else ""
+            raise Refused("no-game", f"You have no live game.{last}")
+        return inbox.game_id
+
+    def _challenge(self, name: str) -> Offer:
+        for offer in self._online.inbox.challenges:
+            if name.casefold() in ("", offer.name.casefold()):
+                return offer
+        raise Refused("no-such-offer", "There is no such challenge for you.")

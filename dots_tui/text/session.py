@@ -1,0 +1,121 @@
+"""Text mode: one command a line, each finished before the next is read."""
+
+import asyncio
+import re
+
+from dots_tui.errors import Refused, quoted
+from dots_tui.notation import parse_line
+from dots_tui.notation.lines import squeezed
+from dots_tui.play.feeds import RETRY_SECONDS
+from dots_tui.play.services import Services
+from dots_tui.text.account_verbs import AccountVerbs
+from dots_tui.text.console import Console, read_lines
+from dots_tui.text.game_verbs import GameVerbs
+from dots_tui.text.online_verbs import OnlineVerbs
+from dots_tui.text.reply import Reply, notice
+from dots_tui.text.table import Table
+from dots_tui.text.verbs import verb, verbs_of
+
+MAX_LINE = 1000
+
+_WORD = re.compile(r"[^\W\d]{2}")
+
+
+class TextSession:
+    def __init__(self, services: Services, console: Console, as_json: bool, max_line: int = MAX_LINE) -> None:
+        services.instant, services.bot = True, as_json
+        self._services, self._console, self._json, self._max_line = services, console, as_json, max_line
+        self._table = Table(self._say, self._troubled)
+        self._account_verbs = AccountVerbs(services, self._table)
+        self._online_verbs = OnlineVerbs(services, self._table, self._say)
+        self._local_verbs = verbs_of(GameVerbs(services, self._table)) | verbs_of(self._account_verbs)
+        self._local_verbs |= verbs_of(self)
+        self._verbs = self._local_verbs | verbs_of(self._online_verbs)
+        self._busy = asyncio.Lock()
+        self._quitting = False
+
+    async def run(self, first_command: str = "") -> None:
+        """Returns at `quit` or the end of input. Raises `Refused` only if the player cannot sign in."""
+        await self._services.start()
+        self._say(self._account_verbs.hello())
+        news = asyncio.create_task(self._tell_news())
+        try:
+            if first_command:
+                await self._finish(first_command)
+            async for line in read_lines(self._console, self._max_line):
+                await self._finish(line)
+                if self._quitting:
+                    break
+        finally:
+            news.cancel()
+            self._table.leave()
+
+    @verb("help", "list the commands")
+    async def help(self) -> Reply:
+        verbs = (self._verbs if self._services.online else self._local_verbs).values()
+        commands = {"b1": "draw that line: columns are letters, rows are numbers, and dot a1 is top left"}
+        commands |= {one.usage: one.help for one in verbs}
+        return Reply(
+            "help", "\n".join(f"{usage}: {help}" for usage, help in commands.items()), commands=commands
+        )
+
+    @verb("quit", "leave; your games are kept")
+    async def quit(self) -> None:
+        self._quitting = True
+
+    async def _obey(self, line: str | None) -> Reply | None:
+        if line is None:
+            raise Refused("too-long", f"A command can be at most {self._max_line} characters long.")
+        first, *rest = line.split(maxsplit=1)
+        if known := self._verbs.get(squeezed(first)):
+            return await known.obey("".join(rest).strip())
+        if _WORD.match(first):
+            raise Refused("unknown-command", f"{quoted(first)} is not a command. Type help for the list.")
+        seat = self._table.seat
+        await seat.play(
+            parse_line(seat.state.game.board, line.strip().removeprefix(":")), seat.state.revision
+        )
+        return None
+
+    async def _finish(self, line: str | None) -> None:
+        async with self._busy:
+            player_id = self._services.account.profile.id
+            try:
+                if reply := await self._obey(line):
+                    self._say(reply)
+                if self._services.account.profile.id != player_id:
+                    self._online_verbs.stop_waiting()
+                if self._services.online:
+                    await self._online_verbs.catch_up()
+                if self._table.held:
+                    await self._table.held.settled()
+            except Refused as refusal:
+                self._say(Reply("error", refusal.message, code=refusal.code, message=refusal.message))
+
+    async def _tell_news(self) -> None:
+        """Between commands, tells of games that begin and challenges that arrive."""
+        if self._services.online is None:
+            return
+        arrived = asyncio.Event()
+        stop = self._services.online.inboxes.add(lambda _: arrived.set())
+        try:
+            while True:
+                arrived.clear()
+                async with self._busy:
+                    try:
+                        await self._online_verbs.catch_up()
+                    except Refused:
+                        asyncio.get_running_loop().call_later(RETRY_SECONDS, arrived.set)
+                await arrived.wait()
+        finally:
+            stop()
+
+    def _troubled(self, trouble: Refused | None) -> None:
+        # During a command, the trouble is that command's error.
+        if not self._busy.locked():
+            self._say(
+                notice("trouble", trouble.message) if trouble else notice("recovered", "All is well again.")
+            )
+
+    def _say(self, reply: Reply) -> None:
+        self._console.write(reply.render(self._json))

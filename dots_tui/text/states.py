@@ -1,0 +1,131 @@
+"""A game's state, as JSON and as sentences."""
+
+from typing import Any
+
+from dots_tui.notation import diagram, line_name
+from dots_tui.play.clocks import clock_face
+from dots_tui.play.records import GameRecord
+from dots_tui.play.state import SeatState
+from dots_tui.rules import other
+from dots_tui.text.reply import Reply
+
+
+def state_reply(state: SeatState, before: SeatState | None, now: float, picture: bool = False) -> Reply:
+    """`before` is the state last told, if this one carries on from it."""
+    news = _news(state, before.record) if before and before.record.id == state.record.id else _opening(state)
+    words = " ".join(filter(None, [news, _score(state), _clocks(state, now), _prospect(state)]))
+    return Reply("state", f"{_picture(state)}\n{words}" if picture else words, **_fields(state, now))
+
+
+def _line_names(record: GameRecord) -> list[str]:
+    return [line_name(record.game.board, slot) for slot in record.game.lines]
+
+
+def _fields(state: SeatState, now: float) -> dict[str, Any]:
+    record = state.record
+    fields = {
+        "game": record.kind,
+        "size": str(record.game.board),
+        "lines": _line_names(record),
+        "score": record.game.score,
+        "you": state.you,
+        "turn": record.turn,
+        "winner": record.winner,
+        "streak": record.streak,
+        "id": record.id,
+    }
+    if record.kind == "classic":
+        fields["opponent"] = record.opponent
+    if live := record.live:
+        away = [since is not None for since in live.away_since]
+        fields |= {
+            "players": record.names,
+            "clocks_ms": state.clocks_ms(now),
+            "rated": live.rated,
+            "away": away,
+        }
+        if record.over:
+            fields["reason"] = record.reason
+    return fields
+
+
+def _name(state: SeatState, player: int) -> str:
+    return "You" if player == state.you else state.record.names[player - 1]
+
+
+def _yours_first(state: SeatState) -> tuple[int, int]:
+    return (2, 1) if state.you == 2 else (1, 2)
+
+
+def _opening(state: SeatState) -> str:
+    record = state.record
+    title = {
+        "streak": f"Streak, match {record.match}",
+        "classic": f"Classic {record.game.board}",
+    }.get(record.kind, f"Game {record.id}, {record.game.board}")
+    first, second = (_name(state, player) for player in _yours_first(state))
+    drawn = f" Drawn: {' '.join(_line_names(record))}." if record.game.lines else ""
+    return f"{title}: {first} against {second}.{drawn}"
+
+
+def _news(state: SeatState, before: GameRecord) -> str:
+    game, names = state.game, _line_names(before)
+    if len(game.lines) < len(names):
+        return f"Took back {' '.join(names[len(game.lines) :])}."
+    if len(game.lines) == len(names):
+        return ""
+    took = ("", " and took a box", " and took two boxes")[len(game.boxes_just_closed)]
+    return f"{_name(state, game.movers[-1])} drew {line_name(game.board, game.lines[-1])}{took}."
+
+
+def _score(state: SeatState) -> str:
+    return (
+        ", ".join(f"{_name(state, side)} {state.game.score[side - 1]}" for side in _yours_first(state)) + "."
+    )
+
+
+def _clocks(state: SeatState, now: float) -> str:
+    clocks = state.clocks_ms(now)
+    if clocks is None:
+        return ""
+    return f"Clocks {' and '.join(clock_face(clocks[side - 1]) for side in _yours_first(state))}."
+
+
+def _prospect(state: SeatState) -> str:
+    record = state.record
+    if record.winner is not None:
+        return " ".join(filter(None, [_result(state, record.winner), _next_step(state)]))
+    if record.turn is None:
+        return "Type start to begin." if state.sides else "The match has not begun."
+    again = " again" if state.game.boxes_just_closed else ""
+    return (
+        f"Your turn{again}." if record.turn == state.you else f"{_name(state, record.turn)} to move{again}."
+    )
+
+
+def _result(state: SeatState, winner: int) -> str:
+    if winner == 0:
+        return "The game is void." if state.record.reason == "void" else "A draw."
+    how = {"resign": "resigned", "time": "ran out of time", "abandoned": "left"}.get(
+        state.record.reason or ""
+    )
+    won = "You win." if winner == state.you else f"{_name(state, winner)} wins."
+    return f"{_name(state, other(winner))} {how}. {won}" if how else won
+
+
+def _next_step(state: SeatState) -> str:
+    record = state.record
+    if not state.sides or record.kind == "classic":
+        return ""
+    if record.live:
+        changes = record.live.rating_changes
+        rating = f"Rating {changes[state.sides[0] - 1]:+}. " if changes else ""
+        return f"{rating}Type rematch to play again."
+    if not state.can_save:
+        return "Your streak is 0. Type start to try again."
+    best = ", a personal best that is not saved yet" if state.unsaved_best else ""
+    return f"Your streak is {record.streak}{best}. Type save NAME to save it, or start for the next match."
+
+
+def _picture(state: SeatState) -> str:
+    return diagram(state.game, ("A", "P") if state.record.kind == "streak" else ("R", "B"))

@@ -1,0 +1,150 @@
+"""One connection's part in live play."""
+
+import secrets
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar, cast
+
+from dots_server.online import views
+from dots_server.online.attendance import Visitor
+from dots_server.online.pairing import Pairing
+from dots_server.online.seat import RefereedSeat
+from dots_tui.errors import Refused
+from dots_tui.play import topics
+from dots_tui.play.account import Account
+from dots_tui.play.feeds import Trouble
+from dots_tui.play.listeners import Listeners, Stop
+from dots_tui.play.online import Inbox, Leader, Lobby, PlayerCard, Terms
+from dots_tui.play.ports import Transaction
+from dots_tui.play.records import GameRecord
+from dots_tui.play.seat import Seat, StoredSeat
+from dots_tui.play.solo import current_game
+from dots_tui.storage.transaction import SqlTransaction
+
+if TYPE_CHECKING:
+    from dots_server.online.hub import Hub
+
+T = TypeVar("T")
+
+LOBBY_REFRESH_SECONDS = 1.0
+
+
+def _for_feed(read: Callable[[SqlTransaction], T]) -> Callable[[Transaction], T]:
+    """Feeds know only the port, but a server's store is always a `Database`."""
+    return cast(Callable[[Transaction], T], read)
+
+
+def _read_game(game_id: int, tx: Transaction) -> GameRecord | None:
+    return tx.games.get(game_id)
+
+
+class Connection:
+    """An `Online`."""
+
+    def __init__(self, hub: "Hub", account: Account, address: str) -> None:
+        self._hub, self._account, self._address = hub, account, address
+        self._id = secrets.token_hex(8)
+        self._feeds = hub.backend.feeds
+        self._seats: list[StoredSeat] = []
+        self._stop_inbox: Stop | None = None
+        self.player_id = 0
+        self.inbox = Inbox()
+        self.inboxes: Listeners[Inbox] = Listeners()
+
+    @property
+    def waiting(self) -> bool:
+        """Whether the player waits for someone else, and so is not idle however long they press no key."""
+        states = (seat.state for seat in self._seats if not seat.closed)
+        return self.inbox.offer is not None or any(
+            state.record.turn and not state.your_turn for state in states
+        )
+
+    def room_command(self, code: str) -> str:
+        return self._hub.room_command(code)
+
+    async def join(self) -> None:
+        player_id = await self._account.sign_in()
+        if player_id != self.player_id:
+            self._hub.connections.add(self)
+            await self._hub.node.arrive(self._id, Visitor(player_id, self._address))
+            read = _for_feed(partial(views.inbox, player_id))
+            stop = await self._feeds.follow(topics.inbox(player_id), read, self._heard)
+            if self._stop_inbox:
+                self._stop_inbox()
+            self.player_id, self._stop_inbox = player_id, stop
+
+    async def leave(self) -> None:
+        self._hub.connections.discard(self)
+        self.inboxes.clear()
+        if self._stop_inbox:
+            self._stop_inbox()
+        while self._seats:
+            self._seats.pop().close()
+        await self._hub.node.depart(self._id)
+
+    async def lobby(self) -> Lobby:
+        return await self._hub.database.read(views.lobby)
+
+    async def follow_lobby(
+        self, listener: Callable[[Lobby], object], on_trouble: Trouble = lambda _: None
+    ) -> Stop:
+        read = _for_feed(views.lobby)
+        return await self._feeds.follow(topics.LOBBY, read, listener, on_trouble, gap=LOBBY_REFRESH_SECONDS)
+
+    async def leaders(self) -> list[Leader]:
+        return await self._hub.database.read(views.leaders)
+
+    async def card(self, name: str) -> PlayerCard:
+        return await self._hub.database.read(partial(views.card, name))
+
+    async def seek(self, terms: Terms) -> None:
+        await self._pair(lambda pairing: pairing.seek(terms))
+
+    async def room(self, code: str, terms: Terms) -> int | None:
+        return await self._pair(lambda pairing: pairing.room(code, terms))
+
+    async def challenge(self, name: str, terms: Terms) -> None:
+        with self._hub.challenge_allowance("challenge", self.player_id):
+            await self._pair(lambda pairing: pairing.challenge(name, terms))
+
+    async def rematch(self) -> None:
+        with self._hub.challenge_allowance("rematch", self.player_id, self.inbox.game_id):
+            await self._pair(Pairing.rematch)
+
+    async def accept(self, offer_id: int) -> None:
+        await self._pair(lambda pairing: pairing.accept(offer_id))
+
+    async def decline(self, offer_id: int) -> None:
+        await self._pair(lambda pairing: pairing.decline(offer_id))
+
+    async def withdraw(self) -> None:
+        await self._pair(Pairing.withdraw)
+
+    async def seat(self, game_id: int, bot: bool = False) -> Seat:
+        backend = self._hub.backend
+        record = await backend.store.read(partial(_read_game, game_id))
+        if record is None or (record.kind == "classic" and not record.over):
+            raise Refused("no-such-game", f"There is no game {game_id} to watch.")
+        read, seat = partial(_read_game, game_id), StoredSeat(backend, topics.live_game(game_id))
+        if record.live and self.player_id in record.player_ids:
+            seat = RefereedSeat(backend, self._hub.node, game_id, self.player_id, bot)
+        elif record.run and (runner := record.player_ids[1]):
+            latest = await backend.store.read(partial(current_game, "streak", runner))
+            if latest and latest.run and latest.run.id == record.run.id:
+                read, seat = (
+                    partial(current_game, "streak", runner),
+                    StoredSeat(backend, topics.solo("streak", runner)),
+                )
+        await seat.follow(read)
+        self._seats = [*(held for held in self._seats if not held.closed), seat]
+        return seat
+
+    def _heard(self, inbox: Inbox) -> None:
+        self.inbox = inbox
+        self.inboxes.tell(inbox)
+
+    async def _pair(self, request: Callable[[Pairing], T]) -> T:
+        await self.join()
+        result = await self._hub.node.write(lambda tx: request(Pairing(tx, self.player_id, self._id)))
+        await self._feeds.caught_up(topics.inbox(self.player_id))
+        return result

@@ -1,0 +1,104 @@
+"""This process among its peers: it beats, lists its connections, and ends the games that are due."""
+
+import asyncio
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar
+
+from dots_server.online import attendance
+from dots_server.online.attendance import BEAT_SECONDS, OUTAGE_SECONDS, Visitor
+from dots_server.online.referee import Referee
+from dots_tui.errors import Unavailable
+from dots_tui.play import topics
+from dots_tui.storage import Database
+from dots_tui.storage.transaction import SqlTransaction
+
+T = TypeVar("T")
+
+
+class Node:
+    def __init__(self, database: Database) -> None:
+        self.id = secrets.token_hex(4)
+        self._database = database
+        self._visitors: dict[str, Visitor] = {}
+        self._listed_correctly = True
+        self._beat_at = float("-inf")
+        self._next_due: float | None = None
+        self._stopped = False
+
+    @property
+    def healthy(self) -> bool:
+        return not self._stopped and self._database.clock() - self._beat_at <= OUTAGE_SECONDS
+
+    async def write(self, work: Callable[[SqlTransaction], T]) -> T:
+        """After an outage, clocks are put right before anything is judged by them."""
+        if self._stopped:
+            raise Unavailable("stopping", "The server is stopping.")
+        if not self.healthy:
+            await self._beat()
+        return await self._database.write(work)
+
+    async def tick(self) -> float:
+        """Does what is due, and returns the seconds until the next tick."""
+        await self._beat()
+        if self._next_due is not None and self._next_due <= self._beat_at:
+            for game_id in await self._database.read(lambda tx: tx.games.due()):
+                await self.write(partial(_end_if_due, game_id))
+        until_due = (self._next_due or 0) - self._database.clock()
+        return until_due if 0 < until_due < BEAT_SECONDS else BEAT_SECONDS
+
+    async def arrive(self, connection_id: str, visitor: Visitor) -> None:
+        def work(tx: SqlTransaction) -> None:
+            tx.lock(topics.LOBBY)
+            if self.id not in tx.presence.beats():
+                raise Unavailable("storage-unavailable", "The server is reconnecting. Try again in a moment.")
+            attendance.arrive(tx, self.id, connection_id, visitor)
+
+        self._visitors[connection_id] = visitor
+        await self._list(work)
+
+    async def depart(self, connection_id: str) -> None:
+        def work(tx: SqlTransaction) -> None:
+            attendance.depart(tx, connection_id)
+            tx.players.mark_seen(visitor.player_id)
+
+        if connection_id in self._visitors:
+            visitor = self._visitors.pop(connection_id)
+            await self._list(work)
+
+    async def stop(self) -> None:
+        """Excuses this node's players. Its last beat stays, to tell the next node how long the service was down."""
+        with suppress(Unavailable):
+            await self.write(lambda tx: attendance.evacuate(tx, self.id, tx.now))
+        self._stopped = True
+
+    async def _list(self, work: Callable[[SqlTransaction], None]) -> None:
+        """A connection comes or goes whether or not that can be stored now. A later beat makes up for it."""
+        try:
+            await self.write(work)
+        except Unavailable:
+            self._listed_correctly = False
+        except asyncio.CancelledError:
+            self._listed_correctly = False
+            raise
+
+    async def _beat(self) -> None:
+        was_correct, self._listed_correctly = self._listed_correctly, True
+
+        def work(tx: SqlTransaction) -> tuple[float, float | None]:
+            # SQLite serves one process at a time, so there every other node is a dead one.
+            if not (attendance.beat(tx, self.id, alone=not tx.on_postgres) and was_correct):
+                attendance.reconcile(tx, self.id, self._visitors)
+            return tx.now, tx.games.next_due()
+
+        try:
+            self._beat_at, self._next_due = await self._database.write(work)
+        except BaseException:
+            self._listed_correctly &= was_correct
+            raise
+
+
+def _end_if_due(game_id: int, tx: SqlTransaction) -> None:
+    Referee(tx, game_id).end_if_due()

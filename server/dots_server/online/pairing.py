@@ -1,0 +1,137 @@
+"""Offers, and the games that come of them, within one transaction."""
+
+import secrets
+from dataclasses import replace
+
+from dots_server.online.ratings import may_be_rated
+from dots_tui.errors import Refused, Unavailable, quoted
+from dots_tui.play import topics
+from dots_tui.play.clocks import Clocks
+from dots_tui.play.identity import check_not_in_live_game, existing, named
+from dots_tui.play.online import Offer, OfferKind, Terms
+from dots_tui.play.records import GameRecord, Live, Profile
+from dots_tui.rules import Game
+from dots_tui.storage.transaction import SqlTransaction
+
+
+def terms_of(record: GameRecord) -> Terms:
+    clocks = record.live and record.live.clocks
+    return Terms(record.game.board, clocks.control if clocks else None)
+
+
+def find_player(tx: SqlTransaction, name: str) -> Profile:
+    profile = named(tx, name)
+    if profile is None:
+        raise Refused("no-such-player", f"Nobody is called {quoted(name)}.")
+    return profile
+
+
+class Pairing:
+    """Acts for one connection. It holds the lobby's lock, so two who take one offer at once make one game."""
+
+    def __init__(self, tx: SqlTransaction, player_id: int, connection_id: str) -> None:
+        tx.lock(topics.LOBBY)
+        self._tx, self._me, self._connection_id = tx, existing(tx, player_id), connection_id
+        if not tx.presence.has(connection_id):
+            raise Unavailable("storage-unavailable", "The server is reconnecting. Try again in a moment.")
+
+    def seek(self, terms: Terms) -> None:
+        self._check_free()
+        self._take_or_make(self._tx.offers.quick_match(terms), self._new_offer("quick", terms))
+
+    def room(self, code: str, terms: Terms) -> int | None:
+        if game := self._tx.games.live_in_room(code):
+            return game.id
+        self._check_free()
+        return self._take_or_make(
+            self._tx.offers.in_room(code), replace(self._new_offer("room", terms), room=code)
+        )
+
+    def challenge(self, name: str, terms: Terms) -> None:
+        self._check_free()
+        target = find_player(self._tx, name)
+        if target.id == self._me.id:
+            raise Refused("self-play", "You cannot play yourself.")
+        theirs = self._offer_from(target.id, "challenge")
+        if theirs is None or theirs.terms != terms:
+            theirs = None
+            self._check_available(target)
+            if not target.settings.challenges:
+                raise Refused("challenges-off", f"{target.name} has turned challenges off.")
+        self._take_or_make(theirs, replace(self._new_offer("challenge", terms), target_id=target.id))
+
+    def rematch(self) -> None:
+        self._check_free()
+        last = self._tx.games.current(self._me.id, "online")
+        if last is None:
+            raise Refused("no-game", "You have played no live game yet.")
+        opened = last.player_ids[0] == self._me.id
+        opponent = self._tx.players.get(last.player_ids[opened] or 0)
+        if opponent is None or opponent.id == self._me.id:
+            raise Refused("player-away", "Your last opponent is gone.")
+        self._check_available(opponent)
+        mine = replace(self._new_offer("rematch", terms_of(last)), target_id=opponent.id, opens=not opened)
+        self._take_or_make(self._offer_from(opponent.id, "rematch"), mine)
+
+    def accept(self, offer_id: int) -> None:
+        self._check_free()
+        offer = self._tx.offers.get(offer_id)
+        if offer is None or not (offer.kind == "quick" or offer.target_id == self._me.id):
+            raise Refused("no-such-offer", "That offer is no longer open.")
+        self._begin(offer)
+
+    def decline(self, offer_id: int) -> None:
+        offer = self._tx.offers.get(offer_id)
+        if offer and offer.target_id == self._me.id:
+            self._tx.offers.cancel(offer.id)
+
+    def withdraw(self) -> None:
+        self._tx.offers.cancel_own(self._me.id)
+
+    def _new_offer(self, kind: OfferKind, terms: Terms) -> Offer:
+        return Offer(
+            0, kind, terms, self._me.id, self._me.name, opens=kind == "room" or bool(secrets.randbits(1))
+        )
+
+    def _offer_from(self, player_id: int, kind: OfferKind) -> Offer | None:
+        offers = self._tx.offers.concerning(self._me.id)
+        return next((offer for offer in offers if (offer.player_id, offer.kind) == (player_id, kind)), None)
+
+    def _take_or_make(self, found: Offer | None, mine: Offer) -> int | None:
+        """Asking again from the same connection only repeats the offer."""
+        if found and not self._tx.offers.made_through(found.id, self._connection_id):
+            return self._begin(found)
+        if found is None or found.terms != mine.terms:
+            self._tx.offers.add(mine, self._connection_id)
+        return None
+
+    def _begin(self, offer: Offer) -> int:
+        tx, terms = self._tx, offer.terms
+        if offer.player_id == self._me.id:
+            raise Refused("self-play", "You cannot play yourself, and it is you who is waiting there.")
+        first, second = (offer.player_id, self._me.id) if offer.opens else (self._me.id, offer.player_id)
+        last = tx.games.current(offer.player_id, "online") if offer.kind == "rematch" else None
+        from_quick_play = offer.kind == "quick" or bool(last and last.live and last.live.rated)
+        live = Live(
+            clocks=Clocks(terms.clock, (terms.clock.base_ms, terms.clock.base_ms), tx.now)
+            if terms.clock
+            else None,
+            rated=from_quick_play and may_be_rated(tx, terms.board, first, second),
+            room=offer.room,
+        )
+        for player_id in (first, second):
+            tx.offers.cancel_all_of(player_id)
+            tx.notify(topics.inbox(player_id))
+        tx.notify(topics.LOBBY)
+        return tx.games.add(
+            GameRecord(0, "online", Game.of(terms.board), (first, second), "person", live=live)
+        ).id
+
+    def _check_free(self) -> None:
+        check_not_in_live_game(self._tx, self._me.id)
+
+    def _check_available(self, player: Profile) -> None:
+        if self._tx.presence.heard_from(player.id) is None:
+            raise Refused("player-away", f"{player.name} is not here.")
+        if self._tx.games.playing([player.id]):
+            raise Refused("player-busy", f"{player.name} is in a live game.")

@@ -1,0 +1,140 @@
+"""Everything that can happen to a live game, within one transaction."""
+
+from dataclasses import replace
+from typing import TypeVar
+
+from dots_server.online.ratings import rate
+from dots_tui.errors import Refused
+from dots_tui.play import topics
+from dots_tui.play.records import GameRecord, Live, Reason
+from dots_tui.play.state import SeatState
+from dots_tui.rules import other
+from dots_tui.storage.transaction import SqlTransaction
+
+T = TypeVar("T")
+
+FIND_THE_BOARD_SECONDS = 2
+"""What is left of an excuse once its player has connected again."""
+
+
+def _with(pair: tuple[T, T], side: int, value: T) -> tuple[T, T]:
+    return (value, pair[1]) if side == 1 else (pair[0], value)
+
+
+class Referee:
+    """Holds one game's lock, and stores each change to it."""
+
+    def __init__(self, tx: SqlTransaction, game_id: int) -> None:
+        tx.lock(topics.live_game(game_id))
+        record = tx.games.get(game_id)
+        if record is None:
+            raise Refused("no-such-game", f"There is no game {game_id}.")
+        self._tx, self.record = tx, record
+
+    @classmethod
+    def of_player(cls, tx: SqlTransaction, player_id: int) -> "Referee | None":
+        """For the player's game in progress, if they have one."""
+        record = tx.games.current(player_id, "online")
+        referee = cls(tx, record.id) if record and not record.over else None
+        return referee if referee and not referee.record.over else None
+
+    @property
+    def _live(self) -> Live:
+        assert self.record.live
+        return self.record.live
+
+    def play(self, player_id: int, slot: int, revision: int, bot: bool) -> None:
+        SeatState.seen_by(player_id, self.record).check_line(slot, revision)
+        mover, live = self.record.game.turn, self._charged(self._tx.now)
+        drawn = self.record.with_line(slot, self._tx.now, bot)
+        if live.clocks and drawn.turn == other(mover):
+            live = replace(live, clocks=live.clocks.incremented(mover))
+        # Whoever draws is plainly back.
+        self._store(replace(drawn, live=replace(live, excused_until=_with(live.excused_until, mover, 0.0))))
+
+    def resign(self, player_id: int) -> None:
+        self._end(other(self._playing(player_id).sides[0]), "resign")
+
+    def claim(self, player_id: int) -> None:
+        state = self._playing(player_id)
+        if state.claim_at is None:
+            raise Refused("too-soon", "Your opponent is connected.")
+        if self._tx.now < state.claim_at:
+            raise Refused("too-soon", f"You may claim the win in {int(state.claim_at - self._tx.now) + 1} s.")
+        self._end(state.sides[0], "abandoned")
+
+    def end_if_due(self, acting_id: int | None = None) -> bool:
+        """Ends the game if a clock has run out, or if both players have left it for long."""
+        mover = self.record.turn
+        due_at = mover and self._live.due_at(mover)
+        if not (mover and due_at and due_at <= self._tx.now):
+            return False
+        if self._live.clocks is None:
+            self._end(0, "void")
+            return True
+        mover_id = self.record.player_ids[mover - 1]
+        heard_at = self._tx.presence.heard_from(mover_id) if mover_id and mover_id != acting_id else None
+        if heard_at is not None and heard_at < due_at:
+            return False  # The mover's server may have died before the flag fell. Its next beat will tell.
+        self._end(other(mover), "time")
+        return True
+
+    def note_away(self, player_id: int) -> None:
+        self._note(
+            replace(self._live, away_since=_with(self._live.away_since, self._side(player_id), self._tx.now))
+        )
+
+    def note_back(self, player_id: int) -> None:
+        side, live = self._side(player_id), self._live
+        until = min(live.excused_until[side - 1], self._tx.now + FIND_THE_BOARD_SECONDS)
+        self._note(
+            replace(
+                live,
+                away_since=_with(live.away_since, side, None),
+                excused_until=_with(live.excused_until, side, until),
+            )
+        )
+
+    def excuse(self, player_id: int, since: float, seconds: float) -> None:
+        """The service failed this player at `since`: from then until `seconds` from now does not count."""
+        side = self._side(player_id)
+        live = self._charged(since) if side == self.record.turn else self._live
+        until = max(live.excused_until[side - 1], self._tx.now + seconds)
+        self._note(replace(live, excused_until=_with(live.excused_until, side, until)))
+
+    def _side(self, player_id: int) -> int:
+        return self.record.player_ids.index(player_id) + 1
+
+    def _playing(self, player_id: int) -> SeatState:
+        state = SeatState.seen_by(player_id, self.record)
+        state.check_playing()
+        return state
+
+    def _charged(self, until: float) -> Live:
+        live, mover = self._live, self.record.game.turn
+        return replace(
+            live, clocks=live.clocks and live.clocks.charged(mover, until, live.excused_until[mover - 1])
+        )
+
+    def _end(self, winner: int, reason: Reason) -> None:
+        if {*self.record.game.movers} != {1, 2}:
+            winner, reason = 0, "void"
+        stopped = replace(self.record.revised(), live=self._charged(self._tx.now))
+        self._store(stopped.ended(winner, reason, self._tx.now))
+
+    def _note(self, live: Live) -> None:
+        """Leaves the revision alone: someone else's connection must not make a line stale."""
+        if live != self._live:
+            self._store(replace(self.record, live=live))
+
+    def _store(self, new: GameRecord) -> None:
+        tx = self._tx
+        if new.over:
+            # In the transaction that ends the game, and so exactly once.
+            if new.live and new.live.rated and new.reason != "void":
+                new = replace(new, live=replace(new.live, rating_changes=rate(tx, new)))
+            for topic in (topics.LOBBY, *map(topics.inbox, filter(None, new.player_ids))):
+                tx.notify(topic)
+        tx.games.replace(self.record, new)
+        tx.notify(topics.live_game(new.id))
+        self.record = new

@@ -1,0 +1,53 @@
+"""What players read about each other: the lobby, their inbox, the leaderboard and profiles."""
+
+from dots_server.online.pairing import find_player, terms_of
+from dots_server.online.ratings import rating_of
+from dots_tui.play.online import Inbox, Leader, ListedGame, Lobby, Person, PlayerCard
+from dots_tui.storage.transaction import SqlTransaction
+
+LISTED = 100
+RECENT_GAMES = 10
+
+
+def _people(tx: SqlTransaction, names: dict[int, str]) -> tuple[Person, ...]:
+    ratings = {player_id: rating_of(skill) for player_id, skill in tx.ratings.of(names).items()}
+    playing = tx.games.playing(names)
+    return tuple(Person(one, name, ratings.get(one), one in playing) for one, name in names.items())
+
+
+def lobby(tx: SqlTransaction) -> Lobby:
+    records = [*tx.games.live(LISTED), *tx.games.streaks_in_progress(LISTED)]
+    return Lobby(
+        people=_people(tx, tx.presence.people(LISTED)),
+        people_count=tx.presence.count_people(),
+        offers=tuple(tx.offers.quick(LISTED)),
+        games=tuple(ListedGame(one.id, one.kind, one.names, terms_of(one), one.streak) for one in records),
+    )
+
+
+def inbox(player_id: int, tx: SqlTransaction) -> Inbox:
+    # Offers first: if one is gone because it was taken, the later read is sure to see its game.
+    offers = tx.offers.concerning(player_id)
+    game = tx.games.current(player_id, "online")
+    return Inbox(
+        offer=next((offer for offer in offers if offer.player_id == player_id), None),
+        challenges=tuple(offer for offer in offers if offer.target_id == player_id),
+        game_id=game.id if game else None,
+        playing=game is not None and not game.over,
+    )
+
+
+def leaders(tx: SqlTransaction) -> list[Leader]:
+    return [
+        Leader(rank, skill.player_id, name, rating_of(skill))
+        for bot in (False, True)
+        for rank, (name, skill) in enumerate(tx.ratings.top(bot, LISTED), 1)
+    ]
+
+
+def card(name: str, tx: SqlTransaction) -> PlayerCard:
+    profile = find_player(tx, name)
+    (person,) = _people(tx, {profile.id: profile.name})
+    best = tx.scores.row_of(profile.id, False, bot=False) or tx.scores.row_of(profile.id, False, bot=True)
+    recent = tuple(tx.games.finished(profile.id, RECENT_GAMES))
+    return PlayerCard(person, best.streak if best else 0, *tx.games.record_of(profile.id), recent)

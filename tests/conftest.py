@@ -1,0 +1,87 @@
+"""Real parts for every test: a database, an engine, and players' services."""
+
+import asyncio
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from dots_server.online import Hub
+from dots_tui.engine import Engine
+from dots_tui.play.account import Account
+from dots_tui.play.backend import Backend
+from dots_tui.play.services import Services
+from dots_tui.storage import Database
+from tests.support.play import Clock
+
+pytest_plugins = ["tests.support.databases"]
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def engine():
+    shared = Engine(table_mb=16)
+    yield shared
+    asyncio.run(shared.close())
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+async def database(request, clock):
+    """SQLite; or each kind in turn, for a test that also uses `database_url`."""
+    opened = Database(
+        request.getfixturevalue("database_url" if "database_url" in request.fixturenames else "sqlite_url"),
+        clock,
+    )
+    yield opened
+    await opened.close()
+
+
+@pytest.fixture
+def backend(database, engine):
+    return Backend(database, engine)
+
+
+@pytest.fixture
+async def connect(backend):
+    """Makes one connection's services: `await connect()` is a guest, `await connect(key="k")` has a key."""
+    made = []
+
+    async def make(key=None, local=False, hub=None):
+        account = Account(backend, local=local, key=key)
+        services = Services(backend, account, hub and hub.connect(account, "127.0.0.1"))
+        services.instant = True
+        made.append(services)
+        await services.start()
+        return services
+
+    yield make
+    for services in made:
+        await services.close()
+
+
+@pytest.fixture
+async def services(connect):
+    """A local player, signed in, whose computer replies at once."""
+    return await connect(local=True)
+
+
+@pytest.fixture
+async def hub(database, backend):
+    started = Hub(database, backend, "ssh -t HOST room {}".format)
+    await started.start()
+    yield started
+    await started.stop()
+
+
+@pytest.fixture
+def visit(hub, connect):
+    """Like `connect`, on a server with live play."""
+    return lambda key=None: connect(key, hub=hub)

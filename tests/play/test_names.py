@@ -1,0 +1,93 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rich.cells import cell_len
+
+from dots_tui.errors import Refused
+from dots_tui.play.names import clean_name, name_keys
+from tests.support.play import refused
+
+GOOD = [
+    "José",
+    "李雷",
+    "[/]",
+    "[b",
+    "[@click=app.quit]x",
+    "'; --",
+    "Ada L.",
+    "محمد",
+    "प्रिया",
+    "علی\u200cرضا",
+    "x" * 20,
+    "🎲",
+]
+
+
+@pytest.mark.parametrize("name", GOOD)
+def test_a_name_is_kept_as_typed(name):
+    assert clean_name(name) == name
+
+
+def test_spaces_and_accents_are_tidied():
+    assert clean_name("\ufeff Jose\u0301 \t\u00a0Luis\r\n") == "José Luis"
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [
+        ("\u202eecilA", "direction"),
+        ("\x1b[31mred", "control"),
+        ("a\x00b", "control"),
+        ("a\nb", "control"),
+        ("a\x9bb", "control"),
+        ("a\u200bb", "invisible"),
+        ("\u3164", "invisible"),
+        ("a\ud800", "control"),
+        ("a\u200db", "cannot be shown"),
+        ("x" * 500, "at most 20"),
+        ("李" * 11, "at most 20"),
+        ("a" + "\u0301" * 100, "at most 20"),
+        ("  ", "visible"),
+        ("\u0301a", "visible"),
+    ],
+)
+def test_a_bad_name_is_refused_with_the_reason(name, reason):
+    with refused("bad-name") as caught:
+        clean_name(name)
+    assert reason in caught.value.message
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Alice", "ALICE"),
+        ("Alice", "\u0410lice"),
+        ("alice", "\u0410LICE"),
+        ("Alice", "AIice"),
+        ("Alice", "Ａｌｉｃｅ"),
+        ("Bob", "\u0412\u043eb"),
+        ("bob", "B0B"),
+        ("Straße", "STRASSE"),
+        ("Иван", "иван"),
+        ("Tim", "TIM"),
+    ],
+)
+def test_these_are_one_name(first, second):
+    assert name_keys(first) & name_keys(second)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [("José", "Jose"), ("Ali", "All"), ("李雷", "李蕾"), ("bot1", "bot2")]
+)
+def test_these_are_two_names(first, second):
+    assert not name_keys(first) & name_keys(second)
+
+
+@given(st.text(max_size=12))
+def test_an_accepted_name_is_printable_narrow_and_stable(typed):
+    try:
+        name = clean_name(typed)
+    except Refused:
+        return
+    assert 0 < cell_len(name) <= 20 and clean_name(name) == name
+    assert name.replace("\u200c", "").replace("\u200d", "").isprintable()

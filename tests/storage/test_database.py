@@ -1,0 +1,148 @@
+import asyncio
+import sqlite3
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from dots_tui.play.account import Account
+from dots_tui.play.backend import Backend
+from dots_tui.play.classic import Setup
+from dots_tui.play.records import Settings
+from dots_tui.play.services import Services
+from dots_tui.storage import Database
+from dots_tui.storage import database as database_module
+from dots_tui.storage.location import Location
+from dots_tui.storage.preview import last_profile
+from dots_tui.storage.tables import Base
+from tests.support.play import draw, refused, until
+
+
+def run_sql(path, statement):
+    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+        connection.execute(statement)
+
+
+@pytest.mark.filterwarnings("ignore:.*expression-based index")
+async def test_the_migrations_make_exactly_the_tables(database, database_url):
+    assert (
+        await database.read(
+            lambda tx: compare_metadata(MigrationContext.configure(tx.connection), Base.metadata)
+        )
+        == []
+    )
+
+
+async def test_several_that_open_a_new_database_together_all_succeed(database_url, tmp_path):
+    url = database_url if "postgres" in database_url else tmp_path / "new folder" / "100%.db"
+    databases = [Database(url) for _ in range(3)]
+    assert await asyncio.gather(*(one.read(lambda tx: tx.bans.networks()) for one in databases)) == [[]] * 3
+    await asyncio.gather(*(one.close() for one in databases))
+
+
+async def test_failed_work_is_undone_and_not_announced(database, database_url):
+    woken = []
+    database.on_change(woken.append)
+    with pytest.raises(ZeroDivisionError):
+        await database.write(lambda tx: [tx.bans.add("10.0.0.0/8"), 1 / 0])
+    assert await database.read(lambda tx: tx.bans.networks()) == [] and "bans" not in woken
+
+
+async def test_a_line_reaches_another_process(database_url, connect, engine):
+    seat = await (await connect("key")).classic(Setup(opponent="friend"))
+    elsewhere = Database(database_url)
+    backend = Backend(elsewhere, engine)
+    far, heard = await Services(backend, Account(backend, local=False, key="key")).classic(), []
+    far.listen(heard.append)
+    await draw(seat, "b1", "d1", "f1")
+    await until(lambda: far.state == seat.state)
+    await elsewhere.close()
+    assert [len(state.game.lines) for state in heard] == [0, 1, 2, 3]
+
+
+def damage_a_page(path):
+    with path.open("r+b") as file:
+        file.seek(4096 * 3)
+        file.write(b"\xff" * 4096)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "code"),
+    [
+        (lambda path: path.write_bytes(b"not a database\n" * 99), "storage-damaged"),
+        (lambda path: path.write_bytes(path.read_bytes()[:9000]), "storage-damaged"),
+        (damage_a_page, "storage-damaged"),
+        (lambda path: run_sql(path, "UPDATE alembic_version SET version_num = '9999'"), "storage-newer"),
+        (lambda path: run_sql(path, "DROP TABLE alembic_version"), "storage-foreign"),
+    ],
+)
+async def test_a_database_that_cannot_be_used_is_named_and_left_as_it_is(database, spoil, code):
+    path = database.location.path
+    spoil(path)
+    before = path.read_bytes()
+    with refused(code) as caught:
+        await database.write(lambda tx: tx.bans.add("10.0.0.0/8"))
+    assert str(path) in caught.value.message and path.read_bytes() == before
+
+
+async def test_a_locked_database_refuses_the_line_and_takes_it_afterwards(services, database, monkeypatch):
+    monkeypatch.setattr(database_module, "LOCK_PATIENCE_SECONDS", 0.05)
+    seat = await services.classic(Setup(opponent="friend"))
+    with closing(sqlite3.connect(database.location.path, isolation_level=None)) as other_program:
+        other_program.execute("BEGIN IMMEDIATE")
+        with refused("storage-locked"):
+            await draw(seat, "b1")
+    assert seat.state.game.lines == ()
+    await draw(seat, "b1")
+    assert seat.state.game.lines == (0,)
+
+
+async def test_the_computer_reports_a_locked_database_and_replies_once_it_is_free(
+    services, database, monkeypatch
+):
+    monkeypatch.setattr(database_module, "LOCK_PATIENCE_SECONDS", 0.05)
+    await services.account.set_settings(Settings(pace="slow"))
+    services.instant = False
+    seat, troubles = await services.classic(), []
+    seat.listen(lambda _: None, troubles.append)
+    await seat.play(0, seat.state.revision)
+    with closing(sqlite3.connect(database.location.path, isolation_level=None)) as other_program:
+        other_program.execute("BEGIN IMMEDIATE")
+        with refused("storage-locked"):
+            await seat.settled()
+    await until(lambda: len(seat.state.game.lines) == 2)
+    assert [trouble and trouble.code for trouble in troubles] == ["storage-locked", None]
+
+
+async def test_a_full_database_says_so_and_keeps_what_it_had(database):
+    await database.write(lambda tx: tx.bans.add("10.0.0.0/8"))
+    await database.read(lambda tx: tx.connection.exec_driver_sql("PRAGMA max_page_count = 1").all())
+    with refused("storage-full"):
+        await database.write(lambda tx: tx.bans.add("x" * 100_000))
+    assert await database.read(lambda tx: tx.bans.networks()) == ["10.0.0.0/8"]
+
+
+async def test_the_preview_is_the_profile_that_signs_in(services, database, tmp_path):
+    await services.account.set_settings(Settings(theme="light"))
+    assert last_profile(database.location.path) == services.account.profile
+    assert last_profile(tmp_path / "missing.db") is None and not (tmp_path / "missing.db").exists()
+
+
+async def test_an_unreachable_postgres_is_named_without_its_password():
+    database = Database("postgres://dots:hunter2@127.0.0.1:1/dots")
+    with refused("storage-unavailable") as caught:
+        await database.open()
+    await database.close()
+    assert "127.0.0.1:1/dots" in caught.value.message and "hunter2" not in caught.value.message
+
+
+@pytest.mark.parametrize("where", ["/tmp/a.db", "sqlite:////tmp/a.db", " SQLite:////tmp/a.db "])
+def test_a_sqlite_file_may_be_a_path_or_a_url(where):
+    assert str(Location.parse(where)) == "/tmp/a.db"
+
+
+@pytest.mark.parametrize("where", ["", "mysql://x/y", "sqlite://", "sqlite:///:memory:"])
+def test_other_databases_are_refused(where):
+    with refused("bad-database"):
+        Location.parse(where)
