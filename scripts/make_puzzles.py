@@ -15,6 +15,7 @@ from dots_tui.engine.offers import settle
 from dots_tui.engine.solver import Solver
 from dots_tui.notation import line_name
 from dots_tui.play.learn import puzzles
+from dots_tui.play.learn.drill import MOST_EMPTY
 from dots_tui.play.learn.review import final_margins
 from dots_tui.rules import Board, Game
 
@@ -23,7 +24,6 @@ BOARDS = (Board(3, 3), Board(3, 4), Board(4, 4), Board(4, 5), Board(5, 5))
 PER_BOARD = 75
 PER_IDEA = 14
 """On one board, so that the common ideas do not crowd out the rare."""
-MOST_EMPTY = 30
 
 
 def gift(game: Game, slot: int) -> int:

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from dots_tui.errors import Refused
 from dots_tui.notation import diagram, gamefile, line_name
 from dots_tui.play.backend import Backend
-from dots_tui.play.learn import wording
+from dots_tui.play.learn import puzzles, wording
 from dots_tui.play.learn.analyst import analyse
 from dots_tui.play.learn.review import Review
 from dots_tui.play.ports import Transaction
@@ -113,6 +113,25 @@ def _row(review: Review, position: int) -> str:
     row = f"{position + 1:3}  {line_name(game.board, game.lines[position]):4}  "
     row += f"{_COLOURS[game.movers[position] - 1]:4} {' ' if margin.exact else '~'}{ends:9}"
     if (verdict := review.verdicts.get(position)) and verdict.loss:
-        mark = "??" if verdict.changes_result else "?"
-        row += f"{mark:2} {wording.harm(verdict)}; best {wording.either(game.board, verdict.best)}"
+        row += f"{wording.mark(verdict):2} {wording.harm(verdict)}; best {wording.either(game.board, verdict.best)}"
     return row.rstrip()
+
+
+def puzzle_text() -> str:
+    """Today's puzzle, with its answer last so that a reader can stop short of it."""
+    day = puzzles.today()
+    puzzle = puzzles.daily(day)
+    game = puzzle.game
+    return "\n".join(
+        [
+            f"Puzzle {puzzle.number} ({puzzle.grade}), for {day.isoformat()}",
+            f"Red {game.score[0]}, Blue {game.score[1]}. {_COLOURS[game.turn - 1]} draws next, and wins. How?",
+            "",
+            diagram(game, ("R", "B")),
+            "",
+            f"The game so far: {puzzle.size} {puzzle.lines}",
+            "",
+            "The answer is on the next line.",
+            f"{' or '.join(puzzle.wins.split())} wins. {puzzle.explanation}",
+        ]
+    )

@@ -1,10 +1,10 @@
 """Positions in which one or two lines win and the obvious one loses. `scripts/make_puzzles.py` makes them."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from random import Random
 
@@ -61,6 +61,7 @@ def today() -> date:
     return datetime.now(UTC).date()
 
 
+@lru_cache(maxsize=1)
 def daily(day: date) -> Puzzle:
     """Every puzzle has its day before any has a second."""
     random = Random(0)
@@ -68,11 +69,12 @@ def daily(day: date) -> Puzzle:
     return order[day.toordinal() % len(order)]
 
 
-def themed(theme: str) -> list[Puzzle]:
+@cache
+def themed(theme: str) -> Sequence[Puzzle]:
     """The puzzles of a grade, or with an idea."""
     return [puzzle for puzzle in all_puzzles() if theme in (puzzle.grade, *puzzle.ideas)]
 
 
-def next_unsolved(among: list[Puzzle], solved: Collection[str], after: int = 0) -> Puzzle:
+def next_unsolved(among: Sequence[Puzzle], solved: Collection[str], after: int = 0) -> Puzzle:
     """The first unsolved one after that number, going round. Once all are solved, simply the next."""
     return min(among, key=lambda puzzle: (puzzle.item in solved, puzzle.number <= after, puzzle.number))

@@ -35,12 +35,18 @@ def result(record: GameRecord) -> str:
     return f"{record.names[record.winner - 1]} won {_ENDINGS.get(record.reason or '', score)}"
 
 
+def occasion(record: GameRecord) -> str:
+    if record.kind == "streak":
+        return f"Streak {record.match}"
+    return f"{record.kind.capitalize()} {record.game.board}"
+
+
 def outlook(margin: Value, names: Names) -> str:
     """`margin` is player 1's."""
     leader = names[margin.value < 0]
     if not margin.exact:
-        return f"Estimate: {leader} by about {abs(margin.value)}" if margin.value else "Estimate: about level"
-    return f"Best play: {leader} wins by {abs(margin.value)}" if margin.value else "Best play: a draw"
+        return f"Estimate: {leader} by ~{abs(margin.value)}" if margin.value else "Estimate: about level"
+    return f"Best play: {leader} by {abs(margin.value)}" if margin.value else "Best play: a draw"
 
 
 def harm(verdict: Verdict) -> str:
@@ -50,16 +56,23 @@ def harm(verdict: Verdict) -> str:
     return f"{cost} and the {'win' if verdict.possible else 'draw'}"
 
 
+def mark(verdict: Verdict) -> str:
+    return "??" if verdict.changes_result else "?" if verdict.loss else ""
+
+
+def deed(review: Review, decisive: Verdict) -> str:
+    if decisive.achieved and review.game.over:
+        return "lost the game"
+    return "gave up the win" if decisive.possible else "gave up the draw"
+
+
 def conclusion(review: Review, names: Names) -> str:
     """Where the game was decided, once that is known."""
     board, start = review.game.board, review.exact_from
     if verdict := review.decisive:
         line = f"Line {verdict.position + 1}, {names[verdict.player - 1]}'s {line_name(board, verdict.slot)},"
-        did = "gave up the win" if verdict.achieved == 0 else "lost the game"
-        if not review.game.over:
-            did = "gave up the win" if verdict.possible else "gave up the draw"
         instead = either(board, verdict.best, 1)
-        return f"{line} {did}: {instead} {'wins' if verdict.possible else 'draws'}."
+        return f"{line} {deed(review, verdict)}: {instead} {'wins' if verdict.possible else 'draws'}."
     margin = review.margins.get(start)
     if margin is None or not margin.exact:
         return "Too many slots are empty to say for certain who wins."

@@ -1,0 +1,87 @@
+"""A won position to find the way through, as in a lesson or a puzzle. The solver judges every line."""
+
+from dataclasses import dataclass
+
+from dots_tui.engine import Engine
+from dots_tui.errors import Refused
+from dots_tui.notation.lines import check_empty
+from dots_tui.play.learn.review import final_margins
+from dots_tui.rules import Game
+
+MOST_EMPTY = 30
+"""A position with this many empty slots is solved in a moment, so a drill's searches have no time limit."""
+
+
+async def exact_margins(engine: Engine, game: Game, who: int | None) -> dict[int, int]:
+    return final_margins(game, (await engine.line_values(game, ms=None, who=who)).values)
+
+
+async def best_line(engine: Engine, game: Game, who: int | None) -> int:
+    """Among equals, the plainest: one that takes a box, or else a safe one."""
+    margins = await exact_margins(engine, game, who)
+    return max(margins, key=lambda slot: (margins[slot], game.closes(slot), game.is_safe(slot)))
+
+
+async def defence(engine: Engine, game: Game, who: int | None) -> int:
+    """Perfect late in a game, however busy the engine is. Earlier, Expert's line."""
+    if len(game.empty_slots) <= MOST_EMPTY:
+        return await best_line(engine, game, who)
+    return await engine.move(game, "expert", who=who)
+
+
+def score_for(game: Game, margin: int) -> tuple[int, int]:
+    """The boxes of a player who ends with this margin, and their opponent's."""
+    mine = (game.board.box_count + margin) // 2
+    return mine, game.board.box_count - mine
+
+
+@dataclass(frozen=True)
+class Miss:
+    before: Game
+    slot: int
+    margin: int
+    """The player's final margin after it, with best play by both."""
+
+
+class Drill:
+    def __init__(self, engine: Engine, game: Game, who: int | None, best_only: bool = False) -> None:
+        """The player is whoever is to move. A line that wins is right, unless `best_only` and one wins by more."""
+        self._engine, self._who, self._best_only = engine, who, best_only
+        self.start = self.game = game
+        self.player = game.turn
+        self.miss: Miss | None = None
+        self.solved = False
+        """Whether the first turn has been played without a miss. The rest of the game is optional."""
+
+    @property
+    def asking(self) -> bool:
+        return not self.miss and not self.game.over and self.game.turn == self.player
+
+    async def attempt(self, slot: int) -> None:
+        game = self.game
+        if not self.asking:
+            raise Refused("not-your-turn", "It is not your turn.")
+        check_empty(game, slot)
+        margins = await exact_margins(self._engine, game, self._who)
+        if self.game is not game:
+            raise Refused("stale", "The game moved on before that line arrived, so it was not drawn.")
+        self.game = game.play(slot)
+        if margins[slot] < (max(margins.values()) if self._best_only and not self.solved else 1):
+            self.miss = Miss(game, slot, margins[slot])
+        elif not self.asking:
+            self.solved = True
+
+    async def hint(self) -> int:
+        return await best_line(self._engine, self.game, self._who)
+
+    async def advance(self) -> None:
+        """Draws a best line for whoever is to move: a reply, or the next line of a miss being played out."""
+        game = self.game
+        slot = await best_line(self._engine, game, self._who)
+        if self.game is game:
+            self.game = game.play(slot)
+
+    def retry(self) -> None:
+        """Takes a miss back. Until the drill is solved, the whole turn goes with it."""
+        if self.miss:
+            self.game, self.miss = self.miss.before if self.solved else self.start, None

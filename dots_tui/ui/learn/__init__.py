@@ -1,0 +1,1 @@
+"""Replay, review, the chain overlay, lessons and puzzles."""
