@@ -1,0 +1,54 @@
+"""The `dots-server` command."""
+
+import asyncio
+import sys
+from typing import Any
+
+import click
+
+from dots_server.options import setting_options
+from dots_server.settings import Settings, load_settings
+from dots_tui import __version__
+from dots_tui.errors import Refused
+
+INTERRUPTED = 130
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="dots-server", message="%(prog)s %(version)s")
+def dots_server() -> None:
+    """Host Dots and Boxes over SSH."""
+
+
+@dots_server.command(
+    epilog="Each option is also an environment variable: --max-connections is DOTS_MAX_CONNECTIONS."
+)
+@setting_options(*Settings.model_fields)
+def run(**given: Any) -> None:
+    """Serve the game until SIGTERM or Ctrl+C."""
+    settings = load_settings(**given)
+
+    from dots_server.serve import serve
+    from dots_server.telemetry import start_logging
+
+    start_logging(settings.log_format)
+    asyncio.run(serve(settings))
+
+
+def main() -> None:
+    try:
+        sys.exit(dots_server.main(prog_name="dots-server", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.ClickException as error:
+        _fail(f"{error.format_message()} Try 'dots-server --help'.", error.exit_code)
+    except Refused as refusal:
+        _fail(refusal.message, 2 if refusal.code == "bad-option" else 1)
+    except (click.Abort, KeyboardInterrupt):
+        sys.exit(INTERRUPTED)
+
+
+def _fail(message: str, status: int) -> None:
+    print("dots-server:", *message.split(), file=sys.stderr)
+    sys.exit(status)

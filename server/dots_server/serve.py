@@ -1,0 +1,105 @@
+"""A server's life: everything that `dots-server run` starts, and stops again in reverse."""
+
+import asyncio
+import signal
+from contextlib import AsyncExitStack
+from ipaddress import ip_network
+from typing import cast
+
+import structlog
+
+from dots_server import telemetry
+from dots_server.memory import collect_garbage_rarely
+from dots_server.online import Hub
+from dots_server.run_lock import only_server_on
+from dots_server.settings import Network, Settings
+from dots_server.ssh.allowed_keys import AllowedKeys
+from dots_server.ssh.app_runner import AppRunner
+from dots_server.ssh.host_key import load_host_key
+from dots_server.ssh.listener import Listener, bind
+from dots_server.ssh.session import Session
+from dots_tui import __version__
+from dots_tui.engine import Engine
+from dots_tui.paths import dots_home, make_folder
+from dots_tui.play import topics
+from dots_tui.play.backend import Backend
+from dots_tui.play.ports import Transaction
+from dots_tui.storage import Database
+from dots_tui.storage.transaction import SqlTransaction
+
+log = structlog.get_logger(__name__)
+
+
+def _banned_networks(tx: Transaction) -> tuple[Network, ...]:
+    return tuple(map(ip_network, cast(SqlTransaction, tx).bans.networks()))
+
+
+async def start(settings: Settings, running: AsyncExitStack) -> int:
+    """Starts serving, until `running` is closed. Returns the SSH port."""
+    database = Database(settings.database_location)
+    running.push_async_callback(database.close)
+    if path := database.location.path:
+        make_folder(path.parent)
+        running.enter_context(only_server_on(path))
+    allowed = AllowedKeys(settings.allowed_keys) if settings.allowed_keys else None
+    host_key = load_host_key(settings.host_key or make_folder(dots_home()) / "host_key")
+    sock = running.enter_context(bind(settings.host, settings.port))
+    metrics_sock = None
+    if settings.metrics_port is not None:
+        metrics_sock = running.enter_context(bind(settings.metrics_host, settings.metrics_port))
+    await database.open()
+
+    engine = Engine(
+        settings.engine_workers,
+        settings.engine_table_mb,
+        dots_home() / "cache",
+        settings.engine_seconds_per_minute,
+    )
+    running.push_async_callback(engine.close)
+    engine.warm_up()
+    backend = Backend(database, engine)
+    hub = Hub(
+        database,
+        backend,
+        str,
+        challenges_per_minute=settings.challenges_per_minute,
+        guest_days=settings.guest_days,
+    )
+    await hub.start()
+
+    apps = AppRunner(settings)
+    listener = Listener(
+        settings, host_key, allowed, lambda *arrival: Session(settings, backend, hub, apps, *arrival).run()
+    )
+    running.callback(await backend.feeds.follow(topics.BANS, _banned_networks, listener.set_bans))
+    listener.start(sock)
+    running.push_async_callback(listener.stop)
+    running.push_async_callback(hub.stop)  # First, so that the players' clocks are held.
+    if metrics_sock:
+        running.callback((await telemetry.serve_metrics(metrics_sock, lambda: hub.node.healthy)).close)
+        running.callback(asyncio.create_task(telemetry.measure_loop_lag()).cancel)
+
+    port: int = sock.getsockname()[1]
+    log.info(
+        "started",
+        version=__version__,
+        host=settings.host,
+        port=port,
+        metrics_port=metrics_sock and metrics_sock.getsockname()[1],
+        database=str(database.location),
+        host_key=host_key.get_fingerprint(),
+    )
+    return port
+
+
+async def serve(settings: Settings) -> None:
+    """Serves until SIGTERM or Ctrl+C."""
+    stop = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    async with AsyncExitStack() as running:
+        port = await start(settings, running)
+        running.callback(asyncio.create_task(collect_garbage_rarely()).cancel)
+        print(f"listening on {settings.host}:{port}", flush=True)
+        await stop.wait()
+        log.info("stopping")

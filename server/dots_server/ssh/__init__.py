@@ -1,0 +1,1 @@
+"""Serving the app and text mode over SSH."""

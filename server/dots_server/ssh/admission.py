@@ -1,0 +1,85 @@
+"""Who may connect, decided by address before any cryptography is spent on them."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from typing import NamedTuple
+
+from limits import RateLimitItemPerMinute
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
+
+from dots_server.settings import Network, Settings
+from dots_server.telemetry import CONNECTIONS
+from dots_tui.errors import Refused
+
+Address = IPv4Address | IPv6Address
+ADDRESS_BANNED = "Your address is banned from this server."
+
+
+class Route(NamedTuple):
+    """Where a connection came from, and the address and port that its client dialled."""
+
+    client: Address
+    server: Address
+    port: int
+
+
+def plain_address(text: str) -> Address:
+    """An IPv4 client of an IPv6 socket is still an IPv4 client."""
+    address = ip_address(text.partition("%")[0])
+    return address.ipv4_mapped or address if isinstance(address, IPv6Address) else address
+
+
+def _household(address: Address) -> str:
+    """One IPv6 customer has a whole /64 to pick addresses from."""
+    return str(address if address.version == 4 else ip_network((address, 64), strict=False))
+
+
+class Admission:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._open: Counter[str] = Counter()
+        self._rate = RateLimitItemPerMinute(settings.connections_per_minute)
+        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+        self.bans: tuple[Network, ...] = ()
+
+    def is_banned(self, address: Address) -> bool:
+        return any(address in network for network in self.bans)
+
+    @contextmanager
+    def place_for(self, address: Address) -> Iterator[None]:
+        household = _household(address)
+        self._check(address, household)
+        self._open[household] += 1
+        try:
+            with CONNECTIONS.track_inprogress():
+                yield
+        finally:
+            self._open -= Counter([household])
+
+    def _check(self, address: Address, household: str) -> None:
+        settings = self._settings
+        if self.is_banned(address):
+            raise Refused("address-banned", ADDRESS_BANNED)
+        if self._open[household] >= settings.max_per_address:
+            raise Refused(
+                "address-full",
+                f"Too many connections from your address (the limit is {settings.max_per_address})."
+                " Close one and try again.",
+            )
+        if self._open.total() >= settings.max_connections:
+            raise Refused(
+                "server-full",
+                f"This server is full (the limit is {settings.max_connections} connections). Try again soon.",
+            )
+        self.count_arrival(address)
+
+    def count_arrival(self, address: Address) -> None:
+        if not self._limiter.hit(self._rate, _household(address)):
+            raise Refused(
+                "too-fast",
+                f"Your address is connecting too often (the limit is {self._rate.amount} a minute)."
+                " Try again in a minute.",
+            )

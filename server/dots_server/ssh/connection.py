@@ -1,0 +1,198 @@
+"""One SSH connection: who is at the other end, and the sessions that they open."""
+
+import asyncio
+import itertools
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+import asyncssh
+import structlog
+
+from dots_server.settings import Settings
+from dots_server.ssh.admission import Address, Admission, Route
+from dots_server.ssh.allowed_keys import AllowedKeys
+from dots_server.ssh.channel import HIGH_WATER, Channel, Ending
+from dots_server.ssh.wire import Wire
+from dots_server.telemetry import REFUSALS
+from dots_tui.errors import Refused
+from dots_tui.play.listeners import background
+
+GUEST_USER = "guest"
+PRIVATE = "This server is private. Ask its host to allow your SSH key."
+GOODBYE_SECONDS = 2.0
+CLOSING_SECONDS = 0.3
+"""Time for a client to leave by itself once its sessions are over, so that it reports no error."""
+
+log = structlog.get_logger(__name__)
+_numbers = itertools.count(1)
+
+
+@dataclass(frozen=True)
+class Caller:
+    number: int
+    """Ties together the log lines of one connection."""
+    route: Route
+    key: str | None
+    """The fingerprint of a key that has signed; None for a guest."""
+
+
+Serve = Callable[[Channel, Caller], Coroutine[Any, Any, None]]
+
+
+class Connection(asyncssh.SSHServer):
+    def __init__(
+        self,
+        settings: Settings,
+        admission: Admission,
+        allowed: AllowedKeys | None,
+        serve: Serve,
+        route: Route,
+    ) -> None:
+        self._settings, self._admission, self._allowed, self._serve = settings, admission, allowed, serve
+        self._route, self.address = route, route.client
+        self._number = next(_numbers)
+        self._ssh: asyncssh.SSHServerConnection | None = None
+        self._candidate: asyncssh.SSHKey | None = None
+        self._key: asyncssh.SSHKey | None = None
+        self._channels: list[Channel] = []
+        self._sessions: set[asyncio.Task[None]] = set()
+        self._logged_in = self._had_session = False
+        self._ending: Ending | None = None
+        self._deadline: asyncio.TimerHandle | None = None
+        self._closed = asyncio.Event()
+
+    @property
+    def unwelcome(self) -> bool:
+        """Whether the server is private, and this connection has logged in without a key that it allows."""
+        if not (self._allowed and self._logged_in):
+            return False
+        return not (self._key and self._allowed.allows(self._key, str(self.address)))
+
+    def end(self, ending: Ending) -> None:
+        """Lets each session restore its terminal and say why, and then hangs up."""
+        if not self._ending:
+            self._ending = ending
+            for channel in self._channels:
+                channel.end(ending)
+            self._hang_up_in(GOODBYE_SECONDS if self._sessions else 0, ending.line)
+
+    async def finished(self) -> None:
+        await self._closed.wait()
+        if self._sessions:
+            await asyncio.wait(self._sessions)
+
+    def _hang_up_in(self, seconds: float, line: str) -> None:
+        self._cancel_deadline()
+        if self._ssh:
+            self._deadline = asyncio.get_running_loop().call_later(
+                seconds, self._ssh.disconnect, asyncssh.DISC_BY_APPLICATION, line
+            )
+
+    def _expect_session(self) -> None:
+        seconds = self._settings.login_seconds
+        self._hang_up_in(seconds, f"Disconnected: log in and open a session within {seconds:g} seconds.")
+
+    def _cancel_deadline(self) -> None:
+        if self._deadline:
+            self._deadline.cancel()
+
+    def _start_session(self, channel: Channel) -> None:
+        if not self._ending:
+            self._cancel_deadline()
+        key = self._key.get_fingerprint() if self._key else None
+        session = background(self._serve(channel, Caller(self._number, self._route, key)))
+        self._sessions.add(session)
+        session.add_done_callback(self._session_done)
+
+    def _session_done(self, session: "asyncio.Task[None]") -> None:
+        self._sessions.discard(session)
+        if self._sessions:
+            return
+        if self._ending:
+            self._hang_up_in(CLOSING_SECONDS, self._ending.line)
+        else:
+            self._expect_session()
+
+    def _check_output(self) -> None:
+        for channel in self._channels:
+            channel.check_flow()
+        unsent = self._wire.unsent + sum(channel.unsent for channel in self._channels)
+        if self._ssh and unsent > self._settings.output_buffer_kb * 1024:
+            note_refusal("not-reading", self.address)
+            ssh, self._ssh = self._ssh, None
+            ssh.abort()
+
+    def _turn_away(self) -> NoReturn:
+        note_refusal("private", self.address)
+        raise asyncssh.DisconnectError(asyncssh.DISC_BY_APPLICATION, PRIVATE)
+
+    # What follows is called by asyncssh. Forwarding of every kind is refused by the base class.
+
+    def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
+        self._ssh, self._wire = conn, Wire(conn, HIGH_WATER)
+        self._wire.on_flow = self._check_output
+        if self._ending:
+            conn.abort()
+        self._expect_session()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._ssh = None
+        self._cancel_deadline()
+        self._closed.set()
+
+    def begin_auth(self, username: str) -> bool:
+        """Asking for authentication is what makes a client offer its keys."""
+        self._candidate = None
+        if username.lower() == GUEST_USER and self._allowed:
+            self._turn_away()
+        return username.lower() != GUEST_USER
+
+    def public_key_auth_supported(self) -> bool:
+        return True
+
+    def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
+        """Called before any signature is checked, so this proves nothing yet."""
+        acceptable = self._allowed is None or self._allowed.allows(key, str(self.address))
+        self._candidate = key if acceptable else None
+        return acceptable
+
+    def kbdint_auth_supported(self) -> bool:
+        return True
+
+    def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
+        """Lets a client without a key in as a guest, with no question asked."""
+        self._candidate = None
+        if self._allowed:
+            self._turn_away()
+        return True
+
+    def auth_completed(self) -> None:
+        self._key, self._logged_in = self._candidate, True
+
+    def session_requested(self) -> Channel:
+        self._channels = [channel for channel in self._channels if not channel.closed]
+        try:
+            self._admit_session()
+        except Refused as refusal:
+            note_refusal(refusal.code, self.address)
+            raise asyncssh.ChannelOpenError(asyncssh.OPEN_RESOURCE_SHORTAGE, refusal.message) from None
+        self._had_session = True
+        self._channels.append(Channel(self._settings, self._wire, self._start_session))
+        return self._channels[-1]
+
+    def _admit_session(self) -> None:
+        limit = self._settings.max_channels
+        if self._ending:
+            raise Refused("closing", "This connection is closing.")
+        if self.unwelcome:
+            raise Refused("private", PRIVATE)
+        if len(self._channels) >= limit:
+            raise Refused("too-many-channels", f"Too many sessions on one connection (the limit is {limit}).")
+        if self._had_session:  # Otherwise one connection could start apps without end.
+            self._admission.count_arrival(self.address)
+
+
+def note_refusal(reason: str, address: Address) -> None:
+    REFUSALS.labels(reason).inc()
+    log.info("refused", reason=reason, address=str(address))

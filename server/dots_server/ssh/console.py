@@ -1,0 +1,85 @@
+"""A channel as text mode's input and output."""
+
+import codecs
+from collections import deque
+from typing import Any, cast
+
+from asyncssh.editor import SSHLineEditor
+
+from dots_server.ssh.channel import Channel, Ending
+
+HISTORY_LINES = 50
+INTERRUPTED = Ending("quit", status=130)
+
+
+class Pipe:
+    """Without a terminal, bytes pass as they are."""
+
+    def __init__(self, channel: Channel, paced: bool) -> None:
+        self._channel, self._paced = channel, paced
+        self._waiting: deque[bytes] = deque()
+
+    async def read(self) -> bytes:
+        """A client that does not read one command's reply gets no other, so nothing is ever dropped."""
+        await self._channel.drain()
+        if not self._waiting:
+            data = await self._receive()
+            self._waiting.extend(data.splitlines(keepends=True) if self._paced and data else [data])
+        return self._waiting.popleft()
+
+    async def _receive(self) -> bytes:
+        return await self._channel.read(self._paced)
+
+    def write(self, text: str) -> None:
+        self._channel.write(text)
+
+    def write_error(self, text: str) -> None:
+        self._channel.say(text.removesuffix("\n"))
+
+
+class Keyboard(Pipe):
+    """With a terminal, the echo and the editing that a shell's terminal driver would do are up to us."""
+
+    def __init__(self, channel: Channel, max_line_length: int) -> None:
+        super().__init__(channel, paced=True)
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        self._lines = bytearray()
+        self._ended = False
+        # One more than the limit, so that a line that was cut short is refused rather than obeyed.
+        self._editor = SSHLineEditor(
+            cast(Any, channel),
+            cast(Any, self),
+            True,
+            HISTORY_LINES,
+            max_line_length + 1,
+            channel.term or "",
+            channel.size[0],
+        )
+        channel.resizes.add(lambda size: self._editor.set_width(size[0]))
+
+    async def _receive(self) -> bytes:
+        while not (self._lines or self._ended):
+            data = await super()._receive()
+            self._ended = not data
+            self._editor.process_input(self._decoder.decode(data), None)
+        lines, self._lines = bytes(self._lines), bytearray()
+        return lines
+
+    def write(self, text: str) -> None:
+        self._editor.process_output(text)
+
+    def write_error(self, text: str) -> None:
+        self.write(text)
+
+    # What follows is called by the editor.
+
+    def data_received(self, line: str, datatype: None) -> None:
+        if not self._ended:
+            self._lines += line.encode()
+
+    def soft_eof_received(self) -> None:
+        self._ended = True
+
+    def break_received(self, milliseconds: int) -> None:
+        self._channel.write("^C\r\n")
+        self._channel.end(INTERRUPTED)

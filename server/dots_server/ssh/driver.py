@@ -1,0 +1,109 @@
+"""A Textual driver whose terminal is at the other end of an SSH channel."""
+
+import asyncio
+from collections.abc import Iterable
+
+from textual import constants, events
+from textual.driver import Driver
+from textual.geometry import Size
+from textual.message import Message
+
+from dots_server.ssh.channel import Channel
+from dots_server.ssh.pacing import Allowance
+from dots_server.ssh.textual_internals import InputParser, Tenant
+from dots_server.telemetry import DROPPED_EVENTS, DROPPED_FRAMES
+from dots_tui.play.listeners import background
+from dots_tui.ui.terminal import InputDecoder
+
+# The other screen, no cursor, no wrapping, bracketed paste, and mouse reports for clicks only.
+ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[?1000h\x1b[?1006h"
+LEAVE = "\x1b[?1006l\x1b[?1000l\x1b[?2004l\x1b[0m\x1b[?7h\x1b[?1049l\x1b[?25h"
+RESIZE_GAP = 0.2
+MAX_PASTE = 1024
+
+
+class ChannelDriver(Driver):
+    def __init__(self, app: Tenant, channel: Channel, events_per_second: int, painted: asyncio.Event) -> None:
+        super().__init__(app, size=channel.size)
+        self._tenant, self._channel, self._painted = app, channel, painted
+        self._events = Allowance(events_per_second, burst=events_per_second * 5 / 3)
+        self._parser = InputParser()
+        self._escape_timer: asyncio.TimerHandle | None = None
+        self._resized, self._frames_dropped = asyncio.Event(), asyncio.Event()
+        self._tasks: list[asyncio.Task[None]] = []
+        self._active = False
+
+    def start_application_mode(self) -> None:
+        self._active = True
+        self._channel.write(ENTER)
+        self._channel.resizes.add(lambda _: self._resized.set())
+        self._resized.set()
+        self._tasks = [background(job()) for job in (self._follow_size, self._read_input, self._repaint)]
+
+    def disable_input(self) -> None:
+        self._channel.resizes.clear()
+        if self._escape_timer:
+            self._escape_timer.cancel()
+        while self._tasks:
+            self._tasks.pop().cancel()
+
+    def stop_application_mode(self) -> None:
+        self.disable_input()
+        if self._active:
+            self._active = False
+            self._channel.write(LEAVE)
+
+    def write(self, data: str) -> None:
+        if self._channel.behind:
+            DROPPED_FRAMES.inc()
+            self._frames_dropped.set()
+        elif self._active:
+            self._channel.write(data)
+
+    def flush(self) -> None:
+        self._painted.set()
+
+    def send_message(self, message: Message) -> None:
+        self._app.post_message(message)  # The base class expects to be on another thread.
+
+    def open_url(self, url: str, new_tab: bool = True) -> None:
+        """The base class would start a browser on the server."""
+
+    async def _read_input(self) -> None:
+        decoder = InputDecoder()
+        while data := await self._channel.read():
+            if self._escape_timer:
+                self._escape_timer.cancel()
+            self._deliver(self._parser.events(decoder.feed(data)))
+            if self._parser.in_sequence:
+                self._escape_timer = self._loop.call_later(constants.ESCAPE_DELAY + 0.005, self._lone_escape)
+        self._app.call_after_refresh(self._app.exit)
+
+    def _lone_escape(self) -> None:
+        self._deliver(self._parser.tick())
+
+    def _deliver(self, messages: Iterable[Message]) -> None:
+        for message in messages:
+            # Nothing else was asked for. A size report, above all, would get round the limit on windows.
+            if not isinstance(message, events.Key | events.MouseEvent | events.Paste):
+                continue
+            if not self._events.take():
+                DROPPED_EVENTS.inc()
+            elif isinstance(message, events.Paste):
+                self.process_message(events.Paste(message.text[:MAX_PASTE]))
+            else:
+                self.process_message(message)
+
+    async def _follow_size(self) -> None:
+        """Dragging a window's corner sends many sizes, and each costs a layout."""
+        while await self._resized.wait():
+            self._resized.clear()
+            size = Size(*self._channel.size)
+            self.send_message(events.Resize(size, size))
+            await asyncio.sleep(RESIZE_GAP)
+
+    async def _repaint(self) -> None:
+        while await self._frames_dropped.wait():
+            await self._channel.drain()
+            self._frames_dropped.clear()
+            self._tenant.repaint()

@@ -1,0 +1,36 @@
+"""A warning and then a goodbye for a player who has walked away."""
+
+import asyncio
+import math
+import time
+from collections.abc import Callable
+
+from dots_server.ssh.channel import Channel, Ending
+
+
+def _span(seconds: float) -> str:
+    count, unit = (round(seconds / 60), "minute") if seconds >= 120 else (math.ceil(seconds), "second")
+    return f"{count} {unit}{'' if count == 1 else 's'}"
+
+
+async def watch_idle(
+    channel: Channel, limit: float, waiting: Callable[[], bool], warn: Callable[[str], None]
+) -> None:
+    """Time spent waiting for other people does not count."""
+    notice = min(60.0, limit / 2)
+    active_at = time.monotonic()
+    warned_at: float | None = None
+    was_waiting = False
+    while True:
+        await asyncio.sleep(notice / 6)
+        now, is_waiting = time.monotonic(), waiting()
+        active_at = now if is_waiting or was_waiting else max(active_at, channel.last_input)
+        was_waiting = is_waiting
+        if warned_at is None or warned_at < active_at:
+            warned_at = None
+            if now - active_at >= limit - notice:
+                warned_at = now
+                warn(f"Still there? Without input you will be disconnected in {_span(notice)}.")
+        elif now - warned_at >= notice:
+            line = f"Disconnected after {_span(limit)} without input. Your game is saved."
+            return channel.end(Ending("idle", line))

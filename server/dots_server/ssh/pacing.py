@@ -1,0 +1,28 @@
+"""A token bucket, for whatever one client must not have too much of."""
+
+import time
+
+
+class Allowance:
+    def __init__(self, per_second: float, burst: float) -> None:
+        self._per_second, self._burst = per_second, burst
+        self._left, self._counted_at = burst, time.monotonic()
+
+    def take(self) -> bool:
+        """Spends one, if there is one."""
+        self._refill()
+        if self._left < 1:
+            return False
+        self._left -= 1
+        return True
+
+    def borrow(self, amount: float) -> float:
+        """Spends the amount regardless, and returns the seconds until any debt is paid."""
+        self._refill()
+        self._left -= amount
+        return max(0.0, -self._left / self._per_second)
+
+    def _refill(self) -> None:
+        now = time.monotonic()
+        self._left = min(self._burst, self._left + (now - self._counted_at) * self._per_second)
+        self._counted_at = now

@@ -1,0 +1,144 @@
+"""One session, from the command that follows `ssh HOST` to the line that says why it ended."""
+
+import asyncio
+import shlex
+import time
+from collections.abc import Callable
+from functools import partial
+
+import structlog
+
+from dots_server.online import Hub
+from dots_server.settings import Settings
+from dots_server.ssh.app_runner import AppRunner
+from dots_server.ssh.channel import Channel, Ending
+from dots_server.ssh.connection import Caller
+from dots_server.ssh.console import Keyboard, Pipe
+from dots_server.ssh.idle import watch_idle
+from dots_server.ssh.invitation import room_command
+from dots_server.ssh.textual_internals import Tenant
+from dots_server.telemetry import SESSIONS, SESSIONS_ENDED
+from dots_tui.commands import Command, parse
+from dots_tui.errors import Refused
+from dots_tui.headless import run_headless
+from dots_tui.play.account import Account
+from dots_tui.play.backend import Backend
+from dots_tui.play.services import Services
+from dots_tui.ui.app import DotsApp
+from dots_tui.ui.paint.depth import depth_of
+
+CRASHED = Ending("crash", "Sorry, something went wrong on the server. Your game is saved; connect again.")
+NO_TERMINAL = "There is no terminal, so this is text mode. For the full screen, use ssh -t."
+
+log = structlog.get_logger(__name__)
+
+
+class ServedApp(DotsApp, Tenant):
+    pass
+
+
+def parse_command(line: str, max_length: int) -> Command:
+    if len(line) > max_length:
+        raise Refused("usage", f"A command can be at most {max_length} characters long.")
+    try:
+        words = shlex.split(line)
+    except ValueError:
+        raise Refused("usage", "That command has a quotation mark or a backslash left open.") from None
+    return parse(words, remote=True)
+
+
+class Session:
+    def __init__(
+        self,
+        settings: Settings,
+        backend: Backend,
+        hub: Hub,
+        apps: AppRunner,
+        channel: Channel,
+        caller: Caller,
+    ) -> None:
+        self._settings, self._apps, self._channel = settings, apps, channel
+        self._account = Account(backend, local=False, key=caller.key)
+        invite = partial(room_command, settings.public_address, caller.route)
+        self._online = hub.connect(self._account, str(caller.route.client))
+        setattr(self._online, "room_command", invite)  # noqa: B010
+        self._services = Services(backend, self._account, self._online)
+        self._log = log.bind(connection=caller.number, address=str(caller.route.client), key=caller.key)
+        self._warn: Callable[[str], None] = channel.say
+        self._app: ServedApp | None = None
+
+    async def run(self) -> None:
+        channel, began = self._channel, time.monotonic()
+        self._account.endings.add(lambda line: channel.end(Ending("removed", line)))
+        idle = watch_idle(
+            channel, self._settings.idle_seconds, lambda: self._online.waiting, lambda line: self._warn(line)
+        )
+        tasks = [asyncio.create_task(self._work()), asyncio.create_task(idle)]
+        try:
+            ending = await asyncio.shield(channel.ending)
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
+            self._say_goodbye(ending)
+        finally:
+            await self._services.close()
+            channel.exit(channel.ending.result().status)
+        SESSIONS_ENDED.labels(ending.reason).inc()
+        self._log.info(
+            "session ended",
+            reason=ending.reason,
+            player=self._account.profile.id or None,
+            seconds=round(time.monotonic() - began, 1),
+        )
+
+    async def _work(self) -> None:
+        try:
+            command = parse_command(self._channel.command, self._settings.max_line_length)
+            in_app = command.name == "play" and self._channel.term not in (None, "", "dumb", "unknown")
+            mode = "app" if in_app else "text" if command.name in ("play", "text") else "command"
+            self._log.info("session began", mode=mode, command=command.name)
+            with SESSIONS.labels(mode).track_inprogress():
+                ending = await (self._in_app(command) if in_app else self._in_text(command))
+        except Refused as refusal:
+            ending = Ending("refused", f"dots: {refusal.message}", 2 if refusal.code == "usage" else 1)
+        except Exception:
+            self._log.exception("session crashed")
+            ending = CRASHED
+        self._channel.end(ending)
+
+    async def _in_app(self, command: Command) -> Ending:
+        # Before the first frame, so that it has the player's theme, and a banned player never sees one.
+        await self._account.sign_in()
+        depth = depth_of(self._channel.term or "", self._channel.environment)
+
+        def make_app() -> ServedApp:
+            self._app = ServedApp(self._services, command.destination, depth)
+            self._warn = partial(self._app.notify, severity="warning")
+            return self._app
+
+        line = await self._apps.run(self._channel, make_app)
+        status = (self._app and self._app.return_code) or 0
+        return Ending("refused" if status else "quit", str(line or "Thanks for playing."), status)
+
+    async def _in_text(self, command: Command) -> Ending:
+        channel, limit = self._channel, self._settings.max_line_length
+        console = (
+            Pipe(channel, paced=command.name != "review")
+            if channel.term is None
+            else Keyboard(channel, limit)
+        )
+        self._warn = lambda line: console.write_error(f"{line}\n")
+        if channel.term is None and channel.command and command.name == "play":
+            channel.say(NO_TERMINAL)
+        status = await run_headless(command, self._services, console, limit)
+        return Ending("refused" if status else "quit", status=status)
+
+    def _say_goodbye(self, ending: Ending) -> None:
+        if ending.line:
+            self._channel.say(ending.line)
+        # Text mode gave the code in its greeting.
+        if self._app and self._account.resume_code and ending.reason != "removed":
+            self._channel.say(
+                f"To come back as {self._account.profile.name}, open Profile and enter this code:"
+                f" {self._account.resume_code}"
+            )

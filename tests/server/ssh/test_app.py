@@ -1,0 +1,244 @@
+"""The app, through real SSH connections into a terminal emulator."""
+
+import asyncio
+import gc
+import re
+
+import pytest
+
+from dots_server.ssh.session import ServedApp
+from dots_tui.ui.screens.home import HomeScreen
+from tests.support.clients import RIGHT, Terminal, TextClient, new_key
+from tests.support.playing import best_line, first_empty, type_line
+from tests.support.server import server_here, until
+
+FRIENDLY = "classic --size 2x2 --vs friend"
+
+
+async def test_win_a_streak_match_save_the_score_and_see_it_from_another_connection(port, engine):
+    key = new_key()
+    alongside = await TextClient.open(port, key)
+    await alongside.ask("streak", type="state")
+    terminal = await Terminal.open(port, key=key)
+    await terminal.sees("Hall of Fame")
+    terminal.type("s\r")
+    while (state := await alongside.next(type="state"))["winner"] is None:
+        if state["turn"] == 2:
+            await terminal.sees("Your turn")
+            type_line(terminal, await best_line(engine, state))
+    await terminal.sees("You win!")
+    terminal.type("s\x15[@click=app.quit]x\r")
+    await terminal.sees("#1 in the Hall of Fame")
+    other = await Terminal.open(port)
+    await other.tap_on("Hall of Fame")
+    await other.sees("[@click=app.quit]x")
+
+
+async def test_a_whole_game_and_quitting_by_taps_on_a_phone(port):
+    terminal = await Terminal.open(port, FRIENDLY, size=(40, 20))
+    await terminal.sees("Red's turn")
+    rows = terminal.screen.display
+    top = next(y for y, row in enumerate(rows) if re.fullmatch(r" *a +b +c +d +e *", row))
+    columns = [rows[top].index(letter) for letter in "abcde"]
+    lines = [next(y for y, row in enumerate(rows) if row.lstrip().startswith(number)) for number in "12345"]
+    for row, y in enumerate(lines):
+        for x in columns[1 - row % 2 :: 2]:
+            terminal.tap(x, y)
+    await terminal.sees("wins", "A draw")
+    await terminal.tap_on("Quit")
+    assert await terminal.ended() == 0
+
+
+async def test_two_people_play_a_whole_game_while_a_third_watches(port):
+    opener = await TextClient.open(port, key := new_key())
+    await opener.ask("room den 2x2 none", type="waiting")
+    first = await Terminal.open(port, key=key)
+    await first.sees("Hall of Fame")
+    second = await Terminal.open(port, "room den")
+    state = await opener.next(type="state")
+    spectator = await Terminal.open(port, "room den")
+    await spectator.sees("Watching")
+    players = {1: first, 2: second}
+    while state["winner"] is None:
+        await players[state["turn"]].sees("Your turn")
+        await spectator.sees(
+            *(("Red's turn", "Red again") if state["turn"] == 1 else ("Blue's turn", "Blue again"))
+        )
+        type_line(players[state["turn"]], first_empty(state))
+        state = await opener.next(type="state")
+    assert (len(state["lines"]), state["winner"]) == (12, 2)
+    await first.sees("You lose"), await second.sees("You win!"), await spectator.sees("Blue wins")
+
+
+@pytest.mark.parametrize(
+    ("public", "shown"),
+    [
+        (None, "ssh -t -p {port} 127.0.0.1 room den"),
+        ("dots.example.org", "ssh -t -p {port} dots.example.org room den"),
+        ("dots.example.org:22", "ssh -t dots.example.org room den"),
+        ("[2001:db8::1]:2200", "ssh -t -p 2200 2001:db8::1 room den"),
+    ],
+)
+async def test_the_waiting_screen_shows_the_command_for_a_friend(tmp_path, sqlite_url, public, shown):
+    async with server_here(tmp_path, database=sqlite_url, public_address=public) as port:
+        await (await Terminal.open(port, "room DEN")).sees(shown.format(port=port))
+
+
+async def test_a_phone_that_dropped_off_has_its_seat_again_at_once(port):
+    key = new_key()
+    phone = await Terminal.open(port, "room den", key)
+    await phone.sees("Waiting in room")
+    opponent = await TextClient.open(port)
+    await opponent.ask("room den", type="state")
+    await phone.sees("Your turn")
+    phone.connection._transport.pause_reading()
+    again = await Terminal.open(port, key=key)
+    await again.sees("Your turn")
+    type_line(again, "b1")
+    assert (await opponent.next(type="state"))["lines"] == ["b1"]
+
+
+@pytest.mark.parametrize("keys", ["q", "\x03"])
+async def test_a_guest_who_quits_is_given_a_code_that_works(port, keys):
+    terminal = await Terminal.open(port)
+    await terminal.sees("guest-")
+    terminal.type(keys)
+    assert (await terminal.ended(), terminal.restored) == (0, True)
+    name, code = re.search(r"come back as (\S+),.*: (\S+)", terminal.after_app).groups()
+    client = await TextClient.open(port)
+    assert (await client.ask(f"resume {code}"))["name"] == name
+
+
+async def test_a_ban_ends_the_app_and_keeps_the_player_out(port, database):
+    key = new_key()
+    terminal = await Terminal.open(port, key=key)
+    await terminal.sees("player-")
+    await database.write(
+        lambda tx: tx.players.set_banned(tx.players.with_key(key.get_fingerprint()).id, True)
+    )
+    assert (await terminal.ended(), terminal.restored) == (1, True)
+    assert "banned" in terminal.after_app
+    again = await Terminal.open(port, key=key)
+    assert await again.ended() == 1
+    assert again.raw == b"dots: This profile is banned from this server.\r\n"
+
+
+async def test_an_address_ban_ends_the_app(port, database):
+    terminal = await Terminal.open(port)
+    await terminal.sees("guest-")
+    await database.write(lambda tx: tx.bans.add("127.0.0.1/32"))
+    assert (await terminal.ended(), terminal.restored) == (1, True)
+    assert "Your address is banned" in terminal.after_app
+
+
+async def test_an_exception_in_one_app_is_explained_and_touches_nobody_else(port, monkeypatch):
+    monkeypatch.setattr(HomeScreen, "_open_hall", lambda _: 1 / 0)
+    bystander, terminal = await Terminal.open(port), await Terminal.open(port)
+    await terminal.tap_on("Hall of Fame")
+    assert (await terminal.ended(), terminal.restored) == (1, True)
+    assert "something went wrong" in terminal.after_app
+    await bystander.tap_on("Streak")
+    await bystander.sees("Press Start")
+
+
+async def test_idle_players_are_warned_and_then_leave_unless_they_wait_for_someone(tmp_path, sqlite_url):
+    async with server_here(tmp_path, database=sqlite_url, idle_seconds=4) as port:
+        thinker = await TextClient.open(port)
+        await thinker.ask("room den", type="waiting")
+
+        async def fidget():
+            while True:
+                thinker.send("")
+                await asyncio.sleep(0.2)
+
+        fidgeting = asyncio.create_task(fidget())
+        patient = []
+        for command, shown in [
+            ("room den", "Red's turn"),
+            ("room den", "Watching"),
+            ("room other", "Waiting"),
+        ]:
+            patient.append(await Terminal.open(port, command))
+            await patient[-1].sees(shown)
+        in_menu, in_text = await Terminal.open(port), await TextClient.open(port)
+        await in_menu.sees("Still there?")
+        assert (await in_menu.ended(), await in_text.ended(), in_menu.restored) == (1, 1, True)
+        assert "Disconnected after 4 seconds without input" in in_menu.after_app
+        assert re.fullmatch(r"Still there\?.*\nDisconnected after.*\n", in_text.stderr)
+        assert not any(client.closed or b"Still there" in client.raw for client in patient)
+        assert not thinker.closed
+        fidgeting.cancel()
+
+
+async def test_each_client_gets_its_own_colours_whatever_the_server_runs_under(port, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    monkeypatch.setenv("TERM", "dumb")
+    kinds = {"true": rb"38;2;\d+;", "256": rb"38;5;\d+", "16": rb"\x1b\[(1;)?[39][0-7](;\d+)?m"}
+    for term, env, wanted in [
+        ("xterm-256color", {}, {"256"}),
+        ("linux", {}, {"16"}),
+        ("xterm-256color", {"COLORTERM": "truecolor"}, {"true"}),
+        ("vt100", {}, set()),
+        ("xterm-kitty", {"NO_COLOR": "1"}, set()),
+    ]:
+        terminal = await Terminal.open(port, FRIENDLY, term=term, env=env)
+        await terminal.sees("Red's turn")
+        assert {kind for kind, code in kinds.items() if re.search(code, terminal.raw)} == wanted
+
+
+async def test_without_colour_the_cursor_can_be_followed(port):
+    terminal = await Terminal.open(port, FRIENDLY, term="vt100")
+    await terminal.sees("Red's turn")
+
+    def reversed_cells():
+        return {
+            (x, y) for y, row in terminal.screen.buffer.items() for x, cell in row.items() if cell.reverse
+        }
+
+    before = reversed_cells()
+    terminal.type(RIGHT)
+    await until(lambda: reversed_cells() - before and before - reversed_cells())
+
+
+async def test_resizing_mid_game_loses_nothing(port):
+    terminal = await Terminal.open(port, FRIENDLY)
+    await terminal.sees("Red's turn")
+    type_line(terminal, "b1")
+    for size, shown in [((40, 15), "Blue's turn"), ((10, 4), "small"), ((200, 60), "Blue's turn")]:
+        await until(lambda: terminal.text.strip())
+        terminal.screen.reset()
+        terminal.resize(*size)
+        await terminal.sees(shown)
+
+
+async def test_thirty_pupils_from_one_address_all_get_in(port):
+    pupils = await asyncio.gather(*(Terminal.open(port, "streak") for _ in range(30)))
+    for pupil in pupils:
+        await pupil.sees("Press Start")
+
+
+async def test_a_spectator_who_stops_reading_holds_nobody_up(port):
+    players = {1: await TextClient.open(port), 2: await TextClient.open(port)}
+    await players[1].ask("room den 5x5 none", type="waiting")
+    state = await players[2].ask("room den", type="state")
+    spectator = await Terminal.open(port, f"watch {state['id']}", window=1024, size=(300, 100))
+    await spectator.sees("Watching")
+    spectator.channel.pause_reading()
+    while state["winner"] is None:
+        players[state["turn"]].send(first_empty(state))
+        state = await players[2].next(type="state")
+    spectator.channel.resume_reading()
+    await spectator.sees("wins")
+
+
+async def test_finished_apps_are_freed(port):
+    for keys in ("q", None):
+        terminal = await Terminal.open(port, FRIENDLY, new_key())
+        await terminal.sees("Red's turn")
+        terminal.type(f"{RIGHT}\r")
+        await terminal.sees("Blue's turn")
+        terminal.type(keys) if keys else terminal.drop()
+    await until(
+        lambda: gc.collect() >= 0 and not any(type(each) is ServedApp for each in gc.get_objects()),
+        seconds=20,
+    )

@@ -1,0 +1,92 @@
+import asyncssh
+import pytest
+
+from tests.support.clients import connect, new_key
+from tests.support.listening import listening, who
+
+
+@pytest.fixture
+async def bare_port():
+    async with listening() as listener:
+        yield listener.port
+
+
+def offered_without_its_private_half(key):
+    pair = asyncssh.load_keypairs([new_key()])[0]
+    pair.public_data = key.public_data
+    return pair
+
+
+@pytest.mark.parametrize("algorithm", ["ssh-ed25519", "ecdsa-sha2-nistp256", "ssh-rsa"])
+async def test_any_key_that_signs_is_an_identity(bare_port, algorithm):
+    key = asyncssh.generate_private_key(algorithm)
+    async with connect(bare_port, key) as connection:
+        assert await who(connection) == (key.get_fingerprint(), "127.0.0.1")
+
+
+async def test_of_several_keys_the_first_is_taken(bare_port):
+    keys = [new_key() for _ in range(3)]
+    async with connect(bare_port, username="me", client_keys=keys) as connection:
+        assert (await who(connection))[0] == keys[0].get_fingerprint()
+
+
+async def test_without_a_key_one_is_a_guest_and_is_asked_nothing(bare_port):
+    class Unprompted(asyncssh.SSHClient):
+        def kbdint_auth_requested(self):
+            return ""
+
+        def kbdint_challenge_received(self, *challenge):
+            pytest.fail(f"The server asked {challenge}")
+
+    async with connect(bare_port, username="me", client_factory=Unprompted) as connection:
+        assert (await who(connection))[0] == "guest"
+
+
+async def test_guest_at_host_skips_authentication(bare_port):
+    async with connect(bare_port, new_key(), username="guest") as connection:
+        assert (await who(connection))[0] == "guest"
+
+
+async def test_a_key_that_cannot_sign_falls_back_to_a_guest(bare_port):
+    borrowed = offered_without_its_private_half(new_key())
+    async with connect(bare_port, username="me", client_keys=[borrowed], password="") as connection:
+        assert (await who(connection))[0] == "guest"
+
+
+async def test_a_key_that_cannot_sign_gives_way_to_one_that_can(bare_port):
+    borrowed, own = offered_without_its_private_half(new_key()), new_key()
+    async with connect(bare_port, username="me", client_keys=[borrowed, own]) as connection:
+        assert (await who(connection))[0] == own.get_fingerprint()
+
+
+async def test_offering_a_key_and_then_switching_to_guest_gives_a_guest(bare_port):
+    class Switching(asyncssh.SSHClient):
+        def connection_made(self, connection):
+            self.connection = connection
+
+        def kbdint_auth_requested(self):
+            self.connection._username = "guest"
+            return ""
+
+    borrowed = offered_without_its_private_half(new_key())
+    async with connect(
+        bare_port, username="me", client_keys=[borrowed], client_factory=Switching
+    ) as connection:
+        assert (await who(connection))[0] == "guest"
+
+
+async def test_nothing_but_a_session_is_on_offer(bare_port, tmp_path):
+    async with connect(bare_port, new_key()) as connection:
+        with pytest.raises(asyncssh.ChannelOpenError):
+            await connection.start_sftp_client()
+        with pytest.raises(asyncssh.ChannelOpenError):
+            await connection.open_connection("127.0.0.1", bare_port)
+        with pytest.raises(asyncssh.ChannelOpenError):
+            await connection.open_unix_connection(str(tmp_path / "socket"))
+        with pytest.raises(asyncssh.ChannelListenError):
+            await connection.forward_remote_port("127.0.0.1", 0, "127.0.0.1", bare_port)
+        with pytest.raises(asyncssh.ChannelListenError):
+            await connection.forward_remote_path(str(tmp_path / "there"), str(tmp_path / "here"))
+        await who(connection)
+        (channel,) = connection._channels.values()
+        assert not await channel._make_request(b"auth-agent-req@openssh.com")

@@ -1,0 +1,96 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import asyncssh
+import pytest
+
+from dots_server.ssh.allowed_keys import AllowedKeys
+from dots_server.ssh.host_key import load_host_key
+from dots_tui.errors import Refused
+from tests.support.clients import connect, new_key
+from tests.support.listening import listening, who
+
+KEY = new_key()
+
+
+def line_of(key):
+    return key.export_public_key().decode().strip()
+
+
+LINE = line_of(KEY)
+
+
+def test_the_host_key_is_made_once_however_many_ask_at_once(tmp_path):
+    path = tmp_path / "new" / "host_key"
+    with ThreadPoolExecutor(8) as threads:
+        keys = list(threads.map(load_host_key, [path] * 16))
+    assert {key.get_fingerprint() for key in keys} == {load_host_key(path).get_fingerprint()}
+    assert keys[0].get_algorithm() == "ssh-ed25519"
+    assert path.stat().st_mode & 0o777 == 0o600
+    assert list(path.parent.iterdir()) == [path]
+
+
+@pytest.mark.parametrize(
+    "content", [b"", b"\xff\x00junk", KEY.export_private_key()[:150], KEY.export_public_key()]
+)
+def test_a_damaged_host_key_is_reported_and_kept(tmp_path, content):
+    path = tmp_path / "host_key"
+    path.write_bytes(content)
+    with pytest.raises(Refused, match="damaged"):
+        load_host_key(path)
+    assert path.read_bytes() == content
+
+
+def allowed(tmp_path, content):
+    path = tmp_path / "allowed"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return AllowedKeys(path)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        LINE,
+        f"# The class of '26\n\n  {LINE} José's laptop  \n",
+        f"\ufeff{LINE} ada@home\r\n",
+        f"{LINE}\r\n".encode("utf-16"),
+        f"{LINE} Jos\xe9\n".encode("latin-1"),
+        LINE.replace(" ", "\t"),
+        f'restrict,command="echo a b",no-pty {LINE} work',
+        f'from="192.0.2.0/24",expiry-time="29990101" {LINE}',
+        f'ssh-ed25519 AAAAcut-off\ncommand="open {LINE}\n{LINE}',
+        KEY.export_public_key("rfc4716").decode().replace("\n", "\r\n"),
+    ],
+)
+def test_allowed_keys_as_people_write_them(tmp_path, content):
+    keys = allowed(tmp_path, content)
+    assert keys.allows(KEY.convert_to_public(), "192.0.2.7")
+    assert not keys.allows(new_key().convert_to_public(), "192.0.2.7")
+
+
+@pytest.mark.parametrize("prefix", ["#", 'from="10.*"', 'expiry-time="20200101"', "cert-authority"])
+def test_a_key_that_is_commented_out_or_restricted_is_not_allowed(tmp_path, prefix):
+    assert not allowed(tmp_path, f"{prefix} {LINE}\n{line_of(new_key())}").allows(
+        KEY.convert_to_public(), "192.0.2.7"
+    )
+
+
+def test_a_list_that_is_empty_or_missing_stops_the_start(tmp_path):
+    with pytest.raises(Refused, match="no public key"):
+        allowed(tmp_path, "# nobody\n")
+    with pytest.raises(Refused, match="Cannot read"):
+        AllowedKeys(tmp_path / "missing")
+
+
+async def test_a_private_server_admits_only_its_keys_and_follows_its_file(tmp_path):
+    path, other = tmp_path / "allowed", new_key()
+    path.write_text(LINE)
+    async with listening(allowed_keys=path) as listener:
+        for stranger in ({}, {"key": other, "password": ""}, {"username": "me", "password": ""}):
+            with pytest.raises(asyncssh.DisconnectError, match="server is private"):
+                await connect(listener.port, **stranger)
+        connection = await connect(listener.port, username="me", client_keys=[other, KEY])
+        process = await connection.create_process()
+        assert KEY.get_fingerprint() in await process.stdout.read(200)
+        path.write_text(line_of(other))
+        assert "server is private" in await process.stderr.read()
+        assert (await who(await connect(listener.port, other)))[0] == other.get_fingerprint()
