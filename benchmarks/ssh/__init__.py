@@ -1,1 +1,1 @@
-"""What the benchmarks of the server share."""
+"""Benchmarks of the server, through real SSH connections on the loopback address."""

@@ -61,7 +61,6 @@ async def start(settings: Settings, running: AsyncExitStack) -> int:
     hub = Hub(
         database,
         backend,
-        str,
         challenges_per_minute=settings.challenges_per_minute,
         guest_days=settings.guest_days,
     )

@@ -54,7 +54,7 @@ async def test_sigterm_tells_players_restores_their_terminals_and_waits_for_nobo
     async with ServerProcess(tmp_path, database=sqlite_url) as server:
         terminal, stalled = await Terminal.open(server.port, "streak"), await Terminal.open(server.port)
         client = await TextClient.open(server.port)
-        await terminal.sees("Press Start"), await stalled.sees("Streak")
+        await terminal.sees("AI draws first"), await stalled.sees("Streak")
         stalled.connection._transport.pause_reading()
         with socket.create_connection(("127.0.0.1", server.port)):
             assert await server.stop() == 0

@@ -60,8 +60,7 @@ class Session:
         self._settings, self._apps, self._channel = settings, apps, channel
         self._account = Account(backend, local=False, key=caller.key)
         invite = partial(room_command, settings.public_address, caller.route)
-        self._online = hub.connect(self._account, str(caller.route.client))
-        setattr(self._online, "room_command", invite)  # noqa: B010
+        self._online = hub.connect(self._account, str(caller.route.client), invite)
         self._services = Services(backend, self._account, self._online)
         self._log = log.bind(connection=caller.number, address=str(caller.route.client), key=caller.key)
         self._warn: Callable[[str], None] = channel.say
@@ -92,6 +91,7 @@ class Session:
         )
 
     async def _work(self) -> None:
+        command = None
         try:
             command = parse_command(self._channel.command, self._settings.max_line_length)
             in_app = command.name == "play" and self._channel.term not in (None, "", "dumb", "unknown")
@@ -100,7 +100,7 @@ class Session:
             with SESSIONS.labels(mode).track_inprogress():
                 ending = await (self._in_app(command) if in_app else self._in_text(command))
         except Refused as refusal:
-            ending = Ending("refused", f"dots: {refusal.message}", 2 if refusal.code == "usage" else 1)
+            ending = Ending("refused", f"dots: {refusal.message}", 1 if command else 2)
         except Exception:
             self._log.exception("session crashed")
             ending = CRASHED

@@ -28,7 +28,7 @@ async def test_win_a_streak_match_save_the_score_and_see_it_from_another_connect
             type_line(terminal, await best_line(engine, state))
     await terminal.sees("You win!")
     terminal.type("s\x15[@click=app.quit]x\r")
-    await terminal.sees("#1 in the Hall of Fame")
+    await terminal.sees("You are #1")
     other = await Terminal.open(port)
     await other.tap_on("Hall of Fame")
     await other.sees("[@click=app.quit]x")
@@ -66,8 +66,9 @@ async def test_two_people_play_a_whole_game_while_a_third_watches(port):
         )
         type_line(players[state["turn"]], first_empty(state))
         state = await opener.next(type="state")
-    assert (len(state["lines"]), state["winner"]) == (12, 2)
-    await first.sees("You lose"), await second.sees("You win!"), await spectator.sees("Blue wins")
+    assert (len(state["lines"]), state["winner"]) == (12, 0)
+    for terminal in (first, second, spectator):
+        await terminal.sees("A draw")
 
 
 @pytest.mark.parametrize(
@@ -138,7 +139,7 @@ async def test_an_exception_in_one_app_is_explained_and_touches_nobody_else(port
     assert (await terminal.ended(), terminal.restored) == (1, True)
     assert "something went wrong" in terminal.after_app
     await bystander.tap_on("Streak")
-    await bystander.sees("Press Start")
+    await bystander.sees("AI draws first")
 
 
 async def test_idle_players_are_warned_and_then_leave_unless_they_wait_for_someone(tmp_path, sqlite_url):
@@ -214,7 +215,7 @@ async def test_resizing_mid_game_loses_nothing(port):
 async def test_thirty_pupils_from_one_address_all_get_in(port):
     pupils = await asyncio.gather(*(Terminal.open(port, "streak") for _ in range(30)))
     for pupil in pupils:
-        await pupil.sees("Press Start")
+        await pupil.sees("AI draws first")
 
 
 async def test_a_spectator_who_stops_reading_holds_nobody_up(port):

@@ -13,7 +13,7 @@ async def test_a_whole_game_with_no_key_and_no_prompt(port, tmp_path):
         await terminal.sees("Red's turn")
         for line in ("b1", "d1", "b3", "d3", "b5", "d5", "a2", "c2", "e2", "a4", "c4", "e4"):
             type_line(terminal, line)
-        await terminal.sees("Blue wins")
+        await terminal.sees("A draw")
         terminal.type("q")
         assert await terminal.process.wait() == 0
         await terminal.sees("To come back as guest-")

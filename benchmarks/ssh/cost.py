@@ -1,0 +1,63 @@
+"""What a player on the Classic 5x5 screen costs the server, beside the stock board."""
+
+import argparse
+import asyncio
+import itertools
+
+from benchmarks.ssh.bench import dots_server, run, stock_server
+from benchmarks.ssh.players import CLASSIC, Player
+from tests.support.clients import DOWN, LEFT, RIGHT, UP
+
+WARM_UP_PLAYERS = 3
+ARROWS = (RIGHT, DOWN, RIGHT, DOWN, LEFT, UP)
+
+
+async def measure(server, count, keys, idle_seconds):
+    async def join(number):
+        joined = [await Player.join(server, CLASSIC) for _ in range(number)]
+        await server.settled()
+        return joined
+
+    async def press_arrows(player, delay):
+        await asyncio.sleep(delay)
+        for key in itertools.islice(itertools.cycle(ARROWS), keys):
+            await asyncio.gather(player.press(key), asyncio.sleep(1))
+
+    first = await join(WARM_UP_PLAYERS)
+    for player in first:
+        await player.press(RIGHT)
+    cpu, megabytes = server.cpu, server.megabytes
+    players = await join(count)
+    figures = {"CPU to connect, ms": (server.cpu - cpu) / count}
+
+    cpu, received = server.cpu, sum(player.received for player in players)
+    await asyncio.gather(*(press_arrows(player, index / count) for index, player in enumerate(players)))
+    await server.settled()
+    figures["CPU a key, ms"] = (server.cpu - cpu) / (count * keys)
+    figures["Bytes a key"] = (sum(player.received for player in players) - received) / (count * keys)
+    figures["Memory a player, MB"] = (server.megabytes - megabytes) / count
+
+    cpu = server.cpu
+    await asyncio.sleep(idle_seconds)
+    figures[f"CPU with {count + WARM_UP_PLAYERS} idle, ms a second"] = (server.cpu - cpu) / idle_seconds
+    return figures
+
+
+async def main(options):
+    results = []
+    for make_server in (stock_server, dots_server):
+        async with make_server() as server:
+            results.append(await measure(server, options.players, options.keys, options.idle_seconds))
+    stock, dots = results
+    print(f"{'':34}{'stock':>10}{'dots':>10}{'ratio':>10}")
+    for name in stock:
+        ratio = f"{dots[name] / stock[name]:.3f}" if stock[name] else "-"
+        print(f"{name:34}{stock[name]:10.2f}{dots[name]:10.2f}{ratio:>10}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--players", type=int, default=25)
+    parser.add_argument("--keys", type=int, default=24, help="arrow keys for each player, one a second")
+    parser.add_argument("--idle-seconds", type=int, default=15)
+    run(main(parser.parse_args()))

@@ -1,0 +1,48 @@
+"""Two app clients in a live 5x5 game with clocks, who move by arrows and Enter."""
+
+import asyncio
+
+from benchmarks.ssh.players import Player
+from dots_tui.notation import line_name
+from dots_tui.rules import Board, Game
+from dots_tui.ui.widgets.board import BoardView
+from tests.support.clients import DOWN, ENTER, RIGHT, TextClient, new_key
+
+DRAWN_LINE = ("━".encode(), "┃".encode())
+
+
+class Table:
+    async def open(self, servers, room, clock):
+        """Text mode sets the terms. The app then returns each player to the game."""
+        keys = [new_key(), new_key()]
+        texts = [await TextClient.open(server.port, key) for server, key in zip(servers, keys, strict=True)]
+        await texts[0].ask(f"room {room} 5x5 {clock}", type="waiting")
+        await texts[1].ask(f"room {room}", type="state")
+        self._players = [
+            await Player.join(server, key=key) for server, key in zip(servers, keys, strict=True)
+        ]
+        for text in texts:
+            text.drop()
+        self.game = Game(Board(5, 5))
+        self._cursors = [BoardView(), BoardView()]
+        for slot, cursor in enumerate(self._cursors):  # A typed line puts the cursor in a known place.
+            cursor.game = self.game
+            cursor.point_at(slot)
+            await self._draw(slot, f":{line_name(self.game.board, slot)}{ENTER}")
+        return self
+
+    async def move(self, random, pause):
+        """Returns the milliseconds from Enter until the line reaches the opponent."""
+        mover, cursor = self._players[self.game.turn - 1], self._cursors[self.game.turn - 1]
+        while True:
+            await asyncio.sleep(pause * random.uniform(0.5, 1.5))
+            if not self.game.is_drawn(cursor.cursor):
+                return await self._draw(cursor.cursor, ENTER)
+            key, step = random.choice([(RIGHT, (1, 0)), (DOWN, (0, 1))])
+            cursor.step(*step)
+            mover.type(key)
+
+    async def _draw(self, slot, keys):
+        mover, opponent = self._players[self.game.turn - 1], self._players[2 - self.game.turn]
+        self.game = self.game.play(slot)
+        return await mover.press(keys, opponent.expect(*DRAWN_LINE))
