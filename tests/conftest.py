@@ -34,12 +34,14 @@ def clock():
 
 
 @pytest.fixture
-async def database(request, clock):
+def default_url(request):
     """SQLite; or each kind in turn, for a test that also uses `database_url`."""
-    opened = Database(
-        request.getfixturevalue("database_url" if "database_url" in request.fixturenames else "sqlite_url"),
-        clock,
-    )
+    return request.getfixturevalue("database_url" if "database_url" in request.fixturenames else "sqlite_url")
+
+
+@pytest.fixture
+async def database(default_url, clock):
+    opened = Database(default_url, clock)
     yield opened
     await opened.close()
 
@@ -56,7 +58,9 @@ async def connect(backend):
 
     async def make(key=None, local=False, hub=None):
         account = Account(backend, local=local, key=key)
-        services = Services(backend, account, hub and hub.connect(account, "127.0.0.1"))
+        services = Services(
+            backend, account, hub and hub.connect(account, "127.0.0.1", "ssh -t HOST room {}".format)
+        )
         services.instant = True
         made.append(services)
         await services.start()
@@ -75,7 +79,7 @@ async def services(connect):
 
 @pytest.fixture
 async def hub(database, backend):
-    started = Hub(database, backend, "ssh -t HOST room {}".format)
+    started = Hub(database, backend)
     await started.start()
     yield started
     await started.stop()

@@ -96,6 +96,7 @@ class Account:
         self.resume_code = identity.tidy_code(code)
 
     async def keys(self) -> list[Key]:
+        self._only(local=False)
         player_id = await self.sign_in()
         return await self._backend.store.read(lambda tx: tx.players.keys(player_id))
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import JSON, Double, Index, MetaData, Table, text
+from sqlalchemy import JSON, Double, Index, MetaData, Table, desc
 from sqlmodel import Field, SQLModel
 
 NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
@@ -121,7 +121,7 @@ class CurrentGame(Base, table=True):
 class Best(Base, table=True):
     """Each player's best saved run of all time, and of a week. Derived from `run`."""
 
-    __table_args__ = (Index("ix_best_order", "period", "bot", text("streak DESC"), "saved_at", "run_id"),)
+    __table_args__ = (Index("ix_best_order", "period", "bot", desc("streak"), "saved_at", "run_id"),)
     player_id: int = Field(foreign_key="player.id", primary_key=True)
     period: str = Field(primary_key=True)
     bot: bool = Field(primary_key=True)

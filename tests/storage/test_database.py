@@ -24,14 +24,15 @@ def run_sql(path, statement):
         connection.execute(statement)
 
 
-@pytest.mark.filterwarnings("ignore:.*expression-based index")
 async def test_the_migrations_make_exactly_the_tables(database, database_url):
-    assert (
-        await database.read(
-            lambda tx: compare_metadata(MigrationContext.configure(tx.connection), Base.metadata)
-        )
-        == []
-    )
+    def differences(tx):
+        def comparable(_, name, *__):
+            return tx.on_postgres or name != "ix_best_order"  # SQLite's reflection drops an index's DESC.
+
+        context = MigrationContext.configure(tx.connection, opts={"include_object": comparable})
+        return compare_metadata(context, Base.metadata)
+
+    assert await database.read(differences) == []
 
 
 async def test_several_that_open_a_new_database_together_all_succeed(database_url, tmp_path):

@@ -41,7 +41,10 @@ def _read_game(game_id: int, tx: Transaction) -> GameRecord | None:
 class Connection:
     """An `Online`."""
 
-    def __init__(self, hub: "Hub", account: Account, address: str) -> None:
+    def __init__(
+        self, hub: "Hub", account: Account, address: str, room_command: Callable[[str], str]
+    ) -> None:
+        self._room_command = room_command
         self._hub, self._account, self._address = hub, account, address
         self._id = secrets.token_hex(8)
         self._feeds = hub.backend.feeds
@@ -60,7 +63,7 @@ class Connection:
         )
 
     def room_command(self, code: str) -> str:
-        return self._hub.room_command(code)
+        return self._room_command(code)
 
     async def join(self) -> None:
         player_id = await self._account.sign_in()

@@ -33,12 +33,11 @@ class Hub:
         self,
         database: Database,
         backend: Backend,
-        room_command: Callable[[str], str],
         *,
         challenges_per_minute: int = CHALLENGES_PER_MINUTE,
         guest_days: float = GUEST_DAYS,
     ) -> None:
-        self.database, self.backend, self.room_command = database, backend, room_command
+        self.database, self.backend = database, backend
         self.node = Node(database)
         self.connections: set[Connection] = set()
         self._challenges = RateLimitItemPerMinute(challenges_per_minute)
@@ -59,8 +58,8 @@ class Hub:
             task.cancel()
         await self.node.stop()
 
-    def connect(self, account: Account, address: str) -> Connection:
-        return Connection(self, account, address)
+    def connect(self, account: Account, address: str, room_command: Callable[[str], str]) -> Connection:
+        return Connection(self, account, address, room_command)
 
     @contextmanager
     def challenge_allowance(self, *who: object) -> Iterator[None]:

@@ -12,11 +12,11 @@ class Process:
     def __init__(self, url, clock, engine):
         self.database = Database(url, clock)
         self.backend = Backend(self.database, engine)
-        self.hub = Hub(self.database, self.backend, "room {}".format)
+        self.hub = Hub(self.database, self.backend)
 
     async def visit(self, key=None, name=None):
         account = Account(self.backend, local=False, key=key)
-        services = Services(self.backend, account, self.hub.connect(account, "127.0.0.1"))
+        services = Services(self.backend, account, self.hub.connect(account, "127.0.0.1", "room {}".format))
         await services.start()
         if name:
             await account.rename(name)

@@ -1,97 +1,62 @@
 """Whatever players and servers do, in any order: no line is lost or doubled, and every game ends with one result."""
 
 import asyncio
-import shutil
-from contextlib import suppress
-from itertools import count
+import random
+import secrets
+from contextlib import closing, suppress
 
-from hypothesis import settings
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+import pytest
 
 from dots_tui.errors import Refused
+from dots_tui.play import topics
 from dots_tui.play.online import parse_terms
-from tests.server.online.cluster import Cluster
 
-KEYS = ["a", "b", "c"]
-keys = st.sampled_from(KEYS)
-terms = st.sampled_from(["2x2 0.1+1", "2x2 none", "5x5 0.2+0"]).map(parse_terms)
+KEYS = "abc"
+TERMS = ["2x2 0.1+1", "2x2 none", "5x5 0.2+0"]
+STEPS = 200
 
 
-class LivePlay(RuleBasedStateMachine):
-    def __init__(self, url, engine, endings):
-        super().__init__()
-        self.runner = asyncio.Runner()
-        self.cluster, self.endings = Cluster(url, engine), endings
-        self.process = self.runner.run(self.cluster.start())
-        self.connected = {}
-        self.acknowledged = {}
-        self.results = {}
+class LivePlay:
+    """The steps, and a model of what the server has acknowledged."""
 
-    def act(self, key, action):
-        async def attempt():
-            if key not in self.connected:
-                self.connected[key] = await self.process.visit(key)
-            with suppress(Refused):
-                await action(self.connected[key].online)
+    def __init__(self, cluster, process, chance):
+        self.cluster, self.process, self.chance = cluster, process, chance
+        self.connected, self.acknowledged, self.results = {}, {}, {}
 
-        self.runner.run(attempt())
+    async def join(self, key):
+        if key not in self.connected:
+            self.connected[key] = await self.process.visit(key)
+        online = self.connected[key].online
+        await self.process.backend.feeds.caught_up(topics.inbox(online.player_id))
+        return online
 
-    def at_seat(self, key, action):
-        async def sit(online):
-            seat = await online.seat(online.inbox.game_id or 0)
-            try:
-                await action(seat)
-            finally:
-                seat.close()
+    async def seat(self, key):
+        online = await self.join(key)
+        return closing(await online.seat(online.inbox.game_id or 0))
 
-        self.act(key, sit)
-
-    def games(self):
-        def read(tx):
-            return [
-                tx.games.get(row.id) for row in tx.connection.exec_driver_sql("SELECT id FROM game").all()
-            ]
-
-        return self.runner.run(self.process.database.read(read))
-
-    @initialize(terms=terms)
-    def begin_with_a_game(self, terms):
-        self.offer("a", terms)
-        self.offer("b", terms)
-        self.play_on(3, 0)
-
-    @rule(key=keys)
-    def join_or_return(self, key):
-        self.act(key, lambda online: online.join())
-
-    @rule(key=keys)
-    def drop(self, key):
+    async def drop(self, key):
         if key in self.connected:
-            self.runner.run(self.connected.pop(key).close())
+            await self.connected.pop(key).close()
 
-    @rule(key=keys, terms=terms)
-    def offer(self, key, terms):
-        self.act(key, lambda online: online.seek(terms))
+    async def offer(self, key):
+        online = await self.join(key)
+        await (
+            online.seek(parse_terms(self.chance.choice(TERMS)))
+            if self.chance.random() < 0.8
+            else online.rematch()
+        )
 
-    @rule(key=keys)
-    def rematch(self, key):
-        self.act(key, lambda online: online.rematch())
+    async def accept(self, key):
+        online = await self.join(key)
+        for offer in (*online.inbox.challenges, *(await online.lobby()).offers)[:1]:
+            await online.accept(offer.id)
 
-    @rule(key=keys)
-    def accept(self, key):
-        async def accept_any(online):
-            for offer in (*online.inbox.challenges, *(await online.lobby()).offers)[:1]:
-                await online.accept(offer.id)
-
-        self.act(key, accept_any)
-
-    @rule(key=keys, choice=st.integers(0, 59), lag=st.sampled_from([0, 0, 1]), taps=st.integers(1, 2))
-    def play(self, key, choice, lag, taps):
-        async def tap(seat):
+    async def play(self, key):
+        """Sometimes out of turn, stale or twice at once."""
+        lag, taps = self.chance.random() < 0.1, self.chance.randint(1, 2)
+        with await self.seat(key) as seat:
             state = seat.state
-            slots = state.game.empty_slots or [0]
-            slot = slots[choice % len(slots)]
+            slot = self.chance.choice(state.game.empty_slots or [0])
             attempts = (seat.play(slot, state.revision - lag) for _ in range(taps))
             for result in await asyncio.gather(*attempts, return_exceptions=True):
                 if result is None:
@@ -100,34 +65,40 @@ class LivePlay(RuleBasedStateMachine):
                 else:
                     assert isinstance(result, Refused), result
 
-        self.at_seat(key, tap)
+    async def play_on(self, _):
+        for key in [*self.connected] * 3:
+            with suppress(Refused):
+                await self.play(key)
 
-    @rule(rounds=st.integers(1, 6), choice=st.integers(0, 59))
-    def play_on(self, rounds, choice):
-        for key in [*self.connected] * rounds:
-            self.play(key, choice, 0, 1)
+    async def resign(self, key):
+        with await self.seat(key) as seat:
+            await seat.resign()
 
-    @rule(key=keys, claim=st.booleans())
-    def resign_or_claim(self, key, claim):
-        self.at_seat(key, lambda seat: seat.claim() if claim else seat.resign())
+    async def stay_away(self, key):
+        await self.drop(key)
+        await self.cluster.wait(self.chance.choice([1, 15, 65]))
+        for other in [*self.connected]:
+            with suppress(Refused), await self.seat(other) as seat:
+                await seat.claim()
 
-    @rule(seconds=st.sampled_from([1, 15, 65]))
-    def time_passes(self, seconds):
-        self.runner.run(self.cluster.wait(seconds))
-
-    @rule(downtime=st.sampled_from([0, 2, 1000]))
-    def restart(self, downtime):
-        unfinished = [game.id for game in self.games() if not game.over]
-        self.runner.run(self.cluster.kill(self.process))
+    async def restart(self, _):
+        unfinished = [game.id for game in await self.games() if not game.over]
+        await self.cluster.kill(self.process)
         self.connected.clear()
-        self.cluster.clock.advance(downtime)
-        self.process = self.runner.run(self.cluster.start())
-        self.time_passes(15)
-        assert [game.id for game in self.games() if not game.over] == unfinished
+        self.cluster.clock.advance(self.chance.choice([0, 2, 1000]))
+        self.process = await self.cluster.start()
+        await self.cluster.wait(15)
+        assert [game.id for game in await self.games() if not game.over] == unfinished
 
-    @invariant()
-    def games_are_whole(self):
-        games = self.games()
+    async def games(self):
+        def read(tx):
+            rows = tx.connection.exec_driver_sql("SELECT id FROM game ORDER BY id").all()
+            return [tx.games.get(row.id) for row in rows]
+
+        return await self.process.database.read(read)
+
+    async def check(self):
+        games = await self.games()
         assert {game.id: [*game.game.lines] for game in games if game.game.lines} == self.acknowledged
         seated = [player_id for game in games if not game.over for player_id in game.player_ids]
         assert len(seated) == len(set(seated))
@@ -136,30 +107,28 @@ class LivePlay(RuleBasedStateMachine):
                 result = (game.winner, game.reason, game.revision, game.live.rating_changes)
                 assert self.results.setdefault(game.id, result) == result
                 assert (game.reason == "void") == ({*game.game.movers} != {1, 2})
-        skills = self.runner.run(self.process.database.read(lambda tx: tx.ratings.top(False, 9)))
+        skills = await self.process.database.read(lambda tx: tx.ratings.top(False, len(KEYS)))
         assert sum(skill.games for _, skill in skills) == 2 * sum(
             bool(game.live.rating_changes) for game in games
         )
 
-    def teardown(self):
-        try:
-            for key in KEYS:
-                self.resign_or_claim(key, claim=False)
-            self.games_are_whole()
-            assert all(game.over for game in self.games())
-            self.endings.update(game.reason for game in self.games())
-        finally:
-            self.runner.run(self.cluster.close())
-            self.runner.close()
 
+@pytest.mark.parametrize("seed", range(3))
+async def test_live_play_keeps_every_line_and_one_result(cluster, process, seed, monkeypatch):
+    chance = random.Random(seed)
+    monkeypatch.setattr(secrets, "randbits", chance.getrandbits)
+    live = LivePlay(cluster, process, chance)
+    weights = {live.join: 3, live.drop: 1, live.offer: 4, live.accept: 5, live.play: 3, live.play_on: 5}
+    weights |= {live.resign: 1, live.stay_away: 2, live.restart: 0.7}
+    for step in chance.choices([*weights], [*weights.values()], k=STEPS):
+        with suppress(Refused):
+            await step(chance.choice(KEYS))
+        await live.check()
 
-def test_live_play_keeps_every_line_and_one_result(database_url, engine, request, migrated_sqlite, tmp_path):
-    numbers, endings = count(), set()
-
-    def machine():
-        if database_url.startswith("postgres"):
-            return LivePlay(request.getfixturevalue("postgres").new_database(), engine, endings)
-        return LivePlay(shutil.copy(migrated_sqlite, tmp_path / f"{next(numbers)}.db"), engine, endings)
-
-    run_state_machine_as_test(machine, settings=settings(max_examples=15, stateful_step_count=30))
-    assert {"resign", "time"} <= endings
+    for key in KEYS:
+        with suppress(Refused):
+            await live.resign(key)
+    await live.check()
+    games = await live.games()
+    assert all(game.over for game in games)
+    assert len({game.reason for game in games}) >= 3, "the walk should reach several kinds of ending"

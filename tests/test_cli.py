@@ -1,0 +1,109 @@
+"""The `dots` command, as a process."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from dots_tui import __version__
+from dots_tui.commands import parse
+from tests.support.play import refused
+
+DOTS = [sys.executable, "-m", "dots_tui"]
+WHOLE_GAME = "b1 d1 a2 e2 b3 d3 c2 b5 d5 a4 e4 c4"
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("DOTS_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+def dots(*arguments, typed="", **options):
+    return subprocess.run([*DOTS, *arguments], input=typed, capture_output=True, text=True, **options)
+
+
+def last_reply(result):
+    assert (result.returncode, result.stderr) == (0, "")
+    return json.loads(result.stdout.splitlines()[-1])
+
+
+def test_help_and_version(home):
+    assert dots("--version").stdout == f"dots {__version__}\n"
+    assert "--vs" in dots("classic", "--help").stdout and not home.exists()
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["dance"],
+        ["classic", "--size", "1"],
+        ["review"],
+        ["review", "missing.txt"],
+        ["review", "."],
+        ["export", "7"],
+    ],
+)
+def test_a_wrong_call_gets_one_line(arguments):
+    result = dots(*arguments)
+    assert result.returncode and not result.stdout
+    assert result.stderr.startswith("dots: ") and result.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize("arguments", [["engine"], ["review", "/etc/passwd"], ["hall", "--json=\x1b"]])
+def test_a_server_offers_no_engine_and_reads_no_file(arguments):
+    with refused("usage") as caught:
+        parse(arguments, remote=True)
+    assert caught.value.message.isprintable()
+
+
+def test_without_a_terminal_the_game_is_text_even_in_an_ascii_locale(home):
+    env = os.environ | {"PYTHONIOENCODING": "ascii"}
+    result = dots("Classic", "--size", "2×3", "--vs", "FRIEND", typed="name 李雷\nb1\n", env=env)
+    assert "Classic 2x3" in result.stdout and "Red drew b1" in result.stdout and result.returncode == 0
+    assert "Drawn: b1" in dots("classic", "--size", "2x3").stdout
+    assert (home / "local.db").exists() and dots("hall", "--json").stdout == "[]\n"
+
+
+def test_every_line_that_was_shown_survives_kill_9():
+    with subprocess.Popen(
+        [*DOTS, "text", "--json"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as game:
+        game.stdin.write("classic 4x4 easy\nb1\n")
+        game.stdin.flush()
+        shown = [json.loads(game.stdout.readline()) for _ in range(4)][-1]
+        game.kill()
+    assert len(shown["lines"]) == 2 and last_reply(dots("text", "--json", typed="classic")) == shown
+
+
+def test_a_finished_game_is_exported_and_reviewed():
+    state = last_reply(dots("text", "--json", typed="\n".join(["classic 2x2 friend", *WHOLE_GAME.split()])))
+    review = last_reply(dots("review", "-", "--json", typed=dots("export", str(state["id"])).stdout))
+    assert [move["line"] for move in review["moves"]] == WHOLE_GAME.split()
+
+
+@pytest.mark.parametrize("command", ["text", "hall"])
+def test_a_damaged_database_is_reported_and_kept(home, command):
+    home.mkdir()
+    (home / "local.db").write_text("precious notes " * 99)
+    result = dots(command)
+    assert result.returncode == 1 and "damaged" in result.stderr and result.stderr.count("\n") == 1
+    assert (home / "local.db").read_text() == "precious notes " * 99
+
+
+def test_a_reader_that_goes_away_causes_no_traceback():
+    with subprocess.Popen(
+        [*DOTS, "text"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as game:
+        game.stdout.close()
+        assert game.communicate(b"help\n")[1] == b""
+
+
+def test_the_first_frame_waits_for_no_heavy_import():
+    check = "import sys, dots_tui.cli, dots_tui.ui.local; print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-c", check], capture_output=True, text=True, check=True
+    ).stdout.split()
+    assert not {"numba", "numpy", "sqlalchemy", "alembic", "asyncssh"} & set(loaded)
