@@ -62,7 +62,8 @@ def sign_in_with_key(tx: Transaction, fingerprint: str) -> Profile:
 
 def sign_in_as_guest(tx: Transaction, resume_code: str) -> Profile:
     tx.lock(topics.IDENTITY)
-    return _add_numbered(tx, "guest", code_hash(resume_code))
+    hashed = code_hash(resume_code)
+    return tx.players.with_resume_hash(hashed) or _add_numbered(tx, "guest", hashed)
 
 
 def sign_in_locally(tx: Transaction, name: str | None = None) -> Profile:

@@ -3,6 +3,7 @@
 import secrets
 import sqlite3
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -81,8 +82,7 @@ class Connector:
         """Checks the database before the first write to it, then migrates it if it is new or old."""
         current = self.run(self._check, False, patience)[0]
         if self._sqlite:
-            with _explaining(), self.engine.connect() as connection:
-                connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+            self._use_write_ahead_log(time.monotonic() + patience)
             self.writes_at_opening = self.outside_writes()
         if not current:
             with _ALEMBIC:
@@ -107,6 +107,18 @@ class Connector:
         """A number that changes whenever another process writes to this SQLite database."""
         with _explaining(), self.engine.connect() as connection:
             return int(connection.exec_driver_sql("PRAGMA data_version").scalar_one())
+
+    def _use_write_ahead_log(self, give_up_at: float) -> None:
+        # This one statement does not wait for a lock, and two programs may open a new database together.
+        while True:
+            try:
+                with _explaining(), self.engine.connect() as connection:
+                    connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+                return
+            except Refused as refusal:
+                if refusal.code != "storage-locked" or time.monotonic() > give_up_at:
+                    raise
+                time.sleep(0.01)
 
     def _check(self, tx: SqlTransaction) -> bool:
         if self._sqlite and tx.connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":

@@ -1,8 +1,10 @@
 """Text mode's commands for Streak, Classic and the Hall of Fame."""
 
+from contextlib import closing
+
 from dots_tui.errors import Refused
 from dots_tui.notation import line_name, parse_size
-from dots_tui.play.classic import SMALLEST_SIDE, Setup, parse_opponent
+from dots_tui.play.classic import SMALLEST_SIDE, ClassicSeat, Setup, parse_opponent
 from dots_tui.play.services import Services
 from dots_tui.play.streak import StreakSeat
 from dots_tui.text.listings import hall_reply
@@ -33,18 +35,25 @@ class GameVerbs:
 
     @verb("save NAME", "enter the Hall of Fame, after a win")
     async def save(self, name: str) -> Reply:
-        saved = await self._streak_seat().save(name)
+        with closing(await self._services.streak()) as seat:  # Whichever game is open.
+            saved = await seat.save(name)
         among = " among bots" if saved.bot else ""
         words = f"Saved a streak of {saved.streak} for {saved.name}. Your rank{among} is {saved.rank}."
         return Reply("saved", words, name=saved.name, streak=saved.streak, rank=saved.rank, bot=saved.bot)
 
     @verb("reset", "start Streak over from zero")
     async def reset(self) -> None:
+        if not isinstance(self._table.held, StreakSeat):
+            self._table.sit(await self._services.streak(), quietly=True)
         await self._streak_seat().reset()
 
     @verb("classic [SIZE OPPONENT [second]]", "open your Classic game, or begin one: classic 5x5 hard")
     async def classic(self, rest: str) -> None:
-        self._table.sit(await self._services.classic(parse_setup(rest) if rest else None))
+        setup = parse_setup(rest) if rest else None
+        if setup and isinstance(self._table.held, ClassicSeat):
+            await self._table.held.new_game(setup)
+        else:
+            self._table.sit(await self._services.classic(setup))
 
     @verb("hint", "name a good line, in Classic")
     async def hint(self) -> Reply:

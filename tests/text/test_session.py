@@ -134,6 +134,21 @@ async def test_input_in_another_spelling_just_works(services, chunks):
     assert [state["lines"] for state in await script(services, *chunks)] == [[], ["b1"], ["b1", "d1"]]
 
 
+async def test_each_command_that_opens_a_game_gives_exactly_one_state(services):
+    lines = [
+        "classic 2x2 easy",
+        "classic 3 friend",
+        "classic 3 friend",
+        "classic",
+        "reset",
+        "streak",
+        "classic",
+    ]
+    replies = await script(services, *lines, "save Ada")
+    assert [reply.get("game") for reply in replies] == [*["classic"] * 4, "streak", "streak", "classic", None]
+    assert replies[-1]["code"] == "nothing-to-save"
+
+
 async def test_quit_waits_for_the_computer_and_reads_no_further(services):
     replies = await script(services, "classic 4x4 hard", "b1", "quit", "undo")
     assert [len(state["lines"]) for state in replies] == [0, 1, 2]
