@@ -36,6 +36,7 @@ _SIZE = re.compile(
 )
 _LINE = r"[a-z][ \t]*[0-9]++"
 _STARTS_WITH_LINE = re.compile(rf"{_GAP}*+(?:#?[0-9]++{_GAP}*+)?{_LINE}")
+_LONE_LINE = re.compile(r"\b[a-z][0-9]{1,2}\b")
 _ONLY_GAPS = re.compile(rf"{_GAP}*+")
 _TOKEN = re.compile(
     rf"{_GAP}++|(?P<size>{_SIDES})|(?P<line>{_LINE})|(?P<score>[0-9]++[-–][0-9]++{_GAP}*+$)"
@@ -92,15 +93,27 @@ def _split(text: str) -> tuple[dict[str, str], list[tuple[int, str]]]:
         if not (typed := typed.strip()):
             continue
         row = _COMMENT.split(unicodedata.normalize("NFKC", typed).lower(), 1)[0]
-        if (header := _HEADER.fullmatch(row)) and not (sized and _STARTS_WITH_LINE.match(row)):
-            key, row = header[1].strip(), header[2]
-            if key not in _GAME_KEYS and not (sized and _STARTS_WITH_LINE.match(row)):
+        if (header := _HEADER.fullmatch(row)) and not (sized and _LONE_LINE.search(header[1])):
+            key, row = header[1].strip(), header[2].strip()
+            if not _labels_game(key, row, sized):
                 headers.setdefault(key, re.split("[:=：]", typed, maxsplit=1)[-1].strip())
                 continue
         if row.strip():
             rows.append((number, row.strip()))
             sized = sized or _opens_game(row)
     return headers, rows
+
+
+def _labels_game(key: str, value: str, sized: bool) -> bool:
+    """Whether the key only labels part of the game, as in "Size: 3x3", or "Red: b1" below the size."""
+    if key.startswith("game") and _has_sides(value):
+        return _opens_game(value)
+    return key in _GAME_KEYS or (sized and bool(_LONE_LINE.match(value)))
+
+
+def _has_sides(row: str) -> bool:
+    size = _SIZE.match(row)
+    return bool(size and size["sides"])
 
 
 def _opens_game(row: str) -> bool:
@@ -111,11 +124,12 @@ def _opens_game(row: str) -> bool:
 
 def _size_row(rows: list[tuple[int, str]]) -> int:
     for index, (_, row) in enumerate(rows):
-        if _opens_game(row):
+        if _opens_game(row) and not (
+            row.isdigit() and any(_has_sides(r) for _, r in rows[index + 1 : index + 2])
+        ):
             return index
     # No good one: the first that begins with a size will show what is wrong with it.
-    sizes = (_SIZE.match(row) for _, row in rows)
-    return next((index for index, size in enumerate(sizes) if size and size["sides"]), len(rows))
+    return next((index for index, (_, row) in enumerate(rows) if _has_sides(row)), len(rows))
 
 
 def _is_lines(row: str) -> bool:

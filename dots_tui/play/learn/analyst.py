@@ -24,21 +24,21 @@ class _Analyst:
 
     def __init__(self, backend: Backend, game_id: int) -> None:
         self._backend, self._game_id = backend, game_id
-        self._known: dict[int, Analysis] | None = None
+        self.known: dict[int, Analysis] | None = None
         self._deep_left = DEEP_SEARCHES
         self._busy = asyncio.Lock()
 
     async def analysis(self, game: Game, who: int | None) -> Analysis:
         position = len(game.lines)
-        if self._known and position in self._known:
-            return self._known[position]
+        if self.known and position in self.known:
+            return self.known[position]
         async with self._busy:
-            if self._known is None:
-                self._known = await self._stored()
-            if position not in self._known:
-                self._known[position] = await self._search(game, who)
-                await asyncio.shield(self._store(position, self._known[position]))
-            return self._known[position]
+            if self.known is None:
+                self.known = await self._stored()
+            if position not in self.known:
+                self.known[position] = await self._search(game, who)
+                await asyncio.shield(self._store(position, self.known[position]))
+            return self.known[position]
 
     async def _search(self, game: Game, who: int | None) -> Analysis:
         ask = self._backend.engine.line_values
@@ -82,5 +82,5 @@ async def analyse(
     for position in reversed(range(review.total)):
         if position not in review.analyses:
             review.add(position, await analyst.analysis(review.positions[position], who))
-            if progress:
+            if progress and position - 1 not in (analyst.known or ()):  # Stored ones come all at once.
                 progress(len(review.analyses), review.total)

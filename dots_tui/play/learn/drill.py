@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 
 from dots_tui.engine import Engine
+from dots_tui.engine.chains import Layout
+from dots_tui.engine.offers import settle
 from dots_tui.errors import Refused
 from dots_tui.notation.lines import check_empty
 from dots_tui.play.learn.review import final_margins
+from dots_tui.play.learn.wording import boxes
 from dots_tui.rules import Game
 
 MOST_EMPTY = 30
@@ -29,18 +32,25 @@ async def defence(engine: Engine, game: Game, who: int | None) -> int:
     return await engine.move(game, "expert", who=who)
 
 
-def score_for(game: Game, margin: int) -> tuple[int, int]:
-    """The boxes of a player who ends with this margin, and their opponent's."""
-    mine = (game.board.box_count + margin) // 2
-    return mine, game.board.box_count - mine
-
-
 @dataclass(frozen=True)
 class Miss:
     before: Game
     slot: int
     margin: int
     """The player's final margin after it, with best play by both."""
+
+    @property
+    def explanation(self) -> str:
+        game, count = self.before, self.before.board.box_count
+        if game.closes(self.slot):
+            does = "takes a box, but you must draw again"
+        elif offered := settle(Layout.of(game.play(self.slot))).boxes:
+            does = f"offers {boxes(offered)}"
+        else:
+            does = "is safe, but that is not enough"
+        outcome = "win only" if self.margin > 0 else "lose" if self.margin else "only draw"
+        mine = (count + self.margin) // 2
+        return f"It {does}. With best play from there, you {outcome} {mine}-{count - mine}."
 
 
 class Drill:

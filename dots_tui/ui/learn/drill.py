@@ -1,22 +1,26 @@
 """The board of a lesson or a puzzle: find the line, and see a wrong one played out."""
 
 import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from textual.geometry import Region
 
 from dots_tui.notation import line_name
-from dots_tui.play.learn.drill import Drill, score_for
-from dots_tui.rules import Game
+from dots_tui.play.learn.drill import Drill
+from dots_tui.rules import Game, other
 from dots_tui.ui.learn.overlay import LEGEND_HEIGHT, Overlay, overlay
 from dots_tui.ui.paint.canvas import Action, Canvas
 from dots_tui.ui.paint.text import Span, Text, wrapped
 from dots_tui.ui.paint.theme import PLAYER_TONES
 from dots_tui.ui.screens.board_page import BoardPage
+from dots_tui.ui.screens.game import COLOURS, THINKING_AFTER_SECONDS
 from dots_tui.ui.widgets.button import Button
 from dots_tui.ui.widgets.column import Column
 
 _TEXT_ROWS = 4
 """In a narrow window. Always the same, so that the board stays still."""
+_LEAST_SECONDS = 0.1
 _PLAYOUT_SHARE = 0.7
 """Of the player's pace. A whole ending is many lines."""
 
@@ -58,15 +62,12 @@ class DrillPage(BoardPage, inherit_css=False):
         self.drill = Drill(services.backend.engine, game, services.account.profile.id, best_only)
         self.helped = self._playing_on = False
         self.board.game, self.board.hint = game, None
-        self.board.point_at(game.board.box_sides[game.board.box_count // 2][0])
+        self.board.point_at(game.empty_slots[len(game.empty_slots) // 4])
 
     async def draw(self, slot: int) -> None:
         drill, solved = self.drill, self.drill.solved
-        self._waiting = True
-        try:
+        with self._thinking():
             await drill.attempt(slot)
-        finally:
-            self._waiting = False
         if drill is not self.drill:
             return
         self.board.hint = None
@@ -74,6 +75,21 @@ class DrillPage(BoardPage, inherit_css=False):
             self._move()
         elif drill.solved and not solved:
             await self.record_solved()
+
+    @contextmanager
+    def _thinking(self) -> Iterator[None]:
+        """The solver answers at once, unless it is still starting or the server is busy."""
+
+        def say_so() -> None:
+            self._waiting = True
+            self.dots.redraw()
+
+        alarm = asyncio.get_running_loop().call_later(THINKING_AFTER_SECONDS, say_so)
+        try:
+            yield
+        finally:
+            alarm.cancel()
+            self._waiting = False
 
     def _move(self) -> None:
         self._stop()
@@ -84,12 +100,14 @@ class DrillPage(BoardPage, inherit_css=False):
             self._moving.cancel()
 
     async def _advance(self) -> None:
-        drill, pause = self.drill, 2.0  # The first pause is longer: there is a verdict to read.
+        drill, pace = self.drill, self.services.pace()
+        # A miss is there to be watched, whatever the pace. First there is a verdict to read.
+        pause = max(2 * pace, _LEAST_SECONDS) if drill.miss else pace
         while not (drill.asking or drill.game.over):
-            await asyncio.sleep(self.services.pace() * (pause if drill.miss else 1))
+            await asyncio.sleep(pause)
             await drill.advance()
             self.dots.redraw()
-            pause = _PLAYOUT_SHARE
+            pause = max(pace * _PLAYOUT_SHARE, _LEAST_SECONDS) if drill.miss else pace
 
     def _retry(self) -> None:
         self._stop()
@@ -101,7 +119,8 @@ class DrillPage(BoardPage, inherit_css=False):
 
     async def _hint(self) -> None:
         game = self.drill.game
-        slot = await self.drill.hint()
+        with self._thinking():
+            slot = await self.drill.hint()
         if self.drill.game is game:
             self.board.hint, self.helped = slot, True
 
@@ -130,24 +149,17 @@ class DrillPage(BoardPage, inherit_css=False):
 
     @property
     def _overlay(self) -> Overlay:
-        return overlay(self.drill.game, ("you", "them") if self.drill.player == 1 else ("them", "you"))
+        return overlay(self.drill.game, ("you", "Blue") if self.drill.player == 1 else ("Red", "you"))
 
     def update_board(self) -> None:
         self.board.game, self.board.read_only = self.drill.game, not self.drill.asking
-        self.board.letters = ("Y", "O") if self.drill.player == 1 else ("O", "Y")
         self.board.marks = self._overlay.marks if self.chains else {}
 
     def _message(self) -> tuple[Span, str]:
         """A headline, and what follows it."""
         drill = self.drill
         if miss := drill.miss:
-            score = "{}-{}".format(*score_for(drill.game, miss.margin))
-            outcome = "win only" if miss.margin > 0 else "lose" if miss.margin else "only draw"
-            name = line_name(drill.game.board, miss.slot)
-            return (
-                f"Not {name}.",
-                "bad bold",
-            ), f"With best play by both sides from there, you {outcome} {score}."
+            return (f"Not {line_name(drill.game.board, miss.slot)}.", "bad bold"), miss.explanation
         if drill.solved and drill.game.over:
             return ("You win!", "good bold"), "Every line kept the win."
         if self._playing_on:
@@ -155,19 +167,20 @@ class DrillPage(BoardPage, inherit_css=False):
         if drill.solved:
             return ("Right!", "good bold"), self.moral()
         if drill.game is not drill.start:
-            return ("Good. Draw again.", "good bold"), self.task_text() if self.panel else ""
+            return ("Good. Again!", "good bold"), self.task_text()
         return ("Your move.", "bright bold"), self.task_text()
 
     def status(self) -> Text:
         drill, game = self.drill, self.drill.game
+        if self._waiting:
+            return [("Checking...", "muted")]
         if self.chains and not self.panel and not drill.miss:
             return self._overlay.summary
-        me, them = drill.player, 3 - drill.player
+        me, them = drill.player, other(drill.player)
         return [
-            (f"You {game.score[me - 1]}", f"{PLAYER_TONES[me]} bold"),
+            (f"You ({COLOURS[me]}) {game.score[me - 1]}", f"{PLAYER_TONES[me]} bold"),
             (" · ", "dim"),
-            (f"Opponent {game.score[them - 1]}", PLAYER_TONES[them]),
-            ("  Checking..." if self._waiting else "", "muted"),
+            (f"{COLOURS[them]} {game.score[them - 1]}", PLAYER_TONES[them]),
         ]
 
     def paint_panel(self, canvas: Canvas, region: Region) -> None:

@@ -34,12 +34,12 @@ def _cells(record: GameRecord, player_id: int, detailed: bool) -> list[Cell]:
     score, against = record.game.score, "a friend" if record.opponent == "friend" else record.names[1 - mine]
     cells: list[Cell] = [
         ([_outcome(record, mine + 1)], 4, "left"),
-        (f"{score[mine]}-{score[1 - mine]}", 5, "center"),
+        (f"{score[mine]:2}-{score[1 - mine]}", 5, "left"),
         ([("v ", "dim"), against], 0, "left"),
         ([(wording.occasion(record), "muted")], 11, "left"),
     ]
     if detailed:
-        cells.append(([(day(record.finished_at or 0), "muted")], 10, "right"))
+        cells.append(([(day(record.finished_at or 0), "muted")], 11, "right"))
         cells.append(([(f"ID {record.id}", "dim")], 9, "right"))
     return cells
 

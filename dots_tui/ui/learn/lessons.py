@@ -30,9 +30,7 @@ class LessonsScreen(ScrollPage, inherit_css=False):
 
     def paint_head(self, column: Column) -> None:
         done = sum(lesson.item in self._done for lesson in LESSONS)
-        column.text(
-            [("Learn to win, on the board. ", "bright bold"), (f"{done} of {len(LESSONS)} done", "muted")]
-        )
+        column.text([("Learn on the board. ", "bright bold"), (f"{done} of {len(LESSONS)} done", "muted")])
         column.gap()
 
     def paint_body(self, column: Column) -> None:
@@ -42,7 +40,7 @@ class LessonsScreen(ScrollPage, inherit_css=False):
                 cells.append(([(lesson.summary, "muted")], 39, "left"))
             cells.append(([("done" if lesson.item in self._done else "", "good")], 4, "right"))
             column.row(cells, partial(self._open_lesson, index), lesson.key)
-            column.gap(column.canvas.height >= ROOMY_HEIGHT - 2 and index < len(LESSONS) - 1)
+            column.gap(column.canvas.height >= ROOMY_HEIGHT and index < len(LESSONS) - 1)
 
     def _open_lesson(self, index: int) -> None:
         self.dots.open_page(LessonScreen(index))

@@ -89,7 +89,9 @@ class PuzzleScreen(DrillPage, inherit_css=False):
     def _turn_to(self, puzzle: Puzzle) -> None:
         self.puzzle = puzzle
         self.heading = (
-            "Today's puzzle" if puzzle is puzzles.daily(puzzles.today()) else f"Puzzle {puzzle.number}"
+            "Today's puzzle"
+            if puzzle is puzzles.daily(puzzles.today())
+            else f"Puzzle {puzzle.number} · {puzzle.grade}"
         )
         self.begin(puzzle.game)
 
@@ -97,7 +99,9 @@ class PuzzleScreen(DrillPage, inherit_css=False):
         self._turn_to(puzzles.next_unsolved(self._among, self._solved, self.puzzle.number))
 
     def task_text(self) -> str:
-        return "Win this. " + ("Two lines do." if " " in self.puzzle.wins else "Only one line does.")
+        return "Find the win. " + (
+            "Two lines have it." if " " in self.puzzle.wins else "Only one line has it."
+        )
 
     def moral(self) -> str:
         return self.puzzle.explanation + (" With a hint it does not count as solved." if self.helped else "")

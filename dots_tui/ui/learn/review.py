@@ -85,7 +85,7 @@ class ReviewScreen(TimelinePage, inherit_css=False):
         return [
             Button("Analyse", "a", self._start) if stopped else mistakes,
             Button("Try again" if self.panel else "Try", "t", self._try_again, enabled=not self.game.over),
-            Button("Values", "v", self._toggle_values, chosen=self._values),
+            Button("Values" if self.panel else "Value", "v", self._toggle_values, chosen=self._values),
             Button("Chains", "c", self._toggle_chains, chosen=self._chains),
         ]
 
@@ -125,7 +125,10 @@ class ReviewScreen(TimelinePage, inherit_css=False):
         verdict = self.review.verdicts.get(self.position)
         line = self._line(self.position)
         if verdict is None:
-            return [*line, (" is not judged" if self.position in self.review.analyses else "", "muted")]
+            return [
+                *line,
+                (" is too early to judge" if self.position in self.review.analyses else "", "muted"),
+            ]
         if not verdict.loss:
             return [*line, (" was best", "good")]
         best = (wording.either(self.game.board, verdict.best, 1), "good bold")
@@ -188,7 +191,7 @@ class ReviewScreen(TimelinePage, inherit_css=False):
     def _key(self) -> str:
         if not self.board.labels:
             return ""
-        return f"Slots: {self._names[self.game.turn - 1]}'s margin"
+        return f"Numbers: {self._names[self.game.turn - 1]}'s margin"
 
     def _paint_mistakes(self, column: Column, rows: int) -> None:
         mistakes = self.review.mistakes
@@ -224,6 +227,12 @@ class ReviewScreen(TimelinePage, inherit_css=False):
         elif verdict and verdict.position == self.position:
             text = f"This line {wording.deed(self.review, verdict)}"
             canvas.text(row.x, row.y, text, "bright bold", row.width, "center")
+        elif not verdict and self.position == self.line_count:
+            start = self.review.exact_from
+            text = f"Decided before line {start + 1}" if start else "No line changed the result"
+            canvas.text(
+                row.x, row.y, text if self.game.over else [self._outlook()], "text", row.width, "center"
+            )
         else:
             canvas.text(row.x, row.y, [self._outlook()], width=row.width, align="center")
         self._paint_graph(canvas, column.take(2))

@@ -1,0 +1,57 @@
+"""How long a whole game's review takes, and how much of it is exact: `python -m benchmarks.review`."""
+
+import asyncio
+import tempfile
+import time
+from pathlib import Path
+from random import Random
+from statistics import median
+
+from dots_tui.engine import Engine
+from dots_tui.engine.levels import simple_line
+from dots_tui.play.backend import Backend
+from dots_tui.play.learn.analyst import analyse
+from dots_tui.play.learn.review import Review
+from dots_tui.play.records import GameRecord
+from dots_tui.rules import Board, Game
+from dots_tui.storage import Database
+
+GAMES = 3
+
+
+async def timed(backend, record):
+    started, review = time.perf_counter(), Review(record.game)
+    await analyse(backend, review, record.id)
+    return time.perf_counter() - started, review.total - review.exact_from
+
+
+async def measure(backend, board, seed):
+    game, random = Game.of(board), Random(seed)
+    while not game.over:
+        game = game.play(simple_line(game, "medium", random))
+    ended = GameRecord(0, "classic", game, (None, None), "medium").ended(game.winner, "boxes", 0)
+    record = await backend.store.write(lambda tx: tx.games.add(ended))
+    first, exact = await timed(backend, record)
+    await asyncio.sleep(0.1)  # Lets go of the first review, so that the second reads the database.
+    again, _ = await timed(backend, record)
+    return first, again, exact
+
+
+async def main():
+    with tempfile.TemporaryDirectory() as folder:
+        backend = Backend(Database(Path(folder) / "reviews.db"), Engine())
+        await backend.engine.value(Game.of(Board(2, 2)), ms=None)
+        print("size  exact lines (median)  first review (median, worst)  stored review")
+        for board in Board(3, 3), Board(5, 5), Board(9, 9):
+            first, again, exact = zip(*[await measure(backend, board, n) for n in range(GAMES)], strict=True)
+            print(
+                f"{board}   last {median(exact):3} of {board.slot_count:3}       "
+                f"{median(first):5.1f} s, {max(first):5.1f} s              "
+                f"{median(again) * 1000:3.0f} ms (1/{median(first) / median(again):.0f})"
+            )
+        await backend.engine.close()
+        await backend.store.close()
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

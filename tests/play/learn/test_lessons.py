@@ -1,0 +1,141 @@
+"""What each step of a lesson says, put to the solver."""
+
+import re
+
+import pytest
+
+from dots_tui.engine.chains import Layout, structure
+from dots_tui.engine.offers import settle
+from dots_tui.notation import line_name, play_named
+from dots_tui.play.learn.lessons import LESSONS
+from dots_tui.play.learn.review import final_margins
+
+STEPS = {f"{lesson.key} {n}": step for lesson in LESSONS for n, step in enumerate(lesson.steps, 1)}
+
+
+class Position:
+    """As seen by the player of a step."""
+
+    def __init__(self, solver, game, player):
+        self.solver, self.game, self.player = solver, game, player
+        found = structure(game)
+        self.safe = self.named(found.safe_lines)
+        self.long, self.short, self.loops = (
+            sorted(len(chain.boxes) for chain in chains)
+            for chains in (found.long_chains, found.short_chains, found.loops)
+        )
+        self.offered = settle(Layout.of(game)).boxes
+
+    def named(self, slots):
+        return {line_name(self.game.board, slot) for slot in slots}
+
+    def __call__(self, names):
+        return Position(self.solver, play_named(self.game, names.split()), self.player)
+
+    @property
+    def score(self):
+        """With best play from here."""
+        game = self.game
+        margin = max(final_margins(game, self.solver.line_values(game)).values())
+        mine = (game.board.box_count + (margin if game.turn == self.player else -margin)) // 2
+        return f"{mine}-{game.board.box_count - mine}"
+
+    @property
+    def best(self):
+        values = self.solver.line_values(self.game)
+        return self.named(slot for slot in values if values[slot] == max(values.values()))
+
+    @property
+    def endings(self):
+        """Every position in which a best turn can leave the opponent."""
+        if self.game.turn != self.player:
+            return [self]
+        return [ending for name in self.best for ending in self(name).endings]
+
+
+def safe_1(p):
+    assert p.best == p.safe
+    assert all((end.safe, end.long, end.short) == (set(), [9], []) for end in p.endings)
+
+
+def safe_2(p):
+    assert p.offered == 1 and p.best == {"g2"}
+    assert p("g2").best == p("g2").safe == {"b1"}
+    assert not p("g2 b1").safe
+
+
+def count_1(p):
+    assert p.best == {"b3"}
+    assert {name: len(p(name).safe) for name in p.safe} == {"b3": 0, "b1": 1, "a4": 1}
+
+
+def chains_1(p):
+    assert (p.safe, p.short, p.long) == (set(), [1], [8])
+    assert all(end.offered == 1 and end.long == [8] for end in p.endings)
+
+
+def double_cross_1(p):
+    assert (p.offered, p.long, p.best) == (2, [5], {"g2"})
+    assert (p("e2 g2").safe, p("e2 g2").short, p("e2 g2").score) == (set(), [], "4-5")
+    assert p("g2").offered == 2
+
+
+def double_cross_2(p):
+    assert p.offered >= 3
+    assert all((end.offered, len(end.long), end.short, end.safe) == (2, 1, [], set()) for end in p.endings)
+
+
+def loops_1(p):
+    assert Position(p.solver, p.game.after(len(p.game.lines) - 1), p.player).loops == [4]
+    assert p.offered == 4 and p.best == {"e2"}
+    assert [p("e2").game.closes(slot) for slot in p("e2").game.empty_slots].count(2) == 2
+    assert p("e2").long == [5]
+
+
+def loops_2(p):
+    assert Position(p.solver, p.game.after(len(p.game.lines) - 1), p.player).loops == [6]
+    assert (p.offered, p.long) == (6, [6])
+    assert all((end.offered, sum(end.game.score)) == (4, 2) for end in p.endings)
+
+
+def middle_1(p):
+    assert (p.safe, p.short, p.long, p.best) == (set(), [2], [7], {"c6"})
+    assert settle(Layout.of(p("c6").game)).handout == 0
+    assert p("a6").score == "2-7"
+
+
+def parity_1(p):
+    assert (p.player, p.long, p.best) == (2, [], {"e4"})
+    assert len(p("e4").long) == 1 and structure(p("e4").game).favoured == 2
+    assert (len(p("c4").long), p("c4").score, structure(p("c4").game).favoured) == (2, "4-5", 1)
+
+
+def parity_2(p):
+    assert (p.player, len(p.long), structure(p.game).favoured) == (1, 3, 2)
+    assert all(len(end.long) == 4 and structure(end.game).favoured == 1 for end in p.endings)
+
+
+def change_1(p):
+    assert (p.player, len(p.long)) == (2, 2)
+    assert all((end.long, end.safe) == ([9], set()) for end in p.endings)
+
+
+def change_2(p):
+    assert len(p.long) == 1 and len(p.safe) == 2
+    assert all((len(p(name).long), p(name).score) == (2, "2-7") for name in p.safe)
+    assert all((end.offered, len(end.long)) == (1, 1) for end in p.endings)
+
+
+@pytest.mark.parametrize("name", STEPS)
+def test_the_solver_confirms_a_step(solver, name):
+    step = STEPS[name]
+    position = Position(solver, step.game, step.game.turn)
+    globals()[re.sub("[ -]", "_", name)](position)
+    (promised,) = re.findall(r"[Yy]ou win (\d+-\d+)", step.moral)
+    mine, theirs = map(int, promised.split("-"))
+    assert position.score == promised and mine > theirs
+    assert position.best != position.named(step.game.empty_slots)
+
+
+def test_there_are_six_to_eight_lessons_with_keys_of_their_own():
+    assert 6 <= len({lesson.key for lesson in LESSONS}) == len(LESSONS) <= 8

@@ -1,0 +1,82 @@
+from collections import Counter
+from datetime import date, timedelta
+from itertools import islice
+
+import pytest
+
+from dots_tui.engine.chains import Layout, structure
+from dots_tui.engine.offers import settle
+from dots_tui.notation import parse_line
+from dots_tui.play.learn.puzzles import GRADES, IDEAS, all_puzzles, daily, next_unsolved, themed
+from dots_tui.play.learn.review import final_margins
+from scripts.make_puzzles import BOARDS, generate, shape
+
+
+def given_away(game, slot):
+    return settle(Layout.of(game.play(slot))).boxes
+
+
+def holds(idea, game, win, obvious):
+    before, after = structure(game), structure(game.play(win))
+    declines = game.closes(obvious) and not game.closes(win)
+    match idea:
+        case "double-cross" | "loop":
+            return declines and given_away(game, win) == (4 if idea == "loop" else 2)
+        case "middle":
+            return any(len(chain.boxes) == 2 and chain.slots[1] == win for chain in before.short_chains)
+        case "sacrifice":
+            return before.safe_lines and given_away(game, win) > 0
+        case "bigger-gift":
+            return given_away(game, win) > given_away(game, obvious) > 0
+        case "counting":
+            return win in before.safe_lines and not after.safe_lines
+        case "parity":
+            return after.favoured == game.turn
+        case "merge":
+            old = [set(chain.boxes) for chain in (*before.short_chains, *before.long_chains)]
+            return any(sum(part < set(new.boxes) for part in old) >= 2 for new in after.long_chains)
+
+
+@pytest.mark.parametrize("grade", GRADES)
+def test_the_solver_verifies_every_puzzle(solver, grade):
+    for puzzle in themed(grade):
+        game = puzzle.game
+        margins = final_margins(game, solver.line_values(game))
+        wins = [parse_line(game.board, name) for name in puzzle.wins.split()]
+        obvious = parse_line(game.board, puzzle.obvious)
+        assert wins == [slot for slot in margins if margins[slot] > 0] and len(wins) in (1, 2), puzzle
+        assert margins[obvious] < 0, puzzle
+        if any(map(game.closes, margins)):
+            assert game.closes(obvious), puzzle
+        else:
+            assert given_away(game, obvious) == min(given_away(game, slot) for slot in margins), puzzle
+        assert puzzle.ideas and all(holds(i, game, win, obvious) for i in puzzle.ideas for win in wins), (
+            puzzle
+        )
+
+
+def test_there_are_hundreds_and_no_two_alike():
+    puzzles = all_puzzles()
+    assert len({(puzzle.size, shape(puzzle.game)) for puzzle in puzzles}) == len(puzzles) >= 300
+    assert sum(len(themed(grade)) for grade in GRADES) == len(puzzles)
+    assert {idea for puzzle in puzzles for idea in puzzle.ideas} == set(IDEAS)
+    assert set(Counter(puzzle.size for puzzle in puzzles)) == {"3x3", "3x4", "4x4", "4x5", "5x5"}
+
+
+@pytest.mark.parametrize("board", BOARDS, ids=str)
+def test_the_generator_still_makes_these_puzzles(solver, board):
+    kept = {(p.size, p.lines, p.wins, p.obvious, p.grade, " ".join(p.ideas)) for p in all_puzzles()}
+    assert {tuple(made.values()) for made in islice(generate(board, solver), 4)} <= kept
+
+
+def test_the_daily_puzzle_depends_on_the_date_alone_and_goes_through_them_all():
+    start, count = date(2026, 12, 25), len(all_puzzles())
+    assert daily(start).number == 174
+    assert len({daily(start + timedelta(days)) for days in range(count)}) == count
+
+
+def test_next_skips_what_is_solved_and_goes_round():
+    first, second, third = among = all_puzzles()[:3]
+    assert next_unsolved(among, {first.item}) == second
+    assert next_unsolved(among, {third.item}, after=second.number) == first
+    assert next_unsolved(among, {puzzle.item for puzzle in among}, after=second.number) == third

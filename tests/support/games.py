@@ -1,0 +1,32 @@
+"""Finished games for tests to replay and review."""
+
+from random import Random
+
+from dots_tui.notation import gamefile
+from dots_tui.play.records import GameRecord
+from dots_tui.rules import Game
+
+THROWN = "3x3 f1 b7 a6 e2 g4 f7 d1 f5 a2 d5 c4 d7 b3 a4 b5 c6 e6 g6 b1 c2 d3 e4 f3 g2"
+"""Red could win 7-2 by declining two boxes, takes them with line 17, and loses 4-5."""
+
+
+def game_of(text):
+    return gamefile.read(text.encode()).game
+
+
+def random_game(board, seed=1):
+    """Boxes are taken and safe lines drawn, as a beginner would."""
+    game, random = Game.of(board), Random(seed)
+    while not game.over:
+        empty = game.empty_slots
+        game = game.play(
+            random.choice([*filter(game.closes, empty)] or [*filter(game.is_safe, empty)] or empty)
+        )
+    return game
+
+
+async def stored(services, game):
+    """As the player's finished Classic game against Hard."""
+    record = GameRecord(0, "classic", game, (services.account.profile.id, None), "hard")
+    added = await services.backend.store.write(lambda tx: tx.games.add(record.ended(game.winner, "boxes", 0)))
+    return await services.archive.game(added.id)

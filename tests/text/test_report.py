@@ -1,0 +1,79 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from dots_tui.notation import diagram, gamefile
+from dots_tui.play.learn import analyst, puzzles
+from dots_tui.text.report import export_text, puzzle_text, review_report
+from tests.support.games import THROWN, game_of, stored
+from tests.support.play import refused
+
+
+async def test_json_has_a_move_for_each_line(backend):
+    heard = []
+    report = json.loads(
+        await review_report(backend, THROWN.encode(), True, progress=lambda *n: heard.append(n))
+    )
+    assert (report["size"], report["score"], report["winner"], report["decisive"]) == ("3x3", [4, 5], 2, 16)
+    assert [move["line"] for move in report["moves"]] == THROWN.split()[1:]
+    assert report["moves"][16] == {"line": "e6", "player": 1, "exact": True, "loss": 6, "best": ["g6"]}
+    assert heard == [(done, 24) for done in range(1, 25)]
+
+
+async def test_the_readable_report_names_the_line_that_lost(backend):
+    report = await review_report(backend, f"Red: Ada\x1b[2J\n{THROWN}".encode(), False)
+    assert " 17  e6    Red   Blue +1  ?? cost 3 boxes and the win; best g6" in report.splitlines()
+    assert report.endswith("Line 17, Ada[2J's e6, lost the game: g6 wins.")
+
+
+async def test_estimates_have_no_loss_and_no_best_line(backend, monkeypatch):
+    monkeypatch.setattr(analyst, "DEEP_MS", 20)
+    report = json.loads(await review_report(backend, b"9x9 b1", True))
+    assert report["moves"] == [{"line": "b1", "player": 1, "exact": False, "loss": None, "best": []}]
+    words = await review_report(backend, b"9x9 b1", False)
+    assert "Red  ~" in words and "Unfinished, Blue to draw. Estimate" in words and "mistake" not in words
+
+
+async def test_a_game_with_no_lines(backend):
+    assert "Best play: Blue by 3" in await review_report(backend, b"3x3", False)
+
+
+@pytest.mark.parametrize("name", ["3x3 b1", "b1", "Moves: c2", "# [/] '; --", "李雷"])
+async def test_an_export_reads_back_whatever_the_name(services, name):
+    record = replace(await stored(services, game_of(THROWN)), player_names=(name, name))
+    file = gamefile.read(export_text(record).encode())
+    assert file.game == record.game
+    assert (file.headers["red"], file.headers["date"]) == (name, "1970-01-01")
+
+
+async def test_an_export_shares_the_stored_review_but_an_edited_one_does_not(services):
+    record, backend = await stored(services, game_of(THROWN)), services.backend
+    who = services.account.profile.id
+
+    async def kept():
+        return len(await backend.store.read(lambda tx: tx.study.reviewed(record.id)))
+
+    await review_report(backend, f"ID: {record.id}\n3x3 b1".encode(), True, who)
+    assert await kept() == 0
+    await review_report(backend, export_text(record).encode(), True, who)
+    assert await kept() == 24
+
+
+async def test_a_match_in_progress_is_neither_exported_nor_reviewed(services):
+    seat = await services.streak()
+    await seat.start()
+    await seat.settled()
+    typed = gamefile.write(gamefile.GameFile(seat.state.game)).encode()
+    with refused("game-in-progress"):
+        await review_report(services.backend, typed, True, services.account.profile.id)
+    with refused("game-in-progress"):
+        await services.archive.game(seat.state.record.id)
+    seat.close()
+
+
+def test_the_printed_puzzle_is_todays_with_its_answer_last():
+    text = puzzle_text()
+    puzzle = puzzles.all_puzzles()[int(text.split()[1]) - 1]
+    assert diagram(puzzle.game, ("R", "B")) in text and text.isascii()
+    assert text.splitlines()[-1].startswith(puzzle.wins.split()[0])
