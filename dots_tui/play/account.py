@@ -14,8 +14,12 @@ from dots_tui.play.records import Key, Profile, Settings
 MAX_LOCAL_PROFILES = 100
 
 
-def _read_profile(player_id: int, tx: Transaction) -> tuple[Profile | None, list[Key]]:
-    return tx.players.get(player_id), tx.players.keys(player_id)
+def _read_profile(player_id: int, tx: Transaction) -> tuple[Profile | str, list[Key]]:
+    """The profile, or why there is none."""
+    profile = tx.players.get(player_id)
+    if profile is None and tx.players.replaced(player_id):
+        return "The host has restored the server from a backup. Connect again.", []
+    return profile or "This profile has been deleted.", tx.players.keys(player_id)
 
 
 class Account:
@@ -161,10 +165,10 @@ class Account:
             self._stop()
         self._stop = stop
 
-    def _heard(self, stored: tuple[Profile | None, list[Key]]) -> None:
+    def _heard(self, stored: tuple[Profile | str, list[Key]]) -> None:
         profile, keys = stored
-        if profile is None:
-            ending = "This profile has been deleted."
+        if isinstance(profile, str):
+            ending = profile
         elif profile.banned:
             ending = "You are banned from this server."
         elif self.key and all(key.fingerprint != self.key for key in keys):

@@ -23,6 +23,18 @@ class Saved:
     bot: bool
 
 
+def first_match(tx: Transaction, player_id: int) -> GameRecord:
+    """Of a new run, waiting for Start."""
+    return _match(player_id, tx.games.add_run(player_id), 1, started=False)
+
+
+def _match(player_id: int, run: Run | None, match: int, started: bool) -> GameRecord:
+    players = (None, player_id)
+    return GameRecord(
+        0, "streak", Game.of(STREAK_BOARD), players, "streak", started=started, run=run, match=match
+    )
+
+
 class StreakSeat(SoloSeat):
     KIND = "streak"
 
@@ -36,7 +48,7 @@ class StreakSeat(SoloSeat):
                 tx.games.replace(record, replace(record.revised(), started=True))
             else:
                 run = record.run if record.streak else tx.games.add_run(self._owner)
-                succeed(tx, record, self._match(run, record.streak + 1, started=True))
+                succeed(tx, record, _match(self._owner, run, record.streak + 1, started=True))
             tx.notify(topics.LOBBY)
 
         await self._change(begin)
@@ -71,10 +83,4 @@ class StreakSeat(SoloSeat):
         return saved
 
     def _first_game(self, tx: Transaction) -> GameRecord:
-        return self._match(tx.games.add_run(self._owner), 1, started=False)
-
-    def _match(self, run: Run | None, match: int, started: bool) -> GameRecord:
-        players = (None, self._owner)
-        return GameRecord(
-            0, "streak", Game.of(STREAK_BOARD), players, "streak", started=started, run=run, match=match
-        )
+        return first_match(tx, self._owner)

@@ -2,6 +2,7 @@
 
 from dots_tui.play.records import Kind
 
+EVERYTHING = "*"
 HALL = "hall"
 BANS = "bans"
 LOBBY = "lobby"

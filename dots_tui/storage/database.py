@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from dots_tui.errors import Refused, Unavailable
 from dots_tui.play.listeners import Listeners, background
-from dots_tui.storage import notifications
+from dots_tui.storage import faults, notifications
 from dots_tui.storage.location import Location
 
 if TYPE_CHECKING:
@@ -91,15 +91,9 @@ class Database:
                     connector.prepare(LOCK_PATIENCE_SECONDS)
                 except Refused as refusal:
                     connector.engine.dispose()
-                    raise self._on_opening(refusal) from None
+                    raise faults.on_opening(self.location, refusal) from None
                 self._connector = connector
             return self._connector
-
-    def _on_opening(self, refusal: Refused) -> Refused:
-        """At this point the reader is whoever runs the program, and needs to know which database and why."""
-        cause = str(refusal.__cause__ or "").partition("\n")[0]
-        detail = cause if self.location.postgres_url and cause else refusal.message
-        return type(refusal)(refusal.code, f"Cannot open {self.location}: {detail}")
 
     async def _watch(self, connector: "Connector") -> None:
         """Passes on other processes' changes."""

@@ -2,7 +2,8 @@
 
 import sqlite3
 
-from dots_tui.errors import Unavailable
+from dots_tui.errors import Refused, Unavailable
+from dots_tui.storage.location import Location
 
 _LOCKED = ("storage-locked", "The database is locked by another program. Nothing was changed; try again.")
 _FULL = ("storage-full", "The database's disk is full. Nothing was changed; free some space and try again.")
@@ -47,3 +48,10 @@ def explained(error: BaseException | None) -> Unavailable | None:
         )
         words = _POSTGRES.get(getattr(error, "sqlstate", None) or "", _UNREACHABLE if operational else None)
     return Unavailable(*words) if words else None
+
+
+def on_opening(location: Location, refusal: Refused) -> Refused:
+    """At this point the reader is whoever runs the program, and needs to know which database and why."""
+    cause = str(refusal.__cause__ or "").partition("\n")[0]
+    detail = cause if location.postgres_url and cause else refusal.message
+    return type(refusal)(refusal.code, f"Cannot open {location}: {detail}")

@@ -22,7 +22,7 @@ def _slots(size: str) -> tuple[Board, dict[str, int]]:
     return board, {name: slot for slot, name in enumerate(_names(board))}
 
 
-def _game(size: str, lines: str) -> Game:
+def stored_game(size: str, lines: str) -> Game:
     board, slots = _slots(size)
     return Game.of(board, (slots[name] for name in lines.split()))
 
@@ -76,7 +76,7 @@ def game_record(row: Row[Any]) -> GameRecord:
     return GameRecord(
         id=row.id,
         kind=row.kind,
-        game=_game(row.size, row.lines),
+        game=stored_game(row.size, row.lines),
         player_ids=(row.player1_id, row.player2_id),
         opponent=row.opponent,
         revision=row.revision,

@@ -1,5 +1,6 @@
 """Where a database is: a SQLite file or a PostgreSQL URL."""
 
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,6 +26,11 @@ class Location:
         if (is_url and scheme.lower() != "sqlite") or not rest.startswith("/") or rest in ("/", "/:memory:"):
             raise Refused("bad-database", "A database is a file's path, sqlite:///PATH or postgresql://...")
         return cls(Path(rest[1:]).expanduser().absolute())
+
+    @property
+    def exists(self) -> bool:
+        """Whether it names a SQLite file that is there, as far as this user can see."""
+        return self.path is not None and os.path.isfile(self.path)  # noqa: PTH113 (Path's raises if denied)
 
     def __str__(self) -> str:
         """Safe to show: without the password."""

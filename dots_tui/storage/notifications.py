@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
+from dots_tui.play.topics import EVERYTHING
+
 CHANNEL = "dots"
 RECONNECT_SECONDS = 0.5
 TOPICS_PER_PAYLOAD = 200  # PostgreSQL allows a payload 8,000 bytes.
@@ -41,7 +43,7 @@ async def listen(
                 async for notification in connection.notifies():
                     sender, *topics = notification.payload.split(" ")
                     for topic in topics if sender != origin else ():
-                        wake(topic)
+                        wake(None if topic == EVERYTHING else topic)
         except psycopg.Error:
             on_loss()
             wake(None)

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Row, bindparam, exists, or_, select
 from dots_tui.play import topics
 from dots_tui.play.records import Key, Profile, Settings
 from dots_tui.storage.repository import Repository
-from dots_tui.storage.tables import completed, game, player, player_key, player_name, presence, run
+from dots_tui.storage.tables import completed, game, player, player_key, player_name, presence, restore, run
 
 NAMES_KEPT = 4
 """A player owns their name and the three before it, so that nobody can step into a name just left."""
@@ -32,6 +32,9 @@ class Players(Repository):
 
     def with_resume_hash(self, resume_hash: str) -> Profile | None:
         return self._one(player.c.resume_hash == resume_hash)
+
+    def replaced(self, player_id: int) -> bool:
+        return self._execute(select(restore).where(restore.c.last_player_id >= player_id)).first() is not None
 
     def name_owners(self, name_keys: Collection[str]) -> set[int]:
         return set(

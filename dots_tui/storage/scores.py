@@ -37,6 +37,13 @@ class Scores(Repository):
     def mark_as_bot(self, run_id: int) -> None:
         self._change_run(run_id, bot=True)
 
+    def saved_by(self, player_id: int) -> dict[int, int]:
+        """Each saved run's streak, by the run's id."""
+        saved = select(run.c.id, run.c.saved_streak).where(
+            run.c.player_id == player_id, run.c.saved_streak > 0
+        )
+        return dict(self._execute(saved).all())
+
     def top(self, this_week: bool, bot: bool, limit: int) -> list[HallRow]:
         query = _ROWS.where(self._ranking(best, this_week, bot))
         rows = self._execute(

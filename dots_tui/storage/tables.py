@@ -187,6 +187,12 @@ class AddressBan(Base, table=True):
     banned_at: float = real()
 
 
+class Restore(Base, table=True):
+    """The latest restore from a backup, which did away with every player id up to this one."""
+
+    last_player_id: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})
+
+
 class ReviewedPosition(Base, table=True):
     __tablename__ = "reviewed_position"
     game_id: int = part_of("game", primary_key=True)
@@ -221,5 +227,6 @@ node = _table(Node)
 presence = _table(Presence)
 offer = _table(Offer)
 address_ban = _table(AddressBan)
+restore = _table(Restore)
 reviewed_position = _table(ReviewedPosition)
 completed = _table(Completed)

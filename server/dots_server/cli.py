@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from dots_server.admin.commands import COMMANDS
 from dots_server.options import setting_options
 from dots_server.settings import Settings, load_settings
 from dots_tui import __version__
@@ -33,6 +34,10 @@ def run(**given: Any) -> None:
 
     start_logging(settings.log_format)
     asyncio.run(serve(settings))
+
+
+for command in COMMANDS:
+    dots_server.add_command(command)
 
 
 def main() -> None:

@@ -47,6 +47,16 @@ def evacuate(tx: SqlTransaction, node_id: str, since: float) -> None:
             referee.excuse(player_id, since, RETURN_GRACE_SECONDS)
 
 
+def resume_elsewhere(tx: SqlTransaction, last_served_at: float) -> None:
+    """Live games have come from another database, without their players' connections."""
+    for record in tx.games.live():
+        referee = Referee(tx, record.id)
+        for player_id in filter(None, record.player_ids):
+            referee.note_away(player_id)
+            referee.excuse(player_id, last_served_at, RETURN_GRACE_SECONDS)
+    tx.presence.beat("restore")  # If no node is running, the first one learns from this how long none was.
+
+
 def reconcile(tx: SqlTransaction, node_id: str, visitors: Mapping[str, Visitor]) -> None:
     """Makes the database list exactly this node's connections, after writes that may have failed."""
     tx.lock(topics.LOBBY)

@@ -37,6 +37,11 @@ def upgrade() -> None:
     )
     op.create_index("ix_player_seen_at", "player", ["seen_at"])
     op.create_table(
+        "restore",
+        sa.Column("last_player_id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.PrimaryKeyConstraint("last_player_id", name="pk_restore"),
+    )
+    op.create_table(
         "tally",
         sa.Column("period", sa.String(), nullable=False),
         sa.Column("bot", sa.Boolean(), nullable=False),

@@ -1,0 +1,117 @@
+"""A backup is a SQLite database in one file, whichever kind of database it was taken from."""
+
+import os
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sqlalchemy import inspect
+
+from dots_tui.errors import Refused
+from dots_tui.storage import schema, tables
+from dots_tui.storage.connector import Connector
+from dots_tui.storage.game_rows import stored_game
+from dots_tui.storage.location import Location
+from dots_tui.storage.transaction import SqlTransaction
+from dots_tui.storage.upkeep.copying import BATCH, PARENTS_FIRST, copy_rows
+from dots_tui.storage.upkeep.opening import unchecked
+
+_SQLITE_HEADER = b"SQLite format 3\0"
+_DAMAGED = ("bad-backup", "It is damaged.")
+_FOREIGN = ("bad-backup", "It is not a backup of Dots.")
+
+
+@contextmanager
+def _explaining(failure: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Refused("bad-file", f"{failure}: {error.strerror}.") from None
+    except Refused as refusal:
+        raise Refused(refusal.code, f"{failure}: {refusal.message}") from None
+
+
+def write_backup(source: SqlTransaction, path: Path) -> None:
+    """The file appears whole or not at all, for its owner's eyes only, and never in the place of another."""
+
+    def fill(tx: SqlTransaction) -> None:
+        schema.migrate(tx.connection)
+        copy_rows(source, tx, PARENTS_FIRST)
+
+    with _explaining(f"Cannot write {path}"):
+        if os.path.lexists(path):
+            raise Refused("file-exists", "It exists already, and was left as it is.")
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".dots-") as folder:
+            draft = Path(folder, "draft.db")
+            draft.touch(0o600)
+            with unchecked(Location(draft)) as connector:
+                connector.run(fill, True, 0)
+            _flush(draft)
+            path.touch(0o600, exist_ok=False)  # Claims the name. Not every file system has hard links.
+            draft.replace(path)
+        _flush(path.parent)
+
+
+def _flush(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def checked_backup(path: Path) -> Iterator[Connector]:
+    """A private copy, read through and brought up to this version. The file itself is never written to."""
+    with (
+        tempfile.TemporaryDirectory(prefix="dots-") as folder,
+        unchecked(Location(copy := Path(folder, "backup.db"))) as connector,
+    ):
+        with _explaining(f"Cannot use {path}"):
+            _copy_file(path, copy)
+            connector.run(_check, True, 0)
+        yield connector
+
+
+def _copy_file(path: Path, copy: Path) -> None:
+    with path.open("rb") as file:
+        if file.read(len(_SQLITE_HEADER)) != _SQLITE_HEADER:
+            raise Refused(*_FOREIGN)
+    # Through SQLite, because a server's own database has its newest rows in a second file.
+    try:
+        with (
+            closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as original,
+            closing(sqlite3.connect(copy)) as private,
+        ):
+            original.backup(private)
+    except sqlite3.OperationalError as error:
+        raise Refused("bad-file", f"It could not be copied to {copy.parent.parent} ({error}).") from None
+    except sqlite3.DatabaseError:
+        raise Refused(*_DAMAGED) from None
+
+
+def _check(tx: SqlTransaction) -> None:
+    try:
+        if tx.connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar() != "ok":
+            raise Refused(*_DAMAGED)
+        if not {"alembic_version", tables.player_key.name} <= {*inspect(tx.connection).get_table_names()}:
+            raise Refused(*_FOREIGN)
+        if not schema.is_current(tx.connection):
+            schema.migrate(tx.connection)
+        if tx.connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+            raise Refused(*_DAMAGED)
+        _read_through(tx)
+    except Exception as error:  # Damage inside a row can surface as any error at all.
+        if isinstance(error, Refused) and error.code in ("bad-backup", "storage-newer"):
+            raise
+        raise Refused(*_DAMAGED) from None
+
+
+def _read_through(tx: SqlTransaction) -> None:
+    """SQLite checks the shape of its pages, but not what is written on them."""
+    for table in PARENTS_FIRST:
+        for row in tx.connection.execute(table.select().execution_options(yield_per=BATCH)):
+            if table is tables.game:
+                stored_game(row.size, row.lines)
