@@ -23,7 +23,7 @@ class Table:
         ]
         for text in texts:
             text.drop()
-        self.game = Game(Board(5, 5))
+        self.game = Game.of(Board(5, 5))
         self._cursors = [BoardView(), BoardView()]
         for slot, cursor in enumerate(self._cursors):  # A typed line puts the cursor in a known place.
             cursor.game = self.game

@@ -9,7 +9,7 @@ from typing import cast
 import structlog
 
 from dots_server import telemetry
-from dots_server.memory import collect_garbage_rarely
+from dots_server.memory import collect_garbage_rarely, preload
 from dots_server.online import Hub
 from dots_server.run_lock import only_server_on
 from dots_server.settings import Network, Settings
@@ -34,7 +34,7 @@ def _banned_networks(tx: Transaction) -> tuple[Network, ...]:
     return tuple(map(ip_network, cast(SqlTransaction, tx).bans.networks()))
 
 
-async def start(settings: Settings, running: AsyncExitStack) -> int:
+async def start(settings: Settings, apps: AppRunner, running: AsyncExitStack) -> int:
     """Starts serving, until `running` is closed. Returns the SSH port."""
     database = Database(settings.database_location)
     running.push_async_callback(database.close)
@@ -66,7 +66,6 @@ async def start(settings: Settings, running: AsyncExitStack) -> int:
     )
     await hub.start()
 
-    apps = AppRunner(settings)
     listener = Listener(
         settings, host_key, allowed, lambda *arrival: Session(settings, backend, hub, apps, *arrival).run()
     )
@@ -97,8 +96,10 @@ async def serve(settings: Settings) -> None:
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
     async with AsyncExitStack() as running:
-        port = await start(settings, running)
-        running.callback(asyncio.create_task(collect_garbage_rarely()).cancel)
+        apps = AppRunner(settings)
+        port = await start(settings, apps, running)
+        preload()
+        running.callback(asyncio.create_task(collect_garbage_rarely(lambda: len(apps.running))).cancel)
         print(f"listening on {settings.host}:{port}", flush=True)
         await stop.wait()
         log.info("stopping")

@@ -10,7 +10,7 @@ from http import HTTPStatus
 from traceback import walk_tb
 
 import structlog
-from prometheus_client import CONTENT_TYPE_LATEST, Counter, Gauge, Histogram, generate_latest
+from prometheus_client import CONTENT_TYPE_LATEST, Counter, Gauge, Histogram, Summary, generate_latest
 from structlog.typing import EventDict, Processor, WrappedLogger
 
 CONNECTIONS = Gauge("dots_connections", "Open SSH connections")
@@ -19,6 +19,7 @@ SESSIONS_ENDED = Counter("dots_sessions_ended", "Sessions that have ended", ["re
 REFUSALS = Counter("dots_refusals", "Connections and sessions turned away", ["reason"])
 DROPPED_EVENTS = Counter("dots_dropped_events", "Keys and clicks dropped from floods")
 DROPPED_FRAMES = Counter("dots_dropped_frames", "Frames not sent to clients that were behind")
+FULL_COLLECTIONS = Summary("dots_full_collection_seconds", "Pauses to free the memory of finished apps")
 LOOP_LAG = Histogram(
     "dots_loop_lag_seconds",
     "How late the event loop ran a timer, which is how long a key would have waited",

@@ -12,6 +12,7 @@ from unittest import mock
 
 from dots_server.serve import start
 from dots_server.settings import flag, load_settings
+from dots_server.ssh.app_runner import AppRunner
 
 DOTS_SERVER = (sys.executable, "-m", "dots_server")
 PATIENCE = 90
@@ -42,7 +43,8 @@ async def server_here(home, **options):
     """Yields the port. It starts in a fraction of the time, and a test can reach into it."""
     async with AsyncExitStack() as running:
         with mock.patch.dict(os.environ, environment(home), clear=True):
-            port = await start(load_settings(port=0, engine_table_mb=16, **options), running)
+            settings = load_settings(port=0, engine_table_mb=16, **options)
+            port = await start(settings, AppRunner(settings), running)
         yield port
 
 

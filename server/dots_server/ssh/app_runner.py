@@ -20,6 +20,7 @@ class AppRunner:
         share_process()
         self._settings = settings
         self._door = asyncio.Lock()
+        self.running: set[asyncio.Task[object]] = set()
 
     async def run(self, channel: Channel, make_app: Callable[[], Tenant]) -> object:
         """The app's result. Its crash is raised; cancelling this ends it. Either way the terminal is restored."""
@@ -36,6 +37,8 @@ class AppRunner:
                     ),
                 )
                 running = background(app.run_async())
+                self.running.add(running)
+                running.add_done_callback(self.running.discard)
                 running.add_done_callback(lambda _: painted.set())
                 cleanup.push_async_callback(_stop, app, running)
                 with suppress(TimeoutError):

@@ -56,6 +56,7 @@ class Listener:
             server_version=SOFTWARE,
             # The large Diffie-Hellman groups cost the event loop up to a second a connection.
             kex_algs="-diffie-hellman*,rsa*",
+            encryption_algs="chacha20-poly1305@openssh.com,aes*-gcm@openssh.com,aes*-ctr",
             compression_algs=None,
             gss_host=None,
             agent_forwarding=False,

@@ -3,8 +3,10 @@
 import asyncio
 import time
 from collections.abc import Callable
+from typing import Any
 
 import asyncssh
+from asyncssh.constants import MSG_IGNORE
 
 from dots_server.ssh.pacing import Allowance
 
@@ -29,12 +31,19 @@ class Wire(asyncio.BufferedProtocol):
         self.blocked = False
         self.on_flow: Callable[[], None] = lambda: None
         """Called when `blocked` changes, and when more is read from a client that is blocked."""
+        self._send_packet = connection.send_packet
+        setattr(connection, "send_packet", self._send_unless_filler)  # noqa: B010
         transport.set_protocol(self)
         transport.set_write_buffer_limits(high_water)
 
     @property
     def unsent(self) -> int:
         return self._transport.get_write_buffer_size()
+
+    def _send_unless_filler(self, kind: int, *parts: bytes, **options: Any) -> None:
+        """asyncssh sends an empty packet before each real one. Only CBC ciphers need that, and none is offered."""
+        if kind != MSG_IGNORE:
+            self._send_packet(kind, *parts, **options)
 
     def get_buffer(self, sizehint: int) -> bytearray:
         return self._buffer
