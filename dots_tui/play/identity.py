@@ -127,6 +127,7 @@ def delete_profile(tx: Transaction, player_id: int) -> None:
     _lock_profile(tx, player_id)
     check_not_in_live_game(tx, player_id)
     tx.players.delete(player_id)
+    tx.notify(topics.player(player_id))
 
 
 def _lock_profile(tx: Transaction, player_id: int) -> None:

@@ -138,3 +138,13 @@ async def test_people_who_share_a_machine_switch_profiles(connect):
     assert [profile.name for profile in await services.account.profiles()] == ["Player", "Bo"]
     with refused("local-only"):
         await (await connect()).account.switch("Player")
+
+
+async def test_deleting_a_local_profile_ends_its_other_windows_only(connect):
+    windows, endings = [await connect(local=True) for _ in range(2)], []
+    deleted = windows[0].account.profile.id
+    for window in windows:
+        window.account.endings.add(lambda _, window=window: endings.append(window))
+    await windows[0].account.delete()
+    await until(lambda: endings)
+    assert endings == windows[1:] and windows[0].account.profile.id != deleted
