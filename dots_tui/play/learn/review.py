@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from statistics import fmean
 
 from dots_tui.engine import Analysis, Value
 from dots_tui.rules import Game
@@ -69,18 +70,26 @@ class Review:
 
     def add(self, position: int, analysis: Analysis) -> None:
         game = self.positions[position]
-        margins = final_margins(game, analysis.values)
-        possible = expected = max(margins.values())
-        if position < len(self.game.lines):
-            slot = self.game.lines[position]
-            if analysis.exact:
-                best = tuple(line for line in margins if margins[line] == possible)
-                self.verdicts[position] = Verdict(position, slot, game.turn, best, possible, margins[slot])
-        if not analysis.exact:
-            # The highest of many noisy estimates would flatter whoever is to move.
-            expected = sorted(margins.values())[len(margins) * 3 // 4]
         self.analyses[position] = analysis
-        self.margins[position] = Value(expected if game.turn == 1 else -expected, analysis.exact)
+        if not analysis.exact:
+            self.margins[position] = Value(self._estimate(position), exact=False)
+            return
+        margins = final_margins(game, analysis.values)
+        possible = max(margins.values())
+        self.margins[position] = Value(possible if game.turn == 1 else -possible, exact=True)
+        if position < len(self.game.lines):
+            slot, best = self.game.lines[position], tuple(s for s in margins if margins[s] == possible)
+            self.verdicts[position] = Verdict(position, slot, game.turn, best, possible, margins[slot])
+
+    def _estimate(self, position: int) -> int:
+        """The highest of many noisy values flatters the mover, so it is averaged with the next position's."""
+        guesses = []
+        for near in position, position + 1:
+            if (analysis := self.analyses.get(near)) and not analysis.exact:
+                game = self.positions[near]
+                highest = lead(game) + max(analysis.values.values())
+                guesses.append(highest if game.turn == 1 else -highest)
+        return int(fmean(guesses))
 
     @property
     def complete(self) -> bool:

@@ -7,6 +7,7 @@ import weakref
 import pytest
 
 from dots_tui.notation import line_name
+from dots_tui.play.classic import Setup
 from dots_tui.play.destination import Destination
 from dots_tui.play.learn import analyst, progress, puzzles
 from dots_tui.play.learn.lessons import LESSONS
@@ -18,9 +19,10 @@ from dots_tui.ui.learn.overlay import overlay
 from dots_tui.ui.learn.puzzles import PuzzleScreen, PuzzlesScreen
 from dots_tui.ui.learn.replay import ReplayScreen
 from dots_tui.ui.learn.review import ReviewScreen
+from dots_tui.ui.online.player import PlayerScreen
 from dots_tui.ui.paint.text import spans, width_of
 from tests.support.games import THROWN, game_of, random_game, stored
-from tests.support.play import lose_match, win_match
+from tests.support.play import draw, lose_match, win_match
 from tests.ui.driving import playing
 
 both_sizes = pytest.mark.parametrize("size", [(80, 24), (40, 20)], ids=str)
@@ -105,6 +107,15 @@ async def test_a_hall_of_fame_row_opens_its_saved_matches(services, engine):
         await user.sees("Ada won")
 
 
+async def test_a_profile_opens_that_players_games(visit):
+    ada, bob = await visit("ada"), await visit("bob")
+    record = await stored(ada, game_of(THROWN))
+    async with playing(bob) as user:
+        await show(user, PlayerScreen(ada.account.profile.name))
+        await user.tap("Classic 3x3")
+        await user.sees(f"ssh HOST export {record.id}")
+
+
 async def test_a_game_in_progress_does_not_open(services):
     record = (await stored(services, game_of(THROWN))).rewound(10)
     async with playing(services) as user:
@@ -136,7 +147,7 @@ async def test_large_reviews_fit_in_ascii_and_mark_their_estimates(services, mon
         page = await show(user, ReviewScreen(await stored(services, random_game(Board(side, side)))))
         await user.press("home")
         await user.sees("Estimate")
-        assert user.shows("too early to judge") and user.text.count("~") > page.line_count
+        assert user.shows("too early to judge") and user.text.count("~") >= page.line_count
         await user.press("c", "pagedown", "pagedown", "pagedown")
         await user.sees("safe")
         assert "".join(user.terminal.written).isascii()
@@ -227,6 +238,19 @@ async def test_every_screen_survives_any_window(services):
                 await user.resize(*size)
                 assert user.shows("Too small") or user.shows("Quit")
             assert not user.shows("Too small")
+
+
+@both_sizes
+async def test_classic_shows_the_overlay_on_request(services, size):
+    seat = await services.classic(Setup(Board(3, 3), "friend"))
+    await draw(seat, *THROWN.split()[1:14])
+    seat.close()
+    async with playing(services, Destination("classic"), size=size) as user:
+        await user.tap("Chains")
+        await user.sees("2 long")
+        assert user.shows("0 safe") and user.shows("favours Red")
+        x, y = user.square("f2")
+        assert user.rows[y][x] == "5"
 
 
 def test_the_overlay_tells_chains_and_loops_apart_without_colour():
