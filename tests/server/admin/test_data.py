@@ -1,0 +1,300 @@
+import asyncio
+import resource
+import shutil
+import sqlite3
+import stat
+import time
+from contextlib import closing, suppress
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from dots_server.online import Hub
+from dots_tui.errors import Refused
+from dots_tui.play.account import Account
+from dots_tui.play.backend import Backend
+from dots_tui.play.classic import Setup
+from dots_tui.play.clocks import Clocks, TimeControl
+from dots_tui.play.records import GameRecord, Live
+from dots_tui.play.streak import first_match
+from dots_tui.rules import Board, Game
+from dots_tui.storage import Database
+from dots_tui.storage.location import Location
+from dots_tui.storage.ratings import Skill
+from dots_tui.storage.upkeep import replacing
+from dots_tui.storage.upkeep.opening import opened
+from tests.support.admin import admin, admin_process, contents
+from tests.support.clients import Terminal, TextClient, new_key
+from tests.support.live import draw_lines, meet
+from tests.support.play import refused, until
+from tests.support.server import server_here
+
+HOUR = 3600
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("DOTS_HOME", str(tmp_path))
+
+
+def transact(database, work):
+    with opened(Location.parse(database), create=True) as connector:
+        return connector.run(work, True, 30)[0]
+
+
+def fill(tx):
+    """Something in every table, as a server left it an hour ago, with Ada 20 seconds into her minute."""
+    tx.now -= HOUR
+    tx.presence.beat("long gone")
+    ada, lei, gone = (tx.players.add(name, [name.lower()]).id for name in ("Ada", "李雷", "Gone"))
+    tx.players.give_key(ada, "ada")
+    tx.scores.save(tx.games.add(first_match(tx, ada)).run.id, 7)
+    clocks = Clocks(TimeControl(60_000, 0), (60_000, 60_000), tx.now - 20)
+    game = Game.of(Board(3, 3), [0, 5])
+    live = tx.games.add(GameRecord(0, "online", game, (ada, lei), "person", 2, live=Live(clocks)))
+    tx.study.store_review(live.id, 0, {0: -3}, True)
+    tx.study.complete(lei, "lesson")
+    tx.ratings.put(Skill(lei, 25.5, 1 / 3))
+    tx.bans.add("192.0.2.0/24")
+    tx.games.add(first_match(tx, gone))
+    tx.players.delete(gone)
+
+
+@pytest.fixture
+def old_server(tmp_path):
+    path = tmp_path / "old" / "server.db"
+    transact(path, fill)
+    return path
+
+
+@pytest.fixture
+async def backup(old_server, tmp_path):
+    await admin(old_server, "backup", path := tmp_path / "a #1?.db")
+    return path
+
+
+def next_ids(tx):
+    match = tx.games.add(first_match(tx, tx.players.add("Next", ["next"]).id))
+    return match.player_ids[1], match.run.id, match.id
+
+
+def lasting(tables):
+    return {name: rows for name, rows in tables.items() if name != "live_game"}  # Its clocks get held.
+
+
+def safety_copy(folder):
+    (path,) = folder.glob("before-restore-*.db")
+    return path
+
+
+async def test_a_backup_holds_everything_in_one_private_file(database_url, tmp_path):
+    transact(database_url, fill)
+    (folder := tmp_path / "backups").mkdir()
+    for _ in range(2):
+        await admin(database_url, "backup", folder)
+    first, second = folder.iterdir()
+    assert stat.S_IMODE(first.stat().st_mode) == 0o600
+    assert all(contents(database_url).values())
+    assert contents(first) == contents(second) == contents(database_url)
+
+
+async def test_a_backup_replaces_no_file(old_server, backup, tmp_path):
+    before = backup.read_bytes()
+    (tmp_path / "link").symlink_to(tmp_path / "nowhere")
+    for path in (backup, old_server, tmp_path / "link"):
+        with refused("file-exists"):
+            await admin(old_server, "backup", path)
+    with refused("bad-file"):
+        await admin(old_server, "backup", tmp_path / "no" / "folder.db")
+    assert backup.read_bytes() == before
+
+
+async def test_a_backup_that_does_not_fit_leaves_no_file(old_server, tmp_path):
+    (folder := tmp_path / "backups").mkdir()
+    status, _, error = await admin_process(
+        tmp_path,
+        *("backup", folder, f"--database={old_server}"),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000)),
+    )
+    assert status == 1 and error.count("\n") == 1 and "Cannot write" in error and "full" in error
+    assert not [*folder.iterdir()]
+
+
+async def test_a_restore_into_nothing_gives_back_every_row_and_reuses_no_id(backup, database_url):
+    before = backup.read_bytes()
+    await admin(database_url, "restore", backup)
+    assert backup.read_bytes() == before
+    assert lasting(contents(database_url)) == lasting(contents(backup))
+    assert transact(database_url, next_ids) == (4, 3, 4)
+
+
+async def test_a_restore_can_be_undone_from_its_safety_copy(backup, database_url, tmp_path, capsys):
+    transact(database_url, lambda tx: tx.players.add("Newcomer", ["newcomer"]))
+    before = contents(database_url)
+    await admin(database_url, "restore", backup)
+    assert str(safety_copy(tmp_path)) in capsys.readouterr().out
+    assert contents(safety_copy(tmp_path)) == before
+    assert transact(database_url, lambda tx: [row.name for row in tx.scores.top(False, False, 9)]) == ["Ada"]
+    await admin(database_url, "restore", safety_copy(tmp_path))
+    assert [row["name"] for row in contents(database_url)["player"]] == ["Newcomer"]
+
+
+async def test_a_restore_that_fails_half_way_changes_nothing(backup, database_url, monkeypatch):
+    transact(database_url, fill)
+    before = contents(database_url)
+
+    def fail(*_):
+        raise Refused("storage-full", "")
+
+    monkeypatch.setattr(replacing, "reserve_ids", fail)
+    with refused("storage-full"):
+        await admin(database_url, "restore", backup)
+    assert contents(database_url) == before
+
+
+def sql(*statements):
+    def change(path):
+        with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+            for statement in statements:
+                connection.execute(statement)
+
+    return change
+
+
+def rewritten(change):
+    return lambda path: path.write_bytes(change(path.read_bytes()))
+
+
+SPOILT = {
+    "missing": (Path.unlink, "No such file"),
+    "empty": (rewritten(lambda _: b""), "not a backup"),
+    "text": (rewritten(lambda _: b"hello\n" * 999), "not a backup"),
+    "cut short": (rewritten(lambda data: data[: len(data) // 2]), "damaged"),
+    "overwritten": (rewritten(lambda data: data[:8192] + b"x" * 8192 + data[16384:]), "damaged"),
+    "a changed line": (sql("UPDATE game SET lines = 'z9'"), "damaged"),
+    "changed settings": (rewritten(lambda data: data.replace(b"Ada{}", b"Ada{\xff")), "damaged"),
+    "an orphan": (sql("DELETE FROM player"), "damaged"),
+    "a lost table": (sql("DROP TABLE rating"), "damaged"),
+    "foreign": (lambda path: (path.unlink(), sql("CREATE TABLE alembic_version (x)")(path)), "not a backup"),
+    "newer": (sql("UPDATE alembic_version SET version_num = '9999'"), "newer version"),
+}
+
+
+@pytest.mark.parametrize("fault", SPOILT)
+async def test_a_bad_backup_is_refused_before_anything_is_touched(backup, old_server, tmp_path, fault):
+    spoil, reason = SPOILT[fault]
+    spoil(backup)
+    before = contents(old_server)
+    for target in (old_server, tmp_path / "new.db"):
+        with pytest.raises(Refused, match=reason):
+            await admin(target, "restore", backup)
+    assert contents(old_server) == before and not (tmp_path / "new.db").exists()
+
+
+async def test_a_damaged_database_is_set_aside_and_a_foreign_one_left_alone(backup, old_server, tmp_path):
+    old_server.write_bytes(damaged := old_server.read_bytes()[:4096] + b"x" * 200_000)
+    await admin(old_server, "restore", backup)
+    assert lasting(contents(old_server)) == lasting(contents(backup))
+    assert [path.read_bytes() for path in old_server.parent.glob("damaged-*.db")] == [damaged]
+    sql("CREATE TABLE recipes (x)")(tmp_path / "other.db")
+    with refused("storage-foreign"):
+        await admin(tmp_path / "other.db", "restore", backup)
+
+
+async def test_nobody_acts_as_somebody_else_even_before_hearing_of_a_restore(
+    backup, database_url, database, connect
+):
+    """The guest has id 1 here, and Ada has it in the backup."""
+    guest, endings = await connect(), []
+    guest.account.endings.add(endings.append)
+    seat = await guest.classic(Setup(opponent="friend"))
+
+    async def meddle():
+        while not endings:
+            for act in (seat.undo, lambda: seat.play(0, seat.state.revision), guest.account.link_code):
+                with suppress(Refused):
+                    await act()
+
+    await asyncio.gather(meddle(), admin(database_url, "restore", backup))
+    for act in (guest.streak, guest.account.delete, lambda: guest.account.rename("Thief")):
+        with refused("no-profile"):
+            await act()
+    seat.close()
+    assert "restored" in endings[0]
+    tables = contents(database_url)
+    assert [(row["name"], row["link_hash"]) for row in tables["player"]] == [("Ada", None), ("李雷", None)]
+    assert len(tables["game"]) == 2
+
+
+async def test_no_revision_falls(backup, database_url):
+    transact(database_url, fill)
+    transact(database_url, lambda tx: tx.games.replace(game := tx.games.get(2), replace(game, revision=40)))
+    await admin(database_url, "restore", backup)
+    assert transact(database_url, lambda tx: tx.games.get(2).revision) > 40
+
+
+@pytest.mark.parametrize("hours_until_started", [0, 5])
+async def test_clocks_stand_as_they_were_in_the_backup(
+    backup, database_url, engine, clock, hours_until_started
+):
+    await admin(database_url, "restore", backup)
+    clock.now = time.time() + hours_until_started * HOUR
+    database = Database(database_url, clock)
+    hub = Hub(database, backend := Backend(database, engine))
+    await hub.start()
+    online = hub.connect(account := Account(backend, local=False, key="ada"), "127.0.0.1", str)
+    await online.join()
+    state = (await online.seat(online.inbox.game_id)).state
+    assert state.your_turn and state.clocks_ms(clock.now) == (40_000, 60_000)
+    assert state.claim_at > clock.now + 60
+    account.close()
+    await online.leave()
+    await hub.stop()
+    await database.close()
+
+
+async def test_backing_up_and_restoring_under_players(database_url, tmp_path):
+    keys, path = (new_key(), new_key()), tmp_path / "backup.db"
+    async with server_here(tmp_path, database=database_url) as port:
+        players = [await TextClient.open(port, key) for key in keys]
+        kept = await draw_lines(await meet(*players), players, 4)
+        await admin(database_url, "backup", path)
+        watcher = await Terminal.open(port, f"watch {kept['id']}")
+        await watcher.sees(players[0].hello["name"])
+        await draw_lines(kept, players, 3)
+        await admin(database_url, "restore", path)
+        await until(lambda: all(client.closed for client in (*players, watcher)))
+        assert watcher.restored and "restored the server from a backup" in watcher.after_app
+        again = [await TextClient.open(port, key) for key in keys]
+        assert [client.hello for client in again] == [client.hello for client in players]
+        for client in again:
+            state = await client.ask("online", type="state")
+            assert (state["id"], state["lines"]) == (kept["id"], kept["lines"])
+        assert (await draw_lines(state, again))["reason"] == "boxes"
+        for client in (*players, *again, watcher):
+            client.drop()
+
+
+async def test_a_move_carries_every_row_and_sequence(old_server, postgres):
+    before, url = contents(old_server), postgres.new_database()
+    await admin(old_server, "move", url)
+    assert contents(old_server) == before and lasting(contents(url)) == lasting(before)
+    assert transact(url, next_ids) == (4, 3, 4)
+    with refused("not-empty"):
+        await admin(old_server, "move", url)
+    assert len(contents(url)["player"]) == 3
+
+
+async def test_a_move_is_refused_while_serving_and_in_other_directions(old_server, postgres, tmp_path):
+    url = postgres.new_database()
+    async with server_here(tmp_path, database=str(old_server)):
+        with refused("already-running"):
+            await admin(old_server, "move", url)
+    for source, target in ((url, old_server), (old_server, shutil.copy(old_server, tmp_path))):
+        with refused("bad-database"):
+            await admin(source, "move", target)
+    with refused("bad-file"):
+        await admin(tmp_path / "typo.db", "move", url)
+    with refused("no-database"):
+        await admin(url, "who")
