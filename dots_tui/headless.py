@@ -49,10 +49,10 @@ async def _printed(command: Command, services: Services, console: Console) -> st
     if command.name == "print":
         return command.text
     # A guest who only prints something needs no profile. A key needs its own, which may be banned.
-    player_id = await account.sign_in() if account.key else None
+    player_id = await account.sign_in() if account.key else account.profile.id or None
     match command.name:
         case "hall":
-            reply = hall_reply(await services.hall.rows(player_id or account.profile.id, command.this_week))
+            reply = hall_reply(await services.hall.rows(player_id, command.this_week))
             return json.dumps(reply.fields["rows"]) if command.json else reply.words
         case "export":
             return report.export_text(await services.archive.game(command.game_id))

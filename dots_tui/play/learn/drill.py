@@ -1,5 +1,6 @@
 """A won position to find the way through, as in a lesson or a puzzle. The solver judges every line."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from dots_tui.engine import Engine
@@ -13,22 +14,31 @@ from dots_tui.rules import Game
 
 MOST_EMPTY = 30
 """A position with this many empty slots is solved in a moment, so a drill's searches have no time limit."""
+DEFENCE_MS = 10_000
 
 
 async def exact_margins(engine: Engine, game: Game, who: int | None) -> dict[int, int]:
     return final_margins(game, (await engine.line_values(game, ms=None, who=who)).values)
 
 
+def _plainest_best(game: Game, values: Mapping[int, int]) -> int:
+    """Among equals, one that takes a box, or else a safe one."""
+    return max(sorted(values), key=lambda slot: (values[slot], game.closes(slot), game.is_safe(slot)))
+
+
 async def best_line(engine: Engine, game: Game, who: int | None) -> int:
-    """Among equals, the plainest: one that takes a box, or else a safe one."""
-    margins = await exact_margins(engine, game, who)
-    return max(margins, key=lambda slot: (margins[slot], game.closes(slot), game.is_safe(slot)))
+    return _plainest_best(game, await exact_margins(engine, game, who))
 
 
-async def defence(engine: Engine, game: Game, who: int | None) -> int:
-    """Perfect late in a game, however busy the engine is. Earlier, Expert's line."""
+async def defence(engine: Engine, game: Game, who: int | None, solved_before: bool = False) -> int:
+    """Perfect late in a game, or after a position that a review has solved. Otherwise Expert's line."""
     if len(game.empty_slots) <= MOST_EMPTY:
         return await best_line(engine, game, who)
+    if solved_before:
+        # In the background, where a crowd delays a search but does not cut it short.
+        analysis = await engine.line_values(game, ms=DEFENCE_MS, who=who, background=True)
+        if analysis.exact:
+            return _plainest_best(game, analysis.values)
     return await engine.move(game, "expert", who=who)
 
 

@@ -70,7 +70,8 @@ class ReviewScreen(TimelinePage, inherit_css=False):
     def _try_again(self) -> None:
         self._steered = True
         engine, who = self.services.backend.engine, self.services.account.profile.id
-        seat = self.services.practice(self.game, lambda state: defence(engine, state.game, who))
+        solved = self.position in self.review.verdicts
+        seat = self.services.practice(self.game, lambda state: defence(engine, state.game, who, solved))
         self.dots.open_page(GameScreen(seat, f"Try again from line {self.position + 1}"))
 
     def _toggle_values(self) -> None:

@@ -1,8 +1,11 @@
+import random
+
 from dots_tui.notation import parse_line
 from dots_tui.play.learn import progress
-from dots_tui.play.learn.drill import Drill, defence
+from dots_tui.play.learn.drill import MOST_EMPTY, Drill, defence
 from dots_tui.play.learn.lessons import LESSONS
 from dots_tui.play.learn.puzzles import all_puzzles
+from dots_tui.rules import Board, Game
 from tests.support.play import refused
 
 OPEN_CHAIN = next(lesson for lesson in LESSONS if lesson.key == "double-cross").steps[1].game
@@ -62,3 +65,11 @@ async def test_progress_is_kept_for_each_player(connect):
         await progress.complete(ada, "lesson:safe")
     assert await progress.completed(await connect(key="ada")) == {"lesson:safe"}
     assert await progress.completed(bob) == set()
+
+
+async def test_the_defence_is_perfect_earlier_where_a_review_has_solved_the_game(engine):
+    game, chance = Game.of(Board(5, 5)), random.Random(1)
+    while len(game.empty_slots) > MOST_EMPTY + 2:
+        game = game.play(chance.choice([slot for slot in game.empty_slots if game.is_safe(slot)]))
+    values = (await engine.line_values(game, ms=None)).values
+    assert min(values.values()) < values[await defence(engine, game, None, True)] == max(values.values())
