@@ -1,32 +1,46 @@
 """Values within a time limit: exact if the search ends, and otherwise estimated."""
 
+import math
 import random
 from contextlib import suppress
 from statistics import fmean
 
 from dots_tui.engine.answers import Analysis, Value
-from dots_tui.engine.chains import Layout, members
+from dots_tui.engine.chains import LONG, Layout, members
 from dots_tui.engine.clock import Clock
 from dots_tui.engine.kernel.playout import play_down
 from dots_tui.engine.offers import settle
 from dots_tui.engine.solver import Solver, Unsolved
 from dots_tui.rules import Game
 
-_EXACT_SHARE = 0.85
-_LEAF_CHAINS = 14
-_PLAYOUTS_A_ROUND = 8
+_LEAF_CHAINS = 12
+_PLAYOUTS_A_ROUND = 6
+_CHAINS_SOLVED_IN_A_SECOND = 36
+"""With luck. A long chain counts as half, since few searches need to open one."""
+_CHAINS_A_DOUBLING = 1.3
 _MAX_ROUNDS = 50
 
 
+def within_reach(layout: Layout, clock: Clock) -> bool:
+    """Whether an exact search has a fair chance of ending in time."""
+    size = sum(1 if len(chain.boxes) < LONG else 0.5 for chain in layout.chains())
+    return size <= _CHAINS_SOLVED_IN_A_SECOND + _CHAINS_A_DOUBLING * math.log2(max(clock.seconds, 0.001))
+
+
+def _exact_share(game: Game, clock: Clock) -> float:
+    """A position out of reach still gets a moment, as the table may hold most of its proof."""
+    return 0.8 if within_reach(Layout.of(game), clock) else 0.1
+
+
 def value(solver: Solver, game: Game, clock: Clock) -> Value:
-    with solver.until(clock.past(_EXACT_SHARE)), suppress(Unsolved):
+    with solver.until(clock.past(_exact_share(game, clock))), suppress(Unsolved):
         return Value(solver.value(game), exact=True)
     return Value(estimates(solver, [Layout.of(game)], clock)[0], exact=False)
 
 
 def line_values(solver: Solver, game: Game, clock: Clock) -> Analysis:
     layout, values = Layout.of(game), {}
-    with solver.until(clock.past(_EXACT_SHARE)), suppress(Unsolved):
+    with solver.until(clock.past(_exact_share(game, clock))), suppress(Unsolved):
         for slot in members(layout.empty):
             values[slot] = solver.line_value(layout, slot)
     unsolved = [slot for slot in members(layout.empty) if slot not in values]

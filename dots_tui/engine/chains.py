@@ -79,11 +79,6 @@ class Layout:
     def boxes_left(self) -> int:
         return len(self.gaps) - self.gaps.count(0)
 
-    @property
-    def chain_count(self) -> int:
-        """Loops aside."""
-        return self.empty.bit_count() - self.gaps.count(2)
-
     def lines(self) -> tuple[list[int], list[int]]:
         """The lines that close a box, and the safe lines."""
         closing = giving = 0

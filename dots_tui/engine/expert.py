@@ -1,11 +1,10 @@
 """Expert and Hint: prove a best line if there is time, and otherwise search for the likeliest win."""
 
-import math
 import random
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from dots_tui.engine.analysis import line_estimates
+from dots_tui.engine.analysis import line_estimates, within_reach
 from dots_tui.engine.answers import Hint
 from dots_tui.engine.chains import LONG, Layout
 from dots_tui.engine.clock import Clock
@@ -16,8 +15,6 @@ from dots_tui.engine.tree import likeliest_win
 from dots_tui.rules import Game
 
 _PROOF_SHARE = 0.7
-_CHAINS_SOLVED_IN_A_SECOND = 38
-_CHAINS_A_DOUBLING = 1.3
 _CHANCE_WORTH_A_BOX = 0.08
 """In a lost position, a point of margin is given up for this much more chance that the reply is a mistake."""
 
@@ -51,7 +48,7 @@ def _choose(solver: Solver, game: Game, clock: Clock, *, set_traps: bool) -> tup
         return slots[0], True
     to_draw = game.score[2 - game.turn] - game.score[game.turn - 1]
     proof = _Proof()
-    if _worth_trying(layout, clock):
+    if within_reach(layout, clock):
         # Once there is a line to play, no time needs to be kept for the tree search.
         with (
             solver.until(lambda: clock.past(_PROOF_SHARE if proof.slot is None else 1)()),
@@ -74,11 +71,6 @@ def _candidates(layout: Layout) -> list[int]:
     chains = layout.chains()
     random.shuffle(chains)
     return [chain.opening for chain in sorted(chains, key=lambda chain: len(chain.boxes))]
-
-
-def _worth_trying(layout: Layout, clock: Clock) -> bool:
-    reach = _CHAINS_SOLVED_IN_A_SECOND + _CHAINS_A_DOUBLING * math.log2(max(clock.seconds, 0.001))
-    return layout.chain_count <= reach or not layout.lines()[1]
 
 
 def _prove(solver: Solver, layout: Layout, slots: list[int], to_draw: int, proof: _Proof) -> None:

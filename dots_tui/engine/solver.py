@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from dots_tui.engine.chains import GROUND, Chain, Layout, members
 from dots_tui.engine.kernel import compiler, graph, playout, search, table
 from dots_tui.engine.offers import settle
-from dots_tui.rules import Game
+from dots_tui.rules import Board, Game
 
 _POLL_SECONDS = 0.004
 
@@ -28,7 +29,8 @@ class Solver:
         self._stop = self._search["stop"]
         self.graphs = self._search["graphs"][0]
         """The first of these is the one that `graph_at_least` and `graph_value` solve."""
-        compiler.load(search.at_least, (self._search, self._table, 0), cache_dir)
+        compiler.load(search.narrow, (self._search, self._table, 0), cache_dir)
+        compiler.load(graph.add_chain, (self.graphs, 0, 0, 0), cache_dir)
         compiler.load(playout.play, (self.graphs, 0), cache_dir)
         compiler.load(playout.play_down, (self.graphs, 0, 0), cache_dir)
 
@@ -67,32 +69,35 @@ class Solver:
         return not self.at_least(layout.without(slot), 1 - target)
 
     def graph_at_least(self, target: int) -> bool:
-        reached = search.at_least(self._search, self._table, target)
-        if self._stop[0]:
-            raise Unsolved
-        return reached
+        return self._narrow(target)[0] >= target
 
     def graph_value(self) -> int:
-        value = int(self.graphs["boxes"][0]) % 2
-        if self.graph_at_least(value):
-            while self.graph_at_least(value + 2):
-                value += 2
-            return value
-        while not self.graph_at_least(value - 2):
-            value -= 2
-        return value - 2
+        low, high = self._narrow(0)
+        while low < high:
+            new_low, new_high = self._narrow(low + 1 if low >= 0 else high)
+            low, high = max(low, new_low), min(high, new_high)
+        return low
+
+    def _narrow(self, target: int) -> tuple[int, int]:
+        bounds = search.narrow(self._search, self._table, target)
+        if self._stop[0]:
+            raise Unsolved
+        return bounds
 
     def load(self, layout: Layout) -> list[Chain]:
         """Makes a layout with nothing on offer the first graph. Returns its chains, by their numbers."""
-        if self._stop[0] or layout.chain_count > graph.MAX_CHAINS:
+        if self._stop[0] or len(chains := layout.chains()) > graph.MAX_CHAINS:
             raise Unsolved
-        chains = layout.chains()
-        if len(chains) > graph.MAX_CHAINS:
-            raise Unsolved
+        # Low numbers are searched first, and lines near the centre refute the most.
+        chains.sort(key=lambda chain: _distances_from_centre(layout.board)[chain.opening])
         junctions = [box for box, gaps in enumerate(layout.gaps) if gaps > 2]
         numbers = {box: number for number, box in enumerate([GROUND, *junctions])}
-        ends = [[numbers[end] for end in chain.ends] or [graph.LOOP] * 2 for chain in chains]
-        graph.fill(self.graphs[0], ends, [len(chain.boxes) for chain in chains])
+        self.graphs[:1].view(np.uint8).fill(0)
+        labels = self.graphs["label"][0]
+        labels[: len(numbers)], labels[graph.LOOP] = graph.BY_BOX[list(numbers)], graph.BY_BOX[GROUND - 1]
+        for chain in chains:
+            start, end = [numbers[box] for box in chain.ends] or (graph.LOOP, graph.LOOP)
+            graph.add_chain(self.graphs, start, end, len(chain.boxes))
         return chains
 
     @contextmanager
@@ -113,3 +118,9 @@ class Solver:
             finished.set()
             watcher.join()
             self._stop[0] = False
+
+
+@cache
+def _distances_from_centre(board: Board) -> list[int]:
+    squares = map(board.slot_square, range(board.slot_count))
+    return [abs(x - board.cols) + abs(y - board.rows) for x, y in squares]

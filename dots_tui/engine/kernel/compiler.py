@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from llvmlite import ir
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -15,20 +16,32 @@ Record = Any
 """A NumPy record. Compiled code passes it by address and reads its fields as attributes."""
 Array = Any
 
+# Numba checks a signed index for being negative at every use, so indexes are cast to these.
+byte = cast(Callable[[int], int], np.uint8)
+unsigned = cast(Callable[[int], int], np.uint64)
+
 _numba: Any = numba
 _FOLDER = Path(__file__).parent
 
 
+def _compile(function: Function, **options: bool) -> Function:
+    # Nothing in the kernel allocates, so it needs no reference counting.
+    jit = _numba.njit(_nrt=False, no_cfunc_wrapper=True, error_model="numpy", **options)
+    return cast(Function, jit(function))
+
+
 def compiled(function: Function) -> Function:
-    """For calls from compiled code only. Nothing allocates, so reference counting is off."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Function, _numba.njit(function, _nrt=False, error_model="numpy", **options))
+    """For calls from compiled code only."""
+    return _compile(function, no_cpython_wrapper=True, forceinline=True)
+
+
+def recursive(function: Function) -> Function:
+    return _compile(function, no_cpython_wrapper=True)
 
 
 def entry_point(function: Function) -> Function:
     """For calls from Python, which keeps running other threads meanwhile."""
-    options = {"nogil": True, "no_cfunc_wrapper": True}
-    return cast(Function, _numba.njit(function, _nrt=False, error_model="numpy", **options))
+    return _compile(function, nogil=True)
 
 
 def load(function: Any, arguments: tuple[object, ...], fallback: Path | None) -> None:
@@ -78,8 +91,12 @@ def count(_context: Any, _bit_set: Any) -> Any:
 @_instruction
 def lowest(_context: Any, _bit_set: Any) -> Any:
     """The lowest member of a bit set that is not empty."""
-    never_empty = ir.Constant(ir.IntType(1), 1)
-    return numba.int64(numba.int64), lambda _, builder, __, values: builder.cttz(values[0], never_empty)
+
+    def generate(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        never_empty = ir.IntType(1)(1)
+        return builder.trunc(builder.cttz(values[0], never_empty), ir.IntType(8))
+
+    return numba.uint8(numba.int64), generate
 
 
 @_instruction
@@ -95,3 +112,25 @@ def prefetch(_context: Any, _address: Any) -> Any:
         return values[0]
 
     return numba.int64(numba.int64), generate
+
+
+@_instruction
+def find_of_four(_context: Any, _address: Any, _wanted: Any, _mask: Any) -> Any:
+    """Of the four words at an address, the one whose bits under the mask are as wanted, or 0."""
+
+    def generate(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        address, wanted, mask = values
+        four, index = ir.VectorType(ir.IntType(64), 4), ir.IntType(32)
+
+        def repeated(word: Any) -> Any:
+            first = builder.insert_element(four(None), word, index(0))
+            return builder.shuffle_vector(first, first, ir.VectorType(index, 4)(None))
+
+        words = builder.load(builder.inttoptr(address, four.as_pointer()), align=8)
+        matches = builder.icmp_unsigned("==", builder.and_(words, repeated(mask)), repeated(wanted))
+        any_of = builder.module.declare_intrinsic(
+            "llvm.vector.reduce.or.v4i64", fnty=ir.FunctionType(four.element, [four])
+        )
+        return builder.call(any_of, [builder.select(matches, words, four(None))])
+
+    return numba.int64(numba.int64, numba.int64, numba.int64), generate

@@ -1,27 +1,30 @@
 """A position with no box on offer, as a graph: junctions joined by chains.
 
-A junction is a box with three or four empty slots. A safe line is a chain of no boxes.
-A move opens a chain, and the opponent takes its boxes.
+A junction is a box with three or four empty slots, and a fork is one with three.
+A safe line is a chain of no boxes. A move opens a chain, and the opponent takes its boxes.
 """
 
 import numpy as np
 
-from dots_tui.engine.kernel.compiler import Record, compiled, count, lowest
+from dots_tui.engine.kernel.compiler import Array, Record, byte, compiled, count, entry_point, lowest
 
 MAX_CHAINS = 63
-MAX_JUNCTIONS = 2 * MAX_CHAINS // 3
 GROUND = 0
 """The end of a chain that reaches the rim. Junctions are numbered from 1."""
-LOOP = MAX_JUNCTIONS + 1
-"""Both ends of a loop."""
+LOOP = 2 * MAX_CHAINS // 3 + 1
+"""Both ends of a loop: one more than the highest junction."""
 LONG = 3
 
 GRAPH = np.dtype(
     [
+        ("key", np.int64),  # the sum of its chains' terms
+        ("boxes", np.int64),
         ("chains", np.int64),  # the bit set of those that remain
         ("junctions", np.int64),  # likewise
-        ("boxes", np.int64),
-        ("arms", np.int64, LOOP + 1),  # for each junction, the bit set of chains that end there
+        ("forks", np.int64),  # likewise
+        ("arms", np.int64, LOOP + 1),  # for each junction, the chains that end there or once did
+        ("label", np.int64, LOOP + 1),  # from BY_BOX, so a junction keeps it from position to position
+        ("term", np.int64, MAX_CHAINS + 1),  # what each chain adds to the key
         ("start", np.uint8, MAX_CHAINS + 1),
         ("end", np.uint8, MAX_CHAINS + 1),
         ("length", np.uint8, MAX_CHAINS + 1),
@@ -30,29 +33,57 @@ GRAPH = np.dtype(
     align=True,
 )
 
+BY_BOX, BY_LENGTH = np.random.RandomState(1).randint(-(2**63), 2**63, (2, 256), np.int64) | 1
 
-def fill(graph: Record, ends: list[list[int]], lengths: list[int]) -> None:
-    """Sets a graph from each chain's two ends and length."""
-    arms, degree = [0] * (LOOP + 1), [0] * (LOOP + 1)
-    for chain, pair in enumerate(ends):
-        for junction in pair:
-            arms[junction] |= 1 << chain
-            degree[junction] += GROUND < junction < LOOP
-    junctions = sum(1 << junction for junction in range(LOOP) if degree[junction])
-    graph["chains"], graph["junctions"] = (1 << len(ends)) - 1, junctions
-    graph["boxes"] = sum(lengths) + junctions.bit_count()
-    graph["arms"], graph["degree"] = arms, degree
-    graph["start"][: len(ends)] = [start for start, _ in ends]
-    graph["end"][: len(ends)] = [end for _, end in ends]
-    graph["length"][: len(ends)] = lengths
+
+@compiled
+def term(graph: Record, start: int, end: int, length: int) -> int:
+    product: int = graph.label[start] * graph.label[end] * BY_LENGTH[length]
+    return product
+
+
+@compiled
+def _add_term(graph: Record, chain: int) -> None:
+    graph.term[chain] = term(graph, graph.start[chain], graph.end[chain], graph.length[chain])
+    graph.key += graph.term[chain]
+
+
+@compiled
+def far_end(graph: Record, chain: int, near: int) -> int:
+    return byte(graph.start[chain] ^ graph.end[chain] ^ near)
 
 
 @compiled
 def handout(graph: Record, chain: int) -> int:
     """How many boxes the opponent may give back if this chain is opened."""
-    if graph.length[chain] < LONG:
-        return 0
-    return 4 if graph.start[chain] == LOOP else 2
+    boxes: int = (2 + 2 * (graph.start[chain] == LOOP)) * (graph.length[chain] >= LONG)
+    return boxes
+
+
+@compiled
+def fork_arms(graph: Record, fork: int) -> tuple[int, int, int]:
+    """If one chain is two of a fork's three arms, the last is a repeat."""
+    arms = graph.arms[fork] & graph.chains
+    rest = arms & arms - 1
+    return lowest(arms), lowest(rest), lowest(rest & rest - 1 or rest)
+
+
+@entry_point
+def add_chain(graphs: Array, start: int, end: int, length: int) -> None:
+    """Builds up the first graph, which begins as zeros and the labels of its junctions."""
+    graph = graphs[0]
+    chain = byte(count(graph.chains))
+    graph.chains |= 1 << chain
+    graph.start[chain], graph.end[chain], graph.length[chain] = start, end, length
+    _add_term(graph, chain)
+    graph.boxes += length
+    for junction in (start, end):
+        graph.arms[junction] |= 1 << chain
+        if GROUND < junction < LOOP:
+            graph.boxes += graph.degree[junction] == 0
+            graph.degree[junction] += 1
+            graph.junctions |= 1 << junction
+            graph.forks ^= (graph.degree[junction] > 2) << junction
 
 
 @compiled
@@ -62,10 +93,10 @@ def open_chain(graph: Record, chain: int) -> int:
     fallen: int = graph.length[chain]
     _detach(graph, chain)
     if graph.degree[start] == 1:
-        # The chain left a junction and came back to it, so the junction and its tail fall too.
+        # The chain left a fork and came back to it, so the fork and its tail fall too.
         tail = lowest(graph.arms[start] & graph.chains)
         fallen += 1 + graph.length[tail]
-        end = graph.start[tail] ^ graph.end[tail] ^ start
+        end = far_end(graph, tail, start)
         graph.junctions &= ~(1 << start)
         _detach(graph, tail)
     if graph.degree[start] == 2:
@@ -79,8 +110,15 @@ def open_chain(graph: Record, chain: int) -> int:
 @compiled
 def _detach(graph: Record, chain: int) -> None:
     graph.chains &= ~(1 << chain)
-    graph.degree[graph.start[chain]] -= graph.degree[graph.start[chain]] > 0
-    graph.degree[graph.end[chain]] -= graph.degree[graph.end[chain]] > 0
+    graph.key -= graph.term[chain]
+    _drop_arm(graph, graph.start[chain])
+    _drop_arm(graph, graph.end[chain])
+
+
+@compiled
+def _drop_arm(graph: Record, junction: int) -> None:
+    graph.forks ^= (graph.degree[junction] > 2) << junction
+    graph.degree[junction] -= graph.degree[junction] > 0
 
 
 @compiled
@@ -90,15 +128,15 @@ def _join_arms(graph: Record, junction: int) -> None:
     kept = lowest(arms)
     graph.junctions &= ~(1 << junction)
     graph.degree[junction] = 0
+    graph.key -= graph.term[kept]
     graph.length[kept] += 1
     if count(arms) == 1:
         graph.start[kept] = graph.end[kept] = LOOP
-        graph.arms[LOOP] |= 1 << kept
-        return
-    joined = lowest(arms & arms - 1)
-    far = graph.start[joined] ^ graph.end[joined] ^ junction
-    graph.chains &= ~(1 << joined)
-    graph.length[kept] += graph.length[joined]
-    graph.start[kept] ^= graph.end[kept] ^ junction
-    graph.end[kept] = far
-    graph.arms[far] |= 1 << kept
+    else:
+        joined = lowest(arms & arms - 1)
+        graph.chains &= ~(1 << joined)
+        graph.key -= graph.term[joined]
+        graph.length[kept] += graph.length[joined]
+        graph.start[kept], graph.end[kept] = far_end(graph, kept, junction), far_end(graph, joined, junction)
+    graph.arms[graph.end[kept]] |= 1 << kept
+    _add_term(graph, kept)

@@ -1,14 +1,14 @@
 """Quick, plausible play, which brings a graph within reach of the exact search."""
 
-from dots_tui.engine.kernel.compiler import Array, Record, compiled, count, entry_point, lowest
-from dots_tui.engine.kernel.graph import handout, open_chain
-from dots_tui.engine.kernel.keys import scramble
+from dots_tui.engine.kernel.compiler import Array, Record, byte, compiled, count, entry_point, lowest
+from dots_tui.engine.kernel.graph import LOOP, handout, open_chain
+from dots_tui.engine.kernel.shape import scramble
 
 
 @entry_point
 def play(graphs: Array, chain: int) -> int:
     """Opens a chain of the first graph. Returns how many boxes the opponent takes."""
-    return open_chain(graphs[0], chain)
+    return open_chain(graphs[0], byte(chain))
 
 
 @entry_point
@@ -34,12 +34,10 @@ def play_down(graphs: Array, chains_left: int, seed: int) -> tuple[int, int]:
 
 @compiled
 def _any_shortest(graph: Record, seed: int) -> int:
-    best, best_rank = 0, 1 << 30
-    chains = graph.chains
+    chains, least = graph.chains, 1 << 40
     while chains:
         chain = lowest(chains)
         chains &= chains - 1
-        rank = (graph.length[chain] - handout(graph, chain) // 4 * 2) << 16 | scramble(seed + chain) & 0xFFFF
-        if rank < best_rank:
-            best, best_rank = chain, rank
-    return best
+        loss = graph.length[chain] - 2 * (graph.start[chain] == LOOP)
+        least = min(least, loss << 22 | (scramble(seed + chain) & 0xFFFF) << 6 | chain)
+    return byte(least & 63)
