@@ -1,0 +1,1 @@
+"""The screens for play between people."""

@@ -1,0 +1,1 @@
+"""Colours, text and the canvas that every screen is painted on."""

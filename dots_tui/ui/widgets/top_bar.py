@@ -1,0 +1,48 @@
+"""The top row of every page, and the banner that can cover it."""
+
+from collections.abc import Sequence
+
+from textual.geometry import Region
+
+from dots_tui.ui.paint.canvas import Action, Canvas
+from dots_tui.ui.paint.text import Text, cut, wrapped
+from dots_tui.ui.widgets.button import Button
+
+WIDE = 60
+"""From this width there is room for every label."""
+_QUIT_WIDTH = 8
+
+
+def _back_label(canvas: Canvas) -> str:
+    return " ‹ Back " if canvas.width >= WIDE else " ‹ "
+
+
+def paint_ways_out(canvas: Canvas, back: Action | None, leave: Action) -> None:
+    """Back and Quit, which work even behind a card."""
+    if back:
+        label = _back_label(canvas)
+        canvas.target(Region(0, 0, canvas.text(0, 0, [(label[:3], "gold bold"), label[3:]]) + 1, 1), back)
+    Button("Quit", "q", leave).paint(canvas, canvas.width - _QUIT_WIDTH, 0, ground="panel", focusable=False)
+
+
+def paint_title(canvas: Canvas, title: Text, buttons: Sequence[Button], home: bool, offer_open: bool) -> None:
+    left, right = 1 if home else len(_back_label(canvas)) + 1, canvas.width - _QUIT_WIDTH
+    for button in reversed(buttons):
+        right -= button.width
+        button.paint(canvas, right, 0, ground="panel", focusable=False)
+    if offer_open:
+        badge = "● offer open " if canvas.width >= WIDE else "●"
+        right -= len(badge)
+        canvas.put(right, 0, badge, "good")
+    canvas.text(left, 0, cut(title, right - left))
+
+
+def paint_banner(canvas: Canvas, text: Text, covers: bool) -> None:
+    """If it `covers` the buttons under it, a tap on it reaches none of them."""
+    rows = wrapped(text, canvas.width - 2)
+    banner = Region(0, 0 if covers else 1, canvas.width, len(rows))
+    canvas.fill(banner, "raised")
+    if covers:
+        canvas.target(banner, lambda: None)
+    for y, row in enumerate(rows, banner.y):
+        canvas.text(0, y, row, width=canvas.width, align="center")

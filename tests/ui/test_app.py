@@ -1,0 +1,139 @@
+import asyncio
+import gc
+import random
+import re
+import weakref
+
+import pytest
+
+from dots_tui.errors import Unavailable
+from dots_tui.play.account import Account
+from dots_tui.play.backend import Backend
+from dots_tui.play.destination import Destination
+from dots_tui.play.records import Settings
+from dots_tui.play.services import Services
+from dots_tui.storage import Database
+from dots_tui.ui.app import DotsApp
+from tests.ui.driving import EmulatedTerminal, User, playing
+
+
+async def test_home_shows_before_sign_in_and_keys_wait_for_it(backend):
+    services = Services(backend, Account(backend, local=True))
+    start, may_start = services.start, asyncio.Event()
+
+    async def slow_start():
+        await may_start.wait()
+        await start()
+
+    services.start = slow_start
+    app = DotsApp(services, driver_class=EmulatedTerminal)
+    async with app.run_test(headless=False) as pilot:
+        user = User(app, pilot)
+        await user.sees("Classic")
+        await pilot.press("c", "colon", "b", "1", "enter")
+        may_start.set()
+        await user.until(lambda: user.shows("Red 0") and user.page.state.game.lines[:1] == (0,))
+    await services.close()
+
+
+async def test_a_damaged_database_ends_the_app_with_the_reason(tmp_path, engine):
+    (path := tmp_path / "local.db").write_bytes(b"not a database" * 100)
+    database = Database(path)
+    backend = Backend(database, engine)
+    async with playing(Services(backend, Account(backend, local=True))) as user:
+        assert user.app.return_code == 1 and "local.db" in user.app.return_value
+    await database.close()
+
+
+async def test_a_database_that_cannot_be_read_shows_reconnecting_until_it_can(services, database):
+    async with playing(services, Destination("classic")) as user:
+        read = database.read
+
+        async def unreadable(work):
+            raise Unavailable("storage-unavailable", "The database is away.")
+
+        database.read = unreadable
+        services.backend.feeds.wake(None)
+        await user.sees("Reconnecting... The database is away.")
+        database.read = read
+        await user.until(lambda: not user.shows("Reconnecting"))
+
+
+async def test_a_local_app_ends_when_its_profile_does(services, database):
+    async with playing(services) as user:
+        await database.write(lambda tx: tx.players.set_banned(services.account.profile.id, True))
+        await user.until(lambda: "banned" in (user.app.return_value or ""))
+
+
+@pytest.mark.parametrize("keys", [("q",), ("ctrl+c",), ("c", "o", "q"), ("t", "n", "ctrl+c")])
+async def test_quitting(services, keys):
+    async with playing(services) as user:
+        await user.press(*keys)
+        assert user.app.return_code == 0
+
+
+async def test_a_notification_is_plain_text_until_the_next_key(services):
+    async with playing(services, Destination("classic")) as user:
+        user.app.notify("[/] Still there?")
+        await user.sees("[/] Still there?")
+        await user.press("left")
+        assert not user.shows("Still there?")
+
+
+async def test_a_double_tap_does_not_land_on_what_it_opened(services):
+    async with playing(services) as user:
+        await user.tap("Streak", times=2)
+        assert not user.page.state.record.started
+
+
+async def test_a_finished_app_is_freed(visit):
+    async def visit_everything():
+        app = DotsApp(await visit(), driver_class=EmulatedTerminal)
+
+        async def tour(pilot):
+            for keys in ("f", "o", "a", ("s", "enter"), ("c", "enter")):
+                await User(app, pilot).press(*keys, "escape")
+            app.exit()
+
+        await app.run_async(size=(80, 24), auto_pilot=tour)
+        return weakref.ref(app)
+
+    finished = await asyncio.create_task(visit_everything())
+    async with asyncio.timeout(30):
+        while finished():
+            await asyncio.sleep(0.05)
+            gc.collect()
+
+
+CODES = {"truecolor": r"[34]8;2;\d+;\d+;\d+", "256": r"[34]8;5;\d+", "16": r"(3|4|9|10)[0-7]", "none": "7"}
+KEYS = [
+    *"abcdefgijlmnoprstuvwxyz:? 1",
+    *["enter", "escape", "tab", "up", "down", "left", "right", "pagedown"] * 3,
+]
+
+
+@pytest.mark.parametrize(
+    ("depth", "ascii_only"), [("truecolor", False), ("256", True), ("16", False), ("none", True)]
+)
+async def test_random_use_keeps_the_terminal_true_and_within_its_means(visit, depth, ascii_only):
+    chance, services = random.Random(depth), await visit("key")
+    await services.account.set_settings(Settings(ascii=ascii_only))
+    async with playing(services, depth=depth) as user:
+        for _ in range(250):
+            width, height = user.app.size
+            if user.page.heading == "Settings":
+                await user.press("escape", "escape")
+            elif chance.random() < 0.04:
+                await user.resize(
+                    *chance.choice([(80, 24), (40, 20), (33, 13), (64, 20), (10, 4), (110, 35)])
+                )
+            elif chance.random() < 0.3:
+                await user.tap_at(chance.randrange(width), chance.randrange(1, height))
+            else:
+                await user.press(chance.choice(KEYS))
+            assert user.app.return_code is None
+            assert user.rows == ["".join(row) for row in user.page.canvas.glyphs]
+        written = "".join(user.terminal.written)
+    assert written.isascii() == ascii_only
+    for codes in set(re.findall(r"\x1b\[([\d;]*)m", written)):
+        assert re.fullmatch(rf"((0|1|{CODES[depth]})(;|$))+", codes)

@@ -1,0 +1,194 @@
+import pytest
+
+from dots_tui.notation import line_name
+from dots_tui.play.classic import Setup
+from dots_tui.play.destination import Destination
+from dots_tui.rules import Board
+from dots_tui.ui.widgets.slot import Slot
+from tests.support.play import play_out
+from tests.ui.driving import playing
+
+FRIENDS = Destination("classic", Board(3, 3), "friend")
+
+
+def lines(user):
+    game = user.page.state.game
+    return [line_name(game.board, slot) for slot in game.lines]
+
+
+async def test_two_keys_draw_the_first_line(services):
+    async with playing(services) as user:
+        await user.pilot.press("c", "enter")
+        await user.until(lambda: user.shows("Red 0 · Blue 0") and len(lines(user)) == 2)
+        assert lines(user)[0] == "f5"
+
+
+async def test_each_slot_is_a_widget_that_can_be_clicked(services):
+    async with playing(services, FRIENDS) as user:
+        await user.until(lambda: sum(bool(slot.region) for slot in user.page.query(Slot)) == 24)
+        slot = next(slot for slot in user.page.query(Slot) if slot.name == "c4")
+        await user.tap_at(*slot.region.offset)
+        assert lines(user) == ["c4"]
+
+
+async def test_arrows_hjkl_taps_and_typing_all_draw(services):
+    async with playing(services, FRIENDS) as user:
+        await user.press("right", "enter", "j", " ", "k", "h", "h", "enter")
+        await user.draw("g6")
+        await user.type(": B1 ")
+        await user.press("enter")
+        assert lines(user) == ["f3", "e4", "b3", "g6", "b1"]
+
+
+async def test_the_fourth_side_wins_the_box_and_another_line(services):
+    async with playing(services, FRIENDS) as user:
+        await user.draw("b1", "a2", "b3", "c2")
+        x, y = user.square("b2")
+        assert user.rows[y][x] == "B"
+        assert user.shows("Red 0 · Blue 1   Blue again!")
+
+
+@pytest.mark.parametrize(
+    ("typed", "reason"),
+    [
+        ("z9", "off the board"),
+        ("-1", "not a line"),
+        ("a1", "is a dot"),
+        ("b2", "is a box"),
+        ("b1", "already drawn"),
+        ("", "Blue's turn"),
+    ],
+)
+async def test_a_bad_typed_line_changes_nothing(services, typed, reason):
+    async with playing(services, FRIENDS) as user:
+        await user.draw("b1")
+        await user.press(":", *typed, "enter")
+        assert user.shows(reason)
+        assert lines(user) == ["b1"]
+
+
+@pytest.mark.parametrize("size", [(80, 24), (40, 20), (32, 12)])
+async def test_dots_and_middles_draw_nothing_and_a_double_tap_draws_once(services, size):
+    async with playing(services, Destination("classic", Board(2, 2), "friend"), size) as user:
+        for square in ("a1", "c3", "b2", "d4"):
+            await user.tap_at(*user.square(square))
+        await user.tap_at(*user.square("b3"), times=2)
+        assert lines(user) == ["b3"]
+
+
+async def test_undo_while_the_computer_thinks_leaves_no_late_reply(services):
+    services.pace = lambda: 3600
+    async with playing(services, Destination("classic")) as user:
+        await user.press("enter")
+        assert user.shows("Blue's turn")
+        await user.press("u")
+        await user.page.seat.settled()
+        await user.press("u")
+        assert user.shows("no line of yours to take back")
+        assert lines(user) == []
+
+
+async def test_thinking_shows_after_a_delay(services):
+    async with playing(services, Destination("classic")) as user:
+        user.page.seat._computer.stop()
+        user.page.seat._computer.consider = lambda state: None
+        await user.press("enter")
+        await user.sees("Blue is thinking...")
+
+
+@pytest.mark.parametrize("size", [(80, 24), (40, 20)])
+async def test_a_hint_is_marked_and_explained_but_not_played(services, size):
+    async with playing(services, Destination("classic", Board(2, 2), "friend"), size) as user:
+        await user.draw("b1", "a2", "b3")
+        await user.tap("Hint")
+        await user.sees("Certain.")
+        name = line_name(Board(2, 2), user.page.board.hint)
+        x, y = user.square(name)
+        assert user.shows(f"Hint: {name}") and user.rows[y][x] == "?"
+        assert len(lines(user)) == 3
+        await user.draw(name)
+        assert not user.shows("Hint: ")
+
+
+async def test_chains_can_be_shown_and_hidden(services):
+    async with playing(services, FRIENDS) as user:
+        await user.draw("b1", "d1", "f1", "b3", "d3", "f3")
+        await user.press("c")
+        assert user.shows("1 long") and len(user.page.board.marks) == 3
+        await user.press("c")
+        assert not user.page.board.marks
+
+
+async def test_new_game_asks_only_when_one_is_under_way(services):
+    async with playing(services, FRIENDS) as user:
+        await user.press("n")
+        assert not user.shows("Start a new game?")
+        await user.press("enter", "n", "enter")
+        assert lines(user) == ["d3"]
+        await user.press("n", "y")
+        assert lines(user) == []
+
+
+async def test_options_keep_the_game_for_a_level_and_ask_for_a_size(services):
+    async with playing(services, Destination("classic")) as user:
+        await user.press("enter", "o")
+        await user.tap("Expert")
+        await user.tap("Play")
+        assert user.shows("5×5 Expert") and lines(user)[0] == "f5"
+        await user.press("o")
+        await user.tap("Friend")
+        assert not user.shows("Difficulty")
+        await user.tap("   9  ")
+        assert user.shows("5×9 boxes, 6×10 dots")
+        await user.tap("Play")
+        await user.tap("Yes, new game")
+        assert Setup.of(user.page.state) == Setup(Board(5, 9), "friend")
+
+
+async def test_a_command_line_asks_before_it_replaces_a_game(services):
+    async with playing(services, FRIENDS) as user:
+        await user.draw("b1")
+    async with playing(services, FRIENDS) as user:
+        assert user.page.card is None and lines(user) == ["b1"]
+    async with playing(services, Destination("classic", Board(4, 4))) as user:
+        await user.sees("Start a new game?")
+        await user.press("enter")
+        assert lines(user) == ["b1"]
+
+
+async def test_a_draw_and_undo_from_its_card(services):
+    async with playing(services, Destination("classic", Board(2, 2), "friend")) as user:
+        await user.draw("b1", "d1", "b3", "d3", "b5", "d5", "a2", "e2", "a4", "c2", "e4", "c4")
+        assert user.shows("A draw")
+        await user.tap("Undo")
+        assert user.page.card is None and len(lines(user)) == 11
+
+
+async def test_resizing_keeps_the_game(services):
+    async with playing(services, Destination("classic", opponent="friend")) as user:
+        await play_out([user.page.seat], 40)
+        for size, shown in [((40, 15), "Red "), ((10, 4), "Too small"), ((200, 60), "Red ")]:
+            await user.resize(*size)
+            await user.sees(shown)
+            if shown == "Too small":
+                await user.press("enter", "u")
+        assert len(lines(user)) == 40
+
+
+async def test_nine_by_nine_fits_80_by_24_and_is_no_trap_on_a_phone(services):
+    async with playing(services, Destination("classic", Board(9, 9), "friend")) as user:
+        await user.draw("r19", "s18", "b1")
+        assert lines(user) == ["r19", "s18", "b1"]
+        await user.resize(40, 20)
+        await user.sees("Too small")
+        await user.tap("Options")
+        await user.tap(" 3 ")
+        assert user.shows("9×3 boxes")
+
+
+async def test_an_arrow_key_sends_only_the_two_slots(services):
+    async with playing(services, Destination("classic")) as user:
+        await user.press("down")
+        user.terminal.written.clear()
+        await user.press("right")
+        assert "".join(user.terminal.written).count("H") == 6  # Three cells each, top to bottom.

@@ -1,0 +1,127 @@
+import pytest
+from rich.cells import cell_len
+from textual import events
+
+from dots_tui.play.destination import Destination
+from dots_tui.play.records import Settings
+from tests.support.play import win_match
+from tests.ui.driving import playing
+
+ODD_NAMES = ["[/]", "[b", "[@click=app.quit]x", "'; --", "José", "李雷"]
+
+
+async def save_streak(services, engine, name, wins=1):
+    seat = await services.streak()
+    for _ in range(wins):
+        await win_match(seat, engine)
+    await seat.save(name)
+    seat.close()
+
+
+async def test_the_hall_updates_while_open_and_shows_names_as_typed_in_line(connect, engine):
+    async with playing(await connect()) as user:
+        await user.press("f")
+        assert user.shows("Nobody is here yet")
+        for name in ODD_NAMES:
+            await save_streak(await connect(), engine, name)
+        for name in ODD_NAMES:
+            await user.sees(f" {name} ")
+        assert len({cell_len(row.rstrip()) for row in user.rows if "━" in row}) == 1
+        await user.tap("José")
+        assert type(user.page).__name__ == "RunScreen"
+
+
+async def test_my_own_row_shows_below_a_full_page(connect, engine):
+    for number in range(9):
+        await save_streak(await connect(), engine, f"Rival {number + 2}")
+    me = await connect()
+    await save_streak(me, engine, "Ada")
+    async with playing(me, size=(40, 14)) as user:
+        await user.press("f")
+        assert user.rows[-1].split()[:2] == ["10", "Ada"] and not user.shows("Rival 10")
+        await user.tap("More")
+        assert user.shows("Rival 10")
+
+
+async def test_settings_apply_at_once_and_are_remembered(services, connect):
+    async with playing(services) as user:
+        await user.press("t")
+        dark = user.terminal.screen.buffer[12][0].bg
+        for choice in ("Light", "Slow", " On "):
+            await user.tap(choice)
+        await user.press("n", *"Ada", "enter")
+        assert user.terminal.screen.buffer[12][0].bg != dark and user.text.isascii()
+    profile = (await connect(local=True)).account.profile
+    assert (profile.name, profile.settings) == ("Ada", Settings("light", True, "slow"))
+
+
+@pytest.mark.parametrize("pasted", ["a\u202eb", "a\x1b[31mb", "x" * 500])
+async def test_a_bad_pasted_name_is_refused_and_never_reaches_the_terminal(services, pasted):
+    async with playing(services) as user:
+        await user.press("t", "n")
+        await user.send(events.Paste(pasted))
+        await user.press("enter")
+        assert user.shows("A name can") and services.account.profile.name == "Player"
+        assert not any(code in "".join(user.terminal.written) for code in ("\u202e", "\x1b[31mb"))
+
+
+async def test_local_profiles_have_their_own_games(services):
+    async with playing(services) as user:
+        await user.press("c", "enter", "escape", "a", "p", *"Bo", "enter", "escape", "c")
+        assert user.shows("Bo") and user.page.state.game.lines == ()
+        await user.press("escape", "a")
+        await user.tap("Player")
+        await user.press("escape", "c")
+        assert user.page.state.game.lines
+
+
+async def test_deleting_a_profile_asks_first(services):
+    await services.account.switch("Bo")
+    async with playing(services) as user:
+        await user.press("a", "d", "enter")
+        assert services.account.profile.name == "Bo"
+        await user.press("d", "y")
+        await user.until(lambda: not user.shows("Bo"))
+        assert user.app.return_code is None
+
+
+async def test_a_guest_sees_a_code_and_resumes_with_it(visit):
+    first = await visit()
+    async with playing(first, size=(40, 20)) as user:
+        await user.press("a")
+        assert user.shows(first.account.resume_code)
+    async with playing(await visit()) as user:
+        await user.press("a", "e", *"nonsense", "enter")
+        assert user.shows("No guest has that code")
+        await user.press("ctrl+u", *first.account.resume_code.upper(), "enter")
+        assert user.shows(first.account.profile.name)
+
+
+async def test_a_key_is_linked_with_a_code_and_removed(visit):
+    async with playing(await visit("laptop-key")) as laptop, playing(await visit("phone-key")) as phone:
+        await laptop.press("a", "g")
+        code = laptop.page.card.text[0][0]
+        assert laptop.shows(code)
+        await phone.press("a", "e", *code, "enter")
+        await phone.sees("laptop-key")
+        await phone.tap("laptop-key")
+        await phone.press("y")
+        assert phone.shows("phone-key") and not phone.shows("laptop-key")
+
+
+async def test_help_has_rules_keys_and_strategy_and_scrolls(services):
+    async with playing(services, Destination("classic"), (40, 20)) as user:
+        await user.press("?")
+        assert user.shows("Take turns")
+        await user.tap("Keys")
+        assert user.shows("hjkl")
+        await user.press("right", "end")
+        assert user.shows("In Streak")
+        await user.press("escape")
+        assert user.shows("Your turn")
+
+
+@pytest.mark.parametrize("destination", [Destination("room", room="x"), Destination("watch", game_id=1)])
+async def test_without_a_server_online_says_how_to_host(services, destination):
+    async with playing(services, destination) as user:
+        await user.sees("dots-server run --host 0.0.0.0")

@@ -1,0 +1,209 @@
+import re
+from dataclasses import replace
+
+import pytest
+
+from dots_tui.play import state
+from dots_tui.play.clocks import parse_clock
+from dots_tui.play.destination import Destination
+from dots_tui.play.online import Terms
+from dots_tui.rules import Board
+from tests.support.play import play_out, win_match
+from tests.ui.driving import playing
+
+ROOM = Destination("room", room="attic")
+SIZES = pytest.mark.parametrize("size", [(80, 24), (40, 20)])
+
+
+@pytest.fixture
+async def ada(visit):
+    services = await visit("ada")
+    await services.account.rename("Ada")
+    return services
+
+
+@pytest.fixture
+async def bo(visit):
+    services = await visit("bo")
+    await services.account.rename("Bo")
+    return services
+
+
+async def meet(user, rival):
+    """The rival joins the room that the user waits in."""
+    await user.sees("Waiting in room")
+    seat = await rival.online.seat(await rival.online.room("attic", Terms()))
+    await user.sees("Your turn")
+    return seat
+
+
+async def test_a_room_gives_its_command_then_a_game_a_spectator_and_a_rematch(ada, bo, visit):
+    async with playing(ada, ROOM) as red:
+        await red.sees("ssh -t HOST room attic")
+        async with playing(bo, ROOM, (40, 20)) as blue, playing(await visit(), ROOM) as third:
+            await red.sees("Your turn")
+            await third.sees("Watching")
+            await blue.sees("Red's turn")
+            await third.press("enter", "x")
+            await blue.press("enter")
+            assert blue.shows("It is not your turn") and not red.shows("Hint") and not red.shows("Undo")
+            await red.draw("b1")
+            await blue.press("left")
+            await blue.sees("Your turn")
+            await blue.draw("d1")
+            await blue.tap("Resign")
+            await blue.tap("Yes, resign")
+            await red.sees("Bo resigned.")
+            await third.sees("Ada wins")
+            assert len(third.page.state.game.lines) == 2
+            await red.press("m")
+            await blue.sees("Ada wants a rematch.")
+            await blue.tap("Accept")
+            await blue.sees("Your turn")
+            await red.sees("Red's turn")
+            assert len(red.app.screen_stack) == 2
+
+
+async def test_leaving_the_result_withdraws_a_rematch(ada, bo):
+    async with playing(ada, ROOM) as user:
+        await (await meet(user, bo)).resign()
+        await user.tap("Rematch")
+        assert user.shows("Rematch offered")
+        await user.tap("Leave")
+        assert ada.online.inbox.offer is None and user.shows("Classic")
+
+
+async def test_the_offer_stays_open_while_playing_the_computer(ada, bo):
+    async with playing(ada) as user:
+        await user.press("o", "enter", "enter")
+        assert user.shows("Looking for an opponent")
+        await user.press("c", "enter")
+        assert user.shows("Classic") and user.shows("offer open")
+        await bo.online.seek(Terms(clock=parse_clock("5+3")))
+        await user.sees("rated")
+        assert user.shows("Bo") and user.shows("5:00")
+
+
+async def test_leaving_the_waiting_screen_withdraws(ada):
+    async with playing(ada, ROOM) as user:
+        await user.press("escape")
+        assert ada.online.inbox.offer is None and user.shows("Classic")
+
+
+@SIZES
+async def test_the_lobby_updates_and_an_offer_is_one_tap(ada, bo, size):
+    async with playing(ada, size=size) as user:
+        await user.press("o")
+        await bo.online.seek(Terms(Board(3, 3)))
+        await user.tap("3×3 · no clock")
+        await user.sees("Resign")
+        assert bo.online.inbox.playing
+
+
+async def test_a_challenge_reaches_any_screen_and_a_stray_enter_does_not_answer_it(ada, bo):
+    async with playing(ada, Destination("classic")) as user, playing(bo) as rival:
+        await rival.press("o", "c", *"ada", "enter")
+        await user.sees("Bo challenges you")
+        await user.press("enter", "?")
+        await user.sees("Bo challenges you")
+        await user.tap("Decline")
+        await rival.sees("declined")
+        await rival.press("enter", "c", *"Ada", "enter")
+        await user.tap("Accept")
+        await rival.sees("Resign")
+        await user.sees("Resign")
+
+
+async def test_challenges_can_be_turned_off(ada, bo):
+    async with playing(ada) as user, playing(bo) as rival:
+        await user.press("t")
+        await user.tap("Off")
+        await rival.press("o", "c", *"Ada", "enter")
+        await rival.until(lambda: rival.page.notice and rival.page.heading == "Lobby")
+        assert not ada.account.profile.settings.challenges and ada.online.inbox.challenges == ()
+
+
+async def test_the_clock_ticks_with_no_key_pressed(ada, bo):
+    await ada.online.room("attic", Terms(clock=parse_clock("10+0")))
+    await bo.online.room("attic", Terms())
+    async with playing(ada) as user:
+        faces = set()
+        await user.until(lambda: faces.update(re.findall(r"9:\d\d you", user.text)) or len(faces) > 1)
+        assert user.shows("10:00")
+
+
+async def test_a_clock_that_runs_out_before_any_line_voids_the_game(ada, bo):
+    await ada.online.room("attic", Terms(clock=parse_clock("0.01+0")))
+    game_id = await bo.online.room("attic", Terms())
+    async with playing(ada, Destination("watch", game_id=game_id)) as user:
+        await user.sees("Void game")
+
+
+@SIZES
+async def test_a_dropped_opponent_is_shown_and_the_win_can_be_claimed(ada, bo, size, monkeypatch):
+    async with playing(ada, ROOM, size) as user:
+        seat = await meet(user, bo)
+        await play_out([user.page.seat, seat], 2)
+        await bo.close()
+        await user.sees("disconnected.")
+        await user.press("c")
+        assert user.shows(" s.") and not user.page.state.record.over
+        monkeypatch.setattr(state, "CLAIM_AFTER_SECONDS", 0)
+        await user.until(lambda: user.shows("Claim win") and not user.shows(" s."))
+        await user.tap("Claim win")
+        await user.sees("Bo did not come back.")
+
+
+async def test_a_key_returns_to_its_seat_on_connecting(ada, bo, visit):
+    async with playing(ada, ROOM) as user:
+        await meet(user, bo)
+        await user.draw("b1")
+    await ada.close()
+    async with playing(await visit("ada")) as user:
+        await user.sees("Blue's turn")
+        await user.press("escape", "y")
+        assert user.shows("Back to your game")
+        await user.press("o")
+        await user.sees("Blue's turn")
+
+
+async def test_a_guest_returns_to_their_seat_on_resuming(bo, visit):
+    guest = await visit()
+    async with playing(guest, ROOM) as user:
+        await meet(user, bo)
+    await guest.close()
+    async with playing(await visit()) as user:
+        await user.press("a", "e", *guest.account.resume_code, "enter")
+        await user.sees("Your turn")
+
+
+async def test_a_rated_game_reaches_the_leaderboard_and_the_profile(ada, bo):
+    await bo.online.seek(Terms())
+    await ada.online.seek(Terms())
+    async with playing(ada) as user:
+        await user.sees("Resign")
+        seat = await bo.online.seat(bo.online.inbox.game_id)
+        await play_out([user.page.seat, seat], 2)
+        await seat.resign()
+        await user.sees("Rating +")
+        await user.press("v", "f", "r")
+        await user.tap("Ada")
+        assert user.shows("1-0-0") and user.shows("Won")
+
+
+async def test_a_streak_run_can_be_watched_from_match_to_match(ada, bo, engine):
+    seat = await bo.streak()
+    await seat.start()
+    async with playing(ada) as user:
+        await user.press("o")
+        await user.tap("Streak 0")
+        await win_match(seat, engine)
+        await user.sees("Bo wins")
+        await seat.start()
+        await user.until(lambda: user.page.card is None and user.shows("Streak 1"))
+    seat.close()
+
+
+async def test_watching_no_game_says_so(ada):
+    async with playing(ada, replace(ROOM, screen="watch", game_id=999)) as user:
+        await user.sees("There is no game 999")
