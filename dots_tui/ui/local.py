@@ -1,3 +1,18 @@
+"""Runs the app in this process's own terminal."""
+
+import asyncio
+import os
+import signal
+import sys
+
+from dots_tui.play.destination import Destination
+from dots_tui.play.services import Services
+from dots_tui.ui.app import DotsApp
+from dots_tui.ui.paint.depth import depth_of
+
+
+async def run_app(services: Services, destination: Destination) -> tuple[str | None, int]:
+    """A line to print, if there is one, and the exit code."""
     # Only Windows sets no TERM, and its terminal has every colour.
     depth = depth_of(os.environ.get("TERM", "truecolor"), os.environ)
     if sys.platform == "win32":

@@ -105,7 +105,7 @@ async def test_a_hint_is_marked_and_explained_but_not_played(services, size):
         name = line_name(Board(2, 2), user.page.board.hint)
         x, y = user.square(name)
         assert user.shows(f"Hint: {name}") and user.rows[y][x] == "?"
-        assert len(lines(user)) == 3
+        assert len(lines(user)) == 3 and user.shows("‹") and user.shows("Quit")
         await user.draw(name)
         assert not user.shows("Hint: ")
 

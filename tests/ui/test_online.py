@@ -128,7 +128,7 @@ async def test_the_clock_ticks_with_no_key_pressed(ada, bo):
     await bo.online.room("attic", Terms())
     async with playing(ada) as user:
         faces = set()
-        await user.until(lambda: faces.update(re.findall(r"9:\d\d you", user.text)) or len(faces) > 1)
+        await user.until(lambda: faces.update(re.findall(r"9:\d\d  you", user.text)) or len(faces) > 1)
         assert user.shows("10:00")
 
 

@@ -19,7 +19,7 @@ from dots_tui.ui.screens.game import COLOURS, GameScreen
 from dots_tui.ui.widgets.button import Button
 from dots_tui.ui.widgets.card import Question
 from dots_tui.ui.widgets.column import Column
-from dots_tui.ui.widgets.players import Player, paint_players_row
+from dots_tui.ui.widgets.players import Clock, Player, paint_players_row
 
 LOW_TIME_MS = 20_000
 _ENDINGS = {"resign": "{} resigned.", "time": "{} ran out of time.", "abandoned": "{} did not come back."}
@@ -64,11 +64,14 @@ class LiveScreen(GameScreen, inherit_css=False):
 
     def player(self, side: int) -> Player:
         player, clocks = super().player(side), self.state.clocks_ms(self._now)
-        if clocks:
+        if clocks and (control := self._terms().clock):
             ms = clocks[side - 1]
-            ink = "bad bold" if ms < LOW_TIME_MS else "bright bold" if player.to_move else "muted"
-            player = replace(player, clock=(clock_face(ms), ink))
+            player = replace(player, clock=Clock(clock_face(ms), ms / control.base_ms, ms < LOW_TIME_MS))
         return replace(player, detail=[("away", "bad")]) if side in self._away() else player
+
+    def _terms(self) -> Terms:
+        live = self.state.record.live
+        return Terms(self.state.game.board, live.clocks.control if live and live.clocks else None)
 
     def _away(self) -> list[int]:
         live = self.state.record.live
@@ -120,8 +123,9 @@ class LiveScreen(GameScreen, inherit_css=False):
 
     def paint_details(self, column: Column) -> None:
         if live := self.state.record.live:
-            terms = Terms(self.state.game.board, live.clocks.control if live.clocks else None)
-            column.text(f"{describe_terms(terms)} · {'rated' if live.rated else 'casual'}", "dim", "center")
+            column.text(
+                f"{describe_terms(self._terms())} · {'rated' if live.rated else 'casual'}", "dim", "center"
+            )
         column.gap()
         column.text(self._news(), align="center")
 

@@ -231,9 +231,9 @@ class Page(BareScreen, inherit_css=False):
         except TooSmall as needed:
             self._paint_too_small(canvas, needed)
         if self.notice:
-            paint_banner(canvas, self.notice, covers=True)
+            paint_banner(canvas, self.notice)
         elif self.trouble:
-            paint_banner(canvas, [("Reconnecting... ", "bad bold"), self.trouble.message], covers=False)
+            paint_banner(canvas, [("Reconnecting... ", "bad bold"), self.trouble.message])
         return canvas
 
     def _paint_page(self, canvas: Canvas) -> None:

@@ -16,7 +16,7 @@ _SIDES = {side: str(side) for side in range(SMALLEST_SIDE, MAX_SIDE + 1)}
 
 
 def paint_size_choice(column: Column, board: Board, pick: Callable[[Board], object], roomy: bool) -> None:
-    column.choice("Size", _SIDES, board.rows, lambda side: pick(Board(side, side)))
+    column.choice("Rows", _SIDES, board.rows, lambda rows: pick(Board(rows, board.cols)))
     column.gap(roomy)
     column.choice("Columns", _SIDES, board.cols, lambda cols: pick(Board(board.rows, cols)))
     column.note(describe_size(board), "gold")

@@ -1,17 +1,26 @@
 """The two players, as plates beside the board or as one row above it."""
 
+import math
 from dataclasses import dataclass
 
 from textual.geometry import Region
 
 from dots_tui.ui.paint.canvas import Canvas
 from dots_tui.ui.paint.digits import number_width, paint_number
-from dots_tui.ui.paint.text import Span, Text, shortened, width_of
+from dots_tui.ui.paint.text import Text, shortened, width_of
 from dots_tui.ui.paint.theme import PLAYER_TONES
 from dots_tui.ui.widgets.column import Column
 from dots_tui.ui.widgets.tile import paint_slab
 
 PLATE_HEIGHT = 4
+
+
+@dataclass(frozen=True)
+class Clock:
+    face: str
+    share: float
+    """Of the time that the game began with."""
+    low: bool
 
 
 @dataclass(frozen=True)
@@ -22,7 +31,7 @@ class Player:
     boxes: int
     to_move: bool
     detail: Text = ""
-    clock: Span | None = None
+    clock: Clock | None = None
 
     @property
     def tone(self) -> str:
@@ -38,24 +47,35 @@ def paint_plate(canvas: Canvas, region: Region, player: Player) -> None:
     canvas.put(x + 5, y + 1, shortened(player.name, width - digits - 8), "bright bold")
     if player.to_move:
         canvas.put(x + 2, y + 2, "›", f"{player.tone} bold")
-    canvas.text(x + 5, y + 2, [player.clock] if player.clock else player.detail, "muted")
+    end = x + 5
     if player.clock:
-        canvas.text(x + 6 + width_of([player.clock]), y + 2, player.detail, "muted")
+        end = _paint_clock(canvas, end, y + 2, player.clock, player.to_move) + 1
+        room = width - digits - 9
+        canvas.put(x + 5, y + 3, "━" * math.ceil(room * min(1, player.clock.share)), player.tone)
+    canvas.text(end, y + 2, player.detail, "muted")
+
+
+def _paint_clock(canvas: Canvas, x: int, y: int, clock: Clock, running: bool) -> int:
+    if running:
+        return canvas.put(x, y, f" {clock.face} ", "page bold", "bad" if clock.low else "bright")
+    return canvas.put(x, y, f" {clock.face} ", "bad bold" if clock.low else "text bold", "raised")
 
 
 def paint_players_row(canvas: Canvas, region: Region, first: Player, second: Player) -> None:
     for player in (first, second):
         badge = f" {player.letter} {player.boxes} "
-        clock: list[str | Span] = [" ", player.clock] if player.clock else []
-        room = region.width // 2 - len(badge) - width_of(clock) - 2
-        name = (shortened(player.name, room), "bright bold" if player.to_move else "muted")
+        clock_width = len(player.clock.face) + 2 if player.clock else 0
+        used = len(badge) + clock_width
+        name = shortened(player.name, region.width // 2 - used - 2)
         if player is first:
-            x = canvas.put(region.x, region.y, badge, "on_fill bold", f"{player.tone}_fill")
-            canvas.text(x, region.y, [*clock, " ", name])
+            badge_x, clock_x, name_x = region.x, region.x + len(badge), region.x + used + 1
         else:
-            x = region.right - len(badge)
-            canvas.put(x, region.y, badge, "on_fill bold", f"{player.tone}_fill")
-            canvas.text(x, region.y, [name, " ", *clock[::-1]], align="right")
+            badge_x, clock_x = region.right - len(badge), region.right - used
+            name_x = clock_x - 1 - width_of(name)
+        canvas.put(badge_x, region.y, badge, "on_fill bold", f"{player.tone}_fill")
+        canvas.put(name_x, region.y, name, "bright bold" if player.to_move else "muted")
+        if player.clock:
+            _paint_clock(canvas, clock_x, region.y, player.clock, player.to_move)
 
 
 def paint_share(canvas: Canvas, region: Region, score: tuple[int, int], boxes: int) -> None:

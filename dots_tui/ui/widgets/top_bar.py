@@ -1,4 +1,4 @@
-"""The top row of every page, and the banner that can cover it."""
+"""The top row of every page, and the banner for notices."""
 
 from collections.abc import Sequence
 
@@ -37,12 +37,15 @@ def paint_title(canvas: Canvas, title: Text, buttons: Sequence[Button], home: bo
     canvas.text(left, 0, cut(title, right - left))
 
 
-def paint_banner(canvas: Canvas, text: Text, covers: bool) -> None:
-    """If it `covers` the buttons under it, a tap on it reaches none of them."""
-    rows = wrapped(text, canvas.width - 2)
-    banner = Region(0, 0 if covers else 1, canvas.width, len(rows))
+def paint_banner(canvas: Canvas, text: Text) -> None:
+    """In the top bar if it fits between Back and Quit, and otherwise along the bottom."""
+    left = len(_back_label(canvas))
+    banner = Region(left, 0, canvas.width - left - _QUIT_WIDTH, 1)
+    rows = wrapped(text, banner.width - 2)
+    if len(rows) > 1:
+        rows = wrapped(text, canvas.width - 2)
+        banner = Region(0, canvas.height - len(rows), canvas.width, len(rows))
     canvas.fill(banner, "raised")
-    if covers:
-        canvas.target(banner, lambda: None)
+    canvas.target(banner, lambda: None)  # A tap must not reach the buttons that it hides.
     for y, row in enumerate(rows, banner.y):
-        canvas.text(0, y, row, width=canvas.width, align="center")
+        canvas.text(banner.x, y, row, width=banner.width, align="center")
