@@ -6,6 +6,8 @@ from dots_tui.engine.chains import Chain, Layout, members
 from dots_tui.engine.offers import Offer, settle
 from dots_tui.rules import Game
 
+EASY_BREADTH = 3
+"""How many lines Easy compares when none is safe."""
 HARD_SIGHT = 10
 """How many lines ahead Hard looks."""
 HARD_BREADTH = 3
@@ -47,7 +49,7 @@ def _fewest_ready(layout: Layout, random: Random) -> int:
     slots = list(members(layout.empty))
     random.shuffle(slots)
     beside = layout.board.slot_boxes
-    return min(slots, key=lambda slot: sum(layout.gaps[box] == 2 for box in beside[slot]))
+    return min(slots[:EASY_BREADTH], key=lambda slot: sum(layout.gaps[box] == 2 for box in beside[slot]))
 
 
 def _cheapest(layout: Layout, chains: list[Chain]) -> tuple[Chain, Offer]:

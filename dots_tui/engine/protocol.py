@@ -22,7 +22,7 @@ def serve(stdin: BinaryIO, stdout: TextIO, cache_dir: Path | None) -> None:
     with asyncio.Runner() as runner:
         try:
             for line in _lines(stdin):
-                if line.strip():
+                if line.strip() or len(line) > MAX_QUERY_BYTES:
                     print(json.dumps(runner.run(_reply(engine, line)), separators=(",", ":")), file=stdout)
                     stdout.flush()
         finally:

@@ -67,8 +67,9 @@ def _cache_folder(fallback: Path | None) -> Path | None:
     # Numba notices changes to an entry point's own file only, so the folder is named after all of them.
     sources = b"".join(path.read_bytes() for path in sorted(_FOLDER.glob("*.py")))
     name = f"kernel-{hashlib.sha256(sources).hexdigest()[:16]}"
-    for parent in filter(None, (os.environ.get("NUMBA_CACHE_DIR"), _FOLDER / "__pycache__", fallback)):
-        folder = Path(parent, name)
+    chosen = os.environ.get("NUMBA_CACHE_DIR")
+    for parent in filter(None, (Path(chosen) if chosen else None, _FOLDER / "__pycache__", fallback)):
+        folder = parent / name
         try:
             folder.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=folder).close()

@@ -1,5 +1,7 @@
 """Null-window search: is a graph worth at least a target to the mover?"""
 
+from typing import cast
+
 import numpy as np
 
 from dots_tui.engine.kernel.compiler import (
@@ -20,7 +22,7 @@ from dots_tui.engine.kernel.table import bounds, expect, store
 
 _CHAINS_FOR_SHAPE = 16
 """In a smaller graph, finding the shape takes longer than it saves."""
-_TOP = np.int64(0)  # a plain 0 would make Numba compile the search again for that literal
+_TOP = cast(int, np.int64(0))  # a plain 0 would make Numba compile the search again for that literal
 
 SEARCH = np.dtype(
     [

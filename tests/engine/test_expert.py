@@ -1,0 +1,142 @@
+import math
+import re
+from random import Random
+
+import pytest
+
+from dots_tui.engine import analysis, expert, tree
+from dots_tui.engine.chains import Layout, structure
+from dots_tui.engine.clock import Clock
+from dots_tui.engine.kernel.playout import play_down
+from dots_tui.notation import line_name
+from dots_tui.rules import Board, Game
+from tests.support.positions import lead, named, random_position
+
+WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9}
+
+
+class CountingClock(Clock):
+    """Runs out after so many playouts, however busy the machine is."""
+
+    def __init__(self, playouts):
+        super().__init__(playouts)
+        self.playouts = 0
+
+    @property
+    def elapsed(self):
+        return self.playouts
+
+
+def solvable(seed, count):
+    random = Random(seed)
+    for _ in range(count):
+        board = Board(*random.choice([(3, 3), (4, 4), (5, 5), (3, 6)]))
+        yield random_position(board, random.randint(1, min(30, board.slot_count - 4)), random, care=0.95)
+
+
+def natural_mistakes(solver, game):
+    """The share of the safe replies that throw away the mover's win."""
+    values, safe = solver.line_values(game), structure(game).safe_lines
+    return sum(lead(game) + values[slot] <= 0 for slot in safe) / max(1, len(safe))
+
+
+def test_expert_plays_the_best_margin_unless_the_game_is_lost(solver):
+    for game in solvable(1, 150):
+        values = solver.line_values(game)
+        slot = expert.expert_line(solver, game, Clock(math.inf))
+        if lead(game) + max(values.values()) >= 0 or not game.is_safe(slot):
+            assert values[slot] == max(values.values()), game.lines
+
+
+def test_in_a_lost_position_expert_leaves_more_room_to_go_wrong_than_a_best_line_does(solver):
+    random, ours, plain = Random(2), [], []
+    while len(ours) < 15:
+        game = random_position(Board(4, 4), 25, random)
+        values = solver.line_values(game)
+        if max(values.values()) < 0 and game.score == (0, 0):
+            ours.append(
+                natural_mistakes(solver, game.play(expert.expert_line(solver, game, Clock(math.inf))))
+            )
+            plain.append(natural_mistakes(solver, game.play(max(values, key=values.get))))
+    assert sum(ours) > sum(plain)
+
+
+def test_the_tree_search_finds_wins_that_few_lines_reach(solver, monkeypatch):
+    random, found, tried = Random(3), 0, 0
+
+    def counted(*arguments):
+        clock.playouts += 1
+        return play_down(*arguments)
+
+    monkeypatch.setattr(tree, "play_down", counted)
+    while tried < 10:
+        game = random_position(Board(5, 5), 36, random)
+        layout, values = Layout.of(game), solver.line_values(game)
+        slots = [chain.opening for chain in layout.chains() if len(chain.boxes) < 3]
+        if 0 < sum(values[slot] > 0 for slot in slots) <= len(slots) / 5:
+            tried, clock = tried + 1, CountingClock(2000)
+            found += values[tree.likeliest_win(solver, layout, slots, 1, clock)] > 0
+    assert found >= 5
+
+
+def test_hints_are_best_and_their_reasons_are_true(solver):
+    kinds = set()
+    for game in solvable(4, 500):
+        values, hint = solver.line_values(game), expert.hint(solver, game, Clock(math.inf))
+        assert hint.certain and values[hint.slot] == max(values.values())
+        after = greedy = game.play(hint.slot)
+        while closing := list(filter(greedy.closes, greedy.empty_slots)):
+            greedy = greedy.play(closing[0])
+        before, now, reason = structure(game), structure(after), hint.reason
+        claims = {
+            "takes a box": game.closes(hint.slot) == 1,
+            "takes two boxes": game.closes(hint.slot) == 2,
+            "gives back": not game.closes(hint.slot) and any(map(game.closes, game.empty_slots)),
+            "keep control": not structure(greedy).safe_lines and not structure(greedy).short_chains,
+            "is safe": hint.slot in before.safe_lines,
+            "no safe line is left": not before.safe_lines,
+            "the opponent no safe line": not now.safe_lines,
+            "makes a long chain": len(now.long_chains) > len(before.long_chains),
+            "makes a loop": len(now.loops) > len(before.loops),
+            "every safe line does worse": all(values[safe] < values[hint.slot] for safe in before.safe_lines),
+            "cannot be declined": sum(map(bool, map(after.closes, after.empty_slots))) == 2,
+            "opens a loop": any(hint.slot in loop.slots for loop in before.loops),
+            "opens a chain": any(hint.slot in chain.slots for chain in before.long_chains),
+        }
+        kinds |= {words for words in claims if words in reason}
+        assert all(true for words, true in claims.items() if words in reason), (reason, game.lines)
+        if count := re.match(r"(?:gives \w+|sacrifices|opens(?: a \w+ of)?) (\w+)", reason):
+            assert int(WORDS.get(count[1], count[1])) == sum(greedy.score) - sum(game.score), reason
+    assert len(kinds) >= 12
+
+
+def test_the_double_cross(solver):
+    game = named("2x4", "b1 d1 f1 h1 b3 d3 f3 h3 b5 d5 f5 h5 a2 c2 e2")
+    hint = expert.hint(solver, game, Clock(math.inf))
+    assert (line_name(game.board, hint.slot), hint.reason) == ("i2", "gives back two boxes to keep control")
+
+
+@pytest.mark.parametrize("size", [(1, 1), (2, 9), (7, 7), (9, 9)])
+@pytest.mark.parametrize("seconds", [0, 0.005])
+def test_whole_games_with_next_to_no_time(solver, size, seconds):
+    game = Game.of(Board(*size))
+    while not game.over:
+        hint = expert.hint(solver, game, Clock(seconds))
+        slot = hint.slot if game.turn == 1 else expert.expert_line(solver, game, Clock(seconds))
+        assert slot in game.empty_slots and hint.reason
+        game = game.play(slot)
+
+
+@pytest.mark.parametrize("seconds", [0, 0.05])
+@pytest.mark.parametrize("size", ["5x5", "9x9"])
+def test_what_is_not_solved_is_never_called_exact(solver, size, seconds):
+    game = named(size, "b1 a2 c2")
+    value, lines = (
+        analysis.value(solver, game, Clock(seconds)),
+        analysis.line_values(solver, game, Clock(seconds)),
+    )
+    assert not value.exact and not lines.exact and sorted(lines.values) == game.empty_slots
+    assert all(
+        abs(each) <= game.board.box_count and each % 2 for each in [value.value, *lines.values.values()]
+    )
+    assert not expert.hint(solver, named(size), Clock(seconds)).certain

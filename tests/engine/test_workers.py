@@ -1,0 +1,205 @@
+"""Real worker processes. A query with an hour to think stands for one that would never end by itself."""
+
+import asyncio
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+
+import psutil
+import pytest
+from textual.app import App
+
+import dots_tui
+from dots_tui.engine import Engine, Value
+from dots_tui.errors import Unavailable
+from dots_tui.rules import Board
+from tests.support.positions import enumerated, named, random_position
+
+HOUR = 3_600_000
+HUGE, SMALL = named("5x5"), named("2x2")
+ASK = """
+import asyncio, pathlib, sys
+from dots_tui.engine import Engine
+from dots_tui.rules import Board, Game
+engine = Engine(table_mb=1, cache_dir=pathlib.Path(sys.argv[1]))
+print(asyncio.run(engine.value(Game.of(Board(2, 2)), ms=None)).value, flush=True)
+"""
+
+
+@pytest.fixture
+async def own():
+    """Makes an engine of the test's own. Returns it, warm, and a function that lists its workers."""
+    engines, others = [], set(psutil.Process().children())
+
+    async def make(**options):
+        engines.append(Engine(table_mb=4, **options))
+        await engines[-1].value(SMALL, ms=None)
+        return engines[-1], lambda: [child for child in psutil.Process().children() if child not in others]
+
+    yield make
+    for engine in engines:
+        await engine.close()
+
+
+async def thinking(worker, query):
+    """Starts a query, and returns its task once the worker is at work on it."""
+    before, task = worker.cpu_times().user, asyncio.ensure_future(query)
+    while worker.cpu_times().user < before + 0.05:
+        await asyncio.sleep(0.01)
+    return task
+
+
+def test_the_face_loads_neither_numba_nor_numpy_and_simple_levels_start_no_worker():
+    script = """
+import asyncio, sys, psutil
+from dots_tui.engine import Engine, chains, protocol
+from dots_tui.rules import Board, Game
+for level in "easy", "medium", "hard", "streak":
+    asyncio.run(Engine().move(Game.of(Board(3, 3)), level, match=6))
+print({"numba", "numpy"} & set(sys.modules), psutil.Process().children())
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set() []\n"
+
+
+async def test_cancelling_stops_the_search_and_keeps_the_worker(own):
+    engine, workers = await own()
+    [worker] = workers()
+    for query in (
+        engine.value(HUGE, ms=None),
+        engine.move(HUGE, "expert", ms=HOUR),
+        engine.hint(HUGE, ms=HOUR),
+    ):
+        (await thinking(worker, query)).cancel()
+        assert await engine.value(SMALL, ms=None) == Value(2, exact=True)
+    assert workers() == [worker]
+
+
+async def test_a_dead_worker_is_replaced_and_its_query_asked_again(own):
+    engine, workers = await own()
+    [worker] = workers()
+    worker.suspend()
+    query = asyncio.ensure_future(engine.value(named("3x3"), ms=None))
+    await asyncio.sleep(0)
+    worker.kill()
+    assert await query == Value(-3, exact=True)
+    assert len(workers()) == 1 and workers() != [worker]
+
+
+async def test_a_query_that_keeps_losing_its_worker_fails_clearly(own):
+    engine, workers = await own()
+    query = asyncio.ensure_future(engine.value(HUGE, ms=None))
+    while not query.done():
+        await engine.move(SMALL, "streak", match=6)
+        for worker in workers():
+            with suppress(psutil.NoSuchProcess):
+                worker.kill()
+        await asyncio.wait([query], timeout=0.1)
+    with pytest.raises(Unavailable):
+        await query
+    assert await engine.value(SMALL, ms=None) == Value(2, exact=True)
+
+
+async def test_workers_that_cannot_start_give_an_error_and_are_tried_again_later(monkeypatch, tmp_path):
+    engine = Engine(table_mb=1)
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "executable", str(tmp_path / "missing"))
+        with pytest.raises(Unavailable) as failure:
+            await engine.hint(SMALL)
+    assert failure.value.code == "engine-unavailable"
+    assert (await engine.hint(SMALL)).certain
+    await engine.close()
+
+
+async def test_closing_ends_the_workers_and_their_queries(own):
+    engine, workers = await own()
+    query = await thinking(workers()[0], engine.value(HUGE, ms=None))
+    await engine.close()
+    assert workers() == []
+    for refused in query, engine.hint(SMALL):
+        with pytest.raises(Unavailable):
+            await refused
+
+
+async def test_streak_stays_perfect_and_does_not_wait_for_a_busy_worker(own):
+    engine, workers = await own(seconds_per_minute=0.001)
+    endless = await thinking(workers()[0], engine.value(HUGE, ms=None))
+    games = [random_position(Board(3, 3), 12, Random(seed)) for seed in range(8)]
+    slots = await asyncio.gather(*(engine.move(game, "streak", match=3, who=1) for game in games))
+    for values, slot in zip(map(enumerated, games), slots, strict=True):
+        assert values[slot] == max(values.values())
+    assert endless.cancel()
+
+
+async def test_a_background_query_yields_to_a_live_one_and_still_ends_exact(own):
+    engine, workers = await own()
+    endless = await thinking(workers()[0], engine.value(HUGE, ms=None, background=True))
+    assert (await engine.hint(SMALL)).certain
+    assert endless.cancel()
+    review = await thinking(workers()[0], engine.value(named("3x4"), ms=None, background=True))
+    assert (await engine.hint(SMALL)).certain
+    assert await review == Value(0, exact=True)
+
+
+async def test_a_crowd_shares_the_thinking_time(own):
+    engine, _ = await own()
+    # Were each given its full time, one after another, this would take longer than the test may.
+    slots = await asyncio.gather(*(engine.move(HUGE, "expert", ms=4000, who=who) for who in range(100)))
+    assert len(slots) == 100 and set(slots) <= set(HUGE.empty_slots)
+
+
+async def test_a_player_past_their_allowance_still_gets_a_line(own):
+    engine, _ = await own(seconds_per_minute=0.1)
+    for _ in range(3):
+        assert await engine.move(HUGE, "expert", ms=HOUR, who=1) in HUGE.empty_slots
+
+
+async def test_a_worker_runs_at_low_priority_and_ignores_ctrl_c(own):
+    engine, workers = await own()
+    [worker] = workers()
+    assert worker.nice() == min(19, psutil.Process().nice() + 5)
+    worker.send_signal(signal.SIGINT)
+    await engine.value(SMALL, ms=None)
+    assert workers() == [worker]
+
+
+async def test_workers_start_inside_an_app_and_in_a_folder_that_shadows_a_module(own, tmp_path, monkeypatch):
+    (tmp_path / "numpy.py").write_text("raise SystemExit")
+    monkeypatch.chdir(tmp_path)
+    async with App().run_test():
+        engine, _ = await own()
+        assert await engine.value(SMALL, ms=None) == Value(2, exact=True)
+
+
+async def test_a_busy_worker_ends_when_its_parent_is_killed(tmp_path):
+    script = ASK + "asyncio.run(engine.value(Game.of(Board(5, 5)), ms=None))"
+    with subprocess.Popen([sys.executable, "-c", script, tmp_path], stdout=subprocess.PIPE) as parent:
+        assert parent.stdout.readline() == b"2\n"
+        [worker] = psutil.Process(parent.pid).children()
+        await thinking(worker, asyncio.sleep(0))
+        parent.kill()
+    with suppress(psutil.NoSuchProcess):
+        while worker.status() != psutil.STATUS_ZOMBIE:
+            await asyncio.sleep(0.01)
+
+
+def test_a_package_that_cannot_be_written_to_uses_the_cache_folder_and_survives_damage_to_it(tmp_path):
+    package, cache = tmp_path / "dots_tui", tmp_path / "cache"
+    shutil.copytree(Path(dots_tui.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
+    (package / "engine/kernel/__pycache__").touch()  # unlike permissions, this stops root too
+    environment = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
+
+    def ask():
+        command = [sys.executable, "-c", ASK, cache]
+        assert subprocess.check_output(command, cwd=tmp_path, env=environment) == b"2\n"
+        return {path: path.stat().st_mtime_ns for path in cache.rglob("*.nb?")}
+
+    written = ask()
+    assert written and ask() == written
+    for path in cache.rglob("playout.play-*"):
+        path.write_bytes(b"damaged")
+    ask()
