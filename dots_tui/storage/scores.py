@@ -3,7 +3,8 @@
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, Table, and_, func, or_, select, tuple_
+from sqlalchemy import ColumnElement, Row, ScalarSelect, and_, bindparam, func, select
+from sqlalchemy.dialects import postgresql, sqlite
 
 from dots_tui.play import topics
 from dots_tui.play.records import HallRow
@@ -12,8 +13,37 @@ from dots_tui.storage.tables import best, player, run, tally
 
 ALL_TIME = "all"
 DAY = 86_400
+SPANS = (2**20, 2**14, 2**8)
+"""Ties are tallied by about 12 days, 5 hours and 4 minutes, so a rank is a few short sums however many tie."""
 
 _ROWS = select(best, player.c.name).join(player)
+
+
+def _tallied(span: int, *conditions: ColumnElement[bool]) -> ScalarSelect[int]:
+    ranking = (tally.c.period == bindparam("period"), tally.c.bot == bindparam("bot"), tally.c.span == span)
+    return select(func.coalesce(func.sum(tally.c.players), 0)).where(*ranking, *conditions).scalar_subquery()
+
+
+# Longer streaks; ties in earlier buckets, from wide to narrow; and ties earlier in the narrowest bucket.
+_AHEAD = select(
+    _tallied(SPANS[0], tally.c.streak > bindparam("streak")),
+    *(
+        _tallied(
+            span,
+            tally.c.streak == bindparam("streak"),
+            tally.c.bucket >= bindparam(f"first_{span}"),
+            tally.c.bucket < bindparam(f"own_{span}"),
+        )
+        for span in SPANS
+    ),
+    select(func.count())
+    .where(
+        *(best.c[name] == bindparam(name) for name in ("period", "bot", "streak")),
+        best.c.saved_at.between(bindparam("start"), bindparam("saved_at")),
+        (best.c.saved_at < bindparam("saved_at")) | (best.c.run_id < bindparam("run_id")),
+    )
+    .scalar_subquery(),
+)
 
 
 def week_of(now: float) -> tuple[str, float]:
@@ -45,32 +75,23 @@ class Scores(Repository):
         return dict(self._execute(saved).all())
 
     def top(self, this_week: bool, bot: bool, limit: int) -> list[HallRow]:
-        query = _ROWS.where(self._ranking(best, this_week, bot))
+        query = _ROWS.where(self._ranking(this_week, bot))
         rows = self._execute(
             query.order_by(best.c.streak.desc(), best.c.saved_at, best.c.run_id).limit(limit)
         )
         return [_hall_row(rank, row) for rank, row in enumerate(rows, 1)]
 
     def row_of(self, player_id: int, this_week: bool, bot: bool) -> HallRow | None:
-        ranking = self._ranking(best, this_week, bot)
+        ranking = self._ranking(this_week, bot)
         row = self._execute(_ROWS.where(ranking, best.c.player_id == player_id)).first()
         if row is None:
             return None
-        day = int(row.saved_at // DAY)
-        ahead = select(func.coalesce(func.sum(tally.c.players), 0)).where(
-            self._ranking(tally, this_week, bot),
-            tally.c.streak >= row.streak,
-            or_(tally.c.streak > row.streak, tally.c.day < day),
-        )
-        earlier_that_day = select(func.count()).where(
-            ranking,
-            best.c.streak == row.streak,
-            best.c.saved_at.between(day * DAY, row.saved_at),
-            tuple_(best.c.saved_at, best.c.run_id) < (row.saved_at, row.run_id),
-        )
-        return _hall_row(
-            1 + sum(self._execute(query).scalar_one() for query in (ahead, earlier_that_day)), row
-        )
+        place = {name: getattr(row, name) for name in ("period", "bot", "streak", "saved_at", "run_id")}
+        start = 0
+        for span in SPANS:
+            place |= {f"first_{span}": start // span, f"own_{span}": int(row.saved_at // span)}
+            start = place[f"own_{span}"] * span
+        return _hall_row(1 + sum(self._execute(_AHEAD, {**place, "start": start}).one()), row)
 
     def refresh(self, player_id: int) -> None:
         """Brings a player's places in the rankings into line with their saved runs."""
@@ -98,15 +119,14 @@ class Scores(Repository):
         self.refresh(self._execute(change.returning(run.c.player_id)).scalar_one())
 
     def _count(self, place: dict[str, Any], change: int) -> None:
-        key = {name: place[name] for name in ("period", "bot", "streak")} | {
-            "day": int(place["saved_at"] // DAY)
-        }
-        cell = and_(*(tally.c[name] == value for name, value in key.items()))
-        if not self._execute(tally.update().where(cell).values(players=tally.c.players + change)).rowcount:
-            self._execute(tally.insert(), {**key, "players": change})
+        cell = {name: place[name] for name in ("period", "bot", "streak")} | {"players": change}
+        insert = (postgresql.insert if self._tx.on_postgres else sqlite.insert)(tally)
+        add = {"players": tally.c.players + insert.excluded.players}
+        self._execute(
+            insert.on_conflict_do_update(index_elements=list(tally.primary_key), set_=add),
+            [{**cell, "span": span, "bucket": int(place["saved_at"] // span)} for span in SPANS],
+        )
         self._tx.notify(topics.HALL)
 
-    def _ranking(self, table: Table, this_week: bool, bot: bool) -> ColumnElement[bool]:
-        return and_(
-            table.c.period == (week_of(self._tx.now)[0] if this_week else ALL_TIME), table.c.bot == bot
-        )
+    def _ranking(self, this_week: bool, bot: bool) -> ColumnElement[bool]:
+        return and_(best.c.period == (week_of(self._tx.now)[0] if this_week else ALL_TIME), best.c.bot == bot)

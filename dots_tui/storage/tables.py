@@ -131,12 +131,14 @@ class Best(Base, table=True):
 
 
 class Tally(Base, table=True):
-    """How many rows of `best` have each streak, by the day it was saved: a rank is a sum of these."""
+    """How many rows of `best` have each streak, by when it was saved: a rank is a sum of these."""
 
     period: str = Field(primary_key=True)
     bot: bool = Field(primary_key=True)
+    span: int = Field(primary_key=True)
     streak: int = Field(primary_key=True)
-    day: int = Field(primary_key=True)
+    bucket: int = Field(primary_key=True)
+    """The time of saving, divided by `span`."""
     players: int
 
 

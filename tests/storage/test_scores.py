@@ -1,9 +1,10 @@
 import random
+import secrets
 
 import pytest
 
 from dots_tui.play import hall
-from dots_tui.storage.scores import DAY, week_of
+from dots_tui.storage.scores import DAY, SPANS, week_of
 from tests.support.play import until
 
 pytestmark = pytest.mark.usefixtures("database_url")
@@ -40,7 +41,7 @@ async def test_ranks_match_a_plain_sort_through_saves_removals_and_deletions(dat
     clock.now = MONDAY - 6 * DAY
     players = await database.write(lambda tx: [add_player(tx, f"p{number}") for number in range(14)])
     for _ in range(90):
-        clock.advance(chance.choice([0, 1, 3600, DAY // 3]))
+        clock.advance(chance.choice([0, 0.5, 1, 255, 3600, DAY // 3, DAY // 3]))
         player_id, roll = chance.choice(players), chance.random()
         if roll < 0.03:
             players.remove(player_id)
@@ -66,6 +67,20 @@ async def test_ranks_match_a_plain_sort_through_saves_removals_and_deletions(dat
         assert [tx.scores.row_of(row.player_id, this_week, bot) for row in top] == top
 
     await database.read(lambda tx: [check(tx, week, bot) for week in (False, True) for bot in (False, True)])
+
+
+async def test_ties_rank_by_time_on_both_sides_of_every_tallys_edge(database, clock):
+    edge = MONDAY - MONDAY % SPANS[0]
+    for offset in sorted(
+        side * span + nudge for span in SPANS for side in (-1, 0, 1) for nudge in (-0.5, 0, 1)
+    ):
+        clock.now = edge + offset
+        await database.write(lambda tx: save_run(tx, add_player(tx, secrets.token_hex()), 1))
+    top = await database.read(lambda tx: tx.scores.top(False, False, 99))
+    assert len(top) == 27
+    assert (
+        await database.read(lambda tx: [tx.scores.row_of(row.player_id, False, False) for row in top]) == top
+    )
 
 
 async def test_my_row_shows_below_the_top_and_the_table_updates_while_open(database, services, monkeypatch):

@@ -45,10 +45,11 @@ def upgrade() -> None:
         "tally",
         sa.Column("period", sa.String(), nullable=False),
         sa.Column("bot", sa.Boolean(), nullable=False),
+        sa.Column("span", sa.Integer(), nullable=False),
         sa.Column("streak", sa.Integer(), nullable=False),
-        sa.Column("day", sa.Integer(), nullable=False),
+        sa.Column("bucket", sa.Integer(), nullable=False),
         sa.Column("players", sa.Integer(), nullable=False),
-        sa.PrimaryKeyConstraint("period", "bot", "streak", "day", name="pk_tally"),
+        sa.PrimaryKeyConstraint("period", "bot", "span", "streak", "bucket", name="pk_tally"),
     )
     op.create_table(
         "best",
