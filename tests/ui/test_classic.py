@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from dots_tui.notation import line_name
@@ -88,10 +90,9 @@ async def test_undo_while_the_computer_thinks_leaves_no_late_reply(services):
         assert lines(user) == []
 
 
-async def test_thinking_shows_after_a_delay(services):
+async def test_thinking_shows_after_a_delay(services, engine, monkeypatch):
+    monkeypatch.setattr(engine, "move", lambda *_, **__: asyncio.Event().wait())
     async with playing(services, Destination("classic")) as user:
-        user.page.seat._computer.stop()
-        user.page.seat._computer.consider = lambda state: None
         await user.press("enter")
         await user.sees("Blue is thinking...")
 

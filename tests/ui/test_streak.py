@@ -57,12 +57,9 @@ async def test_a_closed_card_opens_again_and_new_keeps_the_streak(services, engi
 
 async def test_a_loss_offers_no_save(services, engine):
     async with playing(services, STREAK) as user:
-        await win_match(user.page.seat, engine)
-        while user.page.state.record.winner != 1:  # The careless AI sometimes loses to the worst play.
-            try:
-                await lose_match(user.page.seat, engine)
-            except AssertionError:
-                continue
+        for _ in range(2):  # Past the careless AI, which can lose even to the worst play.
+            await win_match(user.page.seat, engine)
+        await lose_match(user.page.seat, engine)
         await user.sees("You lose")
         await user.press("s")
         assert user.shows("Streak 0") and not user.shows("Save")
