@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager
 import psutil
 
 from tests.support.clients import TextClient
-from tests.support.server import ServerProcess
+from tests.support.server import ServerProcess, environment
 
 STOCK = (sys.executable, "-m", "benchmarks.ssh.stock")
 # Every client comes from one address. All other limits are the defaults.
@@ -38,7 +38,9 @@ class Server(ServerProcess):
 @asynccontextmanager
 async def stock_server():
     with tempfile.TemporaryDirectory() as home:
-        async with Server(home, program=STOCK, **ONE_ADDRESS) as server:
+        async with Server(
+            home, program=STOCK, env=environment(home, TEXTUAL_COLOR_SYSTEM="truecolor"), **ONE_ADDRESS
+        ) as server:
             yield server
 
 

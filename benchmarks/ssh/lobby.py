@@ -1,11 +1,13 @@
 """Whether a move costs more, or a person takes more memory, when the lobby is crowded."""
 
 import argparse
+import asyncio
 from random import Random
 
 from benchmarks.ssh.bench import dots_server, run
 from benchmarks.ssh.players import Player
 from benchmarks.ssh.tables import Table
+from dots_server.online.connection import LOBBY_REFRESH_SECONDS
 
 MOVES_A_GAME = 45
 
@@ -22,6 +24,7 @@ async def measure(people, games):
         await server.settled()
         megabytes = server.megabytes
         lobby += [await enter_lobby() for _ in range(people - 1)]
+        await asyncio.sleep(2 * LOBBY_REFRESH_SECONDS)  # The last arrivals are still to be shown.
         await server.settled()
         figures = {"Memory a person, MB": (server.megabytes - megabytes) / (people - 1)}
 

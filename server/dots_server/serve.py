@@ -1,8 +1,9 @@
 """A server's life: everything that `dots-server run` starts, and stops again in reverse."""
 
 import asyncio
+import resource
 import signal
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from ipaddress import ip_network
 from typing import cast
 
@@ -92,6 +93,8 @@ async def start(settings: Settings, apps: AppRunner, running: AsyncExitStack) ->
 
 async def serve(settings: Settings) -> None:
     """Serves until SIGTERM or Ctrl+C."""
+    with suppress(ValueError):  # macOS will not grant its own hard limit.
+        resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     stop = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)

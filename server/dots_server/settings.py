@@ -41,8 +41,8 @@ class Settings(BaseSettings):
     )
 
     max_connections: int = _option(200, "N", "Connections in all.", ge=1)
-    max_per_address: int = _option(40, "N", "Connections from one address (for IPv6, one /64).", ge=1)
-    connections_per_minute: int = _option(120, "N", "New connections a minute from one address.", ge=1)
+    max_per_address: int = _option(80, "N", "Connections from one address (for IPv6, one /64).", ge=1)
+    connections_per_minute: int = _option(300, "N", "New connections a minute from one address.", ge=1)
     login_seconds: float = _seconds(30, "Time to log in and open a session.")
     max_channels: int = _option(2, "N", "Sessions at once on one connection.", ge=1)
     input_bytes_per_second: int = _option(20_000, "N", "The pace at which a session's input is read.", ge=256)

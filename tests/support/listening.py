@@ -42,8 +42,6 @@ async def listening(serve=tell_caller, **options):
 class Probe(Tenant):
     """Keeps the input that reaches it. `q` quits, `!` crashes."""
 
-    CSS = "Static { color: #ff5f5f; background: #202830; }"
-
     def __init__(self):
         super().__init__()
         self.keys, self.clicks, self.pastes = [], [], []

@@ -1,6 +1,7 @@
 """Runs Textual apps on channels, so that no app's start, end or crash touches another."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from functools import partial
@@ -13,6 +14,8 @@ from dots_tui.play.listeners import background
 
 START_SECONDS = 1.0
 EXIT_SECONDS = 1.5
+MOMENT_SECONDS = 0.02
+MOST_MOMENTS = 6
 
 
 class AppRunner:
@@ -28,7 +31,7 @@ class AppRunner:
             # Starting an app is many times the work of a key, so a crowd enters one at a time.
             async with self._door:
                 app, painted = make_app(), asyncio.Event()
-                app.move_in(
+                app.use_driver(
                     partial(
                         ChannelDriver,
                         channel=channel,
@@ -43,10 +46,20 @@ class AppRunner:
                 cleanup.push_async_callback(_stop, app, running)
                 with suppress(TimeoutError):
                     await asyncio.wait_for(painted.wait(), START_SECONDS)
+                await _quiet_moment()
             result = await asyncio.shield(running)
         if app.failure:
             raise app.failure
         return result
+
+
+async def _quiet_moment() -> None:
+    """An app goes on building its screen after its first frame, and keys pile up meanwhile."""
+    for _ in range(MOST_MOMENTS):
+        busy = time.thread_time()
+        await asyncio.sleep(MOMENT_SECONDS)
+        if time.thread_time() - busy < MOMENT_SECONDS / 2:
+            return
 
 
 async def _stop(app: Tenant, running: "asyncio.Task[object]") -> None:

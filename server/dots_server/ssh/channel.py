@@ -60,14 +60,17 @@ class Channel(asyncssh.SSHServerSession[bytes]):
     def unsent(self) -> int:
         return self._channel.get_write_buffer_size()
 
-    async def read(self, paced: bool = True) -> bytes:
-        """The next input, or nothing at its end."""
+    async def readable(self) -> None:
         while not (self._input or self._input_ended):
             self._readable.clear()
             await self._readable.wait()
+
+    async def read(self, paced: bool = True) -> bytes:
+        """The next input, or nothing at its end."""
+        await self.readable()
         size = PACED_READ if paced else BULK_READ
-        if rest := paced and self._pace.borrow(min(size, len(self._input))):
-            await asyncio.sleep(rest)
+        # Even with no rest due, others get their turn between two reads.
+        await asyncio.sleep(self._pace.borrow(min(size, len(self._input))) if paced else 0)
         data = bytes(self._input[:size])
         del self._input[:size]
         if len(self._input) < BULK_READ:

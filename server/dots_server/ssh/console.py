@@ -1,5 +1,6 @@
 """A channel as text mode's input and output."""
 
+import asyncio
 import codecs
 from collections import deque
 from typing import Any, cast
@@ -22,7 +23,9 @@ class Pipe:
     async def read(self) -> bytes:
         """A client that does not read one command's reply gets no other, so nothing is ever dropped."""
         await self._channel.drain()
-        if not self._waiting:
+        if self._waiting:
+            await asyncio.sleep(0)  # Many commands never wait for anything, and others must get their turn.
+        else:
             data = await self._receive()
             self._waiting.extend(data.splitlines(keepends=True) if self._paced and data else [data])
         return self._waiting.popleft()

@@ -10,15 +10,20 @@ from textual.message import Message
 
 from dots_server.ssh.channel import Channel
 from dots_server.ssh.pacing import Allowance
-from dots_server.ssh.textual_internals import InputParser, Tenant
-from dots_server.telemetry import DROPPED_EVENTS, DROPPED_FRAMES
+from dots_server.ssh.textual_internals import Tenant
+from dots_server.telemetry import DROPPED_FRAMES, DROPPED_INPUT
 from dots_tui.play.listeners import background
+from dots_tui.ui.internals import InputParser
 from dots_tui.ui.terminal import InputDecoder
 
 # The other screen, no cursor, no wrapping, bracketed paste, and mouse reports for clicks only.
 ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[?1000h\x1b[?1006h"
 LEAVE = "\x1b[?1006l\x1b[?1000l\x1b[?2004l\x1b[0m\x1b[?7h\x1b[?1049l\x1b[?25h"
+ESCAPE_SECONDS = constants.ESCAPE_DELAY + 0.005
+EVENT_GAP = 0.003
 RESIZE_GAP = 0.2
+LONGEST_KEY = 8
+LARGE_WINDOW_CELLS = 10_000
 MAX_PASTE = 1024
 
 
@@ -27,8 +32,6 @@ class ChannelDriver(Driver):
         super().__init__(app, size=channel.size)
         self._tenant, self._channel, self._painted = app, channel, painted
         self._events = Allowance(events_per_second, burst=events_per_second * 5 / 3)
-        self._parser = InputParser()
-        self._escape_timer: asyncio.TimerHandle | None = None
         self._resized, self._frames_dropped = asyncio.Event(), asyncio.Event()
         self._tasks: list[asyncio.Task[None]] = []
         self._active = False
@@ -42,8 +45,6 @@ class ChannelDriver(Driver):
 
     def disable_input(self) -> None:
         self._channel.resizes.clear()
-        if self._escape_timer:
-            self._escape_timer.cancel()
         while self._tasks:
             self._tasks.pop().cancel()
 
@@ -70,29 +71,45 @@ class ChannelDriver(Driver):
         """The base class would start a browser on the server."""
 
     async def _read_input(self) -> None:
-        decoder = InputDecoder()
-        while data := await self._channel.read():
-            if self._escape_timer:
-                self._escape_timer.cancel()
-            self._deliver(self._parser.events(decoder.feed(data)))
-            if self._parser.in_sequence:
-                self._escape_timer = self._loop.call_later(constants.ESCAPE_DELAY + 0.005, self._lone_escape)
+        decoder, parser = InputDecoder(), InputParser()
+        while True:
+            try:
+                # Only time tells a lone Esc from the start of a sequence.
+                async with asyncio.timeout(ESCAPE_SECONDS if parser.in_sequence else None):
+                    await self._channel.readable()
+            except TimeoutError:
+                await self._deliver(parser.tick())
+                continue
+            if not (data := await self._channel.read()):
+                break
+            # Merely parsing a flood would take half the processor.
+            if self._events.has(len(data) / LONGEST_KEY):
+                await self._deliver(parser.events(decoder.feed(data)))
+            else:
+                DROPPED_INPUT.inc()
         self._app.call_after_refresh(self._app.exit)
 
-    def _lone_escape(self) -> None:
-        self._deliver(self._parser.tick())
-
-    def _deliver(self, messages: Iterable[Message]) -> None:
+    async def _deliver(self, messages: Iterable[Message]) -> None:
+        gap = 0.0
         for message in messages:
             # Nothing else was asked for. A size report, above all, would get round the limit on windows.
             if not isinstance(message, events.Key | events.MouseEvent | events.Paste):
                 continue
-            if not self._events.take():
-                DROPPED_EVENTS.inc()
-            elif isinstance(message, events.Paste):
-                self.process_message(events.Paste(message.text[:MAX_PASTE]))
-            else:
-                self.process_message(message)
+            if not self._events.has(self._weight):
+                DROPPED_INPUT.inc()
+                continue
+            self._events.borrow(self._weight)
+            if gap:  # Each event costs a frame, and other players must not wait for a whole burst of them.
+                await asyncio.sleep(gap)
+            gap = EVENT_GAP * self._weight
+            pasted = isinstance(message, events.Paste) and events.Paste(message.text[:MAX_PASTE])
+            self.process_message(pasted or message)
+
+    @property
+    def _weight(self) -> float:
+        """A frame for a huge window counts as several."""
+        columns, rows = self._channel.size
+        return max(1, columns * rows / LARGE_WINDOW_CELLS)
 
     async def _follow_size(self) -> None:
         """Dragging a window's corner sends many sizes, and each costs a layout."""
@@ -100,7 +117,7 @@ class ChannelDriver(Driver):
             self._resized.clear()
             size = Size(*self._channel.size)
             self.send_message(events.Resize(size, size))
-            await asyncio.sleep(RESIZE_GAP)
+            await asyncio.sleep(RESIZE_GAP * self._weight)
 
     async def _repaint(self) -> None:
         while await self._frames_dropped.wait():

@@ -8,13 +8,10 @@ class Allowance:
         self._per_second, self._burst = per_second, burst
         self._left, self._counted_at = burst, time.monotonic()
 
-    def take(self) -> bool:
-        """Spends one, if there is one."""
+    def has(self, amount: float) -> bool:
+        """More than the burst counts as the burst, or it would never be had."""
         self._refill()
-        if self._left < 1:
-            return False
-        self._left -= 1
-        return True
+        return self._left >= min(amount, self._burst)
 
     def borrow(self, amount: float) -> float:
         """Spends the amount regardless, and returns the seconds until any debt is paid."""

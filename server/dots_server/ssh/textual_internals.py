@@ -2,47 +2,16 @@
 
 import asyncio
 import contextlib
-import io
 from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any
 
 import textual.app
-from rich.console import Console
 from textual._styles_cache import StylesCache
-from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.driver import Driver
-from textual.filter import ANSIToTruecolor
-from textual.message import Message
 
-MAX_UNFINISHED_PASTE = 256 * 1024
 _inner_outer = lru_cache(1024)(partial(StylesCache.get_inner_outer.__wrapped__, None))
-
-
-class InputParser(XTermParser):
-    # The cache's keys hold the parser, and its values hold the app.
-    _parse_extended_key = XTermParser._parse_extended_key.__wrapped__  # type: ignore[assignment]
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._swallowed = 0
-
-    @property
-    def in_sequence(self) -> bool:
-        return self._timeout_time is not None
-
-    def events(self, text: str) -> list[Message]:
-        if not text:  # Half a character, which `feed` would take for the end of input.
-            return []
-        try:
-            found = list(self.feed(text))
-        except (ValueError, ArithmeticError):  # A sequence with impossible numbers ends the generator.
-            found, self._swallowed = [], MAX_UNFINISHED_PASTE
-        self._swallowed = 0 if found else self._swallowed + len(text)
-        if self._swallowed > MAX_UNFINISHED_PASTE:
-            InputParser.__init__(self)
-        return found
 
 
 class Tenant(App[Any]):
@@ -51,21 +20,8 @@ class Tenant(App[Any]):
     ENABLE_COMMAND_PALETTE = False  # Its screenshot command writes to the server's disk.
     failure: Exception | None = None
 
-    def move_in(self, make_driver: Callable[["Tenant"], Driver]) -> None:
-        """Undoes what the constructor took from the server's environment."""
+    def use_driver(self, make_driver: Callable[["Tenant"], Driver]) -> None:
         self._make_driver = make_driver
-        self.no_color = False
-        self._filters = [each for each in self._filters if isinstance(each, ANSIToTruecolor)]
-        self.console = Console(
-            color_system="truecolor",
-            file=io.StringIO(),
-            highlight=False,
-            emoji=False,
-            legacy_windows=False,
-            force_terminal=True,
-            safe_box=False,
-            _environ={},
-        )
 
     def repaint(self) -> None:
         """Sends a whole frame."""

@@ -161,6 +161,7 @@ async def test_idle_players_are_warned_and_then_leave_unless_they_wait_for_someo
         ]:
             patient.append(await Terminal.open(port, command))
             await patient[-1].sees(shown)
+            patient[-1].raw.clear()
         in_menu, in_text = await Terminal.open(port), await TextClient.open(port)
         await in_menu.sees("Still there?")
         assert (await in_menu.ended(), await in_text.ended(), in_menu.restored) == (1, 1, True)

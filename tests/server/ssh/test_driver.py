@@ -154,3 +154,9 @@ async def test_a_client_that_stops_reading_misses_frames_and_then_gets_the_lates
     await until(lambda: "the latest" in app.screen.query_one("Static").render_line(0).text)
     terminal.channel.resume_reading()
     await terminal.sees("the latest")
+
+
+@pytest.mark.skipif(sys.version_info < (3, 12), reason="Textual sets a task factory only from Python 3.12")
+async def test_apps_leave_the_way_that_tasks_start_alone(probes):
+    await probes.open()
+    assert asyncio.get_running_loop().get_task_factory() is None

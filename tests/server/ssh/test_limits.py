@@ -190,3 +190,15 @@ async def test_a_proxys_health_checks_use_up_no_limit():
             assert await reader.readline() == b"SSH-2.0-Dots\r\n"
             writer.close()
         assert await who(await proxied(listener.port, header_from("127.0.0.1")))
+
+
+async def test_no_filler_packets_are_sent_and_no_cipher_that_needs_them_is_offered():
+    async with listening() as listener:
+        with pytest.raises(asyncssh.KeyExchangeFailed):
+            await connect(listener.port, encryption_algs=["aes128-cbc", "aes256-cbc"])
+        async with connect(listener.port) as connection:
+            kinds = []
+            connection.log_received_packet = lambda kind, *_: kinds.append(kind)
+            await who(connection)
+            assert asyncssh.constants.MSG_CHANNEL_OPEN_CONFIRMATION in kinds
+            assert asyncssh.constants.MSG_IGNORE not in kinds

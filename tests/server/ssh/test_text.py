@@ -1,5 +1,6 @@
 """Text mode and the commands that only print, over SSH."""
 
+import asyncio
 import json
 
 import pytest
@@ -121,3 +122,13 @@ async def test_a_game_file_is_not_paced_and_one_that_is_too_large_is_refused(tmp
         assert len(json.loads(padded.stdout)["moves"]) == 12
         too_large = await run(port, "review -", GAME_FILE + " " * 5_000_000)
         assert (too_large.exit_status, "1 MB" in too_large.stderr) == (1, True)
+
+
+async def test_piped_commands_let_other_tasks_run_between_them(port):
+    client, per_turn = await TextClient.open(port), []
+    await client.ask("classic")
+    client.type("board\n" * 500)
+    while (before := client.raw.count(b"\n")) < 502:
+        await asyncio.sleep(0)
+        per_turn.append(client.raw.count(b"\n") - before)
+    assert max(per_turn) < 20
