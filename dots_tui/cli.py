@@ -33,6 +33,10 @@ def main() -> None:
     except BrokenPipeError:
         discard_output()
         status = 0
+    except OSError as error:
+        print(f"dots: {error.strerror or error}.", file=sys.stderr)
+        discard_output()
+        status = 1
     sys.exit(status)
 
 
@@ -42,7 +46,7 @@ def _run(command: Command) -> int:
     elif command.name == "engine":
         from dots_tui.engine.protocol import serve
 
-        serve(sys.stdin.buffer, sys.stdout, dots_home() / "cache")
+        serve(sys.stdin.buffer if sys.stdin else io.BytesIO(), sys.stdout, dots_home() / "cache")
     else:
         return asyncio.run(_with_services(command))
     return 0

@@ -6,7 +6,7 @@ from contextlib import closing
 from dots_tui.commands import Command
 from dots_tui.errors import Refused
 from dots_tui.notation import gamefile
-from dots_tui.play.classic import Setup
+from dots_tui.play.classic import Setup, under_way
 from dots_tui.play.destination import Destination
 from dots_tui.play.services import Services
 from dots_tui.text import report
@@ -21,7 +21,7 @@ async def run_headless(
     """Returns the exit status. `review` reads its file from the console."""
     try:
         if command.name == "text" or (command.name == "play" and command.destination.screen != "puzzle"):
-            first_command = await _as_text_command(command.destination, services)
+            first_command = await _as_text_command(command.destination, services, console)
             await TextSession(services, console, command.json, max_line).run(first_command)
         else:
             console.write((await _printed(command, services, console)).rstrip("\n") + "\n")
@@ -31,15 +31,19 @@ async def run_headless(
     return 0
 
 
-async def _as_text_command(destination: Destination, services: Services) -> str:
+async def _as_text_command(destination: Destination, services: Services, console: Console) -> str:
     if destination.board or destination.opponent:
         with closing(await services.classic()) as seat:
-            current = Setup.of(seat.state)
-            wanted = Setup(
-                destination.board or current.board, destination.opponent or current.opponent, current.side
-            )
-            if wanted != current or seat.state.record.over:
-                return f"classic {wanted.board} {wanted.opponent}"
+            state = seat.state
+        current = Setup.of(state)
+        wanted = Setup(
+            destination.board or current.board, destination.opponent or current.opponent, current.side
+        )
+        new_game = f"classic {wanted.board} {wanted.opponent}"
+        if wanted != current and under_way(state):
+            console.write_error(f"A game is under way. To replace it, type: {new_game}\n")
+        elif wanted != current or state.record.over:
+            return new_game
     words = (destination.screen, destination.room, destination.game_id)
     return "" if destination.screen == "home" else " ".join(str(word) for word in words if word is not None)
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 
@@ -64,6 +65,8 @@ def test_without_a_terminal_the_game_is_text_even_in_an_ascii_locale(home):
     result = dots("Classic", "--size", "2×3", "--vs", "FRIEND", typed="name 李雷\nb1\n", env=env)
     assert "Classic 2x3" in result.stdout and "Red drew b1" in result.stdout and result.returncode == 0
     assert "Drawn: b1" in dots("classic", "--size", "2x3").stdout
+    kept = dots("classic", "--vs", "hard")
+    assert "Drawn: b1" in kept.stdout and "classic 2x3 hard" in kept.stderr
     assert (home / "local.db").exists() and dots("hall", "--json").stdout == "[]\n"
 
 
@@ -107,3 +110,20 @@ def test_the_first_frame_waits_for_no_heavy_import():
         [sys.executable, "-c", check], capture_output=True, text=True, check=True
     ).stdout.split()
     assert not {"numba", "numpy", "sqlalchemy", "alembic", "asyncssh"} & set(loaded)
+
+
+@pytest.mark.parametrize("line", ["{} hall > /dev/full", "DOTS_HOME='~no-such-user/x' {} hall"])
+def test_trouble_with_the_surroundings_gets_one_line(line):
+    result = subprocess.run(line.format(shlex.join(DOTS)), shell=True, capture_output=True, text=True)
+    assert result.returncode == 1 and result.stderr.startswith("dots: ") and result.stderr.count("\n") == 1
+
+
+def test_a_non_blocking_input_is_waited_for():
+    reading, writing = os.pipe()
+    os.set_blocking(reading, False)
+    with subprocess.Popen([*DOTS, "text"], stdin=reading, stdout=subprocess.PIPE, text=True) as game:
+        os.close(reading)
+        for _ in range(3):
+            assert game.stdout.readline()
+            os.write(writing, b"hall\n")
+        os.close(writing)

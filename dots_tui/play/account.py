@@ -1,7 +1,8 @@
 """One connection's player: their profile, kept current, and what they can do to it."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from functools import partial
 
 from dots_tui.errors import Refused
@@ -37,6 +38,7 @@ class Account:
         """Hears why this connection must end: the profile was banned or deleted."""
         self._stop: Stop | None = None
         self._switching = asyncio.Lock()
+        self._ending: str | None = None
 
     async def sign_in(self) -> int:
         """The player's id. Only the first call reads the database."""
@@ -48,7 +50,7 @@ class Account:
                 return identity.sign_in_as_guest(tx, self.resume_code)
             return identity.sign_in_locally(tx)
 
-        async with self._switching:
+        async with self._switch():
             if self._stop is None:
                 await self._follow((await self._backend.store.write(find)).id)
         return self.profile.id
@@ -112,6 +114,10 @@ class Account:
                 raise Refused("no-such-key", "Your profile has no such key.")
             if fingerprint == self.key:
                 raise Refused("key-in-use", "You are connected with that key. Remove it from another one.")
+            if len(mine) == 1:
+                raise Refused(
+                    "key-in-use", "That is your only key. Without it, nobody could open this profile."
+                )
             tx.players.remove_key(fingerprint)
 
         self._only(local=False)
@@ -154,7 +160,7 @@ class Account:
 
     async def _become(self, find: Callable[[Transaction], Profile]) -> None:
         await self.sign_in()
-        async with self._switching:
+        async with self._switch():
             await self._follow((await self._backend.store.write(find)).id)
 
     async def _follow(self, player_id: int) -> None:
@@ -165,18 +171,30 @@ class Account:
             self._stop()
         self._stop = stop
 
+    @asynccontextmanager
+    async def _switch(self) -> AsyncIterator[None]:
+        """The profile being left may well vanish, so an ending counts only if the connection stays on it."""
+        try:
+            async with self._switching:
+                yield
+        finally:
+            self._tell_ending()
+
     def _heard(self, stored: tuple[Profile | str, list[Key]]) -> None:
         profile, keys = stored
         if isinstance(profile, str):
-            ending = profile
+            self._ending = profile
         elif profile.banned:
-            ending = "You are banned from this server."
+            self._ending = "You are banned from this server."
         elif self.key and all(key.fingerprint != self.key for key in keys):
-            ending = "This key has been removed from its profile."
+            self._ending = "This key has been removed from its profile."
         else:
-            self.profile = profile
+            self._ending, self.profile = None, profile
             self.resume_code = self.resume_code if profile.guest else None
-            return self.changes.tell(profile)
-        if not self._switching.locked():  # A profile that this connection is leaving may well vanish.
+            self.changes.tell(profile)
+        self._tell_ending()
+
+    def _tell_ending(self) -> None:
+        if self._ending and not self._switching.locked():
+            ending, self._ending = self._ending, None
             self.endings.tell(ending)
-        return None

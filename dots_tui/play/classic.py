@@ -7,7 +7,7 @@ from dots_tui.errors import Refused, quoted
 from dots_tui.notation.lines import squeezed
 from dots_tui.play.ports import Transaction
 from dots_tui.play.records import GameRecord
-from dots_tui.play.solo import SoloSeat, succeed
+from dots_tui.play.solo import SoloSeat, is_being_played, succeed
 from dots_tui.play.state import SeatState
 from dots_tui.rules import Board, Game
 
@@ -89,8 +89,14 @@ class ClassicSeat(SoloSeat):
     async def hint(self) -> Hint:
         state = self.state
         state.check_playing()
-        if await self._backend.store.read(lambda tx: tx.games.playing([self._owner])):
-            raise Refused("no-hint", "There are no hints while you have a live game.")
+
+        def check(tx: Transaction) -> None:
+            if tx.games.playing([self._owner]):
+                raise Refused("no-hint", "There are no hints while you have a live game.")
+            if is_being_played(tx, self._owner, state.game):
+                raise Refused("no-hint", "That is the position of your Streak match.")
+
+        await self._backend.store.read(check)
         hint = await self._backend.engine.hint(state.game, who=self._owner)
         if self.state.revision != state.revision:
             raise Refused("stale", "The game moved on before the hint was ready.")

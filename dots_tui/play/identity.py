@@ -131,7 +131,7 @@ def delete_profile(tx: Transaction, player_id: int) -> None:
 
 
 def _lock_profile(tx: Transaction, player_id: int) -> None:
-    for name in (topics.LOBBY, topics.player(player_id), topics.IDENTITY):
+    for name in (topics.LOBBY, topics.player(player_id), topics.IDENTITY, topics.HALL):
         tx.lock(name)
 
 

@@ -11,6 +11,7 @@ MAX_CELLS = 20
 MAX_CHARACTERS = 60
 """Marks take no cell, so the cells alone would not bound a name."""
 
+_RESERVED = ("you", "(deleted)")
 _FILLERS = frozenset("\u115f\u1160\u2800\u3164\uffa0")  # Letters and symbols that show as nothing.
 
 
@@ -29,6 +30,8 @@ def clean_name(typed: str) -> str:
         raise Refused("bad-name", "A name must begin with a visible character.")
     if cell_len(name) > MAX_CELLS or len(name) > MAX_CHARACTERS:
         raise too_long
+    if name.casefold() in _RESERVED:
+        raise Refused("bad-name", f"{name} would be confusing as a name.")
     try:
         # Emoji selectors are harmless, but outside the profile.
         get_profile("NicknameCasePreserved").enforce(name.replace("\ufe0f", ""))

@@ -1,5 +1,6 @@
 """A place at a game. The game screen and text mode each hold one, and know no rule themselves."""
 
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Self
@@ -37,6 +38,9 @@ class Seat(ABC):
     async def settled(self) -> None:  # noqa: B027 (a seat without a computer is always settled)
         """Waits for the computer's whole reply."""
 
+    async def refresh(self) -> None:  # noqa: B027 (only a solo game can change unannounced for a moment)
+        """Catches up with what the player's other processes have done."""
+
     async def resign(self) -> None:
         self.state.check_playing()
         raise Refused("not-online", "Only a live game can be resigned.")
@@ -64,6 +68,8 @@ class StoredSeat(Seat):
         super().__init__()
         self._backend, self._topic, self._player_id = backend, topic, player_id
         self._stop: Stop | None = None
+        self.changed_at = 0.0
+        """By `time.monotonic`."""
 
     async def follow(self, read: Callable[[Transaction], GameRecord | None]) -> Self:
         self._stop = await self._backend.feeds.follow(self._topic, read, self._heard, self._troubles.tell)
@@ -78,7 +84,7 @@ class StoredSeat(Seat):
             self._stop()
 
     def _heard(self, record: GameRecord | None) -> None:
-        opening = self._stop is None
+        opening, self.changed_at = self._stop is None, time.monotonic()
         if record is None:
             if opening:
                 raise Refused("no-such-game", "That game no longer exists.")

@@ -15,12 +15,20 @@ from dots_tui.play.ports import Transaction
 from dots_tui.play.records import GameRecord, Kind
 from dots_tui.play.seat import StoredSeat
 from dots_tui.play.state import SeatState
+from dots_tui.rules import Game
 
 T = TypeVar("T")
 
 
 def current_game(kind: Kind, player_id: int, tx: Transaction) -> GameRecord | None:
     return tx.games.current(player_id, kind)
+
+
+def is_being_played(tx: Transaction, player_id: int, game: Game) -> bool:
+    """Whether this is the position of the player's unfinished Streak match or live game."""
+    at_stake = (tx.games.current(player_id, "streak"), tx.games.current(player_id, "online"))
+    positions = [(record.game.board, record.game.drawn) for record in at_stake if record and not record.over]
+    return bool(game.lines) and (game.board, game.drawn) in positions
 
 
 def succeed(tx: Transaction, old: GameRecord | None, new: GameRecord) -> None:
@@ -62,6 +70,10 @@ class SoloSeat(StoredSeat):
 
     async def settled(self) -> None:
         await self._computer.settled()
+
+    async def refresh(self) -> None:
+        self._backend.feeds.wake(self._topic)
+        await self._announced()
 
     def close(self) -> None:
         super().close()

@@ -1,5 +1,6 @@
 """Blocking access to a database: connections, transactions, and the checks on opening."""
 
+import json
 import secrets
 import sqlite3
 import threading
@@ -64,6 +65,8 @@ def _explaining() -> Iterator[None]:
     except (DBAPIError, sqlite3.Error) as error:
         cause = error.orig if isinstance(error, DBAPIError) else error
         raise faults.explained(cause) or error from cause
+    except json.JSONDecodeError as error:
+        raise faults.damaged() from error
 
 
 class Connector:

@@ -8,7 +8,10 @@ from dots_tui.storage.location import Location
 _LOCKED = ("storage-locked", "The database is locked by another program. Nothing was changed; try again.")
 _FULL = ("storage-full", "The database's disk is full. Nothing was changed; free some space and try again.")
 _DAMAGED = ("storage-damaged", "The database is damaged. It was left as it is; restore it from a backup.")
-_READ_ONLY = ("storage-unavailable", "The database cannot be opened for writing. Check its permissions.")
+_READ_ONLY = (
+    "storage-unavailable",
+    "The database cannot be written. Check its permissions, and those of its folder and any -wal and -shm files.",
+)
 _IO = ("storage-unavailable", "The database could not be read or written. Its disk may be full or failing.")
 _UNREACHABLE = ("storage-unavailable", "The database cannot be reached; reconnecting. Try again in a moment.")
 
@@ -29,6 +32,7 @@ _POSTGRES = {
     "53100": _FULL,
     "XX001": _DAMAGED,
     "XX002": _DAMAGED,
+    "42P01": _DAMAGED,
     "25006": _READ_ONLY,
     "42501": _READ_ONLY,
 }
@@ -41,7 +45,8 @@ def damaged() -> Unavailable:
 def explained(error: BaseException | None) -> Unavailable | None:
     """What a driver's error means to a player; None if it is a fault of this program's."""
     if isinstance(error, sqlite3.Error):
-        words = _SQLITE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+        missing = str(error).startswith(("no such table", "no such column"))
+        words = _DAMAGED if missing else _SQLITE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
     else:
         operational = any(
             kind.__name__ in ("OperationalError", "InterfaceError") for kind in type(error).__mro__

@@ -5,10 +5,12 @@ from typing import Any
 
 from sqlalchemy import Row
 
+from dots_tui.errors import Refused
 from dots_tui.notation import line_name, parse_size
 from dots_tui.play.clocks import Clocks, TimeControl
 from dots_tui.play.records import GameRecord, Live, Run
 from dots_tui.rules import Board, Game
+from dots_tui.storage.faults import damaged
 
 
 @cache
@@ -23,8 +25,11 @@ def _slots(size: str) -> tuple[Board, dict[str, int]]:
 
 
 def stored_game(size: str, lines: str) -> Game:
-    board, slots = _slots(size)
-    return Game.of(board, (slots[name] for name in lines.split()))
+    try:
+        board, slots = _slots(size)
+        return Game.of(board, (slots[name] for name in lines.split()))
+    except (KeyError, Refused) as error:
+        raise damaged() from error
 
 
 def time_control(row: Row[Any]) -> TimeControl | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dots_tui.errors import Refused
+from dots_tui.paths import user_path
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Location:
             return cls(postgres_url=f"postgresql://{rest}")
         if (is_url and scheme.lower() != "sqlite") or not rest.startswith("/") or rest in ("/", "/:memory:"):
             raise Refused("bad-database", "A database is a file's path, sqlite:///PATH or postgresql://...")
-        return cls(Path(rest[1:]).expanduser().absolute())
+        return cls(user_path(rest[1:]))
 
     @property
     def exists(self) -> bool:

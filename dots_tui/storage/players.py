@@ -11,8 +11,8 @@ from dots_tui.play.records import Key, Profile, Settings
 from dots_tui.storage.repository import Repository
 from dots_tui.storage.tables import completed, game, player, player_key, player_name, presence, restore, run
 
-NAMES_KEPT = 4
-"""A player owns their name and the three before it, so that nobody can step into a name just left."""
+NAMES_KEPT = 20
+"""A player keeps the names that they have left, so that nobody can step into one, but cannot hoard without end."""
 
 _BY_ID = select(player).where(player.c.id == bindparam("id"))
 

@@ -11,7 +11,7 @@ from dots_tui.play.services import Services
 from dots_tui.text import listings
 from dots_tui.text.reply import Reply, done, notice
 from dots_tui.text.table import Table
-from dots_tui.text.verbs import verb
+from dots_tui.text.verbs import parse_switch, verb
 
 
 class OnlineVerbs:
@@ -54,7 +54,8 @@ class OnlineVerbs:
         before = self._online.inbox
         game_id = await self._online.room(parse_room_code(code), parse_terms("".join(terms)))
         if game_id and (game_id == before.game_id or game_id != self._online.inbox.game_id):
-            return await self._sit(game_id)
+            await self._sit(game_id)
+            return None
         return self._wait(before)
 
     @verb("challenge NAME [SIZE CLOCK]", "ask someone who is here for a game")
@@ -84,10 +85,8 @@ class OnlineVerbs:
     @verb("challenges on|off", "allow or refuse challenges")
     async def challenges(self, choice: str) -> Reply:
         self._services.need_online()
-        if choice.lower() not in ("on", "off"):
-            raise Refused("usage", "Type challenges on, or challenges off.")
         account = self._services.account
-        await account.set_settings(replace(account.profile.settings, challenges=choice.lower() == "on"))
+        await account.set_settings(replace(account.profile.settings, challenges=parse_switch(choice)))
         return done(f"Challenges are {choice.lower()}.")
 
     @verb("online", "return to your live game")

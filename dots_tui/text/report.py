@@ -13,7 +13,7 @@ from dots_tui.play.learn.analyst import analyse
 from dots_tui.play.learn.review import Review
 from dots_tui.play.ports import Transaction
 from dots_tui.play.records import GameRecord
-from dots_tui.rules import Game
+from dots_tui.play.solo import is_being_played
 
 _COLOURS = ("Red", "Blue")
 _MAX_NAME = 60
@@ -47,16 +47,11 @@ async def review_report(
 def _stored_as(tx: Transaction, file: gamefile.GameFile, who: int) -> int:
     """The ID of the finished game that the file was exported from, or 0."""
     game = file.game
-    for playing in tx.games.current(who, "streak"), tx.games.current(who, "online"):
-        if playing and not playing.over and game.lines and _same_position(playing.game, game):
-            raise Refused("game-in-progress", "That is your game in progress. Review it once it has ended.")
+    if is_being_played(tx, who, game):
+        raise Refused("game-in-progress", "That is your game in progress. Review it once it has ended.")
     named = file.headers.get("id", "")
     record = tx.games.get(int(named)) if named.isascii() and named.isdigit() and len(named) < 10 else None
     return record.id if record and record.over and record.game == game else 0
-
-
-def _same_position(first: Game, second: Game) -> bool:
-    return (first.board, first.drawn) == (second.board, second.drawn)
 
 
 def _name(file: gamefile.GameFile, colour: str) -> str:

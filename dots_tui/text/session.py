@@ -12,9 +12,9 @@ from dots_tui.text.account_verbs import AccountVerbs
 from dots_tui.text.console import Console, read_lines
 from dots_tui.text.game_verbs import GameVerbs
 from dots_tui.text.online_verbs import OnlineVerbs
-from dots_tui.text.reply import Reply, notice
+from dots_tui.text.reply import Reply, done, error, notice
 from dots_tui.text.table import Table
-from dots_tui.text.verbs import verb, verbs_of
+from dots_tui.text.verbs import parse_switch, verb, verbs_of
 
 MAX_LINE = 1000
 
@@ -33,6 +33,7 @@ class TextSession:
         self._verbs = self._local_verbs | verbs_of(self._online_verbs)
         self._busy = asyncio.Lock()
         self._quitting = False
+        self._notices = not as_json  # A script that has not asked for them may count on one reply a command.
 
     async def run(self, first_command: str = "") -> None:
         """Returns at `quit` or the end of input. Raises `Refused` only if the player cannot sign in."""
@@ -59,6 +60,11 @@ class TextSession:
             "help", "\n".join(f"{usage}: {help}" for usage, help in commands.items()), commands=commands
         )
 
+    @verb("notices on|off", "hear of challenges, disconnections and trouble")
+    async def notices(self, choice: str) -> Reply:
+        self._notices = parse_switch(choice)
+        return done(f"Notices are {choice.lower()}.")
+
     @verb("quit", "leave; your games are kept")
     async def quit(self) -> None:
         self._quitting = True
@@ -79,7 +85,9 @@ class TextSession:
 
     async def _finish(self, line: str | None) -> None:
         async with self._busy:
-            player_id = self._services.account.profile.id
+            if self._table.held:
+                await self._table.held.refresh()
+            player_id, before = self._services.account.profile.id, self._table.told
             try:
                 if reply := await self._obey(line):
                     self._say(reply)
@@ -87,10 +95,14 @@ class TextSession:
                     self._online_verbs.stop_waiting()
                 if self._services.online:
                     await self._online_verbs.catch_up()
+            except Refused as refusal:
+                self._say(error(refusal.code, refusal.message))
+            try:
                 if self._table.held:
                     await self._table.held.settled()
-            except Refused as refusal:
-                self._say(Reply("error", refusal.message, code=refusal.code, message=refusal.message))
+            except Refused as trouble:
+                if self._table.told is not before:  # Only the command that called for the reply waits for it.
+                    self._say(error(trouble.code, f"The computer's reply is held up. {trouble.message}"))
 
     async def _tell_news(self) -> None:
         """Between commands, tells of games that begin and challenges that arrive."""
@@ -118,4 +130,5 @@ class TextSession:
             )
 
     def _say(self, reply: Reply) -> None:
-        self._console.write(reply.render(self._json))
+        if self._notices or not reply.optional:
+            self._console.write(reply.render(self._json))

@@ -23,7 +23,7 @@ def _line_names(record: GameRecord) -> list[str]:
 
 def _fields(state: SeatState, now: float) -> dict[str, Any]:
     record = state.record
-    fields = {
+    fields: dict[str, Any] = {
         "game": record.kind,
         "size": str(record.game.board),
         "lines": _line_names(record),

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import select
 import sys
 import threading
 from collections.abc import Iterator
@@ -12,6 +13,14 @@ from pathlib import Path
 from dots_tui.errors import Refused, quoted
 
 CHUNK = 65_536
+
+
+def _read_when_ready(descriptor: int) -> bytes:
+    while True:
+        try:
+            return os.read(descriptor, CHUNK)
+        except BlockingIOError:  # Some programs hand their children a non-blocking pipe.
+            select.select([descriptor], [], [])
 
 
 class StandardConsole:
@@ -27,7 +36,7 @@ class StandardConsole:
 
         def wait_for_input() -> None:
             try:
-                chunk.set_result(os.read(self._descriptor, CHUNK))
+                chunk.set_result(_read_when_ready(self._descriptor))
             except OSError:  # A terminal that hung up, or no input at all.
                 chunk.set_result(b"")
 

@@ -15,7 +15,7 @@ class Table:
     def __init__(self, say: Callable[[Reply], None], on_trouble: Callable[[Refused | None], None]) -> None:
         self._say, self._on_trouble = say, on_trouble
         self.held: Seat | None = None
-        self._told: SeatState | None = None
+        self.told: SeatState | None = None
 
     @property
     def seat(self) -> Seat:
@@ -28,7 +28,7 @@ class Table:
         self.leave()
         self.held, state = seat, seat.state
         if quietly:
-            self._told = state
+            self.told = state
         if from_the_start:
             for record in steps_between(replace(state.record.rewound(0), revision=-1), state.record):
                 self._tell(replace(state, record=record))
@@ -37,13 +37,13 @@ class Table:
     def leave(self) -> None:
         if self.held:
             self.held.close()
-        self.held = self._told = None
+        self.held = self.told = None
 
     def picture(self) -> Reply:
         return state_reply(self.seat.state, None, time.time(), picture=True)
 
     def _tell(self, state: SeatState) -> None:
-        before, self._told = self._told, state
+        before, self.told = self.told, state
         if before is None or _moment(before) != _moment(state):
             self._say(state_reply(state, before, time.time()))
         self._tell_absences(state, before if before and before.record.id == state.record.id else None)

@@ -32,6 +32,12 @@ class Verb:
         return await self.run(rest)
 
 
+def parse_switch(text: str) -> bool:
+    if text.lower() not in ("on", "off"):
+        raise Refused("usage", "End that command with on or off.")
+    return text.lower() == "on"
+
+
 def verb(usage: str, help: str) -> Callable[[Method], Method]:
     def mark(method: Method) -> Method:
         vars(method)["verb"] = (usage, help)

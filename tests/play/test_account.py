@@ -40,7 +40,7 @@ async def test_a_name_belongs_to_whoever_took_it_first_even_just_after_they_leav
     for name in ("alice", "\u0410lice", "ALICIA"):
         with refused("name-taken"):
             await rival.account.rename(name)
-    for number in range(3):
+    for number in range(19):
         await owner.account.rename(f"Alice the {number + 2}")
     await rival.account.rename("Alice")
     assert rival.account.profile.name == "Alice"
@@ -148,3 +148,24 @@ async def test_deleting_a_local_profile_ends_its_other_windows_only(connect):
     await windows[0].account.delete()
     await until(lambda: endings)
     assert endings == windows[1:] and windows[0].account.profile.id != deleted
+
+
+async def test_a_ban_that_arrives_during_a_failing_resume_still_ends_the_connection(connect, database):
+    guest, endings = await connect(), []
+    guest.account.endings.add(endings.append)
+    ban = asyncio.create_task(
+        database.write(lambda tx: tx.players.set_banned(guest.account.profile.id, True))
+    )
+    async with asyncio.timeout(60):
+        while not endings:
+            with refused("bad-code"):
+                await guest.account.resume("x")
+    await ban
+    assert endings == ["You are banned from this server."]
+
+
+async def test_a_profiles_last_way_in_cannot_be_removed(connect):
+    guest, keyed = await connect(), await connect("a")
+    await keyed.account.link(await guest.account.link_code())
+    with refused("key-in-use"):
+        await guest.account.remove_key("a")

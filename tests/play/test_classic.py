@@ -80,3 +80,13 @@ async def test_a_hint_is_not_played_and_a_new_level_keeps_the_game(services):
     assert (await seat.hint()).slot in game.empty_slots
     await seat.set_level("hard")
     assert (seat.state.game, seat.state.record.opponent) == (game, "hard")
+
+
+async def test_no_hint_for_a_copy_of_my_streak_match(services):
+    match = await services.streak()
+    await match.start()
+    await match.settled()
+    seat = await services.classic(Setup(Board(3, 3), "friend"))
+    await seat.play(match.state.game.lines[0], seat.state.revision)
+    with refused("no-hint"):
+        await seat.hint()

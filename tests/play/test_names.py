@@ -47,6 +47,7 @@ def test_spaces_and_accents_are_tidied():
         ("x" * 500, "at most 20"),
         ("李" * 11, "at most 20"),
         ("a" + "\u0301" * 100, "at most 20"),
+        ("YOU", "confusing"),
         ("  ", "visible"),
         ("\u0301a", "visible"),
     ],

@@ -147,3 +147,13 @@ def test_a_sqlite_file_may_be_a_path_or_a_url(where):
 def test_other_databases_are_refused(where):
     with refused("bad-database"):
         Location.parse(where)
+
+
+@pytest.mark.parametrize(
+    "statement", ["UPDATE game SET lines = 'b1 zz'", "UPDATE player SET settings = '{'", "DROP TABLE best"]
+)
+async def test_rows_that_make_no_sense_are_damage(services, connect, database, statement):
+    (await services.classic()).close()
+    run_sql(database.location.path, statement)
+    with refused("storage-damaged"):
+        await (await connect(local=True)).classic()

@@ -3,8 +3,13 @@ import json
 
 import pytest
 
+from dots_tui.engine import Engine
 from dots_tui.notation import line_name, parse_size, play_named
+from dots_tui.play.account import Account
+from dots_tui.play.backend import Backend
+from dots_tui.play.services import Services
 from dots_tui.rules import Game
+from dots_tui.storage import Database
 from dots_tui.text.session import TextSession
 
 
@@ -193,7 +198,6 @@ async def test_a_live_game_from_room_to_rematch(visit):
     assert (await ada.ask("online"))["code"] == "no-game"
 
     assert await ada.ask("rematch") == {"type": "waiting"}
-    assert (await bo.ask())["code"] == "rematch"
     assert [(await bo.ask("rematch"))["you"], (await ada.ask())["you"]] == [1, 2]
     assert [await talk.end() for talk in (ada, bo, cy)] == [[], [], []]
 
@@ -202,6 +206,7 @@ async def test_a_challenge_arrives_in_the_middle_of_another_game(visit):
     players = [await visit(key) for key in "ab"]
     ada, bo = [await greeted(player) for player in players]
     await bo.ask("name Bo 3 5")
+    await bo.ask("notices on")
     await bo.ask("classic")
     assert await ada.ask("challenge Bo 3 5 3x3 2+1") == {"type": "waiting"}
     assert (await bo.ask())["clock"] == "2+1"
@@ -251,3 +256,29 @@ async def test_every_listing_and_account_command_answers(visit):
         "error",
     ]
     assert [reply["type"] for reply in replies] == kinds
+
+
+async def test_two_processes_of_one_player_may_draw_in_turn_at_once(services, database, engine):
+    elsewhere = Database(database.location.path)
+    backend = Backend(elsewhere, engine)
+    talks = [await greeted(one) for one in (services, Services(backend, Account(backend, local=True)))]
+    await talks[0].ask("classic 3x3 friend")
+    await talks[1].ask("classic")
+    lines = ["b1", "d1", "f1", "b7", "d7", "f7"]
+    for count, line in enumerate(lines, 1):
+        talk = talks[count % 2]
+        state = await talk.ask(line)
+        while len(state["lines"]) < count:
+            state = await talk.ask()
+    assert state["lines"] == lines
+    for talk in talks:
+        await talk.end()
+    await elsewhere.close()
+
+
+async def test_a_computer_that_is_held_up_is_reported_once(backend, connect):
+    backend.engine = Engine()
+    await backend.engine.close()
+    replies = await script(await connect(), "classic 5x5 expert", "b1", "board", "hall")
+    assert [reply["type"] for reply in replies] == ["state", "state", "error", "state", "hall"]
+    assert replies[2]["code"] == "engine-unavailable"

@@ -114,7 +114,7 @@ class HallScreen(ScrollPage, inherit_css=False):
             column.gap(2)
             column.text("Nobody is here yet.", "bright bold", "center")
             how = (
-                "Quick play on 5×5, with a key, is rated."
+                "Quick play on 5×5, with a clock and a key, is rated."
                 if self._tab == RATINGS
                 else "Win a Streak match and choose Save score."
             )

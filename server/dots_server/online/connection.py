@@ -1,6 +1,7 @@
 """One connection's part in live play."""
 
 import secrets
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar, cast
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 LOBBY_REFRESH_SECONDS = 1.0
+STALLED_RUN_SECONDS = 300
 
 
 def _for_feed(read: Callable[[SqlTransaction], T]) -> Callable[[Transaction], T]:
@@ -36,6 +38,13 @@ def _for_feed(read: Callable[[SqlTransaction], T]) -> Callable[[Transaction], T]
 
 def _read_game(game_id: int, tx: Transaction) -> GameRecord | None:
     return tx.games.get(game_id)
+
+
+def _waits(seat: StoredSeat) -> bool:
+    state = seat.state
+    # A Streak match that its player has left never ends.
+    alive = state.record.live is not None or time.monotonic() - seat.changed_at < STALLED_RUN_SECONDS
+    return alive and not seat.closed and state.record.turn is not None and not state.your_turn
 
 
 class Connection:
@@ -57,10 +66,7 @@ class Connection:
     @property
     def waiting(self) -> bool:
         """Whether the player waits for someone else, and so is not idle however long they press no key."""
-        states = (seat.state for seat in self._seats if not seat.closed)
-        return self.inbox.offer is not None or any(
-            state.record.turn and not state.your_turn for state in states
-        )
+        return self.inbox.offer is not None or any(map(_waits, self._seats))
 
     def room_command(self, code: str) -> str:
         return self._room_command(code)

@@ -13,6 +13,9 @@ from dots_tui.play.records import GameRecord, Live, Profile
 from dots_tui.rules import Game
 from dots_tui.storage.transaction import SqlTransaction
 
+REMATCH_SECONDS = 120
+"""After this long, asking for a rematch counts as a challenge, which a player may have turned off."""
+
 
 def terms_of(record: GameRecord) -> Terms:
     clocks = record.live and record.live.clocks
@@ -56,8 +59,7 @@ class Pairing:
         if theirs is None or theirs.terms != terms:
             theirs = None
             self._check_available(target)
-            if not target.settings.challenges:
-                raise Refused("challenges-off", f"{target.name} has turned challenges off.")
+            self._check_open_to_challenges(target)
         self._take_or_make(theirs, replace(self._new_offer("challenge", terms), target_id=target.id))
 
     def rematch(self) -> None:
@@ -70,8 +72,11 @@ class Pairing:
         if opponent is None or opponent.id == self._me.id:
             raise Refused("player-away", "Your last opponent is gone.")
         self._check_available(opponent)
+        theirs = self._offer_from(opponent.id, "rematch")
+        if theirs is None and self._tx.now - (last.finished_at or 0) > REMATCH_SECONDS:
+            self._check_open_to_challenges(opponent)
         mine = replace(self._new_offer("rematch", terms_of(last)), target_id=opponent.id, opens=not opened)
-        self._take_or_make(self._offer_from(opponent.id, "rematch"), mine)
+        self._take_or_make(theirs, mine)
 
     def accept(self, offer_id: int) -> None:
         self._check_free()
@@ -116,7 +121,7 @@ class Pairing:
             clocks=Clocks(terms.clock, (terms.clock.base_ms, terms.clock.base_ms), tx.now)
             if terms.clock
             else None,
-            rated=from_quick_play and may_be_rated(tx, terms.board, first, second),
+            rated=from_quick_play and may_be_rated(tx, terms, first, second),
             room=offer.room,
         )
         for player_id in (first, second):
@@ -129,6 +134,10 @@ class Pairing:
 
     def _check_free(self) -> None:
         check_not_in_live_game(self._tx, self._me.id)
+
+    def _check_open_to_challenges(self, player: Profile) -> None:
+        if not player.settings.challenges:
+            raise Refused("challenges-off", f"{player.name} has turned challenges off.")
 
     def _check_available(self, player: Profile) -> None:
         if self._tx.presence.heard_from(player.id) is None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from openskill.models import PlackettLuce
 
-from dots_tui.play.online import Rating
+from dots_tui.play.online import Rating, Terms
 from dots_tui.play.records import GameRecord
 from dots_tui.rules import Board
 from dots_tui.storage.ratings import Skill
@@ -23,26 +23,30 @@ def rating_of(skill: Skill) -> Rating:
     return Rating(round(1500 + 40 * (skill.mu - _MODEL.mu)), not skill.established, skill.games, skill.bot)
 
 
-def may_be_rated(tx: SqlTransaction, board: Board, first: int, second: int) -> bool:
+def may_be_rated(tx: SqlTransaction, terms: Terms, first: int, second: int) -> bool:
+    """Not without a clock: a loser could sit on their move until the winner left."""
     profiles = [tx.players.get(player_id) for player_id in (first, second)]
     return (
-        board == RATED_BOARD
+        terms.board == RATED_BOARD
+        and terms.clock is not None
         and all(profile and not profile.guest for profile in profiles)
         and tx.games.rated_between(first, second, tx.now - PAIR_WINDOW_SECONDS) < RATED_GAMES_PER_PAIR
     )
 
 
 def rate(tx: SqlTransaction, record: GameRecord) -> tuple[int, int]:
-    """Applies a result, and returns each player's change in points. A bot never moves a person's rating."""
+    """Applies a result, and returns each player's change in points. A bot does not move a person's rating."""
     player_ids = [player_id for player_id in record.player_ids if player_id is not None]
     stored = tx.ratings.of(player_ids)
     skills = [stored.get(player_id, Skill(player_id, _MODEL.mu, _MODEL.sigma)) for player_id in player_ids]
+    known_bots = [skill.bot for skill in skills]
     skills = [replace(skill, bot=skill.bot or bot) for skill, bot in zip(skills, record.bots, strict=True)]
     teams = [[_MODEL.rating(skill.mu, skill.sigma)] for skill in skills]
     results = _MODEL.rate(teams, ranks=[float(record.winner == 2), float(record.winner == 1)])
     changes = [0, 0]
     for side, (old, (result,)) in enumerate(zip(skills, results, strict=True)):
-        if old.bot or not skills[1 - side].bot:
+        # A loser cannot take away the winner's points by turning into a bot in mid-game.
+        if old.bot or not (known_bots[1 - side] if record.winner == side + 1 else skills[1 - side].bot):
             games = old.games + 1
             new = Skill(
                 old.player_id, result.mu, result.sigma, games, games >= ESTABLISHED_AFTER_GAMES, old.bot

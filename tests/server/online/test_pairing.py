@@ -161,3 +161,12 @@ async def test_only_guests_with_nothing_to_come_back_to_are_pruned(cluster, proc
     assert await kept_after(29) == [True] * 5
     assert await kept_after(2) == [False, True, True, True, True]
     assert connected.account.profile.guest
+
+
+async def test_a_late_rematch_is_a_challenge(cluster, ada, bo):
+    await bo.account.set_settings(Settings(challenges=False))
+    await (await meet(ada, bo))[0].resign()
+    await ada.online.rematch()
+    await cluster.wait(121)
+    with refused("challenges-off"):
+        await ada.online.rematch()

@@ -127,9 +127,10 @@ async def test_twenty_resignations_stop_moving_ratings(ada, bo):
     assert (card.person.rating.games, card.wins, card.losses, len(card.recent)) == (5, 20, 0, 10)
 
 
-async def test_only_5x5_quick_play_between_keys_is_rated(process, ada, bo):
+async def test_only_5x5_quick_play_with_a_clock_between_keys_is_rated(process, ada, bo):
     for begin in (
         lambda: quick_play(ada, bo, terms="4x4 5+3"),
+        lambda: quick_play(ada, bo, terms="5x5 none"),
         lambda: meet(ada, bo, "5x5 5+3"),
     ):
         seats = await begin()
@@ -145,3 +146,23 @@ async def test_a_bot_is_ranked_apart_and_moves_no_persons_rating(ada, bo):
     await play_out(seats, 2)
     await seats[0].resign()
     assert [(row.rank, row.name, row.rating.bot) for row in await ada.online.leaders()] == [(1, "Bo", True)]
+
+
+async def test_turning_into_a_bot_denies_the_winner_nothing_but_beating_a_known_bot_gains_nothing(ada, bo):
+    for _ in range(2):
+        game_id = (await quick_play(ada, bo))[0].state.record.id
+        seats = [await ada.online.seat(game_id), await bo.online.seat(game_id, bot=True)]
+        await play_out(seats, 2)
+        await seats[1].resign()
+    rating = (await ada.online.card("Ada")).person.rating
+    assert rating.games == 1 and rating.points > 1500
+
+
+async def test_watching_a_run_that_has_stalled_is_idling(ada, bo):
+    run = await ada.streak()
+    await run.start()
+    run.close()
+    seat = await bo.online.seat(run.state.record.id)
+    assert bo.online.waiting
+    seat.changed_at -= 301
+    assert not bo.online.waiting
