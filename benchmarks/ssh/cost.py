@@ -23,12 +23,19 @@ async def measure(server, count, keys, idle_seconds):
         for key in itertools.islice(itertools.cycle(ARROWS), keys):
             await asyncio.gather(player.press(key), asyncio.sleep(1))
 
+    async def idle(number):
+        cpu = server.cpu
+        await asyncio.sleep(idle_seconds)
+        return {f"CPU with {number} idle, ms a second": (server.cpu - cpu) / idle_seconds}
+
     first = await join(WARM_UP_PLAYERS)
     for player in first:
         await player.press(RIGHT)
+    await server.settled()
+    figures = await idle(WARM_UP_PLAYERS)
     cpu, megabytes = server.cpu, server.megabytes
     players = await join(count)
-    figures = {"CPU to connect, ms": (server.cpu - cpu) / count}
+    figures["CPU to connect, ms"] = (server.cpu - cpu) / count
 
     cpu, received = server.cpu, sum(player.received for player in players)
     await asyncio.gather(*(press_arrows(player, index / count) for index, player in enumerate(players)))
@@ -36,11 +43,7 @@ async def measure(server, count, keys, idle_seconds):
     figures["CPU a key, ms"] = (server.cpu - cpu) / (count * keys)
     figures["Bytes a key"] = (sum(player.received for player in players) - received) / (count * keys)
     figures["Memory a player, MB"] = (server.megabytes - megabytes) / count
-
-    cpu = server.cpu
-    await asyncio.sleep(idle_seconds)
-    figures[f"CPU with {count + WARM_UP_PLAYERS} idle, ms a second"] = (server.cpu - cpu) / idle_seconds
-    return figures
+    return figures | await idle(count + WARM_UP_PLAYERS)
 
 
 async def main(options):

@@ -26,12 +26,9 @@ class Pipe:
         if self._waiting:
             await asyncio.sleep(0)  # Many commands never wait for anything, and others must get their turn.
         else:
-            data = await self._receive()
+            data = await self._channel.read(self._paced)
             self._waiting.extend(data.splitlines(keepends=True) if self._paced and data else [data])
         return self._waiting.popleft()
-
-    async def _receive(self) -> bytes:
-        return await self._channel.read(self._paced)
 
     def write(self, text: str) -> None:
         self._channel.write(text)
@@ -60,9 +57,9 @@ class Keyboard(Pipe):
         )
         channel.resizes.add(lambda size: self._editor.set_width(size[0]))
 
-    async def _receive(self) -> bytes:
+    async def read(self) -> bytes:
         while not (self._lines or self._ended):
-            data = await super()._receive()
+            data = await super().read()
             self._ended = not data
             self._editor.process_input(self._decoder.decode(data), None)
         lines, self._lines = bytes(self._lines), bytearray()

@@ -139,6 +139,6 @@ class Session:
         # Text mode gave the code in its greeting.
         if self._app and self._account.resume_code and ending.reason != "removed":
             self._channel.say(
-                f"To come back as {self._account.profile.name}, open Profile and enter this code:"
-                f" {self._account.resume_code}"
+                f"To come back as {self._account.profile.name}, open Profile and enter this code:\n"
+                f"  {self._account.resume_code}"
             )

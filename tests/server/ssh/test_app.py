@@ -7,8 +7,10 @@ import re
 import pytest
 
 from dots_server.ssh.session import ServedApp
+from dots_tui.play import identity
+from dots_tui.play.records import Settings
 from dots_tui.ui.screens.home import HomeScreen
-from tests.support.clients import RIGHT, Terminal, TextClient, new_key
+from tests.support.clients import RIGHT, Terminal, TextClient, connect, new_key
 from tests.support.playing import best_line, first_empty, type_line
 from tests.support.server import server_here, until
 
@@ -105,7 +107,7 @@ async def test_a_guest_who_quits_is_given_a_code_that_works(port, keys):
     await terminal.sees("guest-")
     terminal.type(keys)
     assert (await terminal.ended(), terminal.restored) == (0, True)
-    name, code = re.search(r"come back as (\S+),.*: (\S+)", terminal.after_app).groups()
+    name, code = re.search(r"come back as (\S+),.*:\s+(\S+)", terminal.after_app).groups()
     client = await TextClient.open(port)
     assert (await client.ask(f"resume {code}"))["name"] == name
 
@@ -226,11 +228,65 @@ async def test_a_spectator_who_stops_reading_holds_nobody_up(port):
     spectator = await Terminal.open(port, f"watch {state['id']}", window=1024, size=(300, 100))
     await spectator.sees("Watching")
     spectator.channel.pause_reading()
+
+    async def play_hard():
+        client = await TextClient.open(port)
+        state = await client.ask("classic 3x3 hard")
+        while state["winner"] is None:
+            if state["turn"] == state["you"]:
+                client.send(first_empty(state))
+            state = await client.next(type="state")
+
+    others = asyncio.gather(*(play_hard() for _ in range(3)))
     while state["winner"] is None:
         players[state["turn"]].send(first_empty(state))
         state = await players[2].next(type="state")
+    await others
     spectator.channel.resume_reading()
     await spectator.sees("wins")
+
+
+async def test_names_that_look_like_markup_or_sql_show_as_typed_in_the_lobby(port, database):
+    names = ["[/]", "[b", "'; --", "José"]
+    for name in names:
+        fingerprint = (key := new_key()).get_fingerprint()
+        await TextClient.open(port, key)
+        await database.write(
+            lambda tx, f=fingerprint, n=name: identity.rename(tx, tx.players.with_key(f).id, n)
+        )
+    terminal = await Terminal.open(port)
+    await terminal.tap_on("Online")
+    for name in names:
+        await terminal.sees(name)
+
+
+async def test_ascii_mode_sends_no_byte_above_127_from_the_first_frame(port, database):
+    key = new_key()
+    await database.write(
+        lambda tx: tx.players.set_settings(
+            identity.sign_in_with_key(tx, key.get_fingerprint()).id, Settings(ascii=True)
+        )
+    )
+    terminal = await Terminal.open(port, FRIENDLY, key)
+    await terminal.sees("Red's turn")
+    terminal.type("\r")
+    await terminal.sees("Blue's turn")
+    terminal.type("q")
+    await terminal.ended()
+    assert terminal.raw.isascii()
+
+
+async def test_whoever_offers_several_keys_sees_who_they_are_and_can_link_the_first(port):
+    keys = [new_key() for _ in range(3)]
+    owner = await TextClient.open(port, keys[2])
+    code = (await owner.ask("link"))["code"]
+    terminal = await Terminal.open(port, connection=await connect(port, username="me", client_keys=keys))
+    await terminal.sees("player-")
+    assert owner.hello["name"] not in terminal.text
+    await terminal.tap_on("Profile")
+    await terminal.sees("Enter a link code")
+    terminal.type(f"e{code}\r")
+    await terminal.sees(owner.hello["name"])
 
 
 async def test_finished_apps_are_freed(port):
