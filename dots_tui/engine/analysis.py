@@ -15,7 +15,7 @@ from dots_tui.rules import Game
 
 _LEAF_CHAINS = 12
 _PLAYOUTS_A_ROUND = 6
-_CHAINS_SOLVED_IN_A_SECOND = 36
+_CHAINS_SOLVED_IN_A_SECOND = 35.5
 """With luck. A long chain counts as half, since few searches need to open one."""
 _CHAINS_A_DOUBLING = 1.3
 _MAX_ROUNDS = 50

@@ -15,6 +15,8 @@ from dots_tui.engine.tree import likeliest_win
 from dots_tui.rules import Game
 
 _PROOF_SHARE = 0.7
+_SAFE_LINES_BEFORE_SACRIFICES = 28
+"""With more than this, playouts cannot tell a good sacrifice from a lucky one."""
 _CHANCE_WORTH_A_BOX = 0.08
 """In a lost position, a point of margin is given up for this much more chance that the reply is a mistake."""
 
@@ -48,14 +50,15 @@ def _choose(solver: Solver, game: Game, clock: Clock, *, set_traps: bool) -> tup
         return slots[0], True
     to_draw = game.score[2 - game.turn] - game.score[game.turn - 1]
     proof = _Proof()
+
+    def needs_guess() -> bool:
+        """A lost position's margin matters less than a chance of winning after all."""
+        return proof.slot is None or (set_traps and proof.value < to_draw and not proof.complete)
+
     if within_reach(layout, clock):
-        # Once there is a line to play, no time needs to be kept for the tree search.
-        with (
-            solver.until(lambda: clock.past(_PROOF_SHARE if proof.slot is None else 1)()),
-            suppress(Unsolved),
-        ):
+        with solver.until(lambda: clock.past(_PROOF_SHARE if needs_guess() else 1)()), suppress(Unsolved):
             _prove(solver, layout, slots, to_draw, proof)
-    if proof.slot is None:
+    if proof.slot is None or needs_guess():
         hopeful = [slot for slot in slots if slot not in proof.losing] or slots
         return _best_guess(solver, layout, hopeful, to_draw + 1, clock), False
     if set_traps and proof.value < to_draw:
@@ -89,8 +92,10 @@ def _prove(solver: Solver, layout: Layout, slots: list[int], to_draw: int, proof
 
 
 def _best_guess(solver: Solver, layout: Layout, slots: list[int], target: int, clock: Clock) -> int:
-    short = [slot for slot in slots if len(layout.chain_through(slot).boxes) < LONG]
-    if short and not layout.lines()[0]:
+    closing, safe = layout.lines()
+    most_given = 0 if len(safe) > _SAFE_LINES_BEFORE_SACRIFICES else LONG - 1
+    short = [slot for slot in slots if len(layout.chain_through(slot).boxes) <= most_given]
+    if short and not closing:
         return likeliest_win(solver, layout, short, target, clock)
     values = line_estimates(solver, layout, slots, clock)
     return max(slots, key=values.__getitem__)

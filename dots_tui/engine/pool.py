@@ -119,9 +119,8 @@ class Pool:
             if job.seconds < math.inf:
                 share = self._size / len(queries) / queries[job.player]
                 # A running query has not been charged yet, so this is the allowance that it began with.
-                self._hurry(
-                    job, max(LEAST_SECONDS, min(job.seconds * share, self._allowance.seconds_left(job.who)))
-                )
+                allowed = self._allowance.seconds_left(job.who)
+                self._hurry(job, max(LEAST_SECONDS, min(job.seconds * share, allowed)))
 
     def _hurry(self, job: Job, seconds: float) -> None:
         if seconds < job.granted:

@@ -147,4 +147,4 @@ def test_node_count_signature():
     for _ in range(5):
         fresh.value(random_position(Board(5, 5), 36, random))
     fresh.value(named("3x3"))
-    assert fresh.nodes == 132_825
+    assert fresh.nodes == 93_983

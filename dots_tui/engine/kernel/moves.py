@@ -35,7 +35,11 @@ def move_bounds(move: Record, low: int, high: int) -> tuple[int, int]:
 
 @compiled
 def list_moves(graphs: Array, depth: int, moves: Array, target: int) -> tuple[int, int]:
-    """Returns the moves that might reach the target, and the most that any other is worth."""
+    """Returns the moves that might reach the target, and the most that any other is worth.
+
+    Opening a chain that is two of a junction's four arms gets a key with the other two not yet joined.
+    No graph has such a key, so the table merely knows nothing of that move.
+    """
     graph = graphs[depth]
     hopeful, best_of_the_rest = _remove_each_chain(graph, moves, target)
     tangled = _join_at_each_fork(graph, moves) & hopeful

@@ -15,19 +15,21 @@ _BY_SUM_OF_DEGREES = np.array([160, 0, 0, 20, 32, 0, -112, -64, -64])
 _PER_END_GROUNDED = -32
 _PER_SHORT_ARM_JOINED = -20
 _MAKES_LONG_CHAIN = -20
-_FULL_HISTORY = 400
+_FULL_HISTORY = 700
 _MEMORY_SHIFT = 3  # each outcome replaces an eighth of a move's history
 
 
 @compiled
-def rank(graph: Record, moves: Array, chains: int, history: Array) -> None:
+def rank(graph: Record, moves: Array, chains: int, history: Array, next_turn: Array) -> None:
+    """`history` is that of this depth, and `next_turn` that of two moves deeper."""
     forks = graph.forks if chains else 0
     while chains:
         chain = lowest(chains)
         chains &= chains - 1
         ends = _BY_SUM_OF_DEGREES[graph.degree[graph.start[chain]] + graph.degree[graph.end[chain]]]
         boxes, from_centre = _PER_BOX_GIVEN * moves[chain].fallen, 5 * chain >> 1
-        moves[chain].order = boxes + ends + from_centre - history[chain, _kind(graph, chain)]
+        kind = _kind(graph, chain)
+        moves[chain].order = boxes + ends + from_centre - history[chain, kind] - (next_turn[chain, kind] >> 1)
     while forks:
         fork = lowest(forks)
         forks &= forks - 1

@@ -28,7 +28,7 @@ SEARCH = np.dtype(
     [
         ("stop", np.int64),  # another thread sets this to end the search
         ("nodes", np.int64),
-        ("history", np.int32, (MAX_CHAINS + 1, LONG + 1)),
+        ("history", np.int32, (MAX_CHAINS + 3, MAX_CHAINS + 1, LONG + 1)),  # by depth, chain and length
         ("labels", np.int64, LOOP + 1),
         ("graphs", GRAPH, MAX_CHAINS + 2),  # one for each depth
         ("moves", MOVE, (MAX_CHAINS + 1, MAX_CHAINS + 1)),  # by depth, then by chain
@@ -64,7 +64,7 @@ def _narrow(search: Record, table: Array, depth: int, target: int, low: int, hig
     hopeful, ceiling = list_moves(search.graphs, depth, moves, target)
     hopeful, ceiling, chain, proved = _look_up_moves(table, graph, moves, hopeful, ceiling, target)
     low, rivals = max(low, proved), hopeful
-    rank(graph, moves, hopeful, search.history)
+    rank(graph, moves, hopeful, search.history[depth], search.history[depth + 2])
     while hopeful and low < target:
         chain = first_of(moves, hopeful)
         hopeful ^= 1 << chain
@@ -81,7 +81,7 @@ def _narrow(search: Record, table: Array, depth: int, target: int, low: int, hig
             at_least, at_most = move_bounds(move, next_low, next_high)
         low, ceiling = max(low, at_least), max(ceiling, at_most)
     if low >= target:
-        reward(graph, chain, rivals, search.history)
+        reward(graph, chain, rivals, search.history[depth])
     else:
         high = ceiling - ((ceiling ^ target) & 1)
     return _remember(search, table, graph, shape, low, high)
