@@ -19,11 +19,12 @@ class SqlTransaction:
         self.connection, self.now = connection, now
         self.on_postgres = connection.dialect.name == "postgresql"
         self.topics: set[str] = set()
+        self.alone = not self.on_postgres
+        """Whether all other writers are shut out already, as they always are on SQLite."""
         self._locked: set[str] = set()
 
     def lock(self, name: str) -> None:
-        # SQLite lets only one writer in at all.
-        if self.on_postgres and name not in self._locked:
+        if not self.alone and name not in self._locked:
             self.connection.execute(_LOCK, {"name": name})
             self._locked.add(name)
 

@@ -28,6 +28,7 @@ def shut_others_out(tx: SqlTransaction) -> None:
     """Readers too, so that no transaction reads the old data and then writes to the new."""
     if tx.on_postgres:
         _lock_tables(tx, "ACCESS EXCLUSIVE")
+        tx.alone = True  # Whoever holds a named lock now is waiting for a table, so taking it would deadlock.
 
 
 def _lock_tables(tx: SqlTransaction, mode: str) -> None:

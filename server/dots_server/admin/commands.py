@@ -154,7 +154,7 @@ def restore(file: Path, database: str | None) -> None:
 @click.argument("url")
 @_database
 def move(url: str, database: str | None) -> None:
-    """Copy a stopped SQLite server's data to an empty PostgreSQL database."""
+    """Copy a stopped SQLite server's data to PostgreSQL."""
     from dots_server.admin import data
 
     click.echo(data.move(_location(database), Location.parse(url)))

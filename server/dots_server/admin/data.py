@@ -45,6 +45,8 @@ def restore(location: Location, file: Path) -> str:
 
     with checked_backup(file) as backup, ExitStack() as held:
         if location.path and not location.exists:
+            make_folder(location.path.parent)
+            _keep_servers_off(location.path, held, "The database is gone. Stop its server, then restore.")
             notes.append("There was no database there, so a new one was made.")
         elif location.path and location.path.samefile(file):
             raise Refused("bad-backup", f"{file} is the database itself. Name a backup of it.")

@@ -8,10 +8,12 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
+import psycopg
 import pytest
 
 from dots_server.online import Hub
 from dots_tui.errors import Refused
+from dots_tui.play import topics
 from dots_tui.play.account import Account
 from dots_tui.play.backend import Backend
 from dots_tui.play.classic import Setup
@@ -225,6 +227,22 @@ async def test_nobody_acts_as_somebody_else_even_before_hearing_of_a_restore(
     tables = contents(database_url)
     assert [(row["name"], row["link_hash"]) for row in tables["player"]] == [("Ada", None), ("李雷", None)]
     assert len(tables["game"]) == 2
+
+
+async def test_a_restore_does_not_wait_for_a_server_that_waits_for_it(backup, postgres):
+    """A server takes a game's lock before it touches any table."""
+    transact(url := postgres.new_database(), fill)
+    with psycopg.connect(url) as server:
+        server.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [topics.live_game(2)])
+        await admin(url, "restore", backup)
+    assert [row["id"] for row in contents(url)["player"]] == [4, 5]
+
+
+async def test_a_database_deleted_under_its_server_is_not_restored_behind_its_back(backup, tmp_path):
+    async with server_here(tmp_path):
+        (tmp_path / "server.db").unlink()
+        with refused("already-running"):
+            await admin(tmp_path / "server.db", "restore", backup)
 
 
 async def test_no_revision_falls(backup, database_url):
