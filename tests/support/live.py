@@ -1,5 +1,7 @@
 """Live games between text clients of real servers."""
 
+import time
+
 from tests.support.playing import first_empty
 
 
@@ -26,3 +28,10 @@ async def next_state(client):
     while (reply := await client.next())["type"] != "state":
         assert reply["type"] != "error", reply
     return reply
+
+
+def assert_clock_was_held(before, after, since, outage_seconds):
+    """The mover has been charged for no more than the time in which the server served."""
+    mover = before["turn"] - 1
+    charged = (before["clocks_ms"][mover] - after["clocks_ms"][mover]) / 1000
+    assert charged < time.monotonic() - since - outage_seconds + 1
