@@ -1,5 +1,6 @@
 """A grid of cells that a screen paints afresh after every change, and the places on it that can be tapped."""
 
+import copy
 from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import Literal, NamedTuple
@@ -40,6 +41,13 @@ class Canvas:
         self.targets: list[Target] = []
         self.keys: dict[str, Action] = {}
         self.focus_id: str | None = None
+
+    def copy(self) -> "Canvas":
+        twin = copy.copy(self)
+        twin.glyphs, twin.inks, twin.grounds = (
+            [row.copy() for row in rows] for rows in (self.glyphs, self.inks, self.grounds)
+        )
+        return twin
 
     def put(self, x: int, y: int, characters: str, ink: str = "text", ground: str | None = None) -> int:
         """Paints one run, on the ground that is there unless one is given. Returns the column after it."""

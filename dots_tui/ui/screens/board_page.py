@@ -9,6 +9,7 @@ from textual.geometry import Offset, Region, Size
 from dots_tui.notation import parse_line
 from dots_tui.ui.paint.canvas import Action, Canvas
 from dots_tui.ui.paint.text import Text, width_of
+from dots_tui.ui.paint.theme import Theme
 from dots_tui.ui.screens.page import SMALLEST, Page, TooSmall
 from dots_tui.ui.widgets.board import BoardView
 from dots_tui.ui.widgets.button import Button, flowed
@@ -53,6 +54,7 @@ class BoardPage(Page, inherit_css=False):
         self.board = BoardView()
         self.panel: Region | None = None
         """None in a narrow window."""
+        self._stepped = self._was_covered = False
 
     def compose(self) -> ComposeResult:
         yield self.board
@@ -96,7 +98,7 @@ class BoardPage(Page, inherit_css=False):
         if self.board.read_only or self.board.game is None:
             return None
         if key in STEPS:
-            return partial(self.board.step, *STEPS[key])
+            return partial(self._step, *STEPS[key])
         if key == ":":
             return partial(self.show, LineEntry(self._draw_typed))
         return partial(self.draw, self.board.cursor) if key in ("enter", " ") else None
@@ -104,6 +106,10 @@ class BoardPage(Page, inherit_css=False):
     def action_at(self, point: Offset) -> Action | None:
         slot = None if self.board.read_only else self.board.slot_near(point)
         return None if slot is None else partial(self._draw_at, slot)
+
+    def _step(self, across: int, down: int) -> None:
+        self.board.step(across, down)
+        self._stepped = True
 
     def _draw_typed(self, typed: str) -> object:
         assert self.board.game
@@ -114,6 +120,20 @@ class BoardPage(Page, inherit_css=False):
         return self.draw(slot)
 
     # Layout.
+
+    def painted(self, theme: Theme) -> Canvas:
+        """Most keys only move the cursor, and then all but the board can stay as it was painted."""
+        covered = bool(self.card or self.notice or self.trouble)
+        only_board = self._stepped and not (covered or self._was_covered)
+        self._stepped, self._was_covered = False, covered
+        geometry = self.board.geometry
+        if not (
+            only_board and geometry and (self.canvas.theme, self.canvas.region.size) == (theme, self.app.size)
+        ):
+            return super().painted(theme)
+        self.canvas = self.canvas.copy()
+        self.board.paint(self.canvas, geometry, *self.board.place.offset)
+        return self.canvas
 
     def paint(self, canvas: Canvas, area: Region) -> None:
         self.update_board()
