@@ -98,7 +98,7 @@ class BoardPage(Page, inherit_css=False):
         if self.board.read_only or self.board.game is None:
             return None
         if key in STEPS:
-            return partial(self._step, *STEPS[key])
+            return partial(self._move_cursor, *STEPS[key])
         if key == ":":
             return partial(self.show, LineEntry(self._draw_typed))
         return partial(self.draw, self.board.cursor) if key in ("enter", " ") else None
@@ -107,7 +107,7 @@ class BoardPage(Page, inherit_css=False):
         slot = None if self.board.read_only else self.board.slot_near(point)
         return None if slot is None else partial(self._draw_at, slot)
 
-    def _step(self, across: int, down: int) -> None:
+    def _move_cursor(self, across: int, down: int) -> None:
         self.board.step(across, down)
         self._stepped = True
 
