@@ -27,8 +27,23 @@ _MARKED = (
 _INVISIBLE = re.compile("[\x1a\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _ROW_END = re.compile("\r{0,2}\n|[\r\x85\u2028\u2029]")
 _GAME_KEYS = {"size", "board", "board size", "grid", "lines", "moves"}
+_NOTE_KEYS = {
+    "title",
+    "date",
+    "result",
+    "score",
+    "winner",
+    "note",
+    "notes",
+    "comment",
+    "best",
+    "better",
+    "hint",
+}
 _HEADER = re.compile(r"([^\W\d][^:=]{0,40})[:=](.*)")
-_COMMENT = re.compile(r"#(?![0-9])|//")
+_COMMENT = re.compile(r"(?<![^\s,;])(?:#(?![0-9])|//).*|/\*[^*]*+\*/")
+_ASIDE = re.compile(r"[({\[][^0-9(){}\[\]]*+[)}\]]")
+_BRACKETED = re.compile(r"[(\[][^()\[\]]*+[)\]]")
 _GAP = r"""[\s,;:.|/\-‐–—>→•*+!?'"‘’“”`()\[\]]"""
 _SIDES = r"[0-9]{1,3}\s*(?:[x×✕✖х*]|by)\s*[0-9]{1,3}(?![0-9])"
 _SIZE = re.compile(
@@ -37,6 +52,14 @@ _SIZE = re.compile(
 _LINE = r"[a-z][ \t]*[0-9]++"
 _STARTS_WITH_LINE = re.compile(rf"{_GAP}*+(?:#?[0-9]++{_GAP}*+)?{_LINE}")
 _LONE_LINE = re.compile(r"\b[a-z][0-9]{1,2}\b")
+_SPACED_LINE = re.compile(r"\b[a-z][ \t]?[0-9]{1,2}\b")
+_MISTYPED_LINE = re.compile(r"\b(?:[a-z]{1,2}[0-9]|[0-9]{1,2}[a-z]\b)")
+_UP_TO_LAST_LINE = re.compile(r".*(?:[a-z]|\b[a-z][ \t])[0-9]++")
+_RESULT = re.compile(
+    r"\b(?:wins?|won|loses|lost|resign(?:s|ed)?|drawn?|tied?|result|score|winner)\b"
+    r"|^\W*+(?:[0-9]++ ?[-–:] ?[0-9]++|1[/⁄]2[-–]1[/⁄]2|red [0-9]++\W++blue [0-9]++)\W*+$"
+)
+_BEFORE_SIZE = re.compile(r"[^0-9]*+")
 _ONLY_GAPS = re.compile(rf"{_GAP}*+")
 _TOKEN = re.compile(
     rf"{_GAP}++|(?P<size>{_SIDES})|(?P<line>{_LINE})|(?P<score>[0-9]++[-–][0-9]++{_GAP}*+$)"
@@ -62,6 +85,8 @@ def read(data: bytes) -> GameFile:
     if len(data) > MAX_BYTES:
         raise Refused("file-too-large", "A game file can be at most 1 MB.")
     headers, rows = _split(_decode(data))
+    if _size_row(rows) == len(rows):
+        rows = [(number, _from_size_in_title(row)) for number, row in rows]
     start = _size_row(rows)
     for number, row in rows[:start]:
         if _is_lines(row):
@@ -88,27 +113,41 @@ def _decode(data: bytes) -> str:
 def _split(text: str) -> tuple[dict[str, str], list[tuple[int, str]]]:
     """The headers, and the other rows that hold anything, by their numbers and in lower case."""
     headers: dict[str, str] = {}
-    rows, sized = [], False
+    rows, sized, begun = [], False, False
     for number, typed in enumerate(_ROW_END.split(text), 1):
         if not (typed := typed.strip()):
             continue
-        row = _COMMENT.split(unicodedata.normalize("NFKC", typed).lower(), 1)[0]
+        row = _COMMENT.sub(" ", unicodedata.normalize("NFKC", typed).lower())
         if (header := _HEADER.fullmatch(row)) and not (sized and _LONE_LINE.search(header[1])):
             key, row = header[1].strip(), header[2].strip()
-            if not _labels_game(key, row, sized):
+            if not _labels_game(key, row, sized, begun):
                 headers.setdefault(key, re.split("[:=：]", typed, maxsplit=1)[-1].strip())
                 continue
-        if row.strip():
-            rows.append((number, row.strip()))
-            sized = sized or _opens_game(row)
+        if row := _ASIDE.sub(" ", row).strip():
+            rows.append((number, row))
+            sized = sized or _opens_game(_from_size_in_title(row))
+            begun = begun or (sized and bool(_SPACED_LINE.search(row) or _MISTYPED_LINE.search(row)))
     return headers, rows
 
 
-def _labels_game(key: str, value: str, sized: bool) -> bool:
+def _labels_game(key: str, value: str, sized: bool, begun: bool) -> bool:
     """Whether the key only labels part of the game, as in "Size: 3x3", or "Red: b1" below the size."""
+    if key in _GAME_KEYS or key in _NOTE_KEYS:
+        return key in _GAME_KEYS
     if key.startswith("game") and _has_sides(value):
         return _opens_game(value)
-    return key in _GAME_KEYS or (sized and bool(_LONE_LINE.match(value)))
+    if sized:
+        return bool(_SPACED_LINE.search(value) or (begun and _MISTYPED_LINE.search(value)))
+    return key not in ("red", "blue") and len(_LONE_LINE.findall(value)) > 1 and _is_lines(value)
+
+
+def _from_size_in_title(row: str) -> str:
+    """The row from its size on, if it is like `Ada v Bo (3x3)`. Otherwise all of it."""
+    title = _BEFORE_SIZE.match(row)
+    assert title
+    rest = row[title.end() :]
+    counts_dots = title[0].rstrip(" ([").endswith("dots")
+    return rest if _has_sides(rest) and _opens_game(rest) and not counts_dots else row
 
 
 def _has_sides(row: str) -> bool:
@@ -143,9 +182,16 @@ def _play(rows: list[tuple[int, str]]) -> Game:
     assert size
     with _blaming(first):
         game = Game.of(parse_size(_size_text(size["sides"] or size[0])))
-    counted = 0
-    for number, text in [(first, row[size.end() :]), *rows[1:]]:
+    rows = _without_result([(first, row[size.end() :]), *rows[1:]])
+    counted, plain = 0, any(re.search(_LINE, _BRACKETED.sub(" ", text)) for _, text in rows)
+    for number, text in rows:
         with _blaming(number):
+            for aside in _BRACKETED.findall(text) if plain else ():
+                if _SPACED_LINE.search(aside):
+                    raise Refused(
+                        "bad-file",
+                        f"{quoted(aside)} may not have been played. Drop the brackets, or put it after a #.",
+                    )
             for token in _TOKEN.finditer(text):
                 kind, word = token.lastgroup, token[0]
                 if kind == "size":
@@ -158,6 +204,19 @@ def _play(rows: list[tuple[int, str]]) -> Game:
                 elif kind in ("line", "number", "word"):
                     game = play_named(game, [word])
     return game
+
+
+def _without_result(rows: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """Drops "Red wins 5-4" and the like from after the last line."""
+    for index in reversed(range(len(rows))):
+        number, row = rows[index]
+        lines = _UP_TO_LAST_LINE.match(row)
+        end = lines.end() if lines else 0
+        if _RESULT.search(row[end:]):
+            rows[index] = (number, row[:end])
+        if lines:
+            break
+    return rows
 
 
 def _continues_count(number: int, counted: int, game: Game) -> bool:

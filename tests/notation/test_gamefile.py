@@ -50,6 +50,23 @@ def games(draw):
         "Game 1: 3x3 b1 c2 d5 a4",
         '"3x3","b1","c2","d5","a4"',
         "```\n3x3 b1 c2 d5 a4\n```",
+        "Size 3x3\nb1 c2 d5 a4",
+        "Ada v Bo (3x3)\nRed: b1\nBlue: c2 d5 a4",
+        "Ada v Bo 5x5\n3x3 b1 c2 d5 a4",
+        "Rematch: the 5x5 revenge\n3x3 b1 c2 d5 a4",
+        "Position: 3x3 b1 c2 d5 a4",
+        "3x3 [b1, c2, d5, a4]",
+        "3x3 (1) b1 (2) c2 {good} d5 (too early!) a4",
+        "3x3 b1 c2 /* d1 */ d5 a4 // f1",
+        "3x3 b1//c2//d5//a4",
+        "3x3\nRed: b 1\nBlue: c 2\nRed: d5a4",
+        "3x3\nOpening: 1. b1 c2\nLater: 3. d5 a4",
+        "3x3 b1 c2 d5 a4\nBest: d1\nNote: f1 was good too\nScore: R5 B4",
+        "3x3 b1 c2 d5 a4 1/2-1/2",
+        "3x3 b1 c2 d5 a4 ½-½",
+        "3x3 b1 c2 d5 a4 5:4",
+        "3x3 b1 c2 d5 a4 Result: 5-4",
+        "3x3 b1 c2 d5 a4, Blue resigns.\nRed 5, Blue 4\nAda wins 5 - 4",
     ],
 )
 def test_a_game_as_people_type_it(text):
@@ -77,6 +94,14 @@ def test_a_game_as_people_type_it(text):
         ("3x3\nMoves: b1 cc", "Line 2: 'cc' is not a line"),
         ("3x3 b1\nthen c2 and: d5", "Line 2: 'then' is not a line"),
         ("3x3 b1\nRed: z9", "Line 2: z9 is off the board"),
+        ("3x3 b1\nRed: dd5\nBlue: a4", "Line 2: 'dd5' is not a line"),
+        ("3x3 b1\nRed: 5d\nBlue: a4", "Line 2: '5' is not a line"),
+        ("3x3 b1\nRest: then d5", "Line 2: 'then' is not a line"),
+        ("3x3 b1 c2 (d1) d5", "Line 1: '(d1)' may not have been played"),
+        ("3x3 b1# c2", "Line 1: '#' is not a line"),
+        ("3x3 b1\nRed wins\nc2", "Line 2: 'red' is not a line"),
+        ("Opening: b1 c2\n3x3 d5", "Line 1: the size"),
+        ("Dots 4x4\nb1", "Line 2: the size"),
         ("3x3 b1\n3x3 c2", "Line 2: '3x3' is a second size"),
         ("3x3 b1 \x1b[2J", "Line 1: '?[2j' is not a line"),
         ("\x89PNG\r\n\x1a\n\0\0\0\rIHDR more of a picture", "not a text file"),
@@ -96,7 +121,7 @@ def test_the_size_limit():
         read(padded + b"\n")
 
 
-@pytest.mark.parametrize("filler", [b" ", b"1", b"a", b"\r", b"-", b"b ", b"1-", b"a:"])
+@pytest.mark.parametrize("filler", [b" ", b"1", b"a", b"\r", b"-", b"b ", b"1-", b"a:", b"(", b"/*", b"! "])
 def test_a_megabyte_of_one_thing_is_read_or_refused(filler):
     """A pattern that backtracks would take hours over these."""
     with pytest.raises(Refused, match="Line"):
