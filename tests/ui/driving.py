@@ -42,6 +42,7 @@ class EmulatedTerminal(Driver):
 class User:
     def __init__(self, app, pilot):
         self.app, self.pilot, self.terminal = app, pilot, app._driver
+        self._clock = 0
 
     @property
     def page(self):
@@ -71,23 +72,33 @@ class User:
 
     async def send(self, *sent):
         """Returns once the events have had their effect."""
+        await self.until(lambda: not self.app.inputs.deaf)
         for event in sent:
             await self.app.on_event(event)
         await self.until(lambda: self.app.inputs.idle or self.app.return_code is not None, "the keys' effect")
         await self.until(lambda: self.app.return_code is not None or self.page.ready, "the page")
 
+    def _at_once(self, sent):
+        """Stamps the events as one burst, a second after the last."""
+        self._clock += 1
+        for event in sent:
+            event.time = self._clock
+        return sent
+
+    async def burst(self, sent):
+        await self.send(*self._at_once(sent))
+
     async def press(self, *keys):
-        await self.send(*(events.Key(key, key if len(key) == 1 else None) for key in keys))
+        sent = [events.Key(key, key if len(key) == 1 else None) for key in keys]
+        for event in sent:
+            self._at_once([event])
+        await self.send(*sent)
 
     async def type(self, text):
         await self.press(*text)
 
     async def tap_at(self, x, y, times=1):
-        taps = InputParser().events(f"\x1b[<0;{x + 1};{y + 1}M" * times)
-        self._clock = getattr(self, "_clock", 0) + 1
-        for tap in taps:
-            tap.time = self._clock
-        await self.send(*taps)
+        await self.burst(InputParser().events(f"\x1b[<0;{x + 1};{y + 1}M" * times))
 
     async def tap(self, text, times=1):
         """Taps the lowest place where the text shows."""

@@ -6,6 +6,7 @@ from dots_tui.notation import line_name
 from dots_tui.play.classic import Setup
 from dots_tui.play.destination import Destination
 from dots_tui.rules import Board
+from dots_tui.ui.internals import InputParser
 from dots_tui.ui.widgets.slot import Slot
 from tests.support.play import play_out
 from tests.ui.driving import playing
@@ -163,6 +164,21 @@ async def test_a_draw_and_undo_from_its_card(services):
         assert user.shows("A draw")
         await user.tap("Undo")
         assert user.page.card is None and len(lines(user)) == 11
+
+
+@pytest.mark.parametrize("by", ["enter", "space", "tap"])
+async def test_a_double_stroke_on_the_last_line_leaves_the_result_card_alone(services, by):
+    async with playing(services, Destination("classic", Board(2, 2), "friend"), (40, 20)) as user:
+        await user.draw("b1", "d1", "a2", "c2", "e2", "b3", "d3", "a4", "c4", "e4", "d5")
+        x, y = user.square("b5")
+        await user.press("left")
+        if by == "tap":  # A finger's second tap is a little off.
+            await user.burst(InputParser().events(f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 2};{y}M"))
+        else:
+            await user.burst(InputParser().events({"enter": "\r", "space": " "}[by] * 3))
+        assert len(lines(user)) == 12 and user.page.card.title == "A draw"
+        await user.press("enter")
+        assert lines(user) == []
 
 
 async def test_resizing_keeps_the_game(services):

@@ -2,12 +2,14 @@ import re
 from dataclasses import replace
 
 import pytest
+from textual import events
 
 from dots_tui.play import state
 from dots_tui.play.clocks import parse_clock
 from dots_tui.play.destination import Destination
 from dots_tui.play.online import Terms
 from dots_tui.rules import Board
+from dots_tui.ui import inputs
 from tests.support.play import play_out, win_match
 from tests.ui.driving import playing
 
@@ -44,12 +46,13 @@ async def test_a_room_gives_its_command_then_a_game_a_spectator_and_a_rematch(ad
             await red.sees("Your turn")
             await third.sees("Watching")
             await blue.sees("Red's turn")
+            assert re.search(r"Ada +You", blue.text)
             await third.press("enter", "x")
             await blue.press("enter")
             assert blue.shows("It is not your turn") and not red.shows("Hint") and not red.shows("Undo")
             await red.draw("b1")
-            await blue.press("left")
             await blue.sees("Your turn")
+            assert not blue.shows("It is not your turn")
             await blue.draw("d1")
             await blue.tap("Resign")
             await blue.tap("Yes, resign")
@@ -114,6 +117,78 @@ async def test_a_challenge_reaches_any_screen_and_a_stray_enter_does_not_answer_
         await user.sees("Resign")
 
 
+async def test_input_meant_for_the_board_does_not_answer_a_challenge(ada, bo, monkeypatch):
+    async with playing(ada, Destination("classic")) as user:
+        monkeypatch.setattr(inputs, "REACTION_SECONDS", 600)
+        await bo.online.challenge("Ada", Terms())
+        await user.sees("Bo challenges you")
+        for key in ("escape", "y"):
+            await user.app.on_event(events.Key(key, None))
+        assert user.app.inputs.idle
+        monkeypatch.setattr(inputs, "REACTION_SECONDS", 0)
+        user.app.inputs.interrupt()
+        await user.press(*":d1", "enter", " ")
+        assert user.shows("Bo challenges you") and ada.online.inbox.challenges
+        await user.press("x")
+        assert not ada.online.inbox.challenges
+
+
+async def test_a_key_meant_for_the_computer_draws_nothing_in_the_game_that_interrupts(ada, bo, monkeypatch):
+    async with playing(ada, ROOM) as user:
+        await user.press("c")
+        monkeypatch.setattr(inputs, "REACTION_SECONDS", 600)
+        await bo.online.room("attic", Terms())
+        await user.sees("Resign")
+        await user.app.on_event(events.Key("enter", None))
+        await user.until(lambda: user.app.inputs.idle)
+        assert user.shows("Your turn") and not user.page.state.game.lines
+
+
+@SIZES
+async def test_quick_play_says_whether_it_is_rated(ada, visit, size):
+    async with playing(ada, size=size) as user, playing(await visit(), size=size) as guest:
+        await user.press("o", "p")
+        assert user.shows("Rated, if your opponent has a key.")
+        await user.tap("none")
+        assert user.shows("Casual: rated is 5×5 with a clock.")
+        await guest.press("o", "p")
+        assert guest.shows("Casual: rated games need an SSH key.")
+
+
+@SIZES
+async def test_running_out_of_time_loses(ada, bo, size, clock):
+    clock.advance(0)  # Stops it.
+    await ada.online.room("attic", Terms(clock=parse_clock("0.01+0")))
+    seat = await bo.online.seat(await bo.online.room("attic", Terms()))
+    async with playing(ada, size=size) as user:
+        await user.sees("Your turn")
+        await play_out([user.page.seat, seat], 2)
+        clock.advance(1)
+        await user.draw("j11")
+        await user.sees("You ran out of time.")
+        assert user.shows("You lose") and user.shows("Rematch")
+        assert len(user.page.state.game.lines) == 2
+    seat.close()
+
+
+async def test_ratings_are_read_again_on_coming_back_to_them(ada, bo, visit):
+    rivals = [bo, await visit("cy")]
+    async with playing(ada) as user:
+        await user.press("f", "r")
+        assert user.shows("Nobody is here yet.")
+        await user.press("?")
+        for rival in rivals:
+            await rival.online.seek(Terms(clock=parse_clock("5+3")))
+        await user.until(lambda: bo.online.inbox.playing)
+        seats = [await rival.online.seat(bo.online.inbox.game_id) for rival in rivals]
+        await play_out(seats, 2)
+        await seats[0].resign()
+        await user.press("escape")
+        await user.sees("Bo")
+        await user.press("enter")
+        assert user.shows("Recent games")
+
+
 async def test_challenges_can_be_turned_off(ada, bo):
     async with playing(ada) as user, playing(bo) as rival:
         await user.press("t")
@@ -154,6 +229,17 @@ async def test_a_dropped_opponent_is_shown_and_the_win_can_be_claimed(ada, bo, s
         await user.sees("Bo did not come back.")
 
 
+async def test_a_claim_before_both_have_drawn_promises_no_win(ada, bo, monkeypatch):
+    monkeypatch.setattr(state, "CLAIM_AFTER_SECONDS", 0)
+    async with playing(ada, ROOM) as user:
+        await meet(user, bo)
+        await bo.close()
+        await user.sees("You can call it off.")
+        assert not user.shows("win")
+        await user.tap("Call off")
+        await user.sees("Void game")
+
+
 async def test_a_key_returns_to_its_seat_on_connecting(ada, bo, visit):
     async with playing(ada, ROOM) as user:
         await meet(user, bo)
@@ -178,8 +264,8 @@ async def test_a_guest_returns_to_their_seat_on_resuming(bo, visit):
 
 
 async def test_a_rated_game_reaches_the_leaderboard_and_the_profile(ada, bo):
-    await bo.online.seek(Terms())
-    await ada.online.seek(Terms())
+    for player in (bo, ada):
+        await player.online.seek(Terms(clock=parse_clock("5+3")))
     async with playing(ada) as user:
         await user.sees("Resign")
         seat = await bo.online.seat(bo.online.inbox.game_id)

@@ -44,7 +44,7 @@ LESSONS = (
         "Never draw a third side for nothing",
         Step(
             "3x3 c2 a6 d5 d1 f3 c4 d7 f7 b7 a2 g4 g6 a4",
-            "Give a box its third side and your opponent can take it. A safe line does not. Draw a safe line.",
+            "A box with three sides can be taken. A safe line gives no box its third side. Draw one.",
             "No safe line is left, so your opponent must open the chain. You win 9-0.",
         ),
         Step(

@@ -138,11 +138,14 @@ class DrillPage(BoardPage, inherit_css=False):
         stalled = not (drill.asking or drill.game.over) and (self._moving is None or self._moving.done())
         return [self.onward(), Button("Play on", "p", self._play_on) if stalled else hint, chains]
 
+    @property
+    def decided(self) -> bool:
+        drill = self.drill
+        return bool(drill.miss) or (drill.solved and (drill.game.over or not self._playing_on))
+
     def action_for(self, key: str) -> Action | None:
-        if key in ("enter", " ") and self.drill.miss:
-            return self._retry
-        if key in ("enter", " ") and self.drill.solved and (self.drill.game.over or not self._playing_on):
-            return self.onward().action
+        if key in ("enter", " ") and self.decided:
+            return self._retry if self.drill.miss else self.onward().action
         return super().action_for(key)
 
     # Painting.

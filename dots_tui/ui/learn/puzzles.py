@@ -99,9 +99,7 @@ class PuzzleScreen(DrillPage, inherit_css=False):
         self._turn_to(puzzles.next_unsolved(self._among, self._solved, self.puzzle.number))
 
     def task_text(self) -> str:
-        return "Find the win. " + (
-            "Two lines have it." if " " in self.puzzle.wins else "Only one line has it."
-        )
+        return "Two lines win. Find either." if " " in self.puzzle.wins else "Only one line wins. Find it."
 
     def moral(self) -> str:
         return self.puzzle.explanation + (" With a hint it does not count as solved." if self.helped else "")
@@ -122,6 +120,10 @@ class PuzzleScreen(DrillPage, inherit_css=False):
         column.heading(f"Puzzle {puzzle.number}")
         solved = [(" · ", "dim"), ("solved", "good")] if puzzle.item in self._solved else []
         column.text(
-            [(puzzle.grade.capitalize(), _GRADE_TONES[puzzle.grade]), (f" · {puzzle.size}", "muted"), *solved]
+            [
+                (puzzle.grade.capitalize(), _GRADE_TONES[puzzle.grade]),
+                (f" · {puzzle.size.replace('x', '×')}", "muted"),
+                *solved,
+            ]
         )
         column.text(", ".join(map(_title, puzzle.ideas)) if self.drill.solved else "", "violet")

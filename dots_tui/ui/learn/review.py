@@ -15,7 +15,7 @@ from dots_tui.ui.learn.timeline import TimelinePage
 from dots_tui.ui.paint.canvas import Action, Canvas
 from dots_tui.ui.paint.text import Span, Text, shortened, width_of
 from dots_tui.ui.paint.theme import PLAYER_TONES
-from dots_tui.ui.screens.game import GameScreen
+from dots_tui.ui.screens.game import COLOURS, GameScreen
 from dots_tui.ui.widgets.button import Button
 from dots_tui.ui.widgets.column import Column
 
@@ -28,7 +28,8 @@ class ReviewScreen(TimelinePage, inherit_css=False):
     def __init__(self, record: GameRecord) -> None:
         super().__init__(record, len(record.game.lines))
         self.review = Review(record.game)
-        self._names = (shortened(record.names[0], _NAME_WIDTH), shortened(record.names[1], _NAME_WIDTH))
+        # Cut short, two names can look the same.
+        self._names = record.names if max(map(width_of, record.names)) <= _NAME_WIDTH else COLOURS[1:]
         self._values, self._chains = True, False
         self._steered = False
         """Once the player has moved through the game, the analysis no longer does."""

@@ -73,6 +73,11 @@ class LiveScreen(GameScreen, inherit_css=False):
         live = self.state.record.live
         return Terms(self.state.game.board, live.clocks.control if live and live.clocks else None)
 
+    @property
+    def _counts(self) -> bool:
+        """A game that ends before both have drawn a line is void."""
+        return len(set(self.state.game.movers)) == 2
+
     def _away(self) -> list[int]:
         live = self.state.record.live
         if live is None or self.state.record.over:
@@ -87,7 +92,8 @@ class LiveScreen(GameScreen, inherit_css=False):
         ]
         if claim_at := self.state.claim_at:
             wait = math.ceil(claim_at - self._now)
-            news.append((f" You can claim the win{f' in {wait} s' if wait > 0 else ''}.", "text"))
+            deed = "claim the win" if self._counts else "call it off"
+            news.append((f"\nYou can {deed}" + (f"\nin {wait} s." if wait > 0 else "."), "text"))
         return news
 
     def playing_buttons(self) -> list[Button]:
@@ -102,14 +108,14 @@ class LiveScreen(GameScreen, inherit_css=False):
             return []
         buttons = [Button("Resign", "x", self._ask_resign)]
         if claim_at := self.state.claim_at:
-            buttons.append(Button("Claim win", "c", self.seat.claim, enabled=claim_at <= self._now))
+            label = "Claim win" if self._counts else "Call off"
+            buttons.append(Button(label, "c", self.seat.claim, enabled=claim_at <= self._now))
         return buttons
 
     def _ask_resign(self) -> None:
-        began = len(set(self.state.game.movers)) == 2
         text = (
             "Your opponent will win this game."
-            if began
+            if self._counts
             else "One of you has drawn no line, so the game will be void."
         )
         self.show(Question("Resign?", text, "Yes, resign", self.seat.resign))
@@ -119,7 +125,10 @@ class LiveScreen(GameScreen, inherit_css=False):
 
     def paint_above(self, canvas: Canvas, region: Region) -> None:
         if region.height:
-            paint_players_row(canvas, region, self.player(1), self.player(2))
+            # Names are cut short here, and two can look the same.
+            players = (self.player(side) for side in (1, 2))
+            named = (replace(p, name="You") if p.side == self.state.you else p for p in players)
+            paint_players_row(canvas, region, *named)
 
     def paint_details(self, column: Column) -> None:
         if live := self.state.record.live:
@@ -174,7 +183,7 @@ class LiveScreen(GameScreen, inherit_css=False):
         if offer := self.rematch_offer():
             buttons = [
                 Button("Accept", "m", online.rematch),
-                Button("Decline", "d", partial(online.decline, offer.id)),
+                Button("Decline", "x", partial(online.decline, offer.id)),
             ]
         elif self.state.you and self._offered_rematch():
             buttons = [Button("Withdraw", "w", online.withdraw)]

@@ -8,7 +8,7 @@ from dots_tui.play.identity import new_code
 from dots_tui.play.online import Lobby, Offer, Terms, parse_room_code
 from dots_tui.ui.online.live import LiveScreen
 from dots_tui.ui.online.player import PlayerScreen
-from dots_tui.ui.online.terms import TermsCard, describe_terms
+from dots_tui.ui.online.terms import QuickPlayCard, TermsCard, describe_terms
 from dots_tui.ui.online.waiting import WaitingScreen, ask_challenge
 from dots_tui.ui.screens.hall import RATINGS, HallScreen
 from dots_tui.ui.screens.scroll_page import ScrollPage
@@ -129,10 +129,10 @@ class LobbyScreen(ScrollPage, inherit_css=False):
             column.text(f"  and {unlisted} more", "dim")
 
     def _ask_quick(self) -> None:
-        def seek(terms: Terms, _: str) -> None:
+        def seek(terms: Terms) -> None:
             self.dots.open_page(WaitingScreen(lambda online: online.seek(terms)))
 
-        self.show(TermsCard("Quick play", "Find an opponent", seek))
+        self.show(QuickPlayCard(seek, self.services.account.profile.guest))
 
     def _ask_room(self) -> None:
         def enter(terms: Terms, typed: str) -> None:

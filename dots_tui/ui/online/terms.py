@@ -56,3 +56,19 @@ class TermsCard(Card):
 
     def _pick_clock(self, clock: TimeControl | None) -> None:
         self._terms = replace(self._terms, clock=clock)
+
+
+class QuickPlayCard(TermsCard):
+    def __init__(self, seek: Callable[[Terms], object], guest: bool) -> None:
+        super().__init__("Quick play", "Find an opponent", lambda terms, _: seek(terms))
+        self._guest = guest
+
+    def paint_body(self, column: Column) -> None:
+        super().paint_body(column)
+        column.gap(self.roomy)
+        if self._guest:
+            column.note("Casual: rated games need an SSH key.", "muted")
+        elif self._terms.board == USUAL_TERMS.board and self._terms.clock:
+            column.note("Rated, if your opponent has a key.", "good")
+        else:
+            column.note("Casual: rated is 5×5 with a clock.", "muted")

@@ -7,6 +7,7 @@ from dots_tui.play.online import Inbox, Offer, Online
 from dots_tui.ui.online.live import LiveScreen
 from dots_tui.ui.online.lobby import LobbyScreen
 from dots_tui.ui.online.terms import describe_terms
+from dots_tui.ui.screens.board_page import BoardPage
 from dots_tui.ui.screens.page import Page
 from dots_tui.ui.widgets.button import Button
 from dots_tui.ui.widgets.card import Card
@@ -24,7 +25,8 @@ class ChallengeCard(Card):
         super().__init__(
             title,
             [(offer.name, "bright bold"), f" {asks}.\n", (describe_terms(offer.terms), "muted")],
-            [Button("Decline", "d", self._decline), Button("Accept", "y", partial(online.accept, offer.id))],
+            # Neither key names a column, so a typed line cannot answer.
+            [Button("Decline", "x", self._decline), Button("Accept", "y", partial(online.accept, offer.id))],
         )
         self.focus_id = "nothing"  # An Enter that was meant for the board must not answer it.
 
@@ -46,6 +48,8 @@ class Usher:
         if not any(
             isinstance(page, LiveScreen) and page.game_id == inbox.game_id for page in app.screen_stack
         ):
+            if isinstance(app.page, BoardPage) and not (app.page.ready and app.page.decided):
+                app.inputs.interrupt()
             while len(app.screen_stack) > 1 and not isinstance(app.page, LobbyScreen):
                 app.close_page(app.page)
             app.open_page(LiveScreen(inbox.game_id))
@@ -64,3 +68,4 @@ class Usher:
         if offer and self._card is None and not (page.card and page.card.field):  # Let them finish typing.
             self._card = ChallengeCard(offer, self._online)
             page.show(self._card)
+            self._app.inputs.interrupt()

@@ -71,6 +71,10 @@ class GameScreen(BoardPage, inherit_css=False):
     def state(self) -> SeatState:
         return self.seat.state
 
+    @property
+    def decided(self) -> bool:
+        return self.state.record.over
+
     def draw(self, slot: int) -> object:
         return self.seat.play(slot, self.state.revision)
 
@@ -102,6 +106,8 @@ class GameScreen(BoardPage, inherit_css=False):
         board.read_only = not state.sides or state.record.turn is None
         self._thinking = False
         self.wake_in(THINKING_AFTER_SECONDS + self.services.pace() if state.computer_to_move else None)
+        if before and state.sides and not before.your_turn and (state.your_turn or state.record.over):
+            self.notice = ""  # "It is not your turn" has stopped being true.
         same_end = before is not None and before.record.over and before.record.id == state.record.id
         if self._result and not (state.record.over and same_end):
             self._result.close()
@@ -186,7 +192,8 @@ class GameScreen(BoardPage, inherit_css=False):
         return f"{self.names()[record.winner - 1]} wins", PLAYER_TONES[record.winner]
 
     def paint_result(self, column: Column, roomy: bool) -> None:
-        paint_final_score(column, self.player(1), self.player(2), roomy)
+        if roomy or not self.rows_above():  # What stands above the board already has the score.
+            paint_final_score(column, self.player(1), self.player(2), roomy)
         if text := self.result_text():
             column.gap(roomy)
             column.text(text, align="center")

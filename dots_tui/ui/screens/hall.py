@@ -5,8 +5,9 @@ from functools import partial
 
 from dots_tui.play.listeners import Stop
 from dots_tui.play.records import HallRow
-from dots_tui.ui.paint.canvas import Action
+from dots_tui.ui.paint.canvas import Action, Canvas
 from dots_tui.ui.paint.text import Text, day
+from dots_tui.ui.paint.theme import Theme
 from dots_tui.ui.screens.scroll_page import ScrollPage
 from dots_tui.ui.widgets.button import Button
 from dots_tui.ui.widgets.column import Cell, Column
@@ -29,6 +30,10 @@ class Entry:
     note: str
     bot: bool
     action: Action
+
+    @property
+    def focus_id(self) -> str:
+        return f"{self.bot} {self.player_id}"
 
 
 def _note_width(column: Column) -> int:
@@ -53,19 +58,7 @@ class HallScreen(ScrollPage, inherit_css=False):
     async def _pick(self, tab: str) -> None:
         self._stop()
         if tab == RATINGS:
-            self._entries = [
-                Entry(
-                    leader.rank,
-                    leader.player_id,
-                    leader.name,
-                    leader.rating.points,
-                    str(leader.rating),
-                    str(leader.rating.games),
-                    leader.rating.bot,
-                    partial(self._open_player, leader.name),
-                )
-                for leader in await self.services.need_online().leaders()
-            ]
+            await self._read_ratings()
         else:
             redraw = self.heard(lambda _: None)
             me = self.services.account.profile.id
@@ -73,6 +66,29 @@ class HallScreen(ScrollPage, inherit_css=False):
                 me, tab == THIS_WEEK, lambda rows: redraw(self._take(rows))
             )
         self._tab, self.scrolled, self.focus_id = tab, 0, None
+
+    def painted(self, theme: Theme) -> Canvas:
+        if self._entries and not (self.focus_id or self.scrolled):  # So that Enter opens the top row.
+            self.focus_id = self._entries[0].focus_id
+        return super().painted(theme)
+
+    def resumed(self) -> object:
+        return self._read_ratings() if self._tab == RATINGS else None
+
+    async def _read_ratings(self) -> None:
+        self._entries = [
+            Entry(
+                leader.rank,
+                leader.player_id,
+                leader.name,
+                leader.rating.points,
+                str(leader.rating),
+                str(leader.rating.games),
+                leader.rating.bot,
+                partial(self._open_player, leader.name),
+            )
+            for leader in await self.services.need_online().leaders()
+        ]
 
     def _take(self, rows: list[HallRow]) -> list[Entry]:
         self._entries = [
@@ -123,7 +139,7 @@ class HallScreen(ScrollPage, inherit_css=False):
             if entry.bot and not (index and self._entries[index - 1].bot):
                 column.gap(bool(index))
                 column.heading("Bots")
-            self._paint_entry(column, entry, f"{entry.bot} {entry.player_id}")
+            self._paint_entry(column, entry, entry.focus_id)
 
     def paint_foot(self, column: Column) -> None:
         """The player's own row, where it might be scrolled out of sight."""

@@ -88,6 +88,11 @@ class Page(BareScreen, inherit_css=False):
         """What a tap does if it is on no button."""
         return None
 
+    @property
+    def decided(self) -> bool:
+        """Whether a verdict shows, so that Enter moves on instead of drawing a line."""
+        return False
+
     def resumed(self) -> object:
         """Runs as an action when the page above this one closes."""
         return None

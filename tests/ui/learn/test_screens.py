@@ -13,6 +13,7 @@ from dots_tui.play.learn import analyst, progress, puzzles
 from dots_tui.play.learn.lessons import LESSONS
 from dots_tui.play.records import Settings
 from dots_tui.rules import Board
+from dots_tui.ui.internals import InputParser
 from dots_tui.ui.learn.games import GamesScreen
 from dots_tui.ui.learn.lessons import LessonScreen, LessonsScreen
 from dots_tui.ui.learn.overlay import overlay
@@ -188,8 +189,8 @@ async def test_every_lesson_can_be_read_and_finished(services, size):
 async def test_a_wrong_line_is_played_out_and_taken_back(services, size):
     async with playing(services, size=size) as user:
         page = await show(user, LessonScreen(3))
-        await user.type(":e2")
-        await user.press("enter")
+        await user.press("left", "j")
+        await user.burst(InputParser().events(":e2\r\r"))  # The second Enter must not skip the verdict.
         await user.sees("You (Red) 4 · Blue 5")
         assert reads(user, "Not e2. you must draw again. you lose 4-5.")
         await user.tap("Try again")
