@@ -1,7 +1,5 @@
 import asyncio
 import gc
-import random
-import re
 import weakref
 
 import pytest
@@ -10,7 +8,6 @@ from dots_tui.errors import Unavailable
 from dots_tui.play.account import Account
 from dots_tui.play.backend import Backend
 from dots_tui.play.destination import Destination
-from dots_tui.play.records import Settings
 from dots_tui.play.services import Services
 from dots_tui.storage import Database
 from dots_tui.ui.app import DotsApp
@@ -103,37 +100,3 @@ async def test_a_finished_app_is_freed(visit):
         while finished():
             await asyncio.sleep(0.05)
             gc.collect()
-
-
-CODES = {"truecolor": r"[34]8;2;\d+;\d+;\d+", "256": r"[34]8;5;\d+", "16": r"(3|4|9|10)[0-7]", "none": "7"}
-KEYS = [
-    *"abcdefgijlmnoprstuvwxyz:? 1",
-    *["enter", "escape", "tab", "up", "down", "left", "right", "pagedown"] * 3,
-]
-
-
-@pytest.mark.parametrize(
-    ("depth", "ascii_only"), [("truecolor", False), ("256", True), ("16", False), ("none", True)]
-)
-async def test_random_use_keeps_the_terminal_true_and_within_its_means(visit, depth, ascii_only):
-    chance, services = random.Random(depth), await visit("key")
-    await services.account.set_settings(Settings(ascii=ascii_only))
-    async with playing(services, depth=depth) as user:
-        for _ in range(250):
-            width, height = user.app.size
-            if user.page.heading == "Settings":
-                await user.press("escape", "escape")
-            elif chance.random() < 0.04:
-                await user.resize(
-                    *chance.choice([(80, 24), (40, 20), (33, 13), (64, 20), (10, 4), (110, 35)])
-                )
-            elif chance.random() < 0.3:
-                await user.tap_at(chance.randrange(width), chance.randrange(1, height))
-            else:
-                await user.press(chance.choice(KEYS))
-            assert user.app.return_code is None
-            assert user.rows == ["".join(row) for row in user.page.canvas.glyphs]
-        written = "".join(user.terminal.written)
-    assert written.isascii() == ascii_only
-    for codes in set(re.findall(r"\x1b\[([\d;]*)m", written)):
-        assert re.fullmatch(rf"((0|1|{CODES[depth]})(;|$))+", codes)

@@ -1,0 +1,126 @@
+"""Random keys, taps, pastes and resizes, while a rival does as they please. `MONKEY_RUNS=200` runs more seeds."""
+
+import os
+import re
+from contextlib import suppress
+from dataclasses import replace
+from random import Random
+from unicodedata import normalize
+
+import pytest
+from textual import events
+
+from dots_tui.errors import Refused
+from dots_tui.notation import line_name
+from dots_tui.play.classic import Setup
+from dots_tui.play.online import Terms
+from dots_tui.play.records import Settings
+from dots_tui.rules import Board
+from tests.support.games import random_game, stored
+from tests.support.play import win_match
+from tests.ui.driving import playing
+
+RUNS = int(os.environ.get("MONKEY_RUNS", "4"))
+CODES = {"truecolor": r"[34]8;2;\d+;\d+;\d+", "256": r"[34]8;5;\d+", "16": r"(3|4|9|10)[0-7]", "none": "7"}
+KEYS = [
+    *"abcdefghijklmnoprstuvwxyz:? 1",
+    *["backspace", "delete", "home", "end", "pageup", "pagedown", "shift+tab", "ctrl+u", "ctrl+l", "f1"],
+    *["enter", "escape", "tab", "up", "down", "left", "right"] * 3,
+]
+PASTES = ["", "b1", "Bo", "[/]", "\x1b[2J", "a\nb", "x" * 500, "\u202e"]
+WIDE_PASTES = ["李雷" * 5, "e\u0301", "\u0301"]
+WINDOWS = [(80, 24), (40, 20)] * 4 + [(32, 12), (40, 15), (64, 20), (10, 4), (1, 1), (130, 45)]
+TOUR = ["s", "c", "o", "p", "e", ("m", "enter"), ("m", "enter", "r"), "f", "a", "t", "?"]
+
+
+class Monkey:
+    def __init__(self, user, chance, pastes):
+        self.user, self.chance, self.pastes = user, chance, pastes
+
+    async def act(self):
+        deeds = {self.key: 4, self.button: 4, self.target: 3, self.line: 5, self.tap: 1, self.paste: 1}
+        (deed,) = self.chance.choices([*deeds, self.resize], [*deeds.values(), 1])
+        await deed()
+
+    async def key(self):
+        await self.user.press(self.chance.choice(KEYS))
+
+    async def button(self):
+        await self.user.press(self.chance.choice(sorted({*self.user.page.canvas.keys, "enter"} - {"q"})))
+
+    async def target(self):
+        regions = [target.region for target in self.user.page.canvas.targets if target.region.y > 0]
+        if regions:
+            await self.user.tap_at(*self.chance.choice(regions).offset, times=self.chance.choice([1, 1, 2]))
+
+    async def line(self):
+        board = getattr(self.user.page, "board", None)
+        if board and board.geometry and board.game.empty_slots and not self.user.page.card:
+            await self.user.draw(line_name(board.game.board, self.chance.choice(board.game.empty_slots)))
+
+    async def tap(self):
+        width, height = self.user.app.size
+        await self.user.tap_at(self.chance.randrange(width), self.chance.randint(1, height))
+
+    async def paste(self):
+        await self.user.send(events.Paste(self.chance.choice(self.pastes)))
+
+    async def resize(self):
+        await self.user.resize(*self.chance.choice(WINDOWS))
+
+
+async def meddle(rival, name, chance):
+    online, terms = rival.online, Terms(Board(2, 2))
+    with suppress(Refused):
+        if online.inbox.playing:
+            seat = await online.seat(online.inbox.game_id)
+            try:
+                if chance.random() < 0.1:
+                    await seat.resign()
+                elif not seat.state.record.over:
+                    await seat.play(chance.choice(seat.state.game.empty_slots), seat.state.revision)
+            finally:
+                seat.close()
+        elif offers := online.inbox.challenges or (await online.lobby()).offers:
+            await chance.choice([online.accept, online.decline, lambda _: online.withdraw()])(offers[0].id)
+        elif chance.random() < 0.2:
+            deeds = [online.rematch, lambda: online.seek(terms), lambda: online.challenge(name, terms)]
+            await chance.choice(deeds)()
+
+
+@pytest.mark.parametrize("seed", range(RUNS))
+async def test_random_use_keeps_the_app_alive_and_the_terminal_true(connect, visit, engine, seed):
+    chance, depth, ascii_only = Random(seed), [*CODES][seed % 4], bool(seed % 2)
+    local = seed % 3 == 0
+    services = await (connect(local=True) if local else visit("key" if seed % 3 == 1 else None))
+    rival, account = await visit("rival"), services.account
+    await rival.account.rename("Bo")
+    await account.set_settings(Settings(chance.choice(["dark", "light"]), ascii=ascii_only))
+    streak, classic = await services.streak(), await services.classic()
+    await win_match(streak, engine)
+    await streak.save("Ada")
+    await classic.new_game(replace(Setup(), board=Board(2, 2), opponent=chance.choice(["easy", "friend"])))
+    streak.close()
+    classic.close()
+    await stored(services, random_game(Board(chance.randint(2, 3), chance.randint(2, 4)), seed))
+
+    async with playing(services, depth=depth) as user:
+        monkey = Monkey(user, chance, PASTES + WIDE_PASTES * (not ascii_only))
+        for keys in chance.sample(TOUR, len(TOUR)):
+            if len(user.app.screen_stack) > 1:
+                user.app.close_page(user.app.screen_stack[1])
+            await user.resize(*chance.choice(WINDOWS[:2]))
+            await user.press(*keys)
+            for _ in range(40):
+                if user.page.card and user.page.card.title == "Delete this profile?":
+                    await user.press("escape")
+                await monkey.act()
+                if not local and chance.random() < 0.3:
+                    await meddle(rival, account.profile.name, chance)
+                assert user.app.return_code is None
+                assert user.rows == [normalize("NFC", "".join(row)) for row in user.page.canvas.glyphs]
+                if ascii_only and account.profile.settings.ascii:
+                    assert user.text.isascii()
+        written = "".join(user.terminal.written)
+    for codes in set(re.findall(r"\x1b\[([\d;]*)m", written)):
+        assert re.fullmatch(rf"((0|1|{CODES[depth]})(;|$))+", codes)
