@@ -2,6 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import asyncssh
 import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from dots_server.ssh.allowed_keys import AllowedKeys
 from dots_server.ssh.host_key import load_host_key
@@ -9,7 +11,12 @@ from dots_tui.errors import Refused
 from tests.support.clients import connect, new_key
 from tests.support.listening import listening, who
 
-KEY = new_key()
+# Fixed, because it is part of test names, on which parallel workers must agree.
+KEY = asyncssh.import_private_key(
+    Ed25519PrivateKey.from_private_bytes(bytes(32)).private_bytes(
+        Encoding.PEM, PrivateFormat.OpenSSH, NoEncryption()
+    )
+)
 
 
 def line_of(key):
