@@ -17,7 +17,7 @@ Action = Callable[[], object]
 Align = Literal["left", "center", "right"]
 
 _DIMMED = {"red_fill": "red_tint", "blue_fill": "blue_tint"} | dict.fromkeys(
-    ("panel", "red_tint", "blue_tint"), "page"
+    ("panel", "red_tint", "blue_tint", "violet_tint", "teal_tint", "gold_tint"), "page"
 )
 
 

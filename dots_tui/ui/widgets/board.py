@@ -81,7 +81,7 @@ class BoardView(Placed, inherit_css=False):
             geometry,
             canvas.theme,
             dict(self.labels),
-            self.labels and (self.game, self.cursor, self.read_only),
+            self.labels and (self.game, self.cursor, self.read_only, self.hint, dict(self.marks)),
         )
         if self._picture is None or marked != self._marked:
             self.geometry, self._marked = geometry, marked

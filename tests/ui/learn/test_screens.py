@@ -154,6 +154,19 @@ async def test_large_reviews_fit_in_ascii_and_mark_their_estimates(services, mon
         assert "".join(user.terminal.written).isascii()
 
 
+async def test_the_overlay_leaves_the_signs_of_a_reviews_values_alone(services):
+    async with playing(services) as user:
+        page = await show(user, ReviewScreen(await stored(services, game_of(THROWN))))
+        await user.until(lambda: page.review.complete)
+        await user.press("left", "left", "left", "left")
+        for _ in range(2):
+            await user.press("c")
+            assert page.board.labels
+            for slot, (label, _) in page.board.labels.items():
+                x, y = user.square(line_name(page.game.board, slot))
+                assert label in user.rows[y][x - 1 : x + 2]
+
+
 async def test_leaving_a_review_ends_its_work_and_frees_it(services):
     async with playing(services) as user:
         page = await show(user, ReviewScreen(await stored(services, random_game(Board(9, 9)))))
