@@ -1,13 +1,16 @@
 import asyncio
 import gc
 import weakref
+from contextlib import nullcontext
 
 import pytest
 
 from dots_tui.errors import Unavailable
 from dots_tui.play.account import Account
 from dots_tui.play.backend import Backend
+from dots_tui.play.clocks import parse_clock
 from dots_tui.play.destination import Destination
+from dots_tui.play.online import Terms
 from dots_tui.play.services import Services
 from dots_tui.storage import Database
 from dots_tui.ui.app import DotsApp
@@ -83,13 +86,24 @@ async def test_a_double_tap_does_not_land_on_what_it_opened(services):
         assert not user.page.state.record.started
 
 
-async def test_a_finished_app_is_freed(visit):
+async def test_a_finished_app_is_freed(visit, monkeypatch):
+    # As on a server. Textual's own stderr holds the app, and every new thread would keep it.
+    monkeypatch.setattr("textual.app.redirect_stderr", nullcontext)
+
     async def visit_everything():
-        app = DotsApp(await visit(), driver_class=EmulatedTerminal)
+        services, rival = await visit(), await visit()
+        app = DotsApp(services, driver_class=EmulatedTerminal)
 
         async def tour(pilot):
-            for keys in ("f", "o", "a", ("s", "enter"), ("c", "enter")):
-                await User(app, pilot).press(*keys, "escape")
+            user = User(app, pilot)
+            for keys in ("f", "o", "a", "?", ("s", "enter"), ("c", "enter", "i", "c")):
+                await user.press(*keys, "escape")
+            for menu in "ep":
+                await user.press(menu, "enter", "enter", "escape", "escape")
+            await rival.online.challenge(services.account.profile.name, Terms(clock=parse_clock("5+3")))
+            await user.sees("challenges you")
+            await user.press("y")
+            await user.sees("Resign")  # The app ends with a clock ticking.
             app.exit()
 
         await app.run_async(size=(80, 24), auto_pilot=tour)

@@ -74,14 +74,14 @@ class _GameList(ScrollPage, inherit_css=False):
 
 
 class GamesScreen(_GameList, inherit_css=False):
-    def __init__(self, player_id: int = 0, name: str = "") -> None:
-        """Without a player, your own."""
-        super().__init__(player_id)
-        self.heading = f"{name}'s games" if name else "My games"
+    heading = "My games"
+
+    def __init__(self) -> None:
+        super().__init__(player_id=0)
         self._page = 0
 
     async def load(self) -> None:
-        self.player_id = self.player_id or self.services.account.profile.id
+        self.player_id = self.services.account.profile.id
         await self._turn_to(0)
 
     async def _turn_to(self, page: int) -> None:
