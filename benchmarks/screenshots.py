@@ -19,6 +19,7 @@ from dots_tui.play.records import Settings
 from dots_tui.play.seat import Seat
 from dots_tui.play.services import Services
 from dots_tui.storage import Database
+from tests.support.games import THROWN, game_of, stored
 from tests.support.play import until, win_match
 from tests.ui.driving import User, playing
 
@@ -67,6 +68,20 @@ async def streak(user: User, engine: Engine) -> None:
     save(user, "hall")
     await user.resize(*WINDOW)
     await user.press("escape")
+
+
+async def learning(user: User) -> None:
+    await stored(user.app.services, game_of(THROWN))
+    await user.press("m")
+    await user.tap("Lost")
+    await user.press("r")
+    await user.until(lambda: user.page.review.complete)
+    save(user, "review")
+    await user.press("escape", "escape", "escape", "p")
+    await user.tap("Medium")
+    await user.press("c")
+    save(user, "puzzle")
+    await user.press("escape", "escape")
 
 
 async def live(user: User, rivals: list[Services]) -> None:
@@ -121,6 +136,7 @@ async def main() -> None:
             save(user, "home")
             await classic(user)
             await streak(user, engine)
+            await learning(user)
             await live(user, rivals)
 
 
