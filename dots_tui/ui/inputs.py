@@ -97,7 +97,9 @@ class Inputs:
 
     def _action(self, page: Page, event: events.Event) -> Action | None:
         if isinstance(event, events.Key):
-            if event.key in ("enter", "space") and not self._is_meant(page, None, event.time):
+            if event.key not in ("enter", "space"):
+                self._last = None
+            elif not self._is_meant(page, None, event.time):
                 return None
             return partial(
                 page.press, event.character if event.is_printable and event.character else event.key

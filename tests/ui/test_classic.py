@@ -181,6 +181,13 @@ async def test_a_double_stroke_on_the_last_line_leaves_the_result_card_alone(ser
         assert lines(user) == []
 
 
+async def test_keys_typed_ahead_past_the_last_line_all_count(services):
+    async with playing(services, Destination("classic", Board(2, 2), "friend")) as user:
+        await user.draw("b1", "d1", "a2", "c2", "e2", "b3", "d3", "a4", "c4", "e4", "d5")
+        await user.burst(InputParser().events(":b5\ro\r"))  # Options, then Play.
+        assert lines(user) == [] and user.page.card is None
+
+
 async def test_resizing_keeps_the_game(services):
     async with playing(services, Destination("classic", opponent="friend")) as user:
         await play_out([user.page.seat], 40)
