@@ -1,5 +1,6 @@
 import io
 import json
+from pathlib import Path
 
 import pytest
 
@@ -33,6 +34,12 @@ def test_each_kind_of_query():
     assert rushed["exact"] is False
     assert [len(named("5x5", f"b1 {move['line']}").lines) for move in moves] == [2] * 6
     assert moves[-1]["certain"] is False and "safe" in moves[-1]["reason"]
+
+
+def test_the_manuals_example():
+    page = (Path(__file__).parents[2] / "docs/engine.md").read_bytes()
+    session = [json.loads(line) for line in page.splitlines() if line.startswith(b"{")]
+    assert len(session) > 2 and answers(*session[::2]) == session[1::2]
 
 
 def test_other_spellings_work_and_blank_lines_get_nothing():
