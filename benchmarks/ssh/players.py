@@ -45,7 +45,8 @@ class Player(Terminal):
         arrival, sent = arrival or self.expect(b""), time.perf_counter()
         self.type(key)
         with suppress(TimeoutError):
-            return 1000 * (await asyncio.wait_for(arrival, GIVE_UP_SECONDS) - sent)
+            async with asyncio.timeout(GIVE_UP_SECONDS):
+                return 1000 * (await arrival - sent)
         return 1000 * GIVE_UP_SECONDS
 
     async def play(self, random, timings, columns):

@@ -31,7 +31,8 @@ async def collect_garbage_rarely(count_apps: Callable[[], int], check_seconds: f
 
     So it waits until there is about as much to free as to visit.
     """
-    gc.set_threshold(3000, 3, NEVER)
+    # Even a young collection visits every cell of every player's latest frame, so those are rare too.
+    gc.set_threshold(25_000, 1, NEVER)
     blocks_then, apps_then = sys.getallocatedblocks(), count_apps()
     while True:
         await asyncio.sleep(check_seconds)
