@@ -52,8 +52,9 @@ async def _printed(command: Command, services: Services, console: Console) -> st
     account = services.account
     if command.name == "print":
         return command.text
-    # A guest who only prints something needs no profile. A key needs its own, which may be banned.
-    player_id = await account.sign_in() if account.key else account.profile.id or None
+    # A key needs its profile, which may be banned. Guests who only print need none: they are all player 0,
+    # and so share one allowance of engine time.
+    player_id = await account.sign_in() if account.key else account.profile.id
     match command.name:
         case "hall":
             reply = hall_reply(await services.hall.rows(player_id, command.this_week))

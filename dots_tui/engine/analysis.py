@@ -33,9 +33,15 @@ def _exact_share(game: Game, clock: Clock) -> float:
 
 
 def value(solver: Solver, game: Game, clock: Clock) -> Value:
-    with solver.until(clock.past(_exact_share(game, clock))), suppress(Unsolved):
-        return Value(solver.value(game), exact=True)
-    return Value(estimates(solver, [Layout.of(game)], clock)[0], exact=False)
+    def solved(share: float) -> Value | None:
+        with solver.until(clock.past(share)), suppress(Unsolved):
+            return Value(solver.value(game), exact=True)
+        return None
+
+    if found := Value(0, exact=True) if game.over else solved(_exact_share(game, clock)):
+        return found
+    estimate = Value(estimates(solver, [Layout.of(game)], clock)[0], exact=False)
+    return solved(1) or estimate  # An estimate is quick, and the time that is left may yet be enough.
 
 
 def line_values(solver: Solver, game: Game, clock: Clock) -> Analysis:

@@ -36,6 +36,11 @@ class Engine:
         self._pool = Pool(workers, table_mb, cache_dir, self._allowance)
         self._random = Random()
 
+    @property
+    def healthy(self) -> bool:
+        """False from when the workers have been given up on until one starts."""
+        return not self._pool.given_up
+
     def warm_up(self) -> None:
         """Starts the workers in the background. So does the first query that needs one."""
         self._pool.start()

@@ -58,7 +58,7 @@ class Pool:
         self._workers: list[WorkerProcess] = []
         self._jobs: dict[int, Job] = {}
         self._failed_starts = 0
-        self._closed = False
+        self._closed = self.given_up = False
 
     def start(self) -> None:
         with self._lock:
@@ -146,7 +146,7 @@ class Pool:
 
     def _on_ready(self, worker: WorkerProcess) -> None:
         with self._lock:
-            worker.ready, self._failed_starts = True, 0
+            worker.ready, self._failed_starts, self.given_up = True, 0, False
             self._schedule()
 
     def _on_reply(self, _worker: WorkerProcess, reply: Reply) -> None:
@@ -182,7 +182,7 @@ class Pool:
             if self._failed_starts < _MAX_TRIES * self._size:
                 self.start()
             elif not self._workers:
-                self._failed_starts = 0
+                self._failed_starts, self.given_up = 0, True
                 for job in list(self._jobs.values()):
                     self._fail(job, "The engine could not start. Try again.")
             self._schedule()

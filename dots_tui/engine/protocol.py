@@ -19,6 +19,7 @@ _MAX_MATCH = 1_000_000_000
 
 def serve(stdin: BinaryIO, stdout: TextIO, cache_dir: Path | None) -> None:
     engine = Engine(cache_dir=cache_dir)
+    engine.warm_up()
     with asyncio.Runner() as runner:
         try:
             for line in _lines(stdin):

@@ -8,6 +8,9 @@ from pathlib import Path
 from dots_tui.errors import Refused
 from dots_tui.paths import user_path
 
+# Taken as a path, such a slip would start an empty database, with a password in its name.
+_MEANT_AS_URL = re.compile(r"^(postgres\w*|sqlite)(\+\w+)?:|\b(host|dbname|password)\s*=|:.*@", re.IGNORECASE)
+
 
 @dataclass(frozen=True)
 class Location:
@@ -24,7 +27,8 @@ class Location:
             rest = f"/{scheme}"
         elif scheme.lower() in ("postgresql", "postgres", "postgresql+psycopg"):
             return cls(postgres_url=f"postgresql://{rest}")
-        if (is_url and scheme.lower() != "sqlite") or not rest.startswith("/") or rest in ("/", "/:memory:"):
+        unusable = scheme.lower() != "sqlite" or "?" in rest if is_url else _MEANT_AS_URL.search(scheme)
+        if unusable or not rest.startswith("/") or rest in ("/", "/:memory:"):
             raise Refused("bad-database", "A database is a file's path, sqlite:///PATH or postgresql://...")
         return cls(user_path(rest[1:]))
 

@@ -75,7 +75,9 @@ async def start(settings: Settings, apps: AppRunner, running: AsyncExitStack) ->
     running.push_async_callback(listener.stop)
     running.push_async_callback(hub.stop)  # First, so that the players' clocks are held.
     if metrics_sock:
-        running.callback((await telemetry.serve_metrics(metrics_sock, lambda: hub.node.healthy)).close)
+        running.callback(
+            (await telemetry.serve_metrics(metrics_sock, lambda: hub.node.healthy and engine.healthy)).close
+        )
         running.callback(asyncio.create_task(telemetry.measure_loop_lag()).cancel)
 
     port: int = sock.getsockname()[1]
@@ -92,11 +94,12 @@ async def start(settings: Settings, apps: AppRunner, running: AsyncExitStack) ->
 
 
 async def serve(settings: Settings) -> None:
-    """Serves until SIGTERM or Ctrl+C."""
+    """Serves until SIGTERM, SIGHUP or Ctrl+C."""
     with suppress(ValueError):  # macOS will not grant its own hard limit.
         resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     stop = asyncio.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
+    under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+    for number in (signal.SIGTERM, signal.SIGINT, *(() if under_nohup else (signal.SIGHUP,))):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
     async with AsyncExitStack() as running:
         apps = AppRunner(settings)

@@ -9,7 +9,7 @@ from pydantic import Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from dots_tui.errors import Refused, quoted
-from dots_tui.paths import dots_home
+from dots_tui.paths import dots_home, user_path
 
 Network = IPv4Network | IPv6Network
 _PUBLIC_ADDRESS = re.compile(r"(?:(?P<host>\w[\w.-]*)|\[(?P<ipv6>[0-9a-fA-F:.]+)\])(?::(?P<port>\d{1,5}))?")
@@ -77,7 +77,7 @@ class Settings(BaseSettings):
     @field_validator("host_key", "allowed_keys")
     @classmethod
     def _from_home(cls, path: Path | None) -> Path | None:
-        return path and path.expanduser()
+        return path and user_path(path)
 
     @field_validator("trusted_proxies", mode="before")
     @classmethod

@@ -22,7 +22,7 @@ def test_each_kind_of_query():
         {"size": "3x3", "lines": [], "ask": "value"},
         {"size": "1x2", "lines": ["b1", "a2"], "ask": "lines"},
         {"size": "9x9", "lines": [], "ask": "value", "ms": 20},
-        {"size": "1x1", "lines": ["b1", "a2", "c2", "b3"], "ask": "value"},
+        {"size": "1x1", "lines": ["b1", "a2", "c2", "b3"], "ask": "value", "ms": 0},
         *(
             start | {"level": level, "match": 7}
             for level in ("easy", "medium", "hard", "expert", "streak", "hint")

@@ -110,8 +110,8 @@ async def test_workers_that_cannot_start_give_an_error_and_are_tried_again_later
         patch.setattr(sys, "executable", str(tmp_path / "missing"))
         with pytest.raises(Unavailable) as failure:
             await engine.hint(SMALL)
-    assert failure.value.code == "engine-unavailable"
-    assert (await engine.hint(SMALL)).certain
+    assert failure.value.code == "engine-unavailable" and not engine.healthy
+    assert (await engine.hint(SMALL)).certain and engine.healthy
     await engine.close()
 
 

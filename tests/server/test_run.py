@@ -1,9 +1,11 @@
 """`dots-server run` as a process."""
 
 import asyncio
+import signal
 import socket
 import sqlite3
 import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -48,6 +50,18 @@ async def test_kill_loses_no_line_and_the_host_key_survives_a_start_from_another
         assert (await client.ask("classic"))["lines"] == ["d3"]
         assert client.connection.get_server_host_key() == host_key
     assert (home / "server.db").exists()
+
+
+async def test_closing_the_hosts_terminal_restores_the_players(tmp_path, sqlite_url):
+    heeding_hangups = (
+        "import signal; signal.signal(signal.SIGHUP, signal.SIG_DFL); import dots_server.cli as c; c.main()"
+    )
+    program = (sys.executable, "-c", heeding_hangups, "run")
+    async with ServerProcess(tmp_path, database=sqlite_url, program=program) as server:
+        terminal = await Terminal.open(server.port)
+        await terminal.sees("Streak")
+        server.process.send_signal(signal.SIGHUP)
+        assert (await terminal.ended(), terminal.restored) == (1, True)
 
 
 async def test_sigterm_tells_players_restores_their_terminals_and_waits_for_nobody(tmp_path, sqlite_url):

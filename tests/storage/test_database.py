@@ -143,7 +143,19 @@ def test_a_sqlite_file_may_be_a_path_or_a_url(where):
     assert str(Location.parse(where)) == "/tmp/a.db"
 
 
-@pytest.mark.parametrize("where", ["", "mysql://x/y", "sqlite://", "sqlite:///:memory:"])
+@pytest.mark.parametrize(
+    "where",
+    [
+        "",
+        "mysql://x/y",
+        "sqlite://",
+        "sqlite:///:memory:",
+        "sqlite:///a?mode=rw",
+        "postgresql:/u:p@h/d",
+        "host=h dbname=d",
+        "u:p@h/d",
+    ],
+)
 def test_other_databases_are_refused(where):
     with refused("bad-database"):
         Location.parse(where)

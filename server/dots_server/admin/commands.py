@@ -1,6 +1,7 @@
 """The command line of each. What they need is imported late, so that `--help` is quick."""
 
 import json
+import os
 import time
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
@@ -12,6 +13,7 @@ from rich.cells import cell_len, set_cell_size
 
 from dots_server.options import setting_options
 from dots_server.settings import load_settings
+from dots_tui.errors import Refused, quoted
 from dots_tui.storage.location import Location
 
 if TYPE_CHECKING:
@@ -131,13 +133,17 @@ def remove_score(name: str, streak: str, database: str | None) -> None:
 
 
 @click.command(epilog="Given a folder, it names the file after the time.")
-@click.argument("file", type=_path)
+@click.argument("file")
 @_database
-def backup(file: Path, database: str | None) -> None:
+def backup(file: str, database: str | None) -> None:
     """Write all data to a new file, while serving."""
     from dots_server.admin.data import back_up
 
-    click.echo(back_up(_location(database), file))
+    if file == "-" or (file.endswith("/") and not os.path.isdir(file)):  # noqa: PTH112 (Path's raises if denied)
+        raise Refused(
+            "bad-file", f"{quoted(file, 200)} is neither a new file's name nor a folder that exists."
+        )
+    click.echo(back_up(_location(database), Path(file)))
 
 
 @click.command(epilog="The present data is saved first. Players are asked to connect again.")

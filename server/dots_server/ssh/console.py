@@ -2,6 +2,7 @@
 
 import asyncio
 import codecs
+import re
 from collections import deque
 from typing import Any, cast
 
@@ -9,8 +10,10 @@ from asyncssh.editor import SSHLineEditor
 
 from dots_server.ssh.channel import Channel, Ending
 
+DUMB_TERMS = ("", "dumb", "unknown")
 HISTORY_LINES = 50
 INTERRUPTED = Ending("quit", status=130)
+_CURSOR_MOVE = re.compile(r"\x1b\[(\d+)([A-D])")
 
 
 class Pipe:
@@ -37,6 +40,16 @@ class Pipe:
         self._channel.say(text.removesuffix("\n"))
 
 
+class _DumbEcho:
+    """For a terminal that can only print and backspace."""
+
+    def __init__(self, channel: Channel) -> None:
+        self._channel = channel
+
+    def write(self, text: str) -> None:
+        self._channel.write(_CURSOR_MOVE.sub(lambda move: "\b" * int(move[1]) * (move[2] == "D"), text))
+
+
 class Keyboard(Pipe):
     """With a terminal, the echo and the editing that a shell's terminal driver would do are up to us."""
 
@@ -47,12 +60,12 @@ class Keyboard(Pipe):
         self._ended = False
         # One more than the limit, so that a line that was cut short is refused rather than obeyed.
         self._editor = SSHLineEditor(
-            cast(Any, channel),
+            cast(Any, _DumbEcho(channel) if channel.term in DUMB_TERMS else channel),
             cast(Any, self),
             True,
             HISTORY_LINES,
             max_line_length + 1,
-            channel.term or "",
+            "xterm",  # For a name that it does not know, the editor prints the whole line again at each key.
             channel.size[0],
         )
         channel.resizes.add(lambda size: self._editor.set_width(size[0]))

@@ -13,8 +13,7 @@ from dots_server.ssh.pacing import Allowance
 from dots_server.ssh.textual_internals import Tenant
 from dots_server.telemetry import DROPPED_FRAMES, DROPPED_INPUT
 from dots_tui.play.listeners import background
-from dots_tui.ui.internals import InputParser
-from dots_tui.ui.terminal import InputDecoder
+from dots_tui.ui.reader import InputReader
 
 # The other screen, no cursor, no wrapping, bracketed paste, and mouse reports for clicks only.
 ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[?1000h\x1b[?1006h"
@@ -24,7 +23,6 @@ EVENT_GAP = 0.003
 RESIZE_GAP = 0.2
 LONGEST_KEY = 8
 LARGE_WINDOW_CELLS = 10_000
-MAX_PASTE = 1024
 
 
 class ChannelDriver(Driver):
@@ -71,22 +69,21 @@ class ChannelDriver(Driver):
         """The base class would start a browser on the server."""
 
     async def _read_input(self) -> None:
-        decoder, parser = InputDecoder(), InputParser()
+        reader = InputReader()
         while True:
             try:
                 # Only time tells a lone Esc from the start of a sequence.
-                async with asyncio.timeout(ESCAPE_SECONDS if parser.in_sequence else None):
+                async with asyncio.timeout(ESCAPE_SECONDS if reader.parser.in_sequence else None):
                     await self._channel.readable()
             except TimeoutError:
-                await self._deliver(parser.tick())
+                await self._deliver(reader.parser.tick())
                 continue
             if not (data := await self._channel.read()):
                 break
             # Merely parsing a flood would take half the processor.
-            if self._events.has(len(data) / LONGEST_KEY):
-                await self._deliver(parser.events(decoder.feed(data)))
-            else:
+            if not (keys_wanted := self._events.has(len(data) / LONGEST_KEY)):
                 DROPPED_INPUT.inc()
+            await self._deliver(reader.events(data, keys_wanted))
         self._app.call_after_refresh(self._app.exit)
 
     async def _deliver(self, messages: Iterable[Message]) -> None:
@@ -102,8 +99,7 @@ class ChannelDriver(Driver):
             if gap:  # Each event costs a frame, and other players must not wait for a whole burst of them.
                 await asyncio.sleep(gap)
             gap = EVENT_GAP * self._weight
-            pasted = isinstance(message, events.Paste) and events.Paste(message.text[:MAX_PASTE])
-            self.process_message(pasted or message)
+            self.process_message(message)
 
     @property
     def _weight(self) -> float:

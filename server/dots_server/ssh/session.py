@@ -13,7 +13,7 @@ from dots_server.settings import Settings
 from dots_server.ssh.app_runner import AppRunner
 from dots_server.ssh.channel import Channel, Ending
 from dots_server.ssh.connection import Caller
-from dots_server.ssh.console import Keyboard, Pipe
+from dots_server.ssh.console import DUMB_TERMS, Keyboard, Pipe
 from dots_server.ssh.idle import watch_idle
 from dots_server.ssh.invitation import room_command
 from dots_server.ssh.textual_internals import Tenant
@@ -94,7 +94,7 @@ class Session:
         command = None
         try:
             command = parse_command(self._channel.command, self._settings.max_line_length)
-            in_app = command.name == "play" and self._channel.term not in (None, "", "dumb", "unknown")
+            in_app = command.name == "play" and self._channel.term not in (None, *DUMB_TERMS)
             mode = "app" if in_app else "text" if command.name in ("play", "text") else "command"
             self._log.info("session began", mode=mode, command=command.name)
             with SESSIONS.labels(mode).track_inprogress():

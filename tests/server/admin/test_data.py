@@ -110,6 +110,8 @@ async def test_a_backup_replaces_no_file(old_server, backup, tmp_path):
     with refused("bad-file"):
         await admin(old_server, "backup", tmp_path / "no" / "folder.db")
     assert backup.read_bytes() == before
+    with refused("bad-file"):
+        await admin(old_server, "backup", f"{tmp_path}/missing/")
 
 
 async def test_a_backup_that_does_not_fit_leaves_no_file(old_server, tmp_path):

@@ -64,6 +64,16 @@ async def test_a_whole_game_on_a_dumb_terminal(port):
     assert b"\x1b" not in terminal.raw
 
 
+@pytest.mark.parametrize("term", ["dumb", "tmux-256color"])
+async def test_each_key_is_echoed_once(port, term):
+    terminal = await Terminal.open(port, "text", term=term)
+    await terminal.sees("resume")
+    terminal.type("halx\x7fl\r")
+    await terminal.sees("Hall of Fame")
+    assert terminal.raw.count(b"hal") == 1 and "hall  " in terminal.text
+    assert term != "dumb" or b"\x1b" not in terminal.raw
+
+
 async def test_a_terminal_gets_echo_editing_and_history(port):
     terminal = await Terminal.open(port, "text")
     await terminal.sees("guest-")

@@ -1,0 +1,33 @@
+from hypothesis import given
+from hypothesis import strategies as st
+from textual import events
+
+from dots_tui.ui import reader
+from dots_tui.ui.reader import InputReader
+
+
+def told(messages):
+    return [[one.text] if isinstance(one, events.Paste) else one.key for one in messages]
+
+
+@given(
+    st.sampled_from(["", "é b\r", "\x1b[31ma\x1b[0m b\r" * 200, "李" * 2000]),
+    st.integers(1, 300),
+    st.booleans(),
+)
+def test_no_part_of_a_paste_is_a_key_however_it_is_split_or_thinned(text, size, thinned):
+    data, keyboard, found = f"\x1b[200~{text}\x1b[201~".encode(), InputReader(), []
+    for start in range(0, len(data), size):
+        found += keyboard.events(data[start : start + size], keys_wanted=not thinned)
+    assert told([*found, *keyboard.events(b"q")]) == [[text[:1024]], "q"]
+
+
+def test_keys_on_both_sides_of_a_paste_count():
+    assert told(InputReader().events(b"a\x1b[200~b\x1b[201~c")) == ["a", ["b"], "c"]
+
+
+def test_a_paste_that_never_ends_is_given_up(monkeypatch):
+    keyboard = InputReader()
+    assert keyboard.events(b"\x1b[200~abc") == []
+    monkeypatch.setattr(reader, "PASTE_SILENCE_SECONDS", -1)
+    assert told(keyboard.events(b"q")) == ["q"]
