@@ -6,6 +6,7 @@ from typing import Any
 
 from rich.cells import set_cell_size
 
+from dots_tui.notation.words import day
 from dots_tui.play.names import MAX_CELLS
 from dots_tui.play.online import Leader, ListedGame, Lobby, Offer, PlayerCard, Rating, Terms
 from dots_tui.play.records import HallRow, Key
@@ -27,7 +28,7 @@ def _ranking(heading: str, empty: str, rows: Sequence[tuple[bool, int, str, str]
 
 
 def hall_reply(rows: list[HallRow]) -> Reply:
-    table = [(row.bot, row.rank, row.name, f"{row.streak:>6}  {iso_time(row.saved_at)[:10]}") for row in rows]
+    table = [(row.bot, row.rank, row.name, f"{row.streak:>6}  {day(row.saved_at)}") for row in rows]
     fields = [
         {
             "rank": row.rank,

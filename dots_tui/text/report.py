@@ -3,10 +3,9 @@
 import asyncio
 import json
 from collections.abc import Callable
-from datetime import UTC, datetime
 
 from dots_tui.errors import Refused
-from dots_tui.notation import diagram, gamefile, line_name
+from dots_tui.notation import diagram, gamefile, line_name, words
 from dots_tui.play.backend import Backend
 from dots_tui.play.learn import puzzles, wording
 from dots_tui.play.learn.analyst import analyse
@@ -22,7 +21,7 @@ _MAX_NAME = 60
 def export_text(record: GameRecord) -> str:
     headers = {"ID": str(record.id), "Red": record.names[0], "Blue": record.names[1]}
     if record.finished_at is not None:
-        headers["Date"] = datetime.fromtimestamp(record.finished_at, UTC).date().isoformat()
+        headers["Date"] = words.day(record.finished_at)
     headers["Result"] = wording.result(record)
     return gamefile.write(gamefile.GameFile(record.game, headers)).rstrip("\n")
 
@@ -95,7 +94,7 @@ def _as_text(review: Review, names: wording.Names) -> str:
         lost = [verdict.boxes_lost for verdict in review.mistakes if verdict.player == player]
         if any(verdict.player == player for verdict in review.verdicts.values()):
             cost = f", which cost {wording.boxes(sum(lost))}" if lost else ""
-            rows.append(f"{name}: {wording.counted(len(lost), 'mistake')}{cost}.")
+            rows.append(f"{name}: {words.counted(len(lost), 'mistake')}{cost}.")
     if not game.over:
         margin = review.margins[len(game.lines)]
         rows.append(f"Unfinished, {names[game.turn - 1]} to draw. {wording.outlook(margin, names)}.")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from dots_tui.engine import Value
 from dots_tui.notation import line_name
+from dots_tui.notation.words import counted
 from dots_tui.play.learn.review import Review, Verdict
 from dots_tui.play.records import GameRecord
 from dots_tui.rules import Board
@@ -11,10 +12,6 @@ from dots_tui.rules import Board
 Names = tuple[str, str]
 
 _ENDINGS = {"resign": "by resignation", "time": "on time", "abandoned": "by abandonment"}
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count} {one if count == 1 else many or one + 's'}"
 
 
 def boxes(count: int) -> str:

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from dots_tui.notation.words import day
 from dots_tui.play.archive import PAGE
 from dots_tui.play.learn import wording
 from dots_tui.play.records import GameRecord, HallRow
 from dots_tui.ui.learn.replay import ReplayScreen
-from dots_tui.ui.paint.text import Span, day
+from dots_tui.ui.paint.text import Span
 from dots_tui.ui.screens.page import Page
 from dots_tui.ui.screens.scroll_page import ScrollPage
 from dots_tui.ui.widgets.button import Button

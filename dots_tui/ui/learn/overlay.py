@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from dots_tui.engine.chains import Structure, structure
+from dots_tui.notation.words import counted
 from dots_tui.rules import Game
-from dots_tui.ui.paint.text import Span, Text, counted, shortened, width_of
+from dots_tui.ui.paint.text import Span, Text, shortened, width_of
 from dots_tui.ui.paint.theme import PLAYER_TONES
 from dots_tui.ui.widgets.column import Column
 

@@ -5,12 +5,13 @@ from functools import partial
 
 from textual.geometry import Region
 
+from dots_tui.notation.words import day
 from dots_tui.play.learn import wording
 from dots_tui.play.records import GameRecord
 from dots_tui.ui.learn.review import ReviewScreen
 from dots_tui.ui.learn.timeline import TimelinePage
 from dots_tui.ui.paint.canvas import Action, Canvas
-from dots_tui.ui.paint.text import Text, day
+from dots_tui.ui.paint.text import Text
 from dots_tui.ui.paint.theme import PLAYER_TONES
 from dots_tui.ui.widgets.button import Button
 from dots_tui.ui.widgets.column import Column

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from functools import lru_cache
 
 from rich.cells import cell_len, chop_cells, set_cell_size
@@ -39,14 +38,6 @@ def cut(text: Text, width: int) -> Text:
         kept.append((shortened(characters, width), ink))
         width -= width_of(characters)
     return kept
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number} {one if number == 1 else many or one + 's'}"
-
-
-def day(seconds: float) -> str:
-    return datetime.fromtimestamp(seconds, UTC).date().isoformat()
 
 
 def wrapped(text: Text, width: int, ink: str = "text") -> tuple[tuple[Span, ...], ...]:

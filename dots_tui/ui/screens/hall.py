@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from functools import partial
 
+from dots_tui.notation.words import day
 from dots_tui.play.listeners import Stop
 from dots_tui.play.records import HallRow
 from dots_tui.ui.paint.canvas import Action, Canvas
-from dots_tui.ui.paint.text import Text, day
+from dots_tui.ui.paint.text import Text
 from dots_tui.ui.paint.theme import Theme
 from dots_tui.ui.screens.scroll_page import ScrollPage
 from dots_tui.ui.widgets.button import Button

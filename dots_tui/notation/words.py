@@ -1,0 +1,11 @@
+"""Counts and dates, as every screen and report writes them."""
+
+from datetime import UTC, datetime
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number} {one if number == 1 else many or one + 's'}"
+
+
+def day(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).date().isoformat()
