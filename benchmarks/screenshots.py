@@ -8,15 +8,15 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.pictures import svg
-from dots_server.online import Hub
+from dots_server.online import LivePlay
 from dots_tui.engine import Engine
 from dots_tui.engine.levels import simple_line
-from dots_tui.play.account import Account
+from dots_tui.play.accounts.account import Account
+from dots_tui.play.accounts.profile import Settings
 from dots_tui.play.backend import Backend
-from dots_tui.play.clocks import parse_clock
-from dots_tui.play.online import Terms
-from dots_tui.play.records import Settings
-from dots_tui.play.seat import Seat
+from dots_tui.play.games.clocks import parse_clock
+from dots_tui.play.games.seat import Seat
+from dots_tui.play.online.terms import Terms
 from dots_tui.play.services import Services
 from dots_tui.storage import Database
 from tests.support.games import THROWN, game_of, stored
@@ -110,16 +110,14 @@ async def main() -> None:
         database = Database(Path(stack.enter_context(tempfile.TemporaryDirectory())) / "server.db")
         engine = Engine(table_mb=32)
         backend = Backend(database, engine)
-        hub = Hub(database, backend)
-        for close in (database.close, engine.close, hub.stop):
+        live_play = LivePlay(database, backend)
+        for close in (database.close, engine.close, live_play.stop):
             stack.push_async_callback(close)
-        await hub.start()
+        await live_play.start()
 
         async def arrive(name: str, wins: int = 0) -> Services:
             account = Account(backend, local=False, key=name)
-            services = Services(
-                backend, account, hub.connect(account, "127.0.0.1", "ssh -t HOST room {}".format)
-            )
+            services = Services(backend, account, live_play.connect(account, "127.0.0.1", "HOST"))
             services.instant = True
             stack.push_async_callback(services.close)
             await services.start()

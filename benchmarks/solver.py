@@ -19,9 +19,9 @@ from random import Random
 from tqdm import tqdm
 
 from dots_tui.engine.chains import Layout
-from dots_tui.engine.clock import Clock
 from dots_tui.engine.levels import simple_line
 from dots_tui.engine.solver import Solver, Unsolved
+from dots_tui.engine.time_limit import TimeLimit
 from dots_tui.notation import parse_size
 from dots_tui.rules import Board, Game
 
@@ -118,7 +118,7 @@ def empty_boards(arguments: argparse.Namespace) -> None:
     for size in arguments.boards:
         solver = Solver(arguments.table_mb)
         try:
-            with solver.until(Clock(arguments.minutes * 60).past(1)):
+            with solver.until(TimeLimit(arguments.minutes * 60).past(1)):
                 result = ours(solver)(Game.of(parse_size(size)))
             print(f"{size}: {result.value:+}, {result.nodes:,} nodes, {result.seconds:.2f} s", flush=True)
         except Unsolved:

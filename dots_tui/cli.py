@@ -9,7 +9,7 @@ from dots_tui.commands import Command, parse
 from dots_tui.engine import Engine
 from dots_tui.errors import Refused
 from dots_tui.paths import dots_home
-from dots_tui.play.account import Account
+from dots_tui.play.accounts.account import Account
 from dots_tui.play.backend import Backend
 from dots_tui.play.services import Services
 from dots_tui.storage import Database

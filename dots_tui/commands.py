@@ -10,9 +10,9 @@ from dots_tui import __version__
 from dots_tui.errors import Refused
 from dots_tui.notation import parse_size
 from dots_tui.play.archive import parse_id
-from dots_tui.play.classic import OPPONENTS, SMALLEST_SIDE, parse_opponent
 from dots_tui.play.destination import Destination
-from dots_tui.play.online import parse_room_code
+from dots_tui.play.games.classic import OPPONENTS, SMALLEST_SIDE, parse_opponent
+from dots_tui.play.online.terms import parse_room_code
 
 F = TypeVar("F", bound=Callable[..., object])
 

@@ -6,8 +6,8 @@ from contextlib import closing
 from dots_tui.commands import Command
 from dots_tui.errors import Refused
 from dots_tui.notation import gamefile
-from dots_tui.play.classic import Setup, under_way
 from dots_tui.play.destination import Destination
+from dots_tui.play.games.classic import asked_for, under_way
 from dots_tui.play.services import Services
 from dots_tui.text import report
 from dots_tui.text.console import Console, read_up_to
@@ -35,15 +35,11 @@ async def _as_text_command(destination: Destination, services: Services, console
     if destination.board or destination.opponent:
         with closing(await services.classic()) as seat:
             state = seat.state
-        current = Setup.of(state)
-        wanted = Setup(
-            destination.board or current.board, destination.opponent or current.opponent, current.side
-        )
-        new_game = f"classic {wanted.board} {wanted.opponent}"
-        if wanted != current and under_way(state):
+        if wanted := asked_for(destination, state):
+            new_game = f"classic {wanted.board} {wanted.opponent}"
+            if not under_way(state):
+                return new_game
             console.write_error(f"A game is under way. To replace it, type: {new_game}\n")
-        elif wanted != current or state.record.over:
-            return new_game
     words = (destination.screen, destination.room, destination.game_id)
     return "" if destination.screen == "home" else " ".join(str(word) for word in words if word is not None)
 

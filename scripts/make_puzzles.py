@@ -10,8 +10,8 @@ from itertools import islice, product
 from pathlib import Path
 from random import Random
 
+from dots_tui.engine.captures import settle
 from dots_tui.engine.chains import LONG, Layout, structure
-from dots_tui.engine.offers import settle
 from dots_tui.engine.solver import Solver
 from dots_tui.notation import line_name
 from dots_tui.play.learn import puzzles

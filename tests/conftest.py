@@ -5,9 +5,9 @@ import asyncio
 import pytest
 from hypothesis import HealthCheck, settings
 
-from dots_server.online import Hub
+from dots_server.online import LivePlay
 from dots_tui.engine import Engine
-from dots_tui.play.account import Account
+from dots_tui.play.accounts.account import Account
 from dots_tui.play.backend import Backend
 from dots_tui.play.services import Services
 from dots_tui.storage import Database
@@ -56,10 +56,12 @@ async def connect(backend):
     """Makes one connection's services: `await connect()` is a guest, `await connect(key="k")` has a key."""
     made = []
 
-    async def make(key=None, local=False, hub=None):
+    async def make(key=None, local=False, live_play=None):
         account = Account(backend, local=local, key=key)
         services = Services(
-            backend, account, hub and hub.connect(account, "127.0.0.1", "ssh -t HOST room {}".format)
+            backend,
+            account,
+            live_play and live_play.connect(account, "127.0.0.1", "HOST"),
         )
         services.instant = True
         made.append(services)
@@ -78,14 +80,14 @@ async def services(connect):
 
 
 @pytest.fixture
-async def hub(database, backend):
-    started = Hub(database, backend)
+async def live_play(database, backend):
+    started = LivePlay(database, backend)
     await started.start()
     yield started
     await started.stop()
 
 
 @pytest.fixture
-def visit(hub, connect):
+def visit(live_play, connect):
     """Like `connect`, on a server with live play."""
-    return lambda key=None: connect(key, hub=hub)
+    return lambda key=None: connect(key, live_play=live_play)

@@ -9,11 +9,11 @@ import sys
 from textual.containers import Grid
 from textual.widgets import Static
 
+from dots_server.session.app_runner import AppRunner
+from dots_server.session.textual_internals import Tenant
 from dots_server.settings import load_settings
-from dots_server.ssh.app_runner import AppRunner
 from dots_server.ssh.host_key import load_host_key
 from dots_server.ssh.listener import Listener, bind
-from dots_server.ssh.textual_internals import Tenant
 from dots_tui.paths import dots_home
 
 SIDE = 11

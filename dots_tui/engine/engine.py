@@ -6,11 +6,11 @@ from pathlib import Path
 from random import Random
 from typing import cast
 
-from dots_tui.engine.allowance import Allowance
 from dots_tui.engine.answers import LEVELS, Analysis, Hint, Value
 from dots_tui.engine.levels import simple_line, streak_is_perfect, streak_line
 from dots_tui.engine.messages import Ask
 from dots_tui.engine.pool import Job, Pool
+from dots_tui.engine.time_share import TimeShare
 from dots_tui.errors import Refused, quoted
 from dots_tui.rules import Game
 
@@ -32,7 +32,7 @@ class Engine:
         cache_dir: Path | None = None,
         seconds_per_minute: float | None = None,
     ) -> None:
-        self._allowance = Allowance(seconds_per_minute)
+        self._allowance = TimeShare(seconds_per_minute)
         self._pool = Pool(workers, table_mb, cache_dir, self._allowance)
         self._random = Random()
 

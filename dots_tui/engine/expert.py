@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 from dots_tui.engine.analysis import line_estimates, within_reach
 from dots_tui.engine.answers import Hint
+from dots_tui.engine.captures import settle
 from dots_tui.engine.chains import LONG, Layout
-from dots_tui.engine.clock import Clock
-from dots_tui.engine.offers import settle
 from dots_tui.engine.reasons import reason
 from dots_tui.engine.solver import Solver, Unsolved
+from dots_tui.engine.time_limit import TimeLimit
 from dots_tui.engine.tree import likeliest_win
 from dots_tui.rules import Game
 
@@ -33,16 +33,16 @@ class _Proof:
     losing: list[int] = field(default_factory=list)
 
 
-def expert_line(solver: Solver, game: Game, clock: Clock) -> int:
-    return _choose(solver, game, clock, set_traps=True)[0]
+def expert_line(solver: Solver, game: Game, limit: TimeLimit) -> int:
+    return _choose(solver, game, limit, set_traps=True)[0]
 
 
-def hint(solver: Solver, game: Game, clock: Clock) -> Hint:
-    slot, certain = _choose(solver, game, clock, set_traps=False)
+def hint(solver: Solver, game: Game, limit: TimeLimit) -> Hint:
+    slot, certain = _choose(solver, game, limit, set_traps=False)
     return Hint(slot, certain, reason(game, slot, certain))
 
 
-def _choose(solver: Solver, game: Game, clock: Clock, *, set_traps: bool) -> tuple[int, bool]:
+def _choose(solver: Solver, game: Game, limit: TimeLimit, *, set_traps: bool) -> tuple[int, bool]:
     """A line, and whether it is proved to have the best value."""
     layout = Layout.of(game)
     slots = _candidates(layout)
@@ -55,14 +55,14 @@ def _choose(solver: Solver, game: Game, clock: Clock, *, set_traps: bool) -> tup
         """A lost position's margin matters less than a chance of winning after all."""
         return proof.slot is None or (set_traps and proof.value < to_draw and not proof.complete)
 
-    if within_reach(layout, clock):
-        with solver.until(lambda: clock.past(_PROOF_SHARE if needs_guess() else 1)()), suppress(Unsolved):
+    if within_reach(layout, limit):
+        with solver.until(lambda: limit.past(_PROOF_SHARE if needs_guess() else 1)()), suppress(Unsolved):
             _prove(solver, layout, slots, to_draw, proof)
     if proof.slot is None or needs_guess():
         hopeful = [slot for slot in slots if slot not in proof.losing] or slots
-        return _best_guess(solver, layout, hopeful, to_draw + 1, clock), False
+        return _best_guess(solver, layout, hopeful, to_draw + 1, limit), False
     if set_traps and proof.value < to_draw:
-        return _best_trap(solver, layout, slots, proof.slot, to_draw, clock), False
+        return _best_trap(solver, layout, slots, proof.slot, to_draw, limit), False
     return proof.slot, proof.complete
 
 
@@ -91,25 +91,25 @@ def _prove(solver: Solver, layout: Layout, slots: list[int], to_draw: int, proof
     proof.complete = True
 
 
-def _best_guess(solver: Solver, layout: Layout, slots: list[int], target: int, clock: Clock) -> int:
+def _best_guess(solver: Solver, layout: Layout, slots: list[int], target: int, limit: TimeLimit) -> int:
     closing, safe = layout.lines()
     most_given = 0 if len(safe) > _SAFE_LINES_BEFORE_SACRIFICES else LONG - 1
     short = [slot for slot in slots if len(layout.chain_through(slot).boxes) <= most_given]
     if short and not closing:
-        return likeliest_win(solver, layout, short, target, clock)
-    values = line_estimates(solver, layout, slots, clock)
+        return likeliest_win(solver, layout, short, target, limit)
+    values = line_estimates(solver, layout, slots, limit)
     return max(slots, key=values.__getitem__)
 
 
 def _best_trap(
-    solver: Solver, layout: Layout, slots: list[int], best: int, to_draw: int, clock: Clock
+    solver: Solver, layout: Layout, slots: list[int], best: int, to_draw: int, limit: TimeLimit
 ) -> int:
     """Of the safe lines and the best ones, that which most of the natural replies would fail to punish."""
     closing, safe = layout.lines()
     if closing:
         return best
     promise = {best: 0.0}
-    with solver.until(clock.past(1)), suppress(Unsolved):
+    with solver.until(limit.past(1)), suppress(Unsolved):
         best_value = solver.line_value(layout, best)
         for slot in dict.fromkeys([best, *slots]):
             if slot not in safe and not solver.line_at_least(layout, slot, best_value):

@@ -2,8 +2,9 @@
 
 from random import Random
 
+from dots_tui.engine.captures import Captures, settle
 from dots_tui.engine.chains import Chain, Layout, members
-from dots_tui.engine.offers import Offer, settle
+from dots_tui.engine.stages import stage_of
 from dots_tui.rules import Game
 
 EASY_BREADTH = 3
@@ -15,12 +16,12 @@ HARD_BREADTH = 3
 
 
 def streak_is_perfect(game: Game, match: int) -> bool:
-    return match >= 3 and game.board.slot_count - len(game.lines) <= (12 if match <= 5 else 16)
+    return 0 < game.board.slot_count - len(game.lines) <= stage_of(match).perfect_lines
 
 
 def streak_line(game: Game, match: int, random: Random) -> int:
     """Streak's AI before it turns perfect."""
-    if match >= 3:
+    if stage_of(match).perfect_lines:
         return simple_line(game, "medium", random)
     return random.choice(Layout.of(game).lines()[0] or game.empty_slots)
 
@@ -52,7 +53,7 @@ def _fewest_ready(layout: Layout, random: Random) -> int:
     return min(slots[:EASY_BREADTH], key=lambda slot: sum(layout.gaps[box] == 2 for box in beside[slot]))
 
 
-def _cheapest(layout: Layout, chains: list[Chain]) -> tuple[Chain, Offer]:
+def _cheapest(layout: Layout, chains: list[Chain]) -> tuple[Chain, Captures]:
     """The chain whose opening gives away the fewest boxes, and that offer."""
     best, *others = sorted(chains, key=lambda chain: len(chain.boxes))
     best_offer = settle(layout.without(best.opening))
@@ -64,19 +65,19 @@ def _cheapest(layout: Layout, chains: list[Chain]) -> tuple[Chain, Offer]:
     return best, best_offer
 
 
-def _take_or_decline(offer: Offer) -> int:
+def _take_or_decline(offer: Captures) -> int:
     assert offer.take is not None
     if offer.decline is None or offer.free:
         return offer.take
     return offer.decline if _outlook_after(offer, HARD_SIGHT) < -offer.handout else offer.take
 
 
-def _outlook(offer: Offer, sight: int) -> int:
+def _outlook(offer: Captures, sight: int) -> int:
     """The mover's gain over the next lines, if each side always gives away as little as it can."""
     return min(offer.boxes, sight) if offer.boxes + 1 >= sight else offer.value(_outlook_after(offer, sight))
 
 
-def _outlook_after(offer: Offer, sight: int) -> int:
+def _outlook_after(offer: Captures, sight: int) -> int:
     if not offer.rest.empty:
         return 0
     return -_outlook(_cheapest(offer.rest, offer.rest.chains())[1], sight - offer.boxes - 1)

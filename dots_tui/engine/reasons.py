@@ -1,7 +1,7 @@
 """A few true words on what a hinted line does."""
 
+from dots_tui.engine.captures import settle
 from dots_tui.engine.chains import LONG, Layout, structure
-from dots_tui.engine.offers import settle
 from dots_tui.rules import Game
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")

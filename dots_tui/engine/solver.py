@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
+from dots_tui.engine.captures import settle
 from dots_tui.engine.chains import GROUND, Chain, Layout, members
 from dots_tui.engine.kernel import compiler, graph, playout, search, table
-from dots_tui.engine.offers import settle
 from dots_tui.rules import Board, Game
 
 _POLL_SECONDS = 0.004

@@ -10,9 +10,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from dots_tui.engine.chains import LONG, Layout, members
-from dots_tui.engine.clock import Clock
 from dots_tui.engine.kernel.playout import play, play_down
 from dots_tui.engine.solver import Solver, Unsolved
+from dots_tui.engine.time_limit import TimeLimit
 
 LEAF_CHAINS = 19
 """A playout is solved exactly once this few chains are left."""
@@ -35,10 +35,10 @@ class _Node:
         return max(self.children, key=lambda node: node.wins / node.visits + spread / math.sqrt(node.visits))
 
 
-def likeliest_win(solver: Solver, layout: Layout, slots: list[int], target: int, clock: Clock) -> int:
+def likeliest_win(solver: Solver, layout: Layout, slots: list[int], target: int, limit: TimeLimit) -> int:
     """Which of these lines, none of which opens a long chain, most often reaches the target."""
     root = _Node(-1, 0)
-    with solver.until(clock.past(1)), suppress(Unsolved):
+    with solver.until(limit.past(1)), suppress(Unsolved):
         chains = solver.load(layout)
         start = solver.graphs[:1].copy()
         root.children = [child for child in _children(solver) if chains[child.chain].opening in slots]

@@ -11,11 +11,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
-from dots_tui.engine.clock import Clock
 from dots_tui.engine.messages import READY, Hurry, Query, Reply
+from dots_tui.engine.time_limit import TimeLimit
 
 _NICENESS = 5
-_Inbox = queue.SimpleQueue[tuple[Query, Clock]]
+_Inbox = queue.SimpleQueue[tuple[Query, TimeLimit]]
 _sending = threading.Lock()
 
 
@@ -29,19 +29,19 @@ def main(table_mb: int, cache_dir: Path | None) -> None:
 
 
 def _listen(slow: _Inbox, quick: _Inbox) -> None:
-    clock = Clock(0)
+    limit = TimeLimit(0)
     while True:
         try:
             message: Query | Hurry = pickle.load(sys.stdin.buffer)
         except EOFError:
             return
         if isinstance(message, Hurry):
-            clock.seconds = message.seconds
+            limit.seconds = message.seconds
         elif message.ask == "perfect":
-            quick.put((message, Clock(message.seconds)))
+            quick.put((message, TimeLimit(message.seconds)))
         else:
-            clock = Clock(message.seconds)
-            slow.put((message, clock))
+            limit = TimeLimit(message.seconds)
+            slow.put((message, limit))
 
 
 def _work(slow: _Inbox, quick: _Inbox, table_mb: int, cache_dir: Path | None) -> None:
@@ -59,8 +59,8 @@ def _work(slow: _Inbox, quick: _Inbox, table_mb: int, cache_dir: Path | None) ->
 
     def answer(inbox: _Inbox, solver: Solver) -> None:
         while True:
-            query, clock = inbox.get()
-            _send(Reply(query.number, thinkers[query.ask](solver, query.game, clock), clock.elapsed))
+            query, limit = inbox.get()
+            _send(Reply(query.number, thinkers[query.ask](solver, query.game, limit), limit.elapsed))
 
     large, small = Solver(table_mb, cache_dir), Solver(1, cache_dir)
     threading.Thread(target=_exit_after, args=(lambda: answer(quick, small),)).start()

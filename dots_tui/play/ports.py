@@ -3,7 +3,8 @@
 from collections.abc import Callable, Collection
 from typing import Protocol, TypeVar
 
-from dots_tui.play.records import GameRecord, HallRow, Key, Kind, Profile, Run, Settings
+from dots_tui.play.accounts.profile import Key, Profile, Settings
+from dots_tui.play.records import GameRecord, HallRow, Kind, Run
 
 T = TypeVar("T")
 

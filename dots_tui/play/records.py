@@ -1,44 +1,15 @@
-"""What is stored about players and games, as immutable values. Times are seconds since the epoch."""
+"""What is stored about games, as immutable values. Times are seconds since the epoch."""
 
-from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from typing import Literal
 
-from dots_tui.play.clocks import Clocks
+from dots_tui.play.games.clocks import Clocks
 from dots_tui.rules import Game
 
 Kind = Literal["streak", "classic", "online", "practice"]
 Reason = Literal["boxes", "resign", "time", "abandoned", "void"]
 
 DESERTED_AFTER_SECONDS = 3600
-PACES = {"slow": 1.0, "normal": 0.5, "fast": 0.2, "instant": 0.0}
-"""The least time, in seconds, between two of the computer's lines."""
-
-
-@dataclass(frozen=True)
-class Settings:
-    theme: str = "dark"
-    ascii: bool = False
-    pace: str = "normal"
-    challenges: bool = True
-
-    @classmethod
-    def of(cls, stored: dict[str, Any]) -> "Settings":
-        return cls(**{name: value for name, value in stored.items() if name in cls.__dataclass_fields__})
-
-
-@dataclass(frozen=True)
-class Profile:
-    id: int
-    name: str
-    guest: bool = False
-    settings: Settings = field(default_factory=Settings)
-    banned: bool = False
-
-
-@dataclass(frozen=True)
-class Key:
-    fingerprint: str
-    added_at: float
 
 
 @dataclass(frozen=True)
@@ -104,6 +75,11 @@ class GameRecord:
     @property
     def turn(self) -> int | None:
         return self.game.turn if self.started and not self.over else None
+
+    @property
+    def counts(self) -> bool:
+        """A live game that ends before both players have drawn a line is void."""
+        return len(set(self.game.movers)) == 2
 
     @property
     def streak(self) -> int:

@@ -3,16 +3,16 @@
 from collections.abc import Awaitable, Callable
 
 from dots_tui.errors import Refused
-from dots_tui.play.account import Account
+from dots_tui.play.accounts.account import Account
+from dots_tui.play.accounts.profile import PACES
 from dots_tui.play.archive import Archive
 from dots_tui.play.backend import Backend
-from dots_tui.play.classic import ClassicSeat, Setup
+from dots_tui.play.games.classic import ClassicSeat, Setup
+from dots_tui.play.games.practice import PracticeSeat
+from dots_tui.play.games.state import SeatState
+from dots_tui.play.games.streak import StreakSeat
 from dots_tui.play.hall import Hall
-from dots_tui.play.online import Online
-from dots_tui.play.practice import PracticeSeat
-from dots_tui.play.records import PACES
-from dots_tui.play.state import SeatState
-from dots_tui.play.streak import StreakSeat
+from dots_tui.play.online.ports import Online
 from dots_tui.rules import Game
 
 

@@ -7,7 +7,7 @@ from sqlalchemy import Row
 
 from dots_tui.errors import Refused
 from dots_tui.notation import line_name, parse_size
-from dots_tui.play.clocks import Clocks, TimeControl
+from dots_tui.play.games.clocks import Clocks, TimeControl
 from dots_tui.play.records import GameRecord, Live, Run
 from dots_tui.rules import Board, Game
 from dots_tui.storage.faults import damaged

@@ -6,7 +6,8 @@ from sqlalchemy import ColumnElement, Select, bindparam, or_, select
 
 from dots_tui.notation import parse_size
 from dots_tui.play import topics
-from dots_tui.play.online import Offer, Terms
+from dots_tui.play.online.records import Offer
+from dots_tui.play.online.terms import Terms
 from dots_tui.storage.game_rows import time_control, time_control_columns
 from dots_tui.storage.repository import Repository
 from dots_tui.storage.tables import offer, player

@@ -7,8 +7,11 @@ from typing import Any
 from sqlalchemy import ColumnElement, Row, bindparam, exists, or_, select
 
 from dots_tui.play import topics
-from dots_tui.play.records import Key, Profile, Settings
+from dots_tui.play.accounts.profile import Key, Profile, Settings
+from dots_tui.storage.offers import Offers
 from dots_tui.storage.repository import Repository
+from dots_tui.storage.scores import Scores
+from dots_tui.storage.study import Study
 from dots_tui.storage.tables import completed, game, player, player_key, player_name, presence, restore, run
 
 NAMES_KEPT = 20
@@ -109,18 +112,18 @@ class Players(Repository):
             )
         for table in (run, player_name):
             self._execute(table.update().where(table.c.player_id == player_id).values(player_id=into_id))
-        for item in self._tx.study.completed(player_id):
+        for item in Study(self._tx).completed(player_id):
             self._put(completed, player_id=into_id, item=item)
-        self._tx.scores.refresh(into_id)
+        Scores(self._tx).refresh(into_id)
         self.delete(player_id)
 
     def delete(self, player_id: int) -> None:
         """Games against other people stay, without the name: they are the other player's too."""
-        self._tx.offers.cancel_all_of(player_id)
+        Offers(self._tx).cancel_all_of(player_id)
         theirs = or_(game.c.player1_id == player_id, game.c.player2_id == player_id)
         self._execute(game.delete().where(theirs, game.c.kind != "online"))
         self._execute(run.delete().where(run.c.player_id == player_id))
-        self._tx.scores.refresh(player_id)
+        Scores(self._tx).refresh(player_id)
         self._execute(player.delete().where(player.c.id == player_id))
         self._tx.notify(topics.LOBBY)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, bindparam, func, select
 
 from dots_tui.play import topics
+from dots_tui.storage.offers import Offers
 from dots_tui.storage.repository import Repository
 from dots_tui.storage.tables import node, offer, player, presence
 
@@ -13,7 +14,9 @@ _BEAT = node.update().where(node.c.id == bindparam("node"))
 
 
 @dataclass(frozen=True)
-class Connection:
+class Listing:
+    """A connection, as every process sees it."""
+
     id: str
     node_id: str
     player_id: int
@@ -63,11 +66,9 @@ class Presence(Repository):
         beat_at: float | None = self._execute(query).scalar()
         return beat_at
 
-    def connections(self) -> list[Connection]:
+    def connections(self) -> list[Listing]:
         rows = self._execute(select(presence, player.c.name).join(player).order_by(presence.c.since))
-        return [
-            Connection(row.id, row.node_id, row.player_id, row.name, row.address, row.since) for row in rows
-        ]
+        return [Listing(row.id, row.node_id, row.player_id, row.name, row.address, row.since) for row in rows]
 
     def people(self, limit: int) -> dict[int, str]:
         """Names by id, of the latest to arrive."""
@@ -79,7 +80,7 @@ class Presence(Repository):
         return self._execute(select(func.count(presence.c.player_id.distinct()))).scalar_one()
 
     def _remove(self, which: ColumnElement[bool]) -> set[int]:
-        self._tx.offers.cancel_where(offer.c.presence_id.in_(select(presence.c.id).where(which)))
+        Offers(self._tx).cancel_where(offer.c.presence_id.in_(select(presence.c.id).where(which)))
         players = set(self._execute(presence.delete().where(which).returning(presence.c.player_id)).scalars())
         if players:
             self._tx.notify(topics.LOBBY)

@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from dots_tui.play.records import Profile, Settings
+from dots_tui.play.accounts.profile import Profile, Settings
 
 
 def last_profile(path: Path) -> Profile | None:

@@ -1,16 +1,15 @@
 """What every repository is made of."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sqlalchemy import Table
 from sqlalchemy.dialects import postgresql, sqlite
 
-if TYPE_CHECKING:
-    from dots_tui.storage.transaction import SqlTransaction
+from dots_tui.storage.unit_of_work import UnitOfWork
 
 
 class Repository:
-    def __init__(self, tx: "SqlTransaction") -> None:
+    def __init__(self, tx: UnitOfWork) -> None:
         self._tx = tx
         self._execute = tx.connection.execute
 

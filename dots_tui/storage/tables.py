@@ -169,7 +169,8 @@ class Presence(Base, table=True):
     since: float = real()
 
 
-class Offer(Base, table=True):
+class OpenOffer(Base, table=True):
+    __tablename__ = "offer"
     __table_args__ = NEVER_REUSE_IDS
     id: int = Field(primary_key=True)
     player_id: int = part_of("player", unique=True)
@@ -227,7 +228,7 @@ tally = _table(Tally)
 rating = _table(Rating)
 node = _table(Node)
 presence = _table(Presence)
-offer = _table(Offer)
+offer = _table(OpenOffer)
 address_ban = _table(AddressBan)
 restore = _table(Restore)
 reviewed_position = _table(ReviewedPosition)

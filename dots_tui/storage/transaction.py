@@ -1,7 +1,5 @@
 """One unit of work, and the repositories that act within it."""
 
-from sqlalchemy import Connection, text
-
 from dots_tui.storage.bans import Bans
 from dots_tui.storage.games import Games
 from dots_tui.storage.offers import Offers
@@ -10,27 +8,10 @@ from dots_tui.storage.presence import Presence
 from dots_tui.storage.ratings import Ratings
 from dots_tui.storage.scores import Scores
 from dots_tui.storage.study import Study
+from dots_tui.storage.unit_of_work import UnitOfWork
 
-_LOCK = text("SELECT pg_advisory_xact_lock(hashtextextended(:name, 0))")
 
-
-class SqlTransaction:
-    def __init__(self, connection: Connection, now: float) -> None:
-        self.connection, self.now = connection, now
-        self.on_postgres = connection.dialect.name == "postgresql"
-        self.topics: set[str] = set()
-        self.alone = not self.on_postgres
-        """Whether all other writers are shut out already, as they always are on SQLite."""
-        self._locked: set[str] = set()
-
-    def lock(self, name: str) -> None:
-        if not self.alone and name not in self._locked:
-            self.connection.execute(_LOCK, {"name": name})
-            self._locked.add(name)
-
-    def notify(self, topic: str) -> None:
-        self.topics.add(topic)
-
+class SqlTransaction(UnitOfWork):
     # Made on demand: holding them would be a reference cycle, and the server collects those rarely.
 
     @property

@@ -1,17 +1,17 @@
 """Text mode's commands for who you are."""
 
 from dots_tui.errors import Refused
-from dots_tui.play.identity import LINK_CODE_SECONDS
+from dots_tui.play.accounts.identity import LINK_CODE_SECONDS
 from dots_tui.play.services import Services
 from dots_tui.text.listings import keys_reply
+from dots_tui.text.open_game import OpenGame
 from dots_tui.text.reply import Reply, done
-from dots_tui.text.table import Table
 from dots_tui.text.verbs import verb
 
 
 class AccountVerbs:
-    def __init__(self, services: Services, table: Table) -> None:
-        self._services, self._account, self._table = services, services.account, table
+    def __init__(self, services: Services, open_game: OpenGame) -> None:
+        self._services, self._account, self._open_game = services, services.account, open_game
 
     def hello(self) -> Reply:
         name, code = self._account.profile.name, self._account.resume_code
@@ -67,6 +67,6 @@ class AccountVerbs:
         return await self._as_new_player() if self._account.local else done("Your profile is deleted.")
 
     async def _as_new_player(self) -> Reply:
-        self._table.leave()
+        self._open_game.leave()
         await self._services.start()
         return self.hello()

@@ -4,12 +4,12 @@ from contextlib import closing
 
 from dots_tui.errors import Refused
 from dots_tui.notation import line_name, parse_size
-from dots_tui.play.classic import SMALLEST_SIDE, ClassicSeat, Setup, parse_opponent
+from dots_tui.play.games.classic import SMALLEST_SIDE, ClassicSeat, Setup, parse_opponent
+from dots_tui.play.games.streak import StreakSeat
 from dots_tui.play.services import Services
-from dots_tui.play.streak import StreakSeat
 from dots_tui.text.listings import hall_reply
+from dots_tui.text.open_game import OpenGame
 from dots_tui.text.reply import Reply
-from dots_tui.text.table import Table
 from dots_tui.text.verbs import verb
 
 
@@ -22,12 +22,12 @@ def parse_setup(text: str) -> Setup:
 
 
 class GameVerbs:
-    def __init__(self, services: Services, table: Table) -> None:
-        self._services, self._table = services, table
+    def __init__(self, services: Services, open_game: OpenGame) -> None:
+        self._services, self._open_game = services, open_game
 
     @verb("streak", "open your Streak run")
     async def streak(self) -> None:
-        self._table.sit(await self._services.streak())
+        self._open_game.sit(await self._services.streak())
 
     @verb("start", "begin the next Streak match")
     async def start(self) -> None:
@@ -43,21 +43,21 @@ class GameVerbs:
 
     @verb("reset", "start Streak over from zero")
     async def reset(self) -> None:
-        if not isinstance(self._table.held, StreakSeat):
-            self._table.sit(await self._services.streak(), quietly=True)
+        if not isinstance(self._open_game.held, StreakSeat):
+            self._open_game.sit(await self._services.streak(), quietly=True)
         await self._streak_seat().reset()
 
     @verb("classic [SIZE OPPONENT [second]]", "open your Classic game, or begin one: classic 5x5 hard")
     async def classic(self, rest: str) -> None:
         setup = parse_setup(rest) if rest else None
-        if setup and isinstance(self._table.held, ClassicSeat):
-            await self._table.held.new_game(setup)
+        if setup and isinstance(self._open_game.held, ClassicSeat):
+            await self._open_game.held.new_game(setup)
         else:
-            self._table.sit(await self._services.classic(setup))
+            self._open_game.sit(await self._services.classic(setup))
 
     @verb("hint", "name a good line, in Classic")
     async def hint(self) -> Reply:
-        seat = self._table.seat
+        seat = self._open_game.seat
         hint = await seat.hint()
         line = line_name(seat.state.game.board, hint.slot)
         words = f"{line} {hint.reason}. {'This is certain.' if hint.certain else 'This is an estimate.'}"
@@ -65,11 +65,11 @@ class GameVerbs:
 
     @verb("undo", "take back your last line, in Classic")
     async def undo(self) -> None:
-        await self._table.seat.undo()
+        await self._open_game.seat.undo()
 
     @verb("board", "repeat the state of the game")
     async def board(self) -> Reply:
-        return self._table.picture()
+        return self._open_game.picture()
 
     @verb("hall [week]", "list the Hall of Fame")
     async def hall(self, period: str) -> Reply:
@@ -78,6 +78,6 @@ class GameVerbs:
         return hall_reply(await self._services.hall.rows(self._services.account.profile.id, bool(period)))
 
     def _streak_seat(self) -> StreakSeat:
-        if not isinstance(self._table.held, StreakSeat):
+        if not isinstance(self._open_game.held, StreakSeat):
             raise Refused("no-game", "Streak is not open. Type streak first.")
-        return self._table.held
+        return self._open_game.held

@@ -7,9 +7,11 @@ from typing import Any
 from rich.cells import set_cell_size
 
 from dots_tui.notation.words import day
-from dots_tui.play.names import MAX_CELLS
-from dots_tui.play.online import Leader, ListedGame, Lobby, Offer, PlayerCard, Rating, Terms
-from dots_tui.play.records import HallRow, Key
+from dots_tui.play.accounts.names import MAX_CELLS
+from dots_tui.play.accounts.profile import Key
+from dots_tui.play.online.records import Leader, ListedGame, Lobby, Offer, PlayerCard, Rating
+from dots_tui.play.online.terms import Terms
+from dots_tui.play.records import HallRow
 from dots_tui.text.reply import Reply
 
 

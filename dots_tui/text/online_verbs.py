@@ -6,17 +6,19 @@ from dataclasses import replace
 
 from dots_tui.errors import Refused
 from dots_tui.play.archive import parse_id
-from dots_tui.play.online import Inbox, LiveSeat, Offer, Online, Terms, parse_room_code, parse_terms
+from dots_tui.play.online.ports import LiveSeat, Online
+from dots_tui.play.online.records import Inbox, Offer
+from dots_tui.play.online.terms import Terms, parse_room_code, parse_terms
 from dots_tui.play.services import Services
 from dots_tui.text import listings
+from dots_tui.text.open_game import OpenGame
 from dots_tui.text.reply import Reply, done, notice
-from dots_tui.text.table import Table
 from dots_tui.text.verbs import parse_switch, verb
 
 
 class OnlineVerbs:
-    def __init__(self, services: Services, table: Table, say: Callable[[Reply], None]) -> None:
-        self._services, self._table, self._say = services, table, say
+    def __init__(self, services: Services, open_game: OpenGame, say: Callable[[Reply], None]) -> None:
+        self._services, self._open_game, self._say = services, open_game, say
         self._waiting_after: Inbox | None = None
         """The inbox as it was when this connection asked for a game, for as long as it waits for one."""
         self._announced: set[int] = set()
@@ -29,7 +31,9 @@ class OnlineVerbs:
         """Tells what has come of this connection's offer, and of any new challenge."""
         inbox, before = self._online.inbox, self._waiting_after
         if before and inbox.game_id and inbox.game_id != before.game_id:
-            self._table.sit(await self._online.seat(inbox.game_id, self._services.bot), from_the_start=True)
+            self._open_game.sit(
+                await self._online.seat(inbox.game_id, self._services.bot), from_the_start=True
+            )
             self._waiting_after = None
         elif before and inbox.offer is None:
             self._waiting_after = None
@@ -97,8 +101,8 @@ class OnlineVerbs:
     async def resign(self) -> None:
         seat = (
             await self._live_seat()
-            if self._online.inbox.playing or not self._table.held
-            else self._table.held
+            if self._online.inbox.playing or not self._open_game.held
+            else self._open_game.held
         )
         await seat.resign()
 
@@ -147,14 +151,14 @@ class OnlineVerbs:
         return Reply("waiting", words)
 
     async def _sit(self, game_id: int, quietly: bool = False) -> None:
-        self._table.sit(await self._online.seat(game_id, self._services.bot), quietly=quietly)
+        self._open_game.sit(await self._online.seat(game_id, self._services.bot), quietly=quietly)
 
     async def _live_seat(self) -> LiveSeat:
-        game_id, held = self._game_in_progress(), self._table.held
+        game_id, held = self._game_in_progress(), self._open_game.held
         if held is None or held.state.record.id != game_id:
             await self._sit(game_id, quietly=True)
-        assert isinstance(self._table.held, LiveSeat)
-        return self._table.held
+        assert isinstance(self._open_game.held, LiveSeat)
+        return self._open_game.held
 
     def _game_in_progress(self) -> int:
         inbox = self._online.inbox

@@ -7,12 +7,12 @@ from collections.abc import Callable
 from dots_tui.errors import Refused
 from dots_tui.notation import diagram, gamefile, line_name, words
 from dots_tui.play.backend import Backend
+from dots_tui.play.games.solo import is_being_played
 from dots_tui.play.learn import puzzles, wording
 from dots_tui.play.learn.analyst import analyse
 from dots_tui.play.learn.review import Review
 from dots_tui.play.ports import Transaction
 from dots_tui.play.records import GameRecord
-from dots_tui.play.solo import is_being_played
 
 _COLOURS = ("Red", "Blue")
 _MAX_NAME = 60

@@ -12,8 +12,8 @@ from dots_tui.text.account_verbs import AccountVerbs
 from dots_tui.text.console import Console, read_lines
 from dots_tui.text.game_verbs import GameVerbs
 from dots_tui.text.online_verbs import OnlineVerbs
+from dots_tui.text.open_game import OpenGame
 from dots_tui.text.reply import Reply, done, error, notice
-from dots_tui.text.table import Table
 from dots_tui.text.verbs import parse_switch, verb, verbs_of
 
 MAX_LINE = 1000
@@ -25,10 +25,10 @@ class TextSession:
     def __init__(self, services: Services, console: Console, as_json: bool, max_line: int = MAX_LINE) -> None:
         services.instant, services.bot = True, as_json
         self._services, self._console, self._json, self._max_line = services, console, as_json, max_line
-        self._table = Table(self._say, self._troubled)
-        self._account_verbs = AccountVerbs(services, self._table)
-        self._online_verbs = OnlineVerbs(services, self._table, self._say)
-        self._local_verbs = verbs_of(GameVerbs(services, self._table)) | verbs_of(self._account_verbs)
+        self._open_game = OpenGame(self._say, self._troubled)
+        self._account_verbs = AccountVerbs(services, self._open_game)
+        self._online_verbs = OnlineVerbs(services, self._open_game, self._say)
+        self._local_verbs = verbs_of(GameVerbs(services, self._open_game)) | verbs_of(self._account_verbs)
         self._local_verbs |= verbs_of(self)
         self._verbs = self._local_verbs | verbs_of(self._online_verbs)
         self._busy = asyncio.Lock()
@@ -49,7 +49,7 @@ class TextSession:
                     break
         finally:
             news.cancel()
-            self._table.leave()
+            self._open_game.leave()
 
     @verb("help", "list the commands")
     async def help(self) -> Reply:
@@ -77,7 +77,7 @@ class TextSession:
             return await known.obey("".join(rest).strip())
         if _WORD.match(first):
             raise Refused("unknown-command", f"{quoted(first)} is not a command. Type help for the list.")
-        seat = self._table.seat
+        seat = self._open_game.seat
         await seat.play(
             parse_line(seat.state.game.board, line.strip().removeprefix(":")), seat.state.revision
         )
@@ -85,9 +85,9 @@ class TextSession:
 
     async def _finish(self, line: str | None) -> None:
         async with self._busy:
-            if self._table.held:
-                await self._table.held.refresh()
-            player_id, before = self._services.account.profile.id, self._table.told
+            if self._open_game.held:
+                await self._open_game.held.refresh()
+            player_id, before = self._services.account.profile.id, self._open_game.told
             try:
                 if reply := await self._obey(line):
                     self._say(reply)
@@ -98,10 +98,11 @@ class TextSession:
             except Refused as refusal:
                 self._say(error(refusal.code, refusal.message))
             try:
-                if self._table.held:
-                    await self._table.held.settled()
+                if self._open_game.held:
+                    await self._open_game.held.settled()
             except Refused as trouble:
-                if self._table.told is not before:  # Only the command that called for the reply waits for it.
+                # Only the command that called for the reply waits for it.
+                if self._open_game.told is not before:
                     self._say(error(trouble.code, f"The computer's reply is held up. {trouble.message}"))
 
     async def _tell_news(self) -> None:

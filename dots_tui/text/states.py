@@ -3,9 +3,9 @@
 from typing import Any
 
 from dots_tui.notation import diagram, line_name
-from dots_tui.play.clocks import clock_face
+from dots_tui.play.games.clocks import clock_face
+from dots_tui.play.games.state import SeatState
 from dots_tui.play.records import GameRecord
-from dots_tui.play.state import SeatState
 from dots_tui.rules import other
 from dots_tui.text.reply import Reply
 

@@ -8,8 +8,8 @@ from textual.app import App
 from textual.notifications import SeverityLevel
 
 from dots_tui.errors import Refused
+from dots_tui.play.accounts.profile import Profile
 from dots_tui.play.destination import Destination
-from dots_tui.play.records import Profile
 from dots_tui.play.services import Services
 from dots_tui.ui.inputs import Inputs
 from dots_tui.ui.internals import send_to_terminal

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import dots_tui.ui
 from dots_server.telemetry import FULL_COLLECTIONS
-from dots_tui.play.names import clean_name, name_keys
+from dots_tui.play.accounts.names import clean_name, name_keys
 
 BLOCKS_AN_APP = 11_000
 """Python's allocations for an app on a 5x5 board, which come to about 1.3 MB."""

@@ -11,11 +11,11 @@ import structlog
 
 from dots_server import telemetry
 from dots_server.memory import collect_garbage_rarely, preload
-from dots_server.online import Hub
+from dots_server.online import LivePlay
 from dots_server.run_lock import only_server_on
+from dots_server.session.app_runner import AppRunner
 from dots_server.settings import Network, Settings
 from dots_server.ssh.allowed_keys import AllowedKeys
-from dots_server.ssh.app_runner import AppRunner
 from dots_server.ssh.host_key import load_host_key
 from dots_server.ssh.listener import Listener, bind
 from dots_server.ssh.session import Session
@@ -59,24 +59,29 @@ async def start(settings: Settings, apps: AppRunner, running: AsyncExitStack) ->
     running.push_async_callback(engine.close)
     engine.warm_up()
     backend = Backend(database, engine)
-    hub = Hub(
+    live_play = LivePlay(
         database,
         backend,
         challenges_per_minute=settings.challenges_per_minute,
         guest_days=settings.guest_days,
     )
-    await hub.start()
+    await live_play.start()
 
     listener = Listener(
-        settings, host_key, allowed, lambda *arrival: Session(settings, backend, hub, apps, *arrival).run()
+        settings,
+        host_key,
+        allowed,
+        lambda *arrival: Session(settings, backend, live_play, apps, *arrival).run(),
     )
     running.callback(await backend.feeds.follow(topics.BANS, _banned_networks, listener.set_bans))
     listener.start(sock)
     running.push_async_callback(listener.stop)
-    running.push_async_callback(hub.stop)  # First, so that the players' clocks are held.
+    running.push_async_callback(live_play.stop)  # First, so that the players' clocks are held.
     if metrics_sock:
         running.callback(
-            (await telemetry.serve_metrics(metrics_sock, lambda: hub.node.healthy and engine.healthy)).close
+            (
+                await telemetry.serve_metrics(metrics_sock, lambda: live_play.node.healthy and engine.healthy)
+            ).close
         )
         running.callback(asyncio.create_task(telemetry.measure_loop_lag()).cancel)
 

@@ -6,8 +6,8 @@ import pytest
 
 from dots_tui.engine import analysis, expert, tree
 from dots_tui.engine.chains import Layout, structure
-from dots_tui.engine.clock import Clock
 from dots_tui.engine.kernel.playout import play_down
+from dots_tui.engine.time_limit import TimeLimit
 from dots_tui.notation import line_name
 from dots_tui.rules import Board, Game
 from tests.support.positions import lead, named, random_position
@@ -15,7 +15,7 @@ from tests.support.positions import lead, named, random_position
 WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9}
 
 
-class CountingClock(Clock):
+class CountingLimit(TimeLimit):
     """Runs out after so many playouts, however busy the machine is."""
 
     def __init__(self, playouts):
@@ -43,7 +43,7 @@ def natural_mistakes(solver, game):
 def test_expert_plays_the_best_margin_unless_the_game_is_lost(solver):
     for game in solvable(1, 150):
         values = solver.line_values(game)
-        slot = expert.expert_line(solver, game, Clock(math.inf))
+        slot = expert.expert_line(solver, game, TimeLimit(math.inf))
         if lead(game) + max(values.values()) >= 0 or not game.is_safe(slot):
             assert values[slot] == max(values.values()), game.lines
 
@@ -55,7 +55,7 @@ def test_in_a_lost_position_expert_leaves_more_room_to_go_wrong_than_a_best_line
         values = solver.line_values(game)
         if max(values.values()) < 0 and game.score == (0, 0):
             ours.append(
-                natural_mistakes(solver, game.play(expert.expert_line(solver, game, Clock(math.inf))))
+                natural_mistakes(solver, game.play(expert.expert_line(solver, game, TimeLimit(math.inf))))
             )
             plain.append(natural_mistakes(solver, game.play(max(values, key=values.get))))
     assert sum(ours) > sum(plain)
@@ -65,7 +65,7 @@ def test_the_tree_search_finds_wins_that_few_lines_reach(solver, monkeypatch):
     random, found, tried = Random(3), 0, 0
 
     def counted(*arguments):
-        clock.playouts += 1
+        limit.playouts += 1
         return play_down(*arguments)
 
     monkeypatch.setattr(tree, "play_down", counted)
@@ -74,15 +74,15 @@ def test_the_tree_search_finds_wins_that_few_lines_reach(solver, monkeypatch):
         layout, values = Layout.of(game), solver.line_values(game)
         slots = [chain.opening for chain in layout.chains() if len(chain.boxes) < 3]
         if 0 < sum(values[slot] > 0 for slot in slots) <= len(slots) / 5:
-            tried, clock = tried + 1, CountingClock(2000)
-            found += values[tree.likeliest_win(solver, layout, slots, 1, clock)] > 0
+            tried, limit = tried + 1, CountingLimit(2000)
+            found += values[tree.likeliest_win(solver, layout, slots, 1, limit)] > 0
     assert found >= 5
 
 
 def test_hints_are_best_and_their_reasons_are_true(solver):
     kinds = set()
     for game in solvable(4, 500):
-        values, hint = solver.line_values(game), expert.hint(solver, game, Clock(math.inf))
+        values, hint = solver.line_values(game), expert.hint(solver, game, TimeLimit(math.inf))
         assert hint.certain and values[hint.slot] == max(values.values())
         after = greedy = game.play(hint.slot)
         while closing := list(filter(greedy.closes, greedy.empty_slots)):
@@ -112,7 +112,7 @@ def test_hints_are_best_and_their_reasons_are_true(solver):
 
 def test_the_double_cross(solver):
     game = named("2x4", "b1 d1 f1 h1 b3 d3 f3 h3 b5 d5 f5 h5 a2 c2 e2")
-    hint = expert.hint(solver, game, Clock(math.inf))
+    hint = expert.hint(solver, game, TimeLimit(math.inf))
     assert (line_name(game.board, hint.slot), hint.reason) == ("i2", "gives back two boxes to keep control")
 
 
@@ -121,8 +121,8 @@ def test_the_double_cross(solver):
 def test_whole_games_with_next_to_no_time(solver, size, seconds):
     game = Game.of(Board(*size))
     while not game.over:
-        hint = expert.hint(solver, game, Clock(seconds))
-        slot = hint.slot if game.turn == 1 else expert.expert_line(solver, game, Clock(seconds))
+        hint = expert.hint(solver, game, TimeLimit(seconds))
+        slot = hint.slot if game.turn == 1 else expert.expert_line(solver, game, TimeLimit(seconds))
         assert slot in game.empty_slots and hint.reason
         game = game.play(slot)
 
@@ -132,11 +132,11 @@ def test_whole_games_with_next_to_no_time(solver, size, seconds):
 def test_what_is_not_solved_is_never_called_exact(solver, size, seconds):
     game = named(size, "b1 a2 c2")
     value, lines = (
-        analysis.value(solver, game, Clock(seconds)),
-        analysis.line_values(solver, game, Clock(seconds)),
+        analysis.value(solver, game, TimeLimit(seconds)),
+        analysis.line_values(solver, game, TimeLimit(seconds)),
     )
     assert not value.exact and not lines.exact and sorted(lines.values) == game.empty_slots
     assert all(
         abs(each) <= game.board.box_count and each % 2 for each in [value.value, *lines.values.values()]
     )
-    assert not expert.hint(solver, named(size), Clock(seconds)).certain
+    assert not expert.hint(solver, named(size), TimeLimit(seconds)).certain

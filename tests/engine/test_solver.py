@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
+from dots_tui.engine.captures import settle
 from dots_tui.engine.chains import Layout
 from dots_tui.engine.kernel.playout import play
-from dots_tui.engine.offers import settle
 from dots_tui.engine.solver import Solver, Unsolved
 from dots_tui.notation import line_name, parse_size
 from dots_tui.rules import Board, Game

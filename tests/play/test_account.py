@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from dots_tui.errors import Refused
-from dots_tui.play.records import Settings
+from dots_tui.play.accounts.profile import Settings
 from tests.support.play import draw, refused, until, win_match
 
 pytestmark = pytest.mark.usefixtures("database_url")

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from dots_tui.play.classic import Setup, under_way
+from dots_tui.play.games.classic import Setup, under_way
 from dots_tui.rules import Board
 from tests.support.play import draw, play_out, refused
 

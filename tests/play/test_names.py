@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from dots_tui.errors import Refused
-from dots_tui.play.names import clean_name, name_keys
+from dots_tui.play.accounts.names import clean_name, name_keys
 from tests.support.play import refused
 
 GOOD = [

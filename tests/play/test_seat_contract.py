@@ -5,8 +5,8 @@ import asyncio
 import pytest
 
 from dots_tui.errors import Refused
-from dots_tui.play.classic import Setup
-from dots_tui.play.online import Terms
+from dots_tui.play.games.classic import Setup
+from dots_tui.play.online.terms import Terms
 from dots_tui.rules import Board, Game
 from tests.support.play import refused, until
 

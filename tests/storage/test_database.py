@@ -6,10 +6,10 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from dots_tui.play.account import Account
+from dots_tui.play.accounts.account import Account
+from dots_tui.play.accounts.profile import Settings
 from dots_tui.play.backend import Backend
-from dots_tui.play.classic import Setup
-from dots_tui.play.records import Settings
+from dots_tui.play.games.classic import Setup
 from dots_tui.play.services import Services
 from dots_tui.storage import Database
 from dots_tui.storage import database as database_module

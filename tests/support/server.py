@@ -11,8 +11,8 @@ from pathlib import Path
 from unittest import mock
 
 from dots_server.serve import start
+from dots_server.session.app_runner import AppRunner
 from dots_server.settings import flag, load_settings
-from dots_server.ssh.app_runner import AppRunner
 
 DOTS_SERVER = (sys.executable, "-m", "dots_server")
 PATIENCE = 90

@@ -6,11 +6,11 @@ from contextlib import nullcontext
 import pytest
 
 from dots_tui.errors import Unavailable
-from dots_tui.play.account import Account
+from dots_tui.play.accounts.account import Account
 from dots_tui.play.backend import Backend
-from dots_tui.play.clocks import parse_clock
 from dots_tui.play.destination import Destination
-from dots_tui.play.online import Terms
+from dots_tui.play.games.clocks import parse_clock
+from dots_tui.play.online.terms import Terms
 from dots_tui.play.services import Services
 from dots_tui.storage import Database
 from dots_tui.ui.app import DotsApp

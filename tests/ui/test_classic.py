@@ -3,8 +3,8 @@ import asyncio
 import pytest
 
 from dots_tui.notation import line_name
-from dots_tui.play.classic import Setup
 from dots_tui.play.destination import Destination
+from dots_tui.play.games.classic import Setup
 from dots_tui.rules import Board
 from dots_tui.ui.internals import InputParser
 from dots_tui.ui.widgets.slot import Slot

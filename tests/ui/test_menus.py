@@ -2,8 +2,8 @@ import pytest
 from rich.cells import cell_len
 from textual import events
 
+from dots_tui.play.accounts.profile import Settings
 from dots_tui.play.destination import Destination
-from dots_tui.play.records import Settings
 from tests.support.play import win_match
 from tests.ui.driving import playing
 

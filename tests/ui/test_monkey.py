@@ -12,9 +12,9 @@ from textual import events
 
 from dots_tui.errors import Refused
 from dots_tui.notation import line_name
-from dots_tui.play.classic import Setup
-from dots_tui.play.online import Terms
-from dots_tui.play.records import Settings
+from dots_tui.play.accounts.profile import Settings
+from dots_tui.play.games.classic import Setup
+from dots_tui.play.online.terms import Terms
 from dots_tui.rules import Board
 from tests.support.games import random_game, stored
 from tests.support.play import win_match

@@ -4,10 +4,10 @@ from dataclasses import replace
 import pytest
 from textual import events
 
-from dots_tui.play import state
-from dots_tui.play.clocks import parse_clock
 from dots_tui.play.destination import Destination
-from dots_tui.play.online import Terms
+from dots_tui.play.games import state
+from dots_tui.play.games.clocks import parse_clock
+from dots_tui.play.online.terms import Terms
 from dots_tui.rules import Board
 from dots_tui.ui import inputs
 from tests.support.play import play_out, win_match

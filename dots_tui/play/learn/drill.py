@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from dots_tui.engine import Engine
+from dots_tui.engine.captures import settle
 from dots_tui.engine.chains import Layout
-from dots_tui.engine.offers import settle
 from dots_tui.errors import Refused
 from dots_tui.notation.lines import check_empty
 from dots_tui.play.learn.review import final_margins

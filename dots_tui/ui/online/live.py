@@ -7,10 +7,12 @@ from functools import partial
 
 from textual.geometry import Region
 
-from dots_tui.play.clocks import clock_face
-from dots_tui.play.online import LiveSeat, Offer, Terms
-from dots_tui.play.seat import Seat
-from dots_tui.play.state import SeatState
+from dots_tui.play.games.clocks import clock_face
+from dots_tui.play.games.seat import Seat
+from dots_tui.play.games.state import SeatState
+from dots_tui.play.online.ports import LiveSeat
+from dots_tui.play.online.records import Offer
+from dots_tui.play.online.terms import Terms
 from dots_tui.rules import other
 from dots_tui.ui.online.terms import describe_terms
 from dots_tui.ui.paint.canvas import Canvas

@@ -4,8 +4,9 @@ from functools import partial
 
 from textual.geometry import Region
 
-from dots_tui.play.identity import new_code
-from dots_tui.play.online import Lobby, Offer, Terms, parse_room_code
+from dots_tui.play.accounts.identity import new_code
+from dots_tui.play.online.records import Lobby, Offer
+from dots_tui.play.online.terms import Terms, parse_room_code
 from dots_tui.ui.online.live import LiveScreen
 from dots_tui.ui.online.player import PlayerScreen
 from dots_tui.ui.online.terms import QuickPlayCard, TermsCard, describe_terms

@@ -4,7 +4,7 @@ from functools import partial
 
 from textual.geometry import Region
 
-from dots_tui.play.online import PlayerCard
+from dots_tui.play.online.records import PlayerCard
 from dots_tui.ui.learn.games import game_row
 from dots_tui.ui.online.waiting import ask_challenge
 from dots_tui.ui.screens.scroll_page import ScrollPage

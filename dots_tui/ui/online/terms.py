@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from dots_tui.play.clocks import TimeControl, parse_clock
-from dots_tui.play.online import Terms
+from dots_tui.play.games.clocks import TimeControl, parse_clock
+from dots_tui.play.online.terms import Terms
 from dots_tui.rules import Board
 from dots_tui.ui.screens.setup import paint_size_choice
 from dots_tui.ui.widgets.button import Button

@@ -3,7 +3,8 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from dots_tui.play.online import Inbox, Offer, Online
+from dots_tui.play.online.ports import Online
+from dots_tui.play.online.records import Inbox, Offer
 from dots_tui.ui.online.live import LiveScreen
 from dots_tui.ui.online.lobby import LobbyScreen
 from dots_tui.ui.online.terms import describe_terms

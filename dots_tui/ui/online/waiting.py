@@ -2,8 +2,10 @@
 
 from collections.abc import Awaitable, Callable
 
-from dots_tui.play.names import clean_name
-from dots_tui.play.online import Offer, Online, Terms
+from dots_tui.play.accounts.names import clean_name
+from dots_tui.play.online.ports import Online
+from dots_tui.play.online.records import Offer
+from dots_tui.play.online.terms import Terms
 from dots_tui.ui.online.live import LiveScreen
 from dots_tui.ui.online.terms import TermsCard, describe_terms
 from dots_tui.ui.screens.classic import ClassicScreen

@@ -3,8 +3,8 @@
 from functools import partial
 
 from dots_tui.notation.words import day
-from dots_tui.play.identity import LINK_CODE_SECONDS
-from dots_tui.play.records import Key, Profile
+from dots_tui.play.accounts.identity import LINK_CODE_SECONDS
+from dots_tui.play.accounts.profile import Key, Profile
 from dots_tui.ui.screens.scroll_page import ScrollPage
 from dots_tui.ui.screens.settings import paint_name
 from dots_tui.ui.widgets.button import Button

@@ -9,9 +9,9 @@ from textual.geometry import Region
 from dots_tui.engine import Hint
 from dots_tui.errors import Refused
 from dots_tui.notation import describe_size, line_name
-from dots_tui.play.classic import ClassicSeat, Setup, under_way
 from dots_tui.play.destination import Destination
-from dots_tui.play.state import SeatState
+from dots_tui.play.games.classic import ClassicSeat, Setup, under_way
+from dots_tui.play.games.state import SeatState
 from dots_tui.ui.paint.canvas import Canvas
 from dots_tui.ui.paint.text import Span, Text
 from dots_tui.ui.screens.game import GameScreen

@@ -6,8 +6,8 @@ from functools import partial
 
 from textual.geometry import Region
 
-from dots_tui.play.seat import Seat
-from dots_tui.play.state import SeatState
+from dots_tui.play.games.seat import Seat
+from dots_tui.play.games.state import SeatState
 from dots_tui.ui.paint.canvas import Action, Canvas
 from dots_tui.ui.paint.text import Span, Text
 from dots_tui.ui.paint.theme import PLAYER_TONES

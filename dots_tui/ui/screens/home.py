@@ -128,7 +128,7 @@ class HomeScreen(Page, inherit_css=False):
             self._open_watch(online.inbox.game_id or 0)
 
     def _open_room(self, code: str) -> None:
-        from dots_tui.play.online import Terms
+        from dots_tui.play.online.terms import Terms
         from dots_tui.ui.online.waiting import WaitingScreen
 
         self.dots.open_page(WaitingScreen(lambda online: online.room(code, Terms())))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from dots_tui.play.records import PACES
+from dots_tui.play.accounts.profile import PACES
 from dots_tui.ui.paint.text import shortened
 from dots_tui.ui.paint.theme import THEMES
 from dots_tui.ui.screens.page import Page

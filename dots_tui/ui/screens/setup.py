@@ -6,7 +6,7 @@ from typing import Any
 
 from dots_tui.engine import LEVELS
 from dots_tui.notation import describe_size
-from dots_tui.play.classic import SMALLEST_SIDE, Setup
+from dots_tui.play.games.classic import SMALLEST_SIDE, Setup
 from dots_tui.rules import MAX_SIDE, Board
 from dots_tui.ui.widgets.button import Button
 from dots_tui.ui.widgets.card import Card

@@ -3,7 +3,7 @@
 from textual.geometry import Offset, Region
 
 from dots_tui.notation.words import counted
-from dots_tui.play.streak import Saved, StreakSeat
+from dots_tui.play.games.streak import Saved, StreakSeat
 from dots_tui.ui.paint.canvas import Action, Canvas
 from dots_tui.ui.paint.digits import number_width, paint_number
 from dots_tui.ui.paint.text import Span, Text

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 
-from dots_server.online.attendance import resume_elsewhere
+from dots_server.online.presence import resume_elsewhere
 from dots_server.run_lock import only_server_on
 from dots_tui.errors import Refused
 from dots_tui.paths import dots_home, make_folder

@@ -2,21 +2,22 @@
 
 from ipaddress import IPv6Network, ip_network
 
-from dots_server.online.attendance import DEAD_AFTER_SECONDS
+from dots_server.online.presence import DEAD_AFTER_SECONDS
 from dots_server.settings import Network
 from dots_tui.errors import Refused, quoted
 from dots_tui.notation.lines import squeezed
-from dots_tui.play import identity, topics
-from dots_tui.play.records import Profile
-from dots_tui.play.solo import succeed
-from dots_tui.play.streak import first_match
-from dots_tui.storage.presence import Connection
+from dots_tui.play import topics
+from dots_tui.play.accounts import identity
+from dots_tui.play.accounts.profile import Profile
+from dots_tui.play.games.solo import succeed
+from dots_tui.play.games.streak import first_match
+from dots_tui.storage.presence import Listing
 from dots_tui.storage.transaction import SqlTransaction
 
 _MAPPED_IPV4 = IPv6Network("::ffff:0:0/96")
 
 
-def connected(tx: SqlTransaction) -> list[Connection]:
+def connected(tx: SqlTransaction) -> list[Listing]:
     """A killed process's connections stay in the database until another process clears them."""
     alive = {node_id for node_id, at in tx.presence.beats().items() if tx.now - at <= DEAD_AFTER_SECONDS}
     return [one for one in tx.presence.connections() if one.node_id in alive]

@@ -1,6 +1,6 @@
 """Live play between people. The database decides everything, so any number of processes can share it."""
 
-from dots_server.online.connection import Connection
-from dots_server.online.hub import Hub
+from dots_server.online.live_play import LivePlay
+from dots_server.online.participant import Participant
 
-__all__ = ["Connection", "Hub"]
+__all__ = ["LivePlay", "Participant"]

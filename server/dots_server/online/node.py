@@ -7,8 +7,8 @@ from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
-from dots_server.online import attendance
-from dots_server.online.attendance import BEAT_SECONDS, OUTAGE_SECONDS, Visitor
+from dots_server.online import presence
+from dots_server.online.presence import BEAT_SECONDS, OUTAGE_SECONDS, Visitor
 from dots_server.online.referee import Referee
 from dots_tui.errors import Unavailable
 from dots_tui.play import topics
@@ -54,14 +54,14 @@ class Node:
             tx.lock(topics.LOBBY)
             if self.id not in tx.presence.beats():
                 raise Unavailable("storage-unavailable", "The server is reconnecting. Try again in a moment.")
-            attendance.arrive(tx, self.id, connection_id, visitor)
+            presence.arrive(tx, self.id, connection_id, visitor)
 
         self._visitors[connection_id] = visitor
         await self._list(work)
 
     async def depart(self, connection_id: str) -> None:
         def work(tx: SqlTransaction) -> None:
-            attendance.depart(tx, connection_id)
+            presence.depart(tx, connection_id)
             tx.players.mark_seen(visitor.player_id)
 
         if connection_id in self._visitors:
@@ -71,7 +71,7 @@ class Node:
     async def stop(self) -> None:
         """Excuses this node's players. Its last beat stays, to tell the next node how long the service was down."""
         with suppress(Unavailable):
-            await self.write(lambda tx: attendance.evacuate(tx, self.id, tx.now))
+            await self.write(lambda tx: presence.evacuate(tx, self.id, tx.now))
         self._stopped = True
 
     async def _list(self, work: Callable[[SqlTransaction], None]) -> None:
@@ -89,8 +89,8 @@ class Node:
 
         def work(tx: SqlTransaction) -> tuple[float, float | None]:
             # SQLite serves one process at a time, so there every other node is a dead one.
-            if not (attendance.beat(tx, self.id, alone=not tx.on_postgres) and was_correct):
-                attendance.reconcile(tx, self.id, self._visitors)
+            if not (presence.beat(tx, self.id, alone=not tx.on_postgres) and was_correct):
+                presence.reconcile(tx, self.id, self._visitors)
             return tx.now, tx.games.next_due()
 
         try:

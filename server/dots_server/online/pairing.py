@@ -6,10 +6,12 @@ from dataclasses import replace
 from dots_server.online.ratings import may_be_rated
 from dots_tui.errors import Refused, Unavailable, quoted
 from dots_tui.play import topics
-from dots_tui.play.clocks import Clocks
-from dots_tui.play.identity import check_not_in_live_game, existing, named
-from dots_tui.play.online import Offer, OfferKind, Terms
-from dots_tui.play.records import GameRecord, Live, Profile
+from dots_tui.play.accounts.identity import check_not_in_live_game, existing, named
+from dots_tui.play.accounts.profile import Profile
+from dots_tui.play.games.clocks import Clocks
+from dots_tui.play.online.records import Offer, OfferKind
+from dots_tui.play.online.terms import Terms
+from dots_tui.play.records import GameRecord, Live
 from dots_tui.rules import Game
 from dots_tui.storage.transaction import SqlTransaction
 

@@ -4,13 +4,12 @@ from dataclasses import replace
 
 from openskill.models import PlackettLuce
 
-from dots_tui.play.online import Rating, Terms
+from dots_tui.play.online.records import Rating
+from dots_tui.play.online.terms import Terms
 from dots_tui.play.records import GameRecord
-from dots_tui.rules import Board
 from dots_tui.storage.ratings import Skill
 from dots_tui.storage.transaction import SqlTransaction
 
-RATED_BOARD = Board(5, 5)
 ESTABLISHED_AFTER_GAMES = 10
 RATED_GAMES_PER_PAIR = 5
 PAIR_WINDOW_SECONDS = 7 * 86_400
@@ -24,11 +23,9 @@ def rating_of(skill: Skill) -> Rating:
 
 
 def may_be_rated(tx: SqlTransaction, terms: Terms, first: int, second: int) -> bool:
-    """Not without a clock: a loser could sit on their move until the winner left."""
     profiles = [tx.players.get(player_id) for player_id in (first, second)]
     return (
-        terms.board == RATED_BOARD
-        and terms.clock is not None
+        terms.may_be_rated
         and all(profile and not profile.guest for profile in profiles)
         and tx.games.rated_between(first, second, tx.now - PAIR_WINDOW_SECONDS) < RATED_GAMES_PER_PAIR
     )

@@ -6,8 +6,8 @@ from typing import TypeVar
 from dots_server.online.ratings import rate
 from dots_tui.errors import Refused
 from dots_tui.play import topics
+from dots_tui.play.games.state import SeatState
 from dots_tui.play.records import GameRecord, Live, Reason
-from dots_tui.play.state import SeatState
 from dots_tui.rules import other
 from dots_tui.storage.transaction import SqlTransaction
 
@@ -117,7 +117,7 @@ class Referee:
         )
 
     def _end(self, winner: int, reason: Reason) -> None:
-        if {*self.record.game.movers} != {1, 2}:
+        if not self.record.counts:
             winner, reason = 0, "void"
         stopped = replace(self.record.revised(), live=self._charged(self._tx.now))
         self._store(stopped.ended(winner, reason, self._tx.now))

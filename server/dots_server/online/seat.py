@@ -7,7 +7,7 @@ from dots_server.online.referee import Referee
 from dots_tui.errors import Refused
 from dots_tui.play import topics
 from dots_tui.play.backend import Backend
-from dots_tui.play.online import LiveSeat
+from dots_tui.play.online.ports import LiveSeat
 from dots_tui.storage.transaction import SqlTransaction
 
 

@@ -2,7 +2,7 @@
 
 from dots_server.online.pairing import find_player, terms_of
 from dots_server.online.ratings import rating_of
-from dots_tui.play.online import Inbox, Leader, ListedGame, Lobby, Person, PlayerCard
+from dots_tui.play.online.records import Inbox, Leader, ListedGame, Lobby, Person, PlayerCard
 from dots_tui.storage.transaction import SqlTransaction
 
 LISTED = 100

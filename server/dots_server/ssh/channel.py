@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import asyncssh
 
+from dots_server.session.pacing import TokenBucket
 from dots_server.settings import Settings
-from dots_server.ssh.pacing import Allowance
 from dots_server.ssh.wire import Wire
 from dots_tui.play.listeners import Listeners
 
@@ -36,7 +36,7 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         self._input_ended = self._window_full = False
         self._readable, self._writable = asyncio.Event(), asyncio.Event()
         self._writable.set()
-        self._pace = Allowance(settings.input_bytes_per_second, burst=4 * PACED_READ)
+        self._pace = TokenBucket(settings.input_bytes_per_second, burst=4 * PACED_READ)
         self.closed = False
         self.ending: asyncio.Future[Ending] = asyncio.get_running_loop().create_future()
         self.resizes: Listeners[tuple[int, int]] = Listeners()

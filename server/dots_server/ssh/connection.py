@@ -40,7 +40,7 @@ class Caller:
 Serve = Callable[[Channel, Caller], Coroutine[Any, Any, None]]
 
 
-class Connection(asyncssh.SSHServer):
+class SshConnection(asyncssh.SSHServer):
     def __init__(
         self,
         settings: Settings,

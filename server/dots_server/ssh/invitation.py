@@ -1,4 +1,4 @@
-"""The command that a player sends to a friend."""
+"""The address that a player sends to a friend."""
 
 from dots_server.settings import split_public_address
 from dots_server.ssh.admission import Route
@@ -6,8 +6,8 @@ from dots_server.ssh.admission import Route
 SSH_PORT = 22
 
 
-def room_command(public_address: str | None, route: Route, code: str) -> str:
+def ssh_address(public_address: str | None, route: Route) -> str:
     """Unless the host says otherwise, the friend is sent where this player's own connection arrived."""
     host, port = split_public_address(public_address) if public_address else (str(route.server), None)
     port = port or route.port
-    return f"ssh -t {'' if port == SSH_PORT else f'-p {port} '}{host} room {code}"
+    return host if port == SSH_PORT else f"-p {port} {host}"

@@ -13,7 +13,7 @@ from dots_server.settings import Network, Settings
 from dots_server.ssh.admission import ADDRESS_BANNED, Admission, Route, plain_address
 from dots_server.ssh.allowed_keys import AllowedKeys
 from dots_server.ssh.channel import Ending
-from dots_server.ssh.connection import GOODBYE_SECONDS, PRIVATE, Connection, Serve, note_refusal
+from dots_server.ssh.connection import GOODBYE_SECONDS, PRIVATE, Serve, SshConnection, note_refusal
 from dots_server.ssh.proxy import read_route
 from dots_tui.errors import Refused
 from dots_tui.play.listeners import background
@@ -48,7 +48,7 @@ class Listener:
     ) -> None:
         self._settings, self._allowed, self._serve = settings, allowed, serve
         self._admission = Admission(settings)
-        self._connections: set[Connection] = set()
+        self._connections: set[SshConnection] = set()
         self._arrivals: set[asyncio.Task[None]] = set()
         self._loops: list[asyncio.Task[None]] = []
         self._options = asyncssh.SSHServerConnectionOptions(
@@ -132,7 +132,7 @@ class Listener:
                 await _refuse(sock, refusal.message)
 
     async def _speak_ssh(self, sock: socket.socket, route: Route) -> None:
-        connection = Connection(self._settings, self._admission, self._allowed, self._serve, route)
+        connection = SshConnection(self._settings, self._admission, self._allowed, self._serve, route)
         self._connections.add(connection)
         try:
             with suppress(asyncssh.Error):

@@ -8,20 +8,20 @@ from functools import partial
 
 import structlog
 
-from dots_server.online import Hub
+from dots_server.online import LivePlay
+from dots_server.session.app_runner import AppRunner
+from dots_server.session.textual_internals import Tenant
 from dots_server.settings import Settings
-from dots_server.ssh.app_runner import AppRunner
 from dots_server.ssh.channel import Channel, Ending
 from dots_server.ssh.connection import Caller
 from dots_server.ssh.console import DUMB_TERMS, Keyboard, Pipe
 from dots_server.ssh.idle import watch_idle
-from dots_server.ssh.invitation import room_command
-from dots_server.ssh.textual_internals import Tenant
+from dots_server.ssh.invitation import ssh_address
 from dots_server.telemetry import SESSIONS, SESSIONS_ENDED
 from dots_tui.commands import Command, parse
 from dots_tui.errors import Refused
 from dots_tui.headless import run_headless
-from dots_tui.play.account import Account
+from dots_tui.play.accounts.account import Account
 from dots_tui.play.backend import Backend
 from dots_tui.play.services import Services
 from dots_tui.ui.app import DotsApp
@@ -52,15 +52,15 @@ class Session:
         self,
         settings: Settings,
         backend: Backend,
-        hub: Hub,
+        live_play: LivePlay,
         apps: AppRunner,
         channel: Channel,
         caller: Caller,
     ) -> None:
         self._settings, self._apps, self._channel = settings, apps, channel
         self._account = Account(backend, local=False, key=caller.key)
-        invite = partial(room_command, settings.public_address, caller.route)
-        self._online = hub.connect(self._account, str(caller.route.client), invite)
+        address = ssh_address(settings.public_address, caller.route)
+        self._online = live_play.connect(self._account, str(caller.route.client), address)
         self._services = Services(backend, self._account, self._online)
         self._log = log.bind(connection=caller.number, address=str(caller.route.client), key=caller.key)
         self._warn: Callable[[str], None] = channel.say

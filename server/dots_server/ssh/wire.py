@@ -8,7 +8,7 @@ from typing import Any
 import asyncssh
 from asyncssh.constants import MSG_IGNORE
 
-from dots_server.ssh.pacing import Allowance
+from dots_server.session.pacing import TokenBucket
 
 READ_SIZE = 4096
 CPU_SHARE = 0.1
@@ -27,7 +27,7 @@ class Wire(asyncio.BufferedProtocol):
         assert transport is not None
         self._connection, self._transport = connection, transport
         self._buffer = bytearray(READ_SIZE)
-        self._cpu = Allowance(CPU_SHARE, CPU_BURST_SECONDS)
+        self._cpu = TokenBucket(CPU_SHARE, CPU_BURST_SECONDS)
         self.blocked = False
         self.on_flow: Callable[[], None] = lambda: None
         """Called when `blocked` changes, and when more is read from a client that is blocked."""

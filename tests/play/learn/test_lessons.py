@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from dots_tui.engine.captures import settle
 from dots_tui.engine.chains import Layout, structure
-from dots_tui.engine.offers import settle
 from dots_tui.notation import line_name, play_named
 from dots_tui.play.learn.lessons import LESSONS
 from dots_tui.play.learn.review import final_margins

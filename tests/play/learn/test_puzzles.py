@@ -4,8 +4,8 @@ from itertools import islice
 
 import pytest
 
+from dots_tui.engine.captures import settle
 from dots_tui.engine.chains import Layout, structure
-from dots_tui.engine.offers import settle
 from dots_tui.notation import parse_line
 from dots_tui.play.learn.puzzles import GRADES, IDEAS, all_puzzles, daily, next_unsolved, themed
 from dots_tui.play.learn.review import final_margins

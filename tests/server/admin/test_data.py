@@ -11,15 +11,15 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from dots_server.online import Hub
+from dots_server.online import LivePlay
 from dots_tui.errors import Refused
 from dots_tui.play import topics
-from dots_tui.play.account import Account
+from dots_tui.play.accounts.account import Account
 from dots_tui.play.backend import Backend
-from dots_tui.play.classic import Setup
-from dots_tui.play.clocks import Clocks, TimeControl
+from dots_tui.play.games.classic import Setup
+from dots_tui.play.games.clocks import Clocks, TimeControl
+from dots_tui.play.games.streak import first_match
 from dots_tui.play.records import GameRecord, Live
-from dots_tui.play.streak import first_match
 from dots_tui.rules import Board, Game
 from dots_tui.storage import Database
 from dots_tui.storage.location import Location
@@ -261,16 +261,16 @@ async def test_clocks_stand_as_they_were_in_the_backup(
     await admin(database_url, "restore", backup)
     clock.now = time.time() + hours_until_started * HOUR
     database = Database(database_url, clock)
-    hub = Hub(database, backend := Backend(database, engine))
-    await hub.start()
-    online = hub.connect(account := Account(backend, local=False, key="ada"), "127.0.0.1", str)
+    live_play = LivePlay(database, backend := Backend(database, engine))
+    await live_play.start()
+    online = live_play.connect(account := Account(backend, local=False, key="ada"), "127.0.0.1", "HOST")
     await online.join()
     state = (await online.seat(online.inbox.game_id)).state
     assert state.your_turn and state.clocks_ms(clock.now) == (40_000, 60_000)
     assert state.claim_at > clock.now + 60
     account.close()
     await online.leave()
-    await hub.stop()
+    await live_play.stop()
     await database.close()
 
 

@@ -2,8 +2,8 @@ import asyncio
 
 from dots_server.online.housekeeping import prune_guests
 from dots_tui.errors import Refused
-from dots_tui.play.online import Terms, parse_terms
-from dots_tui.play.records import Settings
+from dots_tui.play.accounts.profile import Settings
+from dots_tui.play.online.terms import Terms, parse_terms
 from tests.server.online.games import ending, meet, quick_play, seats_of
 from tests.support.play import play_out, refused, until, win_match
 

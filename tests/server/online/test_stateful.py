@@ -9,7 +9,7 @@ import pytest
 
 from dots_tui.errors import Refused
 from dots_tui.play import topics
-from dots_tui.play.online import parse_terms
+from dots_tui.play.online.terms import parse_terms
 
 KEYS = "abc"
 TERMS = ["2x2 0.1+1", "2x2 none", "5x5 0.2+0"]

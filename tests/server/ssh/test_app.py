@@ -7,8 +7,8 @@ import re
 import pytest
 
 from dots_server.ssh.session import ServedApp
-from dots_tui.play import identity
-from dots_tui.play.records import Settings
+from dots_tui.play.accounts import identity
+from dots_tui.play.accounts.profile import Settings
 from dots_tui.ui.screens.home import HomeScreen
 from tests.support.clients import RIGHT, Terminal, TextClient, connect, new_key
 from tests.support.playing import best_line, first_empty, type_line

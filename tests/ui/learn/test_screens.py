@@ -7,11 +7,11 @@ import weakref
 import pytest
 
 from dots_tui.notation import line_name
-from dots_tui.play.classic import Setup
+from dots_tui.play.accounts.profile import Settings
 from dots_tui.play.destination import Destination
+from dots_tui.play.games.classic import Setup
 from dots_tui.play.learn import analyst, progress, puzzles
 from dots_tui.play.learn.lessons import LESSONS
-from dots_tui.play.records import Settings
 from dots_tui.rules import Board
 from dots_tui.ui.internals import InputParser
 from dots_tui.ui.learn.games import GamesScreen

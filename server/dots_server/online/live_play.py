@@ -9,13 +9,13 @@ from limits import RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import MovingWindowRateLimiter
 
-from dots_server.online.attendance import BEAT_SECONDS
-from dots_server.online.connection import Connection
 from dots_server.online.housekeeping import GUEST_DAYS, prune_guests
 from dots_server.online.node import Node
+from dots_server.online.participant import Participant
+from dots_server.online.presence import BEAT_SECONDS
 from dots_tui.errors import Refused, Unavailable
 from dots_tui.play import topics
-from dots_tui.play.account import Account
+from dots_tui.play.accounts.account import Account
 from dots_tui.play.backend import Backend
 from dots_tui.play.listeners import background
 from dots_tui.storage import Database
@@ -28,7 +28,7 @@ FULL_SWEEP_SECONDS = 30.0
 log = logging.getLogger(__name__)
 
 
-class Hub:
+class LivePlay:
     def __init__(
         self,
         database: Database,
@@ -39,7 +39,7 @@ class Hub:
     ) -> None:
         self.database, self.backend = database, backend
         self.node = Node(database)
-        self.connections: set[Connection] = set()
+        self.participants: set[Participant] = set()
         self._challenges = RateLimitItemPerMinute(challenges_per_minute)
         self._limiter = MovingWindowRateLimiter(MemoryStorage())
         self._guest_days = guest_days
@@ -58,8 +58,8 @@ class Hub:
             task.cancel()
         await self.node.stop()
 
-    def connect(self, account: Account, address: str, room_command: Callable[[str], str]) -> Connection:
-        return Connection(self, account, address, room_command)
+    def connect(self, account: Account, address: str, ssh_address: str) -> Participant:
+        return Participant(self, account, address, ssh_address)
 
     @contextmanager
     def challenge_allowance(self, *who: object) -> Iterator[None]:
@@ -77,7 +77,7 @@ class Hub:
     # A lost notification is made up for by reading again: soon where a clock may be running, and slowly elsewhere.
 
     async def _sweep_urgent(self) -> float:
-        offers = {topics.inbox(one.player_id) for one in self.connections if one.inbox.offer}
+        offers = {topics.inbox(one.player_id) for one in self.participants if one.inbox.offer}
         await self.backend.feeds.sweep(
             URGENT_SWEEP_SECONDS, lambda topic: topics.is_live_game(topic) or topic in offers
         )

@@ -6,9 +6,9 @@ import secrets
 from dots_tui.errors import Refused
 from dots_tui.notation.lines import squeezed
 from dots_tui.play import topics
-from dots_tui.play.names import clean_name, name_keys
+from dots_tui.play.accounts.names import clean_name, name_keys
+from dots_tui.play.accounts.profile import Profile
 from dots_tui.play.ports import Transaction
-from dots_tui.play.records import Profile
 
 FIRST_LOCAL_NAME = "Player"
 LINK_CODE_SECONDS = 600

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 from dots_tui.errors import Refused
 from dots_tui.play import topics
-from dots_tui.play.identity import rename
+from dots_tui.play.accounts.identity import rename
+from dots_tui.play.games.solo import SoloSeat, succeed
+from dots_tui.play.games.state import SeatState
 from dots_tui.play.ports import Transaction
 from dots_tui.play.records import GameRecord, Run
-from dots_tui.play.solo import SoloSeat, succeed
-from dots_tui.play.state import SeatState
 from dots_tui.rules import Board, Game
 
 STREAK_BOARD = Board(3, 3)

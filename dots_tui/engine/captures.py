@@ -6,7 +6,7 @@ from dots_tui.engine.chains import Chain, Layout, members
 
 
 @dataclass(frozen=True, slots=True)
-class Offer:
+class Captures:
     free: int
     """Boxes that the mover takes whatever follows."""
     handout: int
@@ -26,7 +26,7 @@ class Offer:
         return self.free + (abs(self.handout + rest_value) if self.handout else rest_value)
 
 
-def settle(layout: Layout) -> Offer:
+def settle(layout: Layout) -> Captures:
     boxes_before, first = layout.boxes_left, None
     while chains := _open_chains(layout):
         chain = _first_to_take(layout, chains)
@@ -37,8 +37,8 @@ def settle(layout: Layout) -> Offer:
             layout = layout.without(chain.slots[0])
         else:
             free, handout = boxes_before - layout.boxes_left, _handout(layout, chain)
-            return Offer(free, handout, layout.without(*chain.slots), first, chain.slots[1])
-    return Offer(boxes_before - layout.boxes_left, 0, layout, first, None)
+            return Captures(free, handout, layout.without(*chain.slots), first, chain.slots[1])
+    return Captures(boxes_before - layout.boxes_left, 0, layout, first, None)
 
 
 def _open_chains(layout: Layout) -> list[Chain]:

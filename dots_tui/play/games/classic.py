@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from dots_tui.engine import LEVELS, Hint
 from dots_tui.errors import Refused, quoted
 from dots_tui.notation.lines import squeezed
+from dots_tui.play.destination import Destination
+from dots_tui.play.games.solo import SoloSeat, is_being_played, succeed
+from dots_tui.play.games.state import SeatState
 from dots_tui.play.ports import Transaction
 from dots_tui.play.records import GameRecord
-from dots_tui.play.solo import SoloSeat, is_being_played, succeed
-from dots_tui.play.state import SeatState
 from dots_tui.rules import Board, Game
 
 SMALLEST_SIDE = 2
@@ -50,6 +51,22 @@ def undo_point(state: SeatState) -> int | None:
 def under_way(state: SeatState) -> bool:
     """Whether a new game would throw away lines of the player's."""
     return not state.record.over and undo_point(state) is not None
+
+
+def asked_for(destination: Destination, state: SeatState) -> Setup | None:
+    """The new game that a command line asks for, if the open one will not do."""
+    if not (destination.board or destination.opponent):
+        return None
+    now = Setup.of(state)
+    wanted = Setup(destination.board or now.board, destination.opponent or now.opponent, now.side)
+    return wanted if wanted != now or state.record.over else None
+
+
+def needs_new_game(setup: Setup, state: SeatState) -> bool:
+    """Only another level of the computer can take over a game in progress."""
+    now = Setup.of(state)
+    both_levels = setup.opponent in LEVELS and now.opponent in LEVELS
+    return state.record.over or (replace(setup, opponent=now.opponent) if both_levels else setup) != now
 
 
 def taken_back(state: SeatState, keep: int = 0) -> GameRecord:

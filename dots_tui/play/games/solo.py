@@ -8,13 +8,13 @@ from typing import ClassVar, Self, TypeVar
 
 from dots_tui.errors import Refused
 from dots_tui.play import topics
+from dots_tui.play.accounts.identity import existing
 from dots_tui.play.backend import Backend
-from dots_tui.play.computer import Computer
-from dots_tui.play.identity import existing
+from dots_tui.play.games.computer import Computer
+from dots_tui.play.games.seat import StoredSeat
+from dots_tui.play.games.state import SeatState
 from dots_tui.play.ports import Transaction
 from dots_tui.play.records import GameRecord, Kind
-from dots_tui.play.seat import StoredSeat
-from dots_tui.play.state import SeatState
 from dots_tui.rules import Game
 
 T = TypeVar("T")

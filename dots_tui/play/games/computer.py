@@ -6,8 +6,8 @@ from collections.abc import Awaitable, Callable
 
 from dots_tui.errors import Refused, Unavailable
 from dots_tui.play.feeds import RETRY_SECONDS, Trouble
+from dots_tui.play.games.state import SeatState
 from dots_tui.play.listeners import background
-from dots_tui.play.state import SeatState
 
 log = logging.getLogger(__name__)
 

@@ -8,9 +8,9 @@ from textual.driver import Driver
 from textual.geometry import Size
 from textual.message import Message
 
+from dots_server.session.pacing import TokenBucket
+from dots_server.session.textual_internals import Tenant
 from dots_server.ssh.channel import Channel
-from dots_server.ssh.pacing import Allowance
-from dots_server.ssh.textual_internals import Tenant
 from dots_server.telemetry import DROPPED_FRAMES, DROPPED_INPUT
 from dots_tui.play.listeners import background
 from dots_tui.ui.reader import InputReader
@@ -29,7 +29,7 @@ class ChannelDriver(Driver):
     def __init__(self, app: Tenant, channel: Channel, events_per_second: int, painted: asyncio.Event) -> None:
         super().__init__(app, size=channel.size)
         self._tenant, self._channel, self._painted = app, channel, painted
-        self._events = Allowance(events_per_second, burst=events_per_second * 5 / 3)
+        self._events = TokenBucket(events_per_second, burst=events_per_second * 5 / 3)
         self._resized, self._frames_dropped = asyncio.Event(), asyncio.Event()
         self._tasks: list[asyncio.Task[None]] = []
         self._active = False

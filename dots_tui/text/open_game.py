@@ -5,13 +5,13 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from dots_tui.errors import Refused
-from dots_tui.play.seat import Seat
-from dots_tui.play.state import SeatState, steps_between
+from dots_tui.play.games.seat import Seat
+from dots_tui.play.games.state import SeatState, steps_between
 from dots_tui.text.reply import Reply, notice
 from dots_tui.text.states import state_reply
 
 
-class Table:
+class OpenGame:
     def __init__(self, say: Callable[[Reply], None], on_trouble: Callable[[Refused | None], None]) -> None:
         self._say, self._on_trouble = say, on_trouble
         self.held: Seat | None = None

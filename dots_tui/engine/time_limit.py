@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 
-class Clock:
+class TimeLimit:
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
         """Another thread may lower this while the query runs; zero cancels it."""

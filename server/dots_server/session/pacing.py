@@ -3,7 +3,7 @@
 import time
 
 
-class Allowance:
+class TokenBucket:
     def __init__(self, per_second: float, burst: float) -> None:
         self._per_second, self._burst = per_second, burst
         self._left, self._counted_at = burst, time.monotonic()

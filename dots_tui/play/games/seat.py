@@ -9,10 +9,10 @@ from dots_tui.engine import Hint
 from dots_tui.errors import Refused
 from dots_tui.play.backend import Backend
 from dots_tui.play.feeds import Trouble
+from dots_tui.play.games.state import SeatState, steps_between
 from dots_tui.play.listeners import Listeners, Stop
 from dots_tui.play.ports import Transaction
 from dots_tui.play.records import GameRecord
-from dots_tui.play.state import SeatState, steps_between
 
 
 class Seat(ABC):

@@ -3,11 +3,12 @@
 import time
 from collections.abc import Awaitable, Callable
 
-from dots_tui.play.classic import taken_back
-from dots_tui.play.computer import Computer
-from dots_tui.play.records import GameRecord, Profile
-from dots_tui.play.seat import Seat
-from dots_tui.play.state import SeatState
+from dots_tui.play.accounts.profile import Profile
+from dots_tui.play.games.classic import taken_back
+from dots_tui.play.games.computer import Computer
+from dots_tui.play.games.seat import Seat
+from dots_tui.play.games.state import SeatState
+from dots_tui.play.records import GameRecord
 from dots_tui.rules import Game
 
 

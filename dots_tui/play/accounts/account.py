@@ -6,11 +6,12 @@ from contextlib import asynccontextmanager
 from functools import partial
 
 from dots_tui.errors import Refused
-from dots_tui.play import identity, topics
+from dots_tui.play import topics
+from dots_tui.play.accounts import identity
+from dots_tui.play.accounts.profile import Key, Profile, Settings
 from dots_tui.play.backend import Backend
 from dots_tui.play.listeners import Listeners, Stop
 from dots_tui.play.ports import Transaction
-from dots_tui.play.records import Key, Profile, Settings
 
 MAX_LOCAL_PROFILES = 100
 

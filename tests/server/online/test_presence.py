@@ -2,7 +2,7 @@
 
 import pytest
 
-from dots_tui.play.online import Terms
+from dots_tui.play.online.terms import Terms
 from tests.server.online.games import ending, meet, seats_of
 from tests.support.play import draw, play_out, until
 
@@ -15,7 +15,7 @@ async def test_a_restart_costs_no_line_and_no_time(cluster, process, ada, bo, do
     await play_out(await meet(ada, bo, "3x3 0.2+0"), 2)
     await cluster.wait(10)
     if graceful:
-        await process.hub.stop()
+        await process.live_play.stop()
     await cluster.kill(process)
     cluster.clock.advance(downtime)
     process = await cluster.start()

@@ -7,7 +7,7 @@ from collections.abc import Callable
 _MINUTE = 60
 
 
-class Allowance:
+class TimeShare:
     """A player may use a minute's worth at once, and it comes back at a steady rate."""
 
     def __init__(self, seconds_per_minute: float | None, now: Callable[[], float] = time.monotonic) -> None:

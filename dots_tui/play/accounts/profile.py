@@ -1,0 +1,34 @@
+"""A player, their settings and their keys."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+PACES = {"slow": 1.0, "normal": 0.5, "fast": 0.2, "instant": 0.0}
+"""The least time, in seconds, between two of the computer's lines."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    theme: str = "dark"
+    ascii: bool = False
+    pace: str = "normal"
+    challenges: bool = True
+
+    @classmethod
+    def of(cls, stored: dict[str, Any]) -> "Settings":
+        return cls(**{name: value for name, value in stored.items() if name in cls.__dataclass_fields__})
+
+
+@dataclass(frozen=True)
+class Profile:
+    id: int
+    name: str
+    guest: bool = False
+    settings: Settings = field(default_factory=Settings)
+    banned: bool = False
+
+
+@dataclass(frozen=True)
+class Key:
+    fingerprint: str
+    added_at: float

@@ -1,0 +1,1 @@
+"""The games, each reached through a seat."""

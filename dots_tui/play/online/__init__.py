@@ -1,0 +1,1 @@
+"""Play between people, as the app and text mode see it."""

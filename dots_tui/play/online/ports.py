@@ -1,0 +1,62 @@
+"""What a server offers for play between people. `dots_server.online` provides it."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from typing import Protocol
+
+from dots_tui.play.feeds import Trouble
+from dots_tui.play.games.seat import Seat, StoredSeat
+from dots_tui.play.listeners import Listeners, Stop
+from dots_tui.play.online.records import Inbox, Leader, Lobby, PlayerCard
+from dots_tui.play.online.terms import Terms
+
+
+class LiveSeat(StoredSeat):
+    @abstractmethod
+    async def claim(self) -> None:
+        """Wins against an opponent who has stayed away until `state.claim_at`."""
+
+
+class Online(Protocol):
+    """One connection's part in live play. A game begins by appearing in `inbox`; then ask for its `seat`.
+
+    Every action returns once `inbox` shows what it did.
+    """
+
+    inbox: Inbox
+    inboxes: Listeners[Inbox]
+    ssh_address: str
+    """What follows `ssh` to reach this server."""
+
+    async def join(self) -> None:
+        """Enters the lobby as the account's present player. Repeating it is harmless."""
+
+    async def leave(self) -> None:
+        """Withdraws this connection's offer, and resigns nothing."""
+
+    async def lobby(self) -> Lobby: ...
+    async def follow_lobby(self, listener: Callable[[Lobby], object], on_trouble: Trouble = ...) -> Stop: ...
+    async def seek(self, terms: Terms) -> None: ...
+
+    async def room(self, code: str, terms: Terms) -> int | None:
+        """The id of the room's game, to play or to watch; or None if you now wait in it."""
+
+    async def challenge(self, name: str, terms: Terms) -> None: ...
+
+    async def rematch(self) -> None:
+        """Offers your last opponent another game with sides swapped, or accepts their offer of one."""
+
+    async def accept(self, offer_id: int) -> None: ...
+    async def decline(self, offer_id: int) -> None: ...
+    async def withdraw(self) -> None: ...
+
+    async def seat(self, game_id: int, bot: bool = False) -> Seat:
+        """A `LiveSeat` at your own live game; a spectator's seat at anyone else's, or at a Streak run."""
+
+    async def leaders(self) -> list[Leader]:
+        """People first; bots rank from 1 again."""
+
+    async def card(self, name: str) -> PlayerCard: ...
+
+    def room_command(self, code: str) -> str:
+        """What a friend types to join the room."""

@@ -1,0 +1,91 @@
+"""What players read about each other."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from dots_tui.play.online.terms import Terms
+from dots_tui.play.records import GameRecord, Kind
+
+OfferKind = Literal["quick", "room", "challenge", "rematch"]
+
+
+@dataclass(frozen=True)
+class Offer:
+    id: int
+    kind: OfferKind
+    terms: Terms
+    player_id: int
+    name: str
+    room: str | None = None
+    target_id: int | None = None
+    """Whom a challenge or a rematch is for."""
+    target_name: str | None = None
+    opens: bool = True
+    """Whether the player who offers draws first."""
+
+
+@dataclass(frozen=True)
+class Inbox:
+    offer: Offer | None = None
+    """Your own. A player has at most one; it vanishes when accepted, declined, replaced or withdrawn."""
+    challenges: tuple[Offer, ...] = ()
+    """Challenges and rematches that wait for your answer."""
+    game_id: int | None = None
+    """Your latest live game. A new id means that a game has begun."""
+    playing: bool = False
+
+
+@dataclass(frozen=True)
+class Rating:
+    points: int
+    provisional: bool
+    games: int
+    bot: bool
+
+    def __str__(self) -> str:
+        return f"{self.points}{'?' if self.provisional else ''}"
+
+
+@dataclass(frozen=True)
+class Person:
+    id: int
+    name: str
+    rating: Rating | None = None
+    playing: bool = False
+
+
+@dataclass(frozen=True)
+class ListedGame:
+    id: int
+    kind: Kind
+    names: tuple[str, str]
+    terms: Terms
+    streak: int
+
+
+@dataclass(frozen=True)
+class Lobby:
+    """Each list is cut to a fixed length, so that a crowd costs no more to show than a few."""
+
+    people: tuple[Person, ...]
+    people_count: int
+    offers: tuple[Offer, ...]
+    games: tuple[ListedGame, ...]
+
+
+@dataclass(frozen=True)
+class Leader:
+    rank: int
+    player_id: int
+    name: str
+    rating: Rating
+
+
+@dataclass(frozen=True)
+class PlayerCard:
+    person: Person
+    best_streak: int
+    wins: int
+    losses: int
+    draws: int
+    recent: tuple[GameRecord, ...]

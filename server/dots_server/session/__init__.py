@@ -1,0 +1,1 @@
+"""One visitor's app, whatever the door that they came through."""
