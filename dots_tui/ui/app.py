@@ -1,126 +1,178 @@
 """The app: the same locally and over SSH."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any, NoReturn, cast
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import Any, ClassVar
 
+from rich.console import Console
 from textual import events
 from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.filter import LineFilter
 from textual.notifications import SeverityLevel
+from textual.screen import Screen
 
 from dots_tui.errors import Refused
 from dots_tui.play.accounts.profile import Profile
 from dots_tui.play.destination import Destination
 from dots_tui.play.services import Services
-from dots_tui.ui.inputs import Inputs
-from dots_tui.ui.internals import send_to_terminal
-from dots_tui.ui.paint.canvas import Canvas
-from dots_tui.ui.paint.depth import Depth
-from dots_tui.ui.paint.theme import Theme
+from dots_tui.ui import themes
+from dots_tui.ui.input_queue import OPENING, InputQueue
+from dots_tui.ui.internals import SharedStylesheet, do_without_tooltips
+from dots_tui.ui.palettes import PALETTES
+from dots_tui.ui.screens import routes
 from dots_tui.ui.screens.home import HomeScreen
 from dots_tui.ui.screens.page import Page
+from dots_tui.ui.terminal.abilities import Abilities
+from dots_tui.ui.terminal.output import adapted
+from dots_tui.ui.text import printable
 
-if TYPE_CHECKING:
-    from dots_tui.ui.online.usher import Usher
+_STYLES = Path(__file__).parent / "styles"
+_URGENT_KEYS = ("ctrl+c", "ctrl+q", "ctrl+l")
 
 
-def _raise(error: Exception) -> NoReturn:
-    raise error
-
-
-class DotsApp(App[str], inherit_css=False, inherit_bindings=False):
+class DotsApp(App[str], inherit_bindings=False):
     """Its result, if any, is a line to print once the terminal is restored."""
 
     TITLE = "Dots"
+    CSS_PATH: ClassVar = [_STYLES / f"{name}.tcss" for name in ("widgets", "pages", "boards", "cards")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c,ctrl+q", "quit", priority=True),
+        Binding("ctrl+l", "repaint", priority=True),
+    ]
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
+    NOTIFICATION_TIMEOUT = 24 * 3600  # The next key or tap clears it.
 
     def __init__(
         self,
         services: Services,
         destination: Destination | None = None,
-        depth: Depth = "truecolor",
+        abilities: Abilities | None = None,
         **kwargs: Any,
     ) -> None:
+        self.services, self.abilities = services, abilities or Abilities()
+        self._settings = services.account.profile.settings
         super().__init__(**kwargs)
-        self.services, self.depth = services, depth
-        self.inputs = Inputs(self)
+        self.inputs = InputQueue(self, self._deliver)
         self.signed_in = asyncio.Event()
         self._destination = destination or Destination()
-        self._home = HomeScreen()
-        self._on_terminal: Canvas | None = None
+        self._opening = asyncio.Lock()
+        self._subscriptions = ExitStack()
         self._player_id = 0
-        self._mounted = False
-        self._usher: Usher | None = None
-
-    def get_default_screen(self) -> Page:
-        return self._home
-
-    @property
-    def page(self) -> Page:
-        return cast(Page, self.screen)
+        self._notified = False
+        self.animation_level = "none"  # Smooth scrolling would be dozens of frames.
+        self.console = Console(
+            color_system="truecolor", file=self.console.file, force_terminal=True, highlight=False
+        )
+        self.stylesheet = SharedStylesheet(variables=self.get_css_variables())
+        for name in PALETTES:
+            self.register_theme(themes.theme(name))
+        self.set_reactive(App.theme, themes.theme_name(self._settings))
+        self.set_class(not self.abilities.shades, "-unshaded", update=False)
+        do_without_tooltips(self)
 
     # Life.
 
+    def get_default_screen(self) -> Screen[None]:
+        self._home = HomeScreen(asleep=self._destination.screen != "home")
+        return self._home
+
     def on_mount(self) -> None:
-        if self._destination.screen != "home":
-            self._home.act(lambda: self._home.go(self._destination))
-        self._mounted = True
-        self.redraw()
-        self.app_resume_signal.subscribe(self, lambda _: self.repaint())
-        self._home.act(self.inputs.run)
+        self.run_worker(self.inputs.run, description="input")  # type: ignore[arg-type]
 
     def on_ready(self) -> None:
-        self._home.act(self._sign_in)  # Its imports are slow, so it waits until the first frame is out.
+        """Signing in has slow imports, so it waits until the first frame is out."""
+        self.run_worker(self._sign_in, description="sign in", group=OPENING)  # type: ignore[arg-type]
+
+    def on_unmount(self) -> None:
+        self._subscriptions.close()
 
     async def _sign_in(self) -> None:
-        account = self.services.account
+        account, keep = self.services.account, self._subscriptions.callback
         try:
             await self.services.start()
         except Refused as refusal:
             return self.exit(refusal.message, return_code=1)
         self.services.backend.engine.warm_up()
         self._player_id = account.profile.id
-        self._home.keep(account.changes.add(self._home.heard(self._profile_changed)))
+        self._profile_changed(account.profile)
+        keep(account.changes.add(partial(self.call_later, self._profile_changed)))
         if account.local:
-            self._home.keep(account.endings.add(self._home.heard(self.exit)))
+            keep(account.endings.add(partial(self.call_later, self.exit)))
         if online := self.services.online:
-            from dots_tui.ui.online.usher import Usher
+            from dots_tui.ui.screens.online.inbox import InboxWatcher
 
-            self._usher = Usher(self, online)
-            self._home.keep(online.inboxes.add(self._home.heard(self._usher.heard)))
-            self._usher.heard()
+            watcher = InboxWatcher(self, online)
+            keep(online.inboxes.add(lambda _: self.call_later(watcher.look)))
+            keep(online.inboxes.add(lambda _: self.call_later(self.update_pages)))
+            self.screen_change_signal.subscribe(self, lambda _: watcher.look())
+            watcher.look()
         self.signed_in.set()
+        try:
+            await routes.go(self, self._destination)
+        except Refused as refusal:
+            self.notify(refusal.message, severity="error")
+        await asyncio.sleep(0)  # Whatever is to open takes its place in the queue.
+        async with self._opening:
+            if self.screen is self._home:
+                self._home.call_later(self._home.resumed)
         return None
 
-    async def _profile_changed(self, profile: Profile) -> None:
+    def _profile_changed(self, profile: Profile) -> None:
+        before, self._settings = self._settings, profile.settings
+        self.theme = themes.theme_name(profile.settings)
+        if before.ascii != profile.settings.ascii:
+            self.refresh_css(animate=False)
+            self.action_repaint()
+        self.update_pages()
         if profile.id != self._player_id:
             self._player_id = profile.id
+            self.run_worker(self._join, description="join", group=OPENING)  # type: ignore[arg-type]
+
+    async def _join(self) -> None:
+        try:
             await self.services.start()
-            if self._usher:
-                self._usher.heard()
+        except Refused as refusal:
+            self.notify(refusal.message, severity="error")
 
-    def crash(self, error: Exception) -> None:
-        """Ends the app as an error in a message handler would."""
-        self.call_later(_raise, error)
+    # Screens.
 
-    # Pages.
+    def open(self, page: Page, above: type[Screen[Any]] | None = None) -> None:
+        self.run_worker(partial(self._open, page, above), description="open", group=OPENING)  # type: ignore[arg-type]
 
-    def open_page(self, page: Page) -> None:
-        self.push_screen(page)
-
-    def close_page(self, page: Page) -> None:
-        """Closes it, and any above it."""
-        if page in self.screen_stack[1:]:
-            while page in self.screen_stack:
-                self.page.opened.set()
+    async def _open(self, page: Page, above: type[Screen[Any]] | None) -> None:
+        await self.signed_in.wait()
+        async with self._opening:
+            with ExitStack() as unless_shown:
+                unless_shown.callback(page.release)
+                try:
+                    await page.load()
+                except Refused as refusal:
+                    self.notify(refusal.message, severity="error")
+                    return
+                if page.redundant:
+                    return
+                unless_shown.pop_all()
+            while above and len(self.screen_stack) > 1 and not isinstance(self.screen, above):
                 self.pop_screen()
-            self.page.act(self.page.resumed)
+            await self.push_screen(page)
 
-    def open_help(self) -> None:
+    def close(self, screen: Screen[Any]) -> None:
+        while screen in self.screen_stack[1:]:
+            self.pop_screen()
+
+    def update_pages(self) -> None:
+        for screen in self.screen_stack:
+            if isinstance(screen, Page):
+                screen.call_later(screen.update_view)
+
+    def action_help(self) -> None:
         from dots_tui.ui.screens.help import HelpScreen
 
-        if not isinstance(self.page, HelpScreen):
-            self.open_page(HelpScreen())
+        self.open(HelpScreen())
 
     def notify(
         self,
@@ -129,35 +181,42 @@ class DotsApp(App[str], inherit_css=False, inherit_bindings=False):
         title: str = "",
         severity: SeverityLevel = "information",
         timeout: float | None = None,
-        markup: bool = True,
+        markup: bool = False,
     ) -> None:
-        """Shows plain text on the top page until the next key or tap. Safe to call from any task."""
-        tone = "text" if severity == "information" else "bad"
-        self._home.heard(lambda _: self.page.say(message, tone))(None)
+        """Shows plain text, in place of any earlier notice. Safe to call from any task."""
+        self.call_later(self.clear_notifications)
+        super().notify(printable(message), severity=severity, timeout=timeout, markup=False)
+        self._notified = True
 
     # The terminal.
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.InputEvent | events.Paste):
+        from_terminal = isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded
+        if from_terminal and not (isinstance(event, events.Key) and event.key in _URGENT_KEYS):
             self.inputs.add(event)
         elif not isinstance(event, events.AppBlur | events.AppFocus):  # These restyle every widget.
             await super().on_event(event)
-            if isinstance(event, events.Resize) and self._mounted:
-                self.repaint()
 
-    def repaint(self) -> None:
-        """Sends a whole frame, to a terminal that has missed some."""
-        self._on_terminal = None
-        self._home.call_later(self.redraw)
+    async def _deliver(self, event: events.Event) -> None:
+        if self._notified and isinstance(event, events.Key | events.MouseDown):
+            self._notified = False
+            self.clear_notifications()
+        await super().on_event(event)
 
-    def redraw(self) -> None:
-        """Paints the top page, and sends the terminal the cells that changed."""
-        if not (self._mounted and self.is_running and self.screen_stack):
-            return
-        if self._usher:
-            self._usher.visit(self.page)
-        settings = self.services.account.profile.settings
-        canvas = self.page.painted(Theme(settings.theme, self.depth, settings.ascii))
-        if codes := canvas.changes_since(self._on_terminal):
-            send_to_terminal(self, codes)
-        self._on_terminal = canvas
+    @property
+    def ascii_only(self) -> bool:
+        return self._settings.ascii or not self.abilities.unicode
+
+    def adapt(self, output: str) -> str:
+        return adapted(output, self.abilities, self.theme, self.ascii_only)
+
+    def action_repaint(self) -> None:
+        self.refresh()
+
+    def get_css_variables(self) -> dict[str, str]:
+        self.theme_variables = themes.variables(themes.theme_name(self._settings))
+        return self.theme_variables
+
+    def get_line_filters(self) -> list[LineFilter]:
+        """None: Textual's go by the server's own environment."""
+        return []

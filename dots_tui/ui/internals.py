@@ -1,56 +1,75 @@
 """Every use that the app makes of Textual's private API."""
 
-from typing import Any
+import re
+from typing import Any, ClassVar
 
+from textual import events
+from textual._ansi_sequences import ANSI_SEQUENCES_KEYS
+from textual._keyboard_protocol import FUNCTIONAL_KEYS, MODIFIER_FUNCTIONAL_KEYS
+from textual._parser import Parser
 from textual._xterm_parser import XTermParser
 from textual.app import App
+from textual.css.model import RuleSet
+from textual.css.stylesheet import Stylesheet
 from textual.message import Message
-from textual.screen import Screen
-from textual.widget import Widget
 
-MAX_UNFINISHED_PASTE = 256 * 1024
+_KITTY_KEY = re.compile(r"\x1b\[(\d+)(?::\d*(?::(\d+))?)?(;[\d:;]*)?u")
+_FUNCTION_KEY = re.compile(r"\x1b\[(\d*)(?:;\d+)?([~A-Z])")
+_REPORT = re.compile(r"\x1b\[(\?\d+;\d\$y|48;[\d:;]+t)")
+_LATIN_KEYS = {"ctrl+с": "ctrl+c", "ctrl+й": "ctrl+q", "ctrl+д": "ctrl+l"}
 
 
-class InputParser(XTermParser):
-    """Textual's parser, made to outlive any input."""
+class SequenceParser(XTermParser):
+    """Textual's knowledge of single sequences, without its habit of typing out those that it does not know."""
 
     # The cache's keys hold the parser, and its values hold the app.
     _parse_extended_key = XTermParser._parse_extended_key.__wrapped__  # type: ignore[assignment]
 
-    def __init__(self) -> None:
+    def __init__(self, size_reports: bool) -> None:
         super().__init__()
-        self._swallowed = 0
+        self._size_reports = size_reports
 
-    @property
-    def in_sequence(self) -> bool:
-        return self._timeout_time is not None
+    def read(self, sequence: str) -> list[Message]:
+        try:
+            if sequence.startswith("\x1b[<"):
+                return list(filter(None, [self.parse_mouse_code(sequence)]))
+            if _REPORT.fullmatch(sequence):
+                Parser.__init__(self)  # The last report may have been left half read.
+                return list(self.feed(sequence)) if self._size_reports else []
+            return [*self._keys(sequence)]
+        except (ValueError, ArithmeticError):  # Impossible numbers.
+            return []
 
-    def events(self, text: str) -> list[Message]:
-        found: list[Message] = []
-        for character in text:
-            before = len(found)
-            try:
-                found += self.feed(character)
-            except (ValueError, ArithmeticError):  # A sequence with impossible numbers ends the generator.
-                self._swallowed = MAX_UNFINISHED_PASTE
-            self._swallowed = 0 if len(found) > before else self._swallowed + 1
-            if self._swallowed > MAX_UNFINISHED_PASTE:
-                InputParser.__init__(self)
-        return found
+    def _keys(self, sequence: str) -> list[events.Key]:
+        if kitty := _KITTY_KEY.fullmatch(sequence):
+            # The second number is the key's place on a US keyboard, whatever the layout.
+            sequence = f"\x1b[{kitty[2] or kitty[1]}{kitty[3] or ''}u"
+        elif len(sequence) > 1 and sequence not in ANSI_SEQUENCES_KEYS:
+            named = _FUNCTION_KEY.fullmatch(sequence)
+            if not named or f"{named[1] or 1}{named[2]}" not in FUNCTIONAL_KEYS:
+                return []
+        return [
+            events.Key(_LATIN_KEYS[key.key], None) if key.key in _LATIN_KEYS else key
+            for key in self._sequence_to_key_events(sequence)
+            if key.key != "<ignore>" and key.key not in MODIFIER_FUNCTIONAL_KEYS and "_lock" not in key.key
+        ]
 
 
-def send_to_terminal(app: App[Any], codes: str) -> None:
-    """Writes at once, without the compositor's frame timer or its visit to every widget."""
-    if app._driver:
-        app._driver.write(codes)
-        app._driver.flush()
+class SharedStylesheet(Stylesheet):
+    """Parses each source once for each theme, however many apps there are."""
+
+    _parsed: ClassVar[dict[tuple[object, ...], list[RuleSet]]] = {}
+
+    def _parse_rules(self, css: str, *args: Any, **kwargs: Any) -> list[RuleSet]:
+        key = (self._variables["theme-name"], css, *args, *kwargs.values())
+        if key not in self._parsed:
+            self._parsed[key] = super()._parse_rules(css, *args, **kwargs)
+        return self._parsed[key]
+
+    def reparse(self) -> None:
+        self.parse()
 
 
-class BareScreen(Screen[None], inherit_css=False, inherit_bindings=False):
-    def _extend_compose(self, widgets: list[Widget]) -> None:
-        """Leaves out the tooltip and the toast rack, with their style sheets."""
-
-    def _compositor_refresh(self) -> None:
-        """The app has already sent what changed. The compositor would send it all again, several times a screen."""
-        self._dirty_widgets.clear()
-        self._compositor._dirty_regions.clear()
+def do_without_tooltips(app: App[Any]) -> None:
+    """They would cost a widget on every screen, and a timer for every movement of the mouse."""
+    app._disable_tooltips = True

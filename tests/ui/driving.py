@@ -8,19 +8,24 @@ import pyte
 from textual import events
 from textual.driver import Driver
 from textual.geometry import Size
+from textual.keys import _character_to_key
 
 from dots_tui.notation import parse_line
 from dots_tui.ui.app import DotsApp
-from dots_tui.ui.internals import InputParser
-from dots_tui.ui.widgets.geometry import middle_of
+from dots_tui.ui.board.geometry import middle_of
+from dots_tui.ui.cards.card import Card
+from dots_tui.ui.input_queue import OPENING
+from dots_tui.ui.terminal.abilities import Abilities
+from dots_tui.ui.terminal.reader import InputReader
 
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = int(__import__("os").environ.get("PAT", 60))
 
 
 class EmulatedTerminal(Driver):
     def start_application_mode(self):
         self.screen, self.written = pyte.Screen(*self._size), []
         self.stream = pyte.Stream(self.screen)
+        self.stream.feed("\x1b[?7l")
         self.resize(*self._size)
 
     def resize(self, width, height):
@@ -29,7 +34,7 @@ class EmulatedTerminal(Driver):
         self._app.post_message(events.Resize(Size(width, height), Size(width, height)))
 
     def write(self, data):
-        self.written.append(data)
+        self.written.append(data := self._app.adapt(data))
         self.stream.feed(data.replace("\n", "\r\n"))
 
     def disable_input(self):
@@ -39,6 +44,15 @@ class EmulatedTerminal(Driver):
         pass
 
 
+def typed(text):
+    """The events of what a terminal sends."""
+    return InputReader().events(text.encode())
+
+
+def click(x, y):
+    return f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m"
+
+
 class User:
     def __init__(self, app, pilot):
         self.app, self.pilot, self.terminal = app, pilot, app._driver
@@ -46,7 +60,11 @@ class User:
 
     @property
     def page(self):
-        return self.app.page
+        return next(screen for screen in reversed(self.app.screen_stack) if not screen.is_modal)
+
+    @property
+    def card(self):
+        return self.app.screen if isinstance(self.app.screen, Card) else None
 
     @property
     def rows(self):
@@ -57,6 +75,10 @@ class User:
     def text(self):
         return "\n".join(row.rstrip() for row in self.rows)
 
+    def cell(self, name):
+        x, y = self.square(name)
+        return self.terminal.screen.buffer[y][x]
+
     def shows(self, text):
         """Whether the words are on the screen, on one row."""
         return text in self.text
@@ -64,19 +86,39 @@ class User:
     async def until(self, condition, what="the condition"):
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not condition():
+            if self.app._exception:
+                raise self.app._exception
             assert time.monotonic() < deadline, f"Never saw {what}:\n{self.text}"
-            await asyncio.sleep(0.005)
+            await asyncio.sleep(0.003)
 
     async def sees(self, text):
         await self.until(lambda: self.shows(text), repr(text))
+        await self.painted()
+
+    def _at_rest(self):
+        app = self.app
+        if app.return_code is not None:
+            return True
+        if app._batch_count or not app.inputs.idle or any(worker.group == OPENING for worker in app.workers):
+            return False
+        screens = [screen for screen in app.screen_stack if screen is self.page or screen.is_modal]
+        nodes = [app, *(node for screen in screens for node in screen.walk_children(with_self=True))]
+        if any(node.message_queue_size or not node._is_mounted for node in nodes):
+            return False
+        return not any(screen._update_timer._active.is_set() for screen in screens)
+
+    async def painted(self):
+        """Returns once the terminal shows all that has happened so far."""
+        for _ in range(2):
+            await asyncio.sleep(0)
+            await self.until(self._at_rest, "the screen at rest")
 
     async def send(self, *sent):
         """Returns once the events have had their effect."""
         await self.until(lambda: not self.app.inputs.deaf)
         for event in sent:
             await self.app.on_event(event)
-        await self.until(lambda: self.app.inputs.idle or self.app.return_code is not None, "the keys' effect")
-        await self.until(lambda: self.app.return_code is not None or self.page.ready, "the page")
+        await self.painted()
 
     def _at_once(self, sent):
         """Stamps the events as one burst, a second after the last."""
@@ -89,7 +131,10 @@ class User:
         await self.send(*self._at_once(sent))
 
     async def press(self, *keys):
-        sent = [events.Key(key, key if len(key) == 1 else None) for key in keys]
+        sent = [
+            events.Key(_character_to_key(key), key) if len(key) == 1 else events.Key(key, None)
+            for key in keys
+        ]
         for event in sent:
             self._at_once([event])
         await self.send(*sent)
@@ -98,11 +143,15 @@ class User:
         await self.press(*text)
 
     async def tap_at(self, x, y, times=1):
-        await self.burst(InputParser().events(f"\x1b[<0;{x + 1};{y + 1}M" * times))
+        await self.burst(typed(click(x, y) * times))
+
+    async def point_at(self, x, y):
+        await self.send(*typed(f"\x1b[<35;{x + 1};{y + 1}M"))
 
     async def tap(self, text, times=1):
         """Taps the lowest place where the text shows."""
         await self.until(lambda: any(text in row for row in self.rows), repr(text))
+        await self.painted()
         y, row = [(y, row) for y, row in enumerate(self.rows) if text in row][-1]
         cells, before = self.terminal.screen.buffer[y], row[: row.rindex(text)]
         x = next(x for x in range(len(cells) + 1) if "".join(cells[i].data for i in range(x)) == before)
@@ -112,22 +161,25 @@ class User:
         """The cell at the middle of a dot, slot or box."""
         board = self.page.board
         region = board.geometry.square(ord(name[0]) - ord("a"), int(name[1:]) - 1)
-        return middle_of(region.translate(board.place.offset))
+        return middle_of(region.translate(board.region.offset))
 
     async def draw(self, *names):
         for name in names:
-            parse_line(self.page.board.game.board, name)
+            await self.painted()
+            parse_line(self.page.board.position.game.board, name)
             await self.tap_at(*self.square(name))
 
     async def resize(self, width, height):
         self.terminal.resize(width, height)
-        await self.until(lambda: self.page.canvas.region.size == (width, height), "the new size")
+        await self.until(lambda: self.app.screen.outer_size == (width, height), "the new size")
+        await self.painted()
 
 
 @asynccontextmanager
-async def playing(services, destination=None, size=(80, 24), depth="truecolor"):
-    app = DotsApp(services, destination, depth, driver_class=EmulatedTerminal)
-    async with app.run_test(headless=False, size=size) as pilot:
+async def playing(services, destination=None, size=(80, 24), depth="truecolor", unicode=True):
+    app = DotsApp(services, destination, Abilities(depth, unicode), driver_class=EmulatedTerminal)
+    async with app.run_test(headless=False, size=size, notifications=True) as pilot:
         user = User(app, pilot)
-        await user.until(lambda: app.return_code is not None or (app.signed_in.is_set() and app.page.ready))
+        await user.until(lambda: app.return_code is not None or app.signed_in.is_set())
+        await user.painted()
         yield user

@@ -1,10 +1,10 @@
 import asyncio
 import gc
 import weakref
-from contextlib import nullcontext
 
 import pytest
 
+from dots_server.session.textual_internals import share_process
 from dots_tui.errors import Unavailable
 from dots_tui.play.accounts.account import Account
 from dots_tui.play.backend import Backend
@@ -14,7 +14,7 @@ from dots_tui.play.online.terms import Terms
 from dots_tui.play.services import Services
 from dots_tui.storage import Database
 from dots_tui.ui.app import DotsApp
-from tests.ui.driving import EmulatedTerminal, User, playing
+from tests.ui.driving import EmulatedTerminal, User, playing, typed
 
 
 async def test_home_shows_before_sign_in_and_keys_wait_for_it(backend):
@@ -29,8 +29,9 @@ async def test_home_shows_before_sign_in_and_keys_wait_for_it(backend):
     app = DotsApp(services, driver_class=EmulatedTerminal)
     async with app.run_test(headless=False) as pilot:
         user = User(app, pilot)
-        await user.sees("Classic")
-        await pilot.press("c", "colon", "b", "1", "enter")
+        await user.until(lambda: user.shows("Classic"))
+        for key in typed("c:b1\r"):
+            await app.on_event(key)
         may_start.set()
         await user.until(lambda: user.shows("Red 0") and user.page.state.game.lines[:1] == (0,))
     await services.close()
@@ -86,9 +87,8 @@ async def test_a_double_tap_does_not_land_on_what_it_opened(services):
         assert not user.page.state.record.started
 
 
-async def test_a_finished_app_is_freed(visit, monkeypatch):
-    # As on a server. Textual's own stderr holds the app, and every new thread would keep it.
-    monkeypatch.setattr("textual.app.redirect_stderr", nullcontext)
+async def test_a_finished_app_is_freed(visit):
+    share_process()
 
     async def visit_everything():
         services, rival = await visit(), await visit()

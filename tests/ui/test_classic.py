@@ -1,4 +1,5 @@
 import asyncio
+import re
 
 import pytest
 
@@ -6,10 +7,9 @@ from dots_tui.notation import line_name
 from dots_tui.play.destination import Destination
 from dots_tui.play.games.classic import Setup
 from dots_tui.rules import Board
-from dots_tui.ui.internals import InputParser
-from dots_tui.ui.widgets.slot import Slot
+from dots_tui.ui.board.slot import Slot
 from tests.support.play import play_out
-from tests.ui.driving import playing
+from tests.ui.driving import click, playing, typed
 
 FRIENDS = Destination("classic", Board(3, 3), "friend")
 
@@ -40,7 +40,7 @@ async def test_arrows_hjkl_taps_and_typing_all_draw(services):
         await user.draw("g6")
         await user.type(": B1 ")
         await user.press("enter")
-        assert lines(user) == ["f3", "e4", "b3", "g6", "b1"]
+        assert lines(user) == ["e4", "e6", "c2", "g6", "b1"]
 
 
 async def test_the_fourth_side_wins_the_box_and_another_line(services):
@@ -52,7 +52,7 @@ async def test_the_fourth_side_wins_the_box_and_another_line(services):
 
 
 @pytest.mark.parametrize(
-    ("typed", "reason"),
+    ("entered", "reason"),
     [
         ("z9", "off the board"),
         ("-1", "not a line"),
@@ -62,10 +62,10 @@ async def test_the_fourth_side_wins_the_box_and_another_line(services):
         ("", "Blue's turn"),
     ],
 )
-async def test_a_bad_typed_line_changes_nothing(services, typed, reason):
+async def test_a_bad_typed_line_changes_nothing(services, entered, reason):
     async with playing(services, FRIENDS) as user:
         await user.draw("b1")
-        await user.press(":", *typed, "enter")
+        await user.press(":", *entered, "enter")
         assert user.shows(reason)
         assert lines(user) == ["b1"]
 
@@ -104,7 +104,7 @@ async def test_a_hint_is_marked_and_explained_but_not_played(services, size):
         await user.draw("b1", "a2", "b3")
         await user.tap("Hint")
         await user.sees("Certain.")
-        name = line_name(Board(2, 2), user.page.board.hint)
+        name = line_name(Board(2, 2), user.page.board.position.hint)
         x, y = user.square(name)
         assert user.shows(f"Hint: {name}") and user.rows[y][x] == "?"
         assert len(lines(user)) == 3 and user.shows("‹") and user.shows("Quit")
@@ -116,9 +116,9 @@ async def test_chains_can_be_shown_and_hidden(services):
     async with playing(services, FRIENDS) as user:
         await user.draw("b1", "d1", "f1", "b3", "d3", "f3")
         await user.press("c")
-        assert user.shows("1 long") and len(user.page.board.marks) == 3
+        assert user.shows("1 long") and len(user.page.board.position.marks) == 3
         await user.press("c")
-        assert not user.page.board.marks
+        assert not user.page.board.position.marks
 
 
 async def test_new_game_asks_only_when_one_is_under_way(services):
@@ -151,7 +151,7 @@ async def test_a_command_line_asks_before_it_replaces_a_game(services):
     async with playing(services, FRIENDS) as user:
         await user.draw("b1")
     async with playing(services, FRIENDS) as user:
-        assert user.page.card is None and lines(user) == ["b1"]
+        assert user.card is None and lines(user) == ["b1"]
     async with playing(services, Destination("classic", Board(4, 4))) as user:
         await user.sees("Start a new game?")
         await user.press("enter")
@@ -163,7 +163,7 @@ async def test_a_draw_and_undo_from_its_card(services):
         await user.draw("b1", "d1", "b3", "d3", "b5", "d5", "a2", "e2", "a4", "c2", "e4", "c4")
         assert user.shows("A draw")
         await user.tap("Undo")
-        assert user.page.card is None and len(lines(user)) == 11
+        assert user.card is None and len(lines(user)) == 11
 
 
 @pytest.mark.parametrize("by", ["enter", "space", "tap"])
@@ -173,10 +173,10 @@ async def test_a_double_stroke_on_the_last_line_leaves_the_result_card_alone(ser
         x, y = user.square("b5")
         await user.press("left")
         if by == "tap":  # A finger's second tap is a little off.
-            await user.burst(InputParser().events(f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 2};{y}M"))
+            await user.burst(typed(click(x, y) + click(x + 1, y - 1)))
         else:
-            await user.burst(InputParser().events({"enter": "\r", "space": " "}[by] * 3))
-        assert len(lines(user)) == 12 and user.page.card.title == "A draw"
+            await user.burst(typed({"enter": "\r", "space": " "}[by] * 3))
+        assert len(lines(user)) == 12 and user.card.heading == "A draw"
         await user.press("enter")
         assert lines(user) == []
 
@@ -184,8 +184,8 @@ async def test_a_double_stroke_on_the_last_line_leaves_the_result_card_alone(ser
 async def test_keys_typed_ahead_past_the_last_line_all_count(services):
     async with playing(services, Destination("classic", Board(2, 2), "friend")) as user:
         await user.draw("b1", "d1", "a2", "c2", "e2", "b3", "d3", "a4", "c4", "e4", "d5")
-        await user.burst(InputParser().events(":b5\ro\r"))  # Options, then Play.
-        assert lines(user) == [] and user.page.card is None
+        await user.burst(typed(":b5\ro\r"))  # Options, then Play.
+        assert lines(user) == [] and user.card is None
 
 
 async def test_resizing_keeps_the_game(services):
@@ -215,4 +215,5 @@ async def test_an_arrow_key_sends_only_the_two_slots(services):
         await user.press("down")
         user.terminal.written.clear()
         await user.press("right")
-        assert "".join(user.terminal.written).count("H") == 6  # Three cells each, top to bottom.
+        cells = re.sub(r"\x1b\[[\d;]*[Hm]|\n", "", "".join(user.terminal.written))
+        assert sorted(cells) == sorted("─" * 7 + " · ")  # The slot that it left, and the one that it is on.

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dots_tui.ui.reader import InputDecoder
+from dots_tui.ui.terminal.reader import InputDecoder
 from tests.support.clients import Screen
 from tests.support.server import environment, until
 

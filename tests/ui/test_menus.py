@@ -39,8 +39,8 @@ async def test_my_own_row_shows_below_a_full_page(connect, engine):
     async with playing(me, size=(40, 14)) as user:
         await user.press("f")
         assert user.rows[-1].split()[:2] == ["10", "Ada"] and not user.shows("Rival 10")
-        await user.tap("More")
-        assert user.shows("Rival 10")
+        await user.tap_at(38, 12)  # The scroll bar.
+        await user.sees("Rival 10")
 
 
 async def test_settings_apply_at_once_and_are_remembered(services, connect):
@@ -100,7 +100,7 @@ async def test_a_guest_sees_a_code_and_resumes_with_it(visit):
 async def test_a_key_is_linked_with_a_code_and_removed(visit):
     async with playing(await visit("laptop-key")) as laptop, playing(await visit("phone-key")) as phone:
         await laptop.press("a", "g")
-        code = laptop.page.card.text[0][0]
+        code = laptop.card.code
         assert laptop.shows(code)
         await phone.press("a", "e", *code, "enter")
         await phone.sees("laptop-key")

@@ -9,7 +9,7 @@ from dots_tui.play.games import state
 from dots_tui.play.games.clocks import parse_clock
 from dots_tui.play.online.terms import Terms
 from dots_tui.rules import Board
-from dots_tui.ui import inputs
+from dots_tui.ui import input_queue
 from tests.support.play import play_out, win_match
 from tests.ui.driving import playing
 
@@ -119,13 +119,13 @@ async def test_a_challenge_reaches_any_screen_and_a_stray_enter_does_not_answer_
 
 async def test_input_meant_for_the_board_does_not_answer_a_challenge(ada, bo, monkeypatch):
     async with playing(ada, Destination("classic")) as user:
-        monkeypatch.setattr(inputs, "REACTION_SECONDS", 600)
+        monkeypatch.setattr(input_queue, "REACTION_SECONDS", 600)
         await bo.online.challenge("Ada", Terms())
         await user.sees("Bo challenges you")
         for key in ("escape", "y"):
             await user.app.on_event(events.Key(key, None))
         assert user.app.inputs.idle
-        monkeypatch.setattr(inputs, "REACTION_SECONDS", 0)
+        monkeypatch.setattr(input_queue, "REACTION_SECONDS", 0)
         user.app.inputs.interrupt()
         await user.press(*":d1", "enter", " ")
         assert user.shows("Bo challenges you") and ada.online.inbox.challenges
@@ -136,7 +136,7 @@ async def test_input_meant_for_the_board_does_not_answer_a_challenge(ada, bo, mo
 async def test_a_key_meant_for_the_computer_draws_nothing_in_the_game_that_interrupts(ada, bo, monkeypatch):
     async with playing(ada, ROOM) as user:
         await user.press("c")
-        monkeypatch.setattr(inputs, "REACTION_SECONDS", 600)
+        monkeypatch.setattr(input_queue, "REACTION_SECONDS", 600)
         await bo.online.room("attic", Terms())
         await user.sees("Resign")
         await user.app.on_event(events.Key("enter", None))
@@ -194,7 +194,8 @@ async def test_challenges_can_be_turned_off(ada, bo):
         await user.press("t")
         await user.tap("Off")
         await rival.press("o", "c", *"Ada", "enter")
-        await rival.until(lambda: rival.page.notice and rival.page.heading == "Lobby")
+        await rival.sees("Ada has turned challenges off.")
+        assert rival.page.heading == "Lobby"
         assert not ada.account.profile.settings.challenges and ada.online.inbox.challenges == ()
 
 
@@ -286,7 +287,7 @@ async def test_a_streak_run_can_be_watched_from_match_to_match(ada, bo, engine):
         await win_match(seat, engine)
         await user.sees("Bo wins")
         await seat.start()
-        await user.until(lambda: user.page.card is None and user.shows("Streak 1"))
+        await user.until(lambda: user.card is None and user.shows("Streak 1"))
     seat.close()
 
 

@@ -2,8 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from textual import events
 
-from dots_tui.ui import reader
-from dots_tui.ui.reader import InputReader
+from dots_tui.ui.terminal import reader
+from dots_tui.ui.terminal.reader import InputReader
 
 
 def told(messages):
@@ -18,7 +18,7 @@ def told(messages):
 def test_no_part_of_a_paste_is_a_key_however_it_is_split_or_thinned(text, size, thinned):
     data, keyboard, found = f"\x1b[200~{text}\x1b[201~".encode(), InputReader(), []
     for start in range(0, len(data), size):
-        found += keyboard.events(data[start : start + size], keys_wanted=not thinned)
+        found += keyboard.events(data[start : start + size], 0 if thinned else 9999)
     assert told([*found, *keyboard.events(b"q")]) == [[text[:1024]], "q"]
 
 

@@ -18,7 +18,11 @@ async def test_the_board_waits_for_start_and_the_ai_opens(services):
         await user.sees("Your turn")
         assert user.page.state.game.movers == (1,)
         await user.press("i", "u", "c")
-        assert user.page.state.game.movers == (1,) and not user.page.board.marks and not user.shows("Hint")
+        assert (
+            user.page.state.game.movers == (1,)
+            and not user.page.board.position.marks
+            and not user.shows("Hint")
+        )
 
 
 async def test_a_match_save_score_and_quit_by_taps_alone_on_a_phone(services, engine):
@@ -52,7 +56,7 @@ async def test_a_closed_card_opens_again_and_new_keeps_the_streak(services, engi
     async with playing(services, STREAK) as user:
         await user.sees("Save score")
         await user.press("n")
-        assert user.shows("Streak 1") and user.shows("Match 2") and user.page.card is None
+        assert user.shows("Streak 1") and user.shows("Match 2") and user.card is None
 
 
 async def test_a_loss_offers_no_save(services, engine):

@@ -1,1 +1,1 @@
-"""The screens, and the three kinds of page that they build on."""
+"""Screens that fill the window."""

@@ -1,133 +1,157 @@
 """Who the player is: profiles on this machine; or, on a server, keys and codes."""
 
-from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalGroup
 
 from dots_tui.notation.words import day
 from dots_tui.play.accounts.identity import LINK_CODE_SECONDS
 from dots_tui.play.accounts.profile import Key, Profile
-from dots_tui.ui.screens.scroll_page import ScrollPage
-from dots_tui.ui.screens.settings import paint_name
-from dots_tui.ui.widgets.button import Button
-from dots_tui.ui.widgets.card import Card, Prompt, Question
-from dots_tui.ui.widgets.column import Column
+from dots_tui.ui.cards.code import CodeCard
+from dots_tui.ui.cards.question import Prompt, Question
+from dots_tui.ui.screens.online.player import PlayerScreen
+from dots_tui.ui.screens.settings import NamePage
+from dots_tui.ui.surface import refusable
+from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
+from dots_tui.ui.widgets.copyable import COPY, Copyable
+from dots_tui.ui.widgets.rows import Picked, Row, Rows
+from dots_tui.ui.widgets.scroller import Scroller
+from dots_tui.ui.widgets.words import Heading, Words
 
 
-class AccountScreen(ScrollPage, inherit_css=False):
+class AccountScreen(NamePage):
     heading = "Profile"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("p", "new_profile", "New profile"),
+        Binding("e", "resume", "Resume with a code"),
+        Binding("e", "link", "Enter a link code"),
+        Binding("g", "give_code", "Get a link code"),
+        Binding("r", "record", "Rating and record"),
+        Binding("d", "delete", "Delete profile"),
+        COPY,
+    ]
 
     def __init__(self) -> None:
         super().__init__()
         self._profiles: list[Profile] = []
         self._keys: list[Key] = []
+        self._rows, self._about, self._code = Rows(), Words(classes="muted"), Copyable()
+        self._guest = VerticalGroup()
 
     async def load(self) -> None:
         await self._read()
-        self.keep(self.services.account.changes.add(self.heard(lambda _: self._read())))
+        self.keep(self.services.account.changes.add(self.heard(lambda _: self.attempt(self._read))))
 
     async def _read(self) -> None:
         account = self.services.account
         if account.local:
-            self._profiles = await account.profiles()
+            self._profiles = sorted(await account.profiles(), key=lambda profile: profile.id)
         else:
             self._keys = await account.keys()
+        self.update_view()
 
-    def paint_body(self, column: Column) -> None:
-        account = self.services.account
-        paint_name(self, column)
-        column.gap()
-        if account.local:
-            self._paint_profiles(column)
-        else:
-            if account.resume_code:
-                self._paint_guest(column, account.resume_code)
-            self._paint_keys(column)
-        column.gap()
-        column.heading("More")
-        record = [Button("Rating and record", "r", self._open_card)] if self.services.online else []
-        column.buttons([*record, Button("Delete profile", "d", self._ask_delete)])
+    def _buttons(self, *actions: str) -> ButtonRow:
+        return ButtonRow(*(ActionButton(self, action, focusable=True) for action in actions))
 
-    def _paint_profiles(self, column: Column) -> None:
-        account = self.services.account
-        column.heading("Who is playing?")
-        column.text("Each profile on this machine has its own games, streak and settings.", "muted")
-        column.gap()
-        for profile in sorted(self._profiles, key=lambda profile: profile.id):
-            me = profile.id == account.profile.id
-            cells = [(profile.name, "bright bold" if me else "text")], [("playing" if me else "", "good")]
-            switch = partial(account.switch, profile.name)
-            column.row([(cells[0], 0, "left"), (cells[1], 7, "right")], switch, f"profile {profile.id}")
-        column.gap()
-        prompt = Prompt("New profile", "Its name:", "Create", account.switch)
-        column.buttons([Button("New profile", "p", partial(self.show, prompt))])
-
-    def _paint_guest(self, column: Column, code: str) -> None:
-        column.heading("You are a guest")
-        column.text("Keep this code secret. Enter it here next time to be this player again.", "muted")
-        column.gap()
-        column.text(code, "good bold")
-        column.gap()
-        prompt = Prompt(
-            "Resume", "The code that you were given as a guest:", "Resume", self.services.account.resume
-        )
-        column.buttons([Button("Resume with a code", "e", partial(self.show, prompt))])
-        column.gap()
-
-    def _paint_keys(self, column: Column) -> None:
-        account = self.services.account
-        column.heading("SSH keys")
-        column.text(
-            "A linked key signs in as you." + " Pick one to remove it." * (len(self._keys) > 1), "muted"
-        )
-        for key in self._keys:
-            note = ("this key", "good") if key.fingerprint == account.key else (day(key.added_at), "muted")
-            column.row(
-                [(key.fingerprint, 0, "left"), ([note], 10, "right")],
-                partial(self._ask_remove, key),
-                key.fingerprint,
-            )
-        column.gap()
-        buttons = [Button("Get a link code", "g", self._give_code)]
-        if account.key:
-            text = "To add this key to another profile of yours, enter that profile's link code:"
-            buttons.append(
-                Button(
-                    "Enter a link code",
-                    "e",
-                    partial(self.show, Prompt("Link this key", text, "Link", account.link)),
+    def compose_column(self) -> ComposeResult:
+        with Scroller():
+            yield self.name_row()
+            with self._guest:
+                yield Heading("You are a guest")
+                yield Words(
+                    "Keep this code secret. Enter it here next time to be this player again.", classes="muted"
                 )
-            )
-        column.buttons(buttons)
+                yield self._code
+                yield self._buttons("copy", "resume")
+            yield Heading("Who is playing?" if self.services.account.local else "SSH keys")
+            yield self._about
+            yield self._rows
+            yield self._buttons("new_profile", "give_code", "link")
+            yield Heading("More")
+            yield self._buttons("record", "delete")
 
-    async def _give_code(self) -> None:
-        code = await self.services.account.link_code()
+    def offers(self, action: str) -> bool:
+        account = self.services.account
+        return {
+            "new_profile": account.local,
+            "resume": bool(account.resume_code),
+            "copy": bool(account.resume_code),
+            "link": bool(account.key) and not account.local,
+            "give_code": not account.local,
+            "record": self.services.online is not None,
+        }.get(action, True)
+
+    def update_body(self) -> None:
+        super().update_body()
+        account = self.services.account
+        self._guest.display = bool(account.resume_code)
+        self._code.show(account.resume_code or "")
+        if account.local:
+            self._about.show("Each profile on this machine has its own games, streak and settings.")
+            self._rows.show([self._profile_row(profile) for profile in self._profiles])
+        else:
+            self._about.show(
+                "A linked key signs in as you." + " Pick one to remove it." * (len(self._keys) > 1)
+            )
+            self._rows.show([self._key_row(key) for key in self._keys])
+
+    def _profile_row(self, profile: Profile) -> Row:
+        if profile.id == self.services.account.profile.id:
+            return Row([(profile.name, "$bright bold")], [("playing", "$success")], profile.name)
+        return Row(profile.name, "", profile.name)
+
+    def _key_row(self, key: Key) -> Row:
+        this_one = key.fingerprint == self.services.account.key
+        return Row(
+            key.fingerprint,
+            [("this key", "$success") if this_one else (day(key.added_at), "$muted")],
+            key.fingerprint,
+        )
+
+    # Actions.
+
+    @refusable
+    async def on_picked(self, event: Picked) -> None:
+        account = self.services.account
+
+        async def remove() -> None:
+            await account.remove_key(event.key)
+            await self._read()
+
+        if account.local:
+            await account.switch(event.key)
+        else:
+            text = f"{event.key} will no longer sign in as you."
+            self.app.push_screen(Question("Remove this key?", text, "Yes, remove", remove))
+
+    def action_copy(self) -> None:
+        self._code.copy()
+
+    def action_new_profile(self) -> None:
+        self.app.push_screen(Prompt("New profile", "Its name:", "Create", self.services.account.switch))
+
+    def action_resume(self) -> None:
+        text = "The code that you were given as a guest:"
+        self.app.push_screen(Prompt("Resume", text, "Resume", self.services.account.resume))
+
+    def action_link(self) -> None:
+        text = "To add this key to another profile of yours, enter that profile's link code:"
+        self.app.push_screen(Prompt("Link this key", text, "Link", self.services.account.link))
+
+    @refusable
+    async def action_give_code(self) -> None:
         how = (
             "Connect with your other key, open Profile, and choose Enter a link code. "
             f"It works once, within {LINK_CODE_SECONDS // 60} minutes."
         )
-        self.show(
-            Card("Link code", [(code, "good bold"), "\n\n", how], [Button("Done", "", self._close_card)])
-        )
+        self.app.push_screen(CodeCard("Link code", await self.services.account.link_code(), how))
 
-    def _close_card(self) -> None:
-        self.cards.clear()
-
-    def _ask_remove(self, key: Key) -> None:
-        async def remove() -> None:
-            await self.services.account.remove_key(key.fingerprint)
-            await self._read()
-
-        self.show(
-            Question(
-                "Remove this key?", f"{key.fingerprint} will no longer sign in as you.", "Yes, remove", remove
-            )
-        )
-
-    def _ask_delete(self) -> None:
+    def action_delete(self) -> None:
         account = self.services.account
         text = f"{account.profile.name} will be gone for good, with every saved score, streak and game."
-        self.show(Question("Delete this profile?", text, "Yes, delete", account.delete))
+        self.app.push_screen(Question("Delete this profile?", text, "Yes, delete", account.delete))
 
-    def _open_card(self) -> None:
-        from dots_tui.ui.online.player import PlayerScreen
-
-        self.dots.open_page(PlayerScreen(self.services.account.profile.name))
+    def action_record(self) -> None:
+        self.host.open(PlayerScreen(self.services.account.profile.name))

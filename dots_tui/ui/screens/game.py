@@ -1,219 +1,218 @@
 """The one game screen. It holds a seat, and shows whatever the seat's state is."""
 
-import asyncio
-from collections.abc import Sequence
-from functools import partial
+from typing import ClassVar
 
-from textual.geometry import Region
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.timer import Timer
 
 from dots_tui.play.games.seat import Seat
 from dots_tui.play.games.state import SeatState
-from dots_tui.ui.paint.canvas import Action, Canvas
-from dots_tui.ui.paint.text import Span, Text
-from dots_tui.ui.paint.theme import PLAYER_TONES
-from dots_tui.ui.screens.board_page import BoardPage
-from dots_tui.ui.widgets.button import Button
-from dots_tui.ui.widgets.card import Card
-from dots_tui.ui.widgets.column import Column
-from dots_tui.ui.widgets.players import PLATE_HEIGHT, Player, paint_final_score, paint_plate, paint_share
+from dots_tui.ui.board.view import Position, letters_of
+from dots_tui.ui.cards.result import Result, ResultCard
+from dots_tui.ui.screens.board_page import HOW_TO_MOVE, BoardPage
+from dots_tui.ui.surface import refusable
+from dots_tui.ui.text import COLOURS, Span, Text, player_style
+from dots_tui.ui.widgets.buttons import ActionButton
+from dots_tui.ui.widgets.players import Player, PlayerPlate, Players, ShareBar
+from dots_tui.ui.widgets.words import Words
 
 THINKING_AFTER_SECONDS = 0.7
-COLOURS = ("", "Red", "Blue")
+UNDO, LEAVE = Binding("u", "undo", "Undo"), Binding("v", "leave", "Leave")
+_MOODS = {"won": "$success", "lost": "$error", "level": "$accent", "side-1": "$red", "side-2": "$blue"}
 
 
-class ResultCard(Card):
-    ASIDE = True
+class GameScreen(BoardPage):
+    """It closes its seat when it closes."""
 
-    def __init__(self, screen: "GameScreen") -> None:
-        title, tone = screen.verdict()
-        super().__init__(title, tone=tone)
-        self._screen = screen
-
-    def buttons(self) -> Sequence[Button]:
-        return self._screen.result_buttons()
-
-    def paint_body(self, column: Column) -> None:
-        self._screen.paint_result(column, self.roomy)
-
-    def paint_buttons(self, column: Column) -> None:
-        column.button_grid(self.buttons(), spacing=self.roomy)
-
-
-class GameScreen(BoardPage, inherit_css=False):
-    """Give it a seat, or override `sit`. It closes the seat when it closes."""
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter,space", "show_result", "Result", key_display="Enter")
+    ]
+    BUTTONS: ClassVar[tuple[str, ...]] = ()
+    RESULT_BUTTONS: ClassVar[tuple[str, ...]] = ()
+    """Actions. Those on the card alone are on offer once the game is over, and those in the panel alone until then."""
 
     seat: Seat
+    state: SeatState
+    """The latest that the screen has heard."""
 
-    def __init__(self, seat: Seat | None = None, heading: str = "") -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.heading = heading or self.heading
-        if seat:
-            self.seat = seat
-        self._seen: SeatState | None = None
-        self._result: Card | None = None
-        self._thinking = False
-        self._alarm: asyncio.TimerHandle | None = None
+        self.card: ResultCard | None = None
+        self.details = Words(id="details")
+        self._plates, self._share = (PlayerPlate(), PlayerPlate()), ShareBar()
+        self._result_due = self._just_ended = self._thinking = False
+        self._alarm: Timer | None = None
 
     async def sit(self) -> Seat:
-        return self.seat
+        raise NotImplementedError
 
     async def load(self) -> None:
         self.seat = await self.sit()
         self.keep(self.seat.close)
-        self.keep(partial(self.wake_in, None))
-        self.seat.listen(lambda _: self.call_later(self._catch_up), self.heard(self.set_trouble))
+        self.state = self.seat.state
+        self._result_due = self.state.record.over
+        self.seat.listen(self.heard(self._take), self.heard(self.set_trouble))
 
-    def _catch_up(self) -> None:
-        if self.is_active and self.state is not self._seen:
-            self.dots.redraw()
+    def _take(self, _: SeatState) -> None:
+        before, self.state = self.state, self.seat.state
+        state, self._thinking = self.state, False
+        if state.sides and not before.your_turn and (state.your_turn or state.record.over):
+            self.app.clear_notifications()  # "It is not your turn" has stopped being true.
+        same_game = before.record.id == state.record.id
+        if not (same_game and before.record.over == state.record.over):
+            self._result_due, self._just_ended = state.record.over, same_game
+            if self.card:
+                self.card.close()
+        if state is not before:
+            self.changed()
+        self.wake_in(THINKING_AFTER_SECONDS + self.services.pace() if state.computer_to_move else None)
+        self.update_view()
 
-    @property
-    def state(self) -> SeatState:
-        return self.seat.state
+    def changed(self) -> None:
+        """Runs before a new state is first shown."""
+
+    def wake_in(self, seconds: float | None) -> None:
+        """Updates the view then, in place of any earlier request."""
+        if self._alarm:
+            self._alarm.stop()
+        self._alarm = None if seconds is None else self.set_timer(seconds, self._woken)
+
+    def _woken(self) -> None:
+        self._thinking = self.state.computer_to_move
+        self.update_view()
 
     @property
     def decided(self) -> bool:
         return self.state.record.over
 
-    def draw(self, slot: int) -> object:
-        return self.seat.play(slot, self.state.revision)
+    async def draw(self, slot: int) -> None:
+        await self.seat.play(slot, self.state.revision)
 
-    def wake_in(self, seconds: float | None) -> None:
-        """Redraws then, in place of any earlier request."""
-        if self._alarm:
-            self._alarm.cancel()
-        self._alarm = (
-            None
-            if seconds is None
-            else asyncio.get_running_loop().call_later(seconds, self.call_later, self._woken)
-        )
+    def offers(self, action: str) -> bool | None:
+        after, during = action in (*self.RESULT_BUTTONS, "show_result"), action in self.BUTTONS
+        return (after if self.state.record.over else during) or not (after or during)
 
-    def _woken(self) -> None:
-        self._thinking = self.state.computer_to_move
-        if self.is_active:
-            self.dots.redraw()
+    @refusable
+    async def action_undo(self) -> None:
+        await self.seat.undo()
 
-    def update_board(self) -> None:
-        if self.state is not self._seen:
-            before, self._seen = self._seen, self.state
-            self.changed(before)
-
-    def changed(self, before: SeatState | None) -> None:
-        """Runs before a new state is first painted."""
-        state, board = self.state, self.board
-        board.game, board.hint = state.game, None
-        board.letters = ("A", "P") if state.record.kind == "streak" else ("R", "B")
-        board.read_only = not state.sides or state.record.turn is None
-        self._thinking = False
-        self.wake_in(THINKING_AFTER_SECONDS + self.services.pace() if state.computer_to_move else None)
-        if before and state.sides and not before.your_turn and (state.your_turn or state.record.over):
-            self.notice = ""  # "It is not your turn" has stopped being true.
-        same_end = before is not None and before.record.over and before.record.id == state.record.id
-        if self._result and not (state.record.over and same_end):
-            self._result.close()
-        if state.record.over and not same_end:
-            self.show_result()
+    def action_leave(self) -> None:
+        self.action_back()
 
     # The game in progress.
+
+    def position(self) -> Position:
+        state = self.state
+        return Position(
+            state.game, letters_of(state.record), bool(state.sides) and state.record.turn is not None
+        )
 
     def names(self) -> tuple[str, str]:
         return self.state.record.names
 
     def player(self, side: int) -> Player:
         record = self.state.record
-        detail = (
-            "you"
-            if self.state.you == side
-            else ""
-            if record.player_ids[side - 1] or record.live
-            else "computer"
-        )
-        letter, boxes = self.board.letters[side - 1], record.game.score[side - 1]
+        person = record.player_ids[side - 1] or record.live
+        detail = "you" if self.state.you == side else "" if person else "computer"
+        letter, boxes = letters_of(record)[side - 1], record.game.score[side - 1]
         return Player(side, self.names()[side - 1], letter, boxes, record.turn == side, detail)
+
+    def players(self) -> Players:
+        return self.player(1), self.player(2)
 
     def turn_text(self) -> Span:
         state, turn = self.state, self.state.record.turn
         if turn is None:
-            title, tone = self.verdict()
-            return title, f"{tone} bold"
-        ink, again = f"{PLAYER_TONES[turn]} bold", bool(state.game.boxes_just_closed)
+            heading, mood = self.verdict()
+            return heading, f"{_MOODS[mood]} bold"
+        style, again = f"{player_style(turn)} bold", bool(state.game.boxes_just_closed)
         if state.you == turn:
-            return "Your turn, again!" if again else "Your turn", ink
-        who = self.short_name(turn)
+            return "Your turn, again!" if again else "Your turn", style
+        who = "AI" if state.record.kind == "streak" and turn == 1 else COLOURS[turn]
         return (
             f"{who} is thinking..." if self._thinking else f"{who} again!" if again else f"{who}'s turn",
-            ink,
+            style,
         )
 
-    def short_name(self, side: int) -> str:
-        return "AI" if self.state.record.kind == "streak" and side == 1 else COLOURS[side]
+    @property
+    def needs_telling(self) -> bool:
+        """Whether the player has a first line to draw, and no panel to say how."""
+        state = self.state
+        return state.your_turn and not self.beside and not set(state.sides) & set(state.game.movers)
 
     def status(self) -> Text:
+        if self.needs_telling:
+            return [self.turn_text(), (": tap, or arrows and Enter", "$muted")]
+        return [*self.score_text(), self.turn_text()]
+
+    def score_text(self) -> list[Span]:
         red, blue = self.state.game.score
-        return [(f"Red {red}", "red"), (" · ", "dim"), (f"Blue {blue}", "blue"), "   ", self.turn_text()]
+        return [(f"Red {red}", "$red"), (" · ", "$dim"), (f"Blue {blue}", "$blue"), ("   ", "")]
 
-    def buttons(self) -> list[Button]:
-        if self.state.record.over:
-            return [Button("Result", "enter", self.show_result)]
-        return self.playing_buttons()
+    def compose_panel(self) -> ComposeResult:
+        yield from self._plates
+        yield self._share
+        yield self.details
 
-    def playing_buttons(self) -> list[Button]:
-        return [Button("Undo", "u", self.seat.undo)] if self.state.record.kind == "practice" else []
+    def panel_buttons(self) -> list[ActionButton]:
+        return [
+            ActionButton(self, action, classes=f"does-{action}") for action in ("show_result", *self.BUTTONS)
+        ]
 
-    def paint_panel(self, canvas: Canvas, region: Region) -> None:
-        column, game = Column(canvas, region.x, region.y - 1, region.width), self.state.game
-        for side in (1, 2):
-            paint_plate(canvas, column.take(PLATE_HEIGHT), self.player(side))
-        paint_share(canvas, column.take(1), game.score, game.board.box_count)
-        self.paint_details(column)
-
-    def paint_details(self, column: Column) -> None:
+    def details_text(self) -> Text:
         """Under the players' plates."""
+        return HOW_TO_MOVE if self.position().playable else ""
 
-    def action_for(self, key: str) -> Action | None:
-        if self.state.record.over:  # The card's keys work with the card closed, too.
-            keys = {button.key: button.action for button in self.result_buttons() if button.enabled}
-            return self.show_result if key == " " else keys.get(key)
-        return super().action_for(key)
+    def update_panel(self) -> None:
+        players = self.players()
+        for plate, player in zip(self._plates, players, strict=True):
+            plate.player = player
+        self._share.box_count, self._share.players = self.state.game.board.box_count, players
+        self.details.show(self.details_text())
 
     # The result.
 
-    def show_result(self) -> None:
-        self._result = ResultCard(self)
-        self.cards.insert(0, self._result)  # Under any question that is waiting for its answer.
+    def update_body(self) -> None:
+        if self.card and (self.card.closing or self.card not in self.app.screen_stack):
+            self.card = self.covered_rows = None
+        super().update_body()
+        if self._result_due and self.is_active and not self.cramped:
+            self._open_card()
+        elif self.card:
+            self.card.show(self._result())
+
+    def action_show_result(self) -> None:
+        self._result_due, self._just_ended = True, False
+        self.update_view()
+
+    def _open_card(self) -> None:
+        self._result_due, winner = False, self.state.record.winner
+        self.card = ResultCard(self, self.RESULT_BUTTONS, self._result())
+        if self._just_ended and self.services.pace() and winner and self.state.you in (winner, None):
+            self.board.celebrate(winner)
+            if self.state.unsaved_best:
+                self.card.celebrate()
+        self.app.push_screen(self.card)
+
+    def on_result_card_resized(self, event: ResultCard.Resized) -> None:
+        if self.card and event.rows != self.covered_rows:
+            self.covered_rows = event.rows
+            self.update_view()
+
+    def _result(self) -> Result:
+        return Result(
+            *self.verdict(), self.players(), self.result_text(), self.plan.panel if self.beside else None
+        )
 
     def verdict(self) -> tuple[str, str]:
-        """A title, and its tone."""
+        """A heading, and its mood."""
         record, you = self.state.record, self.state.you
         if not record.winner:
-            return "Void game" if record.reason == "void" else "A draw", "gold"
+            return "Void game" if record.reason == "void" else "A draw", "level"
         if you:
-            return ("You win!", "good") if record.winner == you else ("You lose", "bad")
-        return f"{self.names()[record.winner - 1]} wins", PLAYER_TONES[record.winner]
-
-    def paint_result(self, column: Column, roomy: bool) -> None:
-        if roomy or not self.rows_above():  # What stands above the board already has the score.
-            paint_final_score(column, self.player(1), self.player(2), roomy)
-        if text := self.result_text():
-            column.gap(roomy)
-            column.text(text, align="center")
+            return ("You win!", "won") if record.winner == you else ("You lose", "lost")
+        return f"{self.names()[record.winner - 1]} wins", f"side-{record.winner}"
 
     def result_text(self) -> Text:
         return ""
-
-    def study_buttons(self) -> list[Button]:
-        return [Button("Review", "r", self._review), Button("Replay", "p", self._replay)]
-
-    def _review(self) -> None:
-        from dots_tui.ui.learn.review import ReviewScreen
-
-        self.dots.open_page(ReviewScreen(self.state.record))
-
-    def _replay(self) -> None:
-        from dots_tui.ui.learn.replay import ReplayScreen
-
-        self.dots.open_page(ReplayScreen(self.state.record))
-
-    def result_buttons(self) -> list[Button]:
-        undo = [Button("Undo", "u", self.seat.undo)] if self.state.record.kind == "practice" else []
-        return [*undo, Button("Leave", "v", self.back)]

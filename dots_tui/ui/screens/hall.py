@@ -1,24 +1,29 @@
 """The Hall of Fame and, on a server, the leaderboard beside it."""
 
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 
 from dots_tui.notation.words import day
-from dots_tui.play.listeners import Stop
 from dots_tui.play.records import HallRow
-from dots_tui.ui.paint.canvas import Action, Canvas
-from dots_tui.ui.paint.text import Text
-from dots_tui.ui.paint.theme import Theme
-from dots_tui.ui.screens.scroll_page import ScrollPage
-from dots_tui.ui.widgets.button import Button
-from dots_tui.ui.widgets.column import Cell, Column
+from dots_tui.ui.screens.learn.games import RunScreen
+from dots_tui.ui.screens.online.player import PlayerScreen
+from dots_tui.ui.screens.tabbed import TabbedPage
+from dots_tui.ui.surface import refusable
+from dots_tui.ui.text import Text
+from dots_tui.ui.widgets.podium import MEDALS, Podium
+from dots_tui.ui.widgets.preview import Preview
+from dots_tui.ui.widgets.rows import Highlighted, Picked
+from dots_tui.ui.widgets.table import Column, Table
+from dots_tui.ui.widgets.words import Words
 
-ALL_TIME, THIS_WEEK, RATINGS = "All time", "This week", "Ratings"
-_TABS = {ALL_TIME: "a", THIS_WEEK: "w", RATINGS: "r"}
-_MEDALS = {1: "gold bold", 2: "bright bold", 3: "bad bold"}
 _BAR = 18
-_ROWS_AROUND = 8
-"""Rows that hold no entry: the bars, the tabs and the headings."""
+_ROWS_AROUND = 6
+"""Rows that hold no entry: the top bar, the tabs and the titles."""
 
 
 @dataclass(frozen=True)
@@ -30,158 +35,164 @@ class Entry:
     shown: str
     note: str
     bot: bool
-    action: Action
-
-    @property
-    def focus_id(self) -> str:
-        return f"{self.bot} {self.player_id}"
+    run: HallRow | None = None
 
 
-def _note_width(column: Column) -> int:
-    """A narrow table leaves out the year, to have room for whole names."""
-    return 10 if column.width >= 46 else 5
-
-
-class HallScreen(ScrollPage, inherit_css=False):
+class HallScreen(TabbedPage):
     heading = "Hall of Fame"
-    COLUMN_WIDTH = 72
+    AUTO_FOCUS = "Table"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("a", "tab('all')", "All time"),
+        Binding("w", "tab('week')", "This week"),
+        Binding("r", "tab('ratings')", "Ratings"),
+    ]
 
-    def __init__(self, tab: str = ALL_TIME) -> None:
+    def __init__(self, tab: str = "all") -> None:
         super().__init__()
-        self._tab = tab
-        self._entries: list[Entry] = []
-        self._stop: Stop = lambda: None
+        self.tab = tab
+        self._entries: dict[tuple[bool, int], Entry] = {}
+        self._following = ExitStack()
+        self.keep(self._following.close)
+        self._table, self._podium, self._preview = Table(), Podium(), Preview()
+        self._empty, self._own = Words(id="empty", classes="centred"), Words(id="own")
+
+    def tabs(self) -> list[str]:
+        return ["all", "week", "ratings"] if self.services.online else ["all", "week"]
 
     async def load(self) -> None:
-        self.keep(lambda: self._stop())
-        await self._pick(self._tab)
+        await self._read(self.tab)
 
-    async def _pick(self, tab: str) -> None:
-        self._stop()
-        if tab == RATINGS:
-            await self._read_ratings()
+    @refusable
+    async def open_tab(self, tab: str) -> None:
+        await self._read(tab)
+
+    def resumed(self) -> None:
+        if self.tab == "ratings":
+            self.open_tab(self.tab)
+
+    async def _read(self, tab: str) -> None:
+        self._following.close()
+        if tab == "ratings":
+            leaders = await self.services.need_online().leaders()
+            self._list(
+                tab,
+                [
+                    Entry(
+                        one.rank,
+                        one.player_id,
+                        one.name,
+                        rating.points,
+                        str(rating),
+                        str(rating.games),
+                        rating.bot,
+                    )
+                    for one in leaders
+                    for rating in [one.rating]
+                ],
+            )
         else:
-            redraw = self.heard(lambda _: None)
             me = self.services.account.profile.id
-            self._stop = await self.services.hall.follow(
-                me, tab == THIS_WEEK, lambda rows: redraw(self._take(rows))
+            self._following.callback(
+                await self.services.hall.follow(me, tab == "week", partial(self._take, tab))
             )
-        self._tab, self.scrolled, self.focus_id = tab, 0, None
 
-    def painted(self, theme: Theme) -> Canvas:
-        if self._entries and not (self.focus_id or self.scrolled):  # So that Enter opens the top row.
-            self.focus_id = self._entries[0].focus_id
-        return super().painted(theme)
-
-    def resumed(self) -> object:
-        return self._read_ratings() if self._tab == RATINGS else None
-
-    async def _read_ratings(self) -> None:
-        self._entries = [
-            Entry(
-                leader.rank,
-                leader.player_id,
-                leader.name,
-                leader.rating.points,
-                str(leader.rating),
-                str(leader.rating.games),
-                leader.rating.bot,
-                partial(self._open_player, leader.name),
-            )
-            for leader in await self.services.need_online().leaders()
-        ]
-
-    def _take(self, rows: list[HallRow]) -> list[Entry]:
-        self._entries = [
-            Entry(
-                row.rank,
-                row.player_id,
-                row.name,
-                row.streak,
-                str(row.streak),
-                day(row.saved_at),
-                row.bot,
-                partial(self._open_run, row),
-            )
-            for row in rows
-        ]
-        return self._entries
-
-    def _tabs(self) -> list[str]:
-        return [tab for tab in _TABS if tab != RATINGS or self.services.online]
-
-    def action_for(self, key: str) -> Action | None:
-        tabs, step = self._tabs(), {"left": -1, "h": -1, "right": 1, "l": 1}.get(key)
-        if step:
-            return partial(self._pick, tabs[(tabs.index(self._tab) + step) % len(tabs)])
-        return super().action_for(key)
-
-    def paint_head(self, column: Column) -> None:
-        column.buttons(
-            [Button(t, _TABS[t], partial(self._pick, t), chosen=t == self._tab) for t in self._tabs()],
-            "center",
+    def _take(self, tab: str, rows: list[HallRow]) -> None:
+        self._list(
+            tab,
+            [
+                Entry(
+                    row.rank,
+                    row.player_id,
+                    row.name,
+                    row.streak,
+                    str(row.streak),
+                    day(row.saved_at),
+                    row.bot,
+                    row,
+                )
+                for row in rows
+            ],
         )
-        column.gap()
-        if self._entries:
-            score, note = ("Rating", "Games") if self._tab == RATINGS else ("Streak", "Date")
-            column.row(self._cells(column, *([(title, "dim")] for title in ("#", "Name", score, "", note))))
 
-    def paint_body(self, column: Column) -> None:
-        if not self._entries:
-            column.gap(2)
-            column.text("Nobody is here yet.", "bright bold", "center")
-            how = (
-                "Quick play on 5×5, with a clock and a key, is rated."
-                if self._tab == RATINGS
-                else "Win a Streak match and choose Save score."
-            )
-            column.text(how, "muted", "center")
-        for index, entry in enumerate(self._entries):
-            if entry.bot and not (index and self._entries[index - 1].bot):
-                column.gap(bool(index))
-                column.heading("Bots")
-            self._paint_entry(column, entry, entry.focus_id)
+    def _list(self, tab: str, entries: list[Entry]) -> None:
+        self.tab, self._entries = tab, {(entry.bot, entry.player_id): entry for entry in entries}
+        self.call_later(self.update_view)
 
-    def paint_foot(self, column: Column) -> None:
-        """The player's own row, where it might be scrolled out of sight."""
-        me = self.services.account.profile.id
-        mine = next((entry for entry in self._entries if entry.player_id == me), None)
-        if mine and len(self._entries) > self.canvas.height - _ROWS_AROUND:
-            column.heading("You")
-            self._paint_entry(column, mine, "")
+    def compose_column(self) -> ComposeResult:
+        yield from (self.tab_row(), self._podium, self._empty, self._table, self._own)
 
-    def _paint_entry(self, column: Column, entry: Entry, focus_id: str) -> None:
-        mine, medal = entry.player_id == self.services.account.profile.id, _MEDALS.get(entry.rank)
-        bar = "━" * max(1, round(_BAR * entry.score / max(entry.score, self._entries[0].score, 1)))
-        cells = self._cells(
-            column,
-            [(str(entry.rank), medal or "muted")],
-            [(entry.name, "blue bold" if mine else "bright" if medal else "text")],
-            [(entry.shown, medal or "text")],
-            [(bar, "blue" if mine else medal or "dim")],
-            [(entry.note[-_note_width(column) :], "muted")],
+    def compose_aside(self) -> ComposeResult:
+        yield self._preview
+
+    def update_body(self) -> None:
+        entries, ratings = list(self._entries.values()), self.tab == "ratings"
+        how = (
+            "Quick play on 5×5, with a clock and a key, is rated."
+            if ratings
+            else "Win a Streak match and choose Save score."
         )
-        column.row(cells, entry.action, focus_id, "panel" if mine else "")
+        self._empty.show("" if entries else [("Nobody is here yet.\n", "$bright bold"), (how, "$muted")])
+        self._podium.best = [(entry.name, entry.score) for entry in entries[:3] if not entry.bot]
+        note = "Games" if ratings else "Date"
+        columns = [
+            Column("#", len(str(max((entry.rank for entry in entries), default=0))), "right"),
+            Column("Name"),
+            Column("Rating" if ratings else "Streak", 6, "right"),
+            Column("", _BAR, shown=range(66, 1000)),
+            Column(note, 10, "right", shown=range(46, 1000)),
+            Column(note, 5, "right", shown=range(46)),  # Without the year, to have room for whole names.
+        ]
+        best = max([1, *(entry.score for entry in entries)])
+        self._table.show(columns, {key: self._cells(entry, best) for key, entry in self._entries.items()})
+        self._own.show(self._own_row(entries))
+        if not entries:
+            self._preview.clear()
 
-    def _cells(
-        self, column: Column, rank: Text, name: Text, score: Text, bar: Text, note: Text
-    ) -> list[Cell]:
-        digits = len(str(max(entry.rank for entry in self._entries)))
-        bars: list[Cell] = [(bar, _BAR, "left")] if column.width >= 66 else []
+    def _cells(self, entry: Entry, best: int) -> list[Text]:
+        mine, medal = (
+            entry.player_id == self.services.account.profile.id,
+            None if entry.bot else MEDALS.get(entry.rank),
+        )
+        name = (entry.name, "$blue bold" if mine else "$bright" if medal else "")
         return [
-            (rank, digits, "right"),
-            (name, 0, "left"),
-            (score, 6, "right"),
-            *bars,
-            (note, _note_width(column), "right"),
+            [(str(entry.rank), f"{medal} bold" if medal else "$muted")],
+            [name, (" bot" * entry.bot, "$muted")],
+            [(entry.shown, f"{medal} bold" if medal else "")],
+            [("━" * max(1, round(_BAR * entry.score / best)), "$blue" if mine else medal or "$dim")],
+            [(entry.note, "$muted")],
+            [(entry.note[-5:], "$muted")],
         ]
 
-    def _open_player(self, name: str) -> None:
-        from dots_tui.ui.online.player import PlayerScreen
+    def _own_row(self, entries: list[Entry]) -> Text:
+        """Where it might be scrolled out of sight."""
+        mine = next((entry for entry in entries if entry.player_id == self.services.account.profile.id), None)
+        room = self.app.size.height - _ROWS_AROUND - self._podium.outer_size.height
+        if mine is None or len(entries) <= room:
+            return ""
+        return [
+            (f"  {mine.rank} ", "$muted"),
+            (mine.name, "$blue bold"),
+            f"  {mine.shown}",
+            ("  you", "$muted"),
+        ]
 
-        self.dots.open_page(PlayerScreen(name))
+    def on_picked(self, event: Picked) -> None:
+        if entry := self._entries.get(event.key):
+            self.host.open(RunScreen(entry.run) if entry.run else PlayerScreen(entry.name))
 
-    def _open_run(self, row: HallRow) -> None:
-        from dots_tui.ui.learn.games import RunScreen
+    def on_highlighted(self, event: Highlighted) -> None:
+        if (entry := self._entries.get(event.key)) and self.has_class("-large"):
+            self.attempt(partial(self._show_latest_game, entry), "preview")
 
-        self.dots.open_page(RunScreen(row))
+    async def _show_latest_game(self, entry: Entry) -> None:
+        archive = self.services.archive
+        if entry.run:
+            games = [
+                record for record in await archive.matches_of(entry.run.run_id) if record.match == entry.score
+            ]
+        else:
+            games = await archive.games_of(entry.player_id)
+        if games:
+            self._preview.show_game(games[0])
+        else:
+            self._preview.clear()

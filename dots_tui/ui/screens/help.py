@@ -1,12 +1,17 @@
 """Help: the rules, the keys and the strategy."""
 
 from collections.abc import Mapping
-from functools import partial
+from typing import ClassVar
 
-from dots_tui.ui.paint.canvas import Action
-from dots_tui.ui.screens.scroll_page import ScrollPage
-from dots_tui.ui.widgets.button import Button
-from dots_tui.ui.widgets.column import Column
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from dots_tui.ui.screens.learn.lessons import LessonsScreen
+from dots_tui.ui.screens.tabbed import TabbedPage
+from dots_tui.ui.text import Text
+from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
+from dots_tui.ui.widgets.scroller import Scroller
+from dots_tui.ui.widgets.words import Heading, Words
 
 RULES = {
     "The game": "Take turns to draw a line between two neighbouring dots. Draw the fourth side of a box and it is "
@@ -22,7 +27,8 @@ RULES = {
 }
 KEYS = {
     "On the board": {
-        "Arrows hjkl": "Move between slots",
+        "Arrows hjkl": "Move to an empty slot",
+        "Tab b": "Go to a box on offer",
         "Enter Space": "Draw the line",
         "Click, tap": "Draw the nearest line",
         ":": "Type a line: b1, Enter",
@@ -54,40 +60,81 @@ STRATEGY = {
     "In Streak": "The AI gives boxes away in the first two matches: take them all. Save a personal best before you "
     "play on.",
 }
-_PAGES: dict[str, Mapping[str, str | dict[str, str]]] = {"Rules": RULES, "Keys": KEYS, "Strategy": STRATEGY}
-_TABS = {"Rules": "r", "Keys": "e", "Strategy": "s"}
+_TABS: dict[str, Mapping[str, str | dict[str, str]]] = {"rules": RULES, "keys": KEYS, "strategy": STRATEGY}
 
 
-class HelpScreen(ScrollPage, inherit_css=False):
+def _diagram(ascii_only: bool) -> Text:
+    """A box with three sides, and the same box taken."""
+    line, gap = ("-" if ascii_only else "━") * 7, " " * 9
+    fill = "$on-fill on $blue-fill bold"
+    return [
+        *("●", (line, "$red"), f"●{gap}●", (line, "$red"), "●\n"),
+        *(("┃", "$blue"), f"        {gap}", ("┃", "$blue"), (" " * 7, fill), ("┃\n", "$blue")),
+        *(
+            ("┃", "$blue"),
+            "       ·",
+            ("    →    ", "$accent bold"),
+            ("┃", "$blue"),
+            ("   B   ", fill),
+            ("┃\n", "$blue"),
+        ),
+        *(("┃", "$blue"), f"        {gap}", ("┃", "$blue"), (" " * 7, fill), ("┃\n", "$blue")),
+        *("●", (line, "$red"), f"●{gap}●", (line, "$red"), "●\n"),
+        ("Three sides.      Blue's box.", "$muted"),
+    ]
+
+
+class HelpScreen(TabbedPage):
     heading = "Help"
-    COLUMN_WIDTH = 72
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("r", "tab('rules')", "Rules"),
+        Binding("e", "tab('keys')", "Keys"),
+        Binding("s", "tab('strategy')", "Strategy"),
+        Binding("t", "lessons", "Try it in the lessons"),
+    ]
+    tab = "rules"
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._tab = "Rules"
+    @property
+    def redundant(self) -> bool:
+        return any(isinstance(screen, HelpScreen) and screen.in_sight for screen in self.app.screen_stack)
 
-    def _pick(self, tab: str) -> None:
-        self._tab, self.scrolled = tab, 0
+    def tabs(self) -> list[str]:
+        return list(_TABS)
 
-    def action_for(self, key: str) -> Action | None:
-        tabs, step = list(_TABS), {"left": -1, "h": -1, "right": 1, "l": 1, "tab": 1}.get(key)
-        if step:
-            return partial(self._pick, tabs[(tabs.index(self._tab) + step) % len(tabs)])
-        return super().action_for(key)
+    def open_tab(self, tab: str) -> None:
+        self.tab = tab
+        self.update_view()
 
-    def paint_head(self, column: Column) -> None:
-        column.buttons(
-            [Button(t, key, partial(self._pick, t), chosen=t == self._tab) for t, key in _TABS.items()],
-            "center",
-        )
-        column.gap()
+    def compose_column(self) -> ComposeResult:
+        yield self.tab_row()
+        for tab, sections in _TABS.items():
+            with Scroller(id=tab):
+                for title, text in sections.items():
+                    yield Heading(title)
+                    yield Words(text if isinstance(text, str) else _key_rows(text))
+                    if title == "The game":
+                        yield Words(_diagram(self.host.ascii_only), id="diagram")
+        yield ButtonRow(ActionButton(self, "lessons"), id="foot")
 
-    def paint_body(self, column: Column) -> None:
-        for index, (title, content) in enumerate(_PAGES[self._tab].items()):
-            column.gap(bool(index))
-            column.heading(title)
-            if isinstance(content, str):
-                column.text(content)
-            else:
-                for keys, meaning in content.items():
-                    column.text([(f"{keys:13}", "bright bold"), meaning])
+    def update_body(self) -> None:
+        for scroller in self.query(Scroller):
+            scroller.display = scroller.id == self.tab
+
+    def action_move_focus(self, across: int, down: int) -> None:
+        self.get_widget_by_id(self.tab).scroll_relative(y=down, animate=False)
+
+    def action_turn(self, pages: int) -> None:
+        self.call_after_refresh(super().action_turn, pages)  # A tab that has just opened has no size yet.
+
+    def action_lessons(self) -> None:
+        self.host.open(LessonsScreen())
+
+
+def _key_rows(meanings: dict[str, str]) -> Text:
+    rows = [
+        part
+        for keys, meaning in meanings.items()
+        for part in (("\n", ""), (f"{keys:13}", "$bright bold"), (meaning, ""))
+    ]
+    return rows[1:]

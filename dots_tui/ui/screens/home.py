@@ -1,169 +1,181 @@
-"""Home. It is the first frame, so every other screen is imported only when it is opened."""
+"""Home: the games, and where the player stands in each."""
 
-from textual.geometry import Region
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, ClassVar
 
-from dots_tui.play.destination import Destination
-from dots_tui.ui.paint.canvas import Canvas
-from dots_tui.ui.paint.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container, Vertical
+
+from dots_tui.play.online.records import Lobby
+from dots_tui.ui.screens import routes
 from dots_tui.ui.screens.page import Page
-from dots_tui.ui.widgets.button import Button
-from dots_tui.ui.widgets.logo import logo_height, paint_logo
-from dots_tui.ui.widgets.menu import TILE_HEIGHT, TILE_WIDTH, paint_menu_row, paint_menu_tile
+from dots_tui.ui.text import Span, Text
+from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
+from dots_tui.ui.widgets.logo import Logo
+from dots_tui.ui.widgets.tile import Tile
+from dots_tui.ui.widgets.words import Words
+
+if TYPE_CHECKING:
+    from dots_tui.play.overview import Overview
+
+_EXTRAS = (
+    Binding("p", "open('puzzles')", "Puzzles"),
+    Binding("e", "open('lessons')", "Lessons"),
+    Binding("m", "open('games')", "My games"),
+    Binding("f", "open('hall')", "Hall of Fame"),
+    Binding("a", "open('profile')", "Profile"),
+    Binding("t", "open('settings')", "Settings"),
+)
+_MOST_NAMES = 4
 
 
-class HomeScreen(Page, inherit_css=False):
-    def __init__(self) -> None:
+class HomeScreen(Page):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("s", "open('streak')", "Streak"),
+        Binding("c", "open('classic')", "Classic"),
+        Binding("o", "online", "Online"),
+        Binding("d", "open('puzzle')"),
+        *_EXTRAS,
+    ]
+
+    def __init__(self, asleep: bool = False) -> None:
+        """While it is asleep it is not built: a command line leads past it."""
         super().__init__()
-        self.focus_id = "Streak"
+        self._asleep = asleep
+        self._overview: Overview | None = None
+        self._lobby: Lobby | None = None
+        self._following = ExitStack()
+        self.keep(self._following.close)
+        self._motto, self._today = Words(id="motto"), Words(id="today")
+        self._streak = Tile(
+            self,
+            "open('streak')",
+            "$red",
+            "Win in a row against an AI that sharpens.",
+            "How many can you win in a row?",
+        )
+        self._classic = Tile(
+            self,
+            "open('classic')",
+            "$blue",
+            "Play the computer or a friend, any size.",
+            "The computer, or a friend.",
+        )
+        self._online = Tile(
+            self, "online", "$success", "Live games, rooms and ratings.", "Live games with other people."
+        )
 
-    @property
-    def ready(self) -> bool:
-        return True
+    def size_classes(self) -> dict[str, bool]:
+        width, height = self.app.size
+        tiled = width >= 78 and height >= 22
+        return super().size_classes() | {
+            "-tiled": tiled,
+            "-grand": width >= 100 and height >= 34,
+            "-tight": not tiled and (height < 20 or width <= 34),
+            "-tiny": height < 15,
+        }
 
-    def back(self) -> None:
-        pass
+    def compose_body(self) -> ComposeResult:
+        if not self._asleep:
+            yield self._body()
 
-    def go(self, destination: Destination) -> None:
-        if destination.screen in ("room", "watch") and self.services.online is None:
-            self._open_online()
-        elif destination.screen == "streak":
-            self._open_streak()
-        elif destination.screen == "classic":
-            self._open_classic(destination)
-        elif destination.screen == "puzzle":
-            self._open_puzzles(daily=True)
-        elif destination.screen == "room":
-            self._open_room(destination.room or "")
-        elif destination.screen == "watch":
-            self._open_watch(destination.game_id or 0)
+    def _body(self) -> Vertical:
+        tiles = Container(self._streak, self._classic, self._online, id="tiles")
+        extras = ButtonRow(
+            *(ActionButton(self, each.action, focusable=True) for each in _EXTRAS), id="extras"
+        )
+        return Vertical(Logo(), self._motto, tiles, extras, self._today, id="menu")
 
-    def _games(self) -> list[tuple[Button, str, str, str]]:
-        """Each with its tone, and what it is in many words and in few."""
+    def offers(self, action: str) -> bool:
+        return action != "back"
+
+    # Actions.
+
+    def action_open(self, name: str) -> None:
+        self.host.open(routes.page(name))
+
+    def action_online(self) -> None:
         online = self.services.online
-        live = "Back to your game." if online and online.inbox.playing else ""
-        return [
-            (
-                Button("Streak", "s", self._open_streak),
-                "red",
-                "Win in a row against an AI that sharpens.",
-                "How many can you win in a row?",
-            ),
-            (
-                Button("Classic", "c", self._open_classic),
-                "blue",
-                "Play the computer or a friend, any size.",
-                "The computer, or a friend.",
-            ),
-            (
-                Button("Online", "o", self._open_online),
-                "good",
-                live or "Live games, rooms and ratings.",
-                live or "Live games with other people.",
-            ),
-        ]
-
-    def _extras(self) -> list[Button]:
-        return [
-            Button("Puzzles", "p", self._open_puzzles),
-            Button("Lessons", "e", self._open_lessons),
-            Button("My games", "m", self._open_games),
-            Button("Hall of Fame", "f", self._open_hall),
-            Button("Profile", "a", self._open_account),
-            Button("Settings", "t", self._open_settings),
-        ]
-
-    def top_title(self) -> Text:
-        profile = self.services.account.profile
-        return [("● ", "good"), (profile.name, "muted")] if profile.id else ""
-
-    def paint(self, canvas: Canvas, area: Region) -> None:
-        if area.width >= 3 * TILE_WIDTH + 6 and area.height >= 21:
-            self._paint_wide(canvas, area)
-        else:
-            self._paint_narrow(canvas, area)
-
-    def _paint_wide(self, canvas: Canvas, area: Region) -> None:
-        pitch, width = (8, TILE_WIDTH + 6) if area.height >= 32 and area.width >= 100 else (6, TILE_WIDTH)
-        y = area.y + (area.height - logo_height(pitch) - TILE_HEIGHT - 8) // 2
-        paint_logo(canvas, y, pitch)
-        y += logo_height(pitch) + 1
-        canvas.text(0, y, "Draw a line. Close a box. Go again.", "muted", area.width, "center")
-        columns = [(area.width - 3 * width - 4) // 2 + index * (width + 2) for index in range(3)]
-        for x, (button, tone, blurb, _) in zip(columns, self._games(), strict=True):
-            paint_menu_tile(canvas, Region(x, y + 2, width, TILE_HEIGHT), button, tone, blurb)
-        for index, button in enumerate(self._extras()):
-            button.paint(canvas, columns[index % 3], y + 3 + TILE_HEIGHT + index // 3 * 2, width)
-
-    def _paint_narrow(self, canvas: Canvas, area: Region) -> None:
-        width = min(44, area.width - 2)
-        x, half = (area.width - width) // 2, (width - 1) // 2
-        pitch = 4 if area.height >= 19 and area.width > 34 else 2
-        rows = 3 if area.height >= 16 else 2 if area.height >= 13 else 1
-        y = area.y + max(0, (area.height - logo_height(pitch) - 3 * rows - 3) // 2)
-        paint_logo(canvas, y, pitch)
-        y += logo_height(pitch) + 1
-        for button, tone, _, blurb in self._games():
-            paint_menu_row(canvas, Region(x, y, width, min(2, rows)), button, tone, blurb)
-            y += rows
-        for index, button in enumerate(self._extras()):
-            button.paint(canvas, x + index % 2 * (width - half), y + index // 2, half)
-
-    def _open_streak(self) -> None:
-        from dots_tui.ui.screens.streak import StreakScreen
-
-        self.dots.open_page(StreakScreen())
-
-    def _open_classic(self, destination: Destination | None = None) -> None:
-        from dots_tui.ui.screens.classic import ClassicScreen
-
-        self.dots.open_page(ClassicScreen(destination))
-
-    def _open_online(self) -> None:
-        from dots_tui.ui.online.hosting import HostingScreen
-        from dots_tui.ui.online.lobby import LobbyScreen
-
-        online = self.services.online
-        self.dots.open_page(LobbyScreen() if online else HostingScreen())
+        self.action_open("lobby" if online else "hosting")
         if online and online.inbox.playing:
-            self._open_watch(online.inbox.game_id or 0)
+            self.host.open(routes.page("watch", online.inbox.game_id))
 
-    def _open_room(self, code: str) -> None:
-        from dots_tui.play.online.terms import Terms
-        from dots_tui.ui.online.waiting import WaitingScreen
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self._today and self._overview:
+            self.action_open("puzzle")
 
-        self.dots.open_page(WaitingScreen(lambda online: online.room(code, Terms())))
+    # News. It is followed only while Home shows.
 
-    def _open_watch(self, game_id: int) -> None:
-        from dots_tui.ui.online.live import LiveScreen
+    def resumed(self) -> None:
+        if self._asleep:
+            self._asleep = False
+            self.mount(self._body())
+            self._streak.focus()
+        self.attempt(self._read, "news")
 
-        self.dots.open_page(LiveScreen(game_id))
+    def covered(self) -> None:
+        self.workers.cancel_group(self, "news")
+        self._following.close()
 
-    def _open_puzzles(self, daily: bool = False) -> None:
-        from dots_tui.ui.learn.puzzles import PuzzleScreen, PuzzlesScreen
+    async def _read(self) -> None:
+        from dots_tui.play.overview import overview
 
-        self.dots.open_page(PuzzleScreen.daily() if daily else PuzzlesScreen())
+        self._overview = await overview(self.services)
+        self.update_view()
+        self._following.close()
+        if online := self.services.online:
+            self._following.callback(await online.follow_lobby(self.heard(self._take_lobby)))
 
-    def _open_lessons(self) -> None:
-        from dots_tui.ui.learn.lessons import LessonsScreen
+    def _take_lobby(self, lobby: Lobby) -> None:
+        self._lobby = lobby
+        self.update_view()
 
-        self.dots.open_page(LessonsScreen())
+    def title_text(self) -> Text:
+        profile = self.services.account.profile
+        return [("● ", "$success"), (profile.name, "$muted"), *self._who_is_here()] if profile.id else ""
 
-    def _open_games(self) -> None:
-        from dots_tui.ui.learn.games import GamesScreen
+    def update_body(self) -> None:
+        self._online.news = self._online_news()
+        known, motto = self._overview, "Draw a line. Close a box. Go again." * self.has_class("-tiled")
+        lead: Text = ["New here? ", ("e", "$accent bold"), " starts the lessons."]
+        self._motto.show(lead if known and known.newcomer else motto)
+        if known is None:
+            return
+        running = known.streak.streak if known.streak else 0
+        figures = [f"Best {known.best_streak}"] * bool(known.best_streak) + [f"{running} in a row"] * bool(
+            running
+        )
+        self._streak.news = [(" · ".join(figures), "$accent")]
+        self._classic.news = ""
+        if record := known.unfinished:
+            game = record.game
+            self._classic.news = [
+                ("Resume {}×{}, at {}-{}".format(game.board.rows, game.board.cols, *game.score), "$accent")
+            ]
+        state = (
+            ("solved", "$success")
+            if known.puzzle_solved
+            else (f"{known.puzzle.grade}, unsolved", "$foreground")
+        )
+        self._today.show([("d", "$accent bold"), " Today's puzzle: ", state])
 
-        self.dots.open_page(GamesScreen())
+    def _online_news(self) -> Text:
+        online, lobby = self.services.online, self._lobby
+        if online and online.inbox.playing:
+            return [("Back to your game.", "$accent bold")]
+        if lobby is None:
+            return ""
+        return [
+            (f"{lobby.people_count} here" + f" · {len(lobby.offers)} waiting" * bool(lobby.offers), "$accent")
+        ]
 
-    def _open_hall(self) -> None:
-        from dots_tui.ui.screens.hall import HallScreen
-
-        self.dots.open_page(HallScreen())
-
-    def _open_account(self) -> None:
-        from dots_tui.ui.screens.account import AccountScreen
-
-        self.dots.open_page(AccountScreen())
-
-    def _open_settings(self) -> None:
-        from dots_tui.ui.screens.settings import SettingsScreen
-
-        self.dots.open_page(SettingsScreen())
+    def _who_is_here(self) -> list[Span]:
+        if self._lobby is None:
+            return []
+        me = self.services.account.profile.id
+        waiting = [offer.name for offer in self._lobby.offers if offer.player_id != me]
+        names = waiting or [person.name for person in self._lobby.people if person.id != me]
+        listed = ", ".join(names[:_MOST_NAMES]) + ", …" * (len(names) > _MOST_NAMES)
+        return [("   Waiting: " if waiting else "   Here: ", "$dim"), (listed, "")] if names else []

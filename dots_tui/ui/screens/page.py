@@ -1,296 +1,190 @@
-"""What every screen shares: a canvas, the top bar, cards, notices, and the way that keys and taps find actions."""
+"""A screen that fills the window, under the top bar."""
 
-import asyncio
-import inspect
-from collections.abc import Awaitable, Callable
-from functools import partial
-from typing import TYPE_CHECKING, TypeVar, cast
+from contextlib import ExitStack
+from typing import ClassVar
 
-from textual.geometry import Offset, Region
-from textual.layout import Layout
-from textual.strip import Strip
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.geometry import Size
 
 from dots_tui.errors import Refused
 from dots_tui.play.listeners import Stop
-from dots_tui.play.services import Services
-from dots_tui.ui.internals import BareScreen
-from dots_tui.ui.paint.canvas import Action, Canvas
-from dots_tui.ui.paint.text import Text, spans
-from dots_tui.ui.paint.theme import Theme
-from dots_tui.ui.widgets.button import Button
-from dots_tui.ui.widgets.card import Card
-from dots_tui.ui.widgets.column import Column
-from dots_tui.ui.widgets.focus import focus_after, focused
-from dots_tui.ui.widgets.placed import PLACES
-from dots_tui.ui.widgets.top_bar import WIDE, paint_banner, paint_title, paint_ways_out
+from dots_tui.ui.surface import Surface
+from dots_tui.ui.text import Text, spans
+from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
+from dots_tui.ui.widgets.scroller import Scroller
+from dots_tui.ui.widgets.top_bar import TopBar
+from dots_tui.ui.widgets.words import Words
 
-if TYPE_CHECKING:
-    from dots_tui.ui.app import DotsApp
-
-T = TypeVar("T")
-SMALLEST = (32, 12)
+SMALLEST = Size(32, 12)
 
 
-class TooSmall(Exception):
-    """Raised while painting, with the columns and rows that would do."""
+class Page(Surface[None], inherit_css=False):
+    """Open one with `host.open`, which awaits `load` before Textual composes it."""
 
-
-class Page(BareScreen, inherit_css=False):
-    """Paints itself from its state in `paint`, which runs after every key, tap, action and piece of news."""
-
-    AUTO_FOCUS = ""
+    AUTO_FOCUS = "*"
+    CRAMPED_ACTIONS: ClassVar[tuple[str, ...]] = ()
+    """What is still on offer in a window that is too small."""
     heading = ""
 
     def __init__(self) -> None:
         super().__init__()
-        self.styles.background = "black"  # Opaque, or Textual would keep the screens behind it laid out.
-        self.canvas = Canvas(0, 0, Theme())
-        self.cards: list[Card] = []
-        self.focus_id: str | None = None
-        self.notice: Text = ""
-        self.trouble: Refused | None = None
-        self.opened = asyncio.Event()
-        self._cramped = False
-        self._stops: list[Stop] = []
-        self._jobs: set[asyncio.Task[None]] = set()
+        self._title = Words(id="title")
+        self._trouble: Refused | None = None
+        self._too_small: Vertical | None = None
+        self._needs_words = Words()
+        self._was_covered = False
+        self._subscriptions = ExitStack()
 
-    @property
-    def dots(self) -> "DotsApp":
-        return cast("DotsApp", self.app)
-
-    @property
-    def services(self) -> Services:
-        return self.dots.services
-
-    # What a screen overrides.
+    # What a page overrides.
 
     async def load(self) -> None:
-        """Runs once the player is signed in, and before `paint`. Keys wait for it; a refusal closes the page."""
-
-    def paint(self, canvas: Canvas, area: Region) -> None:
-        raise NotImplementedError
-
-    def top_title(self) -> Text:
-        return [(self.heading, "bright bold")]
-
-    def cramped_buttons(self) -> list[Button]:
-        """What to offer when `paint` finds the window too small."""
-        return []
-
-    def top_buttons(self) -> list[Button]:
-        return []
-
-    def action_for(self, key: str) -> Action | None:
-        """What a key does if no button has it. `key` is a character, or a name such as `left`."""
-        return None
-
-    def action_at(self, point: Offset) -> Action | None:
-        """What a tap does if it is on no button."""
-        return None
+        """A refusal is shown in the page's stead."""
 
     @property
-    def decided(self) -> bool:
-        """Whether a verdict shows, so that Enter moves on instead of drawing a line."""
+    def redundant(self) -> bool:
+        """Whether, now that it has loaded, there is no call for it."""
         return False
 
-    def resumed(self) -> object:
-        """Runs as an action when the page above this one closes."""
-        return None
+    def compose_body(self) -> ComposeResult:
+        raise NotImplementedError
 
-    def back(self) -> object:
-        self.dots.close_page(self)
-        return None
+    def top_buttons(self) -> list[ActionButton]:
+        return []
 
-    # What a screen calls.
+    def title_text(self) -> Text:
+        return [(self.heading, "$bright bold")]
 
-    def show(self, card: Card) -> None:
-        self.cards.append(card)
+    def needs(self) -> Size:
+        """The smallest window that will do."""
+        return SMALLEST
 
-    def say(self, message: Text, tone: str = "text") -> None:
-        """Shows a message until the next key or tap."""
-        self.notice = spans(message, tone)
+    def offers(self, action: str) -> bool | None:
+        """As `check_action`: False hides the action's button, and None disables it."""
+        return True
+
+    def update_body(self) -> None:
+        """Brings the widgets up to date with the page's state."""
+
+    def resumed(self) -> None:
+        """Runs when the page above this one closes."""
+
+    def covered(self) -> None:
+        """Runs when another page opens above it."""
+
+    # What a page calls.
 
     def keep(self, stop: Stop) -> None:
         """Calls `stop` when the page closes."""
-        self._stops.append(stop)
+        self._subscriptions.callback(stop)
 
-    def heard(self, handle: Callable[[T], object]) -> Callable[[T], object]:
-        """A listener that is safe to call from any task: `handle` runs as an action in the page's own."""
-        return lambda news: self.call_later(self._take_news, partial(handle, news))
+    def release(self) -> None:
+        self._subscriptions.close()
 
     def set_trouble(self, trouble: Refused | None) -> None:
-        self.trouble = trouble
+        self._trouble = trouble
+        self.update_view()
 
-    def act(self, action: Action, redraw: bool = True) -> "asyncio.Task[None] | None":
-        """Runs an action, shows its refusal, and then redraws. One that must wait becomes a job of this page's."""
-        try:
-            if inspect.isawaitable(result := action()) and not isinstance(result, asyncio.Task):
-                job = asyncio.create_task(self._finish(result))
-                self._jobs.add(job)
-                job.add_done_callback(self._jobs.discard)
-                if inspect.iscoroutine(result):  # In case the job is cancelled before it begins.
-                    job.add_done_callback(lambda _: result.close())
-                return job
-        except Refused as refusal:
-            self._refuse(refusal)
-        if redraw:
-            self.dots.redraw()
-        return None
+    @property
+    def in_sight(self) -> bool:
+        stack = self.app.screen_stack
+        return self in stack and all(screen.is_modal for screen in stack[stack.index(self) + 1 :])
 
-    def _take_news(self, action: Action) -> None:
-        # Home hears the news of the account and the inbox, which shows on every page.
-        self.act(action, redraw=self.is_active or self._is_home)
+    def update_view(self) -> None:
+        """Call it after any change of state. A page that is covered catches up when it shows again."""
+        if self.in_sight:
+            self._update_size()
+            self.refresh_bindings()
+            self.update_body()
+            self._title.show(self._top_row())
 
-    async def _finish(self, work: Awaitable[object]) -> None:
-        try:
-            await work
-        except Refused as refusal:
-            self._refuse(refusal)
-        except Exception as error:
-            self.dots.crash(error)
-        self.dots.redraw()
+    # Textual.
 
-    def _refuse(self, refusal: Refused) -> None:
-        if self.card:
-            self.card.error = refusal.message
-        else:
-            self.dots.page.say(refusal.message, "bad")
-
-    # Life.
+    def compose(self) -> ComposeResult:
+        yield TopBar(self, self._title, self.top_buttons())
+        yield from self.compose_body()
 
     def on_mount(self) -> None:
-        self.act(self._open)
-        self.dots.redraw()
+        self.update_view()
+        self.app.screen_change_signal.subscribe(self, self._screen_changed)
 
-    async def _open(self) -> None:
-        try:
-            await self.dots.signed_in.wait()
-            await self.load()
-        except Refused:
-            self.cards.clear()
-            self.dots.close_page(self)
-            raise
-        finally:
-            self.opened.set()
+    def _screen_changed(self, _: object) -> None:
+        was_covered, self._was_covered = self._was_covered, not self.in_sight
+        self.update_view()
+        if was_covered != self._was_covered:
+            (self.resumed if was_covered else self.covered)()
+
+    def on_resize(self) -> None:
+        self.update_view()
 
     def on_unmount(self) -> None:
-        self.opened.set()
-        for job in self._jobs:
-            job.cancel()
-        while self._stops:
-            self._stops.pop()()
+        self.app.screen_change_signal.unsubscribe(self)
+        self.release()
 
-    # Input.
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if self.cramped and action not in ("back", "help", "quit", *self.CRAMPED_ACTIONS):
+            return None if self.offers(action) is not False else False
+        return self.offers(action)
 
-    @property
-    def card(self) -> Card | None:
-        self.cards = [card for card in self.cards if not card.closed]
-        return self.cards[-1] if self.cards else None
-
-    def press(self, key: str) -> object:
-        self.notice, card, keys = "", self.card, self.canvas.keys
-        if card and key == "escape":
-            return card.cancel()
-        if card and card.type(key):
-            return None
-        action = keys.get(key) or keys.get(key.lower())
-        if action is None and not (card or self._cramped):
-            action = self.action_for(key)
-        if action is None and key in ("enter", " ") and (target := focused(self.canvas)):
-            action = target.action
-        if action is None:
-            action = {"q": self.app.exit, "?": self.dots.open_help, "escape": self.back}.get(key.lower())
-        if action:
-            return action()
-        (card or self).focus_id = focus_after(self.canvas, key) or (card or self).focus_id
-        return None
-
-    def tap(self, point: Offset) -> object:
-        self.notice = ""
-        for target in reversed(self.canvas.targets):
-            if target.tappable and target.region.contains_point(point):
-                if target.focus_id:
-                    (self.card or self).focus_id = target.focus_id
-                return target.action()
-        action = None if self.card or self._cramped else self.action_at(point)
-        return action and action()
-
-    # Painting.
+    def action_back(self) -> None:
+        self.host.close(self)
 
     @property
-    def layout(self) -> Layout:
-        return PLACES
+    def cramped(self) -> bool:
+        return self._too_small is not None
 
-    def render_lines(self, crop: Region) -> list[Strip]:
-        return self.canvas.strips(crop)
+    def _update_size(self) -> None:
+        self.update_classes(self.size_classes(), animate=False)
+        needs, window = self.needs(), self.app.size
+        if needs.width <= window.width and needs.height <= window.height:
+            if self._too_small:
+                self._too_small.remove()
+                self._too_small = None
+            return
+        if self._too_small is None:
+            buttons = ButtonRow(*(ActionButton(self, action) for action in self.CRAMPED_ACTIONS))
+            self._needs_words = Words(classes="centred")
+            self._too_small = Vertical(self._needs_words, buttons, id="too-small")
+            self.mount(self._too_small)
+        self._too_small.set_class(window.width < SMALLEST.width // 2 or window.height <= 4, "-whole")
+        self._needs_words.show([("Too small.", "$bright bold"), f" Needs {needs.width}×{needs.height}."])
 
-    def painted(self, theme: Theme) -> Canvas:
-        canvas = self.canvas = Canvas(*self.app.size, theme)
-        self._cramped = False
-        try:
-            if canvas.width < SMALLEST[0] or canvas.height < SMALLEST[1]:
-                raise TooSmall(*SMALLEST)
-            self._paint_page(canvas)
-            if card := self.card:
-                self._paint_card(canvas, card)
-        except TooSmall as needed:
-            self._paint_too_small(canvas, needed)
-        if self.notice:
-            paint_banner(canvas, self.notice)
-        elif self.trouble:
-            paint_banner(canvas, [("Reconnecting... ", "bad bold"), self.trouble.message])
-        return canvas
-
-    def _paint_page(self, canvas: Canvas) -> None:
-        canvas.begin_layer(None if self.card else self.focus_id)
-        try:
-            if self.ready:
-                self.paint(canvas, Region(0, 1, canvas.width, canvas.height - 1))
-        except TooSmall as needed:
-            Column(canvas, 0, self._paint_too_small(canvas, needed) + 1, canvas.width, False).buttons(
-                self.cramped_buttons(), "center"
+    def _top_row(self) -> Text:
+        if self._trouble:
+            return [("Reconnecting... ", "$error bold"), self._trouble.message]
+        online, title = self.services.online, spans(self.title_text())
+        if online and online.inbox.offer:
+            return (
+                [("● ", "$success"), *title]
+                if self.has_class("-narrow")
+                else [*title, ("  ● offer open", "$success")]
             )
-        canvas.fill(Region(0, 0, canvas.width, 1), "panel")
-        self._paint_ways_out(canvas)
-        buttons = [*self.top_buttons(), Button("Help" * (canvas.width >= WIDE), "?", self.dots.open_help)]
-        online = self.services.online
-        paint_title(
-            canvas, self.top_title(), buttons, self._is_home, offer_open=bool(online and online.inbox.offer)
-        )
+        return title
 
-    def _paint_card(self, canvas: Canvas, card: Card) -> None:
-        region = self.place_card(canvas, card)
-        if region.height > canvas.height:
-            raise TooSmall(canvas.width, region.height)
-        if card.DIMS and not card.ASIDE:
-            canvas.dim(range(1, canvas.height))
-        canvas.begin_layer(card.focus_id or next((button.focus_id for button in card.buttons()), None))
-        if region.y:
-            self._paint_ways_out(canvas)
-        card.paint(canvas, region)
 
-    def _paint_ways_out(self, canvas: Canvas) -> None:
-        paint_ways_out(canvas, None if self._is_home else self.back, self.app.exit)
+class ColumnPage(Page):
+    """A page that is one centred column, perhaps with something beside it in a large window."""
 
-    def _paint_too_small(self, canvas: Canvas, needed: TooSmall) -> int:
-        """Returns the row after its message."""
-        self._cramped = True
-        canvas.begin_layer(None)
-        canvas.fill(canvas.region, "page")
-        if canvas.width >= SMALLEST[0] // 2 and canvas.height > 4:
-            self._paint_ways_out(canvas)
-        column = Column(canvas, 0, max(0, canvas.height // 2 - 2), canvas.width)
-        column.text([("Too small.", "bright bold"), " Needs {}×{}.".format(*needed.args)], align="center")
-        return column.y
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("pageup", "turn(-1)"),
+        Binding("pagedown", "turn(1)"),
+        Binding("home", "turn(-100)"),
+        Binding("end", "turn(100)"),
+    ]
 
-    @property
-    def ready(self) -> bool:
-        """Whether there is anything to paint yet."""
-        return self.opened.is_set()
+    def compose_body(self) -> ComposeResult:
+        with Horizontal(id="body"):
+            with Vertical(id="column"):
+                yield from self.compose_column()
+            yield from self.compose_aside()
 
-    def place_card(self, canvas: Canvas, card: Card) -> Region:
-        return card.place(canvas)
+    def compose_column(self) -> ComposeResult:
+        raise NotImplementedError
 
-    @property
-    def _is_home(self) -> bool:
-        return self.app.screen_stack[:1] == [self]
+    def compose_aside(self) -> ComposeResult:
+        yield from ()
+
+    def action_turn(self, pages: int) -> None:
+        for scroller in self.query(Scroller):
+            scroller.scroll_relative(y=pages * (scroller.size.height - 1), animate=False)

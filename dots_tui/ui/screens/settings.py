@@ -1,58 +1,73 @@
 """Settings, which are remembered per player."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup
 
 from dots_tui.play.accounts.profile import PACES
-from dots_tui.ui.paint.text import shortened
-from dots_tui.ui.paint.theme import THEMES
-from dots_tui.ui.screens.page import Page
-from dots_tui.ui.screens.scroll_page import ScrollPage
-from dots_tui.ui.widgets.button import Button
-from dots_tui.ui.widgets.card import Prompt
-from dots_tui.ui.widgets.column import Column
+from dots_tui.ui.cards.question import Prompt
+from dots_tui.ui.palettes import PALETTES
+from dots_tui.ui.screens.page import ColumnPage
+from dots_tui.ui.surface import refusable
+from dots_tui.ui.widgets.buttons import ActionButton
+from dots_tui.ui.widgets.choice import Choice, Labelled
+from dots_tui.ui.widgets.scroller import Scroller
+from dots_tui.ui.widgets.words import Words
 
 _SWITCH = {False: "Off", True: "On"}
 
 
-def paint_name(page: Page, column: Column) -> None:
-    account = page.services.account
-    prompt = Prompt(
-        "Your name", "Up to 20 characters, in any script.", "Rename", account.rename, account.profile.name
-    )
-    beside = column.labelled("Name")
-    x = column.canvas.put(
-        beside.x, beside.y, shortened(account.profile.name, beside.width - 12), "bright bold"
-    )
-    Button("Change", "n", lambda: page.show(prompt)).paint(column.canvas, x + 2, beside.y)
-    column.y = beside.y + 1
+class NamePage(ColumnPage):
+    """A page on which the player can change their name."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("n", "rename", "Change")]
+
+    def name_row(self) -> Labelled:
+        name = Words(self.services.account.profile.name, id="name")
+        return Labelled("Name", HorizontalGroup(name, ActionButton(self, "rename", focusable=True)))
+
+    def update_body(self) -> None:
+        for name in self.query("#name").results(Words):
+            name.show(self.services.account.profile.name)
+
+    def action_rename(self) -> None:
+        account, text = self.services.account, "Up to 20 characters, in any script."
+        self.app.push_screen(Prompt("Your name", text, "Rename", account.rename, account.profile.name))
 
 
-class SettingsScreen(ScrollPage, inherit_css=False):
+class SettingsScreen(NamePage):
     heading = "Settings"
-    COLUMN_WIDTH = 52
-    CENTRED = True
 
-    async def _change(self, **changes: Any) -> None:
-        account = self.services.account
-        await account.set_settings(replace(account.profile.settings, **changes))
-
-    def paint_body(self, column: Column) -> None:
+    def compose_column(self) -> ComposeResult:
         settings = self.services.account.profile.settings
-        paint_name(self, column)
-        column.gap()
-        column.choice(
-            "Theme", {t: t.capitalize() for t in THEMES}, settings.theme, lambda t: self._change(theme=t)
-        )
-        column.gap()
-        column.choice("ASCII", _SWITCH, settings.ascii, lambda on: self._change(ascii=on))
-        column.note("For terminals that garble the lines.")
-        column.gap()
-        column.choice(
-            "Pace", {p: p.capitalize() for p in PACES}, settings.pace, lambda p: self._change(pace=p)
-        )
-        column.note("How fast the computer's lines appear.")
-        if self.services.online:
-            column.gap()
-            column.choice("Challenges", _SWITCH, settings.challenges, lambda on: self._change(challenges=on))
-            column.note("Whether others can challenge you.")
+        with Scroller():
+            yield self.name_row()
+            yield Choice(
+                "Theme", {name: palette.title for name, palette in PALETTES.items()}, self.app.theme, "theme"
+            )
+            yield Choice("ASCII", _SWITCH, settings.ascii, "ascii")
+            yield Words("For terminals that garble the lines.", classes="note")
+            yield Choice("Pace", {pace: pace.capitalize() for pace in PACES}, settings.pace, "pace")
+            yield Words("Instant also turns animation off.", classes="note")
+            if self.services.online:
+                yield Choice("Challenges", _SWITCH, settings.challenges, "challenges")
+                yield Words("Whether others can challenge you.", classes="note")
+
+    def update_body(self) -> None:
+        super().update_body()
+        for choice in self.query(Choice):
+            choice.pick(getattr(self.services.account.profile.settings, choice.id or ""))
+
+    def on_choice_changed(self, event: Choice.Changed) -> None:
+        self._change(**{event.id: event.value})
+
+    @refusable
+    async def _change(self, /, **changes: Any) -> None:
+        account = self.services.account
+        try:
+            await account.set_settings(replace(account.profile.settings, **changes))
+        finally:
+            self.update_view()

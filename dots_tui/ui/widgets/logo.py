@@ -1,9 +1,10 @@
 """The name, as four won boxes."""
 
-from textual.geometry import Region
+from textual.content import Content
+from textual.widget import Widget
 
-from dots_tui.ui.paint.canvas import Canvas
-from dots_tui.ui.widgets.tile import paint_tile
+from dots_tui.ui.host import host_of
+from dots_tui.ui.text import Span, content
 
 _BIG_LETTERS = (
     ("█▀▀▀▄", "█   █", "█▄▄▄▀"),
@@ -11,25 +12,28 @@ _BIG_LETTERS = (
     ("▀▀█▀▀", "  █  ", "  █  "),
     ("▄▀▀▀▀", "▀▀▀▀▄", "▄▄▄▄▀"),
 )
+_TONES = ("$red", "$blue") * 2
 
 
-def logo_height(pitch: int) -> int:
-    return pitch + 1
+class Logo(Widget, inherit_css=False):
+    """Its boxes are as tall as the stylesheet makes it."""
+
+    def render(self) -> Content:
+        host, pitch = host_of(self), self.size.height - 1
+        blocks = not host.ascii_only and host.abilities.depth != "none"
+        stroke = ("-" if host.ascii_only else "━") * (2 * pitch - 1)
+        rim = content(["●", *(part for tone in _TONES for part in ((stroke, tone), "●"))])
+        return Content("\n").join([rim, *(content(_row(y, pitch, blocks)) for y in range(1, pitch)), rim])
 
 
-def paint_logo(canvas: Canvas, y: int, pitch: int) -> None:
-    side = 2 * pitch
-    left = (canvas.width - 4 * side) // 2
-    for index, letter in enumerate("DOTS"):
-        x, tone = left + index * side, ("red", "blue")[index % 2]
-        paint_tile(
-            canvas, Region(x + 1, y + 1, side - 1, pitch - 1), f"{tone}_fill", (letter, "on_fill bold")
-        )
-        for row, glyphs in enumerate(_BIG_LETTERS[index] if pitch >= 6 and canvas.theme.blocks else ()):
-            canvas.put(x + pitch - 2, y + pitch // 2 - 1 + row, glyphs, "on_fill")
-        for row in range(y, y + pitch + 1):
-            if row in (y, y + pitch):
-                canvas.text(x, row, ["●", (("-" if canvas.theme.ascii else "━") * (side - 1), tone), "●"])
-            else:
-                canvas.put(x, row, "┃", tone)
-                canvas.put(x + side, row, "┃", tone)
+def _row(y: int, pitch: int, blocks: bool) -> list[Span]:
+    row, from_middle = [], y - pitch // 2
+    for letter, big, tone in zip("DOTS", _BIG_LETTERS, _TONES, strict=True):
+        if blocks and pitch >= 6:
+            glyphs = big[from_middle + 1] if abs(from_middle) <= 1 else ""
+        else:
+            glyphs = "" if from_middle else letter
+        inside = f"$on-fill on {tone}-fill bold"
+        left, right = ((edge, f"{tone}-fill") if blocks else (" ", inside) for edge in "▐▌")
+        row += [("┃", tone), left, (glyphs.center(2 * pitch - 3), inside), right]
+    return [*row, ("┃", _TONES[-1])]

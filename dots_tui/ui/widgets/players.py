@@ -1,26 +1,28 @@
-"""The two players, as plates beside the board or as one row above it."""
+"""The two players: as plates beside the board, as one row above it, or as a final score."""
 
 import math
 from dataclasses import dataclass
 
-from textual.geometry import Region
+from textual.content import Content
+from textual.reactive import reactive
+from textual.widget import Widget
 
-from dots_tui.ui.paint.canvas import Canvas
-from dots_tui.ui.paint.digits import number_width, paint_number
-from dots_tui.ui.paint.text import Text, shortened, width_of
-from dots_tui.ui.paint.theme import PLAYER_TONES
-from dots_tui.ui.widgets.column import Column
-from dots_tui.ui.widgets.tile import paint_slab
-
-PLATE_HEIGHT = 4
+from dots_tui.ui.host import host_of
+from dots_tui.ui.text import Span, Text, badge, content, player_style, shortened, spans, spread, width_of
+from dots_tui.ui.widgets.digits import big
 
 
 @dataclass(frozen=True)
-class Clock:
-    face: str
+class ClockFace:
+    time: str
     share: float
     """Of the time that the game began with."""
     low: bool
+
+    def span(self, running: bool) -> Span:
+        if running:
+            return f" {self.time} ", f"$background on ${'error' if self.low else 'bright'} bold"
+        return f" {self.time} ", f"${'error' if self.low else 'foreground'} on $panel bold"
 
 
 @dataclass(frozen=True)
@@ -31,70 +33,96 @@ class Player:
     boxes: int
     to_move: bool
     detail: Text = ""
-    clock: Clock | None = None
-
-    @property
-    def tone(self) -> str:
-        return PLAYER_TONES[self.side]
+    clock: ClockFace | None = None
 
 
-def paint_plate(canvas: Canvas, region: Region, player: Player) -> None:
-    x, y, width, _ = region
-    paint_slab(canvas, region, f"{player.tone}_tint" if player.to_move else "panel")
-    digits = number_width(player.boxes)
-    paint_number(canvas, region.right - digits - 2, y + 1, player.boxes, player.tone)
-    canvas.put(x + 1, y + 1, f" {player.letter} ", "on_fill bold", f"{player.tone}_fill")
-    canvas.put(x + 5, y + 1, shortened(player.name, width - digits - 8), "bright bold")
-    if player.to_move:
-        canvas.put(x + 2, y + 2, "›", f"{player.tone} bold")
-    end = x + 5
-    if player.clock:
-        end = _paint_clock(canvas, end, y + 2, player.clock, player.to_move) + 1
-        room = width - digits - 9
-        canvas.put(x + 5, y + 3, "━" * math.ceil(room * min(1, player.clock.share)), player.tone)
-    canvas.text(end, y + 2, player.detail, "muted")
+Players = tuple[Player, Player]
 
 
-def _paint_clock(canvas: Canvas, x: int, y: int, clock: Clock, running: bool) -> int:
-    if running:
-        return canvas.put(x, y, f" {clock.face} ", "page bold", "bad" if clock.low else "bright")
-    return canvas.put(x, y, f" {clock.face} ", "bad bold" if clock.low else "text bold", "raised")
+class Plate(Widget, inherit_css=False):
+    """Three rows of words, with a big number on their right."""
 
-
-def paint_players_row(canvas: Canvas, region: Region, first: Player, second: Player) -> None:
-    for player in (first, second):
-        badge = f" {player.letter} {player.boxes} "
-        clock_width = len(player.clock.face) + 2 if player.clock else 0
-        used = len(badge) + clock_width
-        name = shortened(player.name, region.width // 2 - used - 2)
-        if player is first:
-            badge_x, clock_x, name_x = region.x, region.x + len(badge), region.x + used + 1
-        else:
-            badge_x, clock_x = region.right - len(badge), region.right - used
-            name_x = clock_x - 1 - width_of(name)
-        canvas.put(badge_x, region.y, badge, "on_fill bold", f"{player.tone}_fill")
-        canvas.put(name_x, region.y, name, "bright bold" if player.to_move else "muted")
-        if player.clock:
-            _paint_clock(canvas, clock_x, region.y, player.clock, player.to_move)
-
-
-def paint_share(canvas: Canvas, region: Region, score: tuple[int, int], boxes: int) -> None:
-    """A bar that each player fills from their own end. Whoever passes the middle has won."""
-    first, second = (round(region.width * taken / boxes) for taken in score)
-    canvas.put(region.x, region.y, "─" * region.width, "faint")
-    canvas.put(region.x, region.y, "━" * first, "red")
-    canvas.put(region.right - second, region.y, "━" * second, "blue")
-
-
-def paint_final_score(column: Column, first: Player, second: Player, roomy: bool) -> None:
-    canvas, half = column.canvas, column.width // 2
-    if not roomy:
-        return paint_players_row(canvas, column.take(1), first, second)
-    region = column.take(4)
-    canvas.put(region.x + half - 1, region.y + 1, "──", "dim")
-    for x, player in ((region.x, first), (region.right - half, second)):
-        paint_number(
-            canvas, x + (half - number_width(player.boxes)) // 2, region.y, player.boxes, player.tone
+    def plate(self, rows: list[Text], number: int, style: str) -> Content:
+        digits = big(number, host_of(self).ascii_only)
+        return Content("\n").join(
+            spread(row, [" ", (figure, style)], self.size.width)
+            for row, figure in zip(rows, digits, strict=True)
         )
-        canvas.text(x, region.y + 3, shortened(player.name, half - 1), player.tone, half, "center")
-    return None
+
+
+class PlayerPlate(Plate):
+    player: reactive[Player | None] = reactive(None)
+
+    def watch_player(self, player: Player | None) -> None:
+        if player:
+            self.update_classes({f"-side-{player.side}": True, "-to-move": player.to_move}, animate=False)
+
+    def render(self) -> Content:
+        if (player := self.player) is None:
+            return Content()
+        style = player_style(player.side)
+        clock, time_bar = [], ""
+        if player.clock:
+            clock = [player.clock.span(player.to_move), (" ", "")]
+            time_bar = "━" * math.ceil((self.size.width - 12) * min(1, player.clock.share))
+        rows: list[Text] = [
+            [badge(player.letter, player.side), " ", (player.name, "$bright bold")],
+            [
+                (" ›  " if player.to_move else "    ", f"{style} bold"),
+                *clock,
+                *spans(player.detail, "$muted"),
+            ],
+            ["    ", (time_bar, style)],
+        ]
+        return self.plate(rows, player.boxes, style)
+
+
+class _Pair(Widget, inherit_css=False):
+    players: reactive[Players | None] = reactive(None)
+
+    def render(self) -> Content:
+        return self.render_pair(*self.players) if self.players else Content()
+
+    def render_pair(self, first: Player, second: Player) -> Content:
+        raise NotImplementedError
+
+
+class PlayersRow(_Pair):
+    middle: reactive[Text] = reactive("")
+    """What stands between the two, if anything."""
+
+    def render_pair(self, first: Player, second: Player) -> Content:
+        half = (self.size.width - width_of(self.middle)) // 2
+        left, right = (self._end(player, half) for player in (first, second))
+        return spread(left, "", half) + spread(self.middle, right[::-1], self.size.width - half)
+
+    def _end(self, player: Player, width: int) -> list[Span]:
+        end = [badge(f"{player.letter} {player.boxes}", player.side)]
+        end += [player.clock.span(player.to_move)] if player.clock else []
+        name = shortened(player.name, width - width_of(end) - 2)
+        return [*end, (" " * bool(name), ""), (name, "$bright bold" if player.to_move else "$muted")]
+
+
+class ShareBar(_Pair):
+    """A bar that each player fills from their own end. Whoever passes the middle has won."""
+
+    box_count = 1
+
+    def render_pair(self, first: Player, second: Player) -> Content:
+        width = self.size.width
+        red, blue = (round(width * player.boxes / self.box_count) for player in (first, second))
+        return content([("━" * red, "$red"), ("─" * (width - red - blue), "$faint"), ("━" * blue, "$blue")])
+
+
+class FinalScore(_Pair):
+    def render_pair(self, first: Player, second: Player) -> Content:
+        half, ascii_only = self.size.width // 2 - 1, host_of(self).ascii_only
+        left, right = (
+            [
+                content([(row, player_style(player.side))]).center(half)
+                for row in (*big(player.boxes, ascii_only), shortened(player.name, half))
+            ]
+            for player in (first, second)
+        )
+        gaps = (content([(gap, "$dim")]) for gap in ("  ", "──", "  ", "  "))
+        return Content("\n").join(map(Content.assemble, left, gaps, right))

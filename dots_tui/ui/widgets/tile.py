@@ -1,25 +1,33 @@
-"""Patches of colour."""
+"""A big button with a few words of explanation: a tile where there is room, and a row or two where there is not."""
 
-from textual.geometry import Region
+from typing import Any
 
-from dots_tui.ui.paint.canvas import Canvas
-from dots_tui.ui.paint.text import Span
-from dots_tui.ui.widgets.geometry import middle_of
+from textual.content import Content
+from textual.reactive import reactive
 
-
-def paint_tile(canvas: Canvas, region: Region, ground: str, mark: Span) -> None:
-    canvas.fill(region, ground)
-    if canvas.theme.depth == "none" and ground == "blue_fill":  # R and B are too alike to tell at a glance.
-        canvas.fill(region.shrink((0, 1, 0, 1)), ground, "░")
-    if canvas.theme.blocks:  # Half a cell off each side makes it square.
-        canvas.fill(Region(region.x, region.y, 1, region.height), "page", "▐", ground)
-        canvas.fill(Region(region.right - 1, region.y, 1, region.height), "page", "▌", ground)
-    x, y = middle_of(region)
-    canvas.put(x - len(mark[0]) // 2, y, *mark, ground)
+from dots_tui.ui.surface import Surface
+from dots_tui.ui.text import Text, content, spans, spread, width_of
+from dots_tui.ui.widgets.buttons import ActionButton
 
 
-def paint_slab(canvas: Canvas, region: Region, ground: str) -> None:
-    """A panel whose first row is only half filled, to match the half row that big digits leave below them."""
-    canvas.fill(Region(region.x, region.y + 1, region.width, region.height - 1), ground)
-    if canvas.theme.blocks and canvas.theme.shaded:
-        canvas.put(region.x, region.y, "▄" * region.width, ground)
+class Tile(ActionButton):
+    news: reactive[Text] = reactive("")
+    """Shown above the explanation, or in its place."""
+
+    def __init__(self, owner: Surface[Any], action: str, style: str, blurb: str, brief: str = "") -> None:
+        super().__init__(owner, action, focusable=True)
+        self._style, self._blurb, self._brief = f"{style} bold", blurb, brief
+
+    def render(self) -> Content:
+        width, height = self.size
+        if height == 1:
+            return super().render()
+        key = (f" {self.key} ", "$on-cursor on $cursor bold" if self.has_focus else "$accent on $panel bold")
+        title = (str(self.label), self._style)
+        if height == 2:
+            second = self.news if width_of(self.news) else self._brief
+            return Content("\n").join(
+                [content([key, " ", title]), spread(["    ", *spans(second)], "", width)]
+            )
+        rows = [spread([title], [key], width), spread(self.news, "", width), content(self._blurb)]
+        return Content("\n").join(rows)

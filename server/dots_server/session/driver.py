@@ -1,9 +1,10 @@
 """A Textual driver whose terminal is at the other end of an SSH channel."""
 
 import asyncio
+import time
 from collections.abc import Iterable
 
-from textual import constants, events
+from textual import events
 from textual.driver import Driver
 from textual.geometry import Size
 from textual.message import Message
@@ -13,24 +14,30 @@ from dots_server.session.textual_internals import Tenant
 from dots_server.ssh.channel import Channel
 from dots_server.telemetry import DROPPED_FRAMES, DROPPED_INPUT
 from dots_tui.play.listeners import background
-from dots_tui.ui.reader import InputReader
+from dots_tui.ui.terminal.reader import InputReader
 
-# The other screen, no cursor, no wrapping, bracketed paste, and mouse reports for clicks only.
-ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[?1000h\x1b[?1006h"
-LEAVE = "\x1b[?1006l\x1b[?1000l\x1b[?2004l\x1b[0m\x1b[?7h\x1b[?1049l\x1b[?25h"
-ESCAPE_SECONDS = constants.ESCAPE_DELAY + 0.005
+# The other screen, no cursor, no wrapping, bracketed paste, and mouse reports.
+ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[?1000h\x1b[?1003h\x1b[?1006h"
+LEAVE = "\x1b[?1006l\x1b[?1003l\x1b[?1000l\x1b[?2004l\x1b[0m\x1b[?7h\x1b[?1049l\x1b[?25h"
 EVENT_GAP = 0.003
 RESIZE_GAP = 0.2
-LONGEST_KEY = 8
+MOTION_GAP = 0.06
+MOTIONS_PER_SECOND = 40
+"""For the whole process. Hover is a courtesy, and the first thing to go when many want it."""
+LATE_SECONDS = 0.03
 LARGE_WINDOW_CELLS = 10_000
 
 
 class ChannelDriver(Driver):
+    _motions = TokenBucket(MOTIONS_PER_SECOND, burst=MOTIONS_PER_SECOND / 4)
+
     def __init__(self, app: Tenant, channel: Channel, events_per_second: int, painted: asyncio.Event) -> None:
         super().__init__(app, size=channel.size)
         self._tenant, self._channel, self._painted = app, channel, painted
         self._events = TokenBucket(events_per_second, burst=events_per_second * 5 / 3)
         self._resized, self._frames_dropped = asyncio.Event(), asyncio.Event()
+        self._motion: events.MouseMove | None = None
+        self._moved = asyncio.Event()
         self._tasks: list[asyncio.Task[None]] = []
         self._active = False
 
@@ -39,7 +46,8 @@ class ChannelDriver(Driver):
         self._channel.write(ENTER)
         self._channel.resizes.add(lambda _: self._resized.set())
         self._resized.set()
-        self._tasks = [background(job()) for job in (self._follow_size, self._read_input, self._repaint)]
+        jobs = (self._follow_size, self._read_input, self._follow_mouse, self._repaint)
+        self._tasks = [background(job()) for job in jobs]
 
     def disable_input(self) -> None:
         self._channel.resizes.clear()
@@ -57,7 +65,7 @@ class ChannelDriver(Driver):
             DROPPED_FRAMES.inc()
             self._frames_dropped.set()
         elif self._active:
-            self._channel.write(data)
+            self._channel.write(self._tenant.adapt(data))
 
     def flush(self) -> None:
         self._painted.set()
@@ -73,24 +81,25 @@ class ChannelDriver(Driver):
         while True:
             try:
                 # Only time tells a lone Esc from the start of a sequence.
-                async with asyncio.timeout(ESCAPE_SECONDS if reader.parser.in_sequence else None):
+                async with asyncio.timeout(reader.patience):
                     await self._channel.readable()
             except TimeoutError:
-                await self._deliver(reader.parser.tick())
+                await self._deliver(reader.silence())
                 continue
             if not (data := await self._channel.read()):
                 break
             # Merely parsing a flood would take half the processor.
-            if not (keys_wanted := self._events.has(len(data) / LONGEST_KEY)):
-                DROPPED_INPUT.inc()
-            await self._deliver(reader.events(data, keys_wanted))
+            heard = reader.events(data, self._events.left)
+            DROPPED_INPUT.inc(reader.dropped)
+            await self._deliver(heard)
         self._app.call_after_refresh(self._app.exit)
 
     async def _deliver(self, messages: Iterable[Message]) -> None:
         gap = 0.0
         for message in messages:
-            # Nothing else was asked for. A size report, above all, would get round the limit on windows.
-            if not isinstance(message, events.Key | events.MouseEvent | events.Paste):
+            if isinstance(message, events.MouseMove):
+                self._motion = message
+                self._moved.set()
                 continue
             if not self._events.has(self._weight):
                 DROPPED_INPUT.inc()
@@ -100,6 +109,20 @@ class ChannelDriver(Driver):
                 await asyncio.sleep(gap)
             gap = EVENT_GAP * self._weight
             self.process_message(message)
+
+    async def _follow_mouse(self) -> None:
+        """Passes on only the latest movement, and that only when the process has time for it."""
+        while await self._moved.wait():
+            self._moved.clear()
+            if self._motions.has(self._weight) and self._motion:
+                self._motions.borrow(self._weight)
+                self.process_message(self._motion)
+            else:
+                self._moved.set()
+            due = time.monotonic() + MOTION_GAP
+            await asyncio.sleep(MOTION_GAP)
+            if time.monotonic() - due > LATE_SECONDS:  # Others are waiting for their keys.
+                await asyncio.sleep(10 * MOTION_GAP)
 
     @property
     def _weight(self) -> float:
@@ -119,4 +142,4 @@ class ChannelDriver(Driver):
         while await self._frames_dropped.wait():
             await self._channel.drain()
             self._frames_dropped.clear()
-            self._tenant.repaint()
+            self._tenant.action_repaint()

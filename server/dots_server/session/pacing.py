@@ -8,10 +8,14 @@ class TokenBucket:
         self._per_second, self._burst = per_second, burst
         self._left, self._counted_at = burst, time.monotonic()
 
+    @property
+    def left(self) -> float:
+        self._refill()
+        return self._left
+
     def has(self, amount: float) -> bool:
         """More than the burst counts as the burst, or it would never be had."""
-        self._refill()
-        return self._left >= min(amount, self._burst)
+        return self.left >= min(amount, self._burst)
 
     def borrow(self, amount: float) -> float:
         """Spends the amount regardless, and returns the seconds until any debt is paid."""

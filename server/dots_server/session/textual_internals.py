@@ -23,9 +23,12 @@ class Tenant(App[Any]):
     def use_driver(self, make_driver: Callable[["Tenant"], Driver]) -> None:
         self._make_driver = make_driver
 
-    def repaint(self) -> None:
+    def action_repaint(self) -> None:
         """Sends a whole frame."""
         self.refresh()
+
+    def adapt(self, output: str) -> str:
+        return output
 
     def restore_terminal(self) -> None:
         if self._driver:

@@ -25,7 +25,7 @@ from dots_tui.play.accounts.account import Account
 from dots_tui.play.backend import Backend
 from dots_tui.play.services import Services
 from dots_tui.ui.app import DotsApp
-from dots_tui.ui.paint.depth import depth_of
+from dots_tui.ui.terminal.abilities import Abilities
 
 CRASHED = Ending("crash", "Sorry, something went wrong on the server. Your game is saved; connect again.")
 NO_TERMINAL = "There is no terminal, so this is text mode. For the full screen, use ssh -t."
@@ -109,10 +109,10 @@ class Session:
     async def _in_app(self, command: Command) -> Ending:
         # Before the first frame, so that it has the player's theme, and a banned player never sees one.
         await self._account.sign_in()
-        depth = depth_of(self._channel.term or "", self._channel.environment)
+        abilities = Abilities.of(self._channel.term or "", self._channel.environment)
 
         def make_app() -> ServedApp:
-            self._app = ServedApp(self._services, command.destination, depth)
+            self._app = ServedApp(self._services, command.destination, abilities)
             self._warn = partial(self._app.notify, severity="warning")
             return self._app
 

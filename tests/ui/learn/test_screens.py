@@ -13,25 +13,25 @@ from dots_tui.play.games.classic import Setup
 from dots_tui.play.learn import analyst, progress, puzzles
 from dots_tui.play.learn.lessons import LESSONS
 from dots_tui.rules import Board
-from dots_tui.ui.internals import InputParser
-from dots_tui.ui.learn.games import GamesScreen
-from dots_tui.ui.learn.lessons import LessonScreen, LessonsScreen
-from dots_tui.ui.learn.overlay import overlay
-from dots_tui.ui.learn.puzzles import PuzzleScreen, PuzzlesScreen
-from dots_tui.ui.learn.replay import ReplayScreen
-from dots_tui.ui.learn.review import ReviewScreen
-from dots_tui.ui.online.player import PlayerScreen
-from dots_tui.ui.paint.text import spans, width_of
+from dots_tui.ui.board.overlay import overlay
+from dots_tui.ui.screens.learn.games import GamesScreen
+from dots_tui.ui.screens.learn.lessons import LessonScreen, LessonsScreen
+from dots_tui.ui.screens.learn.puzzles import PuzzleScreen, PuzzlesScreen
+from dots_tui.ui.screens.learn.replay import ReplayScreen
+from dots_tui.ui.screens.learn.review import ReviewScreen
+from dots_tui.ui.screens.online.player import PlayerScreen
+from dots_tui.ui.text import spans, width_of
 from tests.support.games import THROWN, game_of, random_game, stored
 from tests.support.play import draw, lose_match, win_match
-from tests.ui.driving import playing
+from tests.ui.driving import playing, typed
 
 both_sizes = pytest.mark.parametrize("size", [(80, 24), (40, 20)], ids=str)
 
 
 async def show(user, page):
-    user.app.open_page(page)
-    await user.until(lambda: page.ready and user.shows(page.heading[:6]))
+    user.app.open(page)
+    await user.until(lambda: page.is_mounted and user.shows(page.heading[:6]))
+    await user.painted()
     return page
 
 
@@ -120,7 +120,7 @@ async def test_a_profile_opens_that_players_games(visit):
 async def test_a_game_in_progress_does_not_open(services):
     record = (await stored(services, game_of(THROWN))).rewound(10)
     async with playing(services) as user:
-        user.app.open_page(ReviewScreen(record))
+        user.app.open(ReviewScreen(record))
         await user.sees("has not ended yet")
 
 
@@ -131,11 +131,12 @@ async def test_the_graph_and_the_mistakes_lead_through_a_review(services):
         visited = []
         for _ in page.review.mistakes:
             await user.press("m")
-            visited.append(page.position)
+            visited.append(page.shown)
         assert sorted(visited) == [verdict.position for verdict in page.review.mistakes]
-        await user.tap_at(page.panel.x + 2, page.panel.y)
+        graph = page.query_one("Graph").region
+        await user.tap_at(graph.x + 2, graph.y)
         await user.sees("Best play: Hard by 3")
-        await user.tap_at(page.panel.right - 1, page.panel.y)
+        await user.tap_at(graph.right - 1, graph.y)
         await user.sees("Game over")
 
 
@@ -161,8 +162,8 @@ async def test_the_overlay_leaves_the_signs_of_a_reviews_values_alone(services):
         await user.press("left", "left", "left", "left")
         for _ in range(2):
             await user.press("c")
-            assert page.board.labels
-            for slot, (label, _) in page.board.labels.items():
+            assert page.board.position.labels
+            for slot, (label, _) in page.board.position.labels.items():
                 x, y = user.square(line_name(page.game.board, slot))
                 assert label in user.rows[y][x - 1 : x + 2]
 
@@ -191,7 +192,7 @@ async def test_every_lesson_can_be_read_and_finished(services, size):
             assert reads(user, step.task), user.text
             while not user.page.drill.solved:
                 await user.tap("Hint")
-                await user.draw(line_name(step.game.board, user.page.board.hint))
+                await user.draw(line_name(step.game.board, user.page.board.position.hint))
             assert reads(user, step.moral), user.text
             await user.press("enter")
         await user.sees(f"{len(LESSONS)} of {len(LESSONS)} done")
@@ -203,11 +204,11 @@ async def test_a_wrong_line_is_played_out_and_taken_back(services, size):
     async with playing(services, size=size) as user:
         page = await show(user, LessonScreen(3))
         await user.press("left", "j")
-        await user.burst(InputParser().events(":e2\r\r"))  # The second Enter must not skip the verdict.
+        await user.burst(typed(":e2\r\r"))  # The second Enter must not skip the verdict.
         await user.sees("You (Red) 4 · Blue 5")
         assert reads(user, "Not e2. you must draw again. you lose 4-5.")
         await user.tap("Try again")
-        assert page.board.game == LESSONS[3].steps[0].game
+        assert page.board.position.game == LESSONS[3].steps[0].game
     assert await progress.completed(services) == set()
 
 
@@ -235,7 +236,7 @@ async def test_a_puzzle_solved_with_a_hint_does_not_count(services):
         await show(user, PuzzlesScreen())
         await user.tap("Hard")
         await user.press("i")
-        await user.draw(line_name(first.game.board, user.page.board.hint))
+        await user.draw(line_name(first.game.board, user.page.board.position.hint))
         await user.sees("Right!")
         await user.press("n")
         await user.sees(f"Puzzle {first.number + 1}")
@@ -246,7 +247,7 @@ async def test_every_screen_survives_any_window(services):
     record = await stored(services, game_of(THROWN))
     pages = GamesScreen(), ReplayScreen(record), ReviewScreen(record), LessonsScreen(), PuzzlesScreen()
     async with playing(services) as user:
-        for page in (*pages, LessonScreen(6), PuzzleScreen.daily()):
+        for page in (*pages, LessonScreen(6), PuzzleScreen()):
             await show(user, page)
             for size in (10, 4), (32, 12), (32, 24), (40, 15), (66, 20), (200, 60), (80, 24):
                 await user.resize(*size)

@@ -1,0 +1,46 @@
+"""Where a player stands: what Home shows, and a glimpse of a listed game."""
+
+from dataclasses import dataclass
+
+from dots_tui.play.learn import puzzles
+from dots_tui.play.learn.puzzles import Puzzle
+from dots_tui.play.ports import Transaction
+from dots_tui.play.records import GameRecord
+from dots_tui.play.services import Services
+
+
+@dataclass(frozen=True)
+class Overview:
+    best_streak: int
+    """The longest that was saved."""
+    streak: GameRecord | None
+    unfinished: GameRecord | None
+    """A Classic game that has lines."""
+    puzzle: Puzzle
+    """Today's."""
+    puzzle_solved: bool
+    newcomer: bool
+    """Whether they have finished no game, lesson or puzzle."""
+
+
+async def overview(services: Services) -> Overview:
+    player_id = await services.account.sign_in()
+
+    def read(tx: Transaction) -> Overview:
+        streak, classic = tx.games.current(player_id, "streak"), tx.games.current(player_id, "classic")
+        puzzle, done = puzzles.daily(puzzles.today()), tx.study.completed(player_id)
+        return Overview(
+            best_streak=streak.run.personal_best if streak and streak.run else 0,
+            streak=streak,
+            unfinished=classic if classic and classic.game.lines and not classic.over else None,
+            puzzle=puzzle,
+            puzzle_solved=puzzle.item in done,
+            newcomer=not done and not tx.games.finished(player_id, 1),
+        )
+
+    return await services.backend.store.read(read)
+
+
+async def glimpse(services: Services, game_id: int) -> GameRecord | None:
+    """A game that the lobby lists, without sitting down to watch it."""
+    return await services.backend.store.read(lambda tx: tx.games.get(game_id))

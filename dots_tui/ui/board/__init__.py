@@ -1,0 +1,1 @@
+"""The board, its slots and its cursor."""

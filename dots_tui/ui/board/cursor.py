@@ -1,0 +1,59 @@
+"""Where keys take the cursor. It only ever moves to an empty slot.
+
+A band is a row of horizontal slots with the vertical ones under it, so it has one slot in each column.
+"""
+
+from dots_tui.rules import Board, Game
+
+
+def _place(board: Board, slot: int) -> tuple[int, int]:
+    """Its band and its column."""
+    x, y = board.slot_square(slot)
+    return y // 2, x
+
+
+def _next(board: Board, slot: int, among: list[int], step: int) -> int:
+    """In reading order, and round again."""
+    ordered = sorted({*among, slot}, key=lambda each: _place(board, each))
+    return ordered[(ordered.index(slot) + step) % len(ordered)]
+
+
+def along(game: Game, slot: int, step: int) -> int:
+    """Left or right through the band, and on into the next."""
+    return _next(game.board, slot, game.empty_slots, step)
+
+
+def up_or_down(game: Game, slot: int, step: int, column: int) -> int:
+    """Straight along `column`. Only when that has nothing left ahead, to the nearest slot that is."""
+    board = game.board
+    here = _place(board, slot)[0]
+
+    def effort(other: int) -> tuple[bool, bool, int]:
+        band, x = _place(board, other)
+        bands = (band - here) * step % (board.rows + 1)
+        # A column of vertical slots has none in the last band, and that is no reason to leave it.
+        behind = (band - here) * step < 0 or (band == board.rows and column % 2 == 0)
+        return behind, x != column, 2 * bands + abs(x - column)
+
+    return min(
+        (other for other in game.empty_slots if _place(board, other)[0] != here), key=effort, default=slot
+    )
+
+
+def next_box(game: Game, slot: int, step: int) -> int | None:
+    """The next slot that closes a box: the nearest, unless the cursor is on one already."""
+    closing = [other for other in game.empty_slots if game.closes(other)]
+    if slot in closing:
+        return _next(game.board, slot, closing, step)
+    x, y = game.board.slot_square(slot)
+    beside = {side for box in game.board.slot_boxes[slot] for side in game.board.box_sides[box]}
+
+    def distance(other: int) -> tuple[bool, int]:
+        to_x, to_y = game.board.slot_square(other)
+        return other not in beside, abs(to_x - x) + abs(to_y - y)
+
+    return min(closing, key=distance, default=None)
+
+
+def first_slot(board: Board) -> int:
+    return board.box_sides[board.rows // 2 * board.cols + board.cols // 2][0]

@@ -1,0 +1,70 @@
+"""The chain overlay: each box of a chain shows the chain's length, and a loop's is in brackets."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from dots_tui.engine.chains import Structure, structure
+from dots_tui.notation.words import counted
+from dots_tui.rules import Game
+from dots_tui.ui.text import Span, Text, player_style, shortened, width_of
+
+_SUMMARY_WIDTH, _NAME_WIDTH = 38, 13
+
+
+@dataclass(frozen=True)
+class Overlay:
+    marks: Mapping[int, Span]
+    found: Structure
+    names: tuple[str, str]
+
+    @property
+    def summary(self) -> Text:
+        """One row, for a narrow window."""
+        found = self.found
+        row = [*self._counts(" "), (f" {len(found.safe_lines)} safe", "")]
+        if not found.favoured:
+            return row
+        name = self.names[found.favoured - 1]
+        link = " favours " if width_of([*row, " favours ", name]) <= _SUMMARY_WIDTH else " › "
+        row.append((link, "$muted"))
+        return [*row, (shortened(name, _SUMMARY_WIDTH - width_of(row)), player_style(found.favoured))]
+
+    @property
+    def legend(self) -> Text:
+        """Three rows, for the panel."""
+        rows: Text = [*self._counts(" · "), f"\n{counted(len(self.found.safe_lines), 'safe line')} left\n"]
+        if not (side := self.found.favoured):
+            return [*rows, ("Parity is not clear yet", "$muted")]
+        return [
+            *rows,
+            "Parity favours ",
+            (shortened(self.names[side - 1], _NAME_WIDTH), f"{player_style(side)} bold"),
+        ]
+
+    def _counts(self, gap: str) -> list[Span]:
+        found = self.found
+        row = [
+            (f"{len(found.long_chains)} long", "$violet"),
+            (gap, "$dim"),
+            (f"{len(found.short_chains)} short", "$teal"),
+        ]
+        return [*row, (gap, "$dim"), (counted(len(found.loops), "loop"), "$accent")] if found.loops else row
+
+
+@lru_cache(maxsize=64)
+def overlay(game: Game, names: tuple[str, str] = ("Red", "Blue")) -> Overlay:
+    found = structure(game)
+    groups = (
+        (found.long_chains, "{}", "violet"),
+        (found.short_chains, "{}", "teal"),
+        (found.loops, "({})", "gold"),
+    )
+    # A mark has three cells at most, so a large loop keeps only its closing bracket.
+    marks = {
+        box: (form.format(len(chain.boxes))[-3:], tone)
+        for chains, form, tone in groups
+        for chain in chains
+        for box in chain.boxes
+    }
+    return Overlay(marks, found, names)

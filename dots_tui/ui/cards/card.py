@@ -1,0 +1,89 @@
+"""A modal card: while it is open, nothing behind it takes a key or a tap."""
+
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.screen import ModalScreen
+
+from dots_tui.errors import Refused
+from dots_tui.ui.surface import Surface
+from dots_tui.ui.text import Text, content
+from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow, FlatButton
+from dots_tui.ui.widgets.scroller import Scroller
+from dots_tui.ui.widgets.words import Words
+
+
+class Frame(Scroller):
+    def __init__(self, heading: str) -> None:
+        super().__init__()
+        self.border_title = self._heading = content([(heading, "bold")])
+
+    def on_resize(self) -> None:
+        """A border has one title, so the cross that closes the card is the end of it."""
+        room = self.outer_size.width - 10
+        heading = self._heading.truncate(room, ellipsis=True)
+        self.border_title = heading + content([f" {'─' * (room - heading.cell_length)} ", ("×", "$muted")])
+
+
+class Card(Surface[None], ModalScreen[None], inherit_css=False):
+    """Its text stands above whatever `compose_body` yields, and its buttons below."""
+
+    AUTO_FOCUS = "#buttons FlatButton"
+    BUTTONS: ClassVar[tuple[str, ...]] = ()
+    """Actions, each with a binding."""
+    TAKES_TEXT: ClassVar[bool] = False
+
+    def __init__(self, heading: str, text: Text = "") -> None:
+        super().__init__()
+        self.heading, self.text = heading, text
+        self.closing = False
+        self._frame, self._error = Frame(heading), Words(id="error")
+
+    def compose(self) -> ComposeResult:
+        with self._frame:
+            yield from self.compose_body()
+            yield self._error
+            yield ButtonRow(*self.buttons(), id="buttons")
+
+    def compose_body(self) -> ComposeResult:
+        yield Words(self.text)
+
+    def buttons(self) -> list[FlatButton]:
+        return [ActionButton(self, action, focusable=True) for action in self.BUTTONS]
+
+    def refuse(self, refusal: Refused) -> None:
+        self.show_error(refusal.message)
+
+    def show_error(self, message: str) -> None:
+        self._error.show(message)
+
+    def close(self) -> None:
+        """Now, or as soon as what covers it has closed."""
+        self.closing = True
+        if self.is_active:
+            self.dismiss()
+
+    def action_back(self) -> None:
+        self.close()
+
+    def on_screen_resume(self) -> None:
+        self._frame.visible = not self.closing
+        if self.closing:
+            self.close()
+
+    def on_screen_suspend(self) -> None:
+        self._frame.visible = False  # One card at a time.
+
+    def on_click(self, event: events.Click) -> None:
+        corner = self._frame.region
+        if event.screen_y == corner.y and corner.right - 7 <= event.screen_x < corner.right:
+            self.action_back()
+        elif event.widget is self and event.screen_y == 0:
+            self._pass_to_top_bar(event.screen_x)
+
+    def _pass_to_top_bar(self, x: int) -> None:
+        page = next(screen for screen in reversed(self.app.screen_stack) if not screen.is_modal)
+        for button in page.query(".way-out").results(ActionButton):
+            if button.region.contains(x, 0):
+                button.press()

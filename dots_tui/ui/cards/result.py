@@ -1,0 +1,91 @@
+"""The card that tells how a game ended. It keeps clear of the board."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from textual import events
+from textual.app import ComposeResult
+from textual.geometry import Region
+from textual.message import Message
+
+from dots_tui.ui.cards.card import Card
+from dots_tui.ui.surface import Surface
+from dots_tui.ui.text import Text
+from dots_tui.ui.widgets.buttons import ActionButton, FlatButton
+from dots_tui.ui.widgets.players import FinalScore, Players
+from dots_tui.ui.widgets.words import Words
+
+_FLASHES, _FLASH_SECONDS = 6, 0.15
+
+
+@dataclass(frozen=True)
+class Result:
+    heading: str
+    mood: str
+    """A class of the card: `won`, `lost`, `level`, `side-1` or `side-2`."""
+    players: Players
+    text: Text
+    beside: Region | None
+    """The panel whose place it takes. Without one it stands under the board."""
+
+
+class ResultCard(Card):
+    """Its buttons are actions of the game's screen, whose keys work with the card closed too."""
+
+    @dataclass
+    class Resized(Message):
+        """Sent to the game's screen."""
+
+        rows: int
+
+    def __init__(self, game: Surface[Any], actions: Sequence[str], result: Result) -> None:
+        super().__init__(result.heading)
+        self._game, self._result = game, result
+        self._score, self._words = FinalScore(), Words(classes="centred")
+        self._buttons = [
+            ActionButton(game, action, focusable=True, classes=f"does-{action}") for action in actions
+        ]
+        self._flashes = 0
+        self.add_class(f"-{result.mood}")
+        self.show(result)
+
+    @property
+    def decided(self) -> bool:
+        return True
+
+    def compose_body(self) -> ComposeResult:
+        yield self._score
+        yield self._words
+
+    def buttons(self) -> list[FlatButton]:
+        return [*self._buttons]
+
+    def show(self, result: Result) -> None:
+        self._score.players, frame = result.players, self._frame
+        self._words.show(result.text)
+        self.set_class(result.beside is not None, "-beside")
+        frame.styles.width = result.beside.width + 2 if result.beside else None
+        frame.styles.offset = (result.beside.x - 1 if result.beside else 0, 0)
+        if self.is_mounted and not (self.focused and self.focused.display):
+            self.set_focus(next(button for button in self._buttons if button.display))
+
+    def celebrate(self) -> None:
+        """For a new best."""
+        self._flashes = _FLASHES
+
+    def on_mount(self) -> None:
+        self.screen_layout_refresh_signal.subscribe(self, self._tell_height)
+        if self._flashes:
+            self.set_interval(
+                _FLASH_SECONDS, lambda: self._frame.toggle_class("-flash"), repeat=self._flashes - 1
+            )
+
+    def _tell_height(self, _: object) -> None:
+        self._game.post_message(self.Resized(self._frame.outer_size.height))
+
+    def on_key(self, event: events.Key) -> None:
+        for button in self._buttons:
+            if button.key == event.key and button.display:
+                event.stop()
+                button.press()

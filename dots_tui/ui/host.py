@@ -1,0 +1,29 @@
+"""What screens and widgets may ask of the app, without knowing its class."""
+
+from typing import Any, Protocol, cast
+
+from textual.dom import DOMNode
+from textual.screen import Screen
+
+from dots_tui.play.services import Services
+from dots_tui.ui.input_queue import InputQueue
+from dots_tui.ui.terminal.abilities import Abilities
+
+
+class Host(Protocol):
+    services: Services
+    abilities: Abilities
+    inputs: InputQueue
+
+    @property
+    def ascii_only(self) -> bool: ...
+
+    def open(self, page: Any, above: type[Screen[Any]] | None = None) -> None:
+        """Loads a page and then shows it. With `above`, it first closes screens until one of that class is on top."""
+
+    def close(self, screen: Screen[Any]) -> None:
+        """Closes it, and any above it."""
+
+
+def host_of(node: DOMNode) -> Host:
+    return cast(Host, node.app)

@@ -1,0 +1,165 @@
+"""Keys and taps reach Textual strictly in order: each waits until the one before it has had its effect.
+
+Textual hands each event to whichever screen is on top at that moment, so keys typed ahead would go astray.
+"""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable
+from typing import Any, NamedTuple
+
+from textual import events
+from textual.app import App
+from textual.dom import DOMNode
+from textual.errors import NoWidget
+from textual.geometry import Offset
+from textual.widgets import Input
+
+HOLDS_INPUT, OPENING = "holds input", "opening"
+"""Groups of workers that later keys wait for: the first for a while, the second to its end."""
+MOST_WAITING = 1000
+PATIENCE_SECONDS = 5.0
+DOUBLE_SECONDS = 0.4
+REPEAT_SECONDS = 0.1
+"""A held key repeats faster than this, and a finger cannot."""
+REPEAT_DELAY_SECONDS = 0.75
+"""A held key begins to repeat within this time."""
+REACTION_SECONDS = 0.7
+_BUSY_TURNS = 50
+_ENTER = ("enter", "space")
+
+
+class _Stroke(NamedTuple):
+    """A tap or an Enter, and what it was aimed at."""
+
+    point: Offset | None
+    time: float
+    screen: int
+    decided: bool
+
+    def repeats(self, first: "_Stroke") -> bool:
+        """Whether it is the second half of a double stroke, and would land on what the first half brought up."""
+        if self.time - first.time >= DOUBLE_SECONDS:
+            return False
+        if self.point is None or first.point is None:
+            return self.point is first.point and self.decided and not first.decided
+        x, y = self.point - first.point
+        return abs(x) <= 2 and abs(y) <= 1 and self.screen != first.screen
+
+
+class InputQueue:
+    """It asks the top screen two things, if it has them: `decided` and `following_chain`."""
+
+    def __init__(self, app: App[Any], deliver: Callable[[events.Event], Awaitable[None]]) -> None:
+        self._app, self._deliver = app, deliver
+        self._waiting: deque[events.Event] = deque()
+        self._arrived = asyncio.Event()
+        self._last: _Stroke | None = None
+        self._button_down = False
+        self._deaf_until = 0.0
+
+    @property
+    def idle(self) -> bool:
+        return not self._arrived.is_set()
+
+    @property
+    def deaf(self) -> bool:
+        return time.monotonic() < self._deaf_until
+
+    def interrupt(self) -> None:
+        """Something has come up unasked. Input is for what it hides, until the player has had time to see it."""
+        self._waiting.clear()
+        self._deaf_until = time.monotonic() + REACTION_SECONDS
+
+    def add(self, event: events.Event) -> None:
+        if self._waiting and isinstance(self._waiting[-1], events.MouseMove):
+            self._waiting.pop()
+        if len(self._waiting) < MOST_WAITING and not self.deaf:
+            self._waiting.append(event)
+            self._arrived.set()
+
+    async def run(self) -> None:
+        while await self._arrived.wait():
+            await self._settled([])
+            while self._waiting:
+                if event := await self._meant(self._waiting.popleft()):
+                    path = self._path_of(event)
+                    await self._deliver(event)
+                    await self._settled(path)
+            self._arrived.clear()
+
+    def _path_of(self, event: events.Event) -> list[DOMNode]:
+        screen = self._app.screen
+        if not isinstance(event, events.MouseEvent):
+            return (screen.focused or screen).ancestors_with_self
+        try:
+            return screen.get_widget_at(*event.screen_offset)[0].ancestors_with_self
+        except NoWidget:
+            return []
+
+    async def _settled(self, path: list[DOMNode]) -> None:
+        began, turns = time.monotonic(), 0
+        while self._busy(path, patient=time.monotonic() - began < PATIENCE_SECONDS):
+            turns += 1
+            await asyncio.sleep(0 if turns < _BUSY_TURNS else 0.002)
+
+    def _busy(self, path: list[DOMNode], patient: bool) -> bool:
+        app = self._app
+        groups = {worker.group for worker in app.workers if not worker.is_finished}
+        if OPENING in groups or not patient:
+            return OPENING in groups
+        if HOLDS_INPUT in groups or not app.screen.is_mounted:
+            return True
+        nodes = (app, *app.screen_stack, app.screen.focused or app, *path)
+        return any(node.message_queue_size and node.is_running for node in nodes)
+
+    async def _meant(self, event: events.Event) -> events.Event | None:
+        """The event as Textual should have it, unless it was a slip."""
+        if isinstance(event, events.Key):
+            return await self._meant_key(event)
+        if isinstance(event, events.MouseDown):
+            self._button_down = event.button == 1 and self._is_single(event.screen_offset, event.time)
+            return event if self._button_down else None
+        if isinstance(event, events.MouseUp):
+            was_down, self._button_down = self._button_down, False
+            return event if was_down else None
+        return event
+
+    async def _meant_key(self, event: events.Key) -> events.Key | None:
+        if event.key in _ENTER:
+            return event if not await self._is_held(event) and self._is_single(None, event.time) else None
+        self._last = None
+        letter = event.key.removeprefix("shift+")
+        if len(letter) == 1 and not isinstance(self._app.focused, Input):
+            return event if event.key == letter.lower() else events.Key(letter.lower(), letter.lower())
+        return event
+
+    async def _is_held(self, event: events.Key) -> bool:
+        """The cursor follows a chain, and a held Enter would take all of it."""
+        last = self._last
+        if not last or last.point is not None or not getattr(self._app.screen, "following_chain", False):
+            return False
+        held = event.time - last.time < REPEAT_SECONDS
+        if not held and event.time - last.time < REPEAT_DELAY_SECONDS:
+            # The first repeat looks like a second press, until the next one comes on its heels.
+            if not self._waiting:
+                await asyncio.sleep(REPEAT_SECONDS)
+            then = self._waiting[0] if self._waiting else None
+            held = (
+                isinstance(then, events.Key)
+                and then.key == event.key
+                and then.time - event.time < REPEAT_SECONDS
+            )
+        if held:
+            self._last = last._replace(time=event.time)
+        return held
+
+    def _is_single(self, point: Offset | None, when: float) -> bool:
+        screen = self._app.screen
+        stroke = _Stroke(point, when, id(screen), getattr(screen, "decided", False))
+        if self._last and stroke.repeats(self._last):
+            self._last = self._last._replace(time=when)  # A key that is held down goes on repeating.
+            return False
+        self._last = stroke
+        return True

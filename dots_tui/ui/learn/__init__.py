@@ -1,1 +1,0 @@
-"""Replay, review, the chain overlay, lessons and puzzles."""

@@ -1,1 +1,0 @@
-"""The screens for play between people."""

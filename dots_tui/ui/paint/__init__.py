@@ -1,1 +1,0 @@
-"""Colours, text and the canvas that every screen is painted on."""

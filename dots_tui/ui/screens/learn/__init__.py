@@ -1,0 +1,1 @@
+"""Replay, review, lessons and puzzles."""

@@ -1,0 +1,32 @@
+"""What Online shows when there is no server."""
+
+from textual.app import ComposeResult
+
+from dots_tui.ui.screens.page import ColumnPage
+from dots_tui.ui.widgets.copyable import Copyable
+from dots_tui.ui.widgets.scroller import Scroller
+from dots_tui.ui.widgets.words import Heading, Words
+
+_STEPS = (
+    (
+        "Host",
+        "Live games are played on a server. Start one on any machine that your friends can reach:",
+        "dots-server run --host 0.0.0.0",
+    ),
+    ("Join", "Players need nothing but ssh. There is no sign-up:", "ssh -p 2222 HOST"),
+    ("Meet", "Two people who give the same room code play each other:", "ssh -t -p 2222 HOST room CODE"),
+)
+
+
+class HostingScreen(ColumnPage):
+    heading = "Online"
+
+    def compose_column(self) -> ComposeResult:
+        with Scroller():
+            for title, text, command in _STEPS:
+                yield Heading(title)
+                yield Words(text)
+                yield Copyable(command)
+
+    def action_move_focus(self, across: int, down: int) -> None:
+        self.query_one(Scroller).scroll_relative(y=down, animate=False)

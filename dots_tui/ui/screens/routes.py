@@ -1,0 +1,46 @@
+"""The pages that Home leads to. Each is imported only when it is opened, so that the first frame comes quickly."""
+
+from importlib import import_module
+
+from dots_tui.play.destination import Destination
+from dots_tui.ui.host import Host
+from dots_tui.ui.screens.page import Page
+
+_PAGES = {
+    "streak": "streak.StreakScreen",
+    "classic": "classic.ClassicScreen",
+    "lobby": "online.lobby.LobbyScreen",
+    "hosting": "online.hosting.HostingScreen",
+    "puzzles": "learn.puzzles.PuzzlesScreen",
+    "puzzle": "learn.puzzles.PuzzleScreen",
+    "lessons": "learn.lessons.LessonsScreen",
+    "games": "learn.games.GamesScreen",
+    "hall": "hall.HallScreen",
+    "profile": "account.AccountScreen",
+    "settings": "settings.SettingsScreen",
+    "watch": "online.live.LiveScreen",
+}
+
+
+def page(name: str, *args: object) -> Page:
+    module, _, kind = _PAGES[name].rpartition(".")
+    made = getattr(import_module(f"{__package__}.{module}"), kind)(*args)
+    assert isinstance(made, Page)
+    return made
+
+
+async def go(host: Host, destination: Destination) -> None:
+    online = host.services.online
+    if destination.screen in ("room", "watch") and online is None:
+        host.open(page("hosting"))
+    elif destination.screen == "room":
+        from dots_tui.play.online.terms import Terms
+        from dots_tui.ui.screens.online.waiting import enter_room
+
+        await enter_room(host, Terms(), destination.room or "")
+    elif destination.screen == "watch":
+        host.open(page("watch", destination.game_id))
+    elif destination.screen == "classic":
+        host.open(page("classic", destination))
+    elif destination.screen != "home":
+        host.open(page(destination.screen))

@@ -1,0 +1,121 @@
+"""What pages and cards share: the keys that work everywhere, and work that may be refused."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial, wraps
+from typing import Any, ClassVar, Concatenate, ParamSpec, TypeVar
+
+from textual.binding import Binding, BindingType
+from textual.geometry import Region
+from textual.screen import Screen
+from textual.widget import Widget
+from textual.worker import Worker
+
+from dots_tui.errors import Refused
+from dots_tui.play.services import Services
+from dots_tui.ui.host import Host, host_of
+from dots_tui.ui.input_queue import HOLDS_INPUT
+
+T = TypeVar("T")
+S = TypeVar("S", bound="Surface[Any]")
+P = ParamSpec("P")
+
+WIDE, ROOMY = 60, 22
+"""From this width there is room for every label, and from this height for blank rows."""
+
+
+class Surface(Screen[T]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "back", "Back", key_display="‹"),
+        Binding("question_mark", "app.help", "Help", key_display="?"),
+        Binding("q", "app.quit", "Quit"),
+        Binding("left,h", "move_focus(-1, 0)"),
+        Binding("right,l", "move_focus(1, 0)"),
+        Binding("up,k", "move_focus(0, -1)"),
+        Binding("down,j", "move_focus(0, 1)"),
+    ]
+
+    @property
+    def host(self) -> Host:
+        return host_of(self)
+
+    @property
+    def services(self) -> Services:
+        return self.host.services
+
+    @property
+    def decided(self) -> bool:
+        """Whether a verdict shows, so that Enter moves on instead of drawing a line."""
+        return False
+
+    def is_chosen(self, action: str) -> bool:
+        """Whether the action's button is a toggle that is on, or the tab that is open."""
+        return False
+
+    def size_classes(self) -> dict[str, bool]:
+        """They are set before the first layout; Textual's breakpoints would style a new screen twice."""
+        width, height = self.app.size
+        return {"-narrow": width < WIDE, "-short": height < ROOMY, "-large": width >= 130 and height >= 36}
+
+    def on_compose(self) -> None:
+        self.update_classes(self.size_classes(), animate=False)
+
+    def on_resize(self) -> None:
+        self.update_classes(self.size_classes(), animate=False)
+
+    def heard(self, handle: Callable[[Any], object]) -> Callable[[Any], object]:
+        """A listener that is safe to call from any task: `handle` runs among the screen's own messages."""
+        return partial(self.call_later, handle)
+
+    def attempt(self, work: Callable[[], Awaitable[object]], group: str = HOLDS_INPUT) -> Worker[None]:
+        """Runs work in a worker, and shows its refusal. Any group but the usual one has one worker at a time."""
+
+        async def guarded() -> None:
+            try:
+                await work()
+            except Refused as refusal:
+                self.refuse(refusal)
+
+        return self.run_worker(guarded, group=group, description=group, exclusive=group != HOLDS_INPUT)
+
+    def refuse(self, refusal: Refused) -> None:
+        self.notify(refusal.message, severity="error")
+
+    def action_move_focus(self, across: int, down: int) -> None:
+        chain, focused = self.focus_chain, self.focused
+        if focused is None:
+            self.focus_next()
+            return
+        start = focused.region
+        ahead = [
+            (far, index)
+            for index, widget in enumerate(chain)
+            if (far := _distance(start, widget.region, across, down))
+        ]
+        if ahead:
+            self.set_focus(chain[min(ahead)[1]])
+        else:
+            for scroller in focused.ancestors:
+                if down and isinstance(scroller, Widget) and scroller.max_scroll_y:
+                    scroller.scroll_relative(y=down, animate=False)
+
+
+def refusable(action: Callable[Concatenate[S, P], Awaitable[object]]) -> Callable[Concatenate[S, P], None]:
+    """Like Textual's `work`, for what a player asks for: later keys wait for it, and a refusal is shown."""
+
+    @wraps(action)
+    def start(surface: S, /, *args: P.args, **kwargs: P.kwargs) -> None:
+        surface.attempt(partial(action, surface, *args, **kwargs))
+
+    return start
+
+
+def _distance(start: Region, end: Region, across: int, down: int) -> tuple[int, int] | None:
+    """None unless `end` lies that way."""
+    if across:
+        far = (end.x - start.x) * across
+        return (
+            (far, abs(end.y - start.y)) if far > 0 and end.y < start.bottom and start.y < end.bottom else None
+        )
+    far = end.y - start.bottom if down > 0 else start.y - end.bottom
+    aside = max(end.x - start.right + 1, start.x - end.right + 1, 0)
+    return (far + aside // 12 + 1, abs(end.x - start.x)) if far >= 0 else None

@@ -1,0 +1,48 @@
+"""The local terminal's driver. Textual's own ends the app on a byte that is not UTF-8."""
+
+import os
+import select
+import sys
+import time
+from typing import Any, cast
+
+from textual.drivers.linux_driver import LinuxDriver
+from textual.messages import ExitApp
+
+from dots_tui.ui.terminal.output import Adapting
+from dots_tui.ui.terminal.reader import InputReader
+
+# Of the kitty keyboard protocol: no bare modifiers, and each key's place on a US keyboard.
+_KEYBOARD_FLAGS = "\x1b[=5;1u"
+
+
+class LocalDriver(LinuxDriver):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if sys.__stdout__ and sys.__stdout__.isatty():  # Textual paints on stderr, which may be a log.
+            self._file = sys.__stdout__
+
+    def start_application_mode(self) -> None:
+        super().start_application_mode()  # type: ignore[no-untyped-call]
+        self.write(_KEYBOARD_FLAGS)
+
+    def write(self, data: str) -> None:
+        super().write(cast(Adapting, self._app).adapt(data))
+
+    def run_input_thread(self) -> None:
+        reader, heard_at = InputReader(size_reports=True), 0.0
+        while not self.exit_event.is_set():
+            if select.select([self.fileno], [], [], 0.05)[0]:
+                try:
+                    data = os.read(self.fileno, 4096)
+                except OSError:
+                    data = b""
+                if not data:  # The terminal has gone.
+                    return self.send_message(ExitApp())
+                events, heard_at = reader.events(data), time.monotonic()
+            else:
+                patience = reader.patience
+                events = reader.silence() if patience and time.monotonic() - heard_at >= patience else []
+            for event in events:
+                self.process_message(event)
+        return None

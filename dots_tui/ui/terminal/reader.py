@@ -1,0 +1,112 @@
+"""A terminal's bytes as events, locally and over SSH."""
+
+import codecs
+import math
+import re
+import time
+
+from textual import constants, events
+from textual.message import Message
+
+from dots_tui.ui.internals import SequenceParser
+from dots_tui.ui.terminal.sequences import ESC, Splitter
+
+MAX_PASTE = 1024
+PASTE_SILENCE_SECONDS = 2.0
+"""A paste whose end has not come after this much silence is given up, or it would swallow every later key."""
+SEQUENCE_SILENCE_SECONDS = 0.5
+
+_PASTE_START, _PASTE_END = b"\x1b[200~", b"\x1b[201~"
+_MAX_PASTE_BYTES = 4 * MAX_PASTE + len(_PASTE_END)
+_OLD_MOUSE = b"\x1b[M"
+_OLD_MOUSE_LENGTH = len(_OLD_MOUSE) + 3
+_OLD_RELEASE = 3
+_MOTION = re.compile(r"\x1b\[<(3[2-9]|[45]\d|6[0-3]);")
+
+
+class InputDecoder:
+    """Bytes to text, however they are split. An old-style mouse report is raw bytes, not text, so it is rewritten."""
+
+    def __init__(self) -> None:
+        self._decode = codecs.getincrementaldecoder("utf-8")(errors="replace").decode
+        self._held = b""
+
+    def feed(self, data: bytes) -> str:
+        data, text = self._held + data, ""
+        self._held = b""
+        while (start := data.find(_OLD_MOUSE)) >= 0:
+            text += self._decode(data[:start])
+            report, data = data[start : start + _OLD_MOUSE_LENGTH], data[start + _OLD_MOUSE_LENGTH :]
+            if len(report) < _OLD_MOUSE_LENGTH:
+                self._held = report
+            else:
+                button, x, y = (max(0, byte - 32) for byte in report[len(_OLD_MOUSE) :])
+                text += f"\x1b[<0;{x};{y}m" if button == _OLD_RELEASE else f"\x1b[<{button};{x};{y}M"
+        return text + self._decode(data)
+
+
+class InputReader:
+    """Finds pastes in the raw bytes, so that whatever else is dropped, no part of one is ever taken for keys."""
+
+    def __init__(self, size_reports: bool = False) -> None:
+        self._parser = SequenceParser(size_reports)
+        self._decoder, self._splitter = InputDecoder(), Splitter()
+        self._paste: bytearray | None = None
+        self._tail = b""
+        self._heard_at = 0.0
+        self._last_piece = ""
+        self.dropped = 0
+        """How many keys and clicks the last read had beyond what was wanted."""
+
+    @property
+    def patience(self) -> float | None:
+        """After how many seconds of silence to call `silence`."""
+        if not (held := self._splitter.held):
+            return None
+        return constants.ESCAPE_DELAY if held == ESC else SEQUENCE_SILENCE_SECONDS
+
+    def silence(self) -> list[Message]:
+        return self._understood(self._splitter.give_up(), math.inf)
+
+    def events(self, data: bytes, most: float = math.inf) -> list[Message]:
+        """At most that many, besides pastes and the latest movement of the mouse."""
+        now = time.monotonic()
+        found: list[Message] = []
+        if now - self._heard_at > PASTE_SILENCE_SECONDS:
+            self._paste = None
+        self._heard_at, self.dropped = now, 0
+        while data:
+            seen = self._tail + data  # A marker may have begun in the last read.
+            before, marker, data = seen.partition(_PASTE_START if self._paste is None else _PASTE_END)
+            fresh, already_taken = before[len(self._tail) :], max(0, len(self._tail) - len(before))
+            self._tail = b"" if marker else seen[1 - len(_PASTE_END) :]
+            if self._paste is None:
+                found += self._understood(self._splitter.feed(self._decoder.feed(fresh)), most - len(found))
+                if marker:
+                    self._paste, self._splitter = bytearray(), Splitter()
+            else:
+                self._paste += fresh[: _MAX_PASTE_BYTES - len(self._paste)]
+                if marker:
+                    text = self._paste[: len(self._paste) - already_taken].decode(errors="replace")
+                    found.append(events.Paste(text[:MAX_PASTE]))
+                    self._paste = None
+        return found
+
+    def _understood(self, pieces: list[str], most: float) -> list[Message]:
+        wanted: list[str] = []
+        motion = None
+        for piece in pieces:
+            after_return, self._last_piece = self._last_piece == "\r", piece
+            if len(piece) > 1 and _MOTION.match(piece):
+                motion = piece
+            elif after_return and piece in "\n\0":
+                continue
+            elif len(wanted) + 1 <= most:
+                wanted.append(_SAME_AS.get(piece, piece))
+            else:
+                self.dropped += 1
+        return [event for piece in filter(None, [*wanted, motion]) for event in self._parser.read(piece)]
+
+
+# Esc with q on its heels, which is also Alt+Q, closes what is open and no more.
+_SAME_AS = {"\n": "\r", f"{ESC}q": ESC, f"{ESC}\x7f": "\x17"}

@@ -1,0 +1,65 @@
+"""Text in several styles. It is never parsed as markup, so a player's name is only ever a name."""
+
+import unicodedata
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+from textual.content import Content
+
+Span = tuple[str, str]
+"""Some characters and their style, such as `$red bold`."""
+Text = str | Sequence[str | Span]
+
+PLAYER_TONES = ("muted", "red", "blue")
+COLOURS = ("", "Red", "Blue")
+"""Both by player number."""
+
+_UNSAFE = ("Cc", "Cf", "Cs", "Zl", "Zp")
+_HARMLESS = "\n\u200c\u200d"
+
+
+def printable(characters: str) -> str:
+    """With `?` for whatever would steer the terminal or turn the text around."""
+    if characters.isprintable():
+        return characters
+    return "".join(
+        "?" if unicodedata.category(c) in _UNSAFE and c not in _HARMLESS else c for c in characters
+    )
+
+
+def spans(text: Text, style: str = "") -> tuple[Span, ...]:
+    parts = [text] if isinstance(text, str) else text
+    return tuple((part, style) if isinstance(part, str) else part for part in parts)
+
+
+def content(text: Text) -> Content:
+    return Content.assemble(
+        *((printable(part), style) if style else printable(part) for part, style in spans(text))
+    )
+
+
+def width_of(text: Text) -> int:
+    return sum(cell_len(characters) for characters, _ in spans(text))
+
+
+def shortened(characters: str, width: int) -> str:
+    return Content(characters).truncate(width, ellipsis=True).plain if width > 0 else ""
+
+
+def spread(left: Text, right: Text, width: int) -> Content:
+    """One row, with something at each end. The left gives way."""
+    room = max(0, width - width_of(right))
+    return content(left).truncate(room, ellipsis=True, pad=True) + content(right)
+
+
+def bar(share: float, width: int, style: str) -> list[Span]:
+    filled = min(width, -int(-width * share // 1))
+    return [("━" * filled, style), ("─" * (width - filled), "$faint")]
+
+
+def player_style(side: int) -> str:
+    return f"${PLAYER_TONES[side]}"
+
+
+def badge(words: str, side: int) -> Span:
+    return f" {words} ", f"$on-fill on ${PLAYER_TONES[side]}-fill bold"

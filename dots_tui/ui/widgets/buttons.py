@@ -1,0 +1,148 @@
+"""Buttons a row high, which show the key that does the same."""
+
+from functools import cache
+from typing import Any, ClassVar
+
+from textual.actions import parse
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.geometry import NULL_OFFSET, NULL_SPACING, Region, Size
+from textual.layout import ArrangeResult, Layout, WidgetPlacement
+from textual.reactive import reactive
+from textual.widget import Widget
+from textual.widgets import Button
+
+from dots_tui.ui.host import host_of
+from dots_tui.ui.surface import Surface
+from dots_tui.ui.text import Text, content
+
+
+class FlatButton(Button, inherit_css=False):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("space", "press")]
+    chosen = reactive(False, toggle_class="-chosen", init=False)
+
+    def __init__(self, label: str, key: str = "", chosen: bool = False, classes: str | None = None) -> None:
+        super().__init__(content(label), classes=classes)
+        self.key = key
+        self.active_effect_duration = 0
+        self.set_reactive(FlatButton.chosen, chosen)
+        self.set_class(chosen, "-chosen", update=False)
+
+    @property
+    def width(self) -> int:
+        return content(f"{self.key} {self.label}".strip()).cell_length + 2
+
+    def get_content_width(self, container: Size, viewport: Size) -> int:
+        return self.width
+
+    def render(self) -> Content:
+        lit = self.has_focus or self.chosen or self.disabled
+        abilities, ends = host_of(self).abilities, "  "
+        # Where the ground cannot show that it is a button, or that it is chosen, its ends do.
+        if self.chosen and (self.has_focus or abilities.depth == "none"):
+            ends = "• "
+        elif not (abilities.shades or lit or self.has_class("-bare")):
+            ends = "[]"
+        words = f"{self.key} {self.label}".strip().removeprefix(self.key)
+        inside: Text = [(self.key, "" if lit else "$accent bold"), words]
+        padding = max(0, self.size.width - self.width)
+        before = padding // 2 * self.has_class("-centred")
+        return content([ends[0], " " * before, *inside, " " * (padding - before), ends[1]])
+
+
+class ActionButton(FlatButton):
+    """It stands for one of a screen's bindings, whose key and description it shows.
+
+    As in Textual's footer, `check_action` hides or disables it, and `refresh_bindings` brings it up to date.
+    """
+
+    def __init__(
+        self,
+        owner: Surface[Any],
+        action: str,
+        *,
+        narrow: str | None = None,
+        focusable: bool = False,
+        classes: str | None = None,
+    ) -> None:
+        """`narrow` is its label in a narrow window."""
+        self.binding = _binding(type(owner), action)
+        key = self.binding.key.partition(",")[0]
+        super().__init__("", self.binding.key_display or key, owner.is_chosen(action), classes)
+        self.owner, self._narrow, self.can_focus = owner, narrow, focusable
+        self._follow_owner()
+
+    def on_mount(self) -> None:
+        self.owner.bindings_updated_signal.subscribe(self, lambda _: self._follow_owner(), immediate=True)
+
+    def _follow_owner(self) -> None:
+        owner, action = self.owner, self.binding.action
+        _, name, parameters = parse(action)
+        allowed = owner.check_action(name, parameters)
+        self.styles.display = "none" if allowed is False else None  # Else it is the stylesheet's to say.
+        self.disabled, self.chosen = allowed is None, owner.is_chosen(action)
+        label = (
+            self._narrow
+            if self._narrow is not None and owner.has_class("-narrow")
+            else self.binding.description
+        )
+        if label != str(self.label):
+            self.label = Content(label)
+            self.refresh(layout=True)
+
+    async def on_button_pressed(self, event: Button.Pressed) -> None:
+        event.stop()
+        await self.owner.run_action(self.binding.action)
+
+
+@cache
+def _binding(screen: type[Widget], action: str) -> Binding:
+    return next(
+        binding
+        for base in screen.__mro__
+        for binding in vars(base).get("BINDINGS", ())
+        if isinstance(binding, Binding) and binding.action == action
+    )
+
+
+class _Flow(Layout):
+    """Buttons one cell apart, in as many rows as they need, aligned like text."""
+
+    name = "flow"
+
+    def arrange(
+        self, parent: Widget, children: list[Widget], size: Size, greedy: bool = True
+    ) -> ArrangeResult:
+        assert isinstance(parent, ButtonRow)
+        placements = []
+        for y, row in enumerate(parent.rows(size.width)):
+            spare = max(0, size.width + 1 - sum(button.width + 1 for button in row))
+            x = {"center": spare // 2, "right": spare}.get(parent.styles.text_align, 0)
+            for button in row:
+                placements.append(
+                    WidgetPlacement(Region(x, y, button.width, 1), NULL_OFFSET, NULL_SPACING, button)
+                )
+                x += button.width + 1
+        return placements
+
+
+class ButtonRow(Widget, inherit_css=False):
+    """Its buttons flow like words, unless a stylesheet gives it another layout."""
+
+    _FLOW = _Flow()
+
+    def __init__(self, *buttons: FlatButton, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(*buttons, id=id, classes=classes)
+        self.buttons = buttons
+
+    @property
+    def layout(self) -> Layout:
+        return self.styles.layout or self._FLOW
+
+    def rows(self, width: int) -> list[list[FlatButton]]:
+        rows: list[list[FlatButton]] = []
+        for button in (button for button in self.buttons if button.display):
+            if not rows or sum(each.width + 1 for each in rows[-1]) + button.width > width:
+                rows.append([])
+            rows[-1].append(button)
+        return rows

@@ -1,0 +1,46 @@
+"""A labelled row of buttons, of which one is chosen."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from textual.app import ComposeResult
+from textual.message import Message
+from textual.widget import Widget
+from textual.widgets import Button
+
+from dots_tui.ui.widgets.buttons import ButtonRow, FlatButton
+from dots_tui.ui.widgets.words import Words
+
+
+class Labelled(Widget, inherit_css=False):
+    """The label stands beside its one child, or above it in a narrow window."""
+
+    def __init__(self, label: str, child: Widget, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._label, self._child = label, child
+
+    def compose(self) -> ComposeResult:
+        yield Words(self._label, classes="label")
+        yield self._child
+
+
+class Choice(Labelled):
+    @dataclass
+    class Changed(Message):
+        id: str
+        value: Any
+
+    def __init__(self, label: str, options: Mapping[Any, str], value: Hashable, id: str) -> None:
+        self._buttons = {option: FlatButton(name, chosen=option == value) for option, name in options.items()}
+        super().__init__(label, ButtonRow(*self._buttons.values()), id)
+
+    def pick(self, value: Hashable) -> None:
+        for option, button in self._buttons.items():
+            button.chosen = option == value
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        event.stop()
+        value = next(option for option, button in self._buttons.items() if button is event.button)
+        self.pick(value)
+        self.post_message(self.Changed(self.id or "", value))

@@ -1,0 +1,74 @@
+"""Who was winning: player 1's margin rises above the middle, and player 2's hangs below it."""
+
+import math
+from dataclasses import dataclass
+
+from textual import events
+from textual.content import Content
+from textual.message import Message
+from textual.widget import Widget
+
+from dots_tui.engine import Value
+from dots_tui.play.learn.review import Review
+from dots_tui.ui.text import Span, content
+
+_LETTERS_WIDTH = 2
+
+
+class Graph(Widget, inherit_css=False):
+    """It has an even height. Exact values are solid and estimates are shaded."""
+
+    @dataclass
+    class Tapped(Message):
+        position: int
+
+    def __init__(self, review: Review, letters: tuple[str, str]) -> None:
+        super().__init__()
+        self._review, self._letters, self._shown = review, letters, 0
+
+    def show(self, position: int) -> None:
+        self._shown = position
+        self.refresh()
+
+    @property
+    def _lines_a_column(self) -> float:
+        return max(1, len(self._review.game.lines)) / max(1, self.size.width - _LETTERS_WIDTH - 1)
+
+    def on_click(self, event: events.Click) -> None:
+        self.post_message(self.Tapped(round((event.x - _LETTERS_WIDTH) * self._lines_a_column)))
+
+    def render(self) -> Content:
+        margins, (width, height) = self._review.margins, self.size
+        scale = max(
+            1, self._review.game.board.box_count // 3, *(abs(margin.value) for margin in margins.values())
+        )
+        marker = round(self._shown / self._lines_a_column)
+        letters = [
+            (f"{self._letters[0]} ", "$red bold"),
+            *[("  ", "")] * (height - 2),
+            (f"{self._letters[1]} ", "$blue bold"),
+        ]
+        columns = [
+            _column(
+                margins.get(self._shown if x == marker else round(x * self._lines_a_column)),
+                height,
+                scale,
+                x == marker,
+            )
+            for x in range(width - _LETTERS_WIDTH)
+        ]
+        return Content("\n").join(map(content, zip(letters, *columns, strict=False)))
+
+
+def _column(margin: Value | None, height: int, scale: int, marked: bool) -> list[Span]:
+    cells, middle = [("│" if marked else " ", "$accent")] * height, height // 2
+    if margin and margin.value:
+        rising, halves = margin.value > 0, math.ceil(abs(margin.value) * height / scale)
+        tone = "$accent" if marked else ("$red" if rising else "$blue") + "-fill" * margin.exact
+        for row in range(math.ceil(halves / 2)):
+            tip = 2 * row + 1 == halves
+            glyph = "░" if not margin.exact else "█" if not tip else "▄" if rising else "▀"
+            cells[middle - 1 - row if rising else middle + row] = (glyph, tone)
+    elif not marked:
+        cells[middle - 1] = ("_" if margin else "·", "$dim" if margin and margin.exact else "$faint")
+    return [(glyph, f"{style} on $surface") for glyph, style in cells]

@@ -1,0 +1,63 @@
+"""A picture of the game that is highlighted in a list, for windows with room to spare."""
+
+from textual.app import ComposeResult
+from textual.containers import Center
+from textual.geometry import Size
+from textual.widget import Widget
+
+from dots_tui.play.learn import wording
+from dots_tui.play.records import GameRecord
+from dots_tui.ui.board.geometry import Geometry
+from dots_tui.ui.board.view import BoardView, Position, letters_of
+from dots_tui.ui.text import Text, badge
+from dots_tui.ui.widgets.words import Heading, Words
+
+_ROOM = Size(56, 26)
+
+
+class Preview(Widget, inherit_css=False):
+    """It builds its board only once it shows."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._subject: tuple[str, Position, Text] | None = None
+        self._board: BoardView | None = None
+        self._title, self._caption = Heading(), Words(classes="centred")
+
+    def compose(self) -> ComposeResult:
+        yield self._title
+        yield Center()
+        yield self._caption
+
+    def show(self, title: str, position: Position, caption: Text = "") -> None:
+        self._subject = title, position, caption
+        self._update()
+
+    def show_game(self, record: GameRecord) -> None:
+        letters, (first, second) = letters_of(record), record.names
+        red, blue = (badge(f"{letters[i]} {record.game.score[i]}", i + 1) for i in (0, 1))
+        outcome = wording.result(record) if record.over else "In progress"
+        caption: Text = [red, f" {first}   {second} ", blue, (f"\n\n{outcome}", "$muted")]
+        self.show(wording.occasion(record), Position(record.game, letters), caption)
+
+    def clear(self) -> None:
+        self._subject = None
+        self._update()
+
+    def on_resize(self) -> None:
+        self._update()
+
+    def _update(self) -> None:
+        self.visible = self._subject is not None
+        if not (self._subject and self.size):
+            return
+        title, position, caption = self._subject
+        geometry = Geometry.fitting(position.game.board, _ROOM) or Geometry.smallest(position.game.board)
+        self._title.show(title)
+        self._caption.show(caption)
+        if self._board:
+            self._board.show(position, geometry)
+        else:
+            self._board = BoardView(position, geometry)
+            self._board.can_focus = False
+            self.query_one(Center).mount(self._board)

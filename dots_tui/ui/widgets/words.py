@@ -1,0 +1,36 @@
+"""Widgets that only show text."""
+
+from rich.cells import cell_len
+from textual.content import Content
+from textual.geometry import Size
+from textual.widget import Widget
+
+from dots_tui.ui.text import Text, content, spans, width_of
+
+
+class Words(Widget, inherit_css=False):
+    """Like `Static`, but never markup, and an update costs a layout only if it may change the height."""
+
+    def __init__(self, text: Text = "", *, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self.text = spans(text)
+
+    def show(self, text: Text) -> None:
+        if (wanted := spans(text)) != self.text:
+            self.text = wanted
+            self.refresh(layout=self.styles.auto_dimensions)
+
+    def render(self) -> Content:
+        return content(self.text)
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return super().get_content_height(container, viewport, width) if width_of(self.text) else 0
+
+
+class Heading(Words):
+    def render(self) -> Content:
+        return ruled(super().render().plain, self.size.width)
+
+
+def ruled(title: str, width: int) -> Content:
+    return content([(title, "$accent bold"), (" " + "─" * (width - cell_len(title) - 1), "$faint")])
