@@ -20,14 +20,13 @@ from dots_tui.play.destination import Destination
 from dots_tui.play.services import Services
 from dots_tui.ui import themes
 from dots_tui.ui.input_queue import OPENING, InputQueue
-from dots_tui.ui.internals import SharedStylesheet, do_without_tooltips
+from dots_tui.ui.internals import SharedStylesheet, do_without_overlays
 from dots_tui.ui.palettes import PALETTES
 from dots_tui.ui.screens import routes
 from dots_tui.ui.screens.home import HomeScreen
 from dots_tui.ui.screens.page import Page
 from dots_tui.ui.terminal.abilities import Abilities
 from dots_tui.ui.terminal.output import adapted
-from dots_tui.ui.text import printable
 
 _STYLES = Path(__file__).parent / "styles"
 _URGENT_KEYS = ("ctrl+c", "ctrl+q", "ctrl+l")
@@ -44,7 +43,6 @@ class DotsApp(App[str], inherit_bindings=False):
     ]
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
-    NOTIFICATION_TIMEOUT = 24 * 3600  # The next key or tap clears it.
 
     def __init__(
         self,
@@ -62,7 +60,6 @@ class DotsApp(App[str], inherit_bindings=False):
         self._opening = asyncio.Lock()
         self._subscriptions = ExitStack()
         self._player_id = 0
-        self._notified = False
         self.animation_level = "none"  # Smooth scrolling would be dozens of frames.
         self.console = Console(
             color_system="truecolor", file=self.console.file, force_terminal=True, highlight=False
@@ -72,7 +69,7 @@ class DotsApp(App[str], inherit_bindings=False):
             self.register_theme(themes.theme(name))
         self.set_reactive(App.theme, themes.theme_name(self._settings))
         self.set_class(not self.abilities.shades, "-unshaded", update=False)
-        do_without_tooltips(self)
+        do_without_overlays(self)
 
     # Life.
 
@@ -183,10 +180,17 @@ class DotsApp(App[str], inherit_bindings=False):
         timeout: float | None = None,
         markup: bool = False,
     ) -> None:
-        """Shows plain text, in place of any earlier notice. Safe to call from any task."""
-        self.call_later(self.clear_notifications)
-        super().notify(printable(message), severity=severity, timeout=timeout, markup=False)
-        self._notified = True
+        """Shows plain text on the top page until the next key or tap. Safe to call from any task."""
+        self.call_later(
+            lambda: self._top_page.say([(message, "" if severity == "information" else "$error")])
+        )
+
+    def clear_notifications(self) -> None:
+        self._top_page.say("")
+
+    @property
+    def _top_page(self) -> Page:
+        return next((page for page in reversed(self.screen_stack) if isinstance(page, Page)), self._home)
 
     # The terminal.
 
@@ -198,8 +202,7 @@ class DotsApp(App[str], inherit_bindings=False):
             await super().on_event(event)
 
     async def _deliver(self, event: events.Event) -> None:
-        if self._notified and isinstance(event, events.Key | events.MouseDown):
-            self._notified = False
+        if isinstance(event, events.Key | events.MouseDown):
             self.clear_notifications()
         await super().on_event(event)
 

@@ -100,19 +100,22 @@ class InputQueue:
 
     async def _settled(self, path: list[DOMNode]) -> None:
         began, turns = time.monotonic(), 0
-        while self._busy(path, patient=time.monotonic() - began < PATIENCE_SECONDS):
-            turns += 1
-            await asyncio.sleep(0 if turns < _BUSY_TURNS else 0.002)
+        while True:
+            waited = time.monotonic() - began
+            groups = {worker.group for worker in self._app.workers if not worker.is_finished}
+            if OPENING in groups or (HOLDS_INPUT in groups and waited < PATIENCE_SECONDS):
+                turns = 0
+            elif waited > 2 * PATIENCE_SECONDS or not self._has_messages(path):
+                return
+            elif (turns := turns + 1) < _BUSY_TURNS:
+                await asyncio.sleep(0)
+                continue
+            await asyncio.sleep(min(0.02, 0.003 + waited / 4))
 
-    def _busy(self, path: list[DOMNode], patient: bool) -> bool:
+    def _has_messages(self, path: list[DOMNode]) -> bool:
         app = self._app
-        groups = {worker.group for worker in app.workers if not worker.is_finished}
-        if OPENING in groups or not patient:
-            return OPENING in groups
-        if HOLDS_INPUT in groups or not app.screen.is_mounted:
-            return True
         nodes = (app, *app.screen_stack, app.screen.focused or app, *path)
-        return any(node.message_queue_size and node.is_running for node in nodes)
+        return not app.screen.is_mounted or any(node.message_queue_size and node.is_running for node in nodes)
 
     async def _meant(self, event: events.Event) -> events.Event | None:
         """The event as Textual should have it, unless it was a slip."""

@@ -1,64 +1,33 @@
-"""Every use that the app makes of Textual's private API."""
+"""Work that Textual would repeat, done once. Apart from the key parser, this is all the app's use of private API."""
 
-import re
-from typing import Any, ClassVar
+from collections.abc import Iterable
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from textual import events
-from textual._ansi_sequences import ANSI_SEQUENCES_KEYS
-from textual._keyboard_protocol import FUNCTIONAL_KEYS, MODIFIER_FUNCTIONAL_KEYS
-from textual._parser import Parser
-from textual._xterm_parser import XTermParser
+from textual._compositor import ChopsUpdate, Compositor
 from textual.app import App
 from textual.css.model import RuleSet
+from textual.css.styles import RulesMap
 from textual.css.stylesheet import Stylesheet
-from textual.message import Message
+from textual.dom import DOMNode
+from textual.geometry import Region, Size
+from textual.screen import Screen
+from textual.strip import Strip
 
-_KITTY_KEY = re.compile(r"\x1b\[(\d+)(?::\d*(?::(\d+))?)?(;[\d:;]*)?u")
-_FUNCTION_KEY = re.compile(r"\x1b\[(\d*)(?:;\d+)?([~A-Z])")
-_REPORT = re.compile(r"\x1b\[(\?\d+;\d\$y|48;[\d:;]+t)")
-_LATIN_KEYS = {"ctrl+с": "ctrl+c", "ctrl+й": "ctrl+q", "ctrl+д": "ctrl+l"}
+T = TypeVar("T")
+_MOST_MATCHES = 20_000
 
 
-class SequenceParser(XTermParser):
-    """Textual's knowledge of single sequences, without its habit of typing out those that it does not know."""
-
-    # The cache's keys hold the parser, and its values hold the app.
-    _parse_extended_key = XTermParser._parse_extended_key.__wrapped__  # type: ignore[assignment]
-
-    def __init__(self, size_reports: bool) -> None:
-        super().__init__()
-        self._size_reports = size_reports
-
-    def read(self, sequence: str) -> list[Message]:
-        try:
-            if sequence.startswith("\x1b[<"):
-                return list(filter(None, [self.parse_mouse_code(sequence)]))
-            if _REPORT.fullmatch(sequence):
-                Parser.__init__(self)  # The last report may have been left half read.
-                return list(self.feed(sequence)) if self._size_reports else []
-            return [*self._keys(sequence)]
-        except (ValueError, ArithmeticError):  # Impossible numbers.
-            return []
-
-    def _keys(self, sequence: str) -> list[events.Key]:
-        if kitty := _KITTY_KEY.fullmatch(sequence):
-            # The second number is the key's place on a US keyboard, whatever the layout.
-            sequence = f"\x1b[{kitty[2] or kitty[1]}{kitty[3] or ''}u"
-        elif len(sequence) > 1 and sequence not in ANSI_SEQUENCES_KEYS:
-            named = _FUNCTION_KEY.fullmatch(sequence)
-            if not named or f"{named[1] or 1}{named[2]}" not in FUNCTIONAL_KEYS:
-                return []
-        return [
-            events.Key(_LATIN_KEYS[key.key], None) if key.key in _LATIN_KEYS else key
-            for key in self._sequence_to_key_events(sequence)
-            if key.key != "<ignore>" and key.key not in MODIFIER_FUNCTIONAL_KEYS and "_lock" not in key.key
-        ]
+class _Match(NamedTuple):
+    rules: RulesMap
+    on_hover: bool
 
 
 class SharedStylesheet(Stylesheet):
-    """Parses each source once for each theme, however many apps there are."""
+    """Parses each source, and matches each kind of widget, once for each theme, however many apps there are."""
 
     _parsed: ClassVar[dict[tuple[object, ...], list[RuleSet]]] = {}
+    _matches: ClassVar[dict[tuple[object, ...], _Match]] = {}
 
     def _parse_rules(self, css: str, *args: Any, **kwargs: Any) -> list[RuleSet]:
         key = (self._variables["theme-name"], css, *args, *kwargs.values())
@@ -69,7 +38,63 @@ class SharedStylesheet(Stylesheet):
     def reparse(self) -> None:
         self.parse()
 
+    def apply(self, node: DOMNode, *, animate: bool = False, cache: Any = None) -> None:
+        path = (
+            (type(one), one._id, frozenset(one._classes), one._pseudo_classes_cache_key)
+            for one in node.css_path_nodes
+        )
+        key = (self._variables["theme-name"], *path)
+        if match := self._matches.get(key):
+            node._has_hover_style = match.on_hover
+            if match.rules != node.styles.base._rules:
+                self.replace_rules(node, match.rules)
+            self._process_component_classes(node)
+            return
+        super().apply(node)
+        if len(self._matches) > _MOST_MATCHES:
+            self._matches.clear()
+        if not (node._has_focus_within or node._has_order_style or node._has_odd_or_even):
+            self._matches[key] = _Match(node.styles.base.get_rules(), node._has_hover_style)
 
-def do_without_tooltips(app: App[Any]) -> None:
-    """They would cost a widget on every screen, and a timer for every movement of the mouse."""
-    app._disable_tooltips = True
+
+class _Compositor(Compositor):
+    """Textual asks for the lines of every sibling of a widget that has changed, and a slot has up to 179."""
+
+    def render_partial_update(self) -> ChopsUpdate | None:
+        self._changed = [*self._dirty_regions]
+        return super().render_partial_update()
+
+    def _get_renders(self, crop: Region | None = None) -> Iterable[tuple[Region, Region, list[Strip]]]:
+        wanted = [self.size.region] if crop in (None, self.size.region) else self._changed
+        for widget, (region, clip) in self.visible_widgets.items():
+            if any(map(region.overlaps, wanted)) and (shown := region.intersection(clip)):
+                yield region, clip, widget.render_lines(shown.translate(-region.offset))
+
+
+class FrugalScreen(Screen[T]):
+    """Textual styles a new screen twice, lays it out three times and sends it whole twice. This does each once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._compositor = _Compositor()
+        self._resuming = False
+
+    def _on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.prevent_default()
+        event.refresh_styles = False
+        self._resuming = True
+        super()._on_screen_resume(event)  # It ends by asking for a repaint.
+        self._resuming = False
+
+    def _compositor_refresh(self) -> None:
+        if not self._resuming:
+            super()._compositor_refresh()
+
+    def _screen_resized(self, size: Size) -> None:
+        if size != self._compositor.size:
+            super()._screen_resized(size)
+
+
+def do_without_overlays(app: App[Any]) -> None:
+    """Tooltips and toasts would cost two widgets on every screen, and a timer for every movement of the mouse."""
+    app._disable_tooltips = app._disable_notifications = True

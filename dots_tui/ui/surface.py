@@ -6,7 +6,6 @@ from typing import Any, ClassVar, Concatenate, ParamSpec, TypeVar
 
 from textual.binding import Binding, BindingType
 from textual.geometry import Region
-from textual.screen import Screen
 from textual.widget import Widget
 from textual.worker import Worker
 
@@ -14,6 +13,7 @@ from dots_tui.errors import Refused
 from dots_tui.play.services import Services
 from dots_tui.ui.host import Host, host_of
 from dots_tui.ui.input_queue import HOLDS_INPUT
+from dots_tui.ui.internals import FrugalScreen
 
 T = TypeVar("T")
 S = TypeVar("S", bound="Surface[Any]")
@@ -23,7 +23,7 @@ WIDE, ROOMY = 60, 22
 """From this width there is room for every label, and from this height for blank rows."""
 
 
-class Surface(Screen[T]):
+class Surface(FrugalScreen[T]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "back", "Back", key_display="‹"),
         Binding("question_mark", "app.help", "Help", key_display="?"),

@@ -7,19 +7,23 @@ import pkgutil
 import sys
 from collections.abc import Callable
 
-import dots_tui.ui
+import dots_tui.play.overview
+import dots_tui.ui.screens
+from dots_server.session.textual_internals import take_apart_what_has_closed
 from dots_server.telemetry import FULL_COLLECTIONS
 from dots_tui.play.accounts.names import clean_name, name_keys
 
-BLOCKS_AN_APP = 11_000
-"""Python's allocations for an app on a 5x5 board, which come to about 1.3 MB."""
-LEAST_GARBAGE_BLOCKS = 100_000
+BLOCKS_AN_APP = 40_000
+"""Python's allocations for an app on a 5x5 board."""
+LEAST_GARBAGE_BLOCKS, MOST_GARBAGE_BLOCKS = 100_000, 4_000_000
+"""About 10 MB and 400 MB."""
+QUIET_APPS = 5
 NEVER = 2**30
 
 
 def preload() -> None:
     """The app loads things as it needs them, to start quickly. Here each load would hold up everyone."""
-    for module in pkgutil.walk_packages(dots_tui.ui.__path__, "dots_tui.ui."):
+    for module in pkgutil.walk_packages(dots_tui.ui.screens.__path__, "dots_tui.ui.screens."):
         importlib.import_module(module.name)
     name_keys(clean_name("José"))
     gc.collect()
@@ -27,18 +31,23 @@ def preload() -> None:
 
 
 async def collect_garbage_rarely(count_apps: Callable[[], int], check_seconds: float = 0.5) -> None:
-    """Only a full collection frees a finished app, and it stops every player while it visits every live one.
+    """A full collection stops every player while it visits every live app, which takes seconds.
 
-    So it waits until there is about as much to free as to visit.
+    So only young objects are collected, and closed screens and finished apps are taken apart by hand.
+    The little that this misses waits for a quiet moment, or until there is too much of it.
     """
-    # Even a young collection visits every cell of every player's latest frame, so those are rare too.
-    gc.set_threshold(25_000, 1, NEVER)
-    blocks_then, apps_then = sys.getallocatedblocks(), count_apps()
-    while True:
-        await asyncio.sleep(check_seconds)
-        apps = count_apps()
-        garbage = sys.getallocatedblocks() - blocks_then - (apps - apps_then) * BLOCKS_AN_APP
-        if garbage > LEAST_GARBAGE_BLOCKS + apps * BLOCKS_AN_APP:
-            with FULL_COLLECTIONS.time():
-                gc.collect()
-            blocks_then, apps_then = sys.getallocatedblocks(), apps
+    thresholds = gc.get_threshold()
+    gc.set_threshold(10_000, 2, NEVER)
+    try:
+        blocks_then, apps_then = sys.getallocatedblocks(), count_apps()
+        while True:
+            await asyncio.sleep(check_seconds)
+            await take_apart_what_has_closed()
+            apps = count_apps()
+            garbage = sys.getallocatedblocks() - blocks_then - (apps - apps_then) * BLOCKS_AN_APP
+            if garbage > (LEAST_GARBAGE_BLOCKS if apps <= QUIET_APPS else MOST_GARBAGE_BLOCKS):
+                with FULL_COLLECTIONS.time():
+                    gc.collect()
+                blocks_then, apps_then = sys.getallocatedblocks(), apps
+    finally:
+        gc.set_threshold(*thresholds)

@@ -178,7 +178,7 @@ class User:
 @asynccontextmanager
 async def playing(services, destination=None, size=(80, 24), depth="truecolor", unicode=True):
     app = DotsApp(services, destination, Abilities(depth, unicode), driver_class=EmulatedTerminal)
-    async with app.run_test(headless=False, size=size, notifications=True) as pilot:
+    async with app.run_test(headless=False, size=size) as pilot:
         user = User(app, pilot)
         await user.until(lambda: app.return_code is not None or app.signed_in.is_set())
         await user.painted()

@@ -3,18 +3,20 @@
 A band is a row of horizontal slots with the vertical ones under it, so it has one slot in each column.
 """
 
+from functools import cache
+
 from dots_tui.rules import Board, Game
 
 
-def _place(board: Board, slot: int) -> tuple[int, int]:
-    """Its band and its column."""
-    x, y = board.slot_square(slot)
-    return y // 2, x
+@cache
+def _places(board: Board) -> list[tuple[int, int]]:
+    """Each slot's band and column."""
+    return [(y // 2, x) for x, y in map(board.slot_square, range(board.slot_count))]
 
 
 def _next(board: Board, slot: int, among: list[int], step: int) -> int:
     """In reading order, and round again."""
-    ordered = sorted({*among, slot}, key=lambda each: _place(board, each))
+    ordered = sorted({*among, slot}, key=_places(board).__getitem__)
     return ordered[(ordered.index(slot) + step) % len(ordered)]
 
 
@@ -26,18 +28,17 @@ def along(game: Game, slot: int, step: int) -> int:
 def up_or_down(game: Game, slot: int, step: int, column: int) -> int:
     """Straight along `column`. Only when that has nothing left ahead, to the nearest slot that is."""
     board = game.board
-    here = _place(board, slot)[0]
+    places = _places(board)
+    here = places[slot][0]
 
     def effort(other: int) -> tuple[bool, bool, int]:
-        band, x = _place(board, other)
+        band, x = places[other]
         bands = (band - here) * step % (board.rows + 1)
         # A column of vertical slots has none in the last band, and that is no reason to leave it.
         behind = (band - here) * step < 0 or (band == board.rows and column % 2 == 0)
         return behind, x != column, 2 * bands + abs(x - column)
 
-    return min(
-        (other for other in game.empty_slots if _place(board, other)[0] != here), key=effort, default=slot
-    )
+    return min((other for other in game.empty_slots if places[other][0] != here), key=effort, default=slot)
 
 
 def next_box(game: Game, slot: int, step: int) -> int | None:

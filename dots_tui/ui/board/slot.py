@@ -61,7 +61,7 @@ class Slot(Widget, inherit_css=False):
         return not isinstance(message, _LAYOUT_NEWS)
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        """Any change on the board asks every slot for its lines, so they are kept."""
+        """Its lines are kept, and shared with every slot that looks the same."""
         strips = slot_strips(self.look, self._horizontal, self.outer_size)
         if crop.size == self.outer_size:
             return strips

@@ -1,7 +1,7 @@
 """The board. Its slots are child widgets; it draws the dots, the boxes and the coordinates itself."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from textual import events
@@ -130,6 +130,8 @@ class BoardView(Widget, can_focus=True, inherit_css=False):
                 self._frames, self.following = animation.drawing(game) if one_more and animate else [], False
                 if one_more:
                     self._follow_chain()
+            if replace(before, game=game) != position or game.lines[:-1] != before.game.lines:
+                self._update_slots(*range(len(self.slots)))
             self._play_frames()
 
     def celebrate(self, winner: int) -> None:
@@ -209,6 +211,9 @@ class BoardView(Widget, can_focus=True, inherit_css=False):
 
     # Drawing.
 
+    def watch_has_focus(self, _has_focus: bool) -> None:
+        """It looks the same either way, and Textual would style every slot again."""
+
     def watch_cursor(self, before: int, after: int) -> None:
         self.following = False
         self._update_slots(before, after)
@@ -222,13 +227,17 @@ class BoardView(Widget, can_focus=True, inherit_css=False):
 
     def _update_all(self) -> None:
         self._update_slots(*range(len(self.slots)))
+        self._update_boxes()
+
+    def _update_boxes(self) -> None:
         before, self._lines = self._lines, self._backdrop()
         changed = [y for y, line in enumerate(self._lines) if y >= len(before) or line is not before[y]]
         if changed:
             self.refresh(Region(0, changed[0], self.geometry.size.width, changed[-1] - changed[0] + 1))
 
     def _play_frames(self) -> None:
-        self._update_all()
+        self._update_slots(*self.position.game.lines[-2:])
+        self._update_boxes()
         if self._timer:
             self._timer.stop()
         self._timer = self.set_timer(animation.FRAME_SECONDS, self._next_frame) if self._frames else None

@@ -19,7 +19,7 @@ from dots_tui.ui.cards.setup import SetupCard
 from dots_tui.ui.screens.game import UNDO
 from dots_tui.ui.screens.stored_game import StoredGameScreen
 from dots_tui.ui.surface import refusable
-from dots_tui.ui.text import Span, Text, content
+from dots_tui.ui.text import Span, Text
 from dots_tui.ui.widgets.buttons import ActionButton
 from dots_tui.ui.widgets.words import Words
 
@@ -117,7 +117,7 @@ class ClassicScreen(StoredGameScreen):
     def _advise(self) -> None:
         self.update_view()
         if (advice := self._advice()) and not self.beside:  # There is no panel to show it in.
-            self.notify(content(advice).plain)
+            self.say(advice)
 
     # What shows.
 

@@ -58,7 +58,7 @@ class GameScreen(BoardPage):
         before, self.state = self.state, self.seat.state
         state, self._thinking = self.state, False
         if state.sides and not before.your_turn and (state.your_turn or state.record.over):
-            self.app.clear_notifications()  # "It is not your turn" has stopped being true.
+            self.say("")  # "It is not your turn" has stopped being true.
         same_game = before.record.id == state.record.id
         if not (same_game and before.record.over == state.record.over):
             self._result_due, self._just_ended = state.record.over, same_game

@@ -11,7 +11,7 @@ from textual.geometry import Size
 from dots_tui.errors import Refused
 from dots_tui.play.listeners import Stop
 from dots_tui.ui.surface import Surface
-from dots_tui.ui.text import Text, spans
+from dots_tui.ui.text import Text, spans, width_of
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
 from dots_tui.ui.widgets.scroller import Scroller
 from dots_tui.ui.widgets.top_bar import TopBar
@@ -30,7 +30,8 @@ class Page(Surface[None], inherit_css=False):
 
     def __init__(self) -> None:
         super().__init__()
-        self._title = Words(id="title")
+        self._title, self._banner = Words(id="title"), Words(id="banner")
+        self._notice: Text = ""
         self._trouble: Refused | None = None
         self._too_small: Vertical | None = None
         self._needs_words = Words()
@@ -82,6 +83,12 @@ class Page(Surface[None], inherit_css=False):
     def release(self) -> None:
         self._subscriptions.close()
 
+    def say(self, notice: Text) -> None:
+        """Until the next key or tap, in the title's place or, if it is too long for that, along the bottom."""
+        if notice != self._notice:
+            self._notice = notice
+            self._update_top_row()
+
     def set_trouble(self, trouble: Refused | None) -> None:
         self._trouble = trouble
         self.update_view()
@@ -97,13 +104,14 @@ class Page(Surface[None], inherit_css=False):
             self._update_size()
             self.refresh_bindings()
             self.update_body()
-            self._title.show(self._top_row())
+            self._update_top_row()
 
     # Textual.
 
     def compose(self) -> ComposeResult:
         yield TopBar(self, self._title, self.top_buttons())
         yield from self.compose_body()
+        yield self._banner
 
     def on_mount(self) -> None:
         self.update_view()
@@ -149,6 +157,11 @@ class Page(Surface[None], inherit_css=False):
             self.mount(self._too_small)
         self._too_small.set_class(window.width < SMALLEST.width // 2 or window.height <= 4, "-whole")
         self._needs_words.show([("Too small.", "$bright bold"), f" Needs {needs.width}×{needs.height}."])
+
+    def _update_top_row(self) -> None:
+        below = self.is_active and width_of(self._notice) > self._title.size.width
+        self._banner.show(self._notice if below else "")
+        self._title.show(self._notice if self._notice and not below else self._top_row())
 
     def _top_row(self) -> Text:
         if self._trouble:

@@ -8,7 +8,7 @@ import time
 from textual import constants, events
 from textual.message import Message
 
-from dots_tui.ui.internals import SequenceParser
+from dots_tui.ui.terminal.parser import SequenceParser
 from dots_tui.ui.terminal.sequences import ESC, Splitter
 
 MAX_PASTE = 1024

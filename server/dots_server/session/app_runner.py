@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack, suppress
 from functools import partial
 
 from dots_server.session.driver import ChannelDriver
-from dots_server.session.textual_internals import Tenant, share_process
+from dots_server.session.textual_internals import Tenant, retire, share_process
 from dots_server.settings import Settings
 from dots_server.ssh.channel import Channel
 from dots_tui.play.listeners import background
@@ -43,6 +43,7 @@ class AppRunner:
                 self.running.add(running)
                 running.add_done_callback(self.running.discard)
                 running.add_done_callback(lambda _: painted.set())
+                running.add_done_callback(lambda _: retire([app]))
                 cleanup.push_async_callback(_stop, app, running)
                 with suppress(TimeoutError):
                     await asyncio.wait_for(painted.wait(), START_SECONDS)

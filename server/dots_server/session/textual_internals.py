@@ -2,15 +2,28 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable
+import time
+import weakref
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
 import textual.app
 from textual._styles_cache import StylesCache
 from textual.app import App
+from textual.await_remove import AwaitRemove
+from textual.dom import DOMNode
 from textual.driver import Driver
+from textual.strip import Strip
+from textual.widget import Widget
 
+GRACE_SECONDS = 3.0
+"""For the last messages and workers of what has closed."""
+
+_SCALARS = (bool, int, float, str, type(None), weakref.ref)
+_closed: deque[tuple[float, list[weakref.ref[DOMNode]]]] = deque(maxlen=10_000)
+_divide = Strip.divide
 _inner_outer = lru_cache(1024)(partial(StylesCache.get_inner_outer.__wrapped__, None))
 
 
@@ -41,10 +54,44 @@ class Tenant(App[Any]):
         asyncio.get_running_loop().set_task_factory(None)
         return self._make_driver(self)
 
+    def _prune(self, *nodes: Widget, parent: DOMNode | None = None) -> AwaitRemove:
+        retire(each for node in nodes for each in node.walk_children(with_self=True))
+        return super()._prune(*nodes, parent=parent)
+
     def _handle_exception(self, error: Exception) -> None:
         """Textual would render a traceback with every local, which holds up all other players."""
         self.failure = self.failure or error
         self._close_messages_no_wait()
+
+
+def retire(nodes: Iterable[DOMNode]) -> None:
+    _closed.append((time.monotonic() + GRACE_SECONDS, [*map(weakref.ref, nodes)]))
+
+
+async def take_apart_what_has_closed() -> None:
+    """Widgets are heaps of cycles. Emptied, they are freed at once, with no help from the collector."""
+    while _closed and _closed[0][0] <= time.monotonic():
+        for reference in _closed.popleft()[1]:
+            _take_apart(reference())
+        await asyncio.sleep(0)
+
+
+def _take_apart(part: object) -> None:
+    if isinstance(part, list | tuple):
+        for each in part:
+            _take_apart(each)
+    elif isinstance(part, DOMNode) and "styles" in vars(part) and not part.is_running:
+        held = dict(vars(part))
+        # Its flags stay, so that whatever still knows of it finds it closed.
+        vars(part).clear()
+        vars(part).update({name: value for name, value in held.items() if isinstance(value, _SCALARS)})
+        _take_apart([*held.values(), *(styles.node for styles in held["_component_styles"].values())])
+
+
+def _divide_without_cycle(strip: Strip, cuts: Iterable[int]) -> Sequence[Strip]:
+    """A strip that needs no cutting would keep itself in its own cache."""
+    inside = [cut for cut in cuts if cut <= strip.cell_length]
+    return [strip] if inside == [strip.cell_length] else _divide(strip, inside)
 
 
 def share_process() -> None:
@@ -54,3 +101,4 @@ def share_process() -> None:
         setattr(textual.app, redirect, contextlib.nullcontext)
     # This method's cache has `self` in its keys, and so would keep finished apps alive.
     setattr(StylesCache, "get_inner_outer", staticmethod(_inner_outer))  # noqa: B010
+    setattr(Strip, "divide", _divide_without_cycle)  # noqa: B010

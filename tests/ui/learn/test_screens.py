@@ -192,6 +192,7 @@ async def test_every_lesson_can_be_read_and_finished(services, size):
             assert reads(user, step.task), user.text
             while not user.page.drill.solved:
                 await user.tap("Hint")
+                await user.until(lambda: user.page.board.position.hint is not None)
                 await user.draw(line_name(step.game.board, user.page.board.position.hint))
             assert reads(user, step.moral), user.text
             await user.press("enter")
