@@ -3,6 +3,7 @@
 from dots_tui.engine import Engine
 from dots_tui.play.feeds import Feeds
 from dots_tui.play.ports import Store
+from dots_tui.play.quota import Quota
 
 
 class Backend:
@@ -10,3 +11,4 @@ class Backend:
         self.store = store
         self.engine = engine
         self.feeds = Feeds(store)
+        self.quota = Quota()

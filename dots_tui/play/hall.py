@@ -1,16 +1,18 @@
 """The Hall of Fame: each player's best saved streak, people and bots apart."""
 
+import asyncio
 from collections.abc import Callable
 from functools import partial
 
 from dots_tui.play import topics
 from dots_tui.play.backend import Backend
-from dots_tui.play.listeners import Stop
+from dots_tui.play.listeners import Stop, background
 from dots_tui.play.ports import Transaction
 from dots_tui.play.records import HallRow
 
 TOP_ROWS = 100
 REFRESH_SECONDS = 0.5
+_WEEK, _FIRST_MONDAY = 7 * 86_400, 4 * 86_400
 
 
 def hall_rows(this_week: bool, player_id: int | None, tx: Transaction) -> list[HallRow]:
@@ -36,4 +38,27 @@ class Hall:
     ) -> Stop:
         read = partial(hall_rows, this_week, player_id)
         view = (this_week, player_id)
-        return await self._backend.feeds.follow(topics.HALL, read, listener, view=view, gap=REFRESH_SECONDS)
+        week = self._week()
+        unfollow = await self._backend.feeds.follow(
+            topics.HALL, read, listener, view=view, gap=REFRESH_SECONDS
+        )
+        if not this_week:
+            return unfollow
+        calendar = background(self._announce_weeks_after(week))
+
+        def stop() -> None:
+            calendar.cancel()
+            unfollow()
+
+        return stop
+
+    def _week(self) -> float:
+        return (self._backend.store.clock() - _FIRST_MONDAY) // _WEEK
+
+    async def _announce_weeks_after(self, week: float) -> None:
+        """It keeps looking, because one long sleep would not count the time that a laptop is shut."""
+        while True:
+            await asyncio.sleep(1)
+            if week != self._week():
+                week = self._week()
+                self._backend.feeds.wake(topics.HALL)

@@ -45,7 +45,9 @@ class Games(Protocol):
     def replace(self, old: GameRecord, new: GameRecord) -> None:
         """Refuses as stale unless the stored revision is still `old`'s."""
 
+    def make_current(self, record: GameRecord) -> None: ...
     def delete(self, game_id: int) -> None: ...
+    def delete_run_if_empty(self, run_id: int) -> None: ...
 
 
 class Scores(Protocol):
@@ -85,6 +87,8 @@ class Transaction(Protocol):
 
 class Store(Protocol):
     """Runs work in a transaction, off the event loop. Raises `Unavailable` when the database cannot serve."""
+
+    clock: Callable[[], float]
 
     async def read(self, work: Callable[[Transaction], T]) -> T: ...
     async def write(self, work: Callable[[Transaction], T]) -> T: ...

@@ -32,6 +32,9 @@ class Live:
     excused_until: tuple[float, float] = (0.0, 0.0)
     """When a server fails a player, neither their clock nor their absence counts until this time."""
     rating_changes: tuple[int, int] | None = None
+    known_bots: tuple[bool, bool] = (False, False)
+    established: tuple[bool, bool] = (False, False)
+    """These two are read from the players' ratings as they are now, and not stored with the game."""
 
     def flag_at(self, mover: int) -> float | None:
         """When the mover runs out of time."""
@@ -66,6 +69,7 @@ class GameRecord:
     bots: tuple[bool, bool] = (False, False)
     run: Run | None = None
     match: int = 0
+    """Streak: its number in the run. Classic: the ID of the finished game that Undo reopened as this one, or 0."""
     live: Live | None = None
 
     @property

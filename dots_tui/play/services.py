@@ -7,6 +7,7 @@ from dots_tui.play.accounts.account import Account
 from dots_tui.play.accounts.profile import PACES
 from dots_tui.play.archive import Archive
 from dots_tui.play.backend import Backend
+from dots_tui.play.fair_play import check_may_analyse
 from dots_tui.play.games.classic import ClassicSeat, Setup
 from dots_tui.play.games.practice import PracticeSeat
 from dots_tui.play.games.state import SeatState
@@ -48,20 +49,30 @@ class Services:
         return 0.0 if self.instant else PACES.get(self.account.profile.settings.pace, PACES["normal"])
 
     async def streak(self) -> StreakSeat:
-        return await StreakSeat(self.backend, await self.account.sign_in(), self.pace, self.bot).open()
+        player_id = await self.account.sign_in()
+        return await StreakSeat(self.backend, player_id, self.pace, self.bot, self.account.address).open()
 
     async def classic(self, setup: Setup | None = None) -> ClassicSeat:
         """The Classic game where it was left, or a new one in its place if a set-up is given."""
         player_id = await self.account.sign_in()
         fresh = setup.new_game(player_id) if setup else None
-        return await ClassicSeat(self.backend, player_id, self.pace, self.bot).open(fresh)
+        return await ClassicSeat(self.backend, player_id, self.pace, self.bot, self.account.address).open(
+            fresh
+        )
+
+    async def check_may_analyse(self, game: Game) -> None:
+        """Comes before any other use of the engine on a position of the player's choosing."""
+        await self.backend.store.read(lambda tx: check_may_analyse(tx, self.account.profile.id, [game]))
 
     def practice(
         self, game: Game, choose: Callable[[SeatState], Awaitable[int]] | None = None
     ) -> PracticeSeat:
         """A seat for whoever is to move, against Expert unless `choose` picks the replies."""
 
-        async def expert(state: SeatState) -> int:
+        async def reply(state: SeatState) -> int:
+            await self.check_may_analyse(state.game)
+            if choose:
+                return await choose(state)
             return await self.backend.engine.move(state.game, "expert", who=self.account.profile.id)
 
-        return PracticeSeat(game, self.account.profile, choose or expert, self.pace)
+        return PracticeSeat(game, self.account.profile, reply, self.pace)

@@ -106,4 +106,6 @@ def _live(row: Row[Any]) -> Live:
         away_since=(row.away1_since, row.away2_since),
         excused_until=(row.excused1_until, row.excused2_until),
         rating_changes=None if row.rating1_change is None else (row.rating1_change, row.rating2_change),
+        known_bots=(bool(row.rating1_bot), bool(row.rating2_bot)),
+        established=(bool(row.rating1_established), bool(row.rating2_established)),
     )

@@ -4,14 +4,14 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import Select, and_, bindparam, func, or_, select
+from sqlalchemy import Select, and_, bindparam, exists, func, or_, select
 
 from dots_tui.errors import Refused
 from dots_tui.play.records import GameRecord, Kind, Run
 from dots_tui.storage.game_rows import game_columns, game_record, live_columns
 from dots_tui.storage.repository import Repository
 from dots_tui.storage.scores import ALL_TIME
-from dots_tui.storage.tables import best, current_game, game, live_game, player, presence, run
+from dots_tui.storage.tables import best, current_game, game, live_game, player, presence, rating, run
 
 _first, _second = player.alias("player1"), player.alias("player2")
 _RECORDS = select(
@@ -19,6 +19,15 @@ _RECORDS = select(
     live_game,
     _first.c.name.label("name1"),
     _second.c.name.label("name2"),
+    # Not joins, which cost PostgreSQL far more to plan.
+    *(
+        select(rating.c[name])
+        .where(rating.c.player_id == seat)
+        .scalar_subquery()
+        .label(f"rating{side}_{name}")
+        for side, seat in enumerate((game.c.player1_id, game.c.player2_id), 1)
+        for name in ("bot", "established")
+    ),
     run.c.bot.label("run_bot"),
     run.c.saved_streak,
     best.c.streak.label("personal_best"),
@@ -79,9 +88,12 @@ class Games(Repository):
         )
         if record.live:
             self._execute(live_game.insert(), {"game_id": game_id, **live_columns(record, record.live)})
-        for player_id in {first, second} - {None}:
-            self._put(current_game, player_id=player_id, kind=record.kind, game_id=game_id)
-        return replace(record, id=game_id)
+        self.make_current(added := replace(record, id=game_id))
+        return added
+
+    def make_current(self, record: GameRecord) -> None:
+        for player_id in set(record.player_ids) - {None}:
+            self._put(current_game, player_id=player_id, kind=record.kind, game_id=record.id)
 
     def replace(self, old: GameRecord, new: GameRecord) -> None:
         if not self._execute(
@@ -93,6 +105,10 @@ class Games(Repository):
 
     def delete(self, game_id: int) -> None:
         self._execute(game.delete().where(game.c.id == game_id))
+
+    def delete_run_if_empty(self, run_id: int) -> None:
+        played = exists().where(game.c.run_id == run_id)
+        self._execute(run.delete().where(run.c.id == run_id, run.c.saved_streak == 0, ~played))
 
     def live(self, limit: int | None = None) -> list[GameRecord]:
         """Games between people that are in progress, newest first."""
@@ -134,9 +150,10 @@ class Games(Repository):
     def record_of(self, player_id: int) -> tuple[int, int, int]:
         """Wins, losses and draws against other people."""
         wins = losses = draws = 0
+        two_people = game.c.player1_id.is_distinct_from(game.c.player2_id)  # Linking keys can make them one.
         for side, seat in enumerate((game.c.player1_id, game.c.player2_id), 1):
             query = select(game.c.winner, func.count()).where(
-                seat == player_id, game.c.kind == "online", game.c.reason != "void"
+                seat == player_id, game.c.kind == "online", game.c.reason != "void", two_people
             )
             counts = dict(self._execute(query.group_by(game.c.winner)).all())
             wins, losses, draws = (

@@ -10,13 +10,14 @@ from dots_tui.play.online.records import Offer
 from dots_tui.play.online.terms import Terms
 from dots_tui.storage.game_rows import time_control, time_control_columns
 from dots_tui.storage.repository import Repository
-from dots_tui.storage.tables import offer, player
+from dots_tui.storage.tables import offer, player, rating
 
 _target = player.alias("target")
 _OFFERS = (
-    select(offer, player.c.name, _target.c.name.label("target_name"))
+    select(offer, player.c.name, _target.c.name.label("target_name"), rating.c.bot)
     .join(player, player.c.id == offer.c.player_id)
     .outerjoin(_target, _target.c.id == offer.c.target_id)
+    .outerjoin(rating, rating.c.player_id == offer.c.player_id)
     .order_by(offer.c.id)
 )
 _CONCERNING = _OFFERS.where(or_(offer.c.player_id == bindparam("id"), offer.c.target_id == bindparam("id")))
@@ -72,10 +73,8 @@ class Offers(Repository):
         self.cancel_where(or_(offer.c.player_id == player_id, offer.c.target_id == player_id))
 
     def cancel_where(self, which: ColumnElement[bool]) -> None:
-        for row in self._execute(
-            offer.delete().where(which).returning(offer.c.player_id, offer.c.target_id)
-        ).all():
-            self._announce(*row)
+        for row in self._take(offer, which):
+            self._announce(row.player_id, row.target_id)
 
     def _announce(self, player_id: int, target_id: int | None) -> None:
         self._tx.notify(topics.inbox(player_id))
@@ -96,6 +95,7 @@ class Offers(Repository):
                 row.target_id,
                 row.target_name,
                 row.opens,
+                bool(row.bot),
             )
             for row in self._execute(query, parameters)
         ]

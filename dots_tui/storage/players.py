@@ -4,11 +4,13 @@ from collections.abc import Collection
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, bindparam, exists, or_, select
+from sqlalchemy import ColumnElement, LargeBinary, Row, bindparam, cast, exists, func, or_, select
 
 from dots_tui.play import topics
+from dots_tui.play.accounts.names import widened
 from dots_tui.play.accounts.profile import Key, Profile, Settings
 from dots_tui.storage.offers import Offers
+from dots_tui.storage.ratings import Ratings
 from dots_tui.storage.repository import Repository
 from dots_tui.storage.scores import Scores
 from dots_tui.storage.study import Study
@@ -72,7 +74,20 @@ class Players(Repository):
             self._put(player_name, key=key, player_id=player_id, taken_at=self._tx.now)
         mine, taken_at = player_name.c.player_id == player_id, player_name.c.taken_at
         kept = select(taken_at).where(mine).distinct().order_by(taken_at.desc()).limit(NAMES_KEPT)
-        self._execute(player_name.delete().where(mine, taken_at < min(self._execute(kept).scalars())))
+        old = taken_at < min(self._execute(kept).scalars())
+        self._execute(player_name.delete().where(mine, old, player_name.c.key.not_in(name_keys)))
+
+    def refresh_name_keys(self) -> None:
+        """Guards the names from an earlier version against the look-alikes that this one knows."""
+        self._tx.lock(topics.IDENTITY)
+        key = player_name.c.key
+        size = func.octet_length(key) if self._tx.on_postgres else func.length(cast(key, LargeBinary))
+        not_ascii = select(player_name).where(size > func.length(key)).order_by(player_name.c.taken_at)
+        rows = self._execute(not_ascii).all()
+        known = {row.key for row in rows}
+        for row in rows:
+            if (wide := widened(row.key)) not in known and not self.name_owners([wide]):
+                self._put(player_name, key=wide, player_id=row.player_id, taken_at=row.taken_at)
 
     def set_settings(self, player_id: int, settings: Settings) -> None:
         self._update(player_id, settings=asdict(settings))
@@ -105,7 +120,8 @@ class Players(Repository):
         return profile
 
     def merge(self, player_id: int, into_id: int) -> None:
-        """Hands over runs, finished games, names and progress, then deletes the rest."""
+        """Hands over runs, finished games, names, progress and the rating, then deletes the rest."""
+        Ratings(self._tx).merge(player_id, into_id)
         for seat in (game.c.player1_id, game.c.player2_id):
             self._execute(
                 game.update().where(seat == player_id, game.c.winner.is_not(None)).values({seat: into_id})

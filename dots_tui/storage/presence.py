@@ -36,6 +36,9 @@ class Presence(Repository):
         self._put(node, id=node_id, beat_at=self._tx.now)
         return False
 
+    def shift_beats(self, seconds: float) -> None:
+        self._execute(node.update().values(beat_at=node.c.beat_at + seconds))
+
     def remove_node(self, node_id: str) -> None:
         self._execute(node.delete().where(node.c.id == node_id))
 
@@ -81,7 +84,7 @@ class Presence(Repository):
 
     def _remove(self, which: ColumnElement[bool]) -> set[int]:
         Offers(self._tx).cancel_where(offer.c.presence_id.in_(select(presence.c.id).where(which)))
-        players = set(self._execute(presence.delete().where(which).returning(presence.c.player_id)).scalars())
+        players = {row.player_id for row in self._take(presence, which)}
         if players:
             self._tx.notify(topics.LOBBY)
         return {player_id for player_id in players if self.heard_from(player_id) is None}

@@ -98,25 +98,23 @@ class Scores(Repository):
         self._tx.lock(topics.HALL)
         week, week_start = week_of(self._tx.now)
         saved = select(run).where(run.c.player_id == player_id, run.c.saved_streak > 0)
-        wanted: dict[tuple[str, bool], dict[str, Any]] = {}
-        for row in self._execute(saved.order_by(run.c.saved_streak.desc(), run.c.saved_at, run.c.id)):
-            place = {
-                "player_id": player_id,
-                "run_id": row.id,
-                "streak": row.saved_streak,
-                "saved_at": row.saved_at,
-            }
-            for period in (ALL_TIME, week) if row.saved_at >= week_start else (ALL_TIME,):
-                wanted.setdefault((period, row.bot), {"period": period, "bot": row.bot, **place})
-        for old in self._execute(best.delete().where(best.c.player_id == player_id).returning(best)).all():
+        saved = saved.order_by(run.c.saved_streak.desc(), run.c.saved_at, run.c.id).limit(1)
+        wanted = [
+            {"period": period, "bot": bot, "player_id": player_id, "run_id": row.id}
+            | {"streak": row.saved_streak, "saved_at": row.saved_at}
+            for period, start in ((ALL_TIME, 0.0), (week, week_start))
+            for bot in (False, True)
+            for row in self._execute(saved.where(run.c.bot == bot, run.c.saved_at >= start))
+        ]
+        for old in self._take(best, best.c.player_id == player_id):
             self._count(old._asdict(), -1)
-        for new in wanted.values():
+        for new in wanted:
             self._execute(best.insert(), new)
             self._count(new, +1)
 
     def _change_run(self, run_id: int, **values: Any) -> None:
-        change = run.update().where(run.c.id == run_id).values(values)
-        self.refresh(self._execute(change.returning(run.c.player_id)).scalar_one())
+        self._execute(run.update().where(run.c.id == run_id).values(values))
+        self.refresh(self._execute(select(run.c.player_id).where(run.c.id == run_id)).scalar_one())
 
     def _count(self, place: dict[str, Any], change: int) -> None:
         cell = {name: place[name] for name in ("period", "bot", "streak")} | {"players": change}

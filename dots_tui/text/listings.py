@@ -9,8 +9,10 @@ from rich.cells import set_cell_size
 from dots_tui.notation.words import day
 from dots_tui.play.accounts.names import MAX_CELLS
 from dots_tui.play.accounts.profile import Key
-from dots_tui.play.online.records import Leader, ListedGame, Lobby, Offer, PlayerCard, Rating
+from dots_tui.play.learn.wording import outcome
+from dots_tui.play.online.records import Leader, ListedGame, Lobby, Offer, Person, PlayerCard, Rating
 from dots_tui.play.online.terms import Terms
+from dots_tui.play.online.wording import marked
 from dots_tui.play.records import HallRow
 from dots_tui.text.reply import Reply
 
@@ -66,7 +68,7 @@ def terms_fields(terms: Terms) -> dict[str, str]:
 def games_reply(games: Sequence[ListedGame]) -> Reply:
     def line(game: ListedGame) -> str:
         what = f"Streak, at {game.streak}" if game.kind == "streak" else str(game.terms)
-        return f"Game {game.id}: {' against '.join(game.names)}, {what}."
+        return f"Game {game.id}: {' against '.join(map(marked, game.names, game.bots))}, {what}."
 
     fields = [
         {"id": game.id, "game": game.kind, "players": game.names, **terms_fields(game.terms)}
@@ -79,9 +81,13 @@ def offer_fields(offer: Offer) -> dict[str, Any]:
     return {"name": offer.name, **terms_fields(offer.terms)}
 
 
+def _marked(person: Person) -> str:
+    return marked(person.name, bool(person.rating and person.rating.bot))
+
+
 def lobby_reply(lobby: Lobby) -> Reply:
-    lines = [f"{lobby.people_count} here: {', '.join(person.name for person in lobby.people)}."]
-    lines += [f"{offer.name} wants a game: seek {offer.terms}" for offer in lobby.offers]
+    lines = [f"{lobby.people_count} here: {', '.join(map(_marked, lobby.people))}."]
+    lines += [f"{marked(offer.name, offer.bot)} wants a game: seek {offer.terms}" for offer in lobby.offers]
     people = [
         {"name": one.name, **_rating_fields(one.rating), "playing": one.playing} for one in lobby.people
     ]
@@ -91,10 +97,11 @@ def lobby_reply(lobby: Lobby) -> Reply:
 
 def card_reply(card: PlayerCard) -> Reply:
     person, recent = card.person, [record.id for record in card.recent]
+    endings = [f"{record.id} ({outcome(record, person.id)})" for record in card.recent]
     words = (
-        f"{person.name}: rating {person.rating or 'none'}, best streak {card.best_streak}, "
+        f"{_marked(person)}: rating {person.rating or 'none'}, best streak {card.best_streak}, "
         f"won {card.wins}, lost {card.losses}, drawn {card.draws}. "
-        f"Recent games: {' '.join(map(str, recent)) or 'none'}."
+        f"Recent games: {', '.join(endings) or 'none'}."
     )
     record = {"wins": card.wins, "losses": card.losses, "draws": card.draws}
     rating = _rating_fields(person.rating)

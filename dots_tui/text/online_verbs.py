@@ -9,6 +9,7 @@ from dots_tui.play.archive import parse_id
 from dots_tui.play.online.ports import LiveSeat, Online
 from dots_tui.play.online.records import Inbox, Offer
 from dots_tui.play.online.terms import Terms, parse_room_code, parse_terms
+from dots_tui.play.online.wording import marked
 from dots_tui.play.services import Services
 from dots_tui.text import listings
 from dots_tui.text.open_game import OpenGame
@@ -41,7 +42,8 @@ class OnlineVerbs:
         for offer in inbox.challenges:
             if offer.id not in self._announced:
                 asks = "wants a rematch" if offer.kind == "rematch" else f"challenges you to {offer.terms}"
-                message = f"{offer.name} {asks}. Type accept or decline."
+                stakes = await self._online.stakes_of(offer)
+                message = f"{marked(offer.name, offer.bot)} {asks}, {stakes}. Type accept or decline."
                 self._say(notice(offer.kind, message, **listings.offer_fields(offer)))
         self._announced = {offer.id for offer in inbox.challenges}
 

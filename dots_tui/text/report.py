@@ -4,10 +4,8 @@ import asyncio
 import json
 from collections.abc import Callable
 
-from dots_tui.errors import Refused
 from dots_tui.notation import diagram, gamefile, line_name, words
 from dots_tui.play.backend import Backend
-from dots_tui.play.games.solo import is_being_played
 from dots_tui.play.learn import puzzles, wording
 from dots_tui.play.learn.analyst import analyse
 from dots_tui.play.learn.review import Review
@@ -35,7 +33,7 @@ async def review_report(
 ) -> str:
     """`progress` hears how many positions are done, and of how many."""
     file = await asyncio.to_thread(gamefile.read, data)
-    game_id = await backend.store.read(lambda tx: _stored_as(tx, file, who)) if who else 0
+    game_id = await backend.store.read(lambda tx: _stored_as(tx, file)) if who else 0
     review = Review(file.game)
     await analyse(backend, review, game_id, who, progress)
     if as_json:
@@ -43,14 +41,11 @@ async def review_report(
     return _as_text(review, (_name(file, "Red"), _name(file, "Blue")))
 
 
-def _stored_as(tx: Transaction, file: gamefile.GameFile, who: int) -> int:
+def _stored_as(tx: Transaction, file: gamefile.GameFile) -> int:
     """The ID of the finished game that the file was exported from, or 0."""
-    game = file.game
-    if is_being_played(tx, who, game):
-        raise Refused("game-in-progress", "That is your game in progress. Review it once it has ended.")
     named = file.headers.get("id", "")
     record = tx.games.get(int(named)) if named.isascii() and named.isdigit() and len(named) < 10 else None
-    return record.id if record and record.over and record.game == game else 0
+    return record.id if record and record.over and record.game == file.game else 0
 
 
 def _name(file: gamefile.GameFile, colour: str) -> str:

@@ -5,6 +5,8 @@ from typing import Any
 from dots_tui.notation import diagram, line_name
 from dots_tui.play.games.clocks import clock_face
 from dots_tui.play.games.state import SeatState
+from dots_tui.play.online.stakes import is_bot
+from dots_tui.play.online.wording import marked_names, stakes
 from dots_tui.play.records import GameRecord
 from dots_tui.rules import other
 from dots_tui.text.reply import Reply
@@ -41,7 +43,9 @@ def _fields(state: SeatState, now: float) -> dict[str, Any]:
         fields |= {
             "players": record.names,
             "clocks_ms": state.clocks_ms(now),
-            "rated": live.rated,
+            "rated": live.rated and record.reason != "void",
+            "stakes": stakes(record, state.you),
+            "bots": [is_bot(record, 1), is_bot(record, 2)],
             "away": away,
         }
         if record.over:
@@ -63,9 +67,11 @@ def _opening(state: SeatState) -> str:
         "streak": f"Streak, match {record.match}",
         "classic": f"Classic {record.game.board}",
     }.get(record.kind, f"Game {record.id}, {record.game.board}")
-    first, second = (_name(state, player) for player in _yours_first(state))
+    names = marked_names(record) if record.live else record.names
+    first, second = ("You" if side == state.you else names[side - 1] for side in _yours_first(state))
+    counts = f" It is {stakes(record, state.you)}." if record.live and not record.over else ""
     drawn = f" Drawn: {' '.join(_line_names(record))}." if record.game.lines else ""
-    return f"{title}: {first} against {second}.{drawn}"
+    return f"{title}: {first} against {second}.{counts}{drawn}"
 
 
 def _news(state: SeatState, before: GameRecord) -> str:
@@ -119,7 +125,9 @@ def _next_step(state: SeatState) -> str:
         return ""
     if record.live:
         changes = record.live.rating_changes
+        counted = stakes(record, state.sides[0])
         rating = f"Rating {changes[state.sides[0] - 1]:+}. " if changes else ""
+        rating = f"It was {counted}. " if changes and counted != "rated" else rating
         return f"{rating}Type rematch to play again."
     if not state.can_save:
         return "Your streak is 0. Type start to try again."

@@ -1,10 +1,13 @@
+import unicodedata
+from unittest import mock
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from dots_tui.errors import Refused
-from dots_tui.play.accounts.names import clean_name, name_keys
+from dots_tui.play.accounts.names import clean_name, name_keys, tidy_name
 from tests.support.play import refused
 
 GOOD = [
@@ -71,6 +74,11 @@ def test_a_bad_name_is_refused_with_the_reason(name, reason):
         ("Straße", "STRASSE"),
         ("Иван", "иван"),
         ("Tim", "TIM"),
+        ("力", "カ"),
+        ("口", "ロ"),
+        ("工二", "エニ"),
+        ("Alice", "Ali\u03f2e"),
+        ("Håkan", "H\u0227kan"),
     ],
 )
 def test_these_are_one_name(first, second):
@@ -92,3 +100,38 @@ def test_an_accepted_name_is_printable_narrow_and_stable(typed):
         return
     assert 0 < cell_len(name) <= 20 and clean_name(name) == name
     assert name.replace("\u200c", "").replace("\u200d", "").isprintable()
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Y0u",
+        "ｙｏｕ",
+        "(deIeted)",
+        "AI",
+        "Expert",
+        "admin",
+        "ADM1N",
+        "adrnin",
+        "\u0415xpert",
+        "\u03f2omputer",
+    ],
+)
+def test_a_reserved_name_cannot_be_taken_but_can_be_looked_up(name):
+    with refused("bad-name"):
+        clean_name(name)
+    assert tidy_name(name) == name
+
+
+def test_a_long_name_is_refused_before_it_is_normalised():
+    with mock.patch.object(unicodedata, "normalize") as normalize, refused("bad-name"):
+        clean_name("a" + "\u0301" * 50_000 + "\u0316" * 50_000)
+    assert not normalize.called
+
+
+async def test_a_name_stored_under_a_narrower_key_is_guarded_once_keys_are_refreshed(
+    connect, database, database_url
+):
+    await database.write(lambda tx: [tx.players.add("カ", ["カ"]), tx.players.refresh_name_keys()])
+    with refused("name-taken"):
+        await (await connect()).account.rename("力")

@@ -31,6 +31,8 @@ class Account:
         """`key` is a proven key's fingerprint. `preview` is shown until `sign_in` has read the database."""
         self._backend = backend
         self.local, self.key = local, key
+        self.address = ""
+        """Where a visitor to a server comes from."""
         self.profile = preview or Profile(0, identity.FIRST_LOCAL_NAME)
         self.resume_code = None if local or key else identity.new_code(5)
         self.changes: Listeners[Profile] = Listeners()
@@ -45,10 +47,11 @@ class Account:
         """The player's id. Only the first call reads the database."""
 
         def find(tx: Transaction) -> Profile:
+            on_new = partial(self._backend.quota.add_profile, self.address)
             if self.key:
-                return identity.sign_in_with_key(tx, self.key)
+                return identity.sign_in_with_key(tx, self.key, on_new)
             if self.resume_code:
-                return identity.sign_in_as_guest(tx, self.resume_code)
+                return identity.sign_in_as_guest(tx, self.resume_code, on_new)
             return identity.sign_in_locally(tx)
 
         async with self._switch():
@@ -93,13 +96,8 @@ class Account:
         if self.key:
             raise Refused("not-guest", "Your key already says who you are. Codes are for guests.")
 
-        def find(tx: Transaction) -> Profile:
-            profile = tx.players.with_resume_hash(identity.code_hash(code))
-            if profile is None:
-                raise Refused("bad-code", "No guest has that code.")
-            return identity.admit(tx, profile)
-
-        await self._become(find)
+        player_id = await self.sign_in()
+        await self._become(lambda tx: identity.resume_guest(tx, player_id, code))
         self.resume_code = identity.tidy_code(code)
 
     async def keys(self) -> list[Key]:

@@ -2,16 +2,18 @@
 
 import hashlib
 import secrets
+from collections.abc import Callable
 
 from dots_tui.errors import Refused
 from dots_tui.notation.lines import squeezed
 from dots_tui.play import topics
-from dots_tui.play.accounts.names import clean_name, name_keys
+from dots_tui.play.accounts.names import clean_name, name_keys, tidy_name
 from dots_tui.play.accounts.profile import Profile
 from dots_tui.play.ports import Transaction
 
 FIRST_LOCAL_NAME = "Player"
 LINK_CODE_SECONDS = 600
+MAX_KEYS = 20
 
 _CODE_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"  # Crockford's base 32: no i, l, o or u.
 _MISREAD = str.maketrans({"i": "1", "l": "1", "o": "0", "-": None})
@@ -40,8 +42,12 @@ def existing(tx: Transaction, player_id: int) -> Profile:
 
 
 def named(tx: Transaction, name: str) -> Profile | None:
-    owners = tx.players.name_owners(name_keys(clean_name(name)))
-    return tx.players.get(min(owners)) if owners else None
+    """Two players may have names from before those counted as alike, so the closest spelling wins."""
+    name = tidy_name(name)
+    owners = filter(None, map(tx.players.get, tx.players.name_owners(name_keys(name))))
+    return min(
+        owners, key=lambda one: (one.name != name, one.name.lower() != name.lower(), one.id), default=None
+    )
 
 
 def admit(tx: Transaction, profile: Profile) -> Profile:
@@ -51,27 +57,44 @@ def admit(tx: Transaction, profile: Profile) -> Profile:
     return profile
 
 
-def sign_in_with_key(tx: Transaction, fingerprint: str) -> Profile:
+def sign_in_with_key(tx: Transaction, fingerprint: str, on_new: Callable[[], None] = lambda: None) -> Profile:
+    """`on_new` may refuse a new profile."""
     tx.lock(topics.IDENTITY)
     profile = tx.players.with_key(fingerprint)
     if profile is None:
+        on_new()
         profile = _add_numbered(tx, "player")
         tx.players.give_key(profile.id, fingerprint)
     return admit(tx, profile)
 
 
-def sign_in_as_guest(tx: Transaction, resume_code: str) -> Profile:
+def sign_in_as_guest(tx: Transaction, resume_code: str, on_new: Callable[[], None] = lambda: None) -> Profile:
     tx.lock(topics.IDENTITY)
     hashed = code_hash(resume_code)
-    return tx.players.with_resume_hash(hashed) or _add_numbered(tx, "guest", hashed)
+    if profile := tx.players.with_resume_hash(hashed):
+        return profile
+    on_new()
+    return _add_numbered(tx, "guest", hashed)
+
+
+def resume_guest(tx: Transaction, player_id: int, code: str) -> Profile:
+    tx.lock(topics.LOBBY)
+    profile = tx.players.with_resume_hash(code_hash(code))
+    if profile is None:
+        raise Refused("bad-code", "No guest has that code.")
+    if profile.id != player_id:
+        check_not_in_live_game(tx, player_id)
+    return admit(tx, profile)
 
 
 def sign_in_locally(tx: Transaction, name: str | None = None) -> Profile:
     """The profile of that name, made if need be; without a name, whoever played last."""
     tx.lock(topics.IDENTITY)
     found = named(tx, name) if name is not None else next(iter(tx.players.recently_seen(1)), None)
-    shown = clean_name(name) if name is not None else FIRST_LOCAL_NAME
-    return admit(tx, found or tx.players.add(shown, name_keys(shown)))
+    if found is None:
+        shown = clean_name(name) if name is not None else FIRST_LOCAL_NAME
+        found = tx.players.add(shown, name_keys(shown))
+    return admit(tx, found)
 
 
 def _add_numbered(tx: Transaction, prefix: str, resume_hash: str | None = None) -> Profile:
@@ -84,10 +107,10 @@ def _add_numbered(tx: Transaction, prefix: str, resume_hash: str | None = None) 
 
 
 def rename(tx: Transaction, player_id: int, typed: str) -> str:
-    name = clean_name(typed)
+    name = tidy_name(typed)
     if name != existing(tx, player_id).name:
         tx.lock(topics.IDENTITY)
-        keys = name_keys(name)
+        keys = name_keys(clean_name(name))
         if tx.players.name_owners(keys) - {player_id}:
             raise Refused(
                 "name-taken", f"The name {name}, or one that looks like it, belongs to another player."
@@ -107,6 +130,10 @@ def link_key(tx: Transaction, player_id: int, fingerprint: str, code: str) -> Pr
     if target.id == player_id:
         raise Refused(
             "already-linked", "This key already belongs to that profile. Spend the code from the other key."
+        )
+    if len(tx.players.keys(target.id)) >= MAX_KEYS:
+        raise Refused(
+            "too-many-keys", f"That profile has {MAX_KEYS} keys, which is the limit. Remove one first."
         )
     admit(tx, target)
     tx.players.give_key(target.id, fingerprint)

@@ -6,7 +6,8 @@ from dots_tui.engine import LEVELS, Hint
 from dots_tui.errors import Refused, quoted
 from dots_tui.notation.lines import squeezed
 from dots_tui.play.destination import Destination
-from dots_tui.play.games.solo import SoloSeat, is_being_played, succeed
+from dots_tui.play.fair_play import check_may_analyse, check_not_relayed
+from dots_tui.play.games.solo import SoloSeat, succeed
 from dots_tui.play.games.state import SeatState
 from dots_tui.play.ports import Transaction
 from dots_tui.play.records import GameRecord
@@ -80,7 +81,7 @@ class ClassicSeat(SoloSeat):
     KIND = "classic"
 
     async def new_game(self, setup: Setup) -> None:
-        await self._change(lambda tx, record: succeed(tx, record, setup.new_game(self._owner)))
+        await self._change(lambda tx, record: self._begin(tx, record, setup.new_game(self._owner)))
 
     async def set_level(self, level: str) -> None:
         """Changes the computer's level without disturbing the game."""
@@ -96,8 +97,11 @@ class ClassicSeat(SoloSeat):
     async def undo(self) -> None:
         def take_back(tx: Transaction, record: GameRecord) -> None:
             earlier = taken_back(SeatState.seen_by(self._owner, record))
-            if record.over:  # A finished game may have been reviewed or shared, so it stays as it is.
-                succeed(tx, record, earlier)
+            if record.over:
+                # A finished game may have been shared, so it stays. Of its other endings, only the latest does.
+                succeed(tx, record, replace(earlier, match=record.match or record.id))
+                if record.match:
+                    tx.games.delete(record.id)
             else:
                 tx.games.replace(record, earlier)
 
@@ -106,18 +110,25 @@ class ClassicSeat(SoloSeat):
     async def hint(self) -> Hint:
         state = self.state
         state.check_playing()
-
-        def check(tx: Transaction) -> None:
-            if tx.games.playing([self._owner]):
-                raise Refused("no-hint", "There are no hints while you have a live game.")
-            if is_being_played(tx, self._owner, state.game):
-                raise Refused("no-hint", "That is the position of your Streak match.")
-
-        await self._backend.store.read(check)
+        await self._backend.store.read(lambda tx: check_may_analyse(tx, self._owner, [state.game], "no-hint"))
         hint = await self._backend.engine.hint(state.game, who=self._owner)
         if self.state.revision != state.revision:
             raise Refused("stale", "The game moved on before the hint was ready.")
         return hint
+
+    async def _choose(self, state: SeatState) -> int:
+        if state.record.opponent == "expert":
+            await self._backend.store.read(lambda tx: check_not_relayed(tx, self._owner, state.game))
+        return await super()._choose(state)
+
+    def _store_line(self, tx: Transaction, old: GameRecord, new: GameRecord) -> None:
+        first = tx.games.get(new.match) if new.over and new.match else None
+        if first and (first.game, first.opponent) == (new.game, new.opponent):
+            tx.games.replace(first, replace(first, revision=new.revision))
+            tx.games.make_current(first)
+            tx.games.delete(old.id)
+        else:
+            super()._store_line(tx, old, new)
 
     def _first_game(self, tx: Transaction) -> GameRecord:
         return Setup().new_game(self._owner)

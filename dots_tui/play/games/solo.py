@@ -15,7 +15,6 @@ from dots_tui.play.games.seat import StoredSeat
 from dots_tui.play.games.state import SeatState
 from dots_tui.play.ports import Transaction
 from dots_tui.play.records import GameRecord, Kind
-from dots_tui.rules import Game
 
 T = TypeVar("T")
 
@@ -24,26 +23,23 @@ def current_game(kind: Kind, player_id: int, tx: Transaction) -> GameRecord | No
     return tx.games.current(player_id, kind)
 
 
-def is_being_played(tx: Transaction, player_id: int, game: Game) -> bool:
-    """Whether this is the position of the player's unfinished Streak match or live game."""
-    at_stake = (tx.games.current(player_id, "streak"), tx.games.current(player_id, "online"))
-    positions = [(record.game.board, record.game.drawn) for record in at_stake if record and not record.over]
-    return bool(game.lines) and (game.board, game.drawn) in positions
-
-
 def succeed(tx: Transaction, old: GameRecord | None, new: GameRecord) -> None:
     """Puts `new` in the place of `old`, which is kept only if it was played to the end."""
     tx.games.add(replace(new, revision=old.revision + 1 if old else 0))
     if old and not old.over:
         tx.games.delete(old.id)
+        if old.run:
+            tx.games.delete_run_if_empty(old.run.id)
 
 
 class SoloSeat(StoredSeat):
     KIND: ClassVar[Kind]
 
-    def __init__(self, backend: Backend, player_id: int, pace: Callable[[], float], bot: bool) -> None:
+    def __init__(
+        self, backend: Backend, player_id: int, pace: Callable[[], float], bot: bool, address: str = ""
+    ) -> None:
         super().__init__(backend, topics.solo(self.KIND, player_id), player_id)
-        self._owner, self._bot = player_id, bot
+        self._owner, self._bot, self._address = player_id, bot, address
         self._computer = Computer(self._choose, self._draw_for_computer, pace, self._troubles.tell)
 
     async def open(self, fresh: GameRecord | None = None) -> Self:
@@ -53,7 +49,7 @@ class SoloSeat(StoredSeat):
             old = self._locked_game(tx)
             if fresh or old is None:
                 existing(tx, self._owner)
-                succeed(tx, old, fresh or self._first_game(tx))
+                self._begin(tx, old, fresh or self._first_game(tx))
                 tx.notify(self._topic)
 
         await self._backend.store.write(lay_out)
@@ -62,7 +58,7 @@ class SoloSeat(StoredSeat):
     async def play(self, slot: int, revision: int) -> None:
         def draw(tx: Transaction, record: GameRecord) -> None:
             SeatState.seen_by(self._owner, record).check_line(slot, revision)
-            tx.games.replace(record, record.with_line(slot, tx.now, self._bot))
+            self._store_line(tx, record, record.with_line(slot, tx.now, self._bot))
             if self._bot and record.run and not record.run.bot:
                 tx.scores.mark_as_bot(record.run.id)
 
@@ -82,6 +78,14 @@ class SoloSeat(StoredSeat):
     @abstractmethod
     def _first_game(self, tx: Transaction) -> GameRecord: ...
 
+    def _begin(self, tx: Transaction, old: GameRecord | None, new: GameRecord) -> None:
+        if old and old.over:  # Otherwise it only takes the old one's place.
+            self._backend.quota.add_game(self._owner, self._address)
+        succeed(tx, old, new)
+
+    def _store_line(self, tx: Transaction, old: GameRecord, new: GameRecord) -> None:
+        tx.games.replace(old, new)
+
     def _heard(self, record: GameRecord | None) -> None:
         super()._heard(record)
         if record:
@@ -98,7 +102,7 @@ class SoloSeat(StoredSeat):
     async def _draw_for_computer(self, slot: int, revision: int) -> None:
         def draw(tx: Transaction, record: GameRecord) -> None:
             if record.revision == revision:
-                tx.games.replace(record, record.with_line(slot, tx.now))
+                self._store_line(tx, record, record.with_line(slot, tx.now))
 
         await self._change(draw)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from dots_tui.errors import Refused
 from dots_tui.play import topics
 from dots_tui.play.accounts.identity import rename
-from dots_tui.play.games.solo import SoloSeat, succeed
+from dots_tui.play.games.solo import SoloSeat
 from dots_tui.play.games.state import SeatState
 from dots_tui.play.ports import Transaction
 from dots_tui.play.records import GameRecord, Run
@@ -48,7 +48,7 @@ class StreakSeat(SoloSeat):
                 tx.games.replace(record, replace(record.revised(), started=True))
             else:
                 run = record.run if record.streak else tx.games.add_run(self._owner)
-                succeed(tx, record, _match(self._owner, run, record.streak + 1, started=True))
+                self._begin(tx, record, _match(self._owner, run, record.streak + 1, started=True))
             tx.notify(topics.LOBBY)
 
         await self._change(begin)
@@ -58,7 +58,7 @@ class StreakSeat(SoloSeat):
 
         def start_over(tx: Transaction, record: GameRecord) -> None:
             if record.started:
-                succeed(tx, record, self._first_game(tx))
+                self._begin(tx, record, self._first_game(tx))
                 tx.notify(topics.LOBBY)
             else:
                 tx.games.replace(record, record.revised())
@@ -81,6 +81,11 @@ class StreakSeat(SoloSeat):
         saved = await self._change(enter)
         await self._backend.feeds.caught_up(topics.player(self._owner))
         return saved
+
+    def _store_line(self, tx: Transaction, old: GameRecord, new: GameRecord) -> None:
+        super()._store_line(tx, old, new)
+        if new.over:
+            tx.notify(topics.LOBBY)
 
     def _first_game(self, tx: Transaction) -> GameRecord:
         return first_match(tx, self._owner)

@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 from dots_tui.engine import Analysis
 from dots_tui.errors import Unavailable
 from dots_tui.play.backend import Backend
+from dots_tui.play.fair_play import check_may_analyse
 from dots_tui.play.learn.review import Review
 from dots_tui.rules import Game
 
@@ -37,7 +38,7 @@ class _Analyst:
                 self.known = await self._stored()
             if position not in self.known:
                 self.known[position] = await self._search(game, who)
-                await asyncio.shield(self._store(position, self.known[position]))
+                await asyncio.shield(self._store(position, self.known[position], who))
             return self.known[position]
 
     async def _search(self, game: Game, who: int | None) -> Analysis:
@@ -57,8 +58,8 @@ class _Analyst:
             self._deep_left = 0
         return {position: Analysis(*row) for position, row in rows.items()}
 
-    async def _store(self, position: int, analysis: Analysis) -> None:
-        if self._game_id:
+    async def _store(self, position: int, analysis: Analysis, who: int | None) -> None:
+        if self._game_id and self._backend.quota.keeps_review(who or 0):
             with suppress(Unavailable):  # The review is still good; it will only be computed again.
                 await self._backend.store.write(
                     lambda tx: tx.study.store_review(self._game_id, position, analysis.values, analysis.exact)
@@ -76,6 +77,8 @@ async def analyse(
     progress: Callable[[int, int], object] | None = None,
 ) -> None:
     """Cancel it to stop. With the ID of a stored game, each position is kept and never searched again."""
+    if who:
+        await backend.store.read(lambda tx: check_may_analyse(tx, who, review.positions[: review.total]))
     analyst = _Analyst(backend, game_id)
     if game_id:
         analyst = _at_work.setdefault((id(backend), game_id), analyst)

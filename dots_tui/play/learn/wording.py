@@ -32,6 +32,15 @@ def result(record: GameRecord) -> str:
     return f"{record.names[record.winner - 1]} won {_ENDINGS.get(record.reason or '', score)}"
 
 
+def outcome(record: GameRecord, player_id: int | None) -> str:
+    """For a player's list of games: "Won 5-4", "Lost on time". For anyone else's, `result`."""
+    if not record.winner or player_id is None or record.player_ids.count(player_id) != 1:
+        return result(record)
+    side = record.player_ids.index(player_id)
+    score = f"{record.game.score[side]}-{record.game.score[1 - side]}"
+    return f"{'Won' if record.winner == side + 1 else 'Lost'} {_ENDINGS.get(record.reason or '', score)}"
+
+
 def occasion(record: GameRecord) -> str:
     if record.kind == "streak":
         return f"Streak {record.match}"

@@ -7,7 +7,7 @@ from typing import Protocol
 from dots_tui.play.feeds import Trouble
 from dots_tui.play.games.seat import Seat, StoredSeat
 from dots_tui.play.listeners import Listeners, Stop
-from dots_tui.play.online.records import Inbox, Leader, Lobby, PlayerCard
+from dots_tui.play.online.records import Inbox, Leader, Lobby, Offer, PlayerCard
 from dots_tui.play.online.terms import Terms
 
 
@@ -45,6 +45,9 @@ class Online(Protocol):
 
     async def rematch(self) -> None:
         """Offers your last opponent another game with sides swapped, or accepts their offer of one."""
+
+    async def stakes_of(self, offer: Offer) -> str:
+        """What its game would count for, to you, in the words of `wording.stakes`."""
 
     async def accept(self, offer_id: int) -> None: ...
     async def decline(self, offer_id: int) -> None: ...

@@ -22,6 +22,8 @@ class Offer:
     target_name: str | None = None
     opens: bool = True
     """Whether the player who offers draws first."""
+    bot: bool = False
+    """Whether they are rated as a bot."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,7 @@ class ListedGame:
     names: tuple[str, str]
     terms: Terms
     streak: int
+    bots: tuple[bool, bool] = (False, False)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """What a live game will count for, in a few words."""
 
 from dots_tui.play.accounts.profile import Profile
+from dots_tui.play.online.stakes import RATED_GAMES_PER_PAIR, exemption, is_bot
 from dots_tui.play.online.terms import Terms
 from dots_tui.play.records import GameRecord
 
@@ -15,9 +16,31 @@ def quick_play_stakes(terms: Terms, profile: Profile) -> tuple[bool, str]:
         return False, "Casual: rated games need an SSH key."
     if not terms.may_be_rated:
         return False, "Casual: rated is 5×5 with a clock."
-    return True, "Rated, if your opponent has a key."
+    return (
+        True,
+        f"Usually rated: not against guests or bots, or past {RATED_GAMES_PER_PAIR} games a week with one player.",
+    )
 
 
 def stakes(record: GameRecord, side: int | None) -> str:
-    """What a live game counts for, to the player on that side or to a spectator."""
-    return "rated" if record.live and record.live.rated else "casual"
+    """What a live game counts for, to the player on that side or to a spectator. The first word is enough."""
+    live = record.live
+    if record.reason == "void":
+        return "void"
+    if live is None or not live.rated:
+        return "casual"
+    sides = [side] if side else [1, 2]
+    changes = live.rating_changes or (0, 0)  # They come first: a player may have been established since.
+    moved = [one for one in sides if changes[one - 1] or not exemption(record, live, one)]
+    if not moved:
+        return f"casual ({exemption(record, live, sides[0])})"
+    return "rated" if moved == sides else f"rated for {record.names[moved[0] - 1]} only"
+
+
+def marked(name: str, bot: bool) -> str:
+    return f"{name} (bot)" if bot else name
+
+
+def marked_names(record: GameRecord) -> tuple[str, str]:
+    first, second = record.names
+    return marked(first, is_bot(record, 1)), marked(second, is_bot(record, 2))

@@ -2,18 +2,15 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable
 
-from limits import RateLimitItemPerMinute
-from limits.storage import MemoryStorage
-from limits.strategies import MovingWindowRateLimiter
-
+from dots_server.online.clock_steps import SILENCE_SECONDS
 from dots_server.online.housekeeping import GUEST_DAYS, prune_guests
+from dots_server.online.limits import ChallengeLimit, DailyQuota
 from dots_server.online.node import Node
-from dots_server.online.participant import Participant
+from dots_server.online.participant import Participant, Venue
 from dots_server.online.presence import BEAT_SECONDS
-from dots_tui.errors import Refused, Unavailable
+from dots_tui.errors import Unavailable
 from dots_tui.play import topics
 from dots_tui.play.accounts.account import Account
 from dots_tui.play.backend import Backend
@@ -21,6 +18,7 @@ from dots_tui.play.listeners import background
 from dots_tui.storage import Database
 
 CHALLENGES_PER_MINUTE = 5
+CONNECTIONS_PER_MINUTE = 300
 PRUNE_SECONDS = 3600.0
 URGENT_SWEEP_SECONDS = 3.0
 FULL_SWEEP_SECONDS = 30.0
@@ -36,17 +34,25 @@ class LivePlay:
         *,
         challenges_per_minute: int = CHALLENGES_PER_MINUTE,
         guest_days: float = GUEST_DAYS,
+        connections_per_minute: int = CONNECTIONS_PER_MINUTE,
     ) -> None:
         self.database, self.backend = database, backend
         self.node = Node(database)
         self.participants: set[Participant] = set()
-        self._challenges = RateLimitItemPerMinute(challenges_per_minute)
-        self._limiter = MovingWindowRateLimiter(MemoryStorage())
+        self._venue = Venue(
+            database, backend, self.node, ChallengeLimit(challenges_per_minute), self.participants
+        )
+        backend.quota = DailyQuota(connections_per_minute, database.clock)
         self._guest_days = guest_days
         self._tasks: list[asyncio.Task[None]] = []
 
     async def start(self) -> None:
-        await self.node.tick()
+        await self.database.write(lambda tx: tx.players.refresh_name_keys())
+        try:
+            await self.node.tick()
+        except Unavailable:  # After the clock was set back, the other nodes must first be seen to be silent.
+            await asyncio.sleep(SILENCE_SECONDS + BEAT_SECONDS / 2)
+            await self.node.tick()
         chores = [self.node.tick, self._prune]
         if self.database.location.postgres_url:
             chores += [self._sweep_urgent, self._sweep_all]
@@ -59,16 +65,8 @@ class LivePlay:
         await self.node.stop()
 
     def connect(self, account: Account, address: str, ssh_address: str) -> Participant:
-        return Participant(self, account, address, ssh_address)
-
-    @contextmanager
-    def challenge_allowance(self, *who: object) -> Iterator[None]:
-        """Only a challenge that is delivered counts."""
-        key = [str(part) for part in who]
-        if not self._limiter.test(self._challenges, *key):
-            raise Refused("rate-limited", "That is too many challenges. Wait a minute.")
-        yield
-        self._limiter.hit(self._challenges, *key)
+        account.address = address
+        return Participant(self._venue, account, ssh_address)
 
     async def _prune(self) -> float:
         await prune_guests(self.database, self._guest_days)

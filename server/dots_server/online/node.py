@@ -8,6 +8,7 @@ from functools import partial
 from typing import TypeVar
 
 from dots_server.online import presence
+from dots_server.online.clock_steps import ClockSteps
 from dots_server.online.presence import BEAT_SECONDS, OUTAGE_SECONDS, Visitor
 from dots_server.online.referee import Referee
 from dots_tui.errors import Unavailable
@@ -22,6 +23,7 @@ class Node:
     def __init__(self, database: Database) -> None:
         self.id = secrets.token_hex(4)
         self._database = database
+        self._clock_steps = ClockSteps(self.id, database.clock)
         self._visitors: dict[str, Visitor] = {}
         self._listed_correctly = True
         self._beat_at = float("-inf")
@@ -30,7 +32,7 @@ class Node:
 
     @property
     def healthy(self) -> bool:
-        return not self._stopped and self._database.clock() - self._beat_at <= OUTAGE_SECONDS
+        return not self._stopped and abs(self._database.clock() - self._beat_at) <= OUTAGE_SECONDS
 
     async def write(self, work: Callable[[SqlTransaction], T]) -> T:
         """After an outage, clocks are put right before anything is judged by them."""
@@ -89,7 +91,9 @@ class Node:
 
         def work(tx: SqlTransaction) -> tuple[float, float | None]:
             # SQLite serves one process at a time, so there every other node is a dead one.
-            if not (presence.beat(tx, self.id, alone=not tx.on_postgres) and was_correct):
+            alone = not tx.on_postgres
+            self._clock_steps.follow(tx, alone)
+            if not (presence.beat(tx, self.id, alone) and was_correct):
                 presence.reconcile(tx, self.id, self._visitors)
             return tx.now, tx.games.next_due()
 

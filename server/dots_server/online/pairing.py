@@ -1,9 +1,10 @@
 """Offers, and the games that come of them, within one transaction."""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import replace
 
-from dots_server.online.ratings import may_be_rated
+from dots_server.online.ratings import why_casual
 from dots_tui.errors import Refused, Unavailable, quoted
 from dots_tui.play import topics
 from dots_tui.play.accounts.identity import check_not_in_live_game, existing, named
@@ -34,7 +35,15 @@ def find_player(tx: SqlTransaction, name: str) -> Profile:
 class Pairing:
     """Acts for one connection. It holds the lobby's lock, so two who take one offer at once make one game."""
 
-    def __init__(self, tx: SqlTransaction, player_id: int, connection_id: str) -> None:
+    def __init__(
+        self,
+        tx: SqlTransaction,
+        player_id: int,
+        connection_id: str,
+        on_game: Callable[[], None] = lambda: None,
+    ) -> None:
+        """`on_game` may refuse to begin one."""
+        self._on_game = on_game
         tx.lock(topics.LOBBY)
         self._tx, self._me, self._connection_id = tx, existing(tx, player_id), connection_id
         if not tx.presence.has(connection_id):
@@ -117,13 +126,12 @@ class Pairing:
         if offer.player_id == self._me.id:
             raise Refused("self-play", "You cannot play yourself, and it is you who is waiting there.")
         first, second = (offer.player_id, self._me.id) if offer.opens else (self._me.id, offer.player_id)
-        last = tx.games.current(offer.player_id, "online") if offer.kind == "rematch" else None
-        from_quick_play = offer.kind == "quick" or bool(last and last.live and last.live.rated)
+        self._on_game()
         live = Live(
             clocks=Clocks(terms.clock, (terms.clock.base_ms, terms.clock.base_ms), tx.now)
             if terms.clock
             else None,
-            rated=from_quick_play and may_be_rated(tx, terms, first, second),
+            rated=why_casual(tx, offer, self._me.id) is None,
             room=offer.room,
         )
         for player_id in (first, second):

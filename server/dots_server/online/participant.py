@@ -3,28 +3,30 @@
 import secrets
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TypeVar, cast
 
 from dots_server.online import views
+from dots_server.online.limits import ChallengeLimit
+from dots_server.online.node import Node
 from dots_server.online.pairing import Pairing
 from dots_server.online.presence import Visitor
 from dots_server.online.seat import RefereedSeat
 from dots_tui.errors import Refused
 from dots_tui.play import topics
 from dots_tui.play.accounts.account import Account
+from dots_tui.play.backend import Backend
 from dots_tui.play.feeds import Trouble
 from dots_tui.play.games.seat import Seat, StoredSeat
 from dots_tui.play.games.solo import current_game
 from dots_tui.play.listeners import Listeners, Stop
-from dots_tui.play.online.records import Inbox, Leader, Lobby, PlayerCard
+from dots_tui.play.online.records import Inbox, Leader, Lobby, Offer, PlayerCard
 from dots_tui.play.online.terms import Terms
 from dots_tui.play.ports import Transaction
 from dots_tui.play.records import GameRecord
+from dots_tui.storage import Database
 from dots_tui.storage.transaction import SqlTransaction
-
-if TYPE_CHECKING:
-    from dots_server.online.live_play import LivePlay
 
 T = TypeVar("T")
 
@@ -48,14 +50,25 @@ def _waits(seat: StoredSeat) -> bool:
     return alive and not seat.closed and state.record.turn is not None and not state.your_turn
 
 
+@dataclass(frozen=True)
+class Venue:
+    """What the participants of one process share."""
+
+    database: Database
+    backend: Backend
+    node: Node
+    challenges: ChallengeLimit
+    participants: set["Participant"]
+
+
 class Participant:
     """An `Online`."""
 
-    def __init__(self, live_play: "LivePlay", account: Account, address: str, ssh_address: str) -> None:
+    def __init__(self, venue: Venue, account: Account, ssh_address: str) -> None:
         self.ssh_address = ssh_address
-        self._live_play, self._account, self._address = live_play, account, address
+        self._venue, self._account = venue, account
         self._id = secrets.token_hex(8)
-        self._feeds = live_play.backend.feeds
+        self._feeds = venue.backend.feeds
         self._seats: list[StoredSeat] = []
         self._stop_inbox: Stop | None = None
         self.player_id = 0
@@ -73,8 +86,8 @@ class Participant:
     async def join(self) -> None:
         player_id = await self._account.sign_in()
         if player_id != self.player_id:
-            self._live_play.participants.add(self)
-            await self._live_play.node.arrive(self._id, Visitor(player_id, self._address))
+            self._venue.participants.add(self)
+            await self._venue.node.arrive(self._id, Visitor(player_id, self._account.address))
             read = _for_feed(partial(views.inbox, player_id))
             stop = await self._feeds.follow(topics.inbox(player_id), read, self._heard)
             if self._stop_inbox:
@@ -82,16 +95,16 @@ class Participant:
             self.player_id, self._stop_inbox = player_id, stop
 
     async def leave(self) -> None:
-        self._live_play.participants.discard(self)
+        self._venue.participants.discard(self)
         self.inboxes.clear()
         if self._stop_inbox:
             self._stop_inbox()
         while self._seats:
             self._seats.pop().close()
-        await self._live_play.node.depart(self._id)
+        await self._venue.node.depart(self._id)
 
     async def lobby(self) -> Lobby:
-        return await self._live_play.database.read(views.lobby)
+        return await self._venue.database.read(views.lobby)
 
     async def follow_lobby(
         self, listener: Callable[[Lobby], object], on_trouble: Trouble = lambda _: None
@@ -100,10 +113,13 @@ class Participant:
         return await self._feeds.follow(topics.LOBBY, read, listener, on_trouble, gap=LOBBY_REFRESH_SECONDS)
 
     async def leaders(self) -> list[Leader]:
-        return await self._live_play.database.read(views.leaders)
+        return await self._venue.database.read(views.leaders)
 
     async def card(self, name: str) -> PlayerCard:
-        return await self._live_play.database.read(partial(views.card, name))
+        return await self._venue.database.read(partial(views.card, name))
+
+    async def stakes_of(self, offer: Offer) -> str:
+        return await self._venue.database.read(partial(views.stakes_of, offer, self.player_id))
 
     async def seek(self, terms: Terms) -> None:
         await self._pair(lambda pairing: pairing.seek(terms))
@@ -112,11 +128,11 @@ class Participant:
         return await self._pair(lambda pairing: pairing.room(code, terms))
 
     async def challenge(self, name: str, terms: Terms) -> None:
-        with self._live_play.challenge_allowance("challenge", self.player_id):
+        with self._venue.challenges.counting("challenge", self.player_id):
             await self._pair(lambda pairing: pairing.challenge(name, terms))
 
     async def rematch(self) -> None:
-        with self._live_play.challenge_allowance("rematch", self.player_id, self.inbox.game_id):
+        with self._venue.challenges.counting("rematch", self.player_id, self.inbox.game_id):
             await self._pair(Pairing.rematch)
 
     async def accept(self, offer_id: int) -> None:
@@ -129,13 +145,13 @@ class Participant:
         await self._pair(Pairing.withdraw)
 
     async def seat(self, game_id: int, bot: bool = False) -> Seat:
-        backend = self._live_play.backend
+        backend = self._venue.backend
         record = await backend.store.read(partial(_read_game, game_id))
         if record is None or (record.kind == "classic" and not record.over):
             raise Refused("no-such-game", f"There is no game {game_id} to watch.")
         read, seat = partial(_read_game, game_id), StoredSeat(backend, topics.live_game(game_id))
         if record.live and self.player_id in record.player_ids:
-            seat = RefereedSeat(backend, self._live_play.node, game_id, self.player_id, bot)
+            seat = RefereedSeat(backend, self._venue.node, game_id, self.player_id, bot)
         elif record.run and (runner := record.player_ids[1]):
             latest = await backend.store.read(partial(current_game, "streak", runner))
             if latest and latest.run and latest.run.id == record.run.id:
@@ -153,6 +169,9 @@ class Participant:
 
     async def _pair(self, request: Callable[[Pairing], T]) -> T:
         await self.join()
-        result = await self._live_play.node.write(lambda tx: request(Pairing(tx, self.player_id, self._id)))
+        on_game = partial(self._venue.backend.quota.add_game, self.player_id, self._account.address)
+        result = await self._venue.node.write(
+            lambda tx: request(Pairing(tx, self.player_id, self._id, on_game))
+        )
         await self._feeds.caught_up(topics.inbox(self.player_id))
         return result

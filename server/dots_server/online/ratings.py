@@ -4,50 +4,61 @@ from dataclasses import replace
 
 from openskill.models import PlackettLuce
 
-from dots_tui.play.online.records import Rating
-from dots_tui.play.online.terms import Terms
-from dots_tui.play.records import GameRecord
-from dots_tui.storage.ratings import Skill
+from dots_tui.play.online.records import Offer, Rating
+from dots_tui.play.online.stakes import RATED_GAMES_PER_PAIR, exemption, is_bot
+from dots_tui.play.records import GameRecord, Live
+from dots_tui.storage.ratings import POINTS_PER_MU, Skill
 from dots_tui.storage.transaction import SqlTransaction
 
-ESTABLISHED_AFTER_GAMES = 10
-RATED_GAMES_PER_PAIR = 5
 PAIR_WINDOW_SECONDS = 7 * 86_400
+FIRST_POINTS = 1500
+CEILING_POINTS = 1700
+"""Anyone can make provisional opponents, so beating them leads no higher than this."""
 
 _MODEL = PlackettLuce()
+_CEILING_MU = _MODEL.mu + (CEILING_POINTS - FIRST_POINTS) / POINTS_PER_MU
+
+
+def first_skill(player_id: int) -> Skill:
+    return Skill(player_id, _MODEL.mu, _MODEL.sigma)
 
 
 def rating_of(skill: Skill) -> Rating:
-    """On a scale like chess ratings, from 1500."""
-    return Rating(round(1500 + 40 * (skill.mu - _MODEL.mu)), not skill.established, skill.games, skill.bot)
+    """On a scale like chess ratings."""
+    points = round(FIRST_POINTS + POINTS_PER_MU * (skill.mu - _MODEL.mu))
+    return Rating(points, not skill.established, skill.games, skill.bot)
 
 
-def may_be_rated(tx: SqlTransaction, terms: Terms, first: int, second: int) -> bool:
-    profiles = [tx.players.get(player_id) for player_id in (first, second)]
-    return (
-        terms.may_be_rated
-        and all(profile and not profile.guest for profile in profiles)
-        and tx.games.rated_between(first, second, tx.now - PAIR_WINDOW_SECONDS) < RATED_GAMES_PER_PAIR
-    )
+def why_casual(tx: SqlTransaction, offer: Offer, taker_id: int) -> str | None:
+    """None if the offer's game would be rated. The reason is empty where nobody would expect it to be."""
+    if offer.kind not in ("quick", "rematch") or not offer.terms.may_be_rated:
+        return ""
+    pair = offer.player_id, taker_id
+    if not all(profile and not profile.guest for profile in map(tx.players.get, pair)):
+        return "a guest is playing"
+    played = 0 if taker_id == offer.player_id else tx.games.rated_between(*pair, tx.now - PAIR_WINDOW_SECONDS)
+    if played >= RATED_GAMES_PER_PAIR:
+        return f"you two have had your {RATED_GAMES_PER_PAIR} rated games this week"
+    last = tx.games.current(offer.player_id, "online")
+    return None if offer.kind == "quick" or (last and last.live and last.live.rated) else ""
 
 
-def rate(tx: SqlTransaction, record: GameRecord) -> tuple[int, int]:
-    """Applies a result, and returns each player's change in points. A bot does not move a person's rating."""
+def rate(tx: SqlTransaction, record: GameRecord, live: Live) -> tuple[int, int]:
+    """Applies a result, and returns each player's change in points."""
     player_ids = [player_id for player_id in record.player_ids if player_id is not None]
     stored = tx.ratings.of(player_ids)
-    skills = [stored.get(player_id, Skill(player_id, _MODEL.mu, _MODEL.sigma)) for player_id in player_ids]
-    known_bots = [skill.bot for skill in skills]
-    skills = [replace(skill, bot=skill.bot or bot) for skill, bot in zip(skills, record.bots, strict=True)]
+    skills = [stored.get(player_id) or first_skill(player_id) for player_id in player_ids]
     teams = [[_MODEL.rating(skill.mu, skill.sigma)] for skill in skills]
     results = _MODEL.rate(teams, ranks=[float(record.winner == 2), float(record.winner == 1)])
     changes = [0, 0]
-    for side, (old, (result,)) in enumerate(zip(skills, results, strict=True)):
-        # A loser cannot take away the winner's points by turning into a bot in mid-game.
-        if old.bot or not (known_bots[1 - side] if record.winner == side + 1 else skills[1 - side].bot):
-            games = old.games + 1
-            new = Skill(
-                old.player_id, result.mu, result.sigma, games, games >= ESTABLISHED_AFTER_GAMES, old.bot
-            )
+    for side, old, rival, (result,) in zip((1, 2), skills, reversed(skills), results, strict=True):
+        new = old = replace(old, bot=is_bot(record, side))
+        if not exemption(record, live, side):
+            new = replace(old, mu=result.mu, sigma=result.sigma, games=old.games + 1)
+            if not rival.established and new.mu > max(old.mu, _CEILING_MU):
+                # No surer either, or a farmed rating would be slow to fall.
+                new = replace(new, mu=max(old.mu, _CEILING_MU), sigma=old.sigma)
+        if new.games or new.bot:
             tx.ratings.put(new)
-            changes[side] = rating_of(new).points - rating_of(old).points
+        changes[side - 1] = rating_of(new).points - rating_of(old).points
     return changes[0], changes[1]

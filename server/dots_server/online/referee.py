@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import TypeVar
 
+from dots_server.online.establishing import establish
 from dots_server.online.ratings import rate
 from dots_tui.errors import Refused
 from dots_tui.play import topics
@@ -102,6 +103,16 @@ class Referee:
         until = max(live.excused_until[side - 1], self._tx.now + seconds)
         self._note(replace(live, excused_until=_with(live.excused_until, side, until)))
 
+    def shift(self, seconds: float) -> None:
+        """The wall clock has been set by that much, so every stored moment goes along."""
+        live = self._live
+        first, second = (since and since + seconds for since in live.away_since)
+        until = [moment and moment + seconds for moment in live.excused_until]
+        clocks = live.clocks and replace(live.clocks, since=live.clocks.since + seconds)
+        self._note(
+            replace(live, clocks=clocks, away_since=(first, second), excused_until=(until[0], until[1]))
+        )
+
     def _side(self, player_id: int) -> int:
         return self.record.player_ids.index(player_id) + 1
 
@@ -124,7 +135,7 @@ class Referee:
 
     def _note(self, live: Live) -> None:
         """Leaves the revision alone: someone else's connection must not make a line stale."""
-        if live != self._live:
+        if live != self._live and not self.record.over:
             self._store(replace(self.record, live=live))
 
     def _store(self, new: GameRecord) -> None:
@@ -132,9 +143,12 @@ class Referee:
         if new.over:
             # In the transaction that ends the game, and so exactly once.
             if new.live and new.live.rated and new.reason != "void":
-                new = replace(new, live=replace(new.live, rating_changes=rate(tx, new)))
+                new = replace(new, live=replace(new.live, rating_changes=rate(tx, new, new.live)))
             for topic in (topics.LOBBY, *map(topics.inbox, filter(None, new.player_ids))):
                 tx.notify(topic)
         tx.games.replace(self.record, new)
+        if new.live and new.live.rating_changes:
+            for skill in tx.ratings.of([*filter(None, new.player_ids)]).values():
+                establish(tx, skill)
         tx.notify(topics.live_game(new.id))
         self.record = new

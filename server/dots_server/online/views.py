@@ -1,8 +1,12 @@
 """What players read about each other: the lobby, their inbox, the leaderboard and profiles."""
 
 from dots_server.online.pairing import find_player, terms_of
-from dots_server.online.ratings import rating_of
-from dots_tui.play.online.records import Inbox, Leader, ListedGame, Lobby, Person, PlayerCard
+from dots_server.online.ratings import first_skill, rating_of, why_casual
+from dots_tui.play.online.records import Inbox, Leader, ListedGame, Lobby, Offer, Person, PlayerCard
+from dots_tui.play.online.stakes import is_bot
+from dots_tui.play.online.wording import stakes
+from dots_tui.play.records import GameRecord, Live
+from dots_tui.rules import Game
 from dots_tui.storage.transaction import SqlTransaction
 
 LISTED = 100
@@ -21,7 +25,28 @@ def lobby(tx: SqlTransaction) -> Lobby:
         people=_people(tx, tx.presence.people(LISTED)),
         people_count=tx.presence.count_people(),
         offers=tuple(tx.offers.quick(LISTED)),
-        games=tuple(ListedGame(one.id, one.kind, one.names, terms_of(one), one.streak) for one in records),
+        games=tuple(map(_listed, records)),
+    )
+
+
+def _listed(record: GameRecord) -> ListedGame:
+    bots = is_bot(record, 1), is_bot(record, 2)
+    return ListedGame(record.id, record.kind, record.names, terms_of(record), record.streak, bots)
+
+
+def stakes_of(offer: Offer, player_id: int, tx: SqlTransaction) -> str:
+    rival_id = offer.target_id if offer.player_id == player_id else offer.player_id
+    if (reason := why_casual(tx, offer, offer.target_id or player_id)) is not None:
+        return f"casual ({reason})" if reason else "casual"
+    if rival_id is None:
+        return "rated, depending on the opponent"
+    skills = tx.ratings.of([player_id, rival_id])
+    mine, theirs = (skills.get(one) or first_skill(one) for one in (player_id, rival_id))
+    live = Live(
+        None, True, known_bots=(mine.bot, theirs.bot), established=(mine.established, theirs.established)
+    )
+    return stakes(
+        GameRecord(0, "online", Game.of(offer.terms.board), (player_id, rival_id), "person", live=live), 1
     )
 
 

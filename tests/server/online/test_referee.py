@@ -1,5 +1,3 @@
-import asyncio
-
 import pytest
 
 from tests.server.online.games import ending, meet, quick_play
@@ -99,63 +97,6 @@ async def test_only_waiting_for_someone_else_counts_as_waiting(process, ada, bo)
     assert [one.online.waiting for one in (ada, bo, watcher)] == [False, True, True]
     seat.close()
     assert not watcher.online.waiting
-
-
-async def test_a_result_is_rated_once(ada, bo):
-    seats = await quick_play(ada, bo)
-    await play_out(seats, 2)
-    results = await asyncio.gather(*(seat.resign() for seat in seats * 2), return_exceptions=True)
-    winner, _ = await ending(seats[0])
-    changes, leaders = seats[0].state.record.live.rating_changes, await ada.online.leaders()
-    assert results.count(None) == 1 and changes[winner - 1] == -changes[2 - winner] > 0
-    assert leaders[0].name == seats[0].state.record.names[winner - 1]
-    assert [(row.rating.points - 1500, row.rating.games, row.rating.provisional) for row in leaders] == [
-        (change, 1, True) for change in sorted(changes, reverse=True)
-    ]
-
-
-async def test_twenty_resignations_stop_moving_ratings(ada, bo):
-    rated = []
-    for _ in range(20):
-        seats = await quick_play(ada, bo)
-        await play_out(seats, 2)
-        loser = next(seat for seat in seats if seat.state.record.names[seat.state.you - 1] == "Bo")
-        await loser.resign()
-        rated.append(loser.state.record.live.rating_changes is not None)
-    card = await bo.online.card("ada")
-    assert rated == [True] * 5 + [False] * 15
-    assert (card.person.rating.games, card.wins, card.losses, len(card.recent)) == (5, 20, 0, 10)
-
-
-async def test_only_5x5_quick_play_with_a_clock_between_keys_is_rated(process, ada, bo):
-    for begin in (
-        lambda: quick_play(ada, bo, terms="4x4 5+3"),
-        lambda: quick_play(ada, bo, terms="5x5 none"),
-        lambda: meet(ada, bo, "5x5 5+3"),
-    ):
-        seats = await begin()
-        await seats[0].resign()
-        await until(lambda: not (ada.online.inbox.playing or bo.online.inbox.playing))
-        assert not seats[0].state.record.live.rated
-    assert not (await quick_play(ada, await process.visit()))[0].state.record.live.rated
-
-
-async def test_a_bot_is_ranked_apart_and_moves_no_persons_rating(ada, bo):
-    game_id = (await quick_play(ada, bo))[0].state.record.id
-    seats = [await ada.online.seat(game_id), await bo.online.seat(game_id, bot=True)]
-    await play_out(seats, 2)
-    await seats[0].resign()
-    assert [(row.rank, row.name, row.rating.bot) for row in await ada.online.leaders()] == [(1, "Bo", True)]
-
-
-async def test_turning_into_a_bot_denies_the_winner_nothing_but_beating_a_known_bot_gains_nothing(ada, bo):
-    for _ in range(2):
-        game_id = (await quick_play(ada, bo))[0].state.record.id
-        seats = [await ada.online.seat(game_id), await bo.online.seat(game_id, bot=True)]
-        await play_out(seats, 2)
-        await seats[1].resign()
-    rating = (await ada.online.card("Ada")).person.rating
-    assert rating.games == 1 and rating.points > 1500
 
 
 async def test_watching_a_run_that_has_stalled_is_idling(ada, bo):

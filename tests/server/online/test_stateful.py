@@ -108,9 +108,8 @@ class LivePlay:
                 assert self.results.setdefault(game.id, result) == result
                 assert (game.reason == "void") == ({*game.game.movers} != {1, 2})
         skills = await self.process.database.read(lambda tx: tx.ratings.top(False, len(KEYS)))
-        assert sum(skill.games for _, skill in skills) == 2 * sum(
-            bool(game.live.rating_changes) for game in games
-        )
+        changes = [change for game in games for change in game.live.rating_changes or () if change]
+        assert sum(skill.games for _, skill in skills) == len(changes)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -1,0 +1,103 @@
+"""No door leads to the engine for a game that counts."""
+
+from dataclasses import replace
+
+import pytest
+
+from dots_tui.notation import gamefile, play_named
+from dots_tui.play.games.classic import Setup
+from dots_tui.play.learn.analyst import analyse
+from dots_tui.play.learn.review import Review
+from dots_tui.rules import Board, Game
+from dots_tui.text.report import review_report
+from tests.server.online.games import meet
+from tests.support.play import draw, play_out, refused
+
+MATCH = "b1 a2 d3 g6"
+
+
+def game_of(lines):
+    return play_named(Game.of(Board(3, 3)), lines.split())
+
+
+async def review(services, game):
+    data = gamefile.write(gamefile.GameFile(game, {})).encode()
+    return await review_report(services.backend, data, True, services.account.profile.id)
+
+
+@pytest.fixture
+async def match(services):
+    """The player's Streak match, some lines in."""
+    (seat := await services.streak()).close()
+    record = seat.state.record
+    await services.backend.store.write(
+        lambda tx: tx.games.replace(record, replace(record, game=game_of(MATCH), started=True))
+    )
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        MATCH,
+        f"{MATCH} f7",
+        f"{MATCH} f7 d7 b7",
+        "g6 d3 a2 b1 f7",
+        "f7 g6 d3 a2 b1",
+        "b1 a2",
+        "f1 g2 d3 a6",  # Mirrored.
+        "a2 b1 c4 f7 d5",  # Turned over, with one more line.
+    ],
+)
+@pytest.mark.usefixtures("match")
+async def test_a_position_of_a_running_match_is_not_analysed_in_any_disguise(services, lines):
+    with refused("game-in-progress"):
+        await review(services, game_of(lines))
+    seat = await services.classic(Setup(Board(3, 3), "friend"))
+    await draw(seat, *lines.split()[:5])
+    with refused("no-hint"):
+        await seat.hint()
+
+
+@pytest.mark.usefixtures("match")
+async def test_other_positions_are_analysed_and_so_is_that_one_once_the_match_is_gone(services):
+    assert "moves" in await review(services, game_of("d1 d7 a4 g4 c2"))
+    await (await services.streak()).reset()
+    assert "moves" in await review(services, game_of(MATCH))
+
+
+async def test_a_player_in_a_live_game_gets_no_analysis_of_anything(visit):
+    ada, bo = await visit("ada"), await visit("bo")
+    await play_out([seat := await ada.classic(Setup(Board(2, 2), "friend"))])
+    record = seat.state.record
+    await analyse(ada.backend, Review(record.game), record.id)
+    first, _ = await meet(ada, bo, "4x4 none")
+    with refused("game-in-progress"):
+        await review(ada, record.game)
+    with refused("game-in-progress"):
+        await analyse(ada.backend, Review(record.game), record.id, ada.account.profile.id)
+    practice = ada.practice(Game.of(Board(2, 2)))
+    with refused("game-in-progress"):
+        await draw(practice, "b1")
+    practice.close()
+    await first.resign()
+    assert "moves" in await review(ada, record.game)
+
+
+async def test_expert_does_not_answer_a_live_opponents_lines(visit):
+    ada, bo = await visit("ada"), await visit("bo")
+    first, _ = await meet(ada, bo, "2x2 none")
+    await draw(first, "b1")
+    seat = await bo.classic(Setup(Board(2, 2), "expert"))
+    with refused("game-in-progress"):
+        await draw(seat, "b1")
+    seat.close()
+
+
+async def test_a_guest_cannot_resume_their_way_out_of_a_live_game(visit):
+    guest, rival, elsewhere = await visit(), await visit(), await visit()
+    await meet(guest, rival)
+    code = guest.account.resume_code
+    with refused("in-live-game"):
+        await guest.account.resume(elsewhere.account.resume_code)
+    await guest.account.resume(code)
+    assert guest.account.resume_code == code and guest.online.inbox.playing
