@@ -65,6 +65,7 @@ async def measure(locations: list[str], seconds: int) -> dict[str, list[float]]:
     """Median milliseconds by table and size. The sizes take turns, so that both meet the same noise."""
     databases = [Database(location, lambda: NOW) for location in locations]
     for database, count in zip(databases, SIZES, strict=True):
+        database.deadline_seconds = 3600
         await database.write(partial(fill, count, seconds))
     viewers = [await database.read(last_player) for database in databases]
     medians = {}

@@ -65,7 +65,8 @@ async def _with_services(command: Command) -> int:
     backend = Backend(database, engine)
     services = Services(backend, Account(backend, local=True, preview=last_profile(home / "local.db")))
     try:
-        return await (_in_app if command.name == "play" and _has_screen() else _in_text)(command, services)
+        run = _in_app if command.name == "play" and _has_screen() else _in_text
+        return await database.unless_outdated(run(command, services))
     finally:
         await services.close()
         await engine.close()

@@ -3,8 +3,8 @@
 import asyncio
 import threading
 import time
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 LOCK_PATIENCE_SECONDS = 3.0
+DEADLINE_SECONDS = 8.0
 POLL_SECONDS = 0.25
 POSTGRES_CONNECTIONS = 4
 
@@ -37,6 +38,9 @@ class Database:
         self._connector: Connector | None = None
         self._changes: Listeners[str | None] = Listeners()
         self._watcher: asyncio.Task[None] | None = None
+        self.deadline_seconds = DEADLINE_SECONDS
+        self.outdated: Listeners[Refused] = Listeners()
+        """Hears that another version has migrated the database. This process can then only stop."""
 
     def on_change(self, wake: Callable[[str | None], None]) -> None:
         self._changes.add(wake)
@@ -51,35 +55,93 @@ class Database:
     async def write(self, work: "Callable[[SqlTransaction], T]") -> T:
         return await self._submit(work, write=True)
 
+    async def unless_outdated(self, work: Awaitable[T]) -> T:
+        """Cancels `work`, and raises the reason, as soon as `outdated` is told."""
+        task, reasons = asyncio.ensure_future(work), []
+
+        def give_up(reason: Refused) -> None:
+            reasons.append(reason)
+            stop()
+            task.cancel()
+
+        stop = self.outdated.add(give_up)
+        try:
+            return await task
+        finally:
+            stop()
+            if reasons:
+                raise reasons[0]
+
     async def close(self) -> None:
         if self._watcher:
             self._watcher.cancel()
-            await asyncio.wait([self._watcher])
+            await asyncio.wait([self._watcher], timeout=self.deadline_seconds)
         await asyncio.to_thread(self._threads.shutdown)
         if self._connector:
             self._connector.engine.dispose()
 
     async def _submit(self, work: "Callable[[SqlTransaction], T]", write: bool) -> T:
+        connector = self._connector or await self._in_thread(self._opened)
+        from dots_tui.storage.schema import check_unchanged
+
         # Time in the queue counts, so that a locked database fails a whole queue at once rather than one by one.
-        give_up_at = time.monotonic() + LOCK_PATIENCE_SECONDS
+        began, seconds = time.monotonic(), self.deadline_seconds
+
+        def checked(tx: "SqlTransaction") -> T:
+            check_unchanged(tx.connection)
+            return work(tx)
 
         def run() -> tuple[T, set[str]]:
-            return self._opened().run(work, write, give_up_at - time.monotonic())
+            waited = time.monotonic() - began
+            if waited > seconds:
+                raise faults.unreachable()
+            return connector.run(checked, write, LOCK_PATIENCE_SECONDS - waited, seconds - waited)
 
-        def announce(job: "asyncio.Future[tuple[T, set[str]]]") -> None:
-            if not job.cancelled() and job.exception() is None:
-                for topic in job.result()[1]:
-                    self._changes.tell(topic)
+        def announce(outcome: tuple[T, set[str]]) -> None:
+            for topic in outcome[1]:
+                self._changes.tell(topic)
 
         try:
-            job = asyncio.get_running_loop().run_in_executor(self._threads, run)
+            # The thread gives up by itself, unless it is the disk that hangs.
+            result, _ = await self._in_thread(run, announce, seconds + 1)
+        except Unavailable as trouble:
+            if trouble.code == faults.MIGRATED:
+                self.outdated.tell(trouble)
+            raise
+        self._watcher = self._watcher or background(self._watch(connector))
+        return result
+
+    async def _in_thread(
+        self, job: Callable[[], T], then: Callable[[T], object] = lambda _: None, seconds: float | None = None
+    ) -> T:
+        """`then` runs on the loop before this returns, and even if whoever asked has gone."""
+        loop = asyncio.get_running_loop()
+        over: asyncio.Future[bool] = loop.create_future()
+
+        def finish() -> None:
+            done = running.done()
+            if done and running.exception() is None:
+                then(running.result())
+            if not over.done():
+                over.set_result(done)
+
+        def hand_over(_: Future[T]) -> None:
+            with suppress(RuntimeError):  # The loop has closed.
+                loop.call_soon_threadsafe(finish)
+
+        try:
+            running = self._threads.submit(job)
         except RuntimeError:
             raise Unavailable("storage-unavailable", "The database is closed.") from None
-        job.add_done_callback(announce)
-        # A commit must be announced even if whoever asked for it has gone.
-        result, _ = await asyncio.shield(job)
-        self._watcher = self._watcher or background(self._watch(self._opened()))
-        return result
+        running.add_done_callback(hand_over)
+        timer = seconds and loop.call_later(seconds, finish)
+        try:
+            if not await over:
+                raise faults.unreachable()
+        finally:
+            if timer:
+                timer.cancel()
+        return running.result()
 
     def _opened(self) -> "Connector":
         with self._opening:
@@ -103,9 +165,7 @@ class Database:
         while True:
             await asyncio.sleep(POLL_SECONDS)
             with suppress(Unavailable):
-                latest = await asyncio.get_running_loop().run_in_executor(
-                    self._threads, connector.outside_writes
-                )
+                latest = await self._in_thread(connector.outside_writes)
                 if latest != seen:
                     seen = latest
                     self._changes.tell(None)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from dots_tui.errors import Refused
@@ -10,12 +10,24 @@ from dots_tui.paths import user_path
 
 # Taken as a path, such a slip would start an empty database, with a password in its name.
 _MEANT_AS_URL = re.compile(r"^(postgres\w*|sqlite)(\+\w+)?:|\b(host|dbname|password)\s*=|:.*@", re.IGNORECASE)
+# libpq takes the rest of a password with a bare / or @ for a host, port or name, and then quotes it.
+_HOST = r"(?:\[[^]@/]*\]|[^][@/?:,]*)(?::\d*)?"
+_POSTGRES = re.compile(rf"(?:[^:@/?]*(?::[^@/]*)?@|(?![^/]*@)){_HOST}(?:,{_HOST})*(?:/[^@?]*)?(?:\?.*)?")
+MALFORMED_URL = (
+    "The database URL is malformed. In a password, write % as %25, / as %2F, @ as %40 and & as %26,"
+    " or give it in PGPASSWORD."
+)
+
+
+def without_passwords(text: str) -> str:
+    text = re.sub(r"(?<=password=)(?!\*\*\*)[^&]*", "***", text)
+    return re.sub(r"(:/+[^:/\s]*):(?!\*\*\*@).*@", r"\1:***@", text)
 
 
 @dataclass(frozen=True)
 class Location:
     path: Path | None = None
-    postgres_url: str | None = None
+    postgres_url: str | None = field(default=None, repr=False)
     """In the form that libpq reads."""
 
     @classmethod
@@ -26,6 +38,8 @@ class Location:
         if not is_url:
             rest = f"/{scheme}"
         elif scheme.lower() in ("postgresql", "postgres", "postgresql+psycopg"):
+            if not _POSTGRES.fullmatch(rest) or re.match(r"[^/@]*password=[^/]*@", rest):
+                raise Refused("bad-database", MALFORMED_URL)
             return cls(postgres_url=f"postgresql://{rest}")
         unusable = scheme.lower() != "sqlite" or "?" in rest if is_url else _MEANT_AS_URL.search(scheme)
         if unusable or not rest.startswith("/") or rest in ("/", "/:memory:"):
@@ -39,8 +53,4 @@ class Location:
 
     def __str__(self) -> str:
         """Safe to show: without the password."""
-        if self.postgres_url is None:
-            return str(self.path)
-        return re.sub(
-            r"(?<=password=)[^&]*", "***", re.sub(r"(://[^:/@]*):.*@", r"\1:***@", self.postgres_url)
-        )
+        return without_passwords(self.postgres_url) if self.postgres_url else str(self.path)

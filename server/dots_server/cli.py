@@ -7,10 +7,12 @@ from typing import Any
 import click
 
 from dots_server.admin.commands import COMMANDS
+from dots_server.admin.forwarding import check_not_moved
 from dots_server.options import setting_options
 from dots_server.settings import Settings, load_settings
 from dots_tui import __version__
 from dots_tui.errors import Refused
+from dots_tui.storage.location import Location, without_passwords
 
 INTERRUPTED = 130
 
@@ -28,6 +30,7 @@ def dots_server() -> None:
 def run(**given: Any) -> None:
     """Serve the game until SIGTERM or Ctrl+C."""
     settings = load_settings(**given)
+    check_not_moved(Location.parse(settings.database_location), named=bool(given["database"]))
 
     from dots_server.serve import serve
     from dots_server.telemetry import start_logging
@@ -55,5 +58,5 @@ def main() -> None:
 
 
 def _fail(message: str, status: int) -> None:
-    print("dots-server:", *message.split(), file=sys.stderr)
+    print("dots-server:", *without_passwords(message).split(), file=sys.stderr)
     sys.exit(status)

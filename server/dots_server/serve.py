@@ -26,6 +26,7 @@ from dots_tui.play import topics
 from dots_tui.play.backend import Backend
 from dots_tui.play.ports import Transaction
 from dots_tui.storage import Database
+from dots_tui.storage.sqlite_files import make_private
 from dots_tui.storage.transaction import SqlTransaction
 
 log = structlog.get_logger(__name__)
@@ -35,9 +36,11 @@ def _banned_networks(tx: Transaction) -> tuple[Network, ...]:
     return tuple(map(ip_network, cast(SqlTransaction, tx).bans.networks()))
 
 
-async def start(settings: Settings, apps: AppRunner, running: AsyncExitStack) -> int:
+async def start(
+    settings: Settings, apps: AppRunner, running: AsyncExitStack, database: Database | None = None
+) -> int:
     """Starts serving, until `running` is closed. Returns the SSH port."""
-    database = Database(settings.database_location)
+    database = database or Database(settings.database_location)
     running.push_async_callback(database.close)
     if path := database.location.path:
         make_folder(path.parent)
@@ -49,6 +52,8 @@ async def start(settings: Settings, apps: AppRunner, running: AsyncExitStack) ->
     if settings.metrics_port is not None:
         metrics_sock = running.enter_context(bind(settings.metrics_host, settings.metrics_port))
     await database.open()
+    if path:
+        make_private(path)
 
     engine = Engine(
         settings.engine_workers,
@@ -64,6 +69,7 @@ async def start(settings: Settings, apps: AppRunner, running: AsyncExitStack) ->
         backend,
         challenges_per_minute=settings.challenges_per_minute,
         guest_days=settings.guest_days,
+        connections_per_minute=settings.connections_per_minute,
     )
     await live_play.start()
 
@@ -108,9 +114,10 @@ async def serve(settings: Settings) -> None:
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
     async with AsyncExitStack() as running:
         apps = AppRunner(settings)
-        port = await start(settings, apps, running)
+        database = Database(settings.database_location)
+        port = await start(settings, apps, running, database)
         preload()
         running.callback(asyncio.create_task(collect_garbage_rarely(lambda: len(apps.running))).cancel)
         print(f"listening on {settings.host}:{port}", flush=True)
-        await stop.wait()
+        await database.unless_outdated(stop.wait())
         log.info("stopping")

@@ -15,6 +15,7 @@ from dots_tui.storage.connector import Connector
 from dots_tui.storage.game_rows import stored_game
 from dots_tui.storage.location import Location
 from dots_tui.storage.transaction import SqlTransaction
+from dots_tui.storage.upkeep.checksum import seal, seal_is_broken
 from dots_tui.storage.upkeep.copying import BATCH, PARENTS_FIRST, copy_rows
 from dots_tui.storage.upkeep.opening import unchecked
 
@@ -45,9 +46,9 @@ def write_backup(source: SqlTransaction, path: Path) -> None:
             raise Refused("file-exists", "It exists already, and was left as it is.")
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".dots-") as folder:
             draft = Path(folder, "draft.db")
-            draft.touch(0o600)
             with unchecked(Location(draft)) as connector:
                 connector.run(fill, True, 0)
+            seal(draft)
             _flush(draft)
             path.touch(0o600, exist_ok=False)  # Claims the name. Not every file system has hard links.
             draft.replace(path)
@@ -63,7 +64,7 @@ def _flush(path: Path) -> None:
 
 
 @contextmanager
-def checked_backup(path: Path) -> Iterator[Connector]:
+def checked_backup(path: Path, sealed: bool = True) -> Iterator[Connector]:
     """A private copy, read through and brought up to this version. The file itself is never written to."""
     with (
         tempfile.TemporaryDirectory(prefix="dots-") as folder,
@@ -72,6 +73,8 @@ def checked_backup(path: Path) -> Iterator[Connector]:
         with _explaining(f"Cannot use {path}"):
             _copy_file(path, copy)
             connector.run(_check, True, 0)
+            if sealed and seal_is_broken(path):
+                raise Refused("bad-backup", "It is damaged: it does not match its checksum.")
         yield connector
 
 

@@ -32,7 +32,7 @@ def opened(location: Location, create: bool = False) -> Iterator[Connector]:
     with unchecked(location) as connector:
         try:
             if not create:
-                connector.run(_check_current, False, PATIENCE_SECONDS)
+                connector.run(_check_current, False, PATIENCE_SECONDS, 2 * PATIENCE_SECONDS)
             connector.prepare(PATIENCE_SECONDS)
         except Refused as refusal:
             raise faults.on_opening(location, refusal) from None

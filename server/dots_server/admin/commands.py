@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 import click
 from rich.cells import cell_len, set_cell_size
 
+from dots_server.admin.forwarding import check_not_moved
 from dots_server.options import setting_options
 from dots_server.settings import load_settings
 from dots_tui.errors import Refused, quoted
@@ -27,14 +28,16 @@ _path = click.Path(path_type=Path, readable=False)
 
 
 def _location(database: str | None) -> Location:
-    return Location.parse(load_settings(database=database).database_location)
+    location = Location.parse(load_settings(database=database).database_location)
+    check_not_moved(location, named=bool(database))
+    return location
 
 
 def _transact(database: str | None, work: "Callable[[SqlTransaction], T]", write: bool = True) -> T:
     from dots_tui.storage.upkeep.opening import PATIENCE_SECONDS, opened
 
     with opened(_location(database)) as connector:
-        return connector.run(work, write, PATIENCE_SECONDS)[0]
+        return connector.run(work, write, PATIENCE_SECONDS, 2 * PATIENCE_SECONDS)[0]
 
 
 def _print_table(*rows: Sequence[str]) -> None:

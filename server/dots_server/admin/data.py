@@ -3,10 +3,11 @@
 import os
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from itertools import count
 from pathlib import Path
 
+from dots_server.admin.forwarding import leave_note, remove_note
 from dots_server.online.presence import resume_elsewhere
 from dots_server.run_lock import only_server_on
 from dots_tui.errors import Refused
@@ -59,6 +60,8 @@ def restore(location: Location, file: Path) -> str:
             notes.append(f"The damaged database is now {_set_aside(location.path)}")
             target = held.enter_context(opened(location, create=True))
         restored = _replace(target, backup, keep_safety_copy)
+    if location.path:
+        remove_note(location.path)
     return "\n".join([f"Restored {restored} to {location}", *notes])
 
 
@@ -77,8 +80,10 @@ def move(origin: Location, destination: Location) -> str:
             _keep_servers_off(
                 origin.path, held, "Stop the server first, or its newest lines would stay behind."
             )
-        source = held.enter_context(checked_backup(origin.path))
+        source = held.enter_context(checked_backup(origin.path, sealed=False))
         moved = _replace(held.enter_context(opened(destination, create=True)), source, insist_on_empty)
+        with suppress(OSError):  # The data has moved all the same.
+            leave_note(origin.path, destination)
     return f"Copied {moved} to {destination}\nNow run the server with that --database. {origin} is unchanged."
 
 
@@ -89,6 +94,7 @@ def _replace(target: Connector, source: Connector, first: Callable[[SqlTransacti
         shut_others_out(tx)
         first(tx)
         replace_data(tx, incoming)
+        tx.players.refresh_name_keys()
         tx.now = time.time()  # Copying may have taken long.
         resume_elsewhere(tx, last_served_at=max(incoming.presence.beats().values(), default=0.0))
         return summary(tx)

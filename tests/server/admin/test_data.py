@@ -318,3 +318,30 @@ async def test_a_move_is_refused_while_serving_and_in_other_directions(old_serve
         await admin(tmp_path / "typo.db", "move", url)
     with refused("no-database"):
         await admin(url, "who")
+
+
+async def test_a_backup_with_any_changed_byte_is_refused(backup, old_server):
+    whole = backup.read_bytes()
+    for place in (whole.index(b"Ada"), whole.index(b"192.0.2.0"), 18, 61, 69, len(whole) - 1):
+        backup.write_bytes(whole[:place] + bytes([whole[place] ^ 3]) + whole[place + 1 :])
+        with refused("bad-backup"):
+            await admin(old_server, "restore", backup)
+
+
+async def test_a_backup_that_has_served_as_a_database_still_restores(backup, old_server):
+    await admin(backup, "ban", "address", "10.0.0.0/8")
+    await admin(old_server, "restore", backup)
+    assert len(contents(old_server)["address_ban"]) == 2
+
+
+async def test_after_a_move_the_old_file_says_where_the_data_went(old_server, backup, postgres):
+    home, url = old_server.parent, postgres.new_database().replace("dots@", "dots:hunter2@")
+    await admin(old_server, "move", url)
+    before = contents(old_server)
+    for words in (("ban", "player", "Ada"), ("backup", home), ("restore", backup), ("run", "--port=0")):
+        status, _, error = await admin_process(home, *words)
+        assert status == 1 and f"moved to {Location.parse(url)}" in error and "hunter2" not in error
+    assert contents(old_server) == before
+    status, _, error = await admin_process(home, "restore", backup, f"--database={old_server}")
+    assert status == 0 and "moved to" in error
+    assert await admin_process(home, "who") == (0, "Nobody is connected.\n", "")

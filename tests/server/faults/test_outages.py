@@ -118,3 +118,34 @@ async def test_a_full_disk_refuses_lines_clearly_and_play_goes_on_once_there_is_
         await server.start()
         async with await TextClient.open(server.port, key) as again:
             assert (await again.ask("online", type="state"))["lines"] == state["lines"]
+
+
+async def test_a_deleted_database_fails_the_health_check_and_takes_no_more_lines(tmp_path):
+    async with (
+        ServerProcess(tmp_path, metrics_port=0) as server,
+        await TextClient.open(server.port) as client,
+    ):
+        await client.ask("classic 3x3 friend", type="state")
+        (tmp_path / "server.db").unlink()
+        assert (await client.ask("b1"))["code"] == "storage-unavailable"
+        await health_becomes(server, 503)
+        assert "deleted or replaced" in server.log
+
+
+async def test_a_frozen_postgres_fails_the_health_check_and_nobody_waits_for_ever(tmp_path, postgres):
+    async with ServerProcess(tmp_path, database=postgres.new_database(), metrics_port=0) as server:
+        client = await TextClient.open(server.port)
+        await client.ask("classic 3x3 friend", type="state")
+        parent = psutil.Process(int((postgres.folder / "data" / "postmaster.pid").read_text().split()[0]))
+        parent.suspend()
+        frozen = [parent, *parent.children()]
+        try:
+            for process in frozen:
+                process.suspend()
+            assert "reconnecting" in (await client.ask("b1", type="error"))["message"]
+            await health_becomes(server, 503)
+        finally:
+            for process in frozen:
+                process.resume()
+        await health_becomes(server, 200)
+        assert (await client.ask("d1", type="state"))["lines"] == ["d1"]

@@ -1,0 +1,61 @@
+"""How a connection to each kind of database is made."""
+
+import sqlite3
+import time
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Engine, StaticPool, create_engine
+
+from dots_tui.errors import Refused
+from dots_tui.paths import make_folder
+from dots_tui.storage import sqlite_files
+from dots_tui.storage.deadlines import Watchdog
+from dots_tui.storage.location import MALFORMED_URL
+from dots_tui.storage.notifications import POSTGRES_OPTIONS
+
+OLDEST_SQLITE = (3, 24)  # The first with ON CONFLICT.
+
+
+def sqlite_engine(path: Path) -> Engine:
+    def connect() -> sqlite3.Connection:
+        # No implicit transactions: a writer must take the lock before it reads.
+        connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+        connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA synchronous = NORMAL")
+        return connection
+
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        needed = ".".join(map(str, OLDEST_SQLITE))
+        raise Refused(
+            "bad-database", f"Dots needs SQLite {needed} or later. This Python has {sqlite3.sqlite_version}."
+        )
+    make_folder(path.parent)
+    sqlite_files.create_private(path)
+    return create_engine("sqlite://", creator=connect, poolclass=StaticPool, hide_parameters=True)
+
+
+def postgres_engine(url: str, connections: int, watchdog: Watchdog) -> Engine:
+    try:
+        import psycopg
+    except ImportError:
+        raise Refused(
+            "bad-database", 'PostgreSQL needs the postgres extra: pip install ".[postgres]"'
+        ) from None
+
+    def connect() -> Any:
+        try:
+            connection = psycopg.connect(url, **POSTGRES_OPTIONS)
+        except (psycopg.ProgrammingError, UnicodeError) as error:  # Their messages quote the URL.
+            unknown = "invalid URI query parameter" in str(error)
+            words = "The URL has a parameter that PostgreSQL does not know." if unknown else MALFORMED_URL
+            raise Refused("bad-database", words) from None
+        with watchdog.watching(connection, time.monotonic() + POSTGRES_OPTIONS["connect_timeout"]):
+            # A frozen process must not hold the others' locks for ever.
+            connection.execute("SET lock_timeout = '5s'; SET idle_in_transaction_session_timeout = '15s'")
+            connection.commit()
+        return connection
+
+    return create_engine(
+        "postgresql+psycopg://", creator=connect, pool_size=connections, hide_parameters=True
+    )
