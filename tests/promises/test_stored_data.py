@@ -1,0 +1,126 @@
+"""What a release has stored opens whole in this version. These files are never made again: migrations must fit them."""
+
+import json
+import lzma
+import sqlite3
+import stat
+from contextlib import closing
+from pathlib import Path
+
+import psycopg
+import pytest
+
+from dots_tui.storage import Database
+from tests.promises import survey
+from tests.support.admin import admin, contents
+from tests.support.clients import TextClient
+from tests.support.live import draw_lines
+from tests.support.server import server_here
+
+RELEASE = Path(__file__).with_name("0001")
+TABLES = (
+    *("player", "player_name", "player_key", "run", "game", "live_game", "current_game", "best", "tally"),
+    *("rating", "node", "presence", "offer", "address_ban", "restore", "reviewed_position", "completed"),
+)
+
+
+def unpacked(name):
+    return lzma.decompress((RELEASE / f"{name}.xz").read_bytes())
+
+
+FACTS = json.loads(unpacked("said.json"))
+"""For each database, what the release itself answered to the survey."""
+
+
+def laid_out(folder, name, *others):
+    for part in (name, *others):
+        (folder / part).write_bytes(unpacked(part))
+        (folder / part).chmod(0o644)
+    return folder / name
+
+
+def within(old, new):
+    """`new`, without the fields that have been added since `old`."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {name: within(old[name], new[name]) for name in old if name in new}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return list(map(within, old, new))
+    return new
+
+
+async def assert_same_answers(facts, ask):
+    assert within(facts["said"], await ask(**facts["asked"])) == facts["said"]
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("DOTS_HOME", str(tmp_path))
+
+
+@pytest.fixture
+def stored(kind, request, tmp_path):
+    if kind == "local":
+        return laid_out(tmp_path, "local.db")
+    if kind == "sqlite":
+        return laid_out(tmp_path, "server.db", "server.db-wal")  # As a crash left them.
+    url = request.getfixturevalue("postgres").new_database()
+    with psycopg.connect(url) as connection:
+        connection.execute(unpacked("postgres.sql"))
+    return url
+
+
+@pytest.mark.parametrize("kind", ["local", "sqlite", "postgres"])
+async def test_opening_keeps_every_value_of_every_row(kind, stored):
+    """A migration that moves a value must say here where it went."""
+
+    def rows(queries):
+        with closing(
+            psycopg.connect(stored) if kind == "postgres" else sqlite3.connect(stored)
+        ) as connection:
+            found = {}
+            for table, columns in queries.items():
+                cursor = connection.execute(f'SELECT {columns} FROM "{table}"')
+                found[table] = ", ".join(f'"{one[0]}"' for one in cursor.description), {*map(repr, cursor)}
+            return found
+
+    before = rows(dict.fromkeys(TABLES, "*"))
+    await (database := Database(stored)).open()
+    await database.close()
+    after = rows({table: columns for table, (columns, _) in before.items()})
+    assert kind == "local" or all(values for _, values in before.values())
+    assert not [table for table in TABLES if before[table][1] - after[table][1]]
+
+
+@pytest.mark.parametrize("kind", ["local"])
+async def test_a_local_database_answers_as_it_did(stored, tmp_path):
+    await assert_same_answers(FACTS["local"], lambda **asked: survey.of_machine(tmp_path, **asked))
+
+
+@pytest.mark.parametrize("kind", ["sqlite", "postgres"])
+async def test_a_servers_database_answers_as_it_did(kind, stored, tmp_path):
+    await assert_same_answers(FACTS[kind], lambda **asked: survey.of_server(tmp_path, stored, **asked))
+
+
+async def test_an_old_backup_restores_into_either_kind(database_url, tmp_path):
+    await admin(database_url, "restore", laid_out(tmp_path, "backup.db"))
+    assert all(contents(database_url).values())
+    await assert_same_answers(
+        FACTS["postgres"], lambda **asked: survey.of_server(tmp_path, database_url, **asked)
+    )
+
+
+@pytest.mark.parametrize("kind", ["sqlite", "postgres"])
+async def test_its_live_game_goes_on_and_its_names_are_kept_and_guarded(kind, stored, tmp_path):
+    async with server_here(tmp_path, database=str(stored)) as port:
+        guest, jose = await TextClient.open(port), await TextClient.open(port, survey.key_of("José"))
+        await guest.ask(f"resume {FACTS[kind]['asked']['guest_code']}", type="hello")
+        await guest.ask("online", type="state")
+        assert (await draw_lines(await jose.ask("online"), (guest, jose)))["reason"] == "boxes"
+        for name in survey.NAMES:
+            assert (await guest.ask(f"profile {name}"))["name"] == name
+            async with await TextClient.open(port, survey.key_of(name)) as owner:
+                assert (await owner.ask(f"name {name}"))["name"] == name
+        assert (await guest.ask("name カ"))["code"] == "name-taken"
+        assert all(stat.S_IMODE(path.stat().st_mode) == 0o600 for path in tmp_path.glob("server.db*[bml]"))
+        for client in (guest, jose):
+            client.drop()
