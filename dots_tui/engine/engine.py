@@ -38,8 +38,8 @@ class Engine:
 
     @property
     def healthy(self) -> bool:
-        """False from when the workers have been given up on until one starts."""
-        return not self._pool.given_up
+        """False from when the last worker dies or hangs until another is ready."""
+        return not self._pool.down
 
     def warm_up(self) -> None:
         """Starts the workers in the background. So does the first query that needs one."""

@@ -7,7 +7,15 @@ from dots_tui.rules import Game
 
 Ask = Literal["perfect", "expert", "hint", "value", "lines"]
 READY = "ready"
-"""A worker's first message, sent once its kernel is compiled."""
+"""A worker sends this once its kernel is compiled."""
+PULSE_SECONDS = 0.8
+
+
+@dataclass(frozen=True, slots=True)
+class Pulse:
+    """A worker sends one every PULSE_SECONDS, from its very start."""
+
+    stuck: bool
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,6 +19,8 @@ from dots_tui.rules import Game
 
 LEAST_SECONDS = 0.02
 """Neither a crowd nor a spent allowance cuts thinking time below this."""
+RETRY_SECONDS = 30
+"""After workers have been given up on, so that health returns even if nobody asks."""
 _MAX_TRIES = 3
 _numbers = itertools.count()
 
@@ -58,13 +60,15 @@ class Pool:
         self._workers: list[WorkerProcess] = []
         self._jobs: dict[int, Job] = {}
         self._failed_starts = 0
-        self._closed = self.given_up = False
+        self._closed = self.down = False
+        self._retry = threading.Timer(RETRY_SECONDS, self.start)
 
     def start(self) -> None:
         with self._lock:
             while len(self._workers) < self._size and not self._closed:
                 callbacks = self._on_ready, self._on_reply, self._on_exit
-                self._workers.append(WorkerProcess(self._table_mb, self._cache_dir, *callbacks))
+                patience = 2 ** (self._failed_starts // self._size)  # Perhaps the machine is only slow.
+                self._workers.append(WorkerProcess(self._table_mb, self._cache_dir, patience, *callbacks))
 
     def submit(self, job: Job) -> None:
         with self._lock:
@@ -77,9 +81,10 @@ class Pool:
             self._schedule()
 
     def close(self) -> None:
-        """Blocks until the workers have gone."""
+        """Blocks until the workers have gone, or for a moment if one cannot be killed."""
         with self._lock:
             self._closed = True
+            self._retry.cancel()
             workers, self._workers = self._workers, []
             for worker in workers:
                 worker.kill()
@@ -146,7 +151,7 @@ class Pool:
 
     def _on_ready(self, worker: WorkerProcess) -> None:
         with self._lock:
-            worker.ready, self._failed_starts, self.given_up = True, 0, False
+            worker.ready, self._failed_starts, self.down = True, 0, False
             self._schedule()
 
     def _on_reply(self, _worker: WorkerProcess, reply: Reply) -> None:
@@ -173,6 +178,7 @@ class Pool:
             if self._closed:
                 return
             self._workers.remove(worker)
+            self.down = not any(other.ready for other in self._workers)
             for job in [job for job in self._jobs.values() if job.worker is worker]:
                 job.tries += 1
                 self._requeue(job)
@@ -182,7 +188,14 @@ class Pool:
             if self._failed_starts < _MAX_TRIES * self._size:
                 self.start()
             elif not self._workers:
-                self._failed_starts, self.given_up = 0, True
-                for job in list(self._jobs.values()):
-                    self._fail(job, "The engine could not start. Try again.")
+                self._give_up()
             self._schedule()
+
+    def _give_up(self) -> None:
+        self._failed_starts = 0
+        for job in list(self._jobs.values()):
+            self._fail(job, "The engine could not start. Try again.")
+        self._retry.cancel()
+        self._retry = threading.Timer(RETRY_SECONDS, self.start)
+        self._retry.daemon = True
+        self._retry.start()

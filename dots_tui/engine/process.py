@@ -1,64 +1,73 @@
-"""One worker process, as its parent sees it."""
+"""One worker process, as its parent sees it. Only threads of its own ever wait on its pipes."""
 
 import logging
 import os
 import pickle
+import queue
 import subprocess
 import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
-from dots_tui.engine.messages import READY, Hurry, Query, Reply
+from dots_tui.engine.messages import PULSE_SECONDS, READY, Hurry, Pulse, Query, Reply
+
+MISSED_PULSES = 5
+"""Counted, not timed, so that a machine that has slept does not blame its worker."""
+_EXIT_SECONDS = 1
 
 _log = logging.getLogger(__name__)
 _log.addHandler(logging.NullHandler())  # or Python would print to a terminal that the app is drawing on
 
 
 class WorkerProcess:
-    """Starts the process. The callbacks run on a thread that reads its output."""
+    """Starts the process, and kills it if it hangs. The callbacks run on the thread that watches it.
+
+    `patience` multiplies the time for which it may seem to hang before it is ready.
+    """
 
     def __init__(
         self,
         table_mb: int,
         cache_dir: Path | None,
+        patience: int,
         on_ready: Callable[["WorkerProcess"], None],
         on_reply: Callable[["WorkerProcess", Reply], None],
         on_exit: Callable[["WorkerProcess"], None],
     ) -> None:
         self.ready = False
         self._arguments = [str(table_mb), str(cache_dir.absolute() if cache_dir else "")]
+        self._patience = patience
         self._on_ready, self._on_reply, self._on_exit = on_ready, on_reply, on_exit
-        self._process: subprocess.Popen[bytes] | None = None
-        self._killed = False
+        self._to_send = queue.SimpleQueue[bytes]()
+        self._heard = queue.SimpleQueue[object]()
         self._thread = threading.Thread(target=self._run, name="engine-worker", daemon=True)
         self._thread.start()
 
     def send(self, message: Query | Hurry) -> None:
-        assert self._process and self._process.stdin
-        with suppress(OSError, ValueError):  # it has died, and `on_exit` follows
-            self._process.stdin.write(pickle.dumps(message))
+        self._to_send.put(pickle.dumps(message))
 
     def kill(self) -> None:
-        self._killed = True
-        if self._process:
-            self._process.kill()
+        self._heard.put(None)
 
     def join(self) -> None:
-        self._thread.join()
+        self._thread.join(2 * _EXIT_SECONDS)
 
     def _run(self) -> None:
         try:
-            with self._start() as process:
-                self._process = process
-                try:
-                    self._read(process)
-                finally:
-                    process.kill()
-        except (OSError, EOFError, pickle.UnpicklingError) as error:
-            if not self._killed:
-                _log.warning("An engine worker ended: %r", error)
+            process = self._start()
+            try:
+                threading.Thread(target=self._write, args=(process.stdin,), daemon=True).start()
+                threading.Thread(target=self._read, args=(process.stdout,), daemon=True).start()
+                self._watch()
+            finally:
+                process.kill()
+                self._to_send.put(b"")
+                process.wait(_EXIT_SECONDS)
+        except (OSError, subprocess.TimeoutExpired) as error:
+            _log.warning("An engine worker ended: %r", error)
         finally:
             self._on_exit(self)
 
@@ -67,7 +76,6 @@ class WorkerProcess:
         path = os.pathsep.join(str(Path(folder).absolute()) for folder in sys.path)
         return subprocess.Popen(
             [sys.executable, "-P", "-m", "dots_tui.engine.worker", *self._arguments],
-            bufsize=0,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -75,14 +83,38 @@ class WorkerProcess:
             process_group=0 if os.name == "posix" else None,  # out of the reach of Ctrl+C
         )
 
-    def _read(self, process: "subprocess.Popen[bytes]") -> None:
-        assert process.stdout
-        with open(process.stdout.fileno(), "rb", closefd=False) as output:
-            while not self._killed:
-                message = pickle.load(output)
-                if isinstance(message, Reply):
-                    self._on_reply(self, message)
-                elif message == READY:
-                    self._on_ready(self)
-                else:
-                    _log.error("An engine worker failed:\n%s", message)
+    def _watch(self) -> None:
+        missed = 0
+        while missed < MISSED_PULSES * (1 if self.ready else self._patience):
+            try:
+                message = self._heard.get(timeout=1.25 * PULSE_SECONDS)
+            except queue.Empty:
+                message = Pulse(stuck=True)
+            if message is None:
+                return
+            if isinstance(message, Pulse):
+                missed = missed + 1 if message.stuck else 0
+            elif isinstance(message, Reply):
+                self._on_reply(self, message)
+            elif message == READY:
+                missed = 0
+                self._on_ready(self)
+            elif isinstance(message, Exception):
+                return _log.warning("An engine worker ended: %r", message)
+            else:
+                _log.error("An engine worker failed:\n%s", message)
+        _log.warning("An engine worker hung, and is replaced")
+
+    def _write(self, pipe: IO[bytes]) -> None:
+        with suppress(OSError), pipe:  # It has died, which the reader reports.
+            while data := self._to_send.get():
+                pipe.write(data)
+                pipe.flush()
+
+    def _read(self, pipe: IO[bytes]) -> None:
+        try:
+            with pipe:
+                while True:
+                    self._heard.put(pickle.load(pipe))
+        except Exception as error:  # Bytes that are no pickle can raise anything.
+            self._heard.put(error)

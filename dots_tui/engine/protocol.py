@@ -15,6 +15,7 @@ from dots_tui.rules import Game
 MAX_QUERY_BYTES = 65536
 MAX_MS = 86_400_000
 _MAX_MATCH = 1_000_000_000
+_FIELDS = ("size", "lines", "ask", "ms", "level", "match")
 
 
 def serve(stdin: BinaryIO, stdout: TextIO, cache_dir: Path | None) -> None:
@@ -39,10 +40,15 @@ def _lines(stdin: BinaryIO) -> Iterator[bytes]:
 
 
 async def _reply(engine: Engine, line: bytes) -> dict[str, object]:
+    query = {}
     try:
-        return await _answer(engine, _parse(line))
+        query = _parse(line)
+        reply = await _answer(engine, query)
     except Refused as refusal:
-        return {"error": refusal.message, "code": refusal.code}
+        reply = {"error": refusal.message, "code": refusal.code}
+    if ignored := [key for key in query if key not in _FIELDS]:
+        reply["ignored"] = ignored
+    return reply
 
 
 async def _answer(engine: Engine, query: dict[str, Any]) -> dict[str, object]:

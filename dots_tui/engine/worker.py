@@ -1,4 +1,4 @@
-"""The program that a worker process runs. It ends when its input does, so it never outlives its parent."""
+"""The program that a worker process runs. It ends when either pipe does, so it never outlives its parent."""
 
 import os
 import pickle
@@ -6,15 +6,18 @@ import queue
 import signal
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
-from dots_tui.engine.messages import READY, Hurry, Query, Reply
+from dots_tui.engine.messages import PULSE_SECONDS, READY, Hurry, Pulse, Query, Reply
+from dots_tui.engine.progress import Progress
 from dots_tui.engine.time_limit import TimeLimit
 
 _NICENESS = 5
+_PERFECT_SECONDS = 1
 _Inbox = queue.SimpleQueue[tuple[Query, TimeLimit]]
 _sending = threading.Lock()
 
@@ -23,9 +26,15 @@ def main(table_mb: int, cache_dir: Path | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
-    slow, quick = _Inbox(), _Inbox()
-    threading.Thread(target=_exit_after, args=(lambda: _listen(slow, quick),)).start()
-    _exit_after(lambda: _work(slow, quick, table_mb, cache_dir))
+    progress = Progress()
+    _in_thread(lambda: _pulse(progress))
+    _exit_after(lambda: _work(progress, table_mb, cache_dir))
+
+
+def _pulse(progress: Progress) -> None:
+    while True:
+        _send(Pulse(progress.stuck()))
+        time.sleep(PULSE_SECONDS)
 
 
 def _listen(slow: _Inbox, quick: _Inbox) -> None:
@@ -38,14 +47,14 @@ def _listen(slow: _Inbox, quick: _Inbox) -> None:
         if isinstance(message, Hurry):
             limit.seconds = message.seconds
         elif message.ask == "perfect":
-            quick.put((message, TimeLimit(message.seconds)))
+            quick.put((message, TimeLimit(_PERFECT_SECONDS)))
         else:
             limit = TimeLimit(message.seconds)
             slow.put((message, limit))
 
 
-def _work(slow: _Inbox, quick: _Inbox, table_mb: int, cache_dir: Path | None) -> None:
-    # Imported late, so that the priority is lowered and the input is watched while Numba loads.
+def _work(progress: Progress, table_mb: int, cache_dir: Path | None) -> None:
+    # Imported late, so that the priority is lowered and the pulse beats while Numba loads.
     from dots_tui.engine import analysis, expert
     from dots_tui.engine.solver import Solver
 
@@ -60,10 +69,16 @@ def _work(slow: _Inbox, quick: _Inbox, table_mb: int, cache_dir: Path | None) ->
     def answer(inbox: _Inbox, solver: Solver) -> None:
         while True:
             query, limit = inbox.get()
+            progress.deadlines.add(limit)
             _send(Reply(query.number, thinkers[query.ask](solver, query.game, limit), limit.elapsed))
+            progress.deadlines.remove(limit)
 
     large, small = Solver(table_mb, cache_dir), Solver(1, cache_dir)
-    threading.Thread(target=_exit_after, args=(lambda: answer(quick, small),)).start()
+    slow, quick = _Inbox(), _Inbox()
+    # Only now: on Windows, loading NumPy hangs while another thread waits on a piped standard input.
+    _in_thread(lambda: _listen(slow, quick))
+    _in_thread(lambda: answer(quick, small))
+    progress.starting = None
     _send(READY)
     answer(slow, large)
 
@@ -72,6 +87,10 @@ def _send(message: object) -> None:
     with _sending:
         sys.stdout.buffer.write(pickle.dumps(message))
         sys.stdout.buffer.flush()
+
+
+def _in_thread(task: Callable[[], None]) -> None:
+    threading.Thread(target=_exit_after, args=(task,)).start()
 
 
 def _exit_after(task: Callable[[], None]) -> NoReturn:

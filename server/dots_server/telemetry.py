@@ -102,6 +102,6 @@ def _page(path: bytes, healthy: Callable[[], bool]) -> tuple[HTTPStatus, str, by
         return (
             HTTPStatus.SERVICE_UNAVAILABLE,
             plain,
-            b"The database does not answer, or the server is stopping.\n",
+            b"The database or the engine does not answer, or the server is stopping.\n",
         )
     return HTTPStatus.OK, plain, b"ok\n"

@@ -50,6 +50,12 @@ def test_other_spellings_work_and_blank_lines_get_nothing():
 GOOD = {"size": "1x1", "lines": ["b1", "a2", "c2"], "ask": "move", "level": "easy"}
 
 
+def test_an_answer_or_an_error_names_the_fields_that_were_ignored():
+    answer, refusal = answers(GOOD | {"turn": 2, "Lines": []}, {"Size": "1x1"})
+    assert answer == {"line": "b3", "ignored": ["turn", "Lines"]}
+    assert (refusal["code"], refusal["ignored"]) == ("bad-query", ["Size"])
+
+
 @pytest.mark.parametrize(
     ("query", "code"),
     [
