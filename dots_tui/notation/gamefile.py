@@ -6,17 +6,18 @@ Reading forgives how people type and save them, but never skips anything that co
 import codecs
 import re
 import textwrap
-import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from dots_tui.errors import Refused, quoted
-from dots_tui.notation.lines import line_name, play_named
+from dots_tui.notation.lines import line_name, plain_forms, play_named
 from dots_tui.notation.sizes import parse_size
 from dots_tui.rules import Game
 
 MAX_BYTES = 1_000_000
+MAX_ROWS, MAX_CHARACTERS = 2000, 50_000
+"""Of rows that are neither blank nor comments: only those take time to read."""
 
 _MARKED = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -24,8 +25,9 @@ _MARKED = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_INVISIBLE = re.compile("[\x1a\u00ad\u200b\u200e\u200f\u2060\ufeff]")
-_ROW_END = re.compile("\r{0,2}\n|[\r\x85\u2028\u2029]")
+_INVISIBLE = "\x1a\u00ad\u200b\u200e\u200f\u2060\ufeff"
+_NEXT_ROW = re.compile(r"(?:\s++|(?:#(?=[\0-/:-~])|//).*+){0,10000}+(.*)")  # No match holds the GIL long.
+_PADDED_ROW = 10_000
 _GAME_KEYS = {"size", "board", "board size", "grid", "lines", "moves"}
 _NOTE_KEYS = {
     "title",
@@ -107,17 +109,40 @@ def _decode(data: bytes) -> str:
         text = data.removeprefix(codecs.BOM_UTF8).decode(encoding or "cp1252", "replace")
     if "\0" in text.rstrip("\0"):
         raise Refused("bad-file", "That is not a text file. Save the game as plain text.")
-    return _INVISIBLE.sub("", text.rstrip("\0"))
+    for character in f"\0{_INVISIBLE}":
+        text = text.replace(character, "")
+    text = text.replace("\r\r\n", "\x85")
+    for row_end in ("\r\n", *"\r\x85\u2028\u2029"):
+        text = text.replace(row_end, "\n")
+    return text
+
+
+def _rows(text: str) -> Iterator[tuple[int, str, str]]:
+    """Each row that holds anything: its number, as it was typed, and in plain lower case."""
+    number, room = 1, MAX_CHARACTERS
+    for count, match in enumerate(_NEXT_ROW.finditer(text)):
+        number += text.count("\n", match.start(), match.start(1))
+        if not (typed := match[1].strip()):
+            continue
+        if len(typed) > _PADDED_ROW:
+            typed = " ".join(typed.split(maxsplit=room))
+        plain = plain_forms(typed[: room + 1]).lower()
+        room -= max(len(typed), len(plain))
+        if room < 0 or count >= MAX_ROWS:
+            raise Refused(
+                "file-too-large",
+                f"Line {number}: a game file can hold at most {MAX_ROWS:,} rows and {MAX_CHARACTERS:,}"
+                " characters, besides blank rows and comment rows.",
+            )
+        yield number, typed, plain
 
 
 def _split(text: str) -> tuple[dict[str, str], list[tuple[int, str]]]:
     """The headers, and the other rows that hold anything, by their numbers and in lower case."""
     headers: dict[str, str] = {}
     rows, sized, begun = [], False, False
-    for number, typed in enumerate(_ROW_END.split(text), 1):
-        if not (typed := typed.strip()):
-            continue
-        row = _COMMENT.sub(" ", unicodedata.normalize("NFKC", typed).lower())
+    for number, typed, plain in _rows(text):
+        row = _COMMENT.sub(" ", plain)
         if (header := _HEADER.fullmatch(row)) and not (sized and _LONE_LINE.search(header[1])):
             key, row = header[1].strip(), header[2].strip()
             if not _labels_game(key, row, sized, begun):

@@ -8,6 +8,7 @@ from dots_tui.errors import Refused, quoted
 from dots_tui.rules import Board, Game
 
 _SQUARE = re.compile(r"([a-z])([0-9]{1,3})")
+_PIECE = 128
 
 
 def square_name(x: int, y: int) -> str:
@@ -18,9 +19,16 @@ def line_name(board: Board, slot: int) -> str:
     return square_name(*board.slot_square(slot))
 
 
+def plain_forms(text: str) -> str:
+    """Without full-width forms and the like. In pieces, as normalising a run of accents takes quadratic time."""
+    return "".join(
+        unicodedata.normalize("NFKC", text[at : at + _PIECE]) for at in range(0, len(text), _PIECE)
+    )
+
+
 def squeezed(text: str) -> str:
     """Typed input without its case, spaces, byte order mark or full-width forms."""
-    return "".join(unicodedata.normalize("NFKC", text).replace("\ufeff", "").lower().split())
+    return "".join(plain_forms(text).replace("\ufeff", "").lower().split())
 
 
 def parse_line(board: Board, text: str) -> int:

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from dots_tui.errors import Refused
 from dots_tui.notation import line_name, play_named
-from dots_tui.notation.gamefile import MAX_BYTES, GameFile, read, write
+from dots_tui.notation.gamefile import MAX_BYTES, MAX_ROWS, GameFile, read, write
 from dots_tui.rules import Board, Game
 
 GAME = play_named(Game.of(Board(3, 3)), ["b1", "c2", "d5", "a4"])
@@ -121,11 +121,24 @@ def test_the_size_limit():
         read(padded + b"\n")
 
 
+def test_comment_rows_are_free_and_other_rows_are_limited():
+    assert read(b"# A remark\r\n\r\n" * 70_000 + b"3x3 b1 c2 d5 a4").game == GAME
+    with pytest.raises(Refused, match="Line 70001: z9"):
+        read(b"// A remark\n" * 70_000 + b"3x3 z9")
+    assert read(b"Title\n" * (MAX_ROWS - 1) + b"3x3 b1 c2 d5 a4").game == GAME
+    accents = "a" + "\u0301" * 50_000 + "\u0316" * 50_000
+    for title in ("Title\n" * MAX_ROWS, f"{accents}\n", "\ufdfa" * 3000 + "\n"):
+        with pytest.raises(Refused, match="at most 2,000 rows and 50,000 characters") as caught:
+            read(f"{title}3x3 b1".encode())
+        assert caught.value.code == "file-too-large"
+
+
 @pytest.mark.parametrize("filler", [b" ", b"1", b"a", b"\r", b"-", b"b ", b"1-", b"a:", b"(", b"/*", b"! "])
-def test_a_megabyte_of_one_thing_is_read_or_refused(filler):
+@pytest.mark.parametrize("count", [24_000, 450_000])
+def test_a_great_deal_of_one_thing_is_read_or_refused(filler, count):
     """A pattern that backtracks would take hours over these."""
     with pytest.raises(Refused, match="Line"):
-        read(b"3x3 b1 " + filler * 450_000 + b" z")
+        read(b"3x3 b1 " + filler * count + b" z")
 
 
 @given(games(), st.text(), st.text())
