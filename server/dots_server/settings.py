@@ -33,7 +33,7 @@ class Settings(BaseSettings):
     database: str | None = _option(None, "URL", "A SQLite file or a postgresql:// URL, instead of server.db.")
     host_key: Path | None = _option(None, "FILE", "The host key, instead of host_key. Made if missing.")
     public_address: str | None = _option(
-        None, "HOST[:PORT]", "What players type to get here, for invitations."
+        None, "HOST[:PORT]", "For invitations. Write HOST:22 if port 22 is mapped to this server."
     )
     allowed_keys: Path | None = _option(None, "FILE", "An authorized_keys file. Nobody else gets in.")
     trusted_proxies: Annotated[tuple[Network, ...], NoDecode] = _option(

@@ -74,7 +74,7 @@ async def test_sigterm_tells_players_restores_their_terminals_and_waits_for_nobo
             assert await server.stop() == 0
         assert (await terminal.ended(), await client.ended(), terminal.restored) == (1, 1, True)
         assert "shutting down" in terminal.after_app
-        assert "shutting down" in client.stderr
+        assert "shutting down" in client.stderr and await client.next(type="notice", code="stopping")
         assert [event["reason"] for event in server.events("session ended")] == ["shutdown"] * 3
         assert "error" not in server.log
         stalled.drop()
@@ -96,7 +96,8 @@ async def test_logs_and_metrics_tell_of_sessions_but_not_of_what_was_typed(tmp_p
             await Terminal.open(server.port, "room hideout"),
         )
         await terminal.sees("hideout")
-        link = await client.ask("link")
+        await client.ask("room hideout", type="state")
+        link = await client.ask("link", type="link")
         await client.ask(f"resume {client.hello['resume']}")
         await client.ask("xyzzy", type="error")
         with pytest.raises(asyncssh.DisconnectError):

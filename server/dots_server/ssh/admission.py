@@ -1,21 +1,27 @@
 """Who may connect, decided by address before any cryptography is spent on them."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import NamedTuple
 
+import structlog
 from limits import RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 
+from dots_server.session.pacing import TokenBucket
 from dots_server.settings import Network, Settings
-from dots_server.telemetry import CONNECTIONS
+from dots_server.ssh.meter import ADDRESS_SHARE, Meter, cpu_share
+from dots_server.telemetry import CONNECTIONS, REFUSALS
 from dots_tui.errors import Refused
 
 Address = IPv4Address | IPv6Address
 ADDRESS_BANNED = "Your address is banned from this server."
+LOGGED_REFUSALS = RateLimitItemPerMinute(60)
+
+log = structlog.get_logger(__name__)
 
 
 class Route(NamedTuple):
@@ -38,8 +44,9 @@ def _household(address: Address) -> str:
 
 
 class Admission:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self, settings: Settings, spare_places: Callable[[], int]) -> None:
+        self._settings, self._spare_places = settings, spare_places
+        self._shares: dict[str, TokenBucket] = {}
         self._open: Counter[str] = Counter()
         self._rate = RateLimitItemPerMinute(settings.connections_per_minute)
         self._limiter = FixedWindowRateLimiter(MemoryStorage())
@@ -49,15 +56,20 @@ class Admission:
         return any(address in network for network in self.bans)
 
     @contextmanager
-    def place_for(self, address: Address) -> Iterator[None]:
+    def place_for(self, address: Address) -> Iterator[Meter]:
         household = _household(address)
         self._check(address, household)
         self._open[household] += 1
         try:
             with CONNECTIONS.track_inprogress():
-                yield
+                yield Meter(self._shares.setdefault(household, cpu_share(ADDRESS_SHARE)))
         finally:
-            self._open -= Counter([household])
+            self._open[household] -= 1
+            if not self._open[household]:
+                del self._open[household], self._shares[household]
+
+    def places_of(self, address: Address) -> int:
+        return self._open[_household(address)]
 
     def _check(self, address: Address, household: str) -> None:
         settings = self._settings
@@ -69,12 +81,16 @@ class Admission:
                 f"Too many connections from your address (the limit is {settings.max_per_address})."
                 " Close one and try again.",
             )
-        if self._open.total() >= settings.max_connections:
-            raise Refused(
-                "server-full",
-                f"This server is full (the limit is {settings.max_connections} connections). Try again soon.",
-            )
+        over = self._open.total() - settings.max_connections
+        if over >= 0 and over >= self._spare_places():
+            raise self.full()
         self.count_arrival(address)
+
+    def full(self) -> Refused:
+        limit = self._settings.max_connections
+        return Refused(
+            "server-full", f"This server is full (the limit is {limit} connections). Try again soon."
+        )
 
     def count_arrival(self, address: Address) -> None:
         if not self._limiter.hit(self._rate, _household(address)):
@@ -83,3 +99,9 @@ class Admission:
                 f"Your address is connecting too often (the limit is {self._rate.amount} a minute)."
                 " Try again in a minute.",
             )
+
+    def note_refusal(self, reason: str, address: Address, **details: str) -> None:
+        """All are counted, but one address cannot fill the disk with them."""
+        REFUSALS.labels(reason).inc()
+        if self._limiter.hit(LOGGED_REFUSALS, "log", reason, _household(address)):
+            log.info("refused", reason=reason, address=str(address), **details)

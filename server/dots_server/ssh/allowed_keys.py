@@ -2,17 +2,21 @@
 
 import codecs
 import re
-from collections.abc import Mapping
-from datetime import UTC, datetime
+import time
 from pathlib import Path
 
 import asyncssh
 import structlog
 
+from dots_server.ssh.admission import Address
+from dots_server.ssh.key_rows import KeyRow, parse_row
+from dots_server.ssh.protocol import ALL_FLAGS
 from dots_tui.errors import Refused
 
 log = structlog.get_logger(__name__)
-_PUTTY_BLOCK = re.compile(r"---- BEGIN SSH2 PUBLIC KEY ----.*?---- END SSH2 PUBLIC KEY ----", re.DOTALL)
+_PUTTY_BLOCK = re.compile(
+    r"^---- BEGIN SSH2 PUBLIC KEY ----\n(?:(?!----).*+\n)*+---- END SSH2 PUBLIC KEY ----", re.M
+)
 
 
 class AllowedKeys:
@@ -22,14 +26,14 @@ class AllowedKeys:
             self._content = path.read_bytes()
         except OSError as error:
             raise Refused("allowed-keys", f"Cannot read the allowed keys {path}: {error.strerror}.") from None
-        self._keys, count, unusable = _parse(self._content)
-        if not count:
+        self._keys, unusable = _parse(self._content)
+        if not self._keys:
             raise Refused("allowed-keys", f"{path} holds no public key, so nobody could get in.")
-        self._report(count, unusable)
+        self._report(unusable)
 
-    def allows(self, key: asyncssh.SSHKey, address: str) -> bool:
-        options = self._keys.validate(key, address, address)
-        return options is not None and not any(map(_has_passed, _expiry_times(options)))
+    def allows(self, key: asyncssh.SSHKey, address: Address, flags: int = ALL_FLAGS) -> bool:
+        """Any of the key's rows will do. `flags` are those of a FIDO key's signature."""
+        return any(row.allows(address, flags, time.time()) for row in self._keys.get(key.public_data, ()))
 
     def reload(self) -> bool:
         """Whether the file has changed. One that cannot be read lets nobody in."""
@@ -40,39 +44,32 @@ class AllowedKeys:
         if content == self._content:
             return False
         self._content = content
-        self._keys, count, unusable = _parse(content)
-        self._report(count, unusable)
+        self._keys, unusable = _parse(content)
+        self._report(unusable)
         return True
 
-    def _report(self, count: int, unusable: list[int]) -> None:
-        log.info("allowed keys read", file=str(self._path), keys=count)
+    def _report(self, unusable: list[int]) -> None:
+        log.info("allowed keys read", file=str(self._path), keys=len(self._keys))
         if unusable:
             log.warning("allowed keys skipped", file=str(self._path), lines=unusable)
 
 
-def _parse(content: bytes) -> tuple[asyncssh.SSHAuthorizedKeys, int, list[int]]:
-    """The keys, how many there are, and the numbers of the lines that are neither keys nor comments."""
+def _parse(content: bytes) -> tuple[dict[bytes, list[KeyRow]], list[int]]:
+    """Each key's rows, and the numbers of the lines that are neither keys nor comments."""
     wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = content.decode("utf-16" if wide else "utf-8", "replace").replace("\ufeff", "")
-    keys, count, unusable = asyncssh.SSHAuthorizedKeys(), 0, []
-    for number, line in enumerate(_PUTTY_BLOCK.sub(_on_one_line, text).splitlines(), 1):
-        # asyncssh wants ASCII, and only a comment can be anything else.
-        line = " ".join(line.split()).encode("ascii", "replace").decode()
+    text = "\n".join(" ".join(line.split()) for line in re.split("\r\n?|\n", text))
+    keys: dict[bytes, list[KeyRow]] = {}
+    unusable = []
+    for number, line in enumerate(_PUTTY_BLOCK.sub(_on_one_line, text).split("\n"), 1):
         if line and not line.startswith("#"):
             try:
-                _check(line)
+                row = parse_row(line)
             except ValueError:
                 unusable.append(number)
             else:
-                keys.load(line)
-                count += 1
-    return keys, count, unusable
-
-
-def _check(line: str) -> None:
-    asyncssh.import_authorized_keys(line)
-    if re.match(r"(\S*,)?cert-authority[, ]", line):
-        raise ValueError("certificates are not accepted")
+                keys.setdefault(row.key, []).append(row)
+    return keys, unusable
 
 
 def _on_one_line(block: re.Match[str]) -> str:
@@ -81,17 +78,3 @@ def _on_one_line(block: re.Match[str]) -> str:
     except ValueError:
         return block[0]
     return line + "\n" * block[0].count("\n")
-
-
-def _expiry_times(options: Mapping[str, object]) -> list[str]:
-    times = options.get("expiry-time")
-    return times if isinstance(times, list) else []
-
-
-def _has_passed(expiry: str) -> bool:
-    """YYYYMMDD[HHMM[SS]], in local time unless it ends in Z."""
-    try:
-        moment = datetime.strptime(expiry.rstrip("Zz").ljust(14, "0"), "%Y%m%d%H%M%S")
-    except ValueError:
-        return True
-    return (moment.replace(tzinfo=UTC) if expiry[-1] in "Zz" else moment.astimezone()) <= datetime.now(UTC)

@@ -9,6 +9,7 @@ import asyncssh
 
 from dots_server.session.pacing import TokenBucket
 from dots_server.settings import Settings
+from dots_server.ssh.requests import BoundedChannel
 from dots_server.ssh.wire import Wire
 from dots_tui.play.listeners import Listeners
 
@@ -30,8 +31,13 @@ class Ending:
 
 
 class Channel(asyncssh.SSHServerSession[bytes]):
-    def __init__(self, settings: Settings, wire: Wire, on_start: Callable[["Channel"], None]) -> None:
-        self._settings, self._wire, self._on_start = settings, wire, on_start
+    def __init__(
+        self, settings: Settings, wire: Wire, channel: BoundedChannel, on_start: Callable[["Channel"], None]
+    ) -> None:
+        self._settings, self._wire, self._channel, self._on_start = settings, wire, channel, on_start
+        self.meter = wire.meter
+        self.only_waits: Callable[[], bool] = lambda: False
+        """Whether the player is watching, or waiting for a game, and so can spare their place."""
         self._input = bytearray()
         self._input_ended = self._window_full = False
         self._readable, self._writable = asyncio.Event(), asyncio.Event()
@@ -73,8 +79,7 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         await asyncio.sleep(self._pace.borrow(min(size, len(self._input))) if paced else 0)
         data = bytes(self._input[:size])
         del self._input[:size]
-        if len(self._input) < BULK_READ:
-            self._channel.resume_reading()
+        self._channel.consumed(len(data))
         self.last_input = time.monotonic()
         return data
 
@@ -109,10 +114,9 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         else:
             self._writable.set()
 
-    # What follows is called by asyncssh. Subsystems such as SFTP are refused by the base class.
+    # What follows is called by asyncssh.
 
     def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
-        self._channel = chan
         chan.set_write_buffer_limits(HIGH_WATER)
 
     def pty_requested(
@@ -143,8 +147,6 @@ class Channel(asyncssh.SSHServerSession[bytes]):
     def data_received(self, data: bytes, datatype: asyncssh.DataType) -> None:
         self._input += data
         self._readable.set()
-        if len(self._input) >= BULK_READ:
-            self._channel.pause_reading()
 
     def eof_received(self) -> bool:
         self._input_ended = True

@@ -4,17 +4,17 @@ import asyncio
 import itertools
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 import asyncssh
-import structlog
 
 from dots_server.settings import Settings
-from dots_server.ssh.admission import Address, Admission, Route
+from dots_server.ssh.admission import Admission, Route
 from dots_server.ssh.allowed_keys import AllowedKeys
 from dots_server.ssh.channel import HIGH_WATER, Channel, Ending
+from dots_server.ssh.protocol import ALL_FLAGS, Excess, Protocol
+from dots_server.ssh.requests import BoundedChannel
 from dots_server.ssh.wire import Wire
-from dots_server.telemetry import REFUSALS
 from dots_tui.errors import Refused
 from dots_tui.play.listeners import background
 
@@ -24,7 +24,6 @@ GOODBYE_SECONDS = 2.0
 CLOSING_SECONDS = 0.3
 """Time for a client to leave by itself once its sessions are over, so that it reports no error."""
 
-log = structlog.get_logger(__name__)
 _numbers = itertools.count(1)
 
 
@@ -48,13 +47,16 @@ class SshConnection(asyncssh.SSHServer):
         allowed: AllowedKeys | None,
         serve: Serve,
         route: Route,
+        on_login: Callable[["SshConnection"], None],
     ) -> None:
+        self._on_login = on_login
         self._settings, self._admission, self._allowed, self._serve = settings, admission, allowed, serve
         self._route, self.address = route, route.client
         self._number = next(_numbers)
-        self._ssh: asyncssh.SSHServerConnection | None = None
+        self._ssh: Protocol | None = None
         self._candidate: asyncssh.SSHKey | None = None
         self._key: asyncssh.SSHKey | None = None
+        self._key_flags = ALL_FLAGS
         self._channels: list[Channel] = []
         self._sessions: set[asyncio.Task[None]] = set()
         self._logged_in = self._had_session = False
@@ -67,7 +69,19 @@ class SshConnection(asyncssh.SSHServer):
         """Whether the server is private, and this connection has logged in without a key that it allows."""
         if not (self._allowed and self._logged_in):
             return False
-        return not (self._key and self._allowed.allows(self._key, str(self.address)))
+        return not (self._key and self._allowed.allows(self._key, self.address, self._key_flags))
+
+    @property
+    def has_place(self) -> bool:
+        return self._logged_in and not self._ending and not self._closed.is_set()
+
+    @property
+    def waiting_since(self) -> float | None:
+        """The time of its last input, if it has a place and its sessions do nothing but wait or watch."""
+        channels = [channel for channel in self._channels if not channel.closed]
+        if self.has_place and channels and all(channel.only_waits() for channel in channels):
+            return max(channel.last_input for channel in channels)
+        return None
 
     def end(self, ending: Ending) -> None:
         """Lets each session restore its terminal and say why, and then hangs up."""
@@ -119,24 +133,30 @@ class SshConnection(asyncssh.SSHServer):
             channel.check_flow()
         unsent = self._wire.unsent + sum(channel.unsent for channel in self._channels)
         if self._ssh and unsent > self._settings.output_buffer_kb * 1024:
-            note_refusal("not-reading", self.address)
+            self._admission.note_refusal("not-reading", self.address)
             ssh, self._ssh = self._ssh, None
             ssh.abort()
 
     def _turn_away(self) -> NoReturn:
-        note_refusal("private", self.address)
+        self._admission.note_refusal("private", self.address)
+        self._ending = Ending("private", PRIVATE)
         raise asyncssh.DisconnectError(asyncssh.DISC_BY_APPLICATION, PRIVATE)
 
-    # What follows is called by asyncssh. Forwarding of every kind is refused by the base class.
+    # What follows is called by asyncssh. Channels that forward are refused by the base class.
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
-        self._ssh, self._wire = conn, Wire(conn, HIGH_WATER)
+        self._ssh = cast(Protocol, conn)
+        self._wire = Wire(self._ssh, HIGH_WATER)
         self._wire.on_flow = self._check_output
         if self._ending:
             conn.abort()
         self._expect_session()
 
     def connection_lost(self, exc: Exception | None) -> None:
+        if isinstance(exc, Excess):
+            self._admission.note_refusal("excess", self.address, error=exc.reason)
+        elif exc and not isinstance(exc, OSError | asyncssh.ConnectionLost) and not self._ending:
+            self._admission.note_refusal("protocol", self.address, error=type(exc).__name__)
         self._ssh = None
         self._cancel_deadline()
         self._closed.set()
@@ -153,7 +173,8 @@ class SshConnection(asyncssh.SSHServer):
 
     def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
         """Called before any signature is checked, so this proves nothing yet."""
-        acceptable = self._allowed is None or self._allowed.allows(key, str(self.address))
+        self._key_flags = self._ssh.key_flags if self._ssh else 0
+        acceptable = self._allowed is None or self._allowed.allows(key, self.address, self._key_flags)
         self._candidate = key if acceptable else None
         return acceptable
 
@@ -167,23 +188,34 @@ class SshConnection(asyncssh.SSHServer):
             self._turn_away()
         return True
 
+    def password_auth_supported(self) -> bool:
+        return self._allowed is None
+
+    def validate_password(self, username: str, password: str) -> bool:
+        """A client that knows no other way is a guest, whatever it types."""
+        self._candidate = None
+        return True
+
     def auth_completed(self) -> None:
         self._key, self._logged_in = self._candidate, True
+        self._on_login(self)
 
-    def session_requested(self) -> Channel:
+    def session_requested(self) -> tuple[BoundedChannel, Channel]:
         self._channels = [channel for channel in self._channels if not channel.closed]
         try:
             self._admit_session()
         except Refused as refusal:
-            note_refusal(refusal.code, self.address)
+            self._admission.note_refusal(refusal.code, self.address)
             raise asyncssh.ChannelOpenError(asyncssh.OPEN_RESOURCE_SHORTAGE, refusal.message) from None
         self._had_session = True
-        self._channels.append(Channel(self._settings, self._wire, self._start_session))
-        return self._channels[-1]
+        assert self._ssh
+        bounded = BoundedChannel(self._ssh)
+        self._channels.append(Channel(self._settings, self._wire, bounded, self._start_session))
+        return bounded, self._channels[-1]
 
     def _admit_session(self) -> None:
         limit = self._settings.max_channels
-        if self._ending:
+        if self._ending or not self._ssh:
             raise Refused("closing", "This connection is closing.")
         if self.unwelcome:
             raise Refused("private", PRIVATE)
@@ -191,8 +223,3 @@ class SshConnection(asyncssh.SSHServer):
             raise Refused("too-many-channels", f"Too many sessions on one connection (the limit is {limit}).")
         if self._had_session:  # Otherwise one connection could start apps without end.
             self._admission.count_arrival(self.address)
-
-
-def note_refusal(reason: str, address: Address) -> None:
-    REFUSALS.labels(reason).inc()
-    log.info("refused", reason=reason, address=str(address))

@@ -12,6 +12,8 @@ from dots_server.ssh.channel import Channel, Ending
 
 DUMB_TERMS = ("", "dumb", "unknown")
 HISTORY_LINES = 50
+KEYS_AT_ONCE = 16
+"""One key can redraw a whole line, so a run of them is not worked through in one go."""
 INTERRUPTED = Ending("quit", status=130)
 _CURSOR_MOVE = re.compile(r"\x1b\[(\d+)([A-D])")
 
@@ -68,13 +70,19 @@ class Keyboard(Pipe):
             "xterm",  # For a name that it does not know, the editor prints the whole line again at each key.
             channel.size[0],
         )
-        channel.resizes.add(lambda size: self._editor.set_width(size[0]))
+        channel.resizes.add(self._resize)
+        self._keys = ""
 
     async def read(self) -> bytes:
         while not (self._lines or self._ended):
-            data = await super().read()
-            self._ended = not data
-            self._editor.process_input(self._decoder.decode(data), None)
+            await self._channel.drain()
+            await asyncio.sleep(self._channel.meter.rest)
+            if not self._keys:
+                data = await super().read()
+                self._ended, self._keys = not data, self._decoder.decode(data)
+            keys, self._keys = self._keys[:KEYS_AT_ONCE], self._keys[KEYS_AT_ONCE:]
+            with self._channel.meter.running():
+                self._editor.process_input(keys, None)
         lines, self._lines = bytes(self._lines), bytearray()
         return lines
 
@@ -83,6 +91,10 @@ class Keyboard(Pipe):
 
     def write_error(self, text: str) -> None:
         self.write(text)
+
+    def _resize(self, size: tuple[int, int]) -> None:
+        self._editor.set_width(size[0])
+        self._editor.process_input("", None)  # Or the editor would keep each redrawing until the next key.
 
     # What follows is called by the editor.
 

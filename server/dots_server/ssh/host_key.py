@@ -1,5 +1,7 @@
 """The key by which clients know this server. It is made once and never replaced."""
 
+import errno
+import fcntl
 import os
 import tempfile
 from contextlib import suppress
@@ -8,6 +10,8 @@ from pathlib import Path
 import asyncssh
 
 from dots_tui.errors import Refused
+
+_NO_HARD_LINKS = (errno.EPERM, errno.EACCES, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP, errno.EMLINK)
 
 
 def load_host_key(path: Path) -> asyncssh.SSHKey:
@@ -26,11 +30,31 @@ def load_host_key(path: Path) -> asyncssh.SSHKey:
 
 
 def _create(path: Path) -> None:
-    """A link appears whole or not at all, and of processes that start together only the first makes it."""
+    """The key appears whole or not at all, and of processes that start together only the first makes it."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.") as draft:  # Mode 600.
-        draft.write(asyncssh.generate_private_key("ssh-ed25519").export_private_key())
-        draft.flush()
-        os.fsync(draft.fileno())
-        with suppress(FileExistsError):
-            os.link(draft.name, path)
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")  # Mode 600.
+    try:
+        with os.fdopen(descriptor, "wb") as draft:
+            draft.write(asyncssh.generate_private_key("ssh-ed25519").export_private_key())
+            draft.flush()
+            os.fsync(descriptor)
+        os.link(name, path)
+    except FileExistsError:
+        pass
+    except OSError as error:
+        if error.errno not in _NO_HARD_LINKS:
+            raise
+        _rename_unless_taken(Path(name), path)
+    finally:
+        Path(name).unlink(missing_ok=True)
+
+
+def _rename_unless_taken(draft: Path, path: Path) -> None:
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        with suppress(OSError):  # Without locks either, processes must not make their first start together.
+            fcntl.flock(folder, fcntl.LOCK_EX)
+        if not path.exists():
+            draft.rename(path)
+    finally:
+        os.close(folder)

@@ -7,6 +7,8 @@ from collections.abc import Callable
 
 from dots_server.ssh.channel import Channel, Ending
 
+WAITING_FACTOR = 4
+
 
 def _span(seconds: float) -> str:
     count, unit = (round(seconds / 60), "minute") if seconds >= 120 else (math.ceil(seconds), "second")
@@ -16,7 +18,7 @@ def _span(seconds: float) -> str:
 async def watch_idle(
     channel: Channel, limit: float, waiting: Callable[[], bool], warn: Callable[[str], None]
 ) -> None:
-    """Time spent waiting for other people does not count."""
+    """Time spent waiting for other people counts only towards a longer limit."""
     notice = min(60.0, limit / 2)
     active_at = time.monotonic()
     warned_at: float | None = None
@@ -24,7 +26,10 @@ async def watch_idle(
     while True:
         await asyncio.sleep(notice / 6)
         now, is_waiting = time.monotonic(), waiting()
-        active_at = now if is_waiting or was_waiting else max(active_at, channel.last_input)
+        excused_until = channel.last_input + (WAITING_FACTOR - 1) * limit
+        active_at = max(active_at, channel.last_input)
+        if is_waiting or was_waiting:
+            active_at = max(active_at, min(now, excused_until))
         was_waiting = is_waiting
         if warned_at is None or warned_at < active_at:
             warned_at = None
@@ -32,5 +37,6 @@ async def watch_idle(
                 warned_at = now
                 warn(f"Still there? Without input you will be disconnected in {_span(notice)}.")
         elif now - warned_at >= notice:
-            line = f"Disconnected after {_span(limit)} without input. Your game is saved."
+            quiet = limit * (WAITING_FACTOR if active_at >= excused_until else 1)
+            line = f"Disconnected after {_span(quiet)} without input. Your game is saved."
             return channel.end(Ending("idle", line))

@@ -13,17 +13,19 @@ from dots_server.settings import Network, Settings
 from dots_server.ssh.admission import ADDRESS_BANNED, Admission, Route, plain_address
 from dots_server.ssh.allowed_keys import AllowedKeys
 from dots_server.ssh.channel import Ending
-from dots_server.ssh.connection import GOODBYE_SECONDS, PRIVATE, Serve, SshConnection, note_refusal
+from dots_server.ssh.connection import GOODBYE_SECONDS, PRIVATE, Serve, SshConnection
+from dots_server.ssh.meter import Meter
+from dots_server.ssh.protocol import Protocol
 from dots_server.ssh.proxy import read_route
 from dots_tui.errors import Refused
 from dots_tui.play.listeners import background
 
 SOFTWARE = "Dots"
-INPUT_WINDOW = 64 * 1024
 ACCEPT_GAP = 0.005
 PROXY_HEADER_SECONDS = 5
 KEY_CHECK_SECONDS = 1
 SHUTDOWN = Ending("shutdown", "The server is shutting down. Your game is saved; connect again in a moment.")
+GAVE_WAY = Ending("gave-way", "The server is full, so your place went to a player. Connect again later.")
 
 log = structlog.get_logger(__name__)
 
@@ -47,7 +49,7 @@ class Listener:
         self, settings: Settings, host_key: asyncssh.SSHKey, allowed: AllowedKeys | None, serve: Serve
     ) -> None:
         self._settings, self._allowed, self._serve = settings, allowed, serve
-        self._admission = Admission(settings)
+        self._admission = Admission(settings, lambda: len(self._waiting()))
         self._connections: set[SshConnection] = set()
         self._arrivals: set[asyncio.Task[None]] = set()
         self._loops: list[asyncio.Task[None]] = []
@@ -59,10 +61,6 @@ class Listener:
             encryption_algs="chacha20-poly1305@openssh.com,aes*-gcm@openssh.com,aes*-ctr",
             compression_algs=None,
             gss_host=None,
-            agent_forwarding=False,
-            encoding=None,
-            line_editor=False,
-            window=INPUT_WINDOW,
             login_timeout=0,  # A connection keeps its own, which tells the client why.
             keepalive_interval=settings.keepalive_seconds,
             keepalive_count_max=3,
@@ -89,6 +87,22 @@ class Listener:
         for connection in self._connections:
             if self._admission.is_banned(connection.address):
                 connection.end(Ending("banned", ADDRESS_BANNED))
+
+    def _waiting(self) -> dict[SshConnection, float]:
+        return {one: since for one in self._connections if (since := one.waiting_since) is not None}
+
+    def _make_room(self, newcomer: SshConnection) -> None:
+        """Not before its login, so that neither a port scan nor a stranger to a private server costs a place."""
+        if sum(one.has_place for one in self._connections) <= self._settings.max_connections:
+            return
+        if waiting := self._waiting():
+            min(waiting, key=lambda one: (-self._admission.places_of(one.address), waiting[one])).end(
+                GAVE_WAY
+            )
+        else:
+            full = self._admission.full()
+            self._admission.note_refusal(full.code, newcomer.address)
+            newcomer.end(Ending("refused", full.message))
 
     async def _follow_allowed_keys(self, allowed: AllowedKeys) -> None:
         while True:
@@ -125,20 +139,22 @@ class Listener:
                     if relayed is None:  # The proxy's own health check, which must not use up any limit.
                         return await _refuse(sock, "This server is up.")
                     route = relayed
-                with self._admission.place_for(route.client):
-                    await self._speak_ssh(sock, route)
+                with self._admission.place_for(route.client) as meter:
+                    await self._speak_ssh(sock, route, meter)
             except Refused as refusal:
-                note_refusal(refusal.code, route.client)
+                self._admission.note_refusal(refusal.code, route.client)
                 await _refuse(sock, refusal.message)
 
-    async def _speak_ssh(self, sock: socket.socket, route: Route) -> None:
-        connection = SshConnection(self._settings, self._admission, self._allowed, self._serve, route)
+    async def _speak_ssh(self, sock: socket.socket, route: Route, meter: Meter) -> None:
+        connection = SshConnection(
+            self._settings, self._admission, self._allowed, self._serve, route, self._make_room
+        )
         self._connections.add(connection)
         try:
-            with suppress(asyncssh.Error):
-                own = socket.socket(fileno=sock.detach())
-                await asyncssh.run_server(own, options=self._options, server_factory=lambda: connection)
-                await connection.finished()
+            await asyncio.get_running_loop().connect_accepted_socket(
+                lambda: Protocol(self._options, connection, meter), socket.socket(fileno=sock.detach())
+            )
+            await connection.finished()
         finally:
             self._connections.discard(connection)
 

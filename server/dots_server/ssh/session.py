@@ -24,6 +24,7 @@ from dots_tui.headless import run_headless
 from dots_tui.play.accounts.account import Account
 from dots_tui.play.backend import Backend
 from dots_tui.play.services import Services
+from dots_tui.text.reply import notice
 from dots_tui.ui.app import DotsApp
 from dots_tui.ui.paint.depth import depth_of
 
@@ -65,10 +66,12 @@ class Session:
         self._log = log.bind(connection=caller.number, address=str(caller.route.client), key=caller.key)
         self._warn: Callable[[str], None] = channel.say
         self._app: ServedApp | None = None
+        self._json_console: Pipe | None = None
 
     async def run(self) -> None:
         channel, began = self._channel, time.monotonic()
         self._account.endings.add(lambda line: channel.end(Ending("removed", line)))
+        channel.only_waits = lambda: self._online.waiting and not self._online.inbox.playing
         idle = watch_idle(
             channel, self._settings.idle_seconds, lambda: self._online.waiting, lambda line: self._warn(line)
         )
@@ -128,12 +131,16 @@ class Session:
             else Keyboard(channel, limit)
         )
         self._warn = lambda line: console.write_error(f"{line}\n")
+        if command.name == "text" and command.json:
+            self._json_console = console
         if channel.term is None and channel.command and command.name == "play":
             channel.say(NO_TERMINAL)
         status = await run_headless(command, self._services, console, limit)
         return Ending("refused" if status else "quit", status=status)
 
     def _say_goodbye(self, ending: Ending) -> None:
+        if self._json_console and ending.reason == "shutdown":
+            self._json_console.write(notice("stopping", ending.line).render(as_json=True))
         if ending.line:
             self._channel.say(ending.line)
         # Text mode gave the code in its greeting.

@@ -1,6 +1,13 @@
+from base64 import b64encode
+from contextlib import nullcontext
+from hashlib import sha256
+
 import asyncssh
 import pytest
+from asyncssh.packet import String
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from dots_server.ssh.key_rows import TOUCHED, VERIFIED
 from tests.support.clients import connect, new_key
 from tests.support.listening import listening, who
 
@@ -90,3 +97,57 @@ async def test_nothing_but_a_session_is_on_offer(bare_port, tmp_path):
         await who(connection)
         (channel,) = connection._channels.values()
         assert not await channel._make_request(b"auth-agent-req@openssh.com")
+
+
+def fido_key(flags):
+    """A security key in software: it signs as a real one does, vouching for these flags."""
+    secret, vouched = Ed25519PrivateKey.generate(), bytes([flags]) + bytes(4)
+    kind = b"sk-ssh-ed25519@openssh.com"
+    public = String(kind) + String(secret.public_key().public_bytes_raw()) + String("ssh:")
+
+    class Token(asyncssh.SSHKeyPair):
+        def sign(self, data):
+            signature = secret.sign(sha256(b"ssh:").digest() + vouched + sha256(data).digest())
+            return String(kind) + String(signature) + vouched
+
+    return Token(kind, kind, [kind], [kind], public, None), kind + b" " + b64encode(public)
+
+
+async def test_a_fido_key_that_asks_for_no_touch_is_an_identity(bare_port):
+    token, line = fido_key(flags=0)
+    async with connect(bare_port, token) as connection:
+        assert (await who(connection))[0] == asyncssh.import_public_key(line).get_fingerprint()
+
+
+@pytest.mark.parametrize(
+    ("options", "flags", "admitted"),
+    [
+        (b"", TOUCHED, True),
+        (b"", 0, False),
+        (b"no-touch-required", 0, True),
+        (b"verify-required", TOUCHED, False),
+        (b"verify-required", TOUCHED | VERIFIED, True),
+    ],
+)
+async def test_on_a_private_server_the_row_says_what_a_fido_key_must_vouch_for(
+    tmp_path, options, flags, admitted
+):
+    token, line = fido_key(flags)
+    (tmp_path / "allowed").write_bytes(options + b" " + line)
+    async with listening(allowed_keys=tmp_path / "allowed") as listener:
+        with nullcontext() if admitted else pytest.raises(asyncssh.DisconnectError, match="private"):
+            connection = await connect(listener.port, token, password="")
+            assert (await who(connection))[0] == asyncssh.import_public_key(line).get_fingerprint()
+
+
+async def test_a_password_after_an_offered_key_gives_a_guest(bare_port):
+    borrowed = offered_without_its_private_half(new_key())
+    async with connect(bare_port, borrowed, password="x", preferred_auth="publickey,password") as connection:
+        assert (await who(connection))[0] == "guest"
+
+
+async def test_a_private_server_takes_no_password(tmp_path):
+    new_key().write_public_key(tmp_path / "allowed")
+    async with listening(allowed_keys=tmp_path / "allowed") as listener:
+        with pytest.raises(asyncssh.PermissionDenied):
+            await connect(listener.port, username="me", password="x", preferred_auth="password")

@@ -1,4 +1,8 @@
+import errno
+import os
 from concurrent.futures import ThreadPoolExecutor
+from ipaddress import ip_address
+from unittest import mock
 
 import asyncssh
 import pytest
@@ -24,9 +28,13 @@ def line_of(key):
 
 
 LINE = line_of(KEY)
+HERE = ip_address("192.0.2.7")
 
 
-def test_the_host_key_is_made_once_however_many_ask_at_once(tmp_path):
+@pytest.mark.parametrize("hard_links", [True, False])
+def test_the_host_key_is_made_once_however_many_ask_at_once(tmp_path, monkeypatch, hard_links):
+    if not hard_links:
+        monkeypatch.setattr(os, "link", mock.Mock(side_effect=OSError(errno.EPERM, "As on FAT")))
     path = tmp_path / "new" / "host_key"
     with ThreadPoolExecutor(8) as threads:
         keys = list(threads.map(load_host_key, [path] * 16))
@@ -65,19 +73,44 @@ def allowed(tmp_path, content):
         f'restrict,command="echo a b",no-pty {LINE} work',
         f'from="192.0.2.0/24",expiry-time="29990101" {LINE}',
         f'ssh-ed25519 AAAAcut-off\ncommand="open {LINE}\n{LINE}',
+        f'expiry-time="20200101" {LINE}\nexpiry-time="29990101Z" {LINE}',
+        f'from="10.*" {LINE}\nFROM="192.0.2.?,!192.0.2.8",No-Pty {LINE}',
+        f'command="say \\"a, b\\" c:\\dir",expiry-time="299901010000UTC" {LINE}',
         KEY.export_public_key("rfc4716").decode().replace("\n", "\r\n"),
     ],
 )
 def test_allowed_keys_as_people_write_them(tmp_path, content):
     keys = allowed(tmp_path, content)
-    assert keys.allows(KEY.convert_to_public(), "192.0.2.7")
-    assert not keys.allows(new_key().convert_to_public(), "192.0.2.7")
+    assert keys.allows(KEY.convert_to_public(), HERE)
+    assert not keys.allows(new_key().convert_to_public(), HERE)
 
 
-@pytest.mark.parametrize("prefix", ["#", 'from="10.*"', 'expiry-time="20200101"', "cert-authority"])
+@pytest.mark.parametrize(
+    "prefix",
+    [
+        "#",
+        "# a\u2028",
+        'from="10.*"',
+        'From="10.0.0.0/8"',
+        'from="*,!192.0.2.0/24"',
+        'from="!10.*"',
+        'from="192.0.2.7/24"',
+        'from=""',
+        "from=192.0.2.7",
+        'from="*",from="*"',
+        'form="10.*"',
+        'expiry-time="20200101"',
+        'Expiry-Time="20200101"',
+        'expiry-time="20200101",expiry-time="29990101"',
+        'expiry-time="2999"',
+        "cert-authority",
+        "Cert-Authority",
+        'principals="ada"',
+    ],
+)
 def test_a_key_that_is_commented_out_or_restricted_is_not_allowed(tmp_path, prefix):
     assert not allowed(tmp_path, f"{prefix} {LINE}\n{line_of(new_key())}").allows(
-        KEY.convert_to_public(), "192.0.2.7"
+        KEY.convert_to_public(), HERE
     )
 
 

@@ -142,3 +142,15 @@ async def test_piped_commands_let_other_tasks_run_between_them(port):
         await asyncio.sleep(0)
         per_turn.append(client.raw.count(b"\n") - before)
     assert max(per_turn) < 20
+
+
+@pytest.mark.parametrize(
+    ("address", "invited"),
+    [
+        ("dots.example.org", "ssh -t -p {port} dots.example.org"),
+        ("dots.example.org:22", "ssh -t dots.example.org"),
+    ],
+)
+async def test_a_bare_public_address_keeps_the_port_that_was_dialled(tmp_path, sqlite_url, address, invited):
+    async with server_here(tmp_path, database=sqlite_url, public_address=address) as port:
+        assert f"{invited.format(port=port)} room den" in (await run(port, "room den")).stdout
