@@ -4,6 +4,7 @@ import asyncio
 import doctest
 import re
 import sys
+from contextlib import AsyncExitStack
 from pathlib import Path
 
 import pytest
@@ -11,26 +12,45 @@ import pytest
 from dots_tui.text.account_verbs import AccountVerbs
 from dots_tui.text.game_verbs import GameVerbs
 from dots_tui.text.online_verbs import OnlineVerbs
-from tests.support.databases import require_program
-from tests.support.server import server_here
+from tests.support.clients import new_key
+from tests.support.openssh import ssh_command
+from tests.support.server import ServerProcess, until
 
 ROOT = Path(__file__).parents[1]
 TEXT_MODE = (ROOT / "docs/text-mode.md").read_text(encoding="utf-8")
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+HOLD_BACK = """
+import itertools, pathlib, random, time
+def choice(lines, count=itertools.count(1)):
+    while next(count) >= 10 and not pathlib.Path("go-on").exists():
+        pathlib.Path("held").touch()
+        time.sleep(0.01)
+    return lines[0]
+random.choice = choice
+"""
 
 
-async def test_two_of_the_manuals_bots_play_each_other(tmp_path):
-    require_program("ssh")
+@pytest.mark.parametrize("ending", ["stop", "kill"])
+async def test_the_manuals_bots_play_each_other_across_a_restart(tmp_path, sqlite_url, ending):
+    """One has a key and the other is a guest. Each holds back its tenth line until the server has gone."""
     bot = re.search(r"```python\n(.*?)```", TEXT_MODE, re.S)[1]
-    options = ["-F/dev/null", "-oStrictHostKeyChecking=no", "-oUserKnownHostsFile=/dev/null"]
-    async with server_here(tmp_path) as port:
-        command = [sys.executable, "-c", bot, *options, f"-p{port}", "guest@127.0.0.1"]
-        bots = [
-            await asyncio.create_subprocess_exec(*command, stdout=asyncio.subprocess.PIPE) for _ in range(2)
-        ]
+    new_key().write_private_key(tmp_path / "id")
+    (tmp_path / "id").chmod(0o600)
+    pipe, bots = asyncio.subprocess.PIPE, []
+    async with ServerProcess(tmp_path, database=sqlite_url) as server, AsyncExitStack() as running:
+        for user in "ada", "guest":
+            _, *options = ssh_command(server.port, tmp_path, f"{user}@127.0.0.1")
+            command = [sys.executable, "-c", HOLD_BACK + bot, *options]
+            bots.append(await asyncio.create_subprocess_exec(*command, stdout=pipe, cwd=tmp_path))
+            running.callback(lambda one=bots[-1]: one.returncode is None and one.kill())
+        await until((tmp_path / "held").exists)
+        await getattr(server, ending)()
+        (tmp_path / "go-on").touch()
+        await server.start()
         first, second = [(await one.communicate())[0].decode() for one in bots]
-    score = re.fullmatch(r"Game \d+ ended by boxes \[(\d+), (\d+)\]\n", first)
+    score = re.fullmatch(r"Game 1 ended by boxes \[(\d+), (\d+)\]\n", first)
     assert first == second and int(score[1]) + int(score[2]) == 25
+    assert [one.returncode for one in bots] == [0, 0]
 
 
 def test_the_python_example_runs():
