@@ -100,7 +100,8 @@ class WorkerProcess:
                 missed = 0
                 self._on_ready(self)
             elif isinstance(message, Exception):
-                return _log.warning("An engine worker ended: %r", message)
+                _log.warning("An engine worker ended: %r", message)
+                return
             else:
                 _log.error("An engine worker failed:\n%s", message)
         _log.warning("An engine worker hung, and is replaced")

@@ -54,7 +54,14 @@ def test_constraints_pin_every_dependency_to_an_allowed_version_and_hold_nothing
     pins = dict(line.split("==") for line in lines)
     project = PYPROJECT["project"]
     for wanted in map(Requirement, project["dependencies"] + project["optional-dependencies"]["postgres"]):
-        assert pins[canonicalize_name(wanted.name)] in wanted.specifier
+        if not wanted.marker or wanted.marker.evaluate({"sys_platform": "linux"}):
+            assert pins[canonicalize_name(wanted.name)] in wanted.specifier
+
+
+@pytest.mark.parametrize("name", ["asyncssh", "cryptography", "llvmlite", "numba", "textual"])
+def test_a_dependency_whose_insides_are_used_has_an_upper_bound(name):
+    everywhere = [one for one in map(Requirement, PYPROJECT["project"]["dependencies"]) if not one.marker]
+    assert "<" in {bound.operator for one in everywhere if one.name == name for bound in one.specifier}
 
 
 def test_the_image_gets_what_the_wheel_is_built_from_and_does_not_run_as_root():
