@@ -72,6 +72,10 @@ class SshConnection(asyncssh.SSHServer):
         return not (self._key and self._allowed.allows(self._key, self.address, self._key_flags))
 
     @property
+    def leaving(self) -> bool:
+        return self._ending is not None
+
+    @property
     def has_place(self) -> bool:
         return self._logged_in and not self._ending and not self._closed.is_set()
 

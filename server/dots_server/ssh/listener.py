@@ -49,7 +49,7 @@ class Listener:
         self, settings: Settings, host_key: asyncssh.SSHKey, allowed: AllowedKeys | None, serve: Serve
     ) -> None:
         self._settings, self._allowed, self._serve = settings, allowed, serve
-        self._admission = Admission(settings, lambda: len(self._waiting()))
+        self._admission = Admission(settings, self._spare_places)
         self._connections: set[SshConnection] = set()
         self._arrivals: set[asyncio.Task[None]] = set()
         self._loops: list[asyncio.Task[None]] = []
@@ -90,6 +90,9 @@ class Listener:
 
     def _waiting(self) -> dict[SshConnection, float]:
         return {one: since for one in self._connections if (since := one.waiting_since) is not None}
+
+    def _spare_places(self) -> int:
+        return len(self._waiting()) + sum(one.leaving for one in self._connections)
 
     def _make_room(self, newcomer: SshConnection) -> None:
         """Not before its login, so that neither a port scan nor a stranger to a private server costs a place."""

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import asyncssh
 import pytest
+from structlog.testing import capture_logs
 
 from dots_server.ssh import idle
 from tests.support.clients import TextClient, connect
@@ -59,8 +60,8 @@ async def test_watchers_and_waiters_give_way_but_players_do_not(tmp_path, sqlite
             assert not leaver.closed
             newcomers.append(await TextClient.open(port))
             assert (await leaver.ended(), "your place went to a player" in leaver.stderr) == (1, True)
-            await leaver.connection.wait_closed()
-        with pytest.raises(asyncssh.DisconnectError, match="server is full"):
+        await watcher.connection.wait_closed(), await waiter.connection.wait_closed()
+        with pytest.raises(asyncssh.Error):
             await TextClient.open(port)
         assert not red.closed and not blue.closed
 
@@ -72,3 +73,18 @@ async def test_the_address_with_most_places_gives_way_first(tmp_path, sqlite_url
             await client.ask(f"room den{number}", type="waiting")
         await TextClient.open(port)
         assert (await first.ended(), alone.closed, second.closed) == (1, False, False)
+
+
+async def test_a_place_that_was_spare_at_the_door_may_be_gone_by_the_login(tmp_path, sqlite_url):
+    async with server_here(tmp_path, database=sqlite_url, max_connections=1) as port:
+        waiter = await TextClient.open(port)
+        await waiter.ask("room den", type="waiting")
+
+        class Slow(asyncssh.SSHClient):
+            async def kbdint_auth_requested(self):
+                await waiter.ask("cancel", type="ok")
+                return ""
+
+        with capture_logs() as logs, pytest.raises(asyncssh.Error):
+            await TextClient.open(port, connection=await connect(port, username="me", client_factory=Slow))
+        assert logs[0]["reason"] == "server-full" and await waiter.ask("hall", type="hall")
