@@ -83,6 +83,7 @@ class Session:
             await asyncio.wait(tasks)
             self._say_goodbye(ending)
         finally:
+            channel.only_waits = lambda: False  # The channel may outlive the app, and must not keep it.
             await self._services.close()
             channel.exit(channel.ending.result().status)
         SESSIONS_ENDED.labels(ending.reason).inc()
