@@ -96,7 +96,7 @@ class Screen:
     @property
     def restored(self):
         """Main screen, cursor on, mouse off, no bracketed paste, and lines wrap."""
-        on, off = (25, 7), (1049, 1000, 1006, 2004)
+        on, off = (25, 7), (1049, 1000, 1003, 1006, 2004)
         last = {
             mode: self.raw.rfind(b"\x1b[?%dh" % mode) > self.raw.rfind(b"\x1b[?%dl" % mode)
             for mode in on + off

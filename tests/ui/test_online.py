@@ -148,7 +148,7 @@ async def test_a_key_meant_for_the_computer_draws_nothing_in_the_game_that_inter
 async def test_quick_play_says_whether_it_is_rated(ada, visit, size):
     async with playing(ada, size=size) as user, playing(await visit(), size=size) as guest:
         await user.press("o", "p")
-        assert user.shows("Rated, if your opponent has a key.")
+        assert user.shows("Usually rated: not against guests")
         await user.tap("none")
         assert user.shows("Casual: rated is 5×5 with a clock.")
         await guest.press("o", "p")
@@ -270,7 +270,7 @@ async def test_a_rated_game_reaches_the_leaderboard_and_the_profile(ada, bo):
     async with playing(ada) as user:
         await user.sees("Resign")
         seat = await bo.online.seat(bo.online.inbox.game_id)
-        await play_out([user.page.seat, seat], 2)
+        await play_out([user.page.seat, seat], 10)
         await seat.resign()
         await user.sees("Rating +")
         await user.press("v", "f", "r")

@@ -5,9 +5,10 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from dots_tui.play.online.records import Offer
-from dots_tui.play.online.wording import describe_terms
+from dots_tui.play.online.wording import describe_terms, marked
 from dots_tui.ui.cards.card import Card
 from dots_tui.ui.surface import refusable
+from dots_tui.ui.widgets.words import Words
 
 
 class ChallengeCard(Card):
@@ -22,9 +23,20 @@ class ChallengeCard(Card):
     def __init__(self, offer: Offer) -> None:
         rematch = offer.kind == "rematch"
         asks = "wants a rematch" if rematch else "challenges you"
-        text = [(offer.name, "$bright bold"), (f" {asks}.\n", ""), (describe_terms(offer.terms), "$muted")]
+        text = [
+            (marked(offer.name, offer.bot), "$bright bold"),
+            (f" {asks}.\n", ""),
+            (describe_terms(offer.terms), "$muted"),
+        ]
         super().__init__("Rematch" if rematch else "Challenge", text)
         self.offer = offer
+
+    def on_mount(self) -> None:
+        self.attempt(self._say_stakes, "stakes")
+
+    async def _say_stakes(self) -> None:
+        stakes = await self.services.need_online().stakes_of(self.offer)
+        self.query(Words).first().show([*self.text, (f" · {stakes}", "$muted")])
 
     @refusable
     async def action_accept(self) -> None:

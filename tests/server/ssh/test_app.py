@@ -135,7 +135,10 @@ async def test_an_address_ban_ends_the_app(port, database):
 
 
 async def test_an_exception_in_one_app_is_explained_and_touches_nobody_else(port, monkeypatch):
-    monkeypatch.setattr(HomeScreen, "_open_hall", lambda _: 1 / 0)
+    opens = HomeScreen.action_open
+    monkeypatch.setattr(
+        HomeScreen, "action_open", lambda _, name: 1 / 0 if name == "hall" else opens(_, name)
+    )
     bystander, terminal = await Terminal.open(port), await Terminal.open(port)
     await terminal.tap_on("Hall of Fame")
     assert (await terminal.ended(), terminal.restored) == (1, True)

@@ -19,7 +19,7 @@ async def probes():
 async def test_keys_and_taps_arrive_and_the_terminal_is_restored(probes):
     terminal, app = await probes.open()
     assert b"\x1b[?1000h" in terminal.raw
-    assert b"\x1b[?1003h" not in terminal.raw  # Reports of every movement of the mouse.
+    assert b"\x1b[?1003h" in terminal.raw
     terminal.tap(2, 0)
     terminal.type(f"a{UP}")
     await until(lambda: app.keys == ["a", "up"] and app.clicks == [(2, 0)])

@@ -9,11 +9,12 @@ from textual.binding import Binding, BindingType
 from dots_tui.notation.words import day
 from dots_tui.play.archive import PAGE
 from dots_tui.play.learn import wording
+from dots_tui.play.online.wording import marked_names
 from dots_tui.play.records import GameRecord, HallRow
 from dots_tui.ui.screens.learn.replay import ReplayScreen
 from dots_tui.ui.screens.page import ColumnPage
 from dots_tui.ui.surface import refusable
-from dots_tui.ui.text import Span, Text
+from dots_tui.ui.text import Text, width_of
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
 from dots_tui.ui.widgets.preview import Preview
 from dots_tui.ui.widgets.rows import Highlighted, Picked
@@ -21,7 +22,7 @@ from dots_tui.ui.widgets.table import Column, Table
 from dots_tui.ui.widgets.words import Words
 
 _DETAILED = range(60, 1000)
-_HOW = {"resign": "resign", "time": "time", "abandoned": "left", "void": ""}
+_OUTCOME_STYLES = {"Won": "$success bold", "Lost": "$error bold", "Red": "$red", "Blue": "$blue"}
 
 
 class GameList(ColumnPage):
@@ -49,12 +50,11 @@ class GameList(ColumnPage):
 
     def update_body(self) -> None:
         cells = {record.id: _cells(record, self.player_id) for record in self.records}
+        outcome_width = max((width_of(row[0]) for row in cells.values()), default=0)
         columns = [
-            Column(
-                "Result", max((sum(len(part[0]) for part in row[0]) for row in cells.values()), default=6)
-            ),
+            Column("Result", outcome_width),
             Column("Opponent"),
-            Column("Game", 11),
+            Column("Game", 11, shown=range(44 if outcome_width > 12 else 0, 1000)),
             Column("Date", 10, "right", _DETAILED),
             Column("ID", 7, "right", _DETAILED),
         ]
@@ -74,23 +74,14 @@ class GameList(ColumnPage):
 
 def _cells(record: GameRecord, player_id: int) -> list[Text]:
     mine = int(record.player_ids[0] != player_id)
-    score = record.game.score
-    how = _HOW.get(record.reason or "", f"{score[mine]}-{score[1 - mine]}")
+    word, _, rest = wording.outcome(record, player_id).partition(" ")
     return [
-        [_outcome(record, mine + 1), (f" {how}", "")],
-        "a friend" if record.opponent == "friend" else record.names[1 - mine],
+        [(word, _OUTCOME_STYLES.get(word, "$muted")), (f" {rest}", "")],
+        "a friend" if record.opponent == "friend" else marked_names(record)[1 - mine],
         [(wording.occasion(record), "$muted")],
         [(day(record.finished_at or 0), "$muted")],
         [(str(record.id), "$dim")],
     ]
-
-
-def _outcome(record: GameRecord, side: int) -> Span:
-    if not record.winner:
-        return "Void" if record.reason == "void" else "Draw", "$muted"
-    if record.opponent == "friend":
-        return ("Red", "$red") if record.winner == 1 else ("Blue", "$blue")
-    return ("Won", "$success bold") if record.winner == side else ("Lost", "$error bold")
 
 
 class GamesScreen(GameList):

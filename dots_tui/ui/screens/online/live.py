@@ -3,6 +3,7 @@
 import math
 import time
 from dataclasses import replace
+from functools import partial
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -12,7 +13,7 @@ from dots_tui.play.games.seat import Seat
 from dots_tui.play.online.ports import LiveSeat
 from dots_tui.play.online.records import Offer
 from dots_tui.play.online.terms import Terms
-from dots_tui.play.online.wording import describe_terms, stakes
+from dots_tui.play.online.wording import describe_terms, marked_names, stakes
 from dots_tui.rules import other
 from dots_tui.ui.cards.question import Question
 from dots_tui.ui.screens.game import LEAVE
@@ -44,6 +45,8 @@ class LiveScreen(StoredGameScreen):
         super().__init__()
         self.game_id = game_id
         self._now = time.time()
+        self._stakes: dict[int, str] = {}
+        """Of the rematches that were offered."""
 
     async def sit(self) -> Seat:
         return await self.services.need_online().seat(self.game_id)
@@ -60,6 +63,9 @@ class LiveScreen(StoredGameScreen):
 
     def update_body(self) -> None:
         super().update_body()
+        if (offer := self.rematch_offer()) and offer.id not in self._stakes:
+            self._stakes[offer.id] = ""
+            self.attempt(partial(self._ask_stakes, offer), "stakes")
         turn, clocks, claim_at = self.state.record.turn, self.state.clocks_ms(self._now), self.state.claim_at
         # Wake just as a figure on the screen changes, and not at all if none will.
         left = [clocks[turn - 1] / 1000] if clocks and turn else []
@@ -150,13 +156,10 @@ class LiveScreen(StoredGameScreen):
         if clocks and (control := self._terms().clock):
             ms = clocks[side - 1]
             player = replace(player, clock=ClockFace(clock_face(ms), ms / control.base_ms, ms < LOW_TIME_MS))
-        if side in self._away():
-            return replace(player, detail=[("away", "$error")])
-        return (
-            replace(player, detail="bot")
-            if self.state.record.bots[side - 1] and side != self.state.you
-            else player
-        )
+        return replace(player, detail=[("away", "$error")]) if side in self._away() else player
+
+    def names(self) -> tuple[str, str]:
+        return marked_names(self.state.record) if self.state.record.live else super().names()
 
     def update_panel(self) -> None:
         super().update_panel()
@@ -213,6 +216,10 @@ class LiveScreen(StoredGameScreen):
         offers = self.services.need_online().inbox.challenges
         return next((offer for offer in offers if offer.kind == "rematch" and offer.player_id == rival), None)
 
+    async def _ask_stakes(self, offer: Offer) -> None:
+        self._stakes[offer.id] = await self.services.need_online().stakes_of(offer)
+        self.update_view()
+
     def _offered_rematch(self) -> bool:
         offer = self.services.need_online().inbox.offer
         return offer is not None and offer.kind == "rematch"
@@ -231,6 +238,9 @@ class LiveScreen(StoredGameScreen):
             rows.append((f"Rating {change:+}", "$success" if change >= 0 else "$error"))
         if offer := self.rematch_offer():
             rows.append((f"{offer.name} wants a rematch.", "$accent bold"))
+            rows += (
+                [(f"It would be {self._stakes[offer.id]}.", "$muted")] if self._stakes.get(offer.id) else []
+            )
         elif you and self._offered_rematch():
             rows.append(("Rematch offered. Waiting...", "$accent"))
         return [("\n" * bool(index) + text, style) for index, (text, style) in enumerate(rows)]

@@ -9,7 +9,7 @@ from textual.containers import Container, Horizontal
 
 from dots_tui.play.accounts.identity import new_code
 from dots_tui.play.online.records import ListedGame, Lobby, Offer, Person
-from dots_tui.play.online.wording import describe_terms
+from dots_tui.play.online.wording import describe_terms, marked
 from dots_tui.play.overview import glimpse
 from dots_tui.ui.cards.terms import NamedTermsCard, QuickPlayCard
 from dots_tui.ui.screens.hall import HallScreen
@@ -108,7 +108,7 @@ class LobbyScreen(ColumnPage):
         deed = ("yours", "$dim") if mine else (" play", "$success bold")
         terms = (f"{describe_terms(offer.terms)} ", "$muted")
         return Row(
-            [(offer.name, "$blue" if mine else "$bright")],
+            [(marked(offer.name, offer.bot), "$blue" if mine else "$bright")],
             [terms, deed],
             ("mine" if mine else "offer", offer.id),
         )
@@ -164,7 +164,7 @@ class LobbyScreen(ColumnPage):
 
 
 def _game_row(game: ListedGame) -> Row:
-    first, second = game.names
+    first, second = map(marked, game.names, game.bots)
     streak = game.kind == "streak"
     names: Text = [(second, "$blue")] if streak else [(first, "$red"), (" v ", "$dim"), (second, "$blue")]
     detail = f"Streak {game.streak}" if streak else describe_terms(game.terms)

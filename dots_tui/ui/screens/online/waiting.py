@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Center
 
-from dots_tui.play.accounts.names import clean_name
+from dots_tui.play.accounts.names import tidy_name
 from dots_tui.play.online.records import Offer
 from dots_tui.play.online.terms import Terms, parse_room_code
 from dots_tui.play.online.wording import describe_terms
@@ -35,7 +35,7 @@ async def enter_room(host: Host, terms: Terms, typed: str) -> None:
 
 def challenge_card(host: Host, name: str) -> NamedTermsCard:
     async def challenge(terms: Terms, typed: str) -> None:
-        await host.services.need_online().challenge(clean_name(typed), terms)
+        await host.services.need_online().challenge(tidy_name(typed), terms)
         host.open(WaitingScreen())
 
     return NamedTermsCard("Challenge", "Send the challenge", "The player's name:", name, challenge)
