@@ -14,9 +14,9 @@ import pytest
 from proxyprotocol.result import ProxyResultIPv4
 from proxyprotocol.v2 import ProxyProtocolV2
 
-from dots_server.ssh import allowed_keys
+from dots_server.session import allowed_keys
+from dots_server.session.session import parse_command
 from dots_server.ssh.proxy import read_route
-from dots_server.ssh.session import parse_command
 from dots_tui.engine import protocol
 from dots_tui.errors import Refused
 from dots_tui.notation import gamefile, parse_line, parse_size

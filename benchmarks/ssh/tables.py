@@ -2,10 +2,11 @@
 
 import asyncio
 
+from dots_tui.ui.widgets.board import BoardView
+
 from benchmarks.ssh.players import Player
 from dots_tui.notation import line_name
 from dots_tui.rules import Board, Game
-from dots_tui.ui.widgets.board import BoardView
 from tests.support.clients import DOWN, ENTER, RIGHT, TextClient, new_key
 
 DRAWN_LINE = ("━".encode(), "┃".encode())

@@ -13,12 +13,12 @@ from dots_server import telemetry
 from dots_server.memory import collect_garbage_rarely, preload
 from dots_server.online import LivePlay
 from dots_server.run_lock import only_server_on
+from dots_server.session.allowed_keys import AllowedKeys
 from dots_server.session.app_runner import AppRunner
+from dots_server.session.session import Session
 from dots_server.settings import Network, Settings
-from dots_server.ssh.allowed_keys import AllowedKeys
 from dots_server.ssh.host_key import load_host_key
 from dots_server.ssh.listener import Listener, bind
-from dots_server.ssh.session import Session
 from dots_tui import __version__
 from dots_tui.engine import Engine
 from dots_tui.paths import dots_home, make_folder

@@ -5,10 +5,10 @@ from contextlib import asynccontextmanager
 
 from textual.widgets import Static
 
+from dots_server.session.allowed_keys import AllowedKeys
 from dots_server.session.app_runner import AppRunner
 from dots_server.session.textual_internals import Tenant
 from dots_server.settings import load_settings
-from dots_server.ssh.allowed_keys import AllowedKeys
 from dots_server.ssh.listener import Listener, bind
 from tests.support.clients import Terminal, new_key
 

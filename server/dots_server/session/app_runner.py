@@ -6,10 +6,10 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from functools import partial
 
+from dots_server.session.channel import Channel
 from dots_server.session.driver import ChannelDriver
 from dots_server.session.textual_internals import Tenant, retire, share_process
 from dots_server.settings import Settings
-from dots_server.ssh.channel import Channel
 from dots_tui.play.listeners import background
 
 START_SECONDS = 1.0

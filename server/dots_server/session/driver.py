@@ -9,9 +9,9 @@ from textual.driver import Driver
 from textual.geometry import Size
 from textual.message import Message
 
+from dots_server.session.channel import Channel
 from dots_server.session.pacing import TokenBucket
 from dots_server.session.textual_internals import Tenant
-from dots_server.ssh.channel import Channel
 from dots_server.telemetry import DROPPED_FRAMES, DROPPED_INPUT
 from dots_tui.play.listeners import background
 from dots_tui.ui.terminal.reader import InputReader

@@ -8,10 +8,10 @@ from typing import Any, NoReturn, cast
 
 import asyncssh
 
+from dots_server.session.admission import Admission, Route
+from dots_server.session.allowed_keys import AllowedKeys
+from dots_server.session.channel import HIGH_WATER, Channel, Ending
 from dots_server.settings import Settings
-from dots_server.ssh.admission import Admission, Route
-from dots_server.ssh.allowed_keys import AllowedKeys
-from dots_server.ssh.channel import HIGH_WATER, Channel, Ending
 from dots_server.ssh.protocol import ALL_FLAGS, Excess, Protocol
 from dots_server.ssh.requests import BoundedChannel
 from dots_server.ssh.wire import Wire

@@ -9,12 +9,12 @@ from contextlib import suppress
 import asyncssh
 import structlog
 
+from dots_server.session.admission import ADDRESS_BANNED, Admission, Route, plain_address
+from dots_server.session.allowed_keys import AllowedKeys
+from dots_server.session.channel import Ending
+from dots_server.session.meter import Meter
 from dots_server.settings import Network, Settings
-from dots_server.ssh.admission import ADDRESS_BANNED, Admission, Route, plain_address
-from dots_server.ssh.allowed_keys import AllowedKeys
-from dots_server.ssh.channel import Ending
 from dots_server.ssh.connection import GOODBYE_SECONDS, PRIVATE, Serve, SshConnection
-from dots_server.ssh.meter import Meter
 from dots_server.ssh.protocol import Protocol
 from dots_server.ssh.proxy import read_route
 from dots_tui.errors import Refused

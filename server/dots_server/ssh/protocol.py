@@ -12,8 +12,8 @@ import asyncssh
 from asyncssh import constants
 from asyncssh.packet import Boolean, Byte, PacketDecodeError, SSHPacket, String
 
+from dots_server.session.meter import Meter
 from dots_server.session.pacing import TokenBucket
-from dots_server.ssh.meter import Meter
 
 MAX_MESSAGE_BYTES = 32 * 1024
 MAX_LOGIN_ATTEMPTS = 100

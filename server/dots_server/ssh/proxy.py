@@ -8,7 +8,7 @@ from proxyprotocol import ProxyProtocolChecksumError, ProxyProtocolSyntaxError
 from proxyprotocol.detect import ProxyProtocolDetect
 from proxyprotocol.reader import ProxyProtocolReader
 
-from dots_server.ssh.admission import Route, plain_address
+from dots_server.session.admission import Route, plain_address
 from dots_tui.errors import Refused
 
 _LONGEST_LINE = 107

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from dots_server.ssh.session import ServedApp
+from dots_server.session.session import ServedApp
 from dots_tui.play.accounts import identity
 from dots_tui.play.accounts.profile import Settings
 from dots_tui.ui.screens.home import HomeScreen

@@ -11,10 +11,10 @@ from asyncssh import constants
 from asyncssh.packet import Boolean, String, UInt32
 from structlog.testing import capture_logs
 
+from dots_server.session import meter
+from dots_server.session.admission import Admission
+from dots_server.session.console import KEYS_AT_ONCE, Keyboard
 from dots_server.settings import load_settings
-from dots_server.ssh import meter
-from dots_server.ssh.admission import Admission
-from dots_server.ssh.console import KEYS_AT_ONCE, Keyboard
 from dots_server.ssh.requests import INPUT_WINDOW, MAX_VARIABLES
 from tests.support.clients import connect, new_key
 from tests.support.listening import listening, who

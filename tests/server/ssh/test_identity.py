@@ -7,7 +7,7 @@ import pytest
 from asyncssh.packet import String
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from dots_server.ssh.key_rows import TOUCHED, VERIFIED
+from dots_server.session.key_rows import TOUCHED, VERIFIED
 from tests.support.clients import connect, new_key
 from tests.support.listening import listening, who
 

@@ -7,7 +7,7 @@ import pytest
 from proxyprotocol.result import ProxyResultIPv4, ProxyResultLocal
 from proxyprotocol.v2 import ProxyProtocolV2
 
-from dots_server.ssh.admission import plain_address
+from dots_server.session.admission import plain_address
 from tests.support.clients import connect, new_key
 from tests.support.listening import listening, who
 from tests.support.server import until

@@ -8,7 +8,7 @@ import asyncssh
 import pytest
 from structlog.testing import capture_logs
 
-from dots_server.ssh import idle
+from dots_server.session import idle
 from tests.support.clients import TextClient, connect
 from tests.support.server import server_here
 

@@ -9,8 +9,8 @@ from ipaddress import ip_address, ip_network
 
 import asyncssh
 
+from dots_server.session.admission import Address
 from dots_server.settings import Network
-from dots_server.ssh.admission import Address
 
 TOUCHED, VERIFIED = 0x01, 0x04
 """The flags in a FIDO key's signature."""

@@ -1,7 +1,7 @@
 """The address that a player sends to a friend."""
 
+from dots_server.session.admission import Route
 from dots_server.settings import split_public_address
-from dots_server.ssh.admission import Route
 
 SSH_PORT = 22
 

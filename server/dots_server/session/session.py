@@ -10,13 +10,13 @@ import structlog
 
 from dots_server.online import LivePlay
 from dots_server.session.app_runner import AppRunner
+from dots_server.session.channel import Channel, Ending
+from dots_server.session.console import DUMB_TERMS, Keyboard, Pipe
+from dots_server.session.idle import watch_idle
+from dots_server.session.invitation import ssh_address
 from dots_server.session.textual_internals import Tenant
 from dots_server.settings import Settings
-from dots_server.ssh.channel import Channel, Ending
 from dots_server.ssh.connection import Caller
-from dots_server.ssh.console import DUMB_TERMS, Keyboard, Pipe
-from dots_server.ssh.idle import watch_idle
-from dots_server.ssh.invitation import ssh_address
 from dots_server.telemetry import SESSIONS, SESSIONS_ENDED
 from dots_tui.commands import Command, parse
 from dots_tui.errors import Refused

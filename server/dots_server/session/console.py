@@ -8,7 +8,7 @@ from typing import Any, cast
 
 from asyncssh.editor import SSHLineEditor
 
-from dots_server.ssh.channel import Channel, Ending
+from dots_server.session.channel import Channel, Ending
 
 DUMB_TERMS = ("", "dumb", "unknown")
 HISTORY_LINES = 50

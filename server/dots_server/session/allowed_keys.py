@@ -8,8 +8,8 @@ from pathlib import Path
 import asyncssh
 import structlog
 
-from dots_server.ssh.admission import Address
-from dots_server.ssh.key_rows import KeyRow, parse_row
+from dots_server.session.admission import Address
+from dots_server.session.key_rows import KeyRow, parse_row
 from dots_server.ssh.protocol import ALL_FLAGS
 from dots_tui.errors import Refused
 

@@ -11,9 +11,9 @@ from limits import RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 
+from dots_server.session.meter import ADDRESS_SHARE, Meter, cpu_share
 from dots_server.session.pacing import TokenBucket
 from dots_server.settings import Network, Settings
-from dots_server.ssh.meter import ADDRESS_SHARE, Meter, cpu_share
 from dots_server.telemetry import CONNECTIONS, REFUSALS
 from dots_tui.errors import Refused
 

@@ -5,7 +5,7 @@ import math
 import time
 from collections.abc import Callable
 
-from dots_server.ssh.channel import Channel, Ending
+from dots_server.session.channel import Channel, Ending
 
 WAITING_FACTOR = 4
 
