@@ -10,10 +10,12 @@ from textual.containers import Grid
 from textual.widgets import Static
 
 from dots_server.session.app_runner import AppRunner
+from dots_server.session.door import bind
+from dots_server.session.places import Places
 from dots_server.session.textual_internals import Tenant
 from dots_server.settings import load_settings
 from dots_server.ssh.host_key import load_host_key
-from dots_server.ssh.listener import Listener, bind
+from dots_server.ssh.listener import Listener
 from dots_tui.paths import dots_home
 
 SIDE = 11
@@ -71,7 +73,7 @@ async def serve(settings):
         channel.exit(0)
 
     sock = bind(settings.host, settings.port)
-    Listener(settings, load_host_key(dots_home() / "host_key"), None, session).start(sock)
+    Listener(settings, load_host_key(dots_home() / "host_key"), Places(settings), session).start(sock)
     print(f"listening on {settings.host}:{sock.getsockname()[1]}", flush=True)
     await asyncio.Event().wait()
 

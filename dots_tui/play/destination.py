@@ -8,7 +8,7 @@ from dots_tui.rules import Board
 
 @dataclass(frozen=True)
 class Destination:
-    screen: Literal["home", "streak", "classic", "puzzle", "room", "watch"] = "home"
+    screen: Literal["home", "streak", "classic", "puzzle", "room", "watch", "replay"] = "home"
     board: Board | None = None
     opponent: str | None = None
     room: str | None = None

@@ -26,6 +26,8 @@ class Services:
         """Whether the computer ignores the pace setting, as in text mode."""
         self.bot = False
         """Whether lines arrive through `--json`."""
+        self.web_url = ""
+        """Where browsers reach this server, if they can."""
 
     async def start(self) -> None:
         """Signs in and joins the lobby. Call it again after the account has become another player."""

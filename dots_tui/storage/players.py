@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, LargeBinary, Row, bindparam, cast, exists,
 
 from dots_tui.play import topics
 from dots_tui.play.accounts.names import widened
-from dots_tui.play.accounts.profile import Key, Profile, Settings
+from dots_tui.play.accounts.profile import CODE, Key, Profile, Settings
 from dots_tui.storage.offers import Offers
 from dots_tui.storage.ratings import Ratings
 from dots_tui.storage.repository import Repository
@@ -36,7 +36,7 @@ class Players(Repository):
         return self._one(player.c.id == owner.scalar_subquery())
 
     def with_resume_hash(self, resume_hash: str) -> Profile | None:
-        return self._one(player.c.resume_hash == resume_hash)
+        return self._one(player.c.resume_hash == resume_hash) or self.with_key(CODE + resume_hash)
 
     def replaced(self, player_id: int) -> bool:
         return self._execute(select(restore).where(restore.c.last_player_id >= player_id)).first() is not None
@@ -105,7 +105,12 @@ class Players(Repository):
 
     def give_key(self, player_id: int, fingerprint: str) -> None:
         self._put(player_key, fingerprint=fingerprint, player_id=player_id, added_at=self._tx.now)
-        self._update(player_id, resume_hash=None)
+
+    def resume_hash(self, player_id: int) -> str | None:
+        return self._execute(select(player.c.resume_hash).where(player.c.id == player_id)).scalar()
+
+    def set_resume_hash(self, player_id: int, resume_hash: str | None) -> None:
+        self._update(player_id, resume_hash=resume_hash)
 
     def remove_key(self, fingerprint: str) -> None:
         self._execute(player_key.delete().where(player_key.c.fingerprint == fingerprint))
@@ -113,8 +118,11 @@ class Players(Repository):
     def set_link_code(self, player_id: int, code_hash: str, expires_at: float) -> None:
         self._update(player_id, link_hash=code_hash, link_expires_at=expires_at)
 
+    def with_link_code(self, code_hash: str) -> Profile | None:
+        return self._one(player.c.link_hash == code_hash, player.c.link_expires_at > self._tx.now)
+
     def spend_link_code(self, code_hash: str) -> Profile | None:
-        profile = self._one(player.c.link_hash == code_hash, player.c.link_expires_at > self._tx.now)
+        profile = self.with_link_code(code_hash)
         if profile:
             self._update(profile.id, link_hash=None, link_expires_at=None)
         return profile

@@ -1,4 +1,4 @@
-"""Serves Dots over SSH."""
+"""Serves Dots over SSH, and to browsers."""
 
 import warnings
 

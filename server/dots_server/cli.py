@@ -20,7 +20,7 @@ INTERRUPTED = 130
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(__version__, prog_name="dots-server", message="%(prog)s %(version)s")
 def dots_server() -> None:
-    """Host Dots and Boxes over SSH."""
+    """Host Dots and Boxes over SSH, and for browsers."""
 
 
 @dots_server.command(

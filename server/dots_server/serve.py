@@ -3,6 +3,7 @@
 import asyncio
 import resource
 import signal
+import socket
 from contextlib import AsyncExitStack, suppress
 from ipaddress import ip_network
 from typing import cast
@@ -13,12 +14,15 @@ from dots_server import telemetry
 from dots_server.memory import collect_garbage_rarely, preload
 from dots_server.online import LivePlay
 from dots_server.run_lock import only_server_on
-from dots_server.session.allowed_keys import AllowedKeys
 from dots_server.session.app_runner import AppRunner
+from dots_server.session.caller import Caller
+from dots_server.session.channel import Channel
+from dots_server.session.door import Door, bind
+from dots_server.session.places import Places
 from dots_server.session.session import Session
 from dots_server.settings import Network, Settings
 from dots_server.ssh.host_key import load_host_key
-from dots_server.ssh.listener import Listener, bind
+from dots_server.ssh.listener import Listener
 from dots_tui import __version__
 from dots_tui.engine import Engine
 from dots_tui.paths import dots_home, make_folder
@@ -38,17 +42,21 @@ def _banned_networks(tx: Transaction) -> tuple[Network, ...]:
 
 async def start(
     settings: Settings, apps: AppRunner, running: AsyncExitStack, database: Database | None = None
-) -> int:
-    """Starts serving, until `running` is closed. Returns the SSH port."""
+) -> Settings:
+    """Starts serving, until `running` is closed. Returns the settings, with the ports that it got."""
     database = database or Database(settings.database_location)
     running.push_async_callback(database.close)
     if path := database.location.path:
         make_folder(path.parent)
         running.enter_context(only_server_on(path))
-    allowed = AllowedKeys(settings.allowed_keys) if settings.allowed_keys else None
+    places = Places(settings)
     host_key = load_host_key(settings.host_key or make_folder(dots_home()) / "host_key")
     sock = running.enter_context(bind(settings.host, settings.port))
-    metrics_sock = None
+    web_sock = metrics_sock = None
+    if settings.web_port is not None:
+        web_sock = running.enter_context(bind(settings.host, settings.web_port))
+    ports = {"port": sock.getsockname()[1], "web_port": web_sock and web_sock.getsockname()[1]}
+    settings = settings.model_copy(update=ports)
     if settings.metrics_port is not None:
         metrics_sock = running.enter_context(bind(settings.metrics_host, settings.metrics_port))
     await database.open()
@@ -73,15 +81,19 @@ async def start(
     )
     await live_play.start()
 
-    listener = Listener(
-        settings,
-        host_key,
-        allowed,
-        lambda *arrival: Session(settings, backend, live_play, apps, *arrival).run(),
-    )
-    running.callback(await backend.feeds.follow(topics.BANS, _banned_networks, listener.set_bans))
-    listener.start(sock)
-    running.push_async_callback(listener.stop)
+    async def run_session(channel: Channel, caller: Caller) -> None:
+        await Session(settings, backend, live_play, apps, channel, caller).run()
+
+    doors: dict[Door, socket.socket] = {Listener(settings, host_key, places, run_session): sock}
+    if web_sock:
+        from dots_server.web.listener import WebListener
+
+        doors[await WebListener.make(settings, backend, places, run_session)] = web_sock
+    running.callback(await backend.feeds.follow(topics.BANS, _banned_networks, places.set_bans))
+    places.open()
+    for door, listening in doors.items():
+        door.start(listening)
+    running.push_async_callback(lambda: asyncio.gather(*(door.stop() for door in doors)))
     running.push_async_callback(live_play.stop)  # First, so that the players' clocks are held.
     if metrics_sock:
         running.callback(
@@ -91,17 +103,17 @@ async def start(
         )
         running.callback(asyncio.create_task(telemetry.measure_loop_lag()).cancel)
 
-    port: int = sock.getsockname()[1]
     log.info(
         "started",
         version=__version__,
         host=settings.host,
-        port=port,
+        port=settings.port,
+        web_port=settings.web_port,
         metrics_port=metrics_sock and metrics_sock.getsockname()[1],
         database=str(database.location),
         host_key=host_key.get_fingerprint(),
     )
-    return port
+    return settings
 
 
 async def serve(settings: Settings) -> None:
@@ -115,9 +127,11 @@ async def serve(settings: Settings) -> None:
     async with AsyncExitStack() as running:
         apps = AppRunner(settings)
         database = Database(settings.database_location)
-        port = await start(settings, apps, running, database)
+        settings = await start(settings, apps, running, database)
         preload()
         running.callback(asyncio.create_task(collect_garbage_rarely(lambda: len(apps.running))).cancel)
-        print(f"listening on {settings.host}:{port}", flush=True)
+        print(f"listening on {settings.host}:{settings.port}", flush=True)
+        if settings.web_port:
+            print(f"web on {settings.host}:{settings.web_port}", flush=True)
         await database.unless_outdated(stop.wait())
         log.info("stopping")

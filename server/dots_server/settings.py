@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from yarl import URL
 
 from dots_tui.errors import Refused, quoted
 from dots_tui.paths import dots_home, user_path
@@ -30,14 +31,16 @@ class Settings(BaseSettings):
 
     host: str = _option("127.0.0.1", "ADDRESS", "Where to listen: 0.0.0.0 for all IPv4, :: for IPv6 too.")
     port: int = _option(2222, "PORT", "The SSH port; 0 picks a free one.", ge=0, le=65535)
+    web_port: int | None = _option(None, "PORT", "Also serve browsers, on this port.", ge=0, le=65535)
     database: str | None = _option(None, "URL", "A SQLite file or a postgresql:// URL, instead of server.db.")
     host_key: Path | None = _option(None, "FILE", "The host key, instead of host_key. Made if missing.")
     public_address: str | None = _option(
         None, "HOST[:PORT]", "For invitations. Write HOST:22 if port 22 is mapped to this server."
     )
+    public_url: str | None = _option(None, "URL", "For links, such as https://dots.example.org.")
     allowed_keys: Path | None = _option(None, "FILE", "An authorized_keys file. Nobody else gets in.")
     trusted_proxies: Annotated[tuple[Network, ...], NoDecode] = _option(
-        (), "NETWORKS", "Addresses or networks, with commas between, that must send a PROXY header."
+        (), "NETWORKS", "Proxies, with commas between. They send a PROXY header, or X-Forwarded-For."
     )
 
     max_connections: int = _option(200, "N", "Connections in all.", ge=1)
@@ -92,6 +95,19 @@ class Settings(BaseSettings):
         if value is not None:
             split_public_address(value)
         return value
+
+    @field_validator("public_url")
+    @classmethod
+    def _site(cls, value: str | None) -> str | None:
+        return None if value is None else parse_origin(value)
+
+
+def parse_origin(text: str) -> str:
+    """A site's address, as a browser writes it."""
+    scheme, _, rest = text.lower().removesuffix("/").partition("://")
+    if scheme not in ("http", "https") or not _PUBLIC_ADDRESS.fullmatch(rest):
+        raise ValueError("write it as https://dots.example.org or http://192.0.2.1:8080, with no path")
+    return str(URL(f"{scheme}://{rest}"))
 
 
 def split_public_address(text: str) -> tuple[str, int | None]:

@@ -13,7 +13,7 @@ import structlog
 from prometheus_client import CONTENT_TYPE_LATEST, Counter, Gauge, Histogram, Summary, generate_latest
 from structlog.typing import EventDict, Processor, WrappedLogger
 
-CONNECTIONS = Gauge("dots_connections", "Open SSH connections")
+CONNECTIONS = Gauge("dots_connections", "Open SSH connections and WebSockets")
 SESSIONS = Gauge("dots_sessions", "Open sessions", ["mode"])
 SESSIONS_ENDED = Counter("dots_sessions_ended", "Sessions that have ended", ["reason"])
 REFUSALS = Counter("dots_refusals", "Connections and sessions turned away", ["reason"])
@@ -59,6 +59,7 @@ def start_logging(log_format: str) -> None:
     )
     # Libraries stay at warnings: asyncssh's information includes each client's command line.
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    logging.getLogger("aiohttp").setLevel(logging.CRITICAL)  # It quotes bad requests, and logs every one.
     for package in ("dots_server", "dots_tui"):
         logging.getLogger(package).setLevel(logging.INFO)
     structlog.configure(

@@ -113,10 +113,13 @@ class Screen:
         self.type(f"\x1b[<0;{column + 1};{row + 1}M\x1b[<0;{column + 1};{row + 1}m")
 
     async def tap_on(self, text):
-        """Taps the lowest place where the text is shown."""
         await self.sees(text)
+        self.tap(*self.place_of(text))
+
+    def place_of(self, text):
+        """The middle of the lowest place where the text is shown."""
         row, line = [(row, line) for row, line in enumerate(self.screen.display) if text in line][-1]
-        self.tap(line.index(text) + len(text) // 2, row)
+        return line.index(text) + len(text) // 2, row
 
 
 class Terminal(_Session, Screen):

@@ -5,11 +5,12 @@ from contextlib import asynccontextmanager
 
 from textual.widgets import Static
 
-from dots_server.session.allowed_keys import AllowedKeys
 from dots_server.session.app_runner import AppRunner
+from dots_server.session.door import bind
+from dots_server.session.places import Places
 from dots_server.session.textual_internals import Tenant
 from dots_server.settings import load_settings
-from dots_server.ssh.listener import Listener, bind
+from dots_server.ssh.listener import Listener
 from tests.support.clients import Terminal, new_key
 
 
@@ -29,9 +30,10 @@ async def who(connection):
 @asynccontextmanager
 async def listening(serve=tell_caller, **options):
     settings = load_settings(**options)
-    allowed = AllowedKeys(settings.allowed_keys) if settings.allowed_keys else None
-    listener, sock = Listener(settings, new_key(), allowed, serve), bind("127.0.0.1", 0)
-    listener.port = sock.getsockname()[1]
+    places = Places(settings)
+    listener, sock = Listener(settings, new_key(), places, serve), bind("127.0.0.1", 0)
+    listener.port, listener.places = sock.getsockname()[1], places
+    places.open()
     listener.start(sock)
     try:
         yield listener

@@ -40,12 +40,12 @@ def environment(home, **extra):
 
 @asynccontextmanager
 async def server_here(home, **options):
-    """Yields the port. It starts in a fraction of the time, and a test can reach into it."""
+    """Yields the web port if it has one, else the SSH port. It starts quickly, and a test can reach into it."""
     async with AsyncExitStack() as running:
         with mock.patch.dict(os.environ, environment(home), clear=True):
             settings = load_settings(port=0, engine_table_mb=16, **options)
-            port = await start(settings, AppRunner(settings), running)
-        yield port
+            settings = await start(settings, AppRunner(settings), running)
+        yield settings.web_port or settings.port
 
 
 class ServerProcess:
@@ -79,6 +79,11 @@ class ServerProcess:
         try:
             line = (await asyncio.wait_for(self.process.stdout.readline(), PATIENCE)).decode()
             assert line.startswith("listening on "), self.log
+            if "web_port" in self._options:
+                web_line = (await self.process.stdout.readline()).decode()
+                assert web_line.startswith("web on "), self.log
+                self.web_port = self._options["web_port"] = int(web_line.rpartition(":")[2])
+                self.url = f"http://127.0.0.1:{self.web_port}"
         except BaseException:
             await self.kill()
             raise

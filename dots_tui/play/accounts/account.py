@@ -7,8 +7,8 @@ from functools import partial
 
 from dots_tui.errors import Refused
 from dots_tui.play import topics
-from dots_tui.play.accounts import identity
-from dots_tui.play.accounts.profile import Key, Profile, Settings
+from dots_tui.play.accounts import browsers, identity
+from dots_tui.play.accounts.profile import BROWSER, Key, Profile, Settings
 from dots_tui.play.backend import Backend
 from dots_tui.play.listeners import Listeners, Stop
 from dots_tui.play.ports import Transaction
@@ -31,6 +31,7 @@ class Account:
         """`key` is a proven key's fingerprint. `preview` is shown until `sign_in` has read the database."""
         self._backend = backend
         self.local, self.key = local, key
+        self.in_browser = bool(key and key.startswith(BROWSER))
         self.address = ""
         """Where a visitor to a server comes from."""
         self.profile = preview or Profile(0, identity.FIRST_LOCAL_NAME)
@@ -138,7 +139,21 @@ class Account:
         player_id, key = await self.sign_in(), self.key
         if key is None:
             raise Refused("no-key", "You connected without a key, so there is none to link.")
-        await self._become(lambda tx: identity.link_key(tx, player_id, key, code))
+        if self.in_browser:
+            await self._become(lambda tx: browsers.join(tx, code, key, key))
+        else:
+            await self._become(lambda tx: identity.link_key(tx, player_id, key, code))
+
+    async def parting_code(self) -> str | None:
+        """A resume code for `sign_out`, if this browser is all that opens the profile."""
+        player_id = await self.sign_in()
+        needed = await self._backend.store.read(lambda tx: browsers.is_only_way_in(tx, player_id))
+        return identity.new_code(5) if needed else None
+
+    async def sign_out(self, resume_code: str | None) -> None:
+        await self._change(
+            lambda tx, player_id: browsers.sign_out(tx, player_id, self.key or "", resume_code)
+        )
 
     def _only(self, local: bool) -> None:
         if local and not self.local:
@@ -186,7 +201,9 @@ class Account:
         elif profile.banned:
             self._ending = "You are banned from this server."
         elif self.key and all(key.fingerprint != self.key for key in keys):
-            self._ending = "This key has been removed from its profile."
+            self._ending = (
+                "You are signed out." if self.in_browser else "This key has been removed from its profile."
+            )
         else:
             self._ending, self.profile = None, profile
             self.resume_code = self.resume_code if profile.guest else None

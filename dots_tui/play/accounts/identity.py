@@ -1,6 +1,7 @@
 """Who a connection is: a key's owner, a guest with a code, or one of this machine's profiles."""
 
 import hashlib
+import re
 import secrets
 from collections.abc import Callable
 
@@ -8,13 +9,16 @@ from dots_tui.errors import Refused
 from dots_tui.notation.lines import squeezed
 from dots_tui.play import topics
 from dots_tui.play.accounts.names import clean_name, name_keys, tidy_name
-from dots_tui.play.accounts.profile import Profile
+from dots_tui.play.accounts.profile import BROWSER, CODE, Profile
 from dots_tui.play.ports import Transaction
 
 FIRST_LOCAL_NAME = "Player"
 LINK_CODE_SECONDS = 600
 MAX_KEYS = 20
 
+_NO_CODE = "none:"
+"""How the resume hash begins of a guest who came by browser, and was given no code."""
+_GUEST_NAME = re.compile(r"guest-\d+")
 _CODE_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"  # Crockford's base 32: no i, l, o or u.
 _MISREAD = str.maketrans({"i": "1", "l": "1", "o": "0", "-": None})
 
@@ -63,7 +67,10 @@ def sign_in_with_key(tx: Transaction, fingerprint: str, on_new: Callable[[], Non
     profile = tx.players.with_key(fingerprint)
     if profile is None:
         on_new()
-        profile = _add_numbered(tx, "player")
+        if fingerprint.startswith(BROWSER):
+            profile = _add_numbered(tx, "guest", _NO_CODE + secrets.token_hex(16))
+        else:
+            profile = _add_numbered(tx, "player")
         tx.players.give_key(profile.id, fingerprint)
     return admit(tx, profile)
 
@@ -118,12 +125,28 @@ def rename(tx: Transaction, player_id: int, typed: str) -> str:
         tx.players.rename(player_id, name, keys)
         for topic in (topics.player(player_id), topics.HALL, topics.LOBBY):
             tx.notify(topic)
+    _settle(tx, player_id, name)
     return name
+
+
+def _settle(tx: Transaction, player_id: int, name: str) -> None:
+    """A guest with a browser and a name of their own is a guest no more. A code that they hold stays good."""
+    if tx.players.resume_hash(player_id) and not _GUEST_NAME.fullmatch(name) and tx.players.keys(player_id):
+        if hashed := held_code(tx, player_id):
+            tx.players.give_key(player_id, CODE + hashed)
+        tx.players.set_resume_hash(player_id, None)
+        tx.notify(topics.player(player_id))
+
+
+def held_code(tx: Transaction, player_id: int) -> str | None:
+    """The hash of a guest's resume code, if they were ever given one."""
+    hashed = tx.players.resume_hash(player_id)
+    return None if hashed is None or hashed.startswith(_NO_CODE) else hashed
 
 
 def link_key(tx: Transaction, player_id: int, fingerprint: str, code: str) -> Profile:
     """Moves a key to the profile that gave out the code. A profile left with no key goes along with it."""
-    _lock_profile(tx, player_id)
+    lock_profile(tx, player_id)
     target = tx.players.spend_link_code(code_hash(code))
     if target is None:
         raise Refused("bad-code", "That link code is wrong, used or expired. Ask for a new one.")
@@ -132,32 +155,41 @@ def link_key(tx: Transaction, player_id: int, fingerprint: str, code: str) -> Pr
             "already-linked", "This key already belongs to that profile. Spend the code from the other key."
         )
     if len(tx.players.keys(target.id)) >= MAX_KEYS:
-        raise Refused(
-            "too-many-keys", f"That profile has {MAX_KEYS} keys, which is the limit. Remove one first."
-        )
+        raise too_many_keys()
     admit(tx, target)
     tx.players.give_key(target.id, fingerprint)
+    tx.players.set_resume_hash(target.id, None)
     check_not_in_live_game(tx, player_id)
     if not tx.players.keys(player_id):
-        match = tx.games.current(player_id, "streak")
-        if match and match.run and match.streak > match.run.saved_streak:
-            raise Refused(
-                "unsaved-streak", f"This key has an unsaved streak of {match.streak}. Save or reset it first."
-            )
-        tx.players.merge(player_id, target.id)
+        absorb(tx, player_id, target.id)
     tx.notify(topics.player(player_id))
     tx.notify(topics.player(target.id))
     return existing(tx, target.id)
 
 
+def too_many_keys() -> Refused:
+    return Refused(
+        "too-many-keys", f"That profile has {MAX_KEYS} keys, which is the limit. Remove one first."
+    )
+
+
+def absorb(tx: Transaction, player_id: int, into_id: int) -> None:
+    match = tx.games.current(player_id, "streak")
+    if match and match.run and match.streak > match.run.saved_streak:
+        raise Refused(
+            "unsaved-streak", f"You have an unsaved streak of {match.streak} here. Save or reset it first."
+        )
+    tx.players.merge(player_id, into_id)
+
+
 def delete_profile(tx: Transaction, player_id: int) -> None:
-    _lock_profile(tx, player_id)
+    lock_profile(tx, player_id)
     check_not_in_live_game(tx, player_id)
     tx.players.delete(player_id)
     tx.notify(topics.player(player_id))
 
 
-def _lock_profile(tx: Transaction, player_id: int) -> None:
+def lock_profile(tx: Transaction, player_id: int) -> None:
     for name in (topics.LOBBY, topics.player(player_id), topics.IDENTITY, topics.HALL):
         tx.lock(name)
 

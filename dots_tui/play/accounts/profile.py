@@ -6,6 +6,9 @@ from typing import Any
 PACES = {"slow": 1.0, "normal": 0.5, "fast": 0.2, "instant": 0.0}
 """The least time, in seconds, between two of the computer's lines."""
 
+BROWSER, CODE = "browser:", "code:"
+"""How the fingerprints of two kinds of key begin: a browser's cookie, and the resume code of a former guest."""
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -32,3 +35,9 @@ class Profile:
 class Key:
     fingerprint: str
     added_at: float
+
+    @property
+    def title(self) -> str:
+        if self.fingerprint.startswith(BROWSER):
+            return f"Browser {self.fingerprint.removeprefix(BROWSER)[:6]}"
+        return "Resume code" if self.fingerprint.startswith(CODE) else self.fingerprint

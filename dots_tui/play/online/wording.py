@@ -10,10 +10,10 @@ def describe_terms(terms: Terms) -> str:
     return f"{terms.board.rows}×{terms.board.cols} · {terms.clock or 'no clock'}"
 
 
-def quick_play_stakes(terms: Terms, profile: Profile) -> tuple[bool, str]:
+def quick_play_stakes(terms: Terms, profile: Profile, in_browser: bool = False) -> tuple[bool, str]:
     """Whether quick play on these terms can be rated, and a sentence that says so."""
     if profile.guest:
-        return False, "Casual: rated games need an SSH key."
+        return False, f"Casual: rated games need {'a name: see Profile' if in_browser else 'an SSH key'}."
     if not terms.may_be_rated:
         return False, "Casual: rated is 5×5 with a clock."
     return (

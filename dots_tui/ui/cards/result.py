@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from textual import events
 from textual.app import ComposeResult
+from textual.binding import BindingType
 from textual.geometry import Region
 from textual.message import Message
 
@@ -13,6 +14,7 @@ from dots_tui.ui.cards.card import Card
 from dots_tui.ui.surface import Surface
 from dots_tui.ui.text import Text
 from dots_tui.ui.widgets.buttons import ActionButton, FlatButton
+from dots_tui.ui.widgets.copyable import COPY, Copyable
 from dots_tui.ui.widgets.players import FinalScore, Players
 from dots_tui.ui.widgets.words import Words
 
@@ -28,10 +30,14 @@ class Result:
     text: Text
     beside: Region | None
     """The panel whose place it takes. Without one it stands under the board."""
+    link: str = ""
+    """To the game's own page."""
 
 
 class ResultCard(Card):
     """Its buttons are actions of the game's screen, whose keys work with the card closed too."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [COPY]
 
     @dataclass
     class Resized(Message):
@@ -43,6 +49,7 @@ class ResultCard(Card):
         super().__init__(result.heading)
         self._game, self._result = game, result
         self._score, self._words = FinalScore(), Words(classes="centred")
+        self._link = Copyable(result.link, classes="link")
         self._buttons = [
             ActionButton(game, action, focusable=True, classes=f"does-{action}") for action in actions
         ]
@@ -57,6 +64,8 @@ class ResultCard(Card):
     def compose_body(self) -> ComposeResult:
         yield self._score
         yield self._words
+        if self._result.link:
+            yield self._link
 
     def buttons(self) -> list[FlatButton]:
         return [*self._buttons]
@@ -69,6 +78,10 @@ class ResultCard(Card):
         frame.styles.offset = (result.beside.x - 1 if result.beside else 0, 0)
         if self.is_mounted and not (self.focused and self.focused.display):
             self.set_focus(next(button for button in self._buttons if button.display))
+
+    def action_copy(self) -> None:
+        if self._result.link:
+            self._link.copy()
 
     def celebrate(self) -> None:
         """For a new best."""

@@ -84,7 +84,8 @@ class QuickPlayCard(TermsCard):
         self.terms_changed()
 
     def terms_changed(self) -> None:
-        rated, sentence = quick_play_stakes(self.terms, self.services.account.profile)
+        account = self.services.account
+        rated, sentence = quick_play_stakes(self.terms, account.profile, account.in_browser)
         self._stakes.show([(sentence, "$success" if rated else "$muted")])
 
     async def submit(self) -> object:

@@ -1,5 +1,6 @@
 """Who the player is: profiles on this machine; or, on a server, keys and codes."""
 
+from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -14,6 +15,7 @@ from dots_tui.ui.cards.question import Prompt, Question
 from dots_tui.ui.screens.online.player import PlayerScreen
 from dots_tui.ui.screens.settings import NamePage
 from dots_tui.ui.surface import refusable
+from dots_tui.ui.text import Text
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
 from dots_tui.ui.widgets.copyable import COPY, Copyable
 from dots_tui.ui.widgets.rows import Picked, Row, Rows
@@ -28,6 +30,7 @@ class AccountScreen(NamePage):
         Binding("e", "resume", "Resume with a code"),
         Binding("e", "link", "Enter a link code"),
         Binding("g", "give_code", "Get a link code"),
+        Binding("o", "sign_out", "Sign out"),
         Binding("r", "record", "Rating and record"),
         Binding("d", "delete", "Delete profile"),
         COPY,
@@ -38,7 +41,7 @@ class AccountScreen(NamePage):
         self._profiles: list[Profile] = []
         self._keys: list[Key] = []
         self._rows, self._about, self._code = Rows(), Words(classes="muted"), Copyable()
-        self._guest = VerticalGroup()
+        self._guest, self._nameless = VerticalGroup(), Words(classes="muted")
 
     async def load(self) -> None:
         await self._read()
@@ -52,12 +55,17 @@ class AccountScreen(NamePage):
             self._keys = await account.keys()
         self.update_view()
 
+    @property
+    def _keys_heading(self) -> str:
+        return "Keys and browsers" if self.services.web_url else "SSH keys"
+
     def _buttons(self, *actions: str) -> ButtonRow:
         return ButtonRow(*(ActionButton(self, action, focusable=True) for action in actions))
 
     def compose_column(self) -> ComposeResult:
         with Scroller():
             yield self.name_row()
+            yield self._nameless
             with self._guest:
                 yield Heading("You are a guest")
                 yield Words(
@@ -65,12 +73,12 @@ class AccountScreen(NamePage):
                 )
                 yield self._code
                 yield self._buttons("copy", "resume")
-            yield Heading("Who is playing?" if self.services.account.local else "SSH keys")
+            yield Heading("Who is playing?" if self.services.account.local else self._keys_heading)
             yield self._about
             yield self._rows
             yield self._buttons("new_profile", "give_code", "link")
             yield Heading("More")
-            yield self._buttons("record", "delete")
+            yield self._buttons("record", "sign_out", "delete")
 
     def offers(self, action: str) -> bool:
         account = self.services.account
@@ -80,6 +88,7 @@ class AccountScreen(NamePage):
             "copy": bool(account.resume_code),
             "link": bool(account.key) and not account.local,
             "give_code": not account.local,
+            "sign_out": account.in_browser,
             "record": self.services.online is not None,
         }.get(action, True)
 
@@ -87,13 +96,20 @@ class AccountScreen(NamePage):
         super().update_body()
         account = self.services.account
         self._guest.display = bool(account.resume_code)
+        nameless = account.in_browser and account.profile.guest
+        self._nameless.show("Choose a name to keep this profile for good, and to be rated." * nameless)
         self._code.show(account.resume_code or "")
         if account.local:
             self._about.show("Each profile on this machine has its own games, streak and settings.")
             self._rows.show([self._profile_row(profile) for profile in self._profiles])
         else:
             self._about.show(
-                "A linked key signs in as you." + " Pick one to remove it." * (len(self._keys) > 1)
+                (
+                    "Each of these signs in as you."
+                    if self.services.web_url
+                    else "A linked key signs in as you."
+                )
+                + " Pick one to remove it." * (len(self._keys) > 1)
             )
             self._rows.show([self._key_row(key) for key in self._keys])
 
@@ -104,9 +120,10 @@ class AccountScreen(NamePage):
 
     def _key_row(self, key: Key) -> Row:
         this_one = key.fingerprint == self.services.account.key
+        here = "this one" if self.services.account.in_browser else "this key"
         return Row(
-            key.fingerprint,
-            [("this key", "$success") if this_one else (day(key.added_at), "$muted")],
+            key.title,
+            [(here, "$success") if this_one else (day(key.added_at), "$muted")],
             key.fingerprint,
         )
 
@@ -123,7 +140,7 @@ class AccountScreen(NamePage):
         if account.local:
             await account.switch(event.key)
         else:
-            text = f"{event.key} will no longer sign in as you."
+            text = f"{Key(event.key, 0).title} will no longer sign in as you."
             self.app.push_screen(Question("Remove this key?", text, "Yes, remove", remove))
 
     def action_copy(self) -> None:
@@ -137,16 +154,30 @@ class AccountScreen(NamePage):
         self.app.push_screen(Prompt("Resume", text, "Resume", self.services.account.resume))
 
     def action_link(self) -> None:
-        text = "To add this key to another profile of yours, enter that profile's link code:"
-        self.app.push_screen(Prompt("Link this key", text, "Link", self.services.account.link))
+        this = "browser" if self.services.account.in_browser else "key"
+        text = f"To add this {this} to another profile of yours, enter that profile's link code:"
+        self.app.push_screen(Prompt(f"Link this {this}", text, "Link", self.services.account.link))
 
     @refusable
     async def action_give_code(self) -> None:
+        code, site = await self.services.account.link_code(), self.services.web_url
         how = (
             "Connect with your other key, open Profile, and choose Enter a link code. "
             f"It works once, within {LINK_CODE_SECONDS // 60} minutes."
         )
-        self.app.push_screen(CodeCard("Link code", await self.services.account.link_code(), how))
+        self.app.push_screen(CodeCard("Link code", code, how, site and f"{site}/join/{code}"))
+
+    @refusable
+    async def action_sign_out(self) -> None:
+        account = self.services.account
+        name, code = account.profile.name, await account.parting_code()
+        text: Text = f"To be {name} here again, you will need your resume code or a link code."
+        if code:
+            text = [
+                f"To be {name} again, you will need this code. Write it down:\n\n",
+                (code, "$accent bold"),
+            ]
+        self.app.push_screen(Question("Sign out?", text, "Yes, sign out", partial(account.sign_out, code)))
 
     def action_delete(self) -> None:
         account = self.services.account

@@ -201,9 +201,12 @@ class GameScreen(BoardPage):
             self.update_view()
 
     def _result(self) -> Result:
-        return Result(
-            *self.verdict(), self.players(), self.result_text(), self.plan.panel if self.beside else None
-        )
+        panel = self.plan.panel if self.beside else None
+        return Result(*self.verdict(), self.players(), self.result_text(), panel, self.link())
+
+    def link(self) -> str:
+        """To the page of the finished game, if it has one."""
+        return ""
 
     def verdict(self) -> tuple[str, str]:
         """A heading, and its mood."""

@@ -15,6 +15,7 @@ _PAGES = {
     "puzzle": "learn.puzzles.PuzzleScreen",
     "lessons": "learn.lessons.LessonsScreen",
     "games": "learn.games.GamesScreen",
+    "replay": "learn.replay.ReplayScreen",
     "hall": "hall.HallScreen",
     "profile": "account.AccountScreen",
     "settings": "settings.SettingsScreen",
@@ -40,6 +41,8 @@ async def go(host: Host, destination: Destination) -> None:
         await enter_room(host, Terms(), destination.room or "")
     elif destination.screen == "watch":
         host.open(page("watch", destination.game_id))
+    elif destination.screen == "replay":
+        host.open(page("replay", await host.services.archive.game(destination.game_id or 0)))
     elif destination.screen == "classic":
         host.open(page("classic", destination))
     elif destination.screen != "home":

@@ -13,6 +13,10 @@ class StoredGameScreen(GameScreen):
         Binding("p", "replay", "Replay"),
     ]
 
+    def link(self) -> str:
+        site = self.services.web_url
+        return site and f"{site}/game/{self.state.record.id}"
+
     def action_review(self) -> None:
         from dots_tui.ui.screens.learn.review import ReviewScreen
 

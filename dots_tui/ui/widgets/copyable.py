@@ -2,6 +2,7 @@
 
 from textual.binding import Binding
 
+from dots_tui.ui.host import host_of
 from dots_tui.ui.widgets.words import Words
 
 COPY = Binding("y", "copy", "Copy")
@@ -13,4 +14,5 @@ class Copyable(Words):
 
     def copy(self) -> None:
         self.app.copy_to_clipboard("".join(characters for characters, _ in self.text))
-        self.app.notify("Copied. If not, select it with Shift held.")
+        sure = host_of(self).services.account.in_browser
+        self.app.notify("Copied." if sure else "Copied. If not, select it with Shift held.")

@@ -1,1 +1,1 @@
-"""One visitor's app, whatever the door that they came through."""
+"""What both doors share: admission, limits, and one visitor's session."""

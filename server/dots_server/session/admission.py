@@ -19,6 +19,7 @@ from dots_tui.errors import Refused
 
 Address = IPv4Address | IPv6Address
 ADDRESS_BANNED = "Your address is banned from this server."
+REQUESTS_PER_CONNECTION = 10
 LOGGED_REFUSALS = RateLimitItemPerMinute(60)
 
 log = structlog.get_logger(__name__)
@@ -38,7 +39,7 @@ def plain_address(text: str) -> Address:
     return address.ipv4_mapped or address if isinstance(address, IPv6Address) else address
 
 
-def _household(address: Address) -> str:
+def household_of(address: Address) -> str:
     """One IPv6 customer has a whole /64 to pick addresses from."""
     return str(address if address.version == 4 else ip_network((address, 64), strict=False))
 
@@ -49,15 +50,19 @@ class Admission:
         self._shares: dict[str, TokenBucket] = {}
         self._open: Counter[str] = Counter()
         self._rate = RateLimitItemPerMinute(settings.connections_per_minute)
+        self._requests = RateLimitItemPerMinute(REQUESTS_PER_CONNECTION * settings.connections_per_minute)
         self._limiter = FixedWindowRateLimiter(MemoryStorage())
         self.bans: tuple[Network, ...] = ()
 
     def is_banned(self, address: Address) -> bool:
         return any(address in network for network in self.bans)
 
+    def is_proxy(self, address: Address) -> bool:
+        return any(address in network for network in self._settings.trusted_proxies)
+
     @contextmanager
     def place_for(self, address: Address) -> Iterator[Meter]:
-        household = _household(address)
+        household = household_of(address)
         self._check(address, household)
         self._open[household] += 1
         try:
@@ -69,7 +74,7 @@ class Admission:
                 del self._open[household], self._shares[household]
 
     def places_of(self, address: Address) -> int:
-        return self._open[_household(address)]
+        return self._open[household_of(address)]
 
     def _check(self, address: Address, household: str) -> None:
         settings = self._settings
@@ -93,15 +98,19 @@ class Admission:
         )
 
     def count_arrival(self, address: Address) -> None:
-        if not self._limiter.hit(self._rate, _household(address)):
+        if not self._limiter.hit(self._rate, household_of(address)):
             raise Refused(
                 "too-fast",
                 f"Your address is connecting too often (the limit is {self._rate.amount} a minute)."
                 " Try again in a minute.",
             )
 
+    def count_request(self, address: Address, cost: int) -> None:
+        if not self._limiter.hit(self._requests, "requests", household_of(address), cost=cost):
+            raise Refused("too-fast", "Your address is asking for too many pages. Try again in a minute.")
+
     def note_refusal(self, reason: str, address: Address, **details: str) -> None:
         """All are counted, but one address cannot fill the disk with them."""
         REFUSALS.labels(reason).inc()
-        if self._limiter.hit(LOGGED_REFUSALS, "log", reason, _household(address)):
+        if self._limiter.hit(LOGGED_REFUSALS, "log", reason, household_of(address)):
             log.info("refused", reason=reason, address=str(address), **details)

@@ -9,8 +9,7 @@ import asyncssh
 import structlog
 
 from dots_server.session.admission import Address
-from dots_server.session.key_rows import KeyRow, parse_row
-from dots_server.ssh.protocol import ALL_FLAGS
+from dots_server.session.key_rows import ALL_FLAGS, KeyRow, parse_row
 from dots_tui.errors import Refused
 
 log = structlog.get_logger(__name__)
@@ -31,9 +30,9 @@ class AllowedKeys:
             raise Refused("allowed-keys", f"{path} holds no public key, so nobody could get in.")
         self._report(unusable)
 
-    def allows(self, key: asyncssh.SSHKey, address: Address, flags: int = ALL_FLAGS) -> bool:
+    def allows(self, fingerprint: str, address: Address, flags: int = ALL_FLAGS) -> bool:
         """Any of the key's rows will do. `flags` are those of a FIDO key's signature."""
-        return any(row.allows(address, flags, time.time()) for row in self._keys.get(key.public_data, ()))
+        return any(row.allows(address, flags, time.time()) for row in self._keys.get(fingerprint, ()))
 
     def reload(self) -> bool:
         """Whether the file has changed. One that cannot be read lets nobody in."""
@@ -54,12 +53,12 @@ class AllowedKeys:
             log.warning("allowed keys skipped", file=str(self._path), lines=unusable)
 
 
-def _parse(content: bytes) -> tuple[dict[bytes, list[KeyRow]], list[int]]:
+def _parse(content: bytes) -> tuple[dict[str, list[KeyRow]], list[int]]:
     """Each key's rows, and the numbers of the lines that are neither keys nor comments."""
     wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = content.decode("utf-16" if wide else "utf-8", "replace").replace("\ufeff", "")
     text = "\n".join(" ".join(line.split()) for line in re.split("\r\n?|\n", text))
-    keys: dict[bytes, list[KeyRow]] = {}
+    keys: dict[str, list[KeyRow]] = {}
     unusable = []
     for number, line in enumerate(_PUTTY_BLOCK.sub(_on_one_line, text).split("\n"), 1):
         if line and not line.startswith("#"):
@@ -68,7 +67,7 @@ def _parse(content: bytes) -> tuple[dict[bytes, list[KeyRow]], list[int]]:
             except ValueError:
                 unusable.append(number)
             else:
-                keys.setdefault(row.key, []).append(row)
+                keys.setdefault(row.fingerprint, []).append(row)
     return keys, unusable
 
 

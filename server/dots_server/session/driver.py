@@ -1,4 +1,4 @@
-"""A Textual driver whose terminal is at the other end of an SSH channel."""
+"""A Textual driver whose terminal is at the other end of a channel."""
 
 import asyncio
 import time
@@ -69,6 +69,7 @@ class ChannelDriver(Driver):
 
     def flush(self) -> None:
         self._painted.set()
+        self._channel.painted(self._app)
 
     def send_message(self, message: Message) -> None:
         self._app.post_message(message)  # The base class expects to be on another thread.

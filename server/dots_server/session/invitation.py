@@ -1,13 +1,28 @@
-"""The address that a player sends to a friend."""
+"""The addresses that a player sends to a friend. Unless the host names one, it is where the player arrived."""
 
-from dots_server.session.admission import Route
-from dots_server.settings import split_public_address
+from yarl import URL
+
+from dots_server.session.caller import Caller
+from dots_server.settings import Settings, split_public_address
 
 SSH_PORT = 22
 
 
-def ssh_address(public_address: str | None, route: Route) -> str:
-    """Unless the host says otherwise, the friend is sent where this player's own connection arrived."""
-    host, port = split_public_address(public_address) if public_address else (str(route.server), None)
-    port = port or route.port
+def _host_and_port(settings: Settings, caller: Caller) -> tuple[str, int | None]:
+    if settings.public_address:
+        return split_public_address(settings.public_address)
+    return URL(caller.origin or "").raw_host or str(caller.route.server), None
+
+
+def ssh_address(settings: Settings, caller: Caller) -> str:
+    host, port = _host_and_port(settings, caller)
+    port = port or caller.route.port
     return host if port == SSH_PORT else f"-p {port} {host}"
+
+
+def web_url(settings: Settings, caller: Caller) -> str:
+    """Empty if the server has no web door."""
+    url = settings.public_url or caller.origin
+    if url or settings.web_port is None:
+        return url or ""
+    return str(URL.build(scheme="http", host=_host_and_port(settings, caller)[0], port=settings.web_port))

@@ -12,7 +12,7 @@ import asyncssh
 from dots_server.session.admission import Address
 from dots_server.settings import Network
 
-TOUCHED, VERIFIED = 0x01, 0x04
+TOUCHED, VERIFIED, ALL_FLAGS = 0x01, 0x04, 0xFF
 """The flags in a FIDO key's signature."""
 
 _VALUE = r'"((?:\\"|[^"])*+)"'
@@ -28,7 +28,7 @@ _IDLE_VALUES = ("command", "environment", "permitlisten", "permitopen", "tunnel"
 
 @dataclass
 class KeyRow:
-    key: bytes
+    fingerprint: str
     sources: list[tuple[bool, Network | str]] | None = None
     """The patterns of `from`, each with whether it admits or excludes."""
     expires: float = math.inf
@@ -51,7 +51,7 @@ def parse_row(line: str) -> KeyRow:
     bare = _KEY.match(line)
     if not (key := bare or _KEY.match(line, options.end())):
         raise ValueError("no key")
-    row, position = KeyRow(_public_data(key[1], key[2])), 0
+    row, position = KeyRow(_fingerprint(key[1], key[2])), 0
     while not bare and position < options.end():
         if not (option := _OPTION.match(line, position, options.end())):
             raise ValueError("not an option")
@@ -60,9 +60,9 @@ def parse_row(line: str) -> KeyRow:
     return row
 
 
-def _public_data(kind: str, encoded: str) -> bytes:
+def _fingerprint(kind: str, encoded: str) -> str:
     try:
-        return asyncssh.import_public_key(f"{kind} {encoded}").public_data
+        return asyncssh.import_public_key(f"{kind} {encoded}").get_fingerprint()
     except (OverflowError, asyncssh.Error) as error:
         raise ValueError("not a key") from error
 

@@ -10,13 +10,13 @@ import structlog
 
 from dots_server.online import LivePlay
 from dots_server.session.app_runner import AppRunner
+from dots_server.session.caller import Caller
 from dots_server.session.channel import Channel, Ending
 from dots_server.session.console import DUMB_TERMS, Keyboard, Pipe
 from dots_server.session.idle import watch_idle
-from dots_server.session.invitation import ssh_address
+from dots_server.session.invitation import ssh_address, web_url
 from dots_server.session.textual_internals import Tenant
 from dots_server.settings import Settings
-from dots_server.ssh.connection import Caller
 from dots_server.telemetry import SESSIONS, SESSIONS_ENDED
 from dots_tui.commands import Command, parse
 from dots_tui.errors import Refused
@@ -60,10 +60,12 @@ class Session:
     ) -> None:
         self._settings, self._apps, self._channel = settings, apps, channel
         self._account = Account(backend, local=False, key=caller.key)
-        address = ssh_address(settings.public_address, caller.route)
+        address = ssh_address(settings, caller)
         self._online = live_play.connect(self._account, str(caller.route.client), address)
         self._services = Services(backend, self._account, self._online)
+        self._services.web_url = web_url(settings, caller)
         self._log = log.bind(connection=caller.number, address=str(caller.route.client), key=caller.key)
+        self._door = "web" if caller.origin else "ssh"
         self._warn: Callable[[str], None] = channel.say
         self._app: ServedApp | None = None
         self._json_console: Pipe | None = None
@@ -100,7 +102,7 @@ class Session:
             command = parse_command(self._channel.command, self._settings.max_line_length)
             in_app = command.name == "play" and self._channel.term not in (None, *DUMB_TERMS)
             mode = "app" if in_app else "text" if command.name in ("play", "text") else "command"
-            self._log.info("session began", mode=mode, command=command.name)
+            self._log.info("session began", door=self._door, mode=mode, command=command.name)
             with SESSIONS.labels(mode).track_inprogress():
                 ending = await (self._in_app(command) if in_app else self._in_text(command))
         except Refused as refusal:
@@ -114,9 +116,10 @@ class Session:
         # Before the first frame, so that it has the player's theme, and a banned player never sees one.
         await self._account.sign_in()
         abilities = Abilities.of(self._channel.term or "", self._channel.environment)
+        destination = self._channel.destination or command.destination
 
         def make_app() -> ServedApp:
-            self._app = ServedApp(self._services, command.destination, abilities)
+            self._app = ServedApp(self._services, destination, abilities)
             self._warn = partial(self._app.notify, severity="warning")
             return self._app
 

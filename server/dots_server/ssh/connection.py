@@ -1,42 +1,29 @@
 """One SSH connection: who is at the other end, and the sessions that they open."""
 
 import asyncio
-import itertools
-from collections.abc import Callable, Coroutine
-from dataclasses import dataclass
-from typing import Any, NoReturn, cast
+from collections.abc import Callable
+from typing import NoReturn, cast
 
 import asyncssh
 
 from dots_server.session.admission import Admission, Route
 from dots_server.session.allowed_keys import AllowedKeys
+from dots_server.session.caller import Caller, Serve, next_number
 from dots_server.session.channel import HIGH_WATER, Channel, Ending
+from dots_server.session.door import GOODBYE_SECONDS
+from dots_server.session.key_rows import ALL_FLAGS
+from dots_server.session.places import PRIVATE
 from dots_server.settings import Settings
-from dots_server.ssh.protocol import ALL_FLAGS, Excess, Protocol
+from dots_server.ssh.protocol import Excess, Protocol
 from dots_server.ssh.requests import BoundedChannel
+from dots_server.ssh.session_channel import SshChannel
 from dots_server.ssh.wire import Wire
 from dots_tui.errors import Refused
 from dots_tui.play.listeners import background
 
 GUEST_USER = "guest"
-PRIVATE = "This server is private. Ask its host to allow your SSH key."
-GOODBYE_SECONDS = 2.0
 CLOSING_SECONDS = 0.3
 """Time for a client to leave by itself once its sessions are over, so that it reports no error."""
-
-_numbers = itertools.count(1)
-
-
-@dataclass(frozen=True)
-class Caller:
-    number: int
-    """Ties together the log lines of one connection."""
-    route: Route
-    key: str | None
-    """The fingerprint of a key that has signed; None for a guest."""
-
-
-Serve = Callable[[Channel, Caller], Coroutine[Any, Any, None]]
 
 
 class SshConnection(asyncssh.SSHServer):
@@ -52,12 +39,12 @@ class SshConnection(asyncssh.SSHServer):
         self._on_login = on_login
         self._settings, self._admission, self._allowed, self._serve = settings, admission, allowed, serve
         self._route, self.address = route, route.client
-        self._number = next(_numbers)
+        self._number = next_number()
         self._ssh: Protocol | None = None
         self._candidate: asyncssh.SSHKey | None = None
         self._key: asyncssh.SSHKey | None = None
         self._key_flags = ALL_FLAGS
-        self._channels: list[Channel] = []
+        self._channels: list[SshChannel] = []
         self._sessions: set[asyncio.Task[None]] = set()
         self._logged_in = self._had_session = False
         self._ending: Ending | None = None
@@ -66,10 +53,11 @@ class SshConnection(asyncssh.SSHServer):
 
     @property
     def unwelcome(self) -> bool:
-        """Whether the server is private, and this connection has logged in without a key that it allows."""
         if not (self._allowed and self._logged_in):
             return False
-        return not (self._key and self._allowed.allows(self._key, self.address, self._key_flags))
+        return not (
+            self._key and self._allowed.allows(self._key.get_fingerprint(), self.address, self._key_flags)
+        )
 
     @property
     def leaving(self) -> bool:
@@ -81,7 +69,6 @@ class SshConnection(asyncssh.SSHServer):
 
     @property
     def waiting_since(self) -> float | None:
-        """The time of its last input, if it has a place and its sessions do nothing but wait or watch."""
         channels = [channel for channel in self._channels if not channel.closed]
         if self.has_place and channels and all(channel.only_waits() for channel in channels):
             return max(channel.last_input for channel in channels)
@@ -178,7 +165,9 @@ class SshConnection(asyncssh.SSHServer):
     def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
         """Called before any signature is checked, so this proves nothing yet."""
         self._key_flags = self._ssh.key_flags if self._ssh else 0
-        acceptable = self._allowed is None or self._allowed.allows(key, self.address, self._key_flags)
+        acceptable = self._allowed is None or self._allowed.allows(
+            key.get_fingerprint(), self.address, self._key_flags
+        )
         self._candidate = key if acceptable else None
         return acceptable
 
@@ -204,7 +193,7 @@ class SshConnection(asyncssh.SSHServer):
         self._key, self._logged_in = self._candidate, True
         self._on_login(self)
 
-    def session_requested(self) -> tuple[BoundedChannel, Channel]:
+    def session_requested(self) -> tuple[BoundedChannel, SshChannel]:
         self._channels = [channel for channel in self._channels if not channel.closed]
         try:
             self._admit_session()
@@ -214,7 +203,7 @@ class SshConnection(asyncssh.SSHServer):
         self._had_session = True
         assert self._ssh
         bounded = BoundedChannel(self._ssh)
-        self._channels.append(Channel(self._settings, self._wire, bounded, self._start_session))
+        self._channels.append(SshChannel(self._settings, self._wire, bounded, self._start_session))
         return bounded, self._channels[-1]
 
     def _admit_session(self) -> None:

@@ -12,6 +12,7 @@ import asyncssh
 from asyncssh import constants
 from asyncssh.packet import Boolean, Byte, PacketDecodeError, SSHPacket, String
 
+from dots_server.session.key_rows import ALL_FLAGS
 from dots_server.session.meter import Meter
 from dots_server.session.pacing import TokenBucket
 
@@ -20,7 +21,6 @@ MAX_LOGIN_ATTEMPTS = 100
 MAX_USER_NAME = 256
 KEY_EXCHANGES_PER_MINUTE = 30
 SMALLEST_PACKET = 256
-ALL_FLAGS = 0xFF
 _HELD_PACKET_BYTES = 128
 """What Python needs to keep one, besides its content."""
 

@@ -81,8 +81,8 @@ def allowed(tmp_path, content):
 )
 def test_allowed_keys_as_people_write_them(tmp_path, content):
     keys = allowed(tmp_path, content)
-    assert keys.allows(KEY.convert_to_public(), HERE)
-    assert not keys.allows(new_key().convert_to_public(), HERE)
+    assert keys.allows(KEY.get_fingerprint(), HERE)
+    assert not keys.allows(new_key().get_fingerprint(), HERE)
 
 
 @pytest.mark.parametrize(
@@ -109,9 +109,7 @@ def test_allowed_keys_as_people_write_them(tmp_path, content):
     ],
 )
 def test_a_key_that_is_commented_out_or_restricted_is_not_allowed(tmp_path, prefix):
-    assert not allowed(tmp_path, f"{prefix} {LINE}\n{line_of(new_key())}").allows(
-        KEY.convert_to_public(), HERE
-    )
+    assert not allowed(tmp_path, f"{prefix} {LINE}\n{line_of(new_key())}").allows(KEY.get_fingerprint(), HERE)
 
 
 def test_a_list_that_is_empty_or_missing_stops_the_start(tmp_path):

@@ -131,11 +131,11 @@ async def test_a_ban_ends_sessions_and_refuses_new_ones_until_it_is_lifted():
     async with listening() as listener, connect(listener.port) as connection:
         process = await connection.create_process()
         await process.stdout.read(5)
-        listener.set_bans((ip_network("127.0.0.0/8"),))
+        listener.places.set_bans((ip_network("127.0.0.0/8"),))
         assert "address is banned" in await process.stderr.read()
         with pytest.raises(asyncssh.DisconnectError, match="address is banned"):
             await connect(listener.port, new_key())
-        listener.set_bans((ip_network("2001:db8::/32"),))
+        listener.places.set_bans((ip_network("2001:db8::/32"),))
         assert await who(await connect(listener.port))
 
 

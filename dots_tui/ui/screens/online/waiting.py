@@ -1,10 +1,11 @@
 """Making an offer, and where a player waits while it is open."""
 
 from typing import ClassVar
+from urllib.parse import quote
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Center
+from textual.containers import Center, Middle
 
 from dots_tui.play.accounts.names import tidy_name
 from dots_tui.play.online.records import Offer
@@ -16,11 +17,14 @@ from dots_tui.ui.screens.classic import ClassicScreen
 from dots_tui.ui.screens.online.live import LiveScreen
 from dots_tui.ui.screens.page import ColumnPage
 from dots_tui.ui.surface import refusable
-from dots_tui.ui.text import Text
+from dots_tui.ui.text import Text, width_of
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
 from dots_tui.ui.widgets.copyable import COPY, Copyable
+from dots_tui.ui.widgets.qr_code import QrCode
 from dots_tui.ui.widgets.scroller import Scroller
 from dots_tui.ui.widgets.words import Words
+
+_LEAST_COLUMN, _ROWS_OF_TEXT = 32, 19
 
 
 async def seek(host: Host, terms: Terms) -> None:
@@ -58,6 +62,8 @@ class WaitingScreen(ColumnPage):
             Copyable(),
             Words(classes="centred dim"),
         )
+        self._link, self._or = Copyable(), Words(classes="centred muted")
+        self._code_below, self._code_beside = QrCode(), QrCode()
 
     @property
     def redundant(self) -> bool:
@@ -70,12 +76,16 @@ class WaitingScreen(ColumnPage):
     def compose_column(self) -> ComposeResult:
         with Scroller():
             yield self._words
+            yield from (Center(self._link), Center(self._code_below), self._or)
             yield Center(self._command)
             yield ButtonRow(
                 ActionButton(self, "practise", focusable=True, classes="first"), ActionButton(self, "leave")
             )
             yield self._note
             yield ButtonRow(*(ActionButton(self, action, focusable=True) for action in ("copy", "withdraw")))
+
+    def compose_aside(self) -> ComposeResult:
+        yield Middle(self._code_beside)
 
     def offers(self, action: str) -> bool:
         offer = self._offer
@@ -90,18 +100,36 @@ class WaitingScreen(ColumnPage):
 
     def update_body(self) -> None:
         offer = self._offer
+        site = self.services.web_url
+        link = f"{site}/room/{quote(offer.room)}" if site and offer and offer.room else ""
         self._words.show(
-            _about(offer) if offer else [("Your offer was declined, or has ended.", "$bright bold")]
+            _about(offer, "link" if link else "command")
+            if offer
+            else [("Your offer was declined, or has ended.", "$bright bold")]
         )
         self._command.show(
             self.services.need_online().room_command(offer.room) if offer and offer.room else ""
         )
+        self._show_link(link)
         self._note.show("Your offer stays open." if offer else "")
         if offer is None:
             self.set_focus(None)
 
+    def _show_link(self, link: str) -> None:
+        self._link.show(link)
+        self._or.show("\nOr, in a terminal:" if link else "")
+        drawable = link if self.host.abilities.depth != "none" and not self.host.ascii_only else ""
+        self._code_beside.encode(drawable)
+        (width, height), needs = self.app.size, self._code_beside.needs
+        text_width = max(width_of(self._link.text), width_of(self._command.text), _LEAST_COLUMN) + 2
+        beside = bool(drawable) and width >= text_width + needs.width + 3 and height > needs.height
+        below = not beside and width >= needs.width + 2 and height >= needs.height + _ROWS_OF_TEXT
+        self._code_below.encode(drawable if below else "")
+        self._code_beside.display, self._code_below.display = beside, below and bool(drawable)
+        self.set_class(beside, "-coded")
+
     def action_copy(self) -> None:
-        self._command.copy()
+        (self._link if width_of(self._link.text) else self._command).copy()
 
     def action_practise(self) -> None:
         self.host.open(ClassicScreen())
@@ -115,11 +143,11 @@ class WaitingScreen(ColumnPage):
     action_withdraw = action_leave = action_back
 
 
-def _about(offer: Offer) -> Text:
+def _about(offer: Offer, invitation: str) -> Text:
     title = f"Waiting for {offer.target_name} to answer" if offer.target_name else "Looking for an opponent"
     return [
         *(("●━━━━━", "$red"), "●", ("─────", "$faint"), ("●\n\n", "$dim")),
         (f"Waiting in room {offer.room}" if offer.room else title, "$bright bold"),
         (f"\n{describe_terms(offer.terms)}", "$muted"),
-        "\n\nSend your friend this command:" * bool(offer.room),
+        f"\n\nSend your friend this {invitation}:" * bool(offer.room),
     ]

@@ -1,0 +1,32 @@
+"""A link as a QR code, for a phone's camera."""
+
+from itertools import zip_longest
+
+from textual.geometry import Size
+
+from dots_tui.ui.widgets.words import Words
+
+_BORDER = 2
+_HALVES = " ▀▄█"
+"""By which of a cell's two modules are dark."""
+
+
+class QrCode(Words):
+    needs = Size(0, 0)
+    _link = ""
+
+    def encode(self, link: str) -> None:
+        import segno  # Slow to import, and only a server needs it.
+
+        if link == self._link:
+            return
+        self._link = link
+        # Choosing the best of the eight masks would take most of the time.
+        modules = [*segno.make_qr(link, error="l", mask=0).matrix_iter(border=_BORDER)] if link else []
+        rows = [
+            "".join(_HALVES[top + 2 * bottom] for top, bottom in zip_longest(upper, lower, fillvalue=0))
+            for upper, lower in zip_longest(modules[::2], modules[1::2], fillvalue=())
+        ]
+        self.needs = Size(len(modules), len(rows))
+        self.styles.width = self.needs.width
+        self.show("\n".join(rows))

@@ -1,0 +1,101 @@
+"""Everyone who is connected to this process, by any door, and who must leave."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Protocol
+
+from dots_server.session.admission import ADDRESS_BANNED, Address, Admission
+from dots_server.session.allowed_keys import AllowedKeys
+from dots_server.session.channel import Ending
+from dots_server.settings import Network, Settings
+from dots_tui.play.listeners import background
+
+PRIVATE = "This server is private. Ask its host to allow your SSH key."
+KEY_CHECK_SECONDS = 1
+SHUTDOWN = Ending("shutdown", "The server is shutting down. Your game is saved; connect again in a moment.")
+GAVE_WAY = Ending("gave-way", "The server is full, so your place went to a player. Connect again later.")
+
+
+class Occupant(Protocol):
+    address: Address
+
+    @property
+    def unwelcome(self) -> bool:
+        """Whether the server is private, and no key of theirs is allowed."""
+
+    @property
+    def leaving(self) -> bool: ...
+    @property
+    def has_place(self) -> bool: ...
+
+    @property
+    def waiting_since(self) -> float | None:
+        """The time of their last input, if they have a place and do nothing but wait or watch."""
+
+    def end(self, ending: Ending) -> None: ...
+
+
+class Places:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self.admission = Admission(settings, self._spare_places)
+        self.allowed = AllowedKeys(settings.allowed_keys) if settings.allowed_keys else None
+        self._occupants: set[Occupant] = set()
+        self._following: asyncio.Task[None] | None = None
+        self._closed = False
+
+    def open(self) -> None:
+        if self.allowed:
+            self._following = background(self._follow_allowed_keys(self.allowed))
+
+    def close(self) -> None:
+        self._closed = True
+        if self._following:
+            self._following.cancel()
+        for occupant in self._occupants:
+            occupant.end(SHUTDOWN)
+
+    @contextmanager
+    def held_by(self, occupant: Occupant) -> Iterator[None]:
+        self._occupants.add(occupant)
+        if self._closed:
+            occupant.end(SHUTDOWN)
+        try:
+            yield
+        finally:
+            self._occupants.discard(occupant)
+
+    def set_bans(self, networks: tuple[Network, ...]) -> None:
+        self.admission.bans = networks
+        for occupant in self._occupants:
+            if self.admission.is_banned(occupant.address):
+                occupant.end(Ending("banned", ADDRESS_BANNED))
+
+    def _waiting(self) -> dict[Occupant, float]:
+        return {one: since for one in self._occupants if (since := one.waiting_since) is not None}
+
+    def _spare_places(self) -> int:
+        return len(self._waiting()) + sum(one.leaving for one in self._occupants)
+
+    def make_room(self, newcomer: Occupant) -> None:
+        """Not before its login, so that neither a port scan nor a stranger to a private server costs a place."""
+        if sum(one.has_place for one in self._occupants) <= self._settings.max_connections:
+            return
+        if waiting := self._waiting():
+            min(waiting, key=lambda one: (-self.admission.places_of(one.address), waiting[one])).end(GAVE_WAY)
+        else:
+            full = self.admission.full()
+            self.admission.note_refusal(full.code, newcomer.address)
+            newcomer.end(Ending("refused", full.message))
+
+    async def _follow_allowed_keys(self, allowed: AllowedKeys) -> None:
+        while True:
+            await asyncio.sleep(KEY_CHECK_SECONDS)
+            # A file that is empty for a moment, as an editor saves it, must not throw everyone out.
+            if await asyncio.to_thread(allowed.reload):
+                await asyncio.sleep(KEY_CHECK_SECONDS)
+                await asyncio.to_thread(allowed.reload)
+                for occupant in self._occupants:
+                    if occupant.unwelcome:
+                        occupant.end(Ending("private", PRIVATE))

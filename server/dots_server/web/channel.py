@@ -1,0 +1,113 @@
+"""A WebSocket as a channel, in the language of Textual's terminal client."""
+
+import asyncio
+import json
+from collections import deque
+from collections.abc import Mapping
+from typing import Any
+
+from aiohttp import WSMsgType, web
+from textual.app import App
+from textual.widgets import Input
+
+from dots_server.session.channel import Channel
+from dots_server.session.meter import Meter
+from dots_server.session.pacing import TokenBucket
+from dots_server.settings import Settings
+from dots_server.web.whereabouts import path_of
+from dots_server.web.wire import Wire
+from dots_tui.errors import Refused
+
+MAX_FRAME_BYTES = 16 * 1024
+FRAMES_PER_SECOND, BURST_FRAMES = 300, 1000
+MAX_UNREAD_BYTES = 64 * 1024
+
+
+class BrowserChannel(Channel):
+    """Output goes as binary frames. Text frames tell the page's own script where the app is, and what it needs."""
+
+    def __init__(self, settings: Settings, meter: Meter, wire: Wire, socket: web.WebSocketResponse) -> None:
+        super().__init__(settings, meter)
+        self.term = "xterm-direct"
+        self._wire, self._socket = wire, socket
+        self._outbox: deque[bytes | str | None] = deque()
+        self._posted = asyncio.Event()
+        self._told: dict[str, object] = {"path": "/", "typing": False}
+        wire.on_flow = lambda: self._set_behind(wire.blocked)
+
+    @property
+    def environment(self) -> Mapping[str, str]:
+        return {}
+
+    def resize(self, width: object, height: object) -> None:
+        if not (isinstance(width, int) and isinstance(height, int) and width >= 0 and height >= 0):
+            raise ValueError("not a size")
+        self._resize(width, height)
+
+    def write(self, text: str, error: bool = False) -> None:
+        """Once it is ending, the last frame stays on the page, under the reason."""
+        if not self.ending.done():
+            self._post(text.encode(errors="replace"))
+
+    def painted(self, app: App[Any]) -> None:
+        if app.screen_stack and not (self.behind or self.ending.done()):
+            now = {"path": path_of(app.screen_stack), "typing": isinstance(app.focused, Input)}
+            for name, value in now.items():
+                if value != self._told[name]:
+                    self._post(json.dumps([name, value]))
+            self._told = now
+
+    def exit(self, status: int) -> None:
+        ending = self.ending.result()
+        self._post(farewell(ending.reason, ending.line))
+        self._post(None)
+
+    def _post(self, frame: bytes | str | None) -> None:
+        if not self.closed:
+            self._outbox.append(frame)
+            self._posted.set()
+
+    async def send(self) -> None:
+        """Until `exit`. Raises `Refused` for a client that has stopped reading."""
+        while await self._posted.wait():
+            self._posted.clear()
+            while self._outbox:
+                if (frame := self._outbox.popleft()) is None:
+                    return
+                await (
+                    self._socket.send_str(frame) if isinstance(frame, str) else self._socket.send_bytes(frame)
+                )
+                if self._wire.unsent > self._settings.output_buffer_kb * 1024:
+                    raise Refused("not-reading", "The browser has stopped reading.")
+
+    async def receive(self) -> None:
+        """Until the socket closes. Raises `Refused` for what no browser would send."""
+        frames = TokenBucket(FRAMES_PER_SECOND, BURST_FRAMES)
+        async for message in self._socket:
+            if frames.borrow(1) or len(self._input) > MAX_UNREAD_BYTES:
+                raise Refused("excess", "That is more input than the server takes.")
+            if message.type == WSMsgType.PING and not self.behind:
+                await self._socket.pong(message.data)
+            elif message.type == WSMsgType.TEXT:
+                try:
+                    with self.meter.running():
+                        self._obey(json.loads(message.data))
+                except (ValueError, RecursionError):
+                    raise Refused("protocol", "That is not a terminal's message.") from None
+
+    def _obey(self, message: object) -> None:
+        match message:
+            case ["stdin", str(text)]:
+                self._receive(text.encode(errors="replace"))
+            case ["resize", {"width": width, "height": height}]:
+                self.resize(width, height)
+            case ["ping", str(mark)] if not self.behind:
+                self._post(json.dumps(["pong", mark[:32]]))
+
+    def drop(self) -> None:
+        self._outbox.clear()
+        self._lose()
+
+
+def farewell(reason: str, line: str) -> str:
+    return json.dumps(["ended", {"reason": reason, "line": line}])

@@ -1,0 +1,92 @@
+"""What every request must pass, and the headers of every reply."""
+
+from functools import partial
+
+import structlog
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from dots_server.session.admission import ADDRESS_BANNED
+from dots_server.web.site import PRIVATE, SITE, Site, keys_beside
+from dots_server.web.visit import VISIT, Visit
+from dots_tui.errors import Refused, Unavailable
+from dots_tui.play.ports import Transaction
+
+FILE, JOIN = "file", "join"
+"""The names of the routes that a private server shows to anyone begin with these."""
+PAGE_COST = 4
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+_HEADERS = {
+    "Content-Security-Policy": POLICY,
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+_STATUSES = {"address-banned": 403, "banned": 403, "private": 403, "origin": 403, "too-fast": 429}
+_STATUSES |= dict.fromkeys(("no-such-game", "game-in-progress", "bad-room", "bad-code"), 404)
+_LOGGED = ("address-banned", "private", "origin", "too-fast")
+_HEADINGS = {403: "No entry", 404: "Not found", 429: "Too fast", 503: "Back in a moment"}
+
+log = structlog.get_logger(__name__)
+
+
+@web.middleware
+async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
+    site = request.app[SITE]
+    try:
+        visit = request[VISIT] = Visit.of(request)
+    except ValueError:
+        return _problem(site, 400, "The request's Host or X-Forwarded-For cannot be read.")
+    try:
+        await _admit(site, visit, request)
+        return await handler(request)
+    except Refused as refusal:
+        if refusal.code in _LOGGED:
+            site.places.admission.note_refusal(refusal.code, visit.address)
+        status = 503 if isinstance(refusal, Unavailable) else _STATUSES.get(refusal.code, 409)
+        return _problem(site, status, refusal.message, ask_code=refusal.code in ("private", "bad-code"))
+    except web.HTTPError as error:
+        return _problem(site, error.status, "There is no such page." if error.status == 404 else error.reason)
+    except ConnectionError:
+        return web.Response(status=400)
+    except Exception:
+        log.exception("page crashed")
+        return _problem(site, 500, "Sorry, something went wrong on the server.")
+
+
+async def _admit(site: Site, visit: Visit, request: web.Request) -> None:
+    admission, route = site.places.admission, request.match_info.route.name or ""
+    is_file = route.startswith(FILE)
+    admission.count_request(visit.address, 1 if is_file else PAGE_COST)
+    if is_file:
+        return
+    if admission.is_banned(visit.address):
+        raise Refused("address-banned", ADDRESS_BANNED)
+    if visit.foreign or (request.method == "POST" and "Origin" not in request.headers):
+        raise Refused("origin", "That request came from another site.")
+    if site.places.allowed and not route.startswith(JOIN):
+        keys = await site.read(partial(_members_keys, visit.key))
+        if not site.admits(keys, visit.address):
+            raise Refused("private", PRIVATE)
+
+
+def _members_keys(fingerprint: str | None, tx: Transaction) -> list[str]:
+    profile = tx.players.with_key(fingerprint) if fingerprint else None
+    return keys_beside(fingerprint, tx) if profile and not profile.banned else []
+
+
+def _problem(site: Site, status: int, message: str, ask_code: bool = False) -> web.Response:
+    heading = _HEADINGS.get(status, "That did not work")
+    return site.renderer.page("problem.html", status, heading=heading, message=message, ask_code=ask_code)
+
+
+async def add_headers(_: web.Request, response: web.StreamResponse) -> None:
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
+    response.headers["Server"] = "Dots"
+    if response.status != 101:  # With one request a connection, one deadline and one size limit do.
+        response.force_close()
+        response.headers["Connection"] = "close"

@@ -1,0 +1,69 @@
+"""Signing in with a resume code or a link code. Only the POST changes anything."""
+
+from dataclasses import dataclass
+from functools import partial
+from urllib.parse import parse_qs, quote
+
+from aiohttp import web
+
+from dots_server.web.site import PRIVATE, SITE, Site
+from dots_server.web.visit import VISIT, Visit, new_cookie
+from dots_tui.errors import Refused
+from dots_tui.play.accounts import browsers
+from dots_tui.play.accounts.identity import tidy_code
+from dots_tui.play.accounts.profile import Profile
+from dots_tui.play.ports import Transaction
+
+MAX_CODE = 100
+
+
+@dataclass(frozen=True)
+class Choice:
+    target: Profile
+    linked: bool
+    replaced: Profile | None
+    only_way_in: bool
+    """To the profile that would be replaced."""
+
+
+def _choice(site: Site, visit: Visit, code: str, tx: Transaction) -> Choice:
+    target, linked = browsers.owner_of(tx, code)
+    keys = [key.fingerprint for key in tx.players.keys(target.id)] if linked else []
+    if not site.admits(keys, visit.address):
+        raise Refused("private", PRIVATE)
+    present = tx.players.with_key(visit.key) if visit.key else None
+    if present is None or present.id == target.id:
+        return Choice(target, linked, None, False)
+    return Choice(target, linked, present, browsers.is_only_way_in(tx, present.id))
+
+
+async def ask_for_code(request: web.Request) -> web.Response:
+    return request.app[SITE].renderer.page("join.html", choice=None)
+
+
+async def take_code(request: web.Request) -> web.Response:
+    typed = parse_qs((await request.read()).decode(errors="replace")).get("code", [""])[0]
+    code = quote(tidy_code(typed[:MAX_CODE]), safe="", errors="replace")
+    return web.Response(status=303, headers={"Location": f"/join/{code}".rstrip("/")})
+
+
+async def ask(request: web.Request) -> web.Response:
+    site, code = request.app[SITE], request.match_info["code"][:MAX_CODE]
+    return site.renderer.page(
+        "join.html", choice=await site.read(partial(_choice, site, request[VISIT], code))
+    )
+
+
+async def sign_in(request: web.Request) -> web.Response:
+    site, visit, code = request.app[SITE], request[VISIT], request.match_info["code"][:MAX_CODE]
+    cookie = new_cookie()
+
+    def work(tx: Transaction) -> None:
+        _choice(site, visit, code, tx)
+        browsers.join(tx, code, visit.key, browsers.fingerprint_of(cookie))
+
+    site.places.admission.count_arrival(visit.address)
+    await site.backend.store.write(work)
+    response = web.Response(status=303, headers={"Location": "/"})
+    visit.set_cookie(response, cookie)
+    return response

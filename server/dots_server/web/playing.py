@@ -1,0 +1,77 @@
+"""The app's page, which makes nothing, and the WebSocket that it opens, which is the session."""
+
+import asyncio
+from contextlib import ExitStack
+from functools import partial
+
+from aiohttp import web
+
+from dots_server.session.admission import Route, plain_address
+from dots_server.session.caller import Caller, next_number
+from dots_server.session.door import GOODBYE_SECONDS
+from dots_server.web.channel import MAX_FRAME_BYTES, BrowserChannel, farewell
+from dots_server.web.connection import BrowserConnection
+from dots_server.web.guard import POLICY
+from dots_server.web.site import SITE, keys_beside
+from dots_server.web.visit import VISIT, new_cookie
+from dots_server.web.whereabouts import destination_of
+from dots_server.web.wire import Wire
+from dots_tui.errors import Refused
+from dots_tui.play.accounts.browsers import fingerprint_of
+
+SOCKET = "/socket"
+# xterm.js writes its own style elements.
+_APP_POLICY = POLICY.replace("style-src 'self'", "style-src 'self' 'unsafe-inline'")
+
+
+async def page(request: web.Request) -> web.Response:
+    socket_url = "ws" + request[VISIT].origin.removeprefix("http") + SOCKET + request.rel_url.raw_path
+    response = request.app[SITE].renderer.page(
+        "app.html", screen=destination_of(request).screen, socket_url=socket_url
+    )
+    response.headers["Content-Security-Policy"] = _APP_POLICY
+    return response
+
+
+async def socket(request: web.Request) -> web.StreamResponse:
+    site, visit, wire = request.app[SITE], request[VISIT], Wire.of(request)
+    settings, admission, destination = site.settings, site.places.admission, destination_of(request)
+    response = web.WebSocketResponse(
+        timeout=GOODBYE_SECONDS,
+        autoping=False,  # So that pings count as frames.
+        heartbeat=2 * settings.keepalive_seconds,  # And half as long again for the answer.
+        compress=False,
+        max_msg_size=MAX_FRAME_BYTES,
+    )
+    if not response.can_prepare(request):
+        raise web.HTTPBadRequest
+    with ExitStack() as place:
+        try:
+            meter = place.enter_context(admission.place_for(visit.address))
+        except Refused as refusal:  # A page cannot read why a handshake failed, so it is told after one.
+            admission.note_refusal(refusal.code, visit.address)
+            await response.prepare(request)
+            await response.send_str(farewell("refused", refusal.message))
+            return response
+        keys = await site.backend.store.read(partial(keys_beside, visit.key))
+        # A cookie that is nobody's is never taken up: it may have signed out, or been planted.
+        cookie = visit.cookie if keys and visit.cookie else new_cookie()
+        visit.set_cookie(response, cookie)
+        dialled = plain_address(request.get_extra_info("sockname", ("0.0.0.0",))[0])
+        await response.prepare(request)
+        wire.upgrade(meter)
+        channel = BrowserChannel(settings, meter, wire, response)
+        channel.destination = destination
+        channel.resize(*(_number(request.query.get(name, "")) for name in ("width", "height")))
+        route = Route(visit.address, dialled, settings.port)
+        caller = Caller(next_number(), route, fingerprint_of(cookie), visit.origin)
+        wire.lingering.append(
+            session := asyncio.create_task(BrowserConnection(site, channel, caller, keys).run())
+        )
+        await session
+    asyncio.get_running_loop().call_later(GOODBYE_SECONDS, wire.cut)
+    return response
+
+
+def _number(text: str) -> int:
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 9 else 0

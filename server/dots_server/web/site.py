@@ -1,0 +1,49 @@
+"""What every handler has to hand."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from aiohttp import web
+
+from dots_server.session.admission import Address
+from dots_server.session.caller import Serve
+from dots_server.session.places import Places
+from dots_server.settings import Settings
+from dots_server.web.rendering import Renderer
+from dots_tui.play.backend import Backend
+from dots_tui.play.ports import Transaction
+
+T = TypeVar("T")
+
+PRIVATE = "This server is private. To play here, get a link code from Profile over SSH, and enter it."
+
+
+@dataclass(frozen=True)
+class Site:
+    settings: Settings
+    backend: Backend
+    places: Places
+    serve: Serve
+    renderer: Renderer = field(default_factory=Renderer)
+    reading: asyncio.Lock = field(default_factory=asyncio.Lock)
+    """Pages read one at a time, so that however many are asked for, a player's line waits for one."""
+
+    async def read(self, work: Callable[[Transaction], T]) -> T:
+        async with self.reading:
+            return await self.backend.store.read(work)
+
+    def admits(self, keys: list[str], address: Address) -> bool:
+        """On a private server, a browser gets in on the strength of an SSH key of its profile."""
+        allowed = self.places.allowed
+        return allowed is None or any(allowed.allows(key, address) for key in keys)
+
+
+SITE = web.AppKey("site", Site)
+
+
+def keys_beside(fingerprint: str | None, tx: Transaction) -> list[str]:
+    """All the keys of this browser's profile."""
+    profile = tx.players.with_key(fingerprint) if fingerprint else None
+    return [key.fingerprint for key in tx.players.keys(profile.id)] if profile else []

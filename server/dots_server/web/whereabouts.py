@@ -1,0 +1,49 @@
+"""Paths and the app's screens, each from the other, so that a reload returns to the same place."""
+
+from typing import Any
+
+from aiohttp import web
+from textual.screen import Screen
+
+from dots_tui.play.archive import parse_id
+from dots_tui.play.destination import Destination
+from dots_tui.play.online.terms import parse_room_code
+from dots_tui.ui.screens.classic import ClassicScreen
+from dots_tui.ui.screens.learn.puzzles import PuzzleScreen
+from dots_tui.ui.screens.learn.replay import ReplayScreen
+from dots_tui.ui.screens.online.live import LiveScreen
+from dots_tui.ui.screens.online.waiting import WaitingScreen
+from dots_tui.ui.screens.streak import StreakScreen
+
+PATHS = (
+    "/",
+    "/{screen:streak|classic|puzzle}",
+    "/{screen:room}/{code}",
+    "/{screen:watch|replay}/{id}",
+)
+_PLAIN = {StreakScreen: "/streak", ClassicScreen: "/classic", PuzzleScreen: "/puzzle"}
+
+
+def destination_of(request: web.Request) -> Destination:
+    given: dict[str, Any] = request.match_info
+    return Destination(
+        given.get("screen", "home"),
+        room=parse_room_code(given["code"]) if "code" in given else None,
+        game_id=parse_id(given["id"]) if "id" in given else None,
+    )
+
+
+def path_of(screens: list[Screen[Any]]) -> str:
+    """The lowest that has a path is what the player came for. A game with a person comes before that."""
+    for screen in reversed(screens):
+        if isinstance(screen, LiveScreen):
+            return f"/watch/{screen.game_id}"
+    for screen in screens:
+        if isinstance(screen, WaitingScreen):
+            if (offer := screen.services.need_online().inbox.offer) and offer.room:
+                return f"/room/{offer.room}"
+        elif isinstance(screen, ReplayScreen):
+            return f"/replay/{screen.record.id}"
+        elif path := _PLAIN.get(type(screen)):
+            return path
+    return "/"
