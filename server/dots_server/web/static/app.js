@@ -153,14 +153,24 @@ function copyTheOldWay(text) {
 // The size cannot change later, so a phone gets one that suits it both ways up.
 function fontSize() {
   const { clientWidth, clientHeight } = document.documentElement;
-  const size = touch ? Math.min(screen.width, screen.height, clientWidth) / 30 : Math.min(clientWidth / 64, clientHeight / 40);
+  const size = touch ? Math.min(screen.width, screen.height, clientWidth) / 26 : Math.min(clientWidth / 64, clientHeight / 40);
   return Math.max(touch ? 10 : 14, Math.min(20, Math.floor(size)));
+}
+
+// An emulated phone reports its canvas in the wrong pixels, and the client would draw it many times too large.
+class HonestObserver extends ResizeObserver {
+  constructor(resized) {
+    const believable = ({ devicePixelContentBoxSize: [size] = [], contentRect }) =>
+      size && Math.abs(size.inlineSize - contentRect.width * devicePixelRatio) < 2;
+    super((entries) => resized(entries.filter(believable)));
+  }
 }
 
 const startClient = window.onload;
 window.onload = async () => {
   history.replaceState(null, "", location.pathname); // The client obeys ?ping= and ?delay=.
   window.WebSocket = Line;
+  window.ResizeObserver = HonestObserver;
   window.open = () => null; // The client would make a link of a name that looks like one.
   if (!navigator.clipboard) navigator.clipboard = { writeText: async (text) => copyTheOldWay(text) };
   terminal.dataset.fontSize = fontSize();
