@@ -14,16 +14,18 @@ import time
 from pathlib import Path
 from statistics import median
 
+from benchmarks.release import release_checkout
+
 EMPTY_APP = [sys.executable, "-c", "from textual.app import App; App().run()"]
 DOTS = [str(Path(sys.executable).with_name("dots"))]
 LIMIT = 2.0
 TIMEOUT_SECONDS = 30
 
 
-def seconds_until(command: list[str], shown: bytes, home: str) -> float:
+def seconds_until(command: list[str], shown: bytes, home: str, variables: dict | None = None) -> float:
     master, slave = pty.openpty()
     fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("HHHH", 24, 80, 0, 0))
-    environment = {**os.environ, "TERM": "xterm-256color", "DOTS_HOME": home}
+    environment = {**os.environ, "TERM": "xterm-256color", "DOTS_HOME": home, **(variables or {})}
     start, output = time.perf_counter(), b""
     with subprocess.Popen(command, stdin=slave, stdout=slave, stderr=slave, env=environment) as process:
         try:
@@ -47,7 +49,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=9)
     times: dict[str, list[float]] = {}
-    with tempfile.TemporaryDirectory() as used:
+    with tempfile.TemporaryDirectory() as used, release_checkout() as (_, imports):
         seconds_until([*DOTS, "classic"], b"Your turn", used)
         for _ in range(parser.parse_args().rounds):
             with tempfile.TemporaryDirectory() as fresh:
@@ -55,6 +57,7 @@ def main() -> None:
                     "empty Textual app": (EMPTY_APP, b"\x1b[24;1H", used),
                     "dots, first run": (DOTS, b"Quit", fresh),
                     "dots": (DOTS, b"Quit", used),
+                    "the release": (DOTS, b"Quit", used, imports),
                     "dots classic, to the saved board": ([*DOTS, "classic"], b"Your turn", used),
                 }.items():
                     times.setdefault(name, []).append(seconds_until(*run))

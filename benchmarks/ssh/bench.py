@@ -9,10 +9,11 @@ from contextlib import asynccontextmanager
 
 import psutil
 
+from benchmarks.release import release_checkout
 from tests.support.clients import TextClient
 from tests.support.server import ServerProcess, environment
 
-STOCK = (sys.executable, "-m", "benchmarks.ssh.stock")
+STOCK = (sys.executable, "-m", "benchmarks.ssh.stock")  # In the release: 121 `Static`s in a `Grid`.
 # Every client comes from one address. All other limits are the defaults.
 ONE_ADDRESS = {"max_connections": 1000, "max_per_address": 1000, "connections_per_minute": 100_000}
 
@@ -37,22 +38,30 @@ class Server(ServerProcess):
 
 @asynccontextmanager
 async def stock_server():
-    with tempfile.TemporaryDirectory() as home:
-        async with Server(
-            home, program=STOCK, env=environment(home, TEXTUAL_COLOR_SYSTEM="truecolor"), **ONE_ADDRESS
-        ) as server:
+    """As it was in the release, so that the baseline gains nothing from later work on the session layer."""
+    with tempfile.TemporaryDirectory() as home, release_checkout() as (folder, imports):
+        env = environment(home, TEXTUAL_COLOR_SYSTEM="truecolor", **imports)
+        async with Server(home, program=STOCK, env=env, cwd=folder, **ONE_ADDRESS) as server:
             yield server
 
 
 @asynccontextmanager
-async def dots_server(**options):
+async def dots_server(cwd=None, variables=None, **options):
     with tempfile.TemporaryDirectory() as home:
-        async with Server(home, **ONE_ADDRESS, **options) as server:
+        env = environment(home, **variables or {})
+        async with Server(home, cwd=cwd, env=env, **ONE_ADDRESS, **options) as server:
             async with await TextClient.open(server.port) as client:  # The engine has loaded once it answers.
                 await client.ask("classic 2x2 friend")
                 await client.ask("hint", type="hint")
             yield server
             assert not server.events("session crashed"), server.log
+
+
+@asynccontextmanager
+async def release_server():
+    with release_checkout() as (folder, imports):
+        async with dots_server(folder, imports) as server:
+            yield server
 
 
 def percentile(values, share):

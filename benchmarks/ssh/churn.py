@@ -1,38 +1,28 @@
-"""Whether memory levels off as players connect, play and quit."""
+"""Whether anyone waits, and whether memory levels off, while players come and go from a busy server."""
 
 import argparse
-import asyncio
 
-from benchmarks.ssh.bench import dots_server, run
-from benchmarks.ssh.players import CLASSIC, Player
-from tests.support.clients import ENTER, RIGHT
+from benchmarks.ssh.bench import dots_server, release_server, run
+from benchmarks.ssh.load import Hall, stock_p99
 
-AT_ONCE = 5
-REPORTS = 10
-
-
-async def visit(server):
-    player = await Player.join(server, CLASSIC)
-    await player.press(RIGHT)
-    await player.press(ENTER)
-    await player.leave()
+REPORTS = 5
 
 
 async def main(options):
-    async with dots_server() as server:
-        staying = [await Player.join(server, CLASSIC) for _ in range(options.staying)]
-        print(f"At the start, with {len(staying)} who stay: {server.megabytes:.1f} MB")
-        sizes, batches = [], options.rounds // REPORTS // AT_ONCE
+    baseline, batch = await stock_p99(options.stock_seconds), options.visits // REPORTS
+    async with (release_server if options.release else dots_server)() as server:
+        hall = Hall(server)
+        await hall.fill(options.players)
         for report in range(1, REPORTS + 1):
-            for _ in range(batches):
-                await asyncio.gather(*(visit(server) for _ in range(AT_ONCE)))
-            sizes.append(server.megabytes)
-            print(f"After {report * batches * AT_ONCE} rounds: {sizes[-1]:.1f} MB", flush=True)
-        print(f"The end is {sizes[-1] / sizes[1]:.2f} times the size at a fifth of the way.")
+            await hall.report(f"Up to visit {report * batch}", hall.turn_over(batch, options.gap), baseline)
+        hall.close()
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=1000)
-    parser.add_argument("--staying", type=int, default=5, help="players who are connected throughout")
+    parser.add_argument("--visits", type=int, default=1000)
+    parser.add_argument("--players", type=int, default=100, help="who are playing at any time")
+    parser.add_argument("--gap", type=float, default=0.5, help="the least seconds between two arrivals")
+    parser.add_argument("--stock-seconds", type=int, default=90)
+    parser.add_argument("--release", action="store_true", help="measure the first release instead")
     run(main(parser.parse_args()))

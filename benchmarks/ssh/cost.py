@@ -1,10 +1,10 @@
-"""What a player on the Classic 5x5 screen costs the server, beside the stock board."""
+"""What a player on the Classic 5x5 screen costs the server, beside the first release."""
 
 import argparse
 import asyncio
 import itertools
 
-from benchmarks.ssh.bench import dots_server, run, stock_server
+from benchmarks.ssh.bench import dots_server, release_server, run
 from benchmarks.ssh.players import CLASSIC, Player
 from tests.support.clients import DOWN, LEFT, RIGHT, UP
 
@@ -48,14 +48,14 @@ async def measure(server, count, keys, idle_seconds):
 
 async def main(options):
     results = []
-    for make_server in (stock_server, dots_server):
+    for make_server in (release_server, dots_server):
         async with make_server() as server:
             results.append(await measure(server, options.players, options.keys, options.idle_seconds))
-    stock, dots = results
-    print(f"{'':34}{'stock':>10}{'dots':>10}{'ratio':>10}")
-    for name in stock:
-        ratio = f"{dots[name] / stock[name]:.3f}" if stock[name] else "-"
-        print(f"{name:34}{stock[name]:10.2f}{dots[name]:10.2f}{ratio:>10}")
+    release, dots = results
+    print(f"{'':34}{'release':>10}{'dots':>10}{'ratio':>10}")
+    for name in release:
+        ratio = f"{dots[name] / release[name]:.2f}" if release[name] else "-"
+        print(f"{name:34}{release[name]:10.2f}{dots[name]:10.2f}{ratio:>10}")
 
 
 if __name__ == "__main__":

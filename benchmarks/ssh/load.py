@@ -5,7 +5,7 @@ import asyncio
 from contextlib import AsyncExitStack
 from random import Random
 
-from benchmarks.ssh.bench import dots_server, percentile, run, spread, stock_server
+from benchmarks.ssh.bench import dots_server, percentile, release_server, run, spread, stock_server
 from benchmarks.ssh.players import CLASSIC, Player
 from tests.support.databases import Postgres
 
@@ -19,25 +19,36 @@ class Hall:
     def __init__(self, *servers):
         self._servers, self._random = servers, Random(1)
         self._players, self._tasks, self._timings = [], [], []
+        self._admitted = 0
 
     async def fill(self, count, streak=True):
         """Half play Classic 5x5 against Hard, and half play Streak."""
-        while (index := len(self._players)) < count:
-            server = self._servers[index // 2 % len(self._servers)]
-            if in_streak := streak and index % 2:
-                player = await Player.join(server, "streak", shown=b"Start")
-                await player.press("\r")
-            else:
-                player = await Player.join(server, CLASSIC)
-            self._players.append(player)
-            self._tasks.append(
-                asyncio.create_task(player.play(self._random, self._timings, 3 if in_streak else 5))
-            )
+        while len(self._players) < count:
+            await self._admit(streak)
+
+    async def _admit(self, streak=True):
+        index, self._admitted = self._admitted, self._admitted + 1
+        server = self._servers[index // 2 % len(self._servers)]
+        if in_streak := streak and index % 2:
+            player = await Player.join(server, "streak", shown=b"Start")
+            await player.press("\r")
+        else:
+            player = await Player.join(server, CLASSIC)
+        self._players.append(player)
+        self._tasks.append(
+            asyncio.create_task(player.play(self._random, self._timings, 3 if in_streak else 5))
+        )
+
+    async def turn_over(self, count, gap_seconds):
+        """One after another, whoever has been here longest quits and someone new comes."""
+        for _ in range(count):
+            self._tasks.pop(0).cancel()
+            await asyncio.gather(self._players.pop(0).leave(), self._admit(), asyncio.sleep(gap_seconds))
 
     async def report(self, label, during, baseline=None):
         """Times the keys that are answered until `during` is done, and returns their p99."""
         clock = asyncio.get_running_loop().time
-        began, cpu, games = clock(), self._total("cpu"), sum(player.games for player in self._players)
+        began, cpu, games = clock(), self._total("cpu"), Player.games
         self._timings.clear()
         await during
         assert not any(task.done() for task in self._tasks), "A player has been disconnected."
@@ -45,8 +56,12 @@ class Hall:
         print(
             f"{label}, {len(self._players)} players: {spread(self._timings)};"
             f" {(self._total('cpu') - cpu) / (clock() - began) / 10:.0f}% of a core, {self._total('megabytes'):.0f} MB,"
-            f" {sum(player.games for player in self._players) - games} games finished"
-            + (f"; p99 is {p99 / baseline:.3f} of stock" if baseline else ""),
+            f" {Player.games - games} games finished"
+            + (
+                f"; p99 is {p99 / baseline:.2f} and the worst {max(self._timings) / baseline:.2f} of stock's p99"
+                if baseline
+                else ""
+            ),
             flush=True,
         )
         return p99
@@ -63,11 +78,21 @@ class Hall:
         return sum(getattr(server, figure) for server in self._servers)
 
 
-async def main(options):
+async def stock_p99(seconds):
     async with stock_server() as server:
         hall = Hall(server)
         await hall.fill(STOCK_PLAYERS, streak=False)
-        baseline = await hall.report("Stock board", asyncio.sleep(options.seconds))
+        p99 = await hall.report("Stock board", asyncio.sleep(seconds))
+        hall.close()
+    return p99
+
+
+async def main(options):
+    baseline = await stock_p99(options.seconds)
+    async with release_server() as server:
+        hall = Hall(server)
+        await hall.fill(options.players[0])
+        await hall.report("The release", asyncio.sleep(options.seconds), baseline)
         hall.close()
 
     async with dots_server() as server:
@@ -89,7 +114,7 @@ async def main(options):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--players", type=int, nargs="+", default=[70, 150], help="steps, in rising order")
+    parser.add_argument("--players", type=int, nargs="+", default=[100, 150], help="steps, in rising order")
     parser.add_argument("--postgres", type=int, default=150, help="players on two processes; 0 leaves it out")
     parser.add_argument("--seconds", type=int, default=90, help="for each step")
     run(main(parser.parse_args()))

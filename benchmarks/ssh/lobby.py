@@ -31,7 +31,7 @@ async def measure(people, games):
         random, moves = Random(1), games * MOVES_A_GAME
         cpu, megabytes, received = server.cpu, server.megabytes, sum(player.received for player in lobby)
         for table in tables * MOVES_A_GAME:
-            await table.move(random, pause=0.015)
+            await table.move(random, pause=0.25)
         figures["CPU a move, with its arrows, ms"] = (server.cpu - cpu) / moves
         figures["Memory gained a move, kB"] = 1024 * (server.megabytes - megabytes) / moves
         figures["Bytes to the lobby a move"] = (sum(player.received for player in lobby) - received) / moves

@@ -10,12 +10,17 @@ from tests.support.clients import DOWN, ENTER, RIGHT, Terminal, new_key
 CLASSIC = "classic --size 5x5 --vs hard"
 CARD = "╭".encode()
 GIVE_UP_SECONDS = 20
+REPAINT = "\x0c"
+SILENCE_SECONDS, PROMPT_MS = 1.0, 100
 
 
 class Player(Terminal):
+    games = 0
+    """How many all players have finished."""
+
     def __init__(self):
         super().__init__()
-        self.received = self.games = 0
+        self.received = 0
         self._wanted, self._arrival = b"", None
         self._on_card = False
 
@@ -49,13 +54,25 @@ class Player(Terminal):
                 return 1000 * (await arrival - sent)
         return 1000 * GIVE_UP_SECONDS
 
+    async def try_key(self, key):
+        """As `press`, for a key that may change nothing, such as an arrow when one slot is left.
+
+        After a silence, a repaint is timed in its place. If that is slow too, the whole wait counts.
+        """
+        pressing = asyncio.ensure_future(self.press(key))
+        if (await asyncio.wait([pressing], timeout=SILENCE_SECONDS))[0]:
+            return pressing.result()
+        self.type(REPAINT)
+        waited = await pressing
+        return repaint if (repaint := waited - 1000 * SILENCE_SECONDS) < PROMPT_MS else waited
+
     async def play(self, random, timings, columns):
         """Sweeps the board, trying each slot, and begins a new game whenever the result card appears."""
         for key in itertools.cycle([RIGHT, ENTER] * (columns + 1) + [DOWN]):
             await asyncio.sleep(random.uniform(0.5, 1.5))
             over, self._on_card = self._on_card, False
-            self.games += over
-            timings.append(await self.press("n" if over else key))
+            Player.games += over
+            timings.append(await self.try_key("n" if over else key))
 
     async def leave(self):
         self.type("q")

@@ -5,8 +5,8 @@ import asyncio
 from benchmarks.ssh.players import Player
 from dots_tui.notation import line_name
 from dots_tui.rules import Board, Game
-from dots_tui.ui.widgets.board import BoardView
-from tests.support.clients import DOWN, ENTER, RIGHT, TextClient, new_key
+from dots_tui.ui.board import cursor
+from tests.support.clients import ENTER, LEFT, RIGHT, TextClient, new_key
 
 DRAWN_LINE = ("━".encode(), "┃".encode())
 
@@ -24,25 +24,25 @@ class Table:
         for text in texts:
             text.drop()
         self.game = Game.of(Board(5, 5))
-        self._cursors = [BoardView(), BoardView()]
-        for slot, cursor in enumerate(self._cursors):  # A typed line puts the cursor in a known place.
-            cursor.game = self.game
-            cursor.point_at(slot)
+        self._cursors = [0, 1]
+        for slot in (0, 1):  # A typed line puts the cursor in a known place.
             await self._draw(slot, f":{line_name(self.game.board, slot)}{ENTER}")
         return self
 
     async def move(self, random, pause):
         """Returns the milliseconds from Enter until the line reaches the opponent."""
-        mover, cursor = self._players[self.game.turn - 1], self._cursors[self.game.turn - 1]
+        side = self.game.turn - 1
         while True:
             await asyncio.sleep(pause * random.uniform(0.5, 1.5))
-            if not self.game.is_drawn(cursor.cursor):
-                return await self._draw(cursor.cursor, ENTER)
-            key, step = random.choice([(RIGHT, (1, 0)), (DOWN, (0, 1))])
-            cursor.step(*step)
-            mover.type(key)
+            if not self.game.is_drawn(self._cursors[side]):
+                return await self._draw(self._cursors[side], ENTER)
+            key, step = random.choice([(RIGHT, 1), (LEFT, -1)])
+            self._cursors[side] = cursor.along(self.game, self._cursors[side], step)
+            self._players[side].type(key)
 
     async def _draw(self, slot, keys):
         mover, opponent = self._players[self.game.turn - 1], self._players[2 - self.game.turn]
-        self.game = self.game.play(slot)
+        side, self.game = self.game.turn - 1, self.game.play(slot)
+        if self.game.boxes_just_closed and cursor.next_box(self.game, slot, 1) is not None:
+            self._cursors[side] = cursor.next_box(self.game, slot, 1)
         return await mover.press(keys, opponent.expect(*DRAWN_LINE))

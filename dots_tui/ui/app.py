@@ -13,6 +13,7 @@ from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
+from textual.widget import Widget
 
 from dots_tui.errors import Refused
 from dots_tui.play.accounts.profile import Profile
@@ -122,8 +123,10 @@ class DotsApp(App[str], inherit_bindings=False):
         before, self._settings = self._settings, profile.settings
         self.theme = themes.theme_name(profile.settings)
         if before.ascii != profile.settings.ascii:
-            self.refresh_css(animate=False)
-            self.action_repaint()
+            for screen in self.screen_stack:
+                for widget in screen.walk_children(Widget, with_self=True):
+                    widget.notify_style_update()
+                    widget.refresh()
         self.update_pages()
         if profile.id != self._player_id:
             self._player_id = profile.id

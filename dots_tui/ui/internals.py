@@ -56,6 +56,18 @@ class SharedStylesheet(Stylesheet):
         if not (node._has_focus_within or node._has_order_style or node._has_odd_or_even):
             self._matches[key] = _Match(node.styles.base.get_rules(), node._has_hover_style)
 
+    def _process_component_classes(self, node: DOMNode) -> None:
+        """Textual would make a new node for each, every time."""
+        if not node._component_styles:
+            super()._process_component_classes(node)
+            return
+        before = [styles.base.get_rules() for styles in node._component_styles.values()]
+        for component in filter(None, (styles.node for styles in node._component_styles.values())):
+            self.apply(component)
+        if before != [styles.base.get_rules() for styles in node._component_styles.values()]:
+            node.notify_style_update()
+            node.refresh()
+
 
 class _Compositor(Compositor):
     """Textual asks for the lines of every sibling of a widget that has changed, and a slot has up to 179."""

@@ -13,6 +13,7 @@ import textual.app
 from textual._styles_cache import StylesCache
 from textual.app import App
 from textual.await_remove import AwaitRemove
+from textual.cache import LRUCache
 from textual.dom import DOMNode
 from textual.driver import Driver
 from textual.strip import Strip
@@ -55,7 +56,9 @@ class Tenant(App[Any]):
         return self._make_driver(self)
 
     def _prune(self, *nodes: Widget, parent: DOMNode | None = None) -> AwaitRemove:
-        retire(each for node in nodes for each in node.walk_children(with_self=True))
+        widgets = [each for node in nodes for each in node.walk_children(with_self=True)]
+        components = (styles.node for each in widgets for styles in each._component_styles.values())
+        retire([*widgets, *filter(None, components)])
         return super()._prune(*nodes, parent=parent)
 
     def _handle_exception(self, error: Exception) -> None:
@@ -71,21 +74,33 @@ def retire(nodes: Iterable[DOMNode]) -> None:
 async def take_apart_what_has_closed() -> None:
     """Widgets are heaps of cycles. Emptied, they are freed at once, with no help from the collector."""
     while _closed and _closed[0][0] <= time.monotonic():
-        for reference in _closed.popleft()[1]:
-            _take_apart(reference())
+        nodes = [node for reference in _closed.popleft()[1] if (node := reference()) is not None]
+        if any(map(_is_at_work, nodes)):
+            retire(nodes)
+        else:
+            _take_apart(nodes)
         await asyncio.sleep(0)
+
+
+def _is_at_work(node: DOMNode) -> bool:
+    task = vars(node).get("_task")
+    return task is not None and not task.done()
 
 
 def _take_apart(part: object) -> None:
     if isinstance(part, list | tuple):
         for each in part:
             _take_apart(each)
-    elif isinstance(part, DOMNode) and "styles" in vars(part) and not part.is_running:
+    elif isinstance(part, LRUCache):
+        for link in part._cache.values():
+            link.clear()
+        part.clear()
+    elif isinstance(part, DOMNode) and "styles" in vars(part) and not _is_at_work(part):
         held = dict(vars(part))
         # Its flags stay, so that whatever still knows of it finds it closed.
         vars(part).clear()
         vars(part).update({name: value for name, value in held.items() if isinstance(value, _SCALARS)})
-        _take_apart([*held.values(), *(styles.node for styles in held["_component_styles"].values())])
+        _take_apart([*held.values()])
 
 
 def _divide_without_cycle(strip: Strip, cuts: Iterable[int]) -> Sequence[Strip]:
