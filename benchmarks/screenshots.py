@@ -7,7 +7,6 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 from random import Random
 
-from benchmarks.pictures import svg
 from dots_server.online import LivePlay
 from dots_tui.engine import Engine
 from dots_tui.engine.levels import simple_line
@@ -20,6 +19,7 @@ from dots_tui.play.online.terms import Terms
 from dots_tui.play.services import Services
 from dots_tui.storage import Database
 from tests.support.games import THROWN, game_of, stored
+from tests.support.pictures import svg
 from tests.support.play import until, win_match
 from tests.ui.driving import User, playing
 
@@ -29,7 +29,8 @@ RIVALS = {"José": 7, "Mina": 5, "李雷": 4, "Oskar": 2, "Priya": 1}
 """Example players, and how many matches each wins."""
 
 
-def save(user: User, name: str) -> None:
+async def save(user: User, name: str) -> None:
+    await user.painted()
     (IMAGES / f"{name}.svg").write_text(svg(user.terminal.screen), encoding="utf-8")
 
 
@@ -52,8 +53,7 @@ async def classic(user: User) -> None:
     await user.press("i")
     await user.sees("Hint: ")
     user.page.board.point_at(seat.state.game.empty_slots[-1])
-    user.app.redraw()
-    save(user, "classic")
+    await save(user, "classic")
     await user.press("escape")
 
 
@@ -62,10 +62,10 @@ async def streak(user: User, engine: Engine) -> None:
     for _ in range(6):
         await win_match(user.page.seat, engine)
     await user.sees("6 wins in a row")
-    save(user, "streak")
+    await save(user, "streak")
     await user.press("s", "enter", "escape", "escape", "f")
     await user.resize(WINDOW[0], 14)
-    save(user, "hall")
+    await save(user, "hall")
     await user.resize(*WINDOW)
     await user.press("escape")
 
@@ -76,11 +76,11 @@ async def learning(user: User) -> None:
     await user.tap("Lost")
     await user.press("r")
     await user.until(lambda: user.page.review.complete)
-    save(user, "review")
+    await save(user, "review")
     await user.press("escape", "escape", "escape", "p")
     await user.tap("Medium")
     await user.press("c")
-    save(user, "puzzle")
+    await save(user, "puzzle")
     await user.press("escape", "escape")
 
 
@@ -92,16 +92,16 @@ async def live(user: User, rivals: list[Services]) -> None:
     await second.seek(Terms())
     await user.press("o")
     await user.sees("no clock")
-    save(user, "lobby")
+    await save(user, "lobby")
     await user.tap("5+3")
     await user.sees("Resign")
     await until(lambda: first.inbox.playing)
     await play_some([user.page.seat, await first.seat(first.inbox.game_id)], 46, Random(3))
     await user.press("left")
-    save(user, "live")
+    await save(user, "live")
     await user.app.services.account.set_settings(Settings(theme="light"))
     await user.resize(*PHONE)
-    save(user, "phone")
+    await save(user, "phone")
 
 
 async def main() -> None:
@@ -131,7 +131,7 @@ async def main() -> None:
 
         rivals = [await arrive(name, wins) for name, wins in RIVALS.items()]
         async with playing(await arrive("Ada"), size=WINDOW) as user:
-            save(user, "home")
+            await save(user, "home")
             await classic(user)
             await streak(user, engine)
             await learning(user)

@@ -52,6 +52,12 @@ def spread(left: Text, right: Text, width: int) -> Content:
     return content(left).truncate(room, ellipsis=True, pad=True) + content(right)
 
 
+def centred(characters: str, width: int) -> str:
+    characters = shortened(characters, width)
+    spare = width - cell_len(characters)
+    return " " * (spare // 2) + characters + " " * (spare - spare // 2)
+
+
 def bar(share: float, width: int, style: str) -> list[Span]:
     filled = min(width, -int(-width * share // 1))
     return [("━" * filled, style), ("─" * (width - filled), "$faint")]

@@ -4,7 +4,11 @@ import weakref
 
 import pytest
 
-from dots_server.memory import BLOCKS_AN_APP, LEAST_GARBAGE_BLOCKS, collect_garbage_rarely
+from dots_server import memory
+from dots_server.session import textual_internals
+from dots_server.ssh.session import ServedApp
+from dots_tui.ui.board.slot import Slot
+from tests.support.clients import Terminal
 from tests.support.server import until
 
 
@@ -13,26 +17,52 @@ class Heavy:
         self.cycle, self.parts = self, [object() for _ in range(blocks)]
 
 
-@pytest.fixture
-def thresholds_restored():
-    before = gc.get_threshold()
-    gc.collect()
-    yield
-    gc.set_threshold(*before)
-
-
-async def test_old_garbage_is_freed_once_it_outweighs_the_live_apps(thresholds_restored):
-    apps = 0
-    collector = asyncio.create_task(collect_garbage_rarely(lambda: apps, check_seconds=0))
-    await asyncio.sleep(0)
-    apps = 20
-    heavy = Heavy(LEAST_GARBAGE_BLOCKS + apps * BLOCKS_AN_APP)
+def old_garbage(blocks):
+    heavy = Heavy(blocks)
     gc.collect()  # It is now in the oldest generation.
-    finished = weakref.ref(heavy)
-    del heavy
-    for _ in range(10):
-        await asyncio.sleep(0)
-    assert finished() is not None
-    apps = 0
-    await until(lambda: finished() is None)
+    return weakref.ref(heavy)
+
+
+@pytest.fixture
+async def apps():
+    """Its length is how many apps the collector believes to be running."""
+    running = [None] * 100
+    gc.collect()
+    collector = asyncio.create_task(memory.collect_garbage_rarely(running.__len__, check_seconds=0.001))
+    await asyncio.sleep(0)
+    yield running
     collector.cancel()
+    await asyncio.wait([collector])
+
+
+async def test_old_garbage_waits_for_a_quiet_moment(apps):
+    garbage = old_garbage(3 * memory.LEAST_GARBAGE_BLOCKS)
+    await asyncio.sleep(0.05)
+    assert garbage() is not None
+    apps.clear()
+    await until(lambda: garbage() is None)
+
+
+async def test_too_much_garbage_is_freed_however_busy_the_server_is(apps, monkeypatch):
+    monkeypatch.setattr(memory, "MOST_GARBAGE_BLOCKS", 200_000)
+    garbage = old_garbage(400_000)
+    await until(lambda: garbage() is None)
+
+
+async def test_closed_screens_and_finished_apps_are_freed_without_a_full_collection(port, apps, monkeypatch):
+    monkeypatch.setattr(textual_internals, "GRACE_SECONDS", 0)
+
+    def whole(kind):
+        return sum(type(each) is kind and "styles" in vars(each) for each in gc.get_objects())
+
+    terminal = await Terminal.open(port, "classic --size 2x2 --vs friend")
+    await terminal.sees("Red's turn")
+    gc.collect()
+    assert (whole(Slot), whole(ServedApp)) == (12, 1)
+    full_collections = gc.get_stats()[2]["collections"]
+    await terminal.tap_on("Back")
+    await terminal.sees("Hall of Fame")
+    await until(lambda: not whole(Slot))
+    terminal.type("q")
+    await until(lambda: not whole(ServedApp))
+    assert gc.get_stats()[2]["collections"] == full_collections

@@ -18,7 +18,7 @@ from dots_tui.ui.input_queue import OPENING
 from dots_tui.ui.terminal.abilities import Abilities
 from dots_tui.ui.terminal.reader import InputReader
 
-PATIENCE_SECONDS = int(__import__("os").environ.get("PAT", 60))
+PATIENCE_SECONDS = 60
 
 
 class EmulatedTerminal(Driver):
@@ -176,8 +176,8 @@ class User:
 
 
 @asynccontextmanager
-async def playing(services, destination=None, size=(80, 24), depth="truecolor", unicode=True):
-    app = DotsApp(services, destination, Abilities(depth, unicode), driver_class=EmulatedTerminal)
+async def playing(services, destination=None, size=(80, 24), depth="truecolor", unicode=True, kind=DotsApp):
+    app = kind(services, destination, Abilities(depth, unicode), driver_class=EmulatedTerminal)
     async with app.run_test(headless=False, size=size) as pilot:
         user = User(app, pilot)
         await user.until(lambda: app.return_code is not None or app.signed_in.is_set())

@@ -2,7 +2,9 @@ import asyncio
 import fcntl
 import os
 import pty
+import re
 import struct
+import subprocess
 import sys
 import termios
 
@@ -46,13 +48,16 @@ class LocalTerminal(Screen):
 
 
 @pytest.fixture
-async def dots(tmp_path):
+async def dots(tmp_path, request):
     """The real command, at a board in a pseudo-terminal."""
-    terminal = LocalTerminal()
+    terminal, variables = LocalTerminal(), dict(getattr(request, "param", {}))
+    stderr = variables.pop("stderr", terminal.slave)
     process = await asyncio.create_subprocess_exec(
         *(sys.executable, "-c", "from dots_tui.cli import main; main()", "classic", "--vs", "friend"),
-        env=environment(tmp_path, TERM="xterm-256color", COLUMNS="80", LINES="24"),
-        **dict.fromkeys(("stdin", "stdout", "stderr"), terminal.slave),
+        env=environment(tmp_path, TERM="xterm-256color", COLUMNS="80", LINES="24", **variables),
+        stdin=terminal.slave,
+        stdout=terminal.slave,
+        stderr=stderr,
     )
     try:
         await terminal.sees("Red's turn")
@@ -79,3 +84,14 @@ async def test_sigterm_restores_the_terminal_and_says_why(dots):
         lambda: terminal.restored and "Stopped by SIGTERM" in terminal.after_app, lambda: terminal.text
     )
     assert await process.wait() == 143
+
+
+@pytest.mark.parametrize("dots", [{"stderr": subprocess.DEVNULL}], indirect=True)
+async def test_the_app_shows_when_errors_go_elsewhere(dots):
+    assert "Red's turn" in dots[1].text
+
+
+@pytest.mark.parametrize("dots", [{"LC_ALL": "en_US.ISO-8859-1"}], indirect=True)
+async def test_a_locale_with_another_encoding_gets_ascii(dots):
+    _, terminal = dots
+    assert terminal.raw.isascii() and re.search(r"o +\. +o", terminal.text)

@@ -1,9 +1,17 @@
+import base64
+import re
+
 import pytest
 from rich.cells import cell_len
 from textual import events
 
 from dots_tui.play.accounts.profile import Settings
 from dots_tui.play.destination import Destination
+from dots_tui.play.online.terms import Terms
+from dots_tui.rules import Board
+from dots_tui.ui.board.slot import Slot
+from dots_tui.ui.screens.classic import ClassicScreen
+from tests.support.games import random_game, stored
 from tests.support.play import win_match
 from tests.ui.driving import playing
 
@@ -125,3 +133,76 @@ async def test_help_has_rules_keys_and_strategy_and_scrolls(services):
 async def test_without_a_server_online_says_how_to_host(services, destination):
     async with playing(services, destination) as user:
         await user.sees("dots-server run --host 0.0.0.0")
+
+
+async def test_home_shows_where_the_player_stands(visit, engine):
+    me, rival = await visit("ada"), await visit("bo")
+    await rival.account.rename("Bo")
+    async with playing(me) as user:
+        await user.sees("New here?")
+        await user.sees("Here: Bo")
+        await user.press("c", "enter")
+        await save_streak(me, engine, "Ada", wins=2)
+        await rival.online.seek(Terms())
+        await user.press("escape")
+        for news in (
+            "Best 2 · 2 in a row",
+            "Resume 5×5, at 0-0",
+            "2 here · 1 waiting",
+            "Waiting: Bo",
+            "unsolved",
+        ):
+            await user.sees(news)
+        assert not user.shows("New here?")
+        await user.press("d")
+        await user.draw(user.page.puzzle.wins.split()[0])
+        await user.press("escape")
+        await user.sees("Today's puzzle: solved")
+
+
+async def test_the_rules_lead_to_the_lessons(services):
+    async with playing(services) as user:
+        await user.press("?")
+        assert user.shows("Three sides.")
+        await user.tap("Try it in the lessons")
+        assert user.shows("Learn on the board.")
+
+
+@pytest.mark.parametrize("keys", [("a", "y"), ("a", "g", "y"), ("o", "r", "enter", "y")])
+async def test_codes_and_invitations_can_be_copied(visit, keys):
+    async with playing(await visit()) as user:
+        await user.press(*keys)
+        (sent,) = re.findall("\x1b]52;c;(.*?)\x07", "".join(user.terminal.written))
+        assert (
+            len(copied := base64.b64decode(sent).decode()) > 8
+            and user.shows(copied)
+            and user.shows("Copied.")
+        )
+
+
+async def test_a_large_window_has_a_podium_and_a_preview_that_follows_the_list(connect, engine):
+    me = await connect()
+    await save_streak(await connect(), engine, "Bo", wins=2)
+    await save_streak(me, engine, "Ada")
+    await stored(me, random_game(Board(2, 4)))
+    async with playing(me, size=(160, 48)) as user:
+        await user.press("f")
+        await user.sees("Bo won")
+        assert user.shows("1st") and user.text.count(" Ada ") == 2
+        await user.press("down")
+        await user.sees("Ada won")
+        await user.press("escape", "m", "down")
+        assert len(user.page.query(Slot)) == Board(2, 4).slot_count
+
+
+@pytest.mark.parametrize("keys", [("c",), ("c", "enter")], ids=["on opening", "after a line is stored"])
+async def test_an_exception_while_painting_is_reported(services, monkeypatch, keys):
+    status = ClassicScreen.status
+    monkeypatch.setattr(
+        ClassicScreen,
+        "status",
+        lambda page: 1 / 0 if len(page.state.game.lines) >= len(keys) - 1 else status(page),
+    )
+    with pytest.raises(ZeroDivisionError):
+        async with playing(services) as user:
+            await user.press(*keys)

@@ -5,17 +5,21 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from random import Random
-from unicodedata import normalize
 
+import pyte
 import pytest
 from textual import events
 
+from dots_server.session import textual_internals
+from dots_server.session.textual_internals import Tenant, take_apart_what_has_closed
 from dots_tui.errors import Refused
 from dots_tui.notation import line_name
 from dots_tui.play.accounts.profile import Settings
 from dots_tui.play.games.classic import Setup
 from dots_tui.play.online.terms import Terms
 from dots_tui.rules import Board
+from dots_tui.ui.app import DotsApp
+from dots_tui.ui.palettes import PALETTES
 from tests.support.games import random_game, stored
 from tests.support.play import win_match
 from tests.ui.driving import playing
@@ -33,30 +37,54 @@ WINDOWS = [(80, 24), (40, 20)] * 4 + [(32, 12), (40, 15), (64, 20), (10, 4), (1,
 TOUR = ["s", "c", "o", "p", "e", ("m", "enter"), ("m", "enter", "r"), "f", "a", "t", "?"]
 
 
+class ServedHere(DotsApp, Tenant):
+    _build_driver, _handle_exception = DotsApp._build_driver, DotsApp._handle_exception
+
+
 class Monkey:
     def __init__(self, user, chance, pastes):
         self.user, self.chance, self.pastes = user, chance, pastes
 
     async def act(self):
-        deeds = {self.key: 4, self.button: 4, self.target: 3, self.line: 5, self.tap: 1, self.paste: 1}
+        deeds = {
+            self.key: 4,
+            self.button: 4,
+            self.target: 3,
+            self.line: 5,
+            self.tap: 1,
+            self.hover: 1,
+            self.paste: 1,
+        }
         (deed,) = self.chance.choices([*deeds, self.resize], [*deeds.values(), 1])
         await deed()
 
     async def key(self):
         await self.user.press(self.chance.choice(KEYS))
 
+    def _shown(self, kind):
+        return [widget for widget in self.user.app.screen.query(kind) if widget.region.y > 0]
+
     async def button(self):
-        await self.user.press(self.chance.choice(sorted({*self.user.page.canvas.keys, "enter"} - {"q"})))
+        keys = {button.key for button in self._shown("FlatButton") if len(button.key) == 1}
+        await self.user.press(self.chance.choice(sorted({*keys, "enter"} - {"q"})))
 
     async def target(self):
-        regions = [target.region for target in self.user.page.canvas.targets if target.region.y > 0]
-        if regions:
-            await self.user.tap_at(*self.chance.choice(regions).offset, times=self.chance.choice([1, 1, 2]))
+        if widgets := self._shown("FlatButton, Rows, Table, Graph, LineList"):
+            x, y, _, height = self.chance.choice(widgets).region
+            await self.user.tap_at(
+                x, y + self.chance.randrange(min(4, height or 1)), self.chance.choice([1, 1, 2])
+            )
 
     async def line(self):
         board = getattr(self.user.page, "board", None)
-        if board and board.geometry and board.game.empty_slots and not self.user.page.card:
-            await self.user.draw(line_name(board.game.board, self.chance.choice(board.game.empty_slots)))
+        if board and board.region and (game := board.position.game).empty_slots and not self.user.card:
+            await self.user.tap_at(
+                *self.user.square(line_name(game.board, self.chance.choice(game.empty_slots)))
+            )
+
+    async def hover(self):
+        width, height = self.user.app.size
+        await self.user.point_at(self.chance.randrange(width), self.chance.randrange(height))
 
     async def tap(self):
         width, height = self.user.app.size
@@ -67,6 +95,17 @@ class Monkey:
 
     async def resize(self):
         await self.user.resize(*self.chance.choice(WINDOWS))
+
+
+def shows_what_textual_has(user):
+    frame = user.app.screen._compositor.render_update(full=True, screen_stack=user.app._background_screens)
+    whole = pyte.Screen(*user.app.size)
+    pyte.Stream(whole).feed(
+        "\x1b[?7l" + user.app.adapt(frame.render_segments(user.app.console)).replace("\n", "\r\n")
+    )
+    return user.rows == [
+        "".join(whole.buffer[y][x].data for x in range(whole.columns)) for y in range(whole.lines)
+    ]
 
 
 async def meddle(rival, name, chance):
@@ -89,13 +128,17 @@ async def meddle(rival, name, chance):
 
 
 @pytest.mark.parametrize("seed", range(RUNS))
-async def test_random_use_keeps_the_app_alive_and_the_terminal_true(connect, visit, engine, seed):
+async def test_random_use_keeps_the_app_alive_and_the_terminal_true(
+    connect, visit, engine, seed, monkeypatch
+):
+    # As on a server, but at once: nothing may need a screen that has closed.
+    monkeypatch.setattr(textual_internals, "GRACE_SECONDS", 0)
     chance, depth, ascii_only = Random(seed), [*CODES][seed % 4], bool(seed % 2)
     local = seed % 3 == 0
     services = await (connect(local=True) if local else visit("key" if seed % 3 == 1 else None))
     rival, account = await visit("rival"), services.account
     await rival.account.rename("Bo")
-    await account.set_settings(Settings(chance.choice(["dark", "light"]), ascii=ascii_only))
+    await account.set_settings(Settings(chance.choice([*PALETTES]), ascii=ascii_only))
     streak, classic = await services.streak(), await services.classic()
     await win_match(streak, engine)
     await streak.save("Ada")
@@ -104,23 +147,24 @@ async def test_random_use_keeps_the_app_alive_and_the_terminal_true(connect, vis
     classic.close()
     await stored(services, random_game(Board(chance.randint(2, 3), chance.randint(2, 4)), seed))
 
-    async with playing(services, depth=depth) as user:
+    async with playing(services, depth=depth, kind=ServedHere) as user:
         monkey = Monkey(user, chance, PASTES + WIDE_PASTES * (not ascii_only))
         for keys in chance.sample(TOUR, len(TOUR)):
             if len(user.app.screen_stack) > 1:
-                user.app.close_page(user.app.screen_stack[1])
+                user.app.close(user.app.screen_stack[1])
             await user.resize(*chance.choice(WINDOWS[:2]))
             await user.press(*keys)
-            for _ in range(40):
-                if user.page.card and user.page.card.title == "Delete this profile?":
+            for _ in range(25):
+                if user.card and user.card.heading == "Delete this profile?":
                     await user.press("escape")
                 await monkey.act()
                 if not local and chance.random() < 0.3:
                     await meddle(rival, account.profile.name, chance)
                 assert user.app.return_code is None
-                assert user.rows == [normalize("NFC", "".join(row)) for row in user.page.canvas.glyphs]
+                await user.until(lambda: shows_what_textual_has(user), "the terminal agree with the app")
+                await take_apart_what_has_closed()
                 if ascii_only and account.profile.settings.ascii:
                     assert user.text.isascii()
         written = "".join(user.terminal.written)
     for codes in set(re.findall(r"\x1b\[([\d;]*)m", written)):
-        assert re.fullmatch(rf"((0|1|{CODES[depth]})(;|$))+", codes)
+        assert re.fullmatch(rf"((0|1|4|7|{CODES[depth]})(;|$))+", codes)

@@ -1,29 +1,165 @@
-"""The screens' text, cell for cell. After a deliberate change, run with --snapshot-update."""
+"""A picture of every screen and card, in 256 colours. After a change, run with --snapshot-update, and look."""
+
+from datetime import date
+from random import Random
+from types import SimpleNamespace
 
 import pytest
+from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
+from dots_server.online import pairing
+from dots_tui.engine.levels import simple_line
+from dots_tui.play.accounts.profile import Settings
 from dots_tui.play.destination import Destination
+from dots_tui.play.games.clocks import parse_clock
+from dots_tui.play.learn import puzzles
+from dots_tui.play.online.terms import Terms
 from dots_tui.rules import Board
+from dots_tui.ui.palettes import PALETTES
+from dots_tui.ui.screens.online import live, lobby
+from tests.support.games import THROWN, game_of, stored
+from tests.support.pictures import svg
+from tests.support.play import play_out, until, win_match
 from tests.ui.driving import playing
 
-pytestmark = pytest.mark.parametrize("size", [(80, 24), (40, 20)], ids=["80x24", "40x20"])
+SIZES = {"phone": (40, 20), "usual": (80, 24), "large": (160, 48)}
+every_size = pytest.mark.parametrize("size", SIZES.values(), ids=SIZES)
+small_sizes = pytest.mark.parametrize("size", [SIZES["phone"], SIZES["usual"]], ids=["phone", "usual"])
+FRIENDS = Destination("classic", Board(3, 3), "friend")
 
 
-async def test_home(services, size, snapshot):
-    async with playing(services, size=size) as user:
-        await user.sees("Player")
-        assert user.text == snapshot
+class Picture(SingleFileSnapshotExtension):
+    file_extension = "svg"
+    _write_mode = WriteMode.TEXT
 
 
-async def test_streak_before_start(services, size, snapshot):
-    async with playing(services, Destination("streak"), size) as user:
-        await user.sees("Start")
-        assert user.text == snapshot
+@pytest.fixture(autouse=True)
+def nothing_left_to_chance(monkeypatch, clock, engine):
+    async def move(game, *_, **__):
+        return simple_line(game, "easy", Random(game.drawn))
+
+    clock.now = 1_780_000_000
+    monkeypatch.setattr(engine, "move", move)
+    monkeypatch.setattr(puzzles, "today", lambda: date(2026, 5, 28))
+    monkeypatch.setattr(live, "time", SimpleNamespace(time=clock))
+    monkeypatch.setattr(pairing, "secrets", SimpleNamespace(randbits=lambda _: 0))
+    monkeypatch.setattr(lobby, "new_code", lambda _: "attic")
 
 
-async def test_classic_and_its_result(services, size, snapshot):
-    async with playing(services, Destination("classic", Board(2, 2), "friend"), size, "none") as user:
-        await user.draw("b1", "d1", "b3", "d3", "b5", "d5", "a2", "e2", "a4", "c2")
-        assert user.text == snapshot
-        await user.draw("e4", "c4")
-        assert user.text == snapshot
+@pytest.fixture
+def looks(snapshot):
+    async def check(user, name, *keys):
+        await user.press(*keys)
+        assert svg(user.terminal.screen) == snapshot(name=name, extension_class=Picture), user.text
+
+    return check
+
+
+@pytest.fixture
+async def arrive(visit):
+    async def named(name):
+        services = await visit(name)
+        await services.account.rename(name)
+        return services
+
+    return named
+
+
+@small_sizes
+async def test_menus(services, looks, size):
+    async with playing(services, size=size, depth="256") as user:
+        await user.sees("New here?")
+        await looks(user, "home")
+        await looks(user, "settings", "t")
+        await looks(user, "profile", "escape", "a")
+        await looks(user, "hosting", "escape", "o")
+        await looks(user, "rules", "?")
+        await looks(user, "keys", "e")
+
+
+@every_size
+async def test_classic(services, looks, size):
+    async with playing(services, FRIENDS, size, "256") as user:
+        await looks(user, "first")
+        await user.draw(*THROWN.split()[1:16])
+        await looks(user, "chains", "c", "right")
+        await looks(user, "options", "o")
+        await looks(user, "question", "escape", "n")
+        await looks(user, "line", "escape", ":", "e")
+
+
+@every_size
+async def test_streak(services, engine, looks, size):
+    async with playing(services, Destination("streak"), size, "256") as user:
+        await looks(user, "start")
+        await win_match(user.page.seat, engine)
+        await user.sees("Save score")
+        await looks(user, "result")
+        await looks(user, "prompt", "s")
+        await user.press("enter", "escape", "escape", "f")
+        await user.sees("won" if size == SIZES["large"] else "Player")
+        await looks(user, "hall")
+
+
+@every_size
+async def test_learning(services, looks, size):
+    await stored(services, game_of(THROWN))
+    async with playing(services, size=size, depth="256") as user:
+        await looks(user, "games", "m")
+        await looks(user, "replay", "enter", "pagedown")
+        await user.press("r")
+        await user.until(lambda: user.page.review.complete and not user.shows("Analysing"))
+        await looks(user, "review")
+        await looks(user, "practice", "t")
+        await looks(user, "puzzles", *["escape"] * 4, "p")
+        await looks(user, "puzzle", "enter")
+        await looks(user, "lessons", "escape", "escape", "e")
+        await looks(user, "lesson", "enter")
+
+
+@small_sizes
+async def test_online(arrive, looks, size, monkeypatch):
+    ada, bo = await arrive("Ada"), await arrive("Bo")
+    await bo.online.seek(Terms(clock=parse_clock("5+3")))
+
+    async def code():
+        return "abcd-efgh-jkmn"
+
+    monkeypatch.setattr(ada.account, "link_code", code)
+    async with playing(ada, size=size, depth="256") as user:
+        await user.sees("1 waiting")
+        await looks(user, "home")
+        await looks(user, "code", "a", "g")
+        await looks(user, "lobby", "escape", "escape", "o")
+        await looks(user, "terms", "r")
+        await looks(user, "waiting", "enter")
+        await user.press("escape")
+        await user.press("down", "enter")
+        await user.sees("Resign")
+        await until(lambda: bo.online.inbox.playing)
+        seat = await bo.online.seat(bo.online.inbox.game_id)
+        await play_out([user.page.seat, seat], 36)
+        await looks(user, "live")
+        await seat.resign()
+        await user.sees("Bo resigned.")
+        await looks(user, "result")
+        await looks(user, "player", "v", "escape", "a", "r")
+        await bo.online.challenge("Ada", Terms())
+        await user.sees("no clock · casual")
+        await looks(user, "challenge")
+
+
+@pytest.mark.parametrize(
+    ("theme", "depth", "ascii_only"),
+    [
+        *((theme, "256", False) for theme in PALETTES),
+        ("dark", "16", False),
+        ("dark", "none", False),
+        ("light", "16", True),
+    ],
+)
+async def test_looks(services, looks, theme, depth, ascii_only):
+    await services.account.set_settings(Settings(theme, ascii_only))
+    async with playing(services, FRIENDS, depth=depth) as user:
+        await user.draw(*THROWN.split()[1:16])
+        await looks(user, "board", "c", "right")

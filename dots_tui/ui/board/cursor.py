@@ -26,17 +26,14 @@ def along(game: Game, slot: int, step: int) -> int:
 
 
 def up_or_down(game: Game, slot: int, step: int, column: int) -> int:
-    """Straight along `column`. Only when that has nothing left ahead, to the nearest slot that is."""
+    """Straight along `column`, and round again. Only when it has no other slot left, to the nearest that way."""
     board = game.board
     places = _places(board)
     here = places[slot][0]
 
-    def effort(other: int) -> tuple[bool, bool, int]:
+    def effort(other: int) -> tuple[bool, int]:
         band, x = places[other]
-        bands = (band - here) * step % (board.rows + 1)
-        # A column of vertical slots has none in the last band, and that is no reason to leave it.
-        behind = (band - here) * step < 0 or (band == board.rows and column % 2 == 0)
-        return behind, x != column, 2 * bands + abs(x - column)
+        return x != column, 2 * ((band - here) * step % (board.rows + 1)) + abs(x - column)
 
     return min((other for other in game.empty_slots if places[other][0] != here), key=effort, default=slot)
 

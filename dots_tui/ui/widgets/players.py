@@ -8,7 +8,18 @@ from textual.reactive import reactive
 from textual.widget import Widget
 
 from dots_tui.ui.host import host_of
-from dots_tui.ui.text import Span, Text, badge, content, player_style, shortened, spans, spread, width_of
+from dots_tui.ui.text import (
+    Span,
+    Text,
+    badge,
+    centred,
+    content,
+    player_style,
+    shortened,
+    spans,
+    spread,
+    width_of,
+)
 from dots_tui.ui.widgets.digits import big
 
 
@@ -119,8 +130,8 @@ class FinalScore(_Pair):
         half, ascii_only = self.size.width // 2 - 1, host_of(self).ascii_only
         left, right = (
             [
-                content([(row, player_style(player.side))]).center(half)
-                for row in (*big(player.boxes, ascii_only), shortened(player.name, half))
+                content([(centred(row, half), player_style(player.side))])
+                for row in (*big(player.boxes, ascii_only), player.name)
             ]
             for player in (first, second)
         )

@@ -8,7 +8,7 @@ from textual.reactive import reactive
 from textual.widget import Widget
 
 from dots_tui.ui.host import host_of
-from dots_tui.ui.text import content, shortened
+from dots_tui.ui.text import centred, content
 from dots_tui.ui.widgets.digits import big
 
 MEDALS = {1: "$accent", 2: "$bright", 3: "$error"}
@@ -30,7 +30,7 @@ class Podium(Widget, inherit_css=False):
         digits = ["", "·", ""] if score is None else big(score, host_of(self).ascii_only)
         face = ["", *digits, *[""] * (3 - place), ("1st", "2nd", "3rd")[place - 1]]
         return [
-            content([(shortened(name, _STEP_WIDTH), f"{medal} bold")]).center(_STEP_WIDTH),
+            content([(centred(name, _STEP_WIDTH), f"{medal} bold")]),
             content([("━" * _STEP_WIDTH, medal)]),
             *(content([(row.center(_STEP_WIDTH), f"{medal} on $surface")]) for row in face),
         ]

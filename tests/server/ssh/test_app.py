@@ -303,3 +303,20 @@ async def test_finished_apps_are_freed(port):
         lambda: gc.collect() >= 0 and not any(type(each) is ServedApp for each in gc.get_objects()),
         seconds=20,
     )
+
+
+async def test_a_client_whose_locale_is_not_unicode_gets_ascii(port):
+    terminal = await Terminal.open(port, FRIENDLY, env={"LC_ALL": "en_US.ISO-8859-1"})
+    await terminal.sees("Red's turn")
+    assert terminal.raw.isascii()
+
+
+async def test_hover_shows_and_a_storm_of_movement_costs_no_key(port):
+    terminal = await Terminal.open(port, FRIENDLY)
+    await terminal.sees("Red's turn")
+    y, row = next((y, row) for y, row in enumerate(terminal.screen.display) if "●" in row)
+    x = row.index("●") + 3
+    storm = "".join(f"\x1b[<35;{1 + step % 70};{3 + step % 20}M" for step in range(1000))
+    terminal.type(f"{storm}\r{storm}\x1b[<35;{x + 1};{y + 1}M")
+    await terminal.sees("Blue's turn")
+    await until(lambda: terminal.screen.buffer[y][x].data == "━", lambda: terminal.text)
