@@ -10,6 +10,8 @@ Kind = Literal["streak", "classic", "online", "practice"]
 Reason = Literal["boxes", "resign", "time", "abandoned", "void"]
 
 DESERTED_AFTER_SECONDS = 3600
+STAND_IN = "stand-in"
+"""The `opponent` of a live game in which a seat has changed hands. It counts in nobody's record."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,8 @@ class Live:
     rating_changes: tuple[int, int] | None = None
     known_bots: tuple[bool, bool] = (False, False)
     established: tuple[bool, bool] = (False, False)
-    """These two are read from the players' ratings as they are now, and not stored with the game."""
+    guests: tuple[bool, bool] = (False, False)
+    """These three are read from the players as they are now, and not stored with the game."""
 
     def flag_at(self, mover: int) -> float | None:
         """When the mover runs out of time."""
@@ -58,7 +61,7 @@ class GameRecord:
     player_ids: tuple[int | None, int | None]
     """None is the computer, or a deleted profile. At a shared keyboard both are the same player."""
     opponent: str
-    """A level of the computer, or `streak`, `friend` or `person`."""
+    """A level of the computer, or `streak`, `friend`, `person` or `STAND_IN`."""
     revision: int = 0
     """Rises by one with each change, and carries on into the player's next game of this kind."""
     player_names: tuple[str | None, str | None] = (None, None)
@@ -96,7 +99,11 @@ class GameRecord:
     def names(self) -> tuple[str, str]:
         if self.opponent == "friend":
             return "Red", "Blue"
-        nobody = {"streak": "AI", "person": "(deleted)"}.get(self.opponent, self.opponent.capitalize())
+        nobody = (
+            "(deleted)"
+            if self.kind == "online"
+            else {"streak": "AI"}.get(self.opponent, self.opponent.capitalize())
+        )
         return self.player_names[0] or nobody, self.player_names[1] or nobody
 
     def revised(self) -> "GameRecord":

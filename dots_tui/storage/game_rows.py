@@ -108,4 +108,5 @@ def _live(row: Row[Any]) -> Live:
         rating_changes=None if row.rating1_change is None else (row.rating1_change, row.rating2_change),
         known_bots=(bool(row.rating1_bot), bool(row.rating2_bot)),
         established=(bool(row.rating1_established), bool(row.rating2_established)),
+        guests=(bool(row.guest1), bool(row.guest2)),
     )

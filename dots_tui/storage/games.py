@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Select, and_, bindparam, exists, func, or_, select
 
 from dots_tui.errors import Refused
-from dots_tui.play.records import GameRecord, Kind, Run
+from dots_tui.play.records import STAND_IN, GameRecord, Kind, Run
 from dots_tui.storage.game_rows import game_columns, game_record, live_columns
 from dots_tui.storage.repository import Repository
 from dots_tui.storage.scores import ALL_TIME
@@ -19,6 +19,8 @@ _RECORDS = select(
     live_game,
     _first.c.name.label("name1"),
     _second.c.name.label("name2"),
+    _first.c.resume_hash.is_not(None).label("guest1"),
+    _second.c.resume_hash.is_not(None).label("guest2"),
     # Not joins, which cost PostgreSQL far more to plan.
     *(
         select(rating.c[name])
@@ -103,6 +105,13 @@ class Games(Repository):
         if new.live:
             self._execute(_UPDATE_LIVE, {"old_id": old.id, **live_columns(new, new.live)})
 
+    def reseat(self, record: GameRecord, side: int, player_id: int) -> None:
+        seat = (game.c.player1_id, game.c.player2_id)[side - 1]
+        self._execute(game.update().where(game.c.id == record.id).values({seat: player_id}))
+        left = current_game.c.player_id == record.player_ids[side - 1], current_game.c.game_id == record.id
+        self._execute(current_game.delete().where(*left))
+        self._put(current_game, player_id=player_id, kind=record.kind, game_id=record.id)
+
     def delete(self, game_id: int) -> None:
         self._execute(game.delete().where(game.c.id == game_id))
 
@@ -152,8 +161,10 @@ class Games(Repository):
         wins = losses = draws = 0
         two_people = game.c.player1_id.is_distinct_from(game.c.player2_id)  # Linking keys can make them one.
         for side, seat in enumerate((game.c.player1_id, game.c.player2_id), 1):
-            query = select(game.c.winner, func.count()).where(
-                seat == player_id, game.c.kind == "online", game.c.reason != "void", two_people
+            query = (
+                select(game.c.winner, func.count())
+                .where(seat == player_id, game.c.kind == "online", game.c.reason != "void", two_people)
+                .where(game.c.opponent != STAND_IN)
             )
             counts = dict(self._execute(query.group_by(game.c.winner)).all())
             wins, losses, draws = (

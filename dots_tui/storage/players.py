@@ -49,11 +49,16 @@ class Players(Repository):
     def recently_seen(self, limit: int) -> list[Profile]:
         return [*map(_profile, self._execute(select(player).order_by(player.c.seen_at.desc()).limit(limit)))]
 
-    def guests_away_since(self, time: float, after_id: int, limit: int) -> list[int]:
-        """Those with no saved score, in order of id."""
+    def guests_away_since(self, time: float, time_if_met: float, after_id: int, limit: int) -> list[int]:
+        """Those with no saved score, in order of id. The second time is for those who have played a person."""
+        met = (
+            exists().where(seat == player.c.id, game.c.kind == "online")
+            for seat in (game.c.player1_id, game.c.player2_id)
+        )
         query = select(player.c.id).where(
             player.c.resume_hash.is_not(None),
             player.c.seen_at < time,
+            or_(player.c.seen_at < time_if_met, ~or_(*met)),
             player.c.id > after_id,
             ~exists().where(run.c.player_id == player.c.id, run.c.saved_streak > 0),
             ~exists().where(presence.c.player_id == player.c.id),

@@ -1,11 +1,13 @@
 """Text mode's commands for live play, and the news that it brings."""
 
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 
 from dots_tui.errors import Refused
 from dots_tui.play.archive import parse_id
+from dots_tui.play.online.newcomers import needs_name, suggested_name
 from dots_tui.play.online.ports import LiveSeat, Online
 from dots_tui.play.online.records import Inbox, Offer
 from dots_tui.play.online.terms import Terms, parse_room_code, parse_terms
@@ -14,6 +16,7 @@ from dots_tui.play.services import Services
 from dots_tui.text import listings
 from dots_tui.text.open_game import OpenGame
 from dots_tui.text.reply import Reply, done, notice
+from dots_tui.text.states import state_reply
 from dots_tui.text.verbs import parse_switch, verb
 
 
@@ -23,6 +26,7 @@ class OnlineVerbs:
         self._waiting_after: Inbox | None = None
         """The inbox as it was when this connection asked for a game, for as long as it waits for one."""
         self._announced: set[int] = set()
+        self._asked_for_seat = self._name_suggested = False
 
     @property
     def _online(self) -> Online:
@@ -32,15 +36,21 @@ class OnlineVerbs:
         """Tells what has come of this connection's offer, and of any new challenge."""
         inbox, before = self._online.inbox, self._waiting_after
         if before and inbox.game_id and inbox.game_id != before.game_id:
-            self._open_game.sit(
-                await self._online.seat(inbox.game_id, self._services.bot), from_the_start=True
-            )
+            seat = await self._online.seat(inbox.game_id, self._services.bot)
+            if not self._services.bot and (command := await self._online.way_back()):
+                self._say(done(f"If you drop, come back with: {command}"))
+            self._open_game.sit(seat, from_the_start=not self._asked_for_seat)
             self._waiting_after = None
         elif before and inbox.offer is None:
             self._waiting_after = None
             self._say(notice("offer-ended", "Your offer was declined, or is no longer open."))
         for offer in inbox.challenges:
-            if offer.id not in self._announced:
+            if offer.id in self._announced:
+                continue
+            if offer.kind == "sit":
+                message = f"{offer.name} asks for your opponent's empty seat. Type accept or decline."
+                self._say(notice("sit", message, name=offer.name))
+            else:
                 asks = "wants a rematch" if offer.kind == "rematch" else f"challenges you to {offer.terms}"
                 stakes = await self._online.stakes_of(offer)
                 message = f"{marked(offer.name, offer.bot)} {asks}, {stakes}. Type accept or decline."
@@ -72,11 +82,16 @@ class OnlineVerbs:
                 name, terms = words[0], parse_terms(" ".join(words[1:]))
         return await self._ask(self._online.challenge(name, terms))
 
-    @verb("accept [NAME]", "accept a challenge")
+    @verb("accept [NAME]", "accept a challenge, or a request for a seat")
     async def accept(self, name: str) -> Reply | None:
-        return await self._ask(self._online.accept(self._challenge(name).id))
+        offer = self._challenge(name)
+        if offer.kind != "sit":
+            return await self._ask(self._online.accept(offer.id))
+        seat = await self._live_seat()
+        await self._online.accept(offer.id)
+        return state_reply(seat.state, None, time.time())
 
-    @verb("decline [NAME]", "decline a challenge")
+    @verb("decline [NAME]", "decline one")
     async def decline(self, name: str) -> Reply:
         await self._online.decline(self._challenge(name).id)
         return done("Declined.")
@@ -125,6 +140,12 @@ class OnlineVerbs:
         self._services.need_online()
         await self._sit(parse_id(game_id))
 
+    @verb("sit", "while watching: ask for the seat of a guest who has dropped")
+    async def sit(self) -> Reply | None:
+        before = self._online.inbox
+        await self._online.sit(self._open_game.seat.state.record.id)
+        return self._wait(before, for_seat=True)
+
     @verb("lobby", "list who is here, and their offers")
     async def lobby(self) -> Reply:
         return listings.lobby_reply(await self._online.lobby())
@@ -142,12 +163,22 @@ class OnlineVerbs:
         await request
         return self._wait(before)
 
-    def _wait(self, before: Inbox) -> Reply | None:
+    def _suggest_name(self) -> None:
+        """Not a question, so that no script is held up, and no command is taken for its answer."""
+        account = self._services.account
+        if needs_name(account.profile) and not (self._services.bot or self._name_suggested):
+            self._name_suggested, name = True, suggested_name(account.user_name) or "NAME"
+            self._say(done(f"Others see you as {account.profile.name}. To change that, type: name {name}"))
+
+    def _wait(self, before: Inbox, for_seat: bool = False) -> Reply | None:
         """No reply if the game has begun already: `catch_up` then tells its state."""
-        self._waiting_after, offer = before, self._online.inbox.offer
+        self._suggest_name()
+        self._waiting_after, self._asked_for_seat, offer = before, for_seat, self._online.inbox.offer
         if offer is None:
             return None
         words = f"Waiting for {offer.target_name or 'an opponent'}: {offer.terms}."
+        if for_seat:
+            words = f"Waiting for {offer.target_name} to let you in."
         if offer.room:
             words += f" Send your friend this: {self._online.room_command(offer.room)}"
         return Reply("waiting", words)

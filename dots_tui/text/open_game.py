@@ -7,6 +7,7 @@ from dataclasses import replace
 from dots_tui.errors import Refused
 from dots_tui.play.games.seat import Seat
 from dots_tui.play.games.state import SeatState, steps_between
+from dots_tui.play.online.seats import askable_seat
 from dots_tui.text.reply import Reply, notice
 from dots_tui.text.states import state_reply
 
@@ -59,9 +60,14 @@ class OpenGame:
                     if claim_at
                     else ""
                 )
+                if not state.sides and askable_seat(state.record):
+                    wait = " If that is you, type resume and your code, or sit to ask for the seat."
                 self._say(notice("disconnected", f"{name} is disconnected.{wait}", name=name))
             elif was_away and not away:
-                self._say(notice("reconnected", f"{name} is back.", name=name))
+                same = before and before.record.player_ids == state.record.player_ids
+                self._say(
+                    notice("reconnected", f"{name} {'is back' if same else 'has the seat'}.", name=name)
+                )
 
 
 def _moment(state: SeatState) -> tuple[int, int, int, bool]:

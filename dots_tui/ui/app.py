@@ -115,7 +115,7 @@ class DotsApp(App[str], inherit_bindings=False):
             self.notify(refusal.message, severity="error")
         await asyncio.sleep(0)  # Whatever is to open takes its place in the queue.
         async with self._opening:
-            if self.screen is self._home:
+            if self._home.in_sight:
                 self._home.call_later(self._home.resumed)
         return None
 

@@ -21,6 +21,9 @@ class Host(Protocol):
     def open(self, page: Any, above: type[Screen[Any]] | None = None) -> None:
         """Loads a page and then shows it. With `above`, it first closes screens until one of that class is on top."""
 
+    def push_screen(self, screen: Screen[Any]) -> object:
+        """For a card."""
+
     def close(self, screen: Screen[Any]) -> None:
         """Closes it, and any above it."""
 

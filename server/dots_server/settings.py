@@ -54,7 +54,9 @@ class Settings(BaseSettings):
     idle_seconds: float = _seconds(1800, "Time without input before a player is disconnected.")
     keepalive_seconds: float = _seconds(15, "Time between probes of a silent client. Three misses end it.")
     challenges_per_minute: int = _option(5, "N", "Challenges a minute from one player.", ge=1)
-    guest_days: int = _option(30, "DAYS", "Absence after which a guest with nothing saved is deleted.", ge=1)
+    guest_days: int = _option(
+        30, "DAYS", "Absence after which a guest who saved nothing and met nobody is deleted.", ge=1
+    )
     engine_seconds_per_minute: float = _seconds(30, "Thinking time a minute for one player.")
     engine_workers: int = _option(1, "N", "Engine processes.", ge=1, le=64)
     engine_table_mb: int = _option(64, "MB", "The size of each engine process's table.", ge=1)

@@ -33,6 +33,8 @@ class Account:
         self.local, self.key = local, key
         self.address = ""
         """Where a visitor to a server comes from."""
+        self.user_name = ""
+        """What they gave to `ssh`, unless it was a code."""
         self.profile = preview or Profile(0, identity.FIRST_LOCAL_NAME)
         self.resume_code = None if local or key else identity.new_code(5)
         self.changes: Listeners[Profile] = Listeners()
@@ -58,6 +60,16 @@ class Account:
             if self._stop is None:
                 await self._follow((await self._backend.store.write(find)).id)
         return self.profile.id
+
+    async def arrive_as(self, user_name: str) -> None:
+        """Comes before `sign_in`. A resume code as the user name says who this is, whatever the key."""
+        if not identity.RESUME_CODE.fullmatch(user_name):
+            self.user_name = user_name
+            return
+        profile = await self._backend.store.write(lambda tx: identity.sign_in_with_code(tx, user_name))
+        self.key, self.resume_code = None, identity.tidy_code(user_name)
+        async with self._switch():
+            await self._follow(profile.id)
 
     def close(self) -> None:
         self.changes.clear()

@@ -1,6 +1,7 @@
 """Who a connection is: a key's owner, a guest with a code, or one of this machine's profiles."""
 
 import hashlib
+import re
 import secrets
 from collections.abc import Callable
 
@@ -14,6 +15,7 @@ from dots_tui.play.ports import Transaction
 FIRST_LOCAL_NAME = "Player"
 LINK_CODE_SECONDS = 600
 MAX_KEYS = 20
+RESUME_CODE = re.compile(r"[0-9A-Za-z]{4}(?:-[0-9A-Za-z]{4}){4}")
 
 _CODE_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"  # Crockford's base 32: no i, l, o or u.
 _MISREAD = str.maketrans({"i": "1", "l": "1", "o": "0", "-": None})
@@ -75,6 +77,13 @@ def sign_in_as_guest(tx: Transaction, resume_code: str, on_new: Callable[[], Non
         return profile
     on_new()
     return _add_numbered(tx, "guest", hashed)
+
+
+def sign_in_with_code(tx: Transaction, code: str) -> Profile:
+    profile = tx.players.with_resume_hash(code_hash(code))
+    if profile is None:
+        raise Refused("bad-code", "No guest has that code. Check it, or connect without it to start afresh.")
+    return admit(tx, profile)
 
 
 def resume_guest(tx: Transaction, player_id: int, code: str) -> Profile:

@@ -13,6 +13,7 @@ class Settings:
     ascii: bool = False
     pace: str = "normal"
     challenges: bool = True
+    name_asked: bool = False
 
     @classmethod
     def of(cls, stored: dict[str, Any]) -> "Settings":

@@ -41,6 +41,15 @@ class Online(Protocol):
     async def room(self, code: str, terms: Terms) -> int | None:
         """The id of the room's game, to play or to watch; or None if you now wait in it."""
 
+    async def game_in_room(self, code: str) -> int | None:
+        """Looks without entering."""
+
+    async def sit(self, game_id: int) -> None:
+        """Asks the opponent of a guest who has dropped for that seat."""
+
+    async def way_back(self) -> str:
+        """The command that brings a guest back, until they have finished a game with a person."""
+
     async def challenge(self, name: str, terms: Terms) -> None: ...
 
     async def rematch(self) -> None:

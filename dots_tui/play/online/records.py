@@ -6,7 +6,7 @@ from typing import Literal
 from dots_tui.play.online.terms import Terms
 from dots_tui.play.records import GameRecord, Kind
 
-OfferKind = Literal["quick", "room", "challenge", "rematch"]
+OfferKind = Literal["quick", "room", "challenge", "rematch", "sit"]
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Offer:
     name: str
     room: str | None = None
     target_id: int | None = None
-    """Whom a challenge or a rematch is for."""
+    """Whom a challenge, a rematch or a request for a seat is for."""
     target_name: str | None = None
     opens: bool = True
     """Whether the player who offers draws first."""
@@ -31,7 +31,7 @@ class Inbox:
     offer: Offer | None = None
     """Your own. A player has at most one; it vanishes when accepted, declined, replaced or withdrawn."""
     challenges: tuple[Offer, ...] = ()
-    """Challenges and rematches that wait for your answer."""
+    """Challenges, rematches and requests for a seat that wait for your answer."""
     game_id: int | None = None
     """Your latest live game. A new id means that a game has begun."""
     playing: bool = False

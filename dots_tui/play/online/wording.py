@@ -3,7 +3,7 @@
 from dots_tui.play.accounts.profile import Profile
 from dots_tui.play.online.stakes import RATED_GAMES_PER_PAIR, exemption, is_bot
 from dots_tui.play.online.terms import Terms
-from dots_tui.play.records import GameRecord
+from dots_tui.play.records import STAND_IN, GameRecord
 
 
 def describe_terms(terms: Terms) -> str:
@@ -27,6 +27,8 @@ def stakes(record: GameRecord, side: int | None) -> str:
     live = record.live
     if record.reason == "void":
         return "void"
+    if record.opponent == STAND_IN:
+        return "casual (off the record)"
     if live is None or not live.rated:
         return "casual"
     sides = [side] if side else [1, 2]

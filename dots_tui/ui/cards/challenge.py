@@ -1,5 +1,6 @@
 """The card on which a challenge waits for its answer."""
 
+from functools import partial
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -7,8 +8,11 @@ from textual.binding import Binding, BindingType
 from dots_tui.play.online.records import Offer
 from dots_tui.play.online.wording import describe_terms, marked
 from dots_tui.ui.cards.card import Card
+from dots_tui.ui.cards.name import NameCard, name_is_due
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.widgets.words import Words
+
+_WORDS = {"rematch": ("Rematch", "wants a rematch"), "sit": ("Empty seat", "asks for your opponent's seat")}
 
 
 class ChallengeCard(Card):
@@ -21,14 +25,13 @@ class ChallengeCard(Card):
     BUTTONS = ("decline", "accept")
 
     def __init__(self, offer: Offer) -> None:
-        rematch = offer.kind == "rematch"
-        asks = "wants a rematch" if rematch else "challenges you"
+        heading, asks = _WORDS.get(offer.kind, ("Challenge", "challenges you"))
         text = [
             (marked(offer.name, offer.bot), "$bright bold"),
             (f" {asks}.\n", ""),
             (describe_terms(offer.terms), "$muted"),
         ]
-        super().__init__("Rematch" if rematch else "Challenge", text)
+        super().__init__(heading, text)
         self.offer = offer
 
     def on_mount(self) -> None:
@@ -40,7 +43,11 @@ class ChallengeCard(Card):
 
     @refusable
     async def action_accept(self) -> None:
-        await self.services.need_online().accept(self.offer.id)
+        accept = partial(self.services.need_online().accept, self.offer.id)
+        if name_is_due(self.services):
+            self.app.push_screen(NameCard(self.services, accept))
+        else:
+            await accept()
 
     @refusable
     async def action_decline(self) -> None:

@@ -34,10 +34,9 @@ async def go(host: Host, destination: Destination) -> None:
     if destination.screen in ("room", "watch") and online is None:
         host.open(page("hosting"))
     elif destination.screen == "room":
-        from dots_tui.play.online.terms import Terms
-        from dots_tui.ui.screens.online.waiting import enter_room
+        from dots_tui.ui.screens.online.waiting import arrive_in_room
 
-        await enter_room(host, Terms(), destination.room or "")
+        await arrive_in_room(host, destination.room or "")
     elif destination.screen == "watch":
         host.open(page("watch", destination.game_id))
     elif destination.screen == "classic":

@@ -7,6 +7,8 @@ from dots_tui.storage import Database
 from dots_tui.storage.transaction import SqlTransaction
 
 GUEST_DAYS = 30
+DAYS_IF_MET = 365
+"""The least for a guest who has played a person."""
 BATCH = 10  # Small, so that players' lines do not queue behind it.
 
 
@@ -19,7 +21,9 @@ async def prune_guests(database: Database, days: float = GUEST_DAYS) -> None:
 def _prune_batch(days: float, after_id: int, tx: SqlTransaction) -> int | None:
     for name in (topics.LOBBY, topics.IDENTITY):
         tx.lock(name)
-    guests = tx.players.guests_away_since(tx.now - days * 86_400, after_id, BATCH)
+    guests = tx.players.guests_away_since(
+        tx.now - days * 86_400, tx.now - DAYS_IF_MET * 86_400, after_id, BATCH
+    )
     for guest_id in guests:
         match = tx.games.current(guest_id, "streak")
         if not (match and match.streak) and not tx.games.playing([guest_id]):

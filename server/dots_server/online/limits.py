@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from ipaddress import ip_network
 
-from limits import RateLimitItemPerMinute
+from limits import RateLimitItemPerHour, RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import MovingWindowRateLimiter
 
@@ -19,6 +19,7 @@ REVIEWED_IN_ALL = 100_000
 # An address's limits are multiples of its connections a minute, so one option makes room for a whole school.
 PROFILES_PER_CONNECTION = 10
 GAMES_PER_CONNECTION = 100
+REQUESTS_PER_SEAT = RateLimitItemPerHour(3)
 
 
 class DailyQuota(Quota):
@@ -76,3 +77,10 @@ class ChallengeLimit:
             raise Refused("rate-limited", "That is too many challenges. Wait a minute.")
         yield
         self._limiter.hit(self._rate, *key)
+
+    def ask_for_seat(self, game_id: int, absent_id: int, invited: bool) -> None:
+        """By seat, since new guests cost nothing. Strangers cannot use up the share of those who know the room."""
+        if not self._limiter.hit(REQUESTS_PER_SEAT, f"{game_id} {absent_id} {invited}"):
+            raise Refused(
+                "rate-limited", "That seat has been asked for too often. Only its code gets it now."
+            )

@@ -4,7 +4,9 @@ import secrets
 from collections.abc import Callable
 from dataclasses import replace
 
+from dots_server.online import stand_ins
 from dots_server.online.ratings import why_casual
+from dots_server.online.referee import Referee
 from dots_tui.errors import Refused, Unavailable, quoted
 from dots_tui.play import topics
 from dots_tui.play.accounts.identity import check_not_in_live_game, existing, named
@@ -89,12 +91,29 @@ class Pairing:
         mine = replace(self._new_offer("rematch", terms_of(last)), target_id=opponent.id, opens=not opened)
         self._take_or_make(theirs, mine)
 
-    def accept(self, offer_id: int) -> None:
+    def sit(self, game_id: int, invited: bool, on_request: Callable[[int], None]) -> None:
+        """`on_request` gets the absent guest's id, and may refuse."""
         self._check_free()
+        record = Referee(self._tx, game_id).record
+        absent_id, opponent_id = stand_ins.seated(record)
+        mine = self._offer_from(self._me.id, "sit")
+        if mine and mine.target_id == opponent_id:
+            return
+        if not invited:
+            self._check_open_to_challenges(existing(self._tx, opponent_id))
+        on_request(absent_id)
+        request = replace(self._new_offer("sit", terms_of(record)), target_id=opponent_id)
+        self._tx.offers.add(request, self._connection_id)
+
+    def accept(self, offer_id: int) -> None:
         offer = self._tx.offers.get(offer_id)
         if offer is None or not (offer.kind == "quick" or offer.target_id == self._me.id):
             raise Refused("no-such-offer", "That offer is no longer open.")
-        self._begin(offer)
+        if offer.kind == "sit":
+            stand_ins.grant(self._tx, offer, self._me.id)
+        else:
+            self._check_free()
+            self._begin(offer)
 
     def decline(self, offer_id: int) -> None:
         offer = self._tx.offers.get(offer_id)

@@ -21,6 +21,7 @@ from dots_tui.play.feeds import Trouble
 from dots_tui.play.games.seat import Seat, StoredSeat
 from dots_tui.play.games.solo import current_game
 from dots_tui.play.listeners import Listeners, Stop
+from dots_tui.play.online.newcomers import return_command
 from dots_tui.play.online.records import Inbox, Leader, Lobby, Offer, PlayerCard
 from dots_tui.play.online.terms import Terms
 from dots_tui.play.ports import Transaction
@@ -71,6 +72,8 @@ class Participant:
         self._feeds = venue.backend.feeds
         self._seats: list[StoredSeat] = []
         self._stop_inbox: Stop | None = None
+        self._invited_to: int | None = None
+        """The game that this connection last reached by its room's code."""
         self.player_id = 0
         self.inbox = Inbox()
         self.inboxes: Listeners[Inbox] = Listeners()
@@ -125,7 +128,25 @@ class Participant:
         await self._pair(lambda pairing: pairing.seek(terms))
 
     async def room(self, code: str, terms: Terms) -> int | None:
-        return await self._pair(lambda pairing: pairing.room(code, terms))
+        self._invited_to = await self._pair(lambda pairing: pairing.room(code, terms))
+        return self._invited_to
+
+    async def game_in_room(self, code: str) -> int | None:
+        record = await self._venue.database.read(lambda tx: tx.games.live_in_room(code))
+        return record.id if record else None
+
+    async def sit(self, game_id: int) -> None:
+        invited = game_id == self._invited_to
+        count = partial(self._venue.challenges.ask_for_seat, game_id, invited=invited)
+        await self._pair(lambda pairing: pairing.sit(game_id, invited, count))
+
+    async def way_back(self) -> str:
+        code = self._account.resume_code
+        if code is None or any(
+            await self._venue.database.read(lambda tx: tx.games.record_of(self.player_id))
+        ):
+            return ""
+        return return_command(self.ssh_address, code)
 
     async def challenge(self, name: str, terms: Terms) -> None:
         with self._venue.challenges.counting("challenge", self.player_id):
@@ -137,6 +158,7 @@ class Participant:
 
     async def accept(self, offer_id: int) -> None:
         await self._pair(lambda pairing: pairing.accept(offer_id))
+        await self._feeds.caught_up(topics.live_game(self.inbox.game_id or 0))
 
     async def decline(self, offer_id: int) -> None:
         await self._pair(lambda pairing: pairing.decline(offer_id))

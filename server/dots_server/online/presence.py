@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from dots_server.online.referee import Referee
 from dots_tui.play import topics
+from dots_tui.play.online.seats import askable_seat
 from dots_tui.storage.transaction import SqlTransaction
 
 BEAT_SECONDS = 1.0
@@ -29,6 +30,14 @@ def arrive(tx: SqlTransaction, node_id: str, connection_id: str, visitor: Visito
         tx.presence.add(connection_id, node_id, visitor.player_id, visitor.address)
         if referee := Referee.of_player(tx, visitor.player_id):
             referee.note_back(visitor.player_id)
+            _end_seat_requests(tx, referee)
+
+
+def _end_seat_requests(tx: SqlTransaction, referee: Referee) -> None:
+    """They last only while a seat is empty and someone is there to answer."""
+    if askable_seat(referee.record) is None:
+        for player_id in filter(None, referee.record.player_ids):
+            tx.offers.cancel_all_of(player_id)
 
 
 def depart(tx: SqlTransaction, connection_id: str) -> None:
@@ -36,6 +45,7 @@ def depart(tx: SqlTransaction, connection_id: str) -> None:
     for player_id in tx.presence.remove(connection_id):
         if referee := Referee.of_player(tx, player_id):
             referee.note_away(player_id)
+            _end_seat_requests(tx, referee)
 
 
 def evacuate(tx: SqlTransaction, node_id: str, since: float) -> None:

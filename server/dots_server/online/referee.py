@@ -8,7 +8,7 @@ from dots_server.online.ratings import rate
 from dots_tui.errors import Refused
 from dots_tui.play import topics
 from dots_tui.play.games.state import SeatState
-from dots_tui.play.records import GameRecord, Live, Reason
+from dots_tui.play.records import STAND_IN, GameRecord, Live, Reason
 from dots_tui.rules import other
 from dots_tui.storage.transaction import SqlTransaction
 
@@ -96,6 +96,13 @@ class Referee:
             )
         )
 
+    def hand_over(self, player_id: int, stand_in_id: int) -> None:
+        self.note_back(player_id)
+        self._store(replace(self.record, opponent=STAND_IN))
+        side = self._side(player_id)
+        self._tx.games.reseat(self.record, side, stand_in_id)
+        self.record = replace(self.record, player_ids=_with(self.record.player_ids, side, stand_in_id))
+
     def excuse(self, player_id: int, since: float, seconds: float) -> None:
         """The service failed this player at `since`: from then until `seconds` from now does not count."""
         side = self._side(player_id)
@@ -144,7 +151,9 @@ class Referee:
             # In the transaction that ends the game, and so exactly once.
             if new.live and new.live.rated and new.reason != "void":
                 new = replace(new, live=replace(new.live, rating_changes=rate(tx, new, new.live)))
-            for topic in (topics.LOBBY, *map(topics.inbox, filter(None, new.player_ids))):
+            players = [*filter(None, new.player_ids)]
+            askers = [offer.player_id for one in players for offer in tx.offers.concerning(one)]
+            for topic in (topics.LOBBY, *map(topics.inbox, players + askers)):
                 tx.notify(topic)
         tx.games.replace(self.record, new)
         if new.live and new.live.rating_changes:

@@ -2,10 +2,11 @@
 
 from dots_server.online.pairing import find_player, terms_of
 from dots_server.online.ratings import first_skill, rating_of, why_casual
+from dots_server.online.stand_ins import lapsed
 from dots_tui.play.online.records import Inbox, Leader, ListedGame, Lobby, Offer, Person, PlayerCard
 from dots_tui.play.online.stakes import is_bot
 from dots_tui.play.online.wording import stakes
-from dots_tui.play.records import GameRecord, Live
+from dots_tui.play.records import STAND_IN, GameRecord, Live
 from dots_tui.rules import Game
 from dots_tui.storage.transaction import SqlTransaction
 
@@ -52,7 +53,7 @@ def stakes_of(offer: Offer, player_id: int, tx: SqlTransaction) -> str:
 
 def inbox(player_id: int, tx: SqlTransaction) -> Inbox:
     # Offers first: if one is gone because it was taken, the later read is sure to see its game.
-    offers = tx.offers.concerning(player_id)
+    offers = [offer for offer in tx.offers.concerning(player_id) if not lapsed(tx, offer)]
     game = tx.games.current(player_id, "online")
     return Inbox(
         offer=next((offer for offer in offers if offer.player_id == player_id), None),
@@ -74,5 +75,5 @@ def card(name: str, tx: SqlTransaction) -> PlayerCard:
     profile = find_player(tx, name)
     (person,) = _people(tx, {profile.id: profile.name})
     best = tx.scores.row_of(profile.id, False, bot=False) or tx.scores.row_of(profile.id, False, bot=True)
-    recent = tuple(tx.games.finished(profile.id, RECENT_GAMES))
+    recent = tuple(one for one in tx.games.finished(profile.id, RECENT_GAMES) if one.opponent != STAND_IN)
     return PlayerCard(person, best.streak if best else 0, *tx.games.record_of(profile.id), recent)

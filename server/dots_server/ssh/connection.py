@@ -3,7 +3,7 @@
 import asyncio
 import itertools
 from collections.abc import Callable, Coroutine
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NoReturn, cast
 
 import asyncssh
@@ -16,6 +16,7 @@ from dots_server.ssh.protocol import ALL_FLAGS, Excess, Protocol
 from dots_server.ssh.requests import BoundedChannel
 from dots_server.ssh.wire import Wire
 from dots_tui.errors import Refused
+from dots_tui.play.accounts.identity import RESUME_CODE
 from dots_tui.play.listeners import background
 
 GUEST_USER = "guest"
@@ -34,6 +35,8 @@ class Caller:
     route: Route
     key: str | None
     """The fingerprint of a key that has signed; None for a guest."""
+    user_name: str = field(default="", repr=False)
+    """It may be a resume code, so it is never logged."""
 
 
 Serve = Callable[[Channel, Caller], Coroutine[Any, Any, None]]
@@ -57,6 +60,7 @@ class SshConnection(asyncssh.SSHServer):
         self._candidate: asyncssh.SSHKey | None = None
         self._key: asyncssh.SSHKey | None = None
         self._key_flags = ALL_FLAGS
+        self._user_name = ""
         self._channels: list[Channel] = []
         self._sessions: set[asyncio.Task[None]] = set()
         self._logged_in = self._had_session = False
@@ -119,7 +123,7 @@ class SshConnection(asyncssh.SSHServer):
         if not self._ending:
             self._cancel_deadline()
         key = self._key.get_fingerprint() if self._key else None
-        session = background(self._serve(channel, Caller(self._number, self._route, key)))
+        session = background(self._serve(channel, Caller(self._number, self._route, key, self._user_name)))
         self._sessions.add(session)
         session.add_done_callback(self._session_done)
 
@@ -167,7 +171,9 @@ class SshConnection(asyncssh.SSHServer):
 
     def begin_auth(self, username: str) -> bool:
         """Asking for authentication is what makes a client offer its keys."""
-        self._candidate = None
+        self._candidate, self._user_name = None, username
+        if RESUME_CODE.fullmatch(username):  # Only a session looks it up, so each guess counts as an arrival.
+            return self._allowed is not None
         if username.lower() == GUEST_USER and self._allowed:
             self._turn_away()
         return username.lower() != GUEST_USER

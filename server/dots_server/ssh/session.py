@@ -23,6 +23,7 @@ from dots_tui.errors import Refused
 from dots_tui.headless import run_headless
 from dots_tui.play.accounts.account import Account
 from dots_tui.play.backend import Backend
+from dots_tui.play.online.newcomers import return_command
 from dots_tui.play.services import Services
 from dots_tui.text.reply import notice
 from dots_tui.ui.app import DotsApp
@@ -64,6 +65,7 @@ class Session:
         self._online = live_play.connect(self._account, str(caller.route.client), address)
         self._services = Services(backend, self._account, self._online)
         self._log = log.bind(connection=caller.number, address=str(caller.route.client), key=caller.key)
+        self._user_name = caller.user_name
         self._warn: Callable[[str], None] = channel.say
         self._app: ServedApp | None = None
         self._json_console: Pipe | None = None
@@ -101,6 +103,7 @@ class Session:
             in_app = command.name == "play" and self._channel.term not in (None, *DUMB_TERMS)
             mode = "app" if in_app else "text" if command.name in ("play", "text") else "command"
             self._log.info("session began", mode=mode, command=command.name)
+            await self._account.arrive_as(self._user_name)
             with SESSIONS.labels(mode).track_inprogress():
                 ending = await (self._in_app(command) if in_app else self._in_text(command))
         except Refused as refusal:
@@ -148,5 +151,6 @@ class Session:
         if self._app and self._account.resume_code and ending.reason != "removed":
             self._channel.say(
                 f"To come back as {self._account.profile.name}, open Profile and enter this code:\n"
-                f"  {self._account.resume_code}"
+                f"  {self._account.resume_code}\n"
+                f"Or connect with: {return_command(self._online.ssh_address, self._account.resume_code)}"
             )

@@ -29,7 +29,10 @@ class InboxWatcher:
         if not inbox.playing or inbox.game_id is None or inbox.game_id == self._seated_at:
             return
         self._seated_at = inbox.game_id
-        if not any(isinstance(page, LiveScreen) and page.game_id == inbox.game_id for page in stack):
+        if not any(
+            isinstance(page, LiveScreen) and page.game_id == inbox.game_id and page.state.sides
+            for page in stack
+        ):
             if any(isinstance(page, BoardPage) and page.in_sight and not page.decided for page in stack):
                 self._host.inputs.interrupt()
             self._host.open(LiveScreen(inbox.game_id), above=LobbyScreen)
@@ -41,6 +44,9 @@ class InboxWatcher:
             page.rematch_offer()
             for page in stack
             if isinstance(page, LiveScreen) and page.card and page.in_sight
+        ]
+        on_cards += [
+            page.empty_seat.request for page in stack if isinstance(page, LiveScreen) and page.in_sight
         ]
         offer = next((offer for offer in self._online.inbox.challenges if offer not in on_cards), None)
         if self._card and (self._card.offer != offer or self._card is not top):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from dots_tui.play.games.clocks import clock_face
@@ -16,12 +17,15 @@ from dots_tui.play.online.terms import Terms
 from dots_tui.play.online.wording import describe_terms, marked_names, stakes
 from dots_tui.rules import other
 from dots_tui.ui.cards.question import Question
+from dots_tui.ui.screens.board_plan import least_stacked
 from dots_tui.ui.screens.game import LEAVE
+from dots_tui.ui.screens.online.empty_seat import EmptySeat
 from dots_tui.ui.screens.stored_game import StoredGameScreen
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import COLOURS, Span, Text, spans
 from dots_tui.ui.widgets.buttons import ActionButton
 from dots_tui.ui.widgets.players import ClockFace, Player
+from dots_tui.ui.widgets.way_back import WAY_BACK, WayBack
 
 LOW_TIME_MS = 20_000
 _ENDINGS = {"resign": "{} resigned.", "time": "{} ran out of time.", "abandoned": "{} did not come back."}
@@ -36,25 +40,38 @@ class LiveScreen(StoredGameScreen):
         Binding("m", "accept", "Accept"),
         Binding("x", "decline", "Decline"),
         Binding("w", "withdraw", "Withdraw"),
+        Binding("s", "sit", "My seat"),
+        Binding("y", "let_in", "Let in"),
+        Binding("n", "keep_out", "No"),
         LEAVE,
     ]
-    BUTTONS = ("resign", "claim", "call_off")
+    BUTTONS = ("resign", "claim", "call_off", "sit", "let_in", "keep_out")
     RESULT_BUTTONS = ("rematch", "accept", "decline", "withdraw", "leave", "review", "replay")
 
-    def __init__(self, game_id: int) -> None:
+    def __init__(self, game_id: int, invited: bool = False) -> None:
         super().__init__()
         self.game_id = game_id
+        self.empty_seat, self._way_back = EmptySeat(self, invited), WayBack(id="way-back", classes="below")
         self._now = time.time()
         self._stakes: dict[int, str] = {}
         """Of the rematches that were offered."""
 
     async def sit(self) -> Seat:
-        return await self.services.need_online().seat(self.game_id)
+        online = self.services.need_online()
+        if online.inbox.playing and online.inbox.game_id == self.game_id:
+            self._way_back.text = spans(await online.way_back())
+        return await online.seat(self.game_id)
+
+    def on_mount(self) -> None:
+        if self._way_back.command and not (self.beside or self._way_back_rows()):
+            self.say(" ".join([WAY_BACK, self._way_back.command]))
 
     @property
     def redundant(self) -> bool:
         return any(
-            isinstance(page, LiveScreen) and page.game_id == self.game_id for page in self.app.screen_stack
+            isinstance(page, LiveScreen)
+            and (page.game_id, page.state.sides) == (self.game_id, self.state.sides)
+            for page in self.app.screen_stack
         )
 
     def update_view(self) -> None:
@@ -63,6 +80,7 @@ class LiveScreen(StoredGameScreen):
 
     def update_body(self) -> None:
         super().update_body()
+        self.empty_seat.update()
         if (offer := self.rematch_offer()) and offer.id not in self._stakes:
             self._stakes[offer.id] = ""
             self.attempt(partial(self._ask_stakes, offer), "stakes")
@@ -78,6 +96,9 @@ class LiveScreen(StoredGameScreen):
         state = self.state
         if not super().offers(action):
             return False
+        request = self.empty_seat.request is not None
+        if request and not self.beside and action in ("resign", "claim", "call_off"):
+            return False  # The top bar has room for the answers only.
         if action in ("claim", "call_off"):
             if not state.claim_at or state.record.counts != (action == "claim"):
                 return False
@@ -85,6 +106,9 @@ class LiveScreen(StoredGameScreen):
         asked, asking = self.rematch_offer() is not None, self._offered_rematch()
         return {
             "resign": isinstance(self.seat, LiveSeat),
+            "sit": self.empty_seat.may_be_mine,
+            "let_in": request,
+            "keep_out": request,
             "rematch": bool(state.you) and not (asked or asking),
             "accept": asked,
             "decline": asked,
@@ -100,7 +124,7 @@ class LiveScreen(StoredGameScreen):
             text = "The game goes on, and so does your clock. Online brings you back."
             self.app.push_screen(Question("Leave the board?", text, "Yes, leave", leave))
             return
-        if self._offered_rematch():
+        if self._offered_rematch() or self.empty_seat.asking:
             await self.services.need_online().withdraw()
         await leave()
 
@@ -129,7 +153,29 @@ class LiveScreen(StoredGameScreen):
     async def action_withdraw(self) -> None:
         await self.services.need_online().withdraw()
 
+    def action_sit(self) -> None:
+        self.empty_seat.question()
+
+    @refusable
+    async def action_let_in(self) -> None:
+        if request := self.empty_seat.request:
+            await self.services.need_online().accept(request.id)
+
+    @refusable
+    async def action_keep_out(self) -> None:
+        if request := self.empty_seat.request:
+            await self.services.need_online().decline(request.id)
+
     # The game in progress.
+
+    def compose_panel(self) -> ComposeResult:
+        yield from super().compose_panel()
+        yield self._way_back
+
+    def _way_back_rows(self) -> int:
+        """Under the board, if that leaves room for the board."""
+        rows = len(self._way_back.rows(self.app.size.width - 2)) if self._way_back.command else 0
+        return rows * (least_stacked(self.state.game.board, 1, rows).height < self.app.size.height)
 
     def title_text(self) -> Text:
         record = self.state.record
@@ -146,7 +192,7 @@ class LiveScreen(StoredGameScreen):
         return [ActionButton(self, action, classes="-bare unless-beside") for action in self.BUTTONS]
 
     def rows_of_panel(self) -> int:
-        return super().rows_of_panel() if self.state.record.over else 0
+        return super().rows_of_panel() if self.state.record.over else self._way_back_rows()
 
     def rows_above(self, beside: bool) -> int:
         return int(not beside)
@@ -163,6 +209,8 @@ class LiveScreen(StoredGameScreen):
 
     def update_panel(self) -> None:
         super().update_panel()
+        room = not (self.state.record.over or (self.beside and self._away()))  # Their absence needs the rows.
+        self.set_class(bool(self._way_back.command) and room, "-way-back")
         # Names are cut short here, and two can look the same.
         first, second = (
             replace(one, name="You") if one.side == self.state.you else one for one in self.players()
@@ -187,6 +235,8 @@ class LiveScreen(StoredGameScreen):
         return [terms, *spans(self._news() or super().details_text())]
 
     def _news(self) -> Text:
+        if about_seat := self.empty_seat.news():
+            return [about_seat]
         if not (away := self._away()):
             return ""
         news: list[Span] = [
@@ -201,6 +251,8 @@ class LiveScreen(StoredGameScreen):
     def status(self) -> Text:
         if self.state.record.over and self.state.you is None:
             return [self.turn_text()]  # It holds a name, which may be long.
+        if not self.beside and (about_seat := self.empty_seat.news()):
+            return [about_seat]
         if self.beside or not (away := self._away()):
             return super().status()
         wait = math.ceil((self.state.claim_at or 0) - self._now)

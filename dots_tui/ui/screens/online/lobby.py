@@ -11,6 +11,7 @@ from dots_tui.play.accounts.identity import new_code
 from dots_tui.play.online.records import ListedGame, Lobby, Offer, Person
 from dots_tui.play.online.wording import describe_terms, marked
 from dots_tui.play.overview import glimpse
+from dots_tui.ui.cards.name import NameCard, name_is_due
 from dots_tui.ui.cards.terms import NamedTermsCard, QuickPlayCard
 from dots_tui.ui.screens.hall import HallScreen
 from dots_tui.ui.screens.online.live import LiveScreen
@@ -49,6 +50,10 @@ class LobbyScreen(ColumnPage):
                 self.heard(self._take), self.heard(self.set_trouble)
             )
         )
+
+    def on_mount(self) -> None:
+        if name_is_due(self.services):
+            self.app.push_screen(NameCard(self.services))
 
     def _take(self, lobby: Lobby) -> None:
         self._lobby = lobby

@@ -6,6 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
 
+from dots_tui.ui.cards.name import NameCard, name_is_due
 from dots_tui.ui.screens.learn.games import GameList
 from dots_tui.ui.screens.online.waiting import challenge_card
 from dots_tui.ui.widgets.buttons import ActionButton
@@ -50,3 +51,5 @@ class PlayerScreen(GameList):
 
     def action_challenge(self) -> None:
         self.app.push_screen(challenge_card(self.host, self._player.person.name))
+        if name_is_due(self.services):
+            self.app.push_screen(NameCard(self.services))

@@ -1,5 +1,6 @@
 """Making an offer, and where a player waits while it is open."""
 
+from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -10,6 +11,7 @@ from dots_tui.play.accounts.names import tidy_name
 from dots_tui.play.online.records import Offer
 from dots_tui.play.online.terms import Terms, parse_room_code
 from dots_tui.play.online.wording import describe_terms
+from dots_tui.ui.cards.name import NameCard, name_is_due
 from dots_tui.ui.cards.terms import NamedTermsCard
 from dots_tui.ui.host import Host
 from dots_tui.ui.screens.classic import ClassicScreen
@@ -30,7 +32,16 @@ async def seek(host: Host, terms: Terms) -> None:
 
 async def enter_room(host: Host, terms: Terms, typed: str) -> None:
     game_id = await host.services.need_online().room(parse_room_code(typed), terms)
-    host.open(LiveScreen(game_id) if game_id else WaitingScreen())
+    host.open(LiveScreen(game_id, invited=True) if game_id else WaitingScreen())
+
+
+async def arrive_in_room(host: Host, typed: str) -> None:
+    """From the command line. The name comes first, before any clock runs, unless the game is on already."""
+    services, enter = host.services, partial(enter_room, host, Terms(), typed)
+    if name_is_due(services) and not await services.need_online().game_in_room(parse_room_code(typed)):
+        host.push_screen(NameCard(services, enter))
+    else:
+        await enter()
 
 
 def challenge_card(host: Host, name: str) -> NamedTermsCard:

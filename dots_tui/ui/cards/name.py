@@ -1,0 +1,58 @@
+"""The card that asks for a name, once, before a first game with a person."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+from textual.widgets import Button
+
+from dots_tui.errors import Refused
+from dots_tui.play.online.newcomers import needs_name, suggested_name
+from dots_tui.play.services import Services
+from dots_tui.ui.cards.question import Prompt
+from dots_tui.ui.surface import refusable
+from dots_tui.ui.widgets.buttons import FlatButton
+
+
+def name_is_due(services: Services) -> bool:
+    """Never while a clock may be running."""
+    return needs_name(services.account.profile) and not services.need_online().inbox.playing
+
+
+class NameCard(Prompt):
+    """Whether it is answered or skipped, the player goes on to `then`."""
+
+    def __init__(self, services: Services, then: Callable[[], Awaitable[object]] | None = None) -> None:
+        account = services.account
+        text = [
+            ("What should other players call you?\n", ""),
+            (f"Skip this to stay {account.profile.name}.", "$muted"),
+        ]
+        super().__init__("Your name", text, "Continue", account.rename, suggested_name(account.user_name))
+        self._then = then
+
+    def buttons(self) -> list[FlatButton]:
+        return [FlatButton("Skip", "Esc"), FlatButton(self.verb, "Enter", classes="agree")]
+
+    async def submit(self) -> None:
+        if self._field.value.strip():
+            await super().submit()
+        await self._go_on()
+
+    @refusable
+    async def action_back(self) -> None:
+        await self._go_on()
+        self.close()
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        if not event.button.has_class("agree"):
+            event.prevent_default()
+            self.action_back()
+
+    async def _go_on(self) -> None:
+        account = self.services.account
+        try:
+            await account.set_settings(replace(account.profile.settings, name_asked=True))
+            if self._then:
+                await self._then()
+        except Refused as refusal:  # It is not about the name, so it does not keep the card open.
+            self.notify(refusal.message, severity="error")

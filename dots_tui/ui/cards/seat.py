@@ -1,0 +1,64 @@
+"""The card that asks a spectator whether a guest's seat is theirs."""
+
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from dots_tui.play.accounts.identity import RESUME_CODE
+from dots_tui.play.online.seats import askable_seat, dropped_guests
+from dots_tui.play.records import GameRecord
+from dots_tui.ui.cards.card import Card
+from dots_tui.ui.cards.question import Prompt
+from dots_tui.ui.surface import refusable
+from dots_tui.ui.text import Text, player_style
+
+
+class SeatCard(Card):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("a", "ask", "Ask"),
+        Binding("c", "code", "Code"),
+        Binding("w", "watch", "Just watch"),
+    ]
+    BUTTONS = ("ask", "code", "watch")
+
+    def __init__(self, record: GameRecord, takes_code: bool) -> None:
+        self._game_id, self._takes_code = record.id, takes_code
+        self.side = side = askable_seat(record)
+        text: Text = ["If you were playing this game as a guest, your code gets you back in."]
+        if dropped := dropped_guests(record):
+            names = " and ".join(record.names[one - 1] for one in dropped)
+            text = [
+                (names, "$bright bold"),
+                " dropped out of this game. If you were playing, enter your code.",
+            ]
+        if side:
+            text = [
+                (record.names[side - 1], f"{player_style(side)} bold"),
+                " has dropped out of this game. If that is you, ask ",
+                (record.names[2 - side], f"{player_style(3 - side)} bold"),
+                " to let you back in" + (", or enter your code." if takes_code else "."),
+            ]
+        super().__init__("Is this your seat?", text)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return {"ask": self.side is not None, "code": self._takes_code}.get(action, True)
+
+    @refusable
+    async def action_ask(self) -> None:
+        await self.services.need_online().sit(self._game_id)
+        self.close()
+
+    def action_code(self) -> None:
+        account = self.services.account
+
+        async def resume(typed: str) -> None:
+            found = RESUME_CODE.search(typed)  # The whole command may have been pasted.
+            await account.resume(found[0] if found else typed)
+            self.close()
+
+        self.app.push_screen(
+            Prompt("Your code", "It stands before the @ in your command:", "Sit down", resume)
+        )
+
+    def action_watch(self) -> None:
+        self.close()
