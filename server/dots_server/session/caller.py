@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Coroutine
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from dots_server.session.admission import Route
@@ -18,6 +18,8 @@ class Caller:
     route: Route
     key: str | None
     """The fingerprint of a key that has signed, or of a browser's cookie; None for a guest over SSH."""
+    user_name: str = field(default="", repr=False)
+    """It may be a resume code, so it is never logged."""
     origin: str | None = None
     """The address of the site, as a browser reached it."""
 

@@ -64,7 +64,7 @@ async def socket(request: web.Request) -> web.StreamResponse:
         channel.destination = destination
         channel.resize(*(_number(request.query.get(name, "")) for name in ("width", "height")))
         route = Route(visit.address, dialled, settings.port)
-        caller = Caller(next_number(), route, fingerprint_of(cookie), visit.origin)
+        caller = Caller(next_number(), route, fingerprint_of(cookie), origin=visit.origin)
         wire.lingering.append(
             session := asyncio.create_task(BrowserConnection(site, channel, caller, keys).run())
         )
