@@ -30,7 +30,7 @@ def instructions(word):
     return re.findall(rf"^{word} (.*)", DOCKERFILE, re.MULTILINE)
 
 
-@pytest.mark.parametrize("name", ["dots.env", "Dockerfile", "compose.yaml"])
+@pytest.mark.parametrize("name", ["dots.env", "Dockerfile", "compose.yaml", "compose.web.yaml"])
 def test_every_setting_exists_and_takes_its_value(name):
     found = dict(re.findall(r"\bDOTS_(\w+)(?:=|: )(.+)", (DEPLOY / name).read_text()))
     given = {key.lower(): value for key, value in found.items() if key != "HOME"}
@@ -58,7 +58,9 @@ def test_constraints_pin_every_dependency_to_an_allowed_version_and_hold_nothing
             assert pins[canonicalize_name(wanted.name)] in wanted.specifier
 
 
-@pytest.mark.parametrize("name", ["asyncssh", "cryptography", "llvmlite", "numba", "textual"])
+@pytest.mark.parametrize(
+    "name", ["asyncssh", "cryptography", "llvmlite", "numba", "textual", "textual-serve"]
+)
 def test_a_dependency_whose_insides_are_used_has_an_upper_bound(name):
     everywhere = [one for one in map(Requirement, PYPROJECT["project"]["dependencies"]) if not one.marker]
     assert "<" in {bound.operator for one in everywhere if one.name == name for bound in one.specifier}

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 from tests.support.databases import free_port, require_program
 from tests.support.server import PATIENCE, ServerProcess
 
-CONFIG = Path(__file__).parents[2] / "deploy" / "haproxy.cfg"
+DEPLOY = Path(__file__).parents[2] / "deploy"
 
 
 @asynccontextmanager
@@ -25,22 +25,40 @@ async def started_together(servers):
 
 
 @asynccontextmanager
-async def balanced(home, database):
+async def balanced(home, database, web=False):
     """Two of the three servers run. The third stands for one that is down."""
     haproxy, port = require_program("haproxy", "/usr/sbin"), free_port()
     options = {"database": database, "trusted_proxies": "127.0.0.1", "engine_table_mb": 16}
+    options |= {"web_port": 0} if web else {}
     async with started_together([ServerProcess(home, **options) for _ in range(2)]) as servers:
         ports = {"BIND": port, "DOTS1": servers[0].port, "DOTS2": servers[1].port, "DOTS3": free_port()}
         addresses = {f"HAPROXY_{name}": f"127.0.0.1:{number}" for name, number in ports.items()}
+        command, url = [haproxy, "-db", "-f", DEPLOY / "haproxy.cfg"], None
+        if web:
+            ports = {"WEB_BIND": free_port(), "WEB1": servers[0].web_port, "WEB2": servers[1].web_port}
+            ports["WEB3"], url = free_port(), f"https://127.0.0.1:{ports['WEB_BIND']}"
+            addresses |= {f"HAPROXY_{name}": f"127.0.0.1:{number}" for name, number in ports.items()}
+            addresses["HAPROXY_CERTIFICATE"] = _certificate(home)
+            command += ["-f", DEPLOY / "haproxy-web.cfg"]
         with (
-            tempfile.TemporaryFile() as log,
-            subprocess.Popen([haproxy, "-db", "-f", CONFIG], env=os.environ | addresses, stdout=log) as proxy,
+            tempfile.NamedTemporaryFile() as log,
+            subprocess.Popen(command, env=os.environ | addresses, stdout=log) as proxy,
         ):
             try:
                 await _listening(port)
-                yield SimpleNamespace(port=port, servers=servers)
+                yield SimpleNamespace(port=port, servers=servers, url=url, log=Path(log.name))
             finally:
                 proxy.terminate()
+
+
+def _certificate(folder):
+    path = str(folder / "dots.pem")
+    command = ["req", "-x509", "-nodes", "-newkey", "rsa:2048", "-subj", "/CN=localhost"]
+    made = subprocess.run(
+        [require_program("openssl"), *command, "-keyout", "-"], capture_output=True, check=True
+    )
+    Path(path).write_bytes(made.stdout)
+    return path
 
 
 async def _listening(port):

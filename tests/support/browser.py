@@ -37,7 +37,13 @@ class Tab(Screen):
     @classmethod
     async def open(cls, browser, url, device=DESKTOP, **options):
         tab = cls()
-        tab.touch, tab.raw, tab.sockets, tab.requests, tab.errors = "has_touch" in device, bytearray(), 0, [], []
+        tab.touch, tab.raw, tab.sockets, tab.requests, tab.errors = (
+            "has_touch" in device,
+            bytearray(),
+            0,
+            [],
+            [],
+        )
         tab.start_screen((80, 24))
         tab.context = await browser.new_context(**device, **options)
         tab.context.set_default_timeout(PATIENCE * 1000)

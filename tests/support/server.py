@@ -40,12 +40,18 @@ def environment(home, **extra):
 
 @asynccontextmanager
 async def server_here(home, **options):
-    """Yields the web port if it has one, else the SSH port. It starts quickly, and a test can reach into it."""
+    """Yields the port. It starts in a fraction of the time, and a test can reach into it."""
+    async with settings_here(home, **options) as settings:
+        yield settings.port
+
+
+@asynccontextmanager
+async def settings_here(home, **options):
     async with AsyncExitStack() as running:
         with mock.patch.dict(os.environ, environment(home), clear=True):
             settings = load_settings(port=0, engine_table_mb=16, **options)
             settings = await start(settings, AppRunner(settings), running)
-        yield settings.web_port or settings.port
+        yield settings
 
 
 class ServerProcess:

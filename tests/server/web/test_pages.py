@@ -1,0 +1,112 @@
+"""What can be fetched without a session."""
+
+import re
+from xml.etree import ElementTree
+
+import pytest
+import segno
+
+from dots_server.settings import load_settings
+from tests.support.admin import contents
+from tests.support.clients import Terminal, TextClient, new_key
+from tests.support.clients import connect as connect_ssh
+from tests.support.live import draw_lines, meet
+from tests.support.play import refused, win_match
+from tests.support.web import MARKUP
+
+
+async def test_a_game_has_pages_once_it_has_ended(serve):
+    port, visit = await serve()
+    reader, paths = await visit(), ("/game/1", "/game/1.txt", "/game/1.svg")
+    async with await TextClient.open(port) as red, await TextClient.open(port) as blue:
+        await red.ask(f"name {MARKUP}")
+        state = await draw_lines(await meet(red, blue, "2x3 none"), (red, blue), 5)
+        assert [(await reader.get(path))[0] for path in paths] == [404] * 3
+        state = await draw_lines(state, (red, blue))
+    page, file, picture = [(await reader.get(path))[1] for path in paths]
+    async with connect_ssh(port) as ssh:
+        assert file == (await ssh.run("export 1")).stdout
+    svg = ElementTree.fromstring(picture)
+    assert MARKUP in svg.findtext("{*}title")
+    letters = [text.text for text in svg.findall(".//{*}text")]
+    assert [letters.count("R"), letters.count("B")] == state["score"]
+    assert sum(path.get("d").count("M") for path in svg.findall("{*}path")[1:3]) == len(state["lines"])
+    assert "<script" not in page and "<b>" not in page and 'href="/replay/1"' in page
+    await (await reader.socket("/replay/1")).sees("Replay")
+
+
+async def test_the_hall_is_the_same_as_over_ssh(serve, connect, engine):
+    seat = await (await connect("key")).streak()
+    await win_match(seat, engine)
+    await seat.save("José")
+    port, visit = await serve()
+    reader = await visit()
+    async with connect_ssh(port) as ssh:
+        assert (await reader.get("/hall.json"))[1] == (await ssh.run("hall --json")).stdout
+    for path in ("/hall", "/hall?week"):
+        assert re.search('og:description" content=".*José leads with 1', (await reader.get(path))[1])
+
+
+async def test_fetching_makes_no_player_takes_no_seat_and_spends_no_code(serve, sqlite_url):
+    port, visit = await serve()
+    crawler = await visit()
+    async with await TextClient.open(port) as host:
+        await host.ask("room tea", type="waiting")
+        codes = host.hello["resume"], (await host.ask("link"))["code"]
+        before = contents(sqlite_url, but=("node",))
+        paths = ["/", "/streak", "/classic", "/puzzle", "/room/tea", "/watch/1", "/hall", "/hall.json"]
+        for path in (*paths, *(f"/join/{code}" for code in codes)):
+            for method in ("GET", "HEAD"):
+                async with crawler.http.request(method, crawler.url + path) as reply:
+                    assert reply.status == 200 and reply.headers["Referrer-Policy"] == "no-referrer"
+                    assert (
+                        "default-src 'none'; script-src 'self';" in reply.headers["Content-Security-Policy"]
+                    )
+        assert (await crawler.get("/socket/room/tea"))[0] == 400
+        assert contents(sqlite_url, but=("node",)) == before and crawler.cookie is None
+
+
+async def test_wrong_paths_are_told_so(serve):
+    _, visit = await serve()
+    reader = await visit()
+    wrong = [
+        "/game/x",
+        "/game/" + "9" * 30,
+        "/watch/-1",
+        "/room/%3Cb%3E",
+        "/join/%00%ff",
+        "/static/..%2Fsite.py",
+    ]
+    for path in (*wrong, "/nothing"):
+        status, page = await reader.get(path)
+        assert status == 404 and "<b>" not in page, path
+    assert (await reader.get("/", Host='a"><b>'))[0] == 400
+
+
+@pytest.mark.parametrize("public_url", [None, "https://Dots.example.org:443/"])
+async def test_a_waiting_room_shows_the_link_its_qr_code_and_the_command(serve, public_url):
+    port, visit = await serve(public_url=public_url)
+    link = f"{'https://dots.example.org' if public_url else (await visit()).url}/room/tea"
+    async with await Terminal.open(port, "room tea", new_key()) as host:
+        await host.tap_on("Skip")
+        for text in (link, f"ssh -t -p {port} 127.0.0.1 room tea", "█▀▀▀▀▀█"):
+            await host.sees(text)
+        modules = [[*row] for row in segno.make_qr(link, error="l", mask=0).matrix]
+        top = next(number for number, row in enumerate(host.screen.display) if "█▀▀▀▀▀█" in row)
+        left, size = host.screen.display[top].index("█"), len(modules)
+        rows = [row[left : left + size] for row in host.screen.display[top:]]
+        assert [[int(cell in dark) for cell in row] for row in rows for dark in ("▀█", "▄█")][
+            :size
+        ] == modules
+        host.resize(44, 20)
+        await host.sees(" ‹  ")
+        await host.sees(link)
+        assert "█" not in host.text
+
+
+@pytest.mark.parametrize(
+    "url", ["dots.example.org", "ftp://a", "https://a/dots", "https://a:99999", "http://"]
+)
+def test_a_public_url_is_a_site_and_no_more(url):
+    with refused("bad-option"):
+        load_settings(public_url=url)
