@@ -21,10 +21,10 @@ PHONE = {
 
 
 @asynccontextmanager
-async def chromium():
+async def chromium(*flags):
     program = require_program("chromium")
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        browser = await playwright.chromium.launch(executable_path=program, args=["--disable-gpu", *flags])
         try:
             yield browser
         finally:

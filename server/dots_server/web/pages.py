@@ -33,7 +33,7 @@ async def hall_json(request: web.Request) -> web.Response:
 
 async def _record(request: web.Request) -> GameRecord:
     site = request.app[SITE]
-    async with site.reading:
+    async with site.turn():
         return await Archive(site.backend.store).game(parse_id(request.match_info["id"]))
 
 

@@ -1,7 +1,8 @@
 """What every handler has to hand."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -12,11 +13,13 @@ from dots_server.session.caller import Serve
 from dots_server.session.places import Places
 from dots_server.settings import Settings
 from dots_server.web.rendering import Renderer
+from dots_tui.errors import Unavailable
 from dots_tui.play.backend import Backend
 from dots_tui.play.ports import Transaction
 
 T = TypeVar("T")
 
+QUEUE_SECONDS = 5
 PRIVATE = "This server is private. To play here, get a link code from Profile over SSH, and enter it."
 
 
@@ -27,11 +30,23 @@ class Site:
     places: Places
     serve: Serve
     renderer: Renderer = field(default_factory=Renderer)
-    reading: asyncio.Lock = field(default_factory=asyncio.Lock)
-    """Pages read one at a time, so that however many are asked for, a player's line waits for one."""
+    _reading: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        """Pages read one at a time, so that however many are asked for, a player's line waits for one."""
+        try:
+            async with asyncio.timeout(QUEUE_SECONDS):
+                await self._reading.acquire()
+        except TimeoutError:
+            raise Unavailable("busy", "The server is busy. Try again in a moment.") from None
+        try:
+            yield
+        finally:
+            self._reading.release()
 
     async def read(self, work: Callable[[Transaction], T]) -> T:
-        async with self.reading:
+        async with self.turn():
             return await self.backend.store.read(work)
 
     def admits(self, keys: list[str], address: Address) -> bool:

@@ -115,7 +115,7 @@ async def test_a_whole_game_against_openssh_through_a_reload_and_a_crash(server,
         await server.kill()
     await tab.says("Reconnecting")
     await server.start()
-    await until(lambda: tab.sockets > 2 and "Your turn" in tab.text, lambda: tab.text)
+    await until(lambda: tab.sockets > 2 and "disconnected" in tab.text, lambda: tab.text)
     async with ssh_in_terminal(server.port, tmp_path, *friend) as terminal:
         state = await play(terminal, board.slot_count)
         await terminal.sees("Rematch")
@@ -200,9 +200,24 @@ async def test_a_phone_is_filled_either_way_up_and_wakes_where_it_was(server, br
     assert not phone.errors
 
 
+async def test_a_desktop_without_webgl_plays_and_keeps_its_shortcuts(server):
+    async with chromium("--disable-3d-apis") as plain:
+        tab = await Tab.open(
+            plain, f"{server.url}/room/tea", permissions=["clipboard-read", "clipboard-write"]
+        )
+        await tab.sees("Your name")
+        await tab.page.evaluate("navigator.clipboard.writeText('José')")
+        for key in ("Control+c", "Control+v"):
+            await tab.page.keyboard.press(key)
+        await tab.sees("José")
+        await tab.page.keyboard.press("Enter")
+        await tab.sees("Waiting in room tea")
+        assert await tab.page.locator(".xterm-text-layer").is_visible()
+
+
 async def test_a_swipe_scrolls(server, browser):
     phone = await Tab.open(browser, server.url, PHONE | {"viewport": {"width": 390, "height": 300}})
-    await phone.tap_on("?")
+    await phone.tap_on(" ? ")
     await phone.sees("Help")
     await asyncio.sleep(0.5)
     before, finger = phone.text, await phone.context.new_cdp_session(phone.page)

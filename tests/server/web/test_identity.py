@@ -115,7 +115,7 @@ async def test_signing_out_ends_the_cookie_and_gives_a_way_back(serve):
     shared = await visit()
     app, other_tab = await shared.profile(), await shared.socket()
     await app.rename("Ada")
-    await app.tap_on("Sign out")
+    app.type("o")
     await app.sees("Write it down")
     code, cookie = re.search(r"(\w{4}-){4}\w{4}", app.text)[0], shared.cookie
     app.type("y")

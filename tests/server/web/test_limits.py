@@ -144,6 +144,21 @@ async def test_what_no_browser_sends_ends_that_session_alone(serve, frames, reas
     await neighbour.sees("Sign out")
 
 
+async def test_a_browser_that_stops_reading_misses_frames_and_then_catches_up(serve):
+    _, visit = await serve(input_events_per_second=1000)
+    app = await (await visit()).socket("/classic")
+    await app.sees("turn")
+    transport, before = app.socket._conn.transport, REGISTRY.get_sample_value("dots_dropped_frames_total")
+    transport.pause_reading()
+    await app.socket.send_json(["resize", {"width": 10**6, "height": 10**6}])
+    while REGISTRY.get_sample_value("dots_dropped_frames_total") == before:
+        app.type("\x0c")
+        await asyncio.sleep(0.02)
+    app.type("?")
+    transport.resume_reading()
+    await until(lambda: b"Rules" in app.raw[-200_000:])
+
+
 async def test_no_code_or_cookie_reaches_the_log_and_a_stop_is_announced(tmp_path):
     async with ServerProcess(tmp_path, web_port=0) as server, visitor(server.web_port) as guest:
         async with await TextClient.open(server.port) as other:

@@ -140,6 +140,11 @@ function fitAboveKeyboard() {
   window.onresize();
 }
 
+// Reload, paste, zoom and the like are the browser's. With Alt, Ctrl may be AltGr, which types.
+function leaveShortcutsAlone(event) {
+  if ((event.ctrlKey && !event.altKey) || event.metaKey || /^F\d+$/.test(event.key)) event.stopPropagation();
+}
+
 // Browsers keep their clipboard from a page without HTTPS.
 function copyTheOldWay(text) {
   const fill = (event) => {
@@ -177,6 +182,7 @@ window.onload = async () => {
   await document.fonts.load("1em 'Roboto Mono'").catch(() => null); // The client measures its cells once.
   startClient();
   expectText(false);
+  terminal.addEventListener("keydown", leaveShortcutsAlone, true);
   if (touch) {
     followFinger();
     visualViewport.addEventListener("resize", fitAboveKeyboard);
