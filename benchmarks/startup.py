@@ -26,6 +26,9 @@ def seconds_until(command: list[str], shown: bytes, home: str, variables: dict |
     master, slave = pty.openpty()
     fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("HHHH", 24, 80, 0, 0))
     environment = {**os.environ, "TERM": "xterm-256color", "DOTS_HOME": home, **(variables or {})}
+    environment.pop(
+        "PYTHONDONTWRITEBYTECODE", None
+    )  # An installed package has its bytecode, as Textual does.
     start, output = time.perf_counter(), b""
     with subprocess.Popen(command, stdin=slave, stdout=slave, stderr=slave, env=environment) as process:
         try:

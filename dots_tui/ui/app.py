@@ -213,6 +213,10 @@ class DotsApp(App[str], inherit_bindings=False):
     def ascii_only(self) -> bool:
         return self._settings.ascii or not self.abilities.unicode
 
+    @property
+    def animated(self) -> bool:
+        return self.services.pace() > 0
+
     def adapt(self, output: str) -> str:
         return adapted(output, self.abilities, self.theme, self.ascii_only)
 

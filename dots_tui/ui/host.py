@@ -18,6 +18,9 @@ class Host(Protocol):
     @property
     def ascii_only(self) -> bool: ...
 
+    @property
+    def animated(self) -> bool: ...
+
     def open(self, page: Any, above: type[Screen[Any]] | None = None) -> None:
         """Loads a page and then shows it. With `above`, it first closes screens until one of that class is on top."""
 

@@ -100,7 +100,9 @@ class FrugalScreen(Screen[T]):
 
     def _compositor_refresh(self) -> None:
         if not self._resuming:
+            repaint_required = self._repaint_required
             super()._compositor_refresh()
+            self._repaint_required = repaint_required  # Else, behind a card, any change repaints everything.
 
     def _screen_resized(self, size: Size) -> None:
         if size != self._compositor.size:

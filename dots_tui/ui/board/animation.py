@@ -26,7 +26,7 @@ def drawing(game: Game) -> list[Frame]:
 
 def victory(game: Game, winner: int) -> list[Frame]:
     """A wave of light crosses the winner's boxes."""
-    board, steps = game.board, 6
+    board, steps = game.board, 4
     reach = board.rows + board.cols - 1
     wave = {
         box: sum(divmod(box, board.cols)) * steps // reach

@@ -1,6 +1,7 @@
 """Where a board and its panel stand: side by side in a wide window, and one above the other in a narrow one."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from textual.geometry import NULL_OFFSET, NULL_SPACING, Region, Size
 from textual.layout import ArrangeResult, Layout, WidgetPlacement
@@ -24,6 +25,7 @@ class Plan:
     panel: Region
 
 
+@lru_cache(maxsize=256)
 def side_by_side(area: Size, board: Board, rows_above: int) -> Plan | None:
     panel_width = min(WIDEST_PANEL, max(PANEL_WIDTH, area.width // 4))
     room = area.width - panel_width - GUTTER - 2
@@ -39,6 +41,7 @@ def side_by_side(area: Size, board: Board, rows_above: int) -> Plan | None:
     return Plan(geometry, above, place, status, Region(x + width + gutter, y - 1, panel_width, height + 1))
 
 
+@lru_cache(maxsize=256)
 def stacked(area: Size, board: Board, rows_above: int, rows_below: int) -> Plan:
     """If even the smallest board does not fit, it runs under the panel."""
     stage = Region(0, 0, area.width, area.height - rows_below)

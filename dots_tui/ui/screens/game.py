@@ -168,7 +168,7 @@ class GameScreen(BoardPage):
         players = self.players()
         for plate, player in zip(self._plates, players, strict=True):
             plate.player = player
-        self._share.box_count, self._share.players = self.state.game.board.box_count, players
+        self._share.boxes = (*self.state.game.score, self.state.game.board.box_count)
         self.details.show(self.details_text())
 
     # The result.
@@ -189,7 +189,7 @@ class GameScreen(BoardPage):
     def _open_card(self) -> None:
         self._result_due, winner = False, self.state.record.winner
         self.card = ResultCard(self, self.RESULT_BUTTONS, self._result())
-        if self._just_ended and self.services.pace() and winner and self.state.you in (winner, None):
+        if self._just_ended and self.host.animated and winner and self.state.you in (winner, None):
             self.board.celebrate(winner)
             if self.state.unsaved_best:
                 self.card.celebrate()

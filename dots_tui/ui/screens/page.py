@@ -1,12 +1,16 @@
 """A screen that fills the window, under the top bar."""
 
 from contextlib import ExitStack
+from functools import lru_cache
 from typing import ClassVar
 
+from rich.style import Style
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.color import Color
 from textual.containers import Horizontal, Vertical
-from textual.geometry import Size
+from textual.geometry import Region, Size
+from textual.strip import Strip
 
 from dots_tui.errors import Refused
 from dots_tui.play.listeners import Stop
@@ -18,6 +22,11 @@ from dots_tui.ui.widgets.top_bar import TopBar
 from dots_tui.ui.widgets.words import Words
 
 SMALLEST = Size(32, 12)
+
+
+@lru_cache(maxsize=2048)
+def _blank(width: int, colour: Color, _y: int) -> Strip:
+    return Strip.blank(width, Style(color=colour.rich_color, bgcolor=colour.rich_color))
 
 
 class Page(Surface[None], inherit_css=False):
@@ -129,6 +138,10 @@ class Page(Surface[None], inherit_css=False):
     def on_unmount(self) -> None:
         self.app.screen_change_signal.unsubscribe(self)
         self.release()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Its ground lies under everything, and is cut along every widget's edge. Kept lines keep their pieces."""
+        return [_blank(crop.width, self.styles.background, y) for y in crop.line_range]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if self.cramped and action not in ("back", "help", "quit", *self.CRAMPED_ACTIONS):

@@ -1,5 +1,6 @@
 """Streak: matches in a row against an AI that sharpens."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 from typing import ClassVar
 
@@ -25,6 +26,9 @@ from dots_tui.ui.widgets.words import Heading, Words
 class StreakPlate(Plate):
     figures = reactive((0, 0))
     """The streak, and the best that was saved."""
+
+    def shown(self) -> Hashable:
+        return self.figures
 
     def render(self) -> Content:
         streak, best = self.figures
@@ -134,7 +138,7 @@ class StreakScreen(StoredGameScreen):
         now = stage_of(record.match)
         ai, you = (replace(one, letter=one.name.replace(" ", ""), name="") for one in self.players())
         self.players_row.players = (ai, you)
-        self.players_row.middle = [(f"Streak {record.streak}", "$accent bold"), (f" · {now.name}", "$muted")]
+        self.players_row.middle = ((f"Streak {record.streak}", "$accent bold"), (f" · {now.name}", "$muted"))
         self._plate.figures = (record.streak, record.run.personal_best if record.run else 0)
         self._match.show(f"Match {record.match}")
         rows: list[Span] = []

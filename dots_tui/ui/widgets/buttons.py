@@ -70,6 +70,7 @@ class ActionButton(FlatButton):
         key = self.binding.key.partition(",")[0]
         super().__init__("", self.binding.key_display or key, owner.is_chosen(action), classes)
         self.owner, self._narrow, self.can_focus = owner, narrow, focusable
+        self._followed: object = None
         self._follow_owner()
 
     def on_mount(self) -> None:
@@ -78,14 +79,13 @@ class ActionButton(FlatButton):
     def _follow_owner(self) -> None:
         owner, action = self.owner, self.binding.action
         _, name, parameters = parse(action)
-        allowed = owner.check_action(name, parameters)
+        state = owner.check_action(name, parameters), owner.is_chosen(action), owner.has_class("-narrow")
+        if state == self._followed:
+            return
+        allowed, self.chosen, narrow = self._followed = state
         self.styles.display = "none" if allowed is False else None  # Else it is the stylesheet's to say.
-        self.disabled, self.chosen = allowed is None, owner.is_chosen(action)
-        label = (
-            self._narrow
-            if self._narrow is not None and owner.has_class("-narrow")
-            else self.binding.description
-        )
+        self.disabled = allowed is None
+        label = self._narrow if self._narrow is not None and narrow else self.binding.description
         if label != str(self.label):
             self.label = Content(label)
             self.refresh(layout=True)

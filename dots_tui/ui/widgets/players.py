@@ -1,6 +1,7 @@
 """The two players: as plates beside the board, as one row above it, or as a final score."""
 
 import math
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 from textual.content import Content
@@ -16,11 +17,11 @@ from dots_tui.ui.text import (
     content,
     player_style,
     shortened,
-    spans,
     spread,
     width_of,
 )
 from dots_tui.ui.widgets.digits import big
+from dots_tui.ui.widgets.kept_lines import KeepsLines
 
 
 @dataclass(frozen=True)
@@ -43,14 +44,15 @@ class Player:
     letter: str
     boxes: int
     to_move: bool
-    detail: Text = ""
+    detail: str = ""
     clock: ClockFace | None = None
+    away: bool = False
 
 
 Players = tuple[Player, Player]
 
 
-class Plate(Widget, inherit_css=False):
+class Plate(KeepsLines):
     """Three rows of words, with a big number on their right."""
 
     def plate(self, rows: list[Text], number: int, style: str) -> Content:
@@ -63,6 +65,9 @@ class Plate(Widget, inherit_css=False):
 
 class PlayerPlate(Plate):
     player: reactive[Player | None] = reactive(None)
+
+    def shown(self) -> Hashable:
+        return self.player
 
     def watch_player(self, player: Player | None) -> None:
         if player:
@@ -81,15 +86,18 @@ class PlayerPlate(Plate):
             [
                 (" ›  " if player.to_move else "    ", f"{style} bold"),
                 *clock,
-                *spans(player.detail, "$muted"),
+                ("away", "$error") if player.away else (player.detail, "$muted"),
             ],
             ["    ", (time_bar, style)],
         ]
         return self.plate(rows, player.boxes, style)
 
 
-class _Pair(Widget, inherit_css=False):
+class _Pair(KeepsLines):
     players: reactive[Players | None] = reactive(None)
+
+    def shown(self) -> Hashable:
+        return self.players
 
     def render(self) -> Content:
         return self.render_pair(*self.players) if self.players else Content()
@@ -99,8 +107,11 @@ class _Pair(Widget, inherit_css=False):
 
 
 class PlayersRow(_Pair):
-    middle: reactive[Text] = reactive("")
+    middle: reactive[tuple[Span, ...]] = reactive(())
     """What stands between the two, if anything."""
+
+    def shown(self) -> Hashable:
+        return self.players, self.middle
 
     def render_pair(self, first: Player, second: Player) -> Content:
         half = (self.size.width - width_of(self.middle)) // 2
@@ -114,14 +125,15 @@ class PlayersRow(_Pair):
         return [*end, (" " * bool(name), ""), (name, "$bright bold" if player.to_move else "$muted")]
 
 
-class ShareBar(_Pair):
+class ShareBar(Widget, inherit_css=False):
     """A bar that each player fills from their own end. Whoever passes the middle has won."""
 
-    box_count = 1
+    boxes = reactive((0, 0, 1))
+    """Each player's, and the board's."""
 
-    def render_pair(self, first: Player, second: Player) -> Content:
+    def render(self) -> Content:
         width = self.size.width
-        red, blue = (round(width * player.boxes / self.box_count) for player in (first, second))
+        red, blue = (round(width * taken / self.boxes[2]) for taken in self.boxes[:2])
         return content([("━" * red, "$red"), ("─" * (width - red - blue), "$faint"), ("━" * blue, "$blue")])
 
 

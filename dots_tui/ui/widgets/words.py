@@ -1,14 +1,16 @@
 """Widgets that only show text."""
 
+from collections.abc import Hashable
+
 from rich.cells import cell_len
 from textual.content import Content
 from textual.geometry import Size
-from textual.widget import Widget
 
 from dots_tui.ui.text import Text, content, spans, width_of
+from dots_tui.ui.widgets.kept_lines import KeepsLines
 
 
-class Words(Widget, inherit_css=False):
+class Words(KeepsLines):
     """Like `Static`, but never markup, and an update costs a layout only if it may change the height."""
 
     def __init__(self, text: Text = "", *, id: str | None = None, classes: str | None = None) -> None:
@@ -19,6 +21,9 @@ class Words(Widget, inherit_css=False):
         if (wanted := spans(text)) != self.text:
             self.text = wanted
             self.refresh(layout=self.styles.auto_dimensions)
+
+    def shown(self) -> Hashable:
+        return self.text, self.background_colors
 
     def render(self) -> Content:
         return content(self.text)

@@ -1,7 +1,6 @@
 """A Textual driver whose terminal is at the other end of an SSH channel."""
 
 import asyncio
-import time
 from collections.abc import Iterable
 
 from textual import events
@@ -10,6 +9,7 @@ from textual.geometry import Size
 from textual.message import Message
 
 from dots_server.session.pacing import TokenBucket
+from dots_server.session.spare_time import has_spare_time
 from dots_server.session.textual_internals import Tenant
 from dots_server.ssh.channel import Channel
 from dots_server.telemetry import DROPPED_FRAMES, DROPPED_INPUT
@@ -21,10 +21,9 @@ ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[?1000h\x1b[?1003h\x1b[?1006
 LEAVE = "\x1b[?1006l\x1b[?1003l\x1b[?1000l\x1b[?2004l\x1b[0m\x1b[?7h\x1b[?1049l\x1b[?25h"
 EVENT_GAP = 0.003
 RESIZE_GAP = 0.2
-MOTION_GAP = 0.06
+MOTION_GAP, BUSY_MOTION_GAP = 0.06, 0.5
 MOTIONS_PER_SECOND = 40
 """For the whole process. Hover is a courtesy, and the first thing to go when many want it."""
-LATE_SECONDS = 0.03
 LARGE_WINDOW_CELLS = 10_000
 
 
@@ -115,14 +114,11 @@ class ChannelDriver(Driver):
         while await self._moved.wait():
             self._moved.clear()
             if self._motions.has(self._weight) and self._motion:
-                self._motions.borrow(self._weight)
+                self._motions.borrow(self._weight * (1 if has_spare_time() else 4))
                 self.process_message(self._motion)
             else:
                 self._moved.set()
-            due = time.monotonic() + MOTION_GAP
-            await asyncio.sleep(MOTION_GAP)
-            if time.monotonic() - due > LATE_SECONDS:  # Others are waiting for their keys.
-                await asyncio.sleep(10 * MOTION_GAP)
+            await asyncio.sleep(MOTION_GAP if has_spare_time() else BUSY_MOTION_GAP)
 
     @property
     def _weight(self) -> float:

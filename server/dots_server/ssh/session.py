@@ -10,6 +10,7 @@ import structlog
 
 from dots_server.online import LivePlay
 from dots_server.session.app_runner import AppRunner
+from dots_server.session.spare_time import has_spare_time
 from dots_server.session.textual_internals import Tenant
 from dots_server.settings import Settings
 from dots_server.ssh.channel import Channel, Ending
@@ -35,7 +36,9 @@ log = structlog.get_logger(__name__)
 
 
 class ServedApp(DotsApp, Tenant):
-    pass
+    @property
+    def animated(self) -> bool:
+        return super().animated and has_spare_time()
 
 
 def parse_command(line: str, max_length: int) -> Command:

@@ -156,7 +156,7 @@ class LiveScreen(StoredGameScreen):
         if clocks and (control := self._terms().clock):
             ms = clocks[side - 1]
             player = replace(player, clock=ClockFace(clock_face(ms), ms / control.base_ms, ms < LOW_TIME_MS))
-        return replace(player, detail=[("away", "$error")]) if side in self._away() else player
+        return replace(player, away=side in self._away())
 
     def names(self) -> tuple[str, str]:
         return marked_names(self.state.record) if self.state.record.live else super().names()

@@ -1,0 +1,33 @@
+"""For widgets that go back and forth between a few looks, as they do with every turn of a game."""
+
+from collections.abc import Hashable
+
+from textual.cache import FIFOCache
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+from dots_tui.ui.host import host_of
+
+
+class KeepsLines(Widget, inherit_css=False):
+    _kept: FIFOCache[Hashable, list[Strip]] | None = None
+
+    def shown(self) -> Hashable:
+        """All that its look depends on, apart from its size, its screen's classes and the settings."""
+        raise NotImplementedError
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        if self._kept is None:
+            self._kept = FIFOCache(4)
+        key = (
+            self.shown(),
+            crop,
+            self.outer_size,
+            self.screen.classes,
+            self.app.theme,
+            host_of(self).ascii_only,
+        )
+        if (lines := self._kept.get(key)) is None:
+            lines = self._kept[key] = super().render_lines(crop)
+        return lines
