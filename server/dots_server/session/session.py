@@ -15,6 +15,7 @@ from dots_server.session.channel import Channel, Ending
 from dots_server.session.console import DUMB_TERMS, Keyboard, Pipe
 from dots_server.session.idle import watch_idle
 from dots_server.session.invitation import ssh_address, web_url
+from dots_server.session.spare_time import has_spare_time
 from dots_server.session.textual_internals import Tenant
 from dots_server.settings import Settings
 from dots_server.telemetry import SESSIONS, SESSIONS_ENDED
@@ -36,7 +37,9 @@ log = structlog.get_logger(__name__)
 
 
 class ServedApp(DotsApp, Tenant):
-    pass
+    @property
+    def animated(self) -> bool:
+        return super().animated and has_spare_time()
 
 
 def parse_command(line: str, max_length: int) -> Command:
