@@ -13,3 +13,5 @@ class Destination:
     opponent: str | None = None
     room: str | None = None
     game_id: int | None = None
+    terms: str = ""
+    """For a room that nobody waits in yet."""

@@ -22,7 +22,7 @@ class CodeCard(Card):
         yield Copyable(self.code)
         yield from super().compose_body()
         if self._link:
-            yield Words("In a browser, open:", classes="apart")
+            yield Words("Or, in a browser, open:", classes="apart")
             yield Copyable(self._link)
 
     def action_copy(self) -> None:

@@ -37,7 +37,7 @@ async def go(host: Host, destination: Destination) -> None:
     elif destination.screen == "room":
         from dots_tui.ui.screens.online.waiting import arrive_in_room
 
-        await arrive_in_room(host, destination.room or "")
+        await arrive_in_room(host, destination.room or "", destination.terms)
     elif destination.screen == "watch":
         host.open(page("watch", destination.game_id))
     elif destination.screen == "replay":

@@ -1,5 +1,6 @@
 """A link as a QR code, for a phone's camera."""
 
+import re
 from itertools import zip_longest
 
 from textual.geometry import Size
@@ -29,4 +30,6 @@ class QrCode(Words):
         ]
         self.needs = Size(len(modules), len(rows))
         self.styles.width = self.needs.width
-        self.show("\n".join(rows))
+        # In some terminals a full block does not fill its cell, but a background always does.
+        runs = re.split("(█+)", "\n".join(rows))
+        self.show([(" " * len(run), "on #000000") if "█" in run else run for run in runs])

@@ -7,7 +7,7 @@ from textual.screen import Screen
 
 from dots_tui.play.archive import parse_id
 from dots_tui.play.destination import Destination
-from dots_tui.play.online.terms import parse_room_code
+from dots_tui.play.online.terms import Terms, parse_room_code, parse_terms
 from dots_tui.ui.screens.classic import ClassicScreen
 from dots_tui.ui.screens.learn.puzzles import PuzzleScreen
 from dots_tui.ui.screens.learn.replay import ReplayScreen
@@ -19,6 +19,7 @@ PATHS = (
     "/",
     "/{screen:streak|classic|puzzle}",
     "/{screen:room}/{code}",
+    "/{screen:room}/{code}/{size}/{clock}",
     "/{screen:watch|replay}/{id}",
 )
 _PLAIN = {StreakScreen: "/streak", ClassicScreen: "/classic", PuzzleScreen: "/puzzle"}
@@ -30,6 +31,7 @@ def destination_of(request: web.Request) -> Destination:
         given.get("screen", "home"),
         room=parse_room_code(given["code"]) if "code" in given else None,
         game_id=parse_id(given["id"]) if "id" in given else None,
+        terms=str(parse_terms(f"{given['size']} {given['clock']}")) if "size" in given else "",
     )
 
 
@@ -41,7 +43,8 @@ def path_of(screens: list[Screen[Any]]) -> str:
     for screen in screens:
         if isinstance(screen, WaitingScreen):
             if (offer := screen.services.need_online().inbox.offer) and offer.room:
-                return f"/room/{offer.room}"
+                terms = "" if offer.terms == Terms() else f" {offer.terms}"
+                return f"/room/{offer.room}{terms}".replace(" ", "/")
         elif isinstance(screen, ReplayScreen):
             return f"/replay/{screen.record.id}"
         elif path := _PLAIN.get(type(screen)):

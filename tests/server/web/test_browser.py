@@ -181,7 +181,7 @@ async def test_a_phone_is_filled_either_way_up_and_wakes_where_it_was(server, br
     await phone.tap_on("Classic")
     await phone.sees("Your turn")
     columns, _ = dots(phone)
-    assert (await phone.pixel(columns[-1], 0))[0] - (await phone.pixel(columns[0], 0))[0] > 0.78 * 390
+    assert (await phone.pixel(columns[-1], 0))[0] - (await phone.pixel(columns[0], 0))[0] > 0.8 * 390
     await phone.page.set_viewport_size({"width": 750, "height": 342})
     await phone.sees("Back")
     await tap_line(phone, Board(5, 5), "b1")

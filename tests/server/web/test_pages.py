@@ -12,6 +12,7 @@ from tests.support.clients import Terminal, TextClient, new_key
 from tests.support.clients import connect as connect_ssh
 from tests.support.live import draw_lines, meet
 from tests.support.play import refused, win_match
+from tests.support.server import until
 from tests.support.web import MARKUP
 
 
@@ -66,6 +67,14 @@ async def test_fetching_makes_no_player_takes_no_seat_and_spends_no_code(serve, 
         assert contents(sqlite_url, but=("node",)) == before and crawler.cookie is None
 
 
+async def test_a_rooms_terms_are_in_the_path_that_a_reload_opens(serve):
+    _, visit = await serve()
+    app = await (await visit()).socket("/room/TEA/3x3/5+3")
+    await app.tap_on("Skip")
+    await app.sees("3×3 · 5+3")
+    assert await until(lambda: app.told.get("path")) == "/room/tea/3x3/5+3"
+
+
 async def test_wrong_paths_are_told_so(serve):
     _, visit = await serve()
     reader = await visit()
@@ -77,10 +86,22 @@ async def test_wrong_paths_are_told_so(serve):
         "/join/%00%ff",
         "/static/..%2Fsite.py",
     ]
-    for path in (*wrong, "/nothing"):
+    for path in (*wrong, "/room/a/0x0/none", "/nothing"):
         status, page = await reader.get(path)
         assert status == 404 and "<b>" not in page, path
     assert (await reader.get("/", Host='a"><b>'))[0] == 400
+
+
+def modules_on(screen, size):
+    """From the first white cell on, with 1 for dark."""
+    cells = [[screen.buffer[y][x] for x in range(screen.columns)] for y in range(screen.lines)]
+    top, left = next(
+        (y, x) for y, row in enumerate(cells) for x, cell in enumerate(row) if cell.bg == "ffffff"
+    )
+    rows = [row[left : left + size] for row in cells[top:]]
+    return [[int(cell.data == half or cell.bg != "ffffff") for cell in row] for row in rows for half in "▀▄"][
+        :size
+    ]
 
 
 @pytest.mark.parametrize("public_url", [None, "https://Dots.example.org:443/"])
@@ -89,19 +110,14 @@ async def test_a_waiting_room_shows_the_link_its_qr_code_and_the_command(serve, 
     link = f"{'https://dots.example.org' if public_url else (await visit()).url}/room/tea"
     async with await Terminal.open(port, "room tea", new_key()) as host:
         await host.tap_on("Skip")
-        for text in (link, f"ssh -t -p {port} 127.0.0.1 room tea", "█▀▀▀▀▀█"):
+        for text in (link, f"ssh -t -p {port} 127.0.0.1 room tea", "▀▀▀▀▀ "):
             await host.sees(text)
-        modules = [[*row] for row in segno.make_qr(link, error="l", mask=0).matrix]
-        top = next(number for number, row in enumerate(host.screen.display) if "█▀▀▀▀▀█" in row)
-        left, size = host.screen.display[top].index("█"), len(modules)
-        rows = [row[left : left + size] for row in host.screen.display[top:]]
-        assert [[int(cell in dark) for cell in row] for row in rows for dark in ("▀█", "▄█")][
-            :size
-        ] == modules
+        modules = [[*row] for row in segno.make_qr(link, error="l", mask=0).matrix_iter(border=2)]
+        assert modules_on(host.screen, len(modules)) == modules
         host.resize(44, 20)
         await host.sees(" ‹  ")
         await host.sees(link)
-        assert "█" not in host.text
+        assert "▀" not in host.text
 
 
 @pytest.mark.parametrize(

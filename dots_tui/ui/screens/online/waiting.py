@@ -10,7 +10,7 @@ from textual.containers import Center, Middle
 
 from dots_tui.play.accounts.names import tidy_name
 from dots_tui.play.online.records import Offer
-from dots_tui.play.online.terms import Terms, parse_room_code
+from dots_tui.play.online.terms import Terms, parse_room_code, parse_terms
 from dots_tui.play.online.wording import describe_terms
 from dots_tui.ui.cards.name import NameCard, name_is_due
 from dots_tui.ui.cards.terms import NamedTermsCard
@@ -39,9 +39,9 @@ async def enter_room(host: Host, terms: Terms, typed: str) -> None:
     host.open(LiveScreen(game_id, invited=True) if game_id else WaitingScreen())
 
 
-async def arrive_in_room(host: Host, typed: str) -> None:
+async def arrive_in_room(host: Host, typed: str, terms: str) -> None:
     """From the command line. The name comes first, before any clock runs, unless the game is on already."""
-    services, enter = host.services, partial(enter_room, host, Terms(), typed)
+    services, enter = host.services, partial(enter_room, host, parse_terms(terms), typed)
     if name_is_due(services) and not await services.need_online().game_in_room(parse_room_code(typed)):
         host.push_screen(NameCard(services, enter))
     else:

@@ -155,10 +155,10 @@ function copyTheOldWay(text) {
   document.execCommand("copy");
 }
 
-// The size cannot change later, so a phone gets one that suits it both ways up.
+// The size cannot change later, so a phone gets one that suits it both ways up: 46 columns, which 5x5 fills.
 function fontSize() {
   const { clientWidth, clientHeight } = document.documentElement;
-  const size = touch ? Math.min(screen.width, screen.height, clientWidth) / 26 : Math.min(clientWidth / 64, clientHeight / 40);
+  const size = touch ? Math.min(screen.width, screen.height, clientWidth) / 27.6 : Math.min(clientWidth / 64, clientHeight / 40);
   return Math.max(touch ? 10 : 14, Math.min(20, Math.floor(size)));
 }
 
@@ -171,11 +171,22 @@ class HonestObserver extends ResizeObserver {
   }
 }
 
+// The client starts a WebGL renderer only to replace it with a canvas. Where that start fails, it ends up with
+// neither, and draws lines with gaps. So it gets a context that agrees to everything.
+function doWithoutWebGL() {
+  const { getContext } = HTMLCanvasElement.prototype;
+  HTMLCanvasElement.prototype.getContext = function (kind, ...options) {
+    if (kind !== "webgl2") return getContext.call(this, kind, ...options);
+    return new Proxy({}, { get: (_, name) => (name === "canvas" ? this : () => 1) });
+  };
+}
+
 const startClient = window.onload;
 window.onload = async () => {
   history.replaceState(null, "", location.pathname); // The client obeys ?ping= and ?delay=.
   window.WebSocket = Line;
   window.ResizeObserver = HonestObserver;
+  doWithoutWebGL();
   window.open = () => null; // The client would make a link of a name that looks like one.
   if (!navigator.clipboard) navigator.clipboard = { writeText: async (text) => copyTheOldWay(text) };
   terminal.dataset.fontSize = fontSize();
