@@ -21,7 +21,7 @@ from dots_tui.play.destination import Destination
 from dots_tui.play.services import Services
 from dots_tui.ui import themes
 from dots_tui.ui.input_queue import OPENING, InputQueue
-from dots_tui.ui.internals import SharedStylesheet, do_without_overlays
+from dots_tui.ui.internals import FrugalApp
 from dots_tui.ui.palettes import PALETTES
 from dots_tui.ui.screens import routes
 from dots_tui.ui.screens.home import HomeScreen
@@ -33,7 +33,7 @@ _STYLES = Path(__file__).parent / "styles"
 _URGENT_KEYS = ("ctrl+c", "ctrl+q", "ctrl+l")
 
 
-class DotsApp(App[str], inherit_bindings=False):
+class DotsApp(FrugalApp[str], inherit_bindings=False):
     """Its result, if any, is a line to print once the terminal is restored."""
 
     TITLE = "Dots"
@@ -65,12 +65,10 @@ class DotsApp(App[str], inherit_bindings=False):
         self.console = Console(
             color_system="truecolor", file=self.console.file, force_terminal=True, highlight=False
         )
-        self.stylesheet = SharedStylesheet(variables=self.get_css_variables())
         for name in PALETTES:
             self.register_theme(themes.theme(name))
         self.set_reactive(App.theme, themes.theme_name(self._settings))
         self.set_class(not self.abilities.shades, "-unshaded", update=False)
-        do_without_overlays(self)
 
     # Life.
 

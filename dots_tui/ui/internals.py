@@ -1,11 +1,13 @@
 """Work that Textual would repeat, done once. Apart from the key parser, this is all the app's use of private API."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
+from itertools import pairwise
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from textual import events
 from textual._compositor import ChopsUpdate, Compositor
 from textual.app import App
+from textual.await_remove import AwaitRemove
 from textual.css.model import RuleSet
 from textual.css.styles import RulesMap
 from textual.css.stylesheet import Stylesheet
@@ -13,6 +15,7 @@ from textual.dom import DOMNode
 from textual.geometry import Region, Size
 from textual.screen import Screen
 from textual.strip import Strip
+from textual.widget import Widget
 
 T = TypeVar("T")
 _MOST_MATCHES = 20_000
@@ -70,17 +73,35 @@ class SharedStylesheet(Stylesheet):
 
 
 class _Compositor(Compositor):
-    """Textual asks for the lines of every sibling of a widget that has changed, and a slot has up to 179."""
+    """Textual renders and cuts up every layer, and every sibling, of whatever has changed. A slot has up to 179.
+
+    This asks only the frontmost widget for each piece that is to be sent.
+    """
 
     def render_partial_update(self) -> ChopsUpdate | None:
-        self._changed = [*self._dirty_regions]
+        self._spans = [*self._regions_to_spans(self._dirty_regions)]
         return super().render_partial_update()
 
-    def _get_renders(self, crop: Region | None = None) -> Iterable[tuple[Region, Region, list[Strip]]]:
-        wanted = [self.size.region] if crop in (None, self.size.region) else self._changed
+    def _render_chops(self, crop: Region, is_rendered_line: Callable[[int], bool]) -> Any:
+        cuts, everything = self.cuts, crop == self.size.region
+        chops: list[dict[int, Strip | None]] = [dict.fromkeys(line[:-1]) for line in cuts]
+        missing: dict[int, set[tuple[int, int]]] = {}
+        for y, start, end in ((y, 0, crop.width) for y in crop.line_range) if everything else self._spans:
+            if 0 <= y < len(cuts):
+                missing.setdefault(y, set()).update(
+                    one for one in pairwise(cuts[y]) if one[0] < end and one[1] > start
+                )
         for widget, (region, clip) in self.visible_widgets.items():
-            if any(map(region.overlaps, wanted)) and (shown := region.intersection(clip)):
-                yield region, clip, widget.render_lines(shown.translate(-region.offset))
+            if not crop.overlaps(region):
+                continue
+            shown, lines = region.intersection(clip), None
+            left, right = shown.column_span
+            for y in missing.keys() & shown.line_range:
+                for start, end in [one for one in missing[y] if left <= one[0] and one[1] <= right]:
+                    lines = lines or widget.render_lines(shown.translate(-region.offset))
+                    chops[y][start] = lines[y - shown.y].crop(start - left, end - left)
+                    missing[y].remove((start, end))
+        return chops
 
 
 class FrugalScreen(Screen[T]):
@@ -104,11 +125,26 @@ class FrugalScreen(Screen[T]):
             super()._compositor_refresh()
             self._repaint_required = repaint_required  # Else, behind a card, any change repaints everything.
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """A clear modal screen shows the lines of the screen behind it, which Textual would rebuild through Rich."""
+        behind = self.app._background_screens if self.is_active and not self.styles.background.a else []
+        if len(behind) != 1 or behind[0].size != self.size:
+            return super().render_lines(crop)
+        lines = behind[0]._compositor.render_strips()
+        return [line.crop(crop.x, crop.right) for line in lines[crop.y : crop.bottom]]
+
     def _screen_resized(self, size: Size) -> None:
         if size != self._compositor.size:
             super()._screen_resized(size)
 
 
-def do_without_overlays(app: App[Any]) -> None:
-    """Tooltips and toasts would cost two widgets on every screen, and a timer for every movement of the mouse."""
-    app._disable_tooltips = app._disable_notifications = True
+class FrugalApp(App[T]):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        # They would cost two widgets on every screen, and a timer for every movement of the mouse.
+        self._disable_tooltips = self._disable_notifications = True
+        self.stylesheet = SharedStylesheet(variables=self.get_css_variables())
+
+    def _prune(self, *nodes: Widget, parent: DOMNode | None = None) -> AwaitRemove:
+        """When a screen has gone, Textual would lay out and send the one behind it a second time."""
+        return super()._prune(*nodes, parent=None if parent is self else parent)

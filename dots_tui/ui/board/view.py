@@ -100,6 +100,7 @@ class BoardView(Widget, can_focus=True, inherit_css=False):
         self._timer: Timer | None = None
         self._inks: Inks | None = None
         self._lines: list[Strip] = []
+        self._painted: tuple[list[Box], object, object, object] = ([], None, None, None)
         self._column = 0
         """The column that the cursor keeps to as it goes up and down."""
         self.set_reactive(BoardView.geometry, geometry)
@@ -122,6 +123,7 @@ class BoardView(Widget, can_focus=True, inherit_css=False):
             self._lines, self.geometry = [], geometry
         if game.board != before.game.board:
             self._frames, self._lines, self.slots = [], [], []
+            self._update_boxes()
             self._start_cursor()
             self.refresh(recompose=True)
         elif position != before:
@@ -230,10 +232,16 @@ class BoardView(Widget, can_focus=True, inherit_css=False):
         self._update_boxes()
 
     def _update_boxes(self) -> None:
-        before, self._lines = self._lines, self._backdrop()
-        changed = [y for y, line in enumerate(self._lines) if y >= len(before) or line is not before[y]]
-        if changed:
-            self.refresh(Region(0, changed[0], self.geometry.size.width, changed[-1] - changed[0] + 1))
+        boxes = [self._box(box) for box in range(self.geometry.board.box_count)]
+        before, self._painted = self._painted, (boxes, self.position.labels, self.position.pointer, self.inks)
+        if before == self._painted:
+            return
+        self._lines = []
+        if before[1:] != self._painted[1:] or len(before[0]) != len(boxes):
+            self.refresh()
+        else:
+            changed = (box for box, look in enumerate(boxes) if look != before[0][box])
+            self.refresh(*(self.geometry.square(*self.geometry.board.box_square(box)) for box in changed))
 
     def _play_frames(self) -> None:
         self._update_slots(*self.position.game.lines[-2:])

@@ -68,12 +68,14 @@ class Card(Surface[None], ModalScreen[None], inherit_css=False):
         self.close()
 
     def on_screen_resume(self) -> None:
-        self._frame.visible = not self.closing
         if self.closing:
             self.close()
+        elif not self._frame.visible:
+            self._frame.visible = True
 
     def on_screen_suspend(self) -> None:
-        self._frame.visible = False  # One card at a time.
+        if not self.closing:
+            self._frame.visible = False  # One card at a time.
 
     def on_click(self, event: events.Click) -> None:
         corner = self._frame.region

@@ -6,6 +6,7 @@ from typing import Any
 
 from textual import events
 from textual.app import ComposeResult
+from textual.containers import Container
 from textual.geometry import Region
 from textual.message import Message
 
@@ -46,13 +47,17 @@ class ResultCard(Card):
         self._buttons = [
             ActionButton(game, action, focusable=True, classes=f"does-{action}") for action in actions
         ]
-        self._flashes = 0
+        self._backing, self._flashes = Container(id="backing"), 0
         self.add_class(f"-{result.mood}")
         self.show(result)
 
     @property
     def decided(self) -> bool:
         return True
+
+    def compose(self) -> ComposeResult:
+        with self._backing:
+            yield from super().compose()
 
     def compose_body(self) -> ComposeResult:
         yield self._score
@@ -62,11 +67,11 @@ class ResultCard(Card):
         return [*self._buttons]
 
     def show(self, result: Result) -> None:
-        self._score.players, frame = result.players, self._frame
+        self._score.players, backing, beside = result.players, self._backing, result.beside
         self._words.show(result.text)
         self.set_class(result.beside is not None, "-beside")
-        frame.styles.width = result.beside.width + 2 if result.beside else None
-        frame.styles.offset = (result.beside.x - 1 if result.beside else 0, 0)
+        backing.styles.width = beside.width + 2 if beside else None
+        backing.styles.offset = (beside.x - 1 if beside else 0, 0)
         if self.is_mounted and not (self.focused and self.focused.display):
             self.set_focus(next(button for button in self._buttons if button.display))
 
@@ -82,7 +87,8 @@ class ResultCard(Card):
             )
 
     def _tell_height(self, _: object) -> None:
-        self._game.post_message(self.Resized(self._frame.outer_size.height))
+        if not self.has_class("-beside"):
+            self._game.post_message(self.Resized(self._frame.outer_size.height))
 
     def on_key(self, event: events.Key) -> None:
         for button in self._buttons:

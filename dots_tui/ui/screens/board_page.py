@@ -81,7 +81,6 @@ class BoardPage(Page):
     def update_body(self) -> None:
         position = self.position()
         self._stage.plan = plan = self._plan()
-        self._panel.display = self.covered_rows is None
         position = replace(position, playable=False) if self.cramped else position
         self.board.show(position, plan.geometry, animate=self.host.animated)
         self.update_panel()

@@ -86,6 +86,10 @@ class GameScreen(BoardPage):
     def decided(self) -> bool:
         return self.state.record.over
 
+    @property
+    def buttons_covered(self) -> bool:
+        return self.beside and self.decided and (self._result_due or not self.is_active)
+
     async def draw(self, slot: int) -> None:
         await self.seat.play(slot, self.state.revision)
 

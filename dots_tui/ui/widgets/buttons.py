@@ -74,7 +74,11 @@ class ActionButton(FlatButton):
         self._follow_owner()
 
     def on_mount(self) -> None:
-        self.owner.bindings_updated_signal.subscribe(self, lambda _: self._follow_owner(), immediate=True)
+        self.owner.bindings_updated_signal.subscribe(self, self._heard, immediate=True)
+
+    def _heard(self, _: object) -> None:
+        if self.screen is not self.owner or not self.owner.buttons_covered:
+            self._follow_owner()
 
     def _follow_owner(self) -> None:
         owner, action = self.owner, self.binding.action

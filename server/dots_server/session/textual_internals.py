@@ -5,18 +5,18 @@ import contextlib
 import time
 import weakref
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
 from typing import Any
 
 import textual.app
+from rich.control import Control
 from textual._styles_cache import StylesCache
 from textual.app import App
 from textual.await_remove import AwaitRemove
 from textual.cache import LRUCache
 from textual.dom import DOMNode
 from textual.driver import Driver
-from textual.strip import Strip
 from textual.widget import Widget
 
 GRACE_SECONDS = 3.0
@@ -24,7 +24,6 @@ GRACE_SECONDS = 3.0
 
 _SCALARS = (bool, int, float, str, type(None), weakref.ref)
 _closed: deque[tuple[float, list[weakref.ref[DOMNode]]]] = deque(maxlen=10_000)
-_divide = Strip.divide
 _inner_outer = lru_cache(1024)(partial(StylesCache.get_inner_outer.__wrapped__, None))
 
 
@@ -103,12 +102,6 @@ def _take_apart(part: object) -> None:
         _take_apart([*held.values()])
 
 
-def _divide_without_cycle(strip: Strip, cuts: Iterable[int]) -> Sequence[Strip]:
-    """A strip that needs no cutting would keep itself in its own cache."""
-    inside = [cut for cut in cuts if cut <= strip.cell_length]
-    return [strip] if inside == [strip.cell_length] else _divide(strip, inside)
-
-
 def share_process() -> None:
     """Call once, before the first app."""
     for redirect in ("redirect_stdout", "redirect_stderr"):
@@ -116,4 +109,4 @@ def share_process() -> None:
         setattr(textual.app, redirect, contextlib.nullcontext)
     # This method's cache has `self` in its keys, and so would keep finished apps alive.
     setattr(StylesCache, "get_inner_outer", staticmethod(_inner_outer))  # noqa: B010
-    setattr(Strip, "divide", _divide_without_cycle)  # noqa: B010
+    setattr(Control, "move_to", staticmethod(lru_cache(8192)(Control.move_to)))  # noqa: B010
