@@ -20,6 +20,8 @@ from dots_server.ssh.session import parse_command
 from dots_tui.engine import protocol
 from dots_tui.errors import Refused
 from dots_tui.notation import gamefile, parse_line, parse_size
+from dots_tui.play.accounts.names import clean_name
+from dots_tui.play.online.terms import parse_room_code, parse_terms
 from dots_tui.rules import Board
 from dots_tui.text.session import TextSession
 
@@ -46,6 +48,9 @@ PARSERS = {
     "game file": (lambda text: gamefile.read(f"{text}\n3x3 b1 {text}".encode()), GAME_WORDS),
     "line": (lambda text: parse_line(Board(3, 3), text), GAME_WORDS),
     "size": (parse_size, GAME_WORDS),
+    "terms": (parse_terms, [*GAME_WORDS, "5+3", "1/2", "none"]),
+    "room": (parse_room_code, GAME_WORDS),
+    "name": (clean_name, GAME_WORDS),
     "command": (lambda text: parse_command(text, 100_000), COMMAND_WORDS),
     "allowed keys": (lambda text: allowed_keys._parse(text.encode()), KEY_WORDS),
 }

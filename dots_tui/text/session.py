@@ -19,7 +19,6 @@ from dots_tui.text.verbs import parse_switch, verb, verbs_of
 MAX_LINE = 1000
 
 _WORD = re.compile(r"[^\W\d]{2}")
-_LONG_GAP = re.compile(r"\s{8,}")  # Patterns that skip spaces would take quadratic time over these.
 
 
 class TextSession:
@@ -73,7 +72,7 @@ class TextSession:
     async def _obey(self, line: str | None) -> Reply | None:
         if line is None:
             raise Refused("too-long", f"A command can be at most {self._max_line} characters long.")
-        first, *rest = _LONG_GAP.sub(" ", line).split(maxsplit=1)
+        first, *rest = line.split(maxsplit=1)
         if known := self._verbs.get(squeezed(first)):
             return await known.obey("".join(rest).strip())
         if _WORD.match(first):

@@ -35,6 +35,11 @@ def test_terms_ignore_case_and_spaces():
     ]
 
 
+def test_terms_may_be_any_distance_apart():
+    """Quadratic time would be hours."""
+    assert str(parse_terms((" " * 1_000_000).join(["4", "x", "5", "5", "+3"]))) == "4x5 5+3"
+
+
 def test_a_clock_shows_zero_only_when_it_has_run_out():
     assert [clock_face(ms) for ms in (0, 1, 60_000, 600_001)] == ["0:00", "0:01", "1:00", "10:01"]
 

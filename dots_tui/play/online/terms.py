@@ -43,5 +43,6 @@ class Terms:
 
 def parse_terms(text: str) -> Terms:
     """`SIZE CLOCK`, `SIZE`, or nothing for the usual terms."""
-    size, *clock = re.sub(r"\s*([x×+/])\s*", r"\1", text.lower()).split(maxsplit=1) or [str(DEFAULT_BOARD)]
+    spaced = " ".join(text.lower().split())  # A pattern would take quadratic time over a run of spaces.
+    size, *clock = re.sub(" ?([x×+/]) ?", r"\1", spaced).split(maxsplit=1) or [str(DEFAULT_BOARD)]
     return Terms(parse_size(size, SMALLEST_SIDE), parse_clock(clock[0]) if clock else None)
