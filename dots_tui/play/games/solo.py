@@ -79,7 +79,8 @@ class SoloSeat(StoredSeat):
     def _first_game(self, tx: Transaction) -> GameRecord: ...
 
     def _begin(self, tx: Transaction, old: GameRecord | None, new: GameRecord) -> None:
-        if old and old.over:  # Otherwise it only takes the old one's place.
+        # An unfinished game only gives up its place, unless Undo made it of a finished one, which stays.
+        if old and (old.over or (old.kind == "classic" and old.match)):
             self._backend.quota.add_game(self._owner, self._address)
         succeed(tx, old, new)
 

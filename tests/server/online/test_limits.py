@@ -75,3 +75,14 @@ async def test_a_profile_has_so_many_keys(process, ada, bo, monkeypatch):
     await bo.account.link(await ada.account.link_code())
     with refused("too-many-keys"):
         await (await process.visit("third")).account.link(await ada.account.link_code())
+
+
+async def test_a_game_that_undo_has_reopened_still_counts(ada, monkeypatch):
+    monkeypatch.setattr(limits, "GAMES_PER_PLAYER", 2)
+    seat = await ada.classic(SMALL)
+    with refused("rate-limited"):
+        for _ in range(5):
+            await play_out([seat])
+            await seat.undo()
+            await seat.new_game(SMALL)
+    assert len(await ada.archive.games_of(ada.account.profile.id)) == 3
