@@ -6,10 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from ipaddress import ip_network
 
-from limits import RateLimitItemPerMinute
-from limits.storage import MemoryStorage
-from limits.strategies import MovingWindowRateLimiter
-
+from dots_server.session.pacing import PerMinute
 from dots_tui.errors import Refused
 from dots_tui.play.quota import Quota
 
@@ -22,7 +19,7 @@ GAMES_PER_CONNECTION = 100
 
 
 class DailyQuota(Quota):
-    """Counts by the UTC day, in this process. A storage of `limits` would scan a whole day's keys at every count."""
+    """Counts by the UTC day, in this process."""
 
     def __init__(self, connections_per_minute: int, clock: Callable[[], float]) -> None:
         self._connections, self._clock = connections_per_minute, clock
@@ -65,14 +62,12 @@ class DailyQuota(Quota):
 
 class ChallengeLimit:
     def __init__(self, per_minute: int) -> None:
-        self._rate = RateLimitItemPerMinute(per_minute)
-        self._limiter = MovingWindowRateLimiter(MemoryStorage())
+        self._rate = PerMinute(per_minute)
 
     @contextmanager
     def counting(self, *who: object) -> Iterator[None]:
         """Only a challenge that is delivered counts."""
-        key = [str(part) for part in who]
-        if not self._limiter.test(self._rate, *key):
+        if not self._rate.has_room(who):
             raise Refused("rate-limited", "That is too many challenges. Wait a minute.")
         yield
-        self._limiter.hit(self._rate, *key)
+        self._rate.take(who)

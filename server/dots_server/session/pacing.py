@@ -1,6 +1,8 @@
-"""A token bucket, for whatever one client must not have too much of."""
+"""Rates, for whatever one client must not have too much of. Setting the wall clock does not affect them."""
 
 import time
+from collections import Counter, deque
+from collections.abc import Hashable
 
 
 class TokenBucket:
@@ -27,3 +29,26 @@ class TokenBucket:
         now = time.monotonic()
         self._left = min(self._burst, self._left + (now - self._counted_at) * self._per_second)
         self._counted_at = now
+
+
+class PerMinute:
+    """So many events for each key in any sixty seconds."""
+
+    def __init__(self, most: int) -> None:
+        self.most = most
+        self._events: deque[tuple[float, Hashable]] = deque()
+        self._counts: Counter[Hashable] = Counter()
+
+    def has_room(self, key: Hashable) -> bool:
+        while self._events and self._events[0][0] <= time.monotonic() - 60:
+            _, old = self._events.popleft()
+            self._counts[old] -= 1
+            if not self._counts[old]:
+                del self._counts[old]
+        return self._counts[key] < self.most
+
+    def take(self, key: Hashable) -> bool:
+        if room := self.has_room(key):
+            self._events.append((time.monotonic(), key))
+            self._counts[key] += 1
+        return room

@@ -7,11 +7,8 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import NamedTuple
 
 import structlog
-from limits import RateLimitItemPerMinute
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
 
-from dots_server.session.pacing import TokenBucket
+from dots_server.session.pacing import PerMinute, TokenBucket
 from dots_server.settings import Network, Settings
 from dots_server.ssh.meter import ADDRESS_SHARE, Meter, cpu_share
 from dots_server.telemetry import CONNECTIONS, REFUSALS
@@ -19,7 +16,7 @@ from dots_tui.errors import Refused
 
 Address = IPv4Address | IPv6Address
 ADDRESS_BANNED = "Your address is banned from this server."
-LOGGED_REFUSALS = RateLimitItemPerMinute(60)
+LOGGED_REFUSALS = 60
 
 log = structlog.get_logger(__name__)
 
@@ -48,8 +45,8 @@ class Admission:
         self._settings, self._spare_places = settings, spare_places
         self._shares: dict[str, TokenBucket] = {}
         self._open: Counter[str] = Counter()
-        self._rate = RateLimitItemPerMinute(settings.connections_per_minute)
-        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+        self._arrivals = PerMinute(settings.connections_per_minute)
+        self._logged = PerMinute(LOGGED_REFUSALS)
         self.bans: tuple[Network, ...] = ()
 
     def is_banned(self, address: Address) -> bool:
@@ -93,15 +90,15 @@ class Admission:
         )
 
     def count_arrival(self, address: Address) -> None:
-        if not self._limiter.hit(self._rate, _household(address)):
+        if not self._arrivals.take(_household(address)):
             raise Refused(
                 "too-fast",
-                f"Your address is connecting too often (the limit is {self._rate.amount} a minute)."
+                f"Your address is connecting too often (the limit is {self._arrivals.most} a minute)."
                 " Try again in a minute.",
             )
 
     def note_refusal(self, reason: str, address: Address, **details: str) -> None:
         """All are counted, but one address cannot fill the disk with them."""
         REFUSALS.labels(reason).inc()
-        if self._limiter.hit(LOGGED_REFUSALS, "log", reason, _household(address)):
+        if self._logged.take((reason, _household(address))):
             log.info("refused", reason=reason, address=str(address), **details)

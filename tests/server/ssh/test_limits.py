@@ -1,12 +1,15 @@
 import asyncio
 import socket
+import time
 from ipaddress import ip_network
+from types import SimpleNamespace
 
 import asyncssh
 import pytest
 from proxyprotocol.result import ProxyResultIPv4, ProxyResultLocal
 from proxyprotocol.v2 import ProxyProtocolV2
 
+from dots_server.session import pacing
 from dots_server.ssh.admission import plain_address
 from tests.support.clients import connect, new_key
 from tests.support.listening import listening, who
@@ -54,6 +57,16 @@ async def test_the_rate_counts_connections_and_further_sessions():
             await who(connection)
         with pytest.raises(asyncssh.DisconnectError, match="too often"):
             await connect(listener.port)
+
+
+async def test_the_rate_passes_in_a_minute_whatever_the_wall_clock_says(monkeypatch):
+    async with listening(connections_per_minute=1) as listener:
+        (await connect(listener.port)).abort()
+        with pytest.raises(asyncssh.DisconnectError, match="too often"):
+            await connect(listener.port)
+        monkeypatch.setattr(time, "time", lambda: 0.0)
+        monkeypatch.setattr(pacing, "time", SimpleNamespace(monotonic=lambda: time.monotonic() + 60))
+        (await connect(listener.port)).abort()
 
 
 async def test_channels_are_capped():
