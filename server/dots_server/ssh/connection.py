@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import time
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
 from typing import Any, NoReturn, cast
@@ -23,6 +24,8 @@ PRIVATE = "This server is private. Ask its host to allow your SSH key."
 GOODBYE_SECONDS = 2.0
 CLOSING_SECONDS = 0.3
 """Time for a client to leave by itself once its sessions are over, so that it reports no error."""
+STALLED_SECONDS = 5.0
+"""After this long without a session, a connection gives way when the server is full."""
 
 _numbers = itertools.count(1)
 
@@ -63,6 +66,7 @@ class SshConnection(asyncssh.SSHServer):
         self._ending: Ending | None = None
         self._deadline: asyncio.TimerHandle | None = None
         self._closed = asyncio.Event()
+        self._expected_at = time.monotonic()
 
     @property
     def unwelcome(self) -> bool:
@@ -78,6 +82,11 @@ class SshConnection(asyncssh.SSHServer):
     @property
     def has_place(self) -> bool:
         return self._logged_in and not self._ending and not self._closed.is_set()
+
+    @property
+    def stalled(self) -> bool:
+        overdue = time.monotonic() - self._expected_at >= STALLED_SECONDS
+        return overdue and not self._sessions and not self._ending
 
     @property
     def waiting_since(self) -> float | None:
@@ -108,7 +117,7 @@ class SshConnection(asyncssh.SSHServer):
             )
 
     def _expect_session(self) -> None:
-        seconds = self._settings.login_seconds
+        seconds, self._expected_at = self._settings.login_seconds, time.monotonic()
         self._hang_up_in(seconds, f"Disconnected: log in and open a session within {seconds:g} seconds.")
 
     def _cancel_deadline(self) -> None:

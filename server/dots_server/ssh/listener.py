@@ -92,7 +92,14 @@ class Listener:
         return {one: since for one in self._connections if (since := one.waiting_since) is not None}
 
     def _spare_places(self) -> int:
-        return len(self._waiting()) + sum(one.leaving for one in self._connections)
+        return len(self._waiting()) + sum(one.leaving or one.stalled for one in self._connections)
+
+    def _drop_stalled(self) -> None:
+        """Anyone can open connections and say nothing, so those cannot keep a newcomer out."""
+        if sum(not one.leaving for one in self._connections) >= self._settings.max_connections:
+            stalled = [one for one in self._connections if one.stalled]
+            if stalled:
+                max(stalled, key=lambda one: self._admission.places_of(one.address)).end(GAVE_WAY)
 
     def _make_room(self, newcomer: SshConnection) -> None:
         """Not before its login, so that neither a port scan nor a stranger to a private server costs a place."""
@@ -152,6 +159,7 @@ class Listener:
         connection = SshConnection(
             self._settings, self._admission, self._allowed, self._serve, route, self._make_room
         )
+        self._drop_stalled()
         self._connections.add(connection)
         try:
             await asyncio.get_running_loop().connect_accepted_socket(

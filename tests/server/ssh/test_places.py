@@ -8,7 +8,7 @@ import asyncssh
 import pytest
 from structlog.testing import capture_logs
 
-from dots_server.ssh import idle
+from dots_server.ssh import connection, idle
 from tests.support.clients import TextClient, connect
 from tests.support.server import server_here
 
@@ -88,3 +88,19 @@ async def test_a_place_that_was_spare_at_the_door_may_be_gone_by_the_login(tmp_p
         with capture_logs() as logs, pytest.raises(asyncssh.Error):
             await TextClient.open(port, connection=await connect(port, username="me", client_factory=Slow))
         assert logs[0]["reason"] == "server-full" and await waiter.ask("hall", type="hall")
+
+
+async def test_connections_without_a_session_give_way_before_anyone_who_waits(
+    tmp_path, sqlite_url, monkeypatch
+):
+    async with server_here(tmp_path, database=sqlite_url, max_connections=3, login_seconds=600) as port:
+        waiter, sessionless = await TextClient.open(port), await connect(port)
+        await waiter.ask("room den", type="waiting")
+        reader, silent = await asyncio.open_connection("127.0.0.1", port)
+        await reader.readline()
+        monkeypatch.setattr(connection, "STALLED_SECONDS", 0)
+        newcomers = [await TextClient.open(port) for _ in range(2)]
+        assert not any(client.closed for client in (waiter, *newcomers))
+        assert b"your place went to a player" in await reader.read()
+        await sessionless.wait_closed()
+        silent.close()
