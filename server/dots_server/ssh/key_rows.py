@@ -16,13 +16,13 @@ TOUCHED, VERIFIED = 0x01, 0x04
 """The flags in a FIDO key's signature."""
 
 _VALUE = r'"((?:\\"|[^"])*+)"'
-_OPTION = re.compile(rf"([\w-]++)(?:={_VALUE})?(?:,|$)")
+_OPTION = re.compile(rf"([\w-]*+)(?:={_VALUE})?(?:,|$)")
 _OPTIONS = re.compile(rf'(?:[^\s"]|{_VALUE})*+')
 _KEY = re.compile(r"\s*+([\w@.-]++)\s++(AAAA[\w+/=]++)(?!\S)", re.ASCII)
 _EXPIRY = re.compile(r"(\d{8}|\d{12}|\d{14})(z|utc)?", re.IGNORECASE)
 # These govern what this server does not offer. `cert-authority` and `principals` are left out on purpose.
 _PERMISSIONS = ("agent-forwarding", "port-forwarding", "pty", "user-rc", "x11-forwarding")
-_IDLE_FLAGS = ("restrict", *_PERMISSIONS, *(f"no-{name}" for name in _PERMISSIONS))
+_IDLE_FLAGS = ("", "restrict", *_PERMISSIONS, *(f"no-{name}" for name in _PERMISSIONS))
 _IDLE_VALUES = ("command", "environment", "permitlisten", "permitopen", "tunnel")
 
 
@@ -85,10 +85,17 @@ def _source(pattern: str) -> Network | str:
     if not pattern:
         raise ValueError("empty pattern")
     try:
-        ip_address(pattern.partition("/")[0])
+        return ip_network(pattern)
     except ValueError:
-        return pattern.replace("[", "[[]")  # Only * and ? are special.
-    return ip_network(pattern)
+        address, _, bits = pattern.partition("/")
+    try:
+        ip_address(address)
+        wrong_mask = bits.isdecimal() and int(bits) <= 128
+    except ValueError:
+        wrong_mask = False
+    if wrong_mask:  # sshd refuses the row for that, and takes any other slip for a pattern.
+        raise ValueError("not a network")
+    return pattern.replace("[", "[[]")  # Only * and ? are special.
 
 
 def _expiry(text: str) -> float:

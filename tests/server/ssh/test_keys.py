@@ -76,6 +76,8 @@ def allowed(tmp_path, content):
         f'expiry-time="20200101" {LINE}\nexpiry-time="29990101Z" {LINE}',
         f'from="10.*" {LINE}\nFROM="192.0.2.?,!192.0.2.8",No-Pty {LINE}',
         f'command="say \\"a, b\\" c:\\dir",expiry-time="299901010000UTC" {LINE}',
+        f",no-pty,,restrict, {LINE}",
+        f'from="192.0.2.7,10.0.0.0/,10.0.0.0/x,10.0.0.0/200" {LINE}',
         KEY.export_public_key("rfc4716").decode().replace("\n", "\r\n"),
     ],
 )
@@ -95,6 +97,7 @@ def test_allowed_keys_as_people_write_them(tmp_path, content):
         'from="*,!192.0.2.0/24"',
         'from="!10.*"',
         'from="192.0.2.7/24"',
+        'from="192.0.2.7,10.0.0.0/33"',
         'from=""',
         "from=192.0.2.7",
         'from="*",from="*"',
