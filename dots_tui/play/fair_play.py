@@ -15,9 +15,7 @@ def check_may_analyse(
 ) -> None:
     if tx.games.playing([player_id]):
         raise Refused(code, "There are no hints or reviews while you have a live game.")
-    match = tx.games.current(player_id, "streak")
-    if match and not match.over and _gives_away(match.game, positions):
-        raise Refused(code, "That is a position of your Streak match. Finish the match first.")
+    _check_not_in_match(tx, player_id, positions, code)
 
 
 def check_not_relayed(tx: Transaction, player_id: int, position: Game) -> None:
@@ -25,6 +23,14 @@ def check_not_relayed(tx: Transaction, player_id: int, position: Game) -> None:
     live = tx.games.current(player_id, "online")
     if live and not live.over and _gives_away(live.game, [position]):
         raise Refused("game-in-progress", "That is a position of your live game. Finish that game first.")
+    if len(position.lines) >= TELLING_LINES:
+        _check_not_in_match(tx, player_id, [position], "game-in-progress")
+
+
+def _check_not_in_match(tx: Transaction, player_id: int, positions: Iterable[Game], code: str) -> None:
+    match = tx.games.current(player_id, "streak")
+    if match and not match.over and _gives_away(match.game, positions):
+        raise Refused(code, "That is a position of your Streak match. Finish the match first.")
 
 
 def _gives_away(game: Game, positions: Iterable[Game]) -> bool:

@@ -21,11 +21,11 @@ def iso_time(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
 
 
-def _ranking(heading: str, empty: str, rows: Sequence[tuple[bool, int, str, str]]) -> str:
+def _ranking(heading: str, empty: str, rows: Sequence[tuple[bool, int | None, str, str]]) -> str:
     """Each row is whether it is a bot's, its rank, its name and the rest."""
     lines = []
     for bots, title in ((False, "Name"), (True, "Bot")):
-        section = [(f"{rank}", name, rest) for bot, rank, name, rest in rows if bot == bots]
+        section = [(f"{rank or '-'}", name, rest) for bot, rank, name, rest in rows if bot == bots]
         for rank, name, rest in [("Rank", title, heading), *section] if section else ():
             lines.append(f"{rank:>4}  {set_cell_size(name, MAX_CELLS)}  {rest}")
     return "\n".join(lines) or empty
@@ -52,7 +52,7 @@ def _rating_fields(rating: Rating | None) -> dict[str, Any]:
 
 def leaders_reply(leaders: list[Leader]) -> Reply:
     table = [
-        (row.rating.bot, row.rank, row.name, f"{row.rating!s:>6}  {row.rating.games:>5}") for row in leaders
+        (row.rating.bot, row.place, row.name, f"{row.rating!s:>6}  {row.rating.games:>5}") for row in leaders
     ]
     fields = [
         {"rank": row.rank, "name": row.name, **_rating_fields(row.rating), "bot": row.rating.bot}

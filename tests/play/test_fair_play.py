@@ -93,6 +93,21 @@ async def test_expert_does_not_answer_a_live_opponents_lines(visit):
     seat.close()
 
 
+@pytest.mark.usefixtures("match")
+async def test_expert_does_not_play_a_streak_match_for_its_player(services):
+    seat = await services.classic(Setup(Board(3, 3), "expert"))
+    await draw(seat, "b1")  # Any game may begin like the match.
+    seat.close()
+    record = seat.state.record
+    await services.backend.store.write(
+        lambda tx: tx.games.replace(record, replace(record, game=game_of("b1 a2")))
+    )
+    seat = await services.classic()
+    with refused("game-in-progress"):
+        await draw(seat, "d3")
+    seat.close()
+
+
 async def test_a_guest_cannot_resume_their_way_out_of_a_live_game(visit):
     guest, rival, elsewhere = await visit(), await visit(), await visit()
     await meet(guest, rival)

@@ -83,6 +83,11 @@ class Leader:
     name: str
     rating: Rating
 
+    @property
+    def place(self) -> int | None:
+        """The rank to show. Fresh keys can make a provisional rating, so that has none."""
+        return None if self.rating.provisional else self.rank
+
 
 @dataclass(frozen=True)
 class PlayerCard:

@@ -6,6 +6,7 @@ import pytest
 from dots_tui.play.online.stakes import FULL_GAME_LINES
 from dots_tui.play.online.terms import parse_terms
 from dots_tui.play.online.wording import marked_names, stakes
+from dots_tui.text.listings import leaders_reply
 from tests.server.online.games import ending, meet, quick_play
 from tests.support.play import play_out, until
 
@@ -111,7 +112,8 @@ async def test_fresh_keys_establish_nobody_even_on_an_empty_server(ada, fresh, d
             await beat(ada, puppet)
         if deleting:
             await puppet.account.delete()
-    assert str(await rating(ada)) == "1700?"
+    first_row = leaders_reply(await ada.online.leaders()).render(as_json=False).splitlines()[1]
+    assert first_row.split()[:3] == ["-", "Ada", "1700?"]
 
 
 async def test_honest_players_are_established_in_ten_games_and_a_farm_beside_them_is_not(cluster, fresh):
