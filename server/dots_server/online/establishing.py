@@ -40,5 +40,9 @@ def _is_regular(tx: SqlTransaction, skill: Skill, founding: bool) -> bool:
         return True
     if skill.games < RIVALS:
         return False
-    since = min((key.added_at for key in tx.players.keys(skill.player_id)), default=tx.now)
-    return (founding or tx.now - since >= REGULAR_AFTER_SECONDS) and len(_rivals(tx, skill)) >= RIVALS
+    return (founding or not is_new(tx, skill.player_id)) and len(_rivals(tx, skill)) >= RIVALS
+
+
+def is_new(tx: SqlTransaction, player_id: int) -> bool:
+    since = min((key.added_at for key in tx.players.keys(player_id)), default=tx.now)
+    return tx.now - since < REGULAR_AFTER_SECONDS

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from openskill.models import PlackettLuce
 
+from dots_server.online.establishing import is_new
 from dots_tui.play.online.records import Offer, Rating
 from dots_tui.play.online.stakes import RATED_GAMES_PER_PAIR, exemption, is_bot
 from dots_tui.play.records import GameRecord, Live
@@ -13,7 +14,7 @@ from dots_tui.storage.transaction import SqlTransaction
 PAIR_WINDOW_SECONDS = 7 * 86_400
 FIRST_POINTS = 1500
 CEILING_POINTS = 1700
-"""Anyone can make provisional opponents, so beating them leads no higher than this."""
+"""Anyone can make new or provisional opponents, so beating them leads no higher than this."""
 
 _MODEL = PlackettLuce()
 _CEILING_MU = _MODEL.mu + (CEILING_POINTS - FIRST_POINTS) / POINTS_PER_MU
@@ -55,7 +56,7 @@ def rate(tx: SqlTransaction, record: GameRecord, live: Live) -> tuple[int, int]:
         new = old = replace(old, bot=is_bot(record, side))
         if not exemption(record, live, side):
             new = replace(old, mu=result.mu, sigma=result.sigma, games=old.games + 1)
-            if not rival.established and new.mu > max(old.mu, _CEILING_MU):
+            if new.mu > max(old.mu, _CEILING_MU) and (not rival.established or is_new(tx, rival.player_id)):
                 # No surer either, or a farmed rating would be slow to fall.
                 new = replace(new, mu=max(old.mu, _CEILING_MU), sigma=old.sigma)
         if new.games or new.bot:

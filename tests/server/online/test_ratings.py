@@ -140,6 +140,20 @@ async def test_honest_players_are_established_in_ten_games_and_a_farm_beside_the
     assert not (await rating(farm[1])).provisional
 
 
+async def test_keys_that_establish_each_other_lift_nobody_far_until_they_are_a_week_old(cluster, ada, fresh):
+    ring = [await fresh() for _ in range(3)]
+    await all_play_all([ada, *ring], 4)
+    puppet = await fresh()
+    for rival in ring * 4:
+        await beat(puppet, rival)
+    for _ in range(4):
+        await beat(ada, puppet)
+    assert str(await rating(ada)) == "1700"
+    cluster.clock.advance(7 * 86_400)
+    await beat(ada, puppet)
+    assert (await rating(ada)).points > 1700
+
+
 async def test_linking_to_a_fresh_profile_keeps_the_rating(process, ada, bo, fresh):
     for _ in range(2):
         await beat(bo, ada)
