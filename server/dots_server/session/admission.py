@@ -7,12 +7,9 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import NamedTuple
 
 import structlog
-from limits import RateLimitItemPerMinute
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
 
 from dots_server.session.meter import ADDRESS_SHARE, Meter, cpu_share
-from dots_server.session.pacing import TokenBucket
+from dots_server.session.pacing import PerMinute, TokenBucket
 from dots_server.settings import Network, Settings
 from dots_server.telemetry import CONNECTIONS, REFUSALS
 from dots_tui.errors import Refused
@@ -20,7 +17,7 @@ from dots_tui.errors import Refused
 Address = IPv4Address | IPv6Address
 ADDRESS_BANNED = "Your address is banned from this server."
 REQUESTS_PER_CONNECTION = 10
-LOGGED_REFUSALS = RateLimitItemPerMinute(60)
+LOGGED_REFUSALS = 60
 
 log = structlog.get_logger(__name__)
 
@@ -49,9 +46,9 @@ class Admission:
         self._settings, self._spare_places = settings, spare_places
         self._shares: dict[str, TokenBucket] = {}
         self._open: Counter[str] = Counter()
-        self._rate = RateLimitItemPerMinute(settings.connections_per_minute)
-        self._requests = RateLimitItemPerMinute(REQUESTS_PER_CONNECTION * settings.connections_per_minute)
-        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+        self._arrivals = PerMinute(settings.connections_per_minute)
+        self._logged = PerMinute(LOGGED_REFUSALS)
+        self._requests = PerMinute(REQUESTS_PER_CONNECTION * settings.connections_per_minute)
         self.bans: tuple[Network, ...] = ()
 
     def is_banned(self, address: Address) -> bool:
@@ -98,19 +95,19 @@ class Admission:
         )
 
     def count_arrival(self, address: Address) -> None:
-        if not self._limiter.hit(self._rate, household_of(address)):
+        if not self._arrivals.take(household_of(address)):
             raise Refused(
                 "too-fast",
-                f"Your address is connecting too often (the limit is {self._rate.amount} a minute)."
+                f"Your address is connecting too often (the limit is {self._arrivals.most} a minute)."
                 " Try again in a minute.",
             )
 
     def count_request(self, address: Address, cost: int) -> None:
-        if not self._limiter.hit(self._requests, "requests", household_of(address), cost=cost):
+        if not all(self._requests.take(household_of(address)) for _ in range(cost)):
             raise Refused("too-fast", "Your address is asking for too many pages. Try again in a minute.")
 
     def note_refusal(self, reason: str, address: Address, **details: str) -> None:
         """All are counted, but one address cannot fill the disk with them."""
         REFUSALS.labels(reason).inc()
-        if self._limiter.hit(LOGGED_REFUSALS, "log", reason, household_of(address)):
+        if self._logged.take((reason, household_of(address))):
             log.info("refused", reason=reason, address=str(address), **details)

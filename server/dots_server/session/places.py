@@ -30,6 +30,10 @@ class Occupant(Protocol):
     def has_place(self) -> bool: ...
 
     @property
+    def stalled(self) -> bool:
+        """Whether they have been without a session for a while."""
+
+    @property
     def waiting_since(self) -> float | None:
         """The time of their last input, if they have a place and do nothing but wait or watch."""
 
@@ -58,6 +62,7 @@ class Places:
 
     @contextmanager
     def held_by(self, occupant: Occupant) -> Iterator[None]:
+        self._drop_stalled()
         self._occupants.add(occupant)
         if self._closed:
             occupant.end(SHUTDOWN)
@@ -76,7 +81,14 @@ class Places:
         return {one: since for one in self._occupants if (since := one.waiting_since) is not None}
 
     def _spare_places(self) -> int:
-        return len(self._waiting()) + sum(one.leaving for one in self._occupants)
+        return len(self._waiting()) + sum(one.leaving or one.stalled for one in self._occupants)
+
+    def _drop_stalled(self) -> None:
+        """Anyone can open connections and say nothing, so those cannot keep a newcomer out."""
+        if sum(not one.leaving for one in self._occupants) >= self._settings.max_connections:
+            stalled = [one for one in self._occupants if one.stalled]
+            if stalled:
+                max(stalled, key=lambda one: self.admission.places_of(one.address)).end(GAVE_WAY)
 
     def make_room(self, newcomer: Occupant) -> None:
         """Not before its login, so that neither a port scan nor a stranger to a private server costs a place."""

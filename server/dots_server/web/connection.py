@@ -18,6 +18,8 @@ MEMBER_CHECK_SECONDS = 2
 class BrowserConnection:
     """An `Occupant`."""
 
+    stalled = False
+
     def __init__(self, site: Site, channel: BrowserChannel, caller: Caller, keys: list[str]) -> None:
         self._site, self._channel, self._caller, self._keys = site, channel, caller, keys
         self.address = caller.route.client
