@@ -109,6 +109,10 @@ class Screen:
             lambda: next((t for t in texts if t in self.text), None), lambda: f"{texts}\n{self.text}"
         )
 
+    async def skip_name(self):
+        await self.tap_on("Esc Skip")
+        return self
+
     def tap(self, column, row):
         self.type(f"\x1b[<0;{column + 1};{row + 1}M\x1b[<0;{column + 1};{row + 1}m")
 

@@ -151,7 +151,7 @@ async def test_quick_play_says_whether_it_is_rated(ada, visit, size):
         assert user.shows("Usually rated: not against guests")
         await user.tap("none")
         assert user.shows("Casual: rated is 5×5 with a clock.")
-        await guest.press("o", "p")
+        await guest.press("o", "escape", "p")
         assert guest.shows("Casual: rated games need an SSH key.")
 
 
@@ -257,6 +257,7 @@ async def test_a_key_returns_to_its_seat_on_connecting(ada, bo, visit):
 async def test_a_guest_returns_to_their_seat_on_resuming(bo, visit):
     guest = await visit()
     async with playing(guest, ROOM) as user:
+        await user.press("escape")
         await meet(user, bo)
     await guest.close()
     async with playing(await visit()) as user:

@@ -56,7 +56,7 @@ async def test_two_people_play_a_whole_game_while_a_third_watches(port):
     await opener.ask("room den 2x2 none", type="waiting")
     first = await Terminal.open(port, key=key)
     await first.sees("Hall of Fame")
-    second = await Terminal.open(port, "room den")
+    second = await (await Terminal.open(port, "room den")).skip_name()
     state = await opener.next(type="state")
     spectator = await Terminal.open(port, "room den")
     await spectator.sees("Watching")
@@ -84,12 +84,13 @@ async def test_two_people_play_a_whole_game_while_a_third_watches(port):
 )
 async def test_the_waiting_screen_shows_the_command_for_a_friend(tmp_path, sqlite_url, public, shown):
     async with server_here(tmp_path, database=sqlite_url, public_address=public) as port:
-        await (await Terminal.open(port, "room DEN")).sees(shown.format(port=port))
+        terminal = await (await Terminal.open(port, "room DEN")).skip_name()
+        await terminal.sees(shown.format(port=port))
 
 
 async def test_a_phone_that_dropped_off_has_its_seat_again_at_once(port):
     key = new_key()
-    phone = await Terminal.open(port, "room den", key)
+    phone = await (await Terminal.open(port, "room den", key)).skip_name()
     await phone.sees("Waiting in room")
     opponent = await TextClient.open(port)
     await opponent.ask("room den", type="state")
@@ -165,6 +166,8 @@ async def test_idle_players_are_warned_and_then_leave_unless_they_wait_for_someo
             ("room other", "Waiting"),
         ]:
             patient.append(await Terminal.open(port, command))
+            if shown != "Watching":
+                await patient[-1].skip_name()
             await patient[-1].sees(shown)
             patient[-1].raw.clear()
         in_menu, in_text = await Terminal.open(port), await TextClient.open(port)
@@ -259,6 +262,7 @@ async def test_names_that_look_like_markup_or_sql_show_as_typed_in_the_lobby(por
         )
     terminal = await Terminal.open(port)
     await terminal.tap_on("Online")
+    await terminal.skip_name()
     for name in names:
         await terminal.sees(name)
 
