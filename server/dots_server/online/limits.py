@@ -6,10 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from ipaddress import ip_network
 
-from limits import RateLimitItemPerHour, RateLimitItemPerMinute
-from limits.storage import MemoryStorage
-from limits.strategies import MovingWindowRateLimiter
-
+from dots_server.session.pacing import PerMinute
 from dots_tui.errors import Refused
 from dots_tui.play.quota import Quota
 
@@ -19,11 +16,11 @@ REVIEWED_IN_ALL = 100_000
 # An address's limits are multiples of its connections a minute, so one option makes room for a whole school.
 PROFILES_PER_CONNECTION = 10
 GAMES_PER_CONNECTION = 100
-REQUESTS_PER_SEAT = RateLimitItemPerHour(3)
+SEAT_REQUESTS_PER_HOUR = 3
 
 
 class DailyQuota(Quota):
-    """Counts by the UTC day, in this process. A storage of `limits` would scan a whole day's keys at every count."""
+    """Counts by the UTC day, in this process."""
 
     def __init__(self, connections_per_minute: int, clock: Callable[[], float]) -> None:
         self._connections, self._clock = connections_per_minute, clock
@@ -66,21 +63,20 @@ class DailyQuota(Quota):
 
 class ChallengeLimit:
     def __init__(self, per_minute: int) -> None:
-        self._rate = RateLimitItemPerMinute(per_minute)
-        self._limiter = MovingWindowRateLimiter(MemoryStorage())
+        self._rate = PerMinute(per_minute)
+        self._seat_requests = PerMinute(SEAT_REQUESTS_PER_HOUR, minutes=60)
 
     @contextmanager
     def counting(self, *who: object) -> Iterator[None]:
         """Only a challenge that is delivered counts."""
-        key = [str(part) for part in who]
-        if not self._limiter.test(self._rate, *key):
+        if not self._rate.has_room(who):
             raise Refused("rate-limited", "That is too many challenges. Wait a minute.")
         yield
-        self._limiter.hit(self._rate, *key)
+        self._rate.take(who)
 
     def ask_for_seat(self, game_id: int, absent_id: int, invited: bool) -> None:
         """By seat, since new guests cost nothing. Strangers cannot use up the share of those who know the room."""
-        if not self._limiter.hit(REQUESTS_PER_SEAT, f"{game_id} {absent_id} {invited}"):
+        if not self._seat_requests.take((game_id, absent_id, invited)):
             raise Refused(
                 "rate-limited", "That seat has been asked for too often. Only its code gets it now."
             )

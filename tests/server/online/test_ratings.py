@@ -6,6 +6,7 @@ import pytest
 from dots_tui.play.online.stakes import FULL_GAME_LINES
 from dots_tui.play.online.terms import parse_terms
 from dots_tui.play.online.wording import marked_names, stakes
+from dots_tui.text.listings import leaders_reply
 from tests.server.online.games import ending, meet, quick_play
 from tests.support.play import play_out, until
 
@@ -111,7 +112,8 @@ async def test_fresh_keys_establish_nobody_even_on_an_empty_server(ada, fresh, d
             await beat(ada, puppet)
         if deleting:
             await puppet.account.delete()
-    assert str(await rating(ada)) == "1700?"
+    first_row = leaders_reply(await ada.online.leaders()).render(as_json=False).splitlines()[1]
+    assert first_row.split()[:3] == ["-", "Ada", "1700?"]
 
 
 async def test_honest_players_are_established_in_ten_games_and_a_farm_beside_them_is_not(cluster, fresh):
@@ -136,6 +138,20 @@ async def test_honest_players_are_established_in_ten_games_and_a_farm_beside_the
     cluster.clock.advance(7 * 86_400)
     await beat(farm[1], farm[2])
     assert not (await rating(farm[1])).provisional
+
+
+async def test_keys_that_establish_each_other_lift_nobody_far_until_they_are_a_week_old(cluster, ada, fresh):
+    ring = [await fresh() for _ in range(3)]
+    await all_play_all([ada, *ring], 4)
+    puppet = await fresh()
+    for rival in ring * 4:
+        await beat(puppet, rival)
+    for _ in range(4):
+        await beat(ada, puppet)
+    assert str(await rating(ada)) == "1700"
+    cluster.clock.advance(7 * 86_400)
+    await beat(ada, puppet)
+    assert (await rating(ada)).points > 1700
 
 
 async def test_linking_to_a_fresh_profile_keeps_the_rating(process, ada, bo, fresh):
