@@ -104,7 +104,7 @@ class AccountScreen(NamePage):
             self._rows.show([self._profile_row(profile) for profile in self._profiles])
         else:
             self._about.show(
-                "Each of these signs in as you." + " Pick one to remove it." * (len(self._keys) > 1)
+                "A linked key signs in as you." + " Pick one to remove it." * (len(self._keys) > 1)
             )
             self._rows.show([self._key_row(key) for key in self._keys])
 
