@@ -20,7 +20,7 @@ MALFORMED_URL = (
 
 
 def without_passwords(text: str) -> str:
-    text = re.sub(r"(?<=password=)(?!\*\*\*)[^&]*", "***", text)
+    text = re.sub(r"((?:password|[?&]\w*%[\w%]*)=)(?!\*\*\*)[^&]*", r"\1***", text)  # A name may be encoded.
     return re.sub(r"(:/+[^:/\s]*):(?!\*\*\*@).*@", r"\1:***@", text)
 
 

@@ -28,6 +28,8 @@ def preload() -> None:
     name_keys(clean_name("José"))
     gc.collect()
     gc.freeze()
+    # A query gives up the interpreter a dozen times, and would wait 5 ms for it each time while screens paint.
+    sys.setswitchinterval(0.0003)
 
 
 async def collect_garbage_rarely(count_apps: Callable[[], int], check_seconds: float = 0.5) -> None:
@@ -37,7 +39,7 @@ async def collect_garbage_rarely(count_apps: Callable[[], int], check_seconds: f
     The little that this misses waits for a quiet moment, or until there is too much of it.
     """
     thresholds = gc.get_threshold()
-    gc.set_threshold(10_000, 2, NEVER)
+    gc.set_threshold(5000, 1, NEVER)
     try:
         blocks_then, apps_then = sys.getallocatedblocks(), count_apps()
         while True:

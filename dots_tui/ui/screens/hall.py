@@ -28,7 +28,7 @@ _ROWS_AROUND = 6
 
 @dataclass(frozen=True)
 class Entry:
-    rank: int
+    rank: int | None
     player_id: int
     name: str
     score: int
@@ -78,7 +78,7 @@ class HallScreen(TabbedPage):
                 tab,
                 [
                     Entry(
-                        one.rank,
+                        one.place,
                         one.player_id,
                         one.name,
                         rating.points,
@@ -132,10 +132,10 @@ class HallScreen(TabbedPage):
             else "Win a Streak match and choose Save score."
         )
         self._empty.show("" if entries else [("Nobody is here yet.\n", "$bright bold"), (how, "$muted")])
-        self._podium.best = [(entry.name, entry.score) for entry in entries[:3] if not entry.bot]
+        self._podium.best = [(entry.name, entry.score) for entry in entries[:3] if entry.rank and not entry.bot]
         note = "Games" if ratings else "Date"
         columns = [
-            Column("#", len(str(max((entry.rank for entry in entries), default=0))), "right"),
+            Column("#", len(str(max((entry.rank or 0 for entry in entries), default=0))), "right"),
             Column("Name"),
             Column("Rating" if ratings else "Streak", 6, "right"),
             Column("", _BAR, shown=range(66, 1000)),
@@ -151,11 +151,11 @@ class HallScreen(TabbedPage):
     def _cells(self, entry: Entry, best: int) -> list[Text]:
         mine, medal = (
             entry.player_id == self.services.account.profile.id,
-            None if entry.bot else MEDALS.get(entry.rank),
+            None if entry.bot else MEDALS.get(entry.rank or 0),
         )
         name = (entry.name, "$blue bold" if mine else "$bright" if medal else "")
         return [
-            [(str(entry.rank), f"{medal} bold" if medal else "$muted")],
+            [(str(entry.rank or "-"), f"{medal} bold" if medal else "$muted")],
             [name, (" bot" * entry.bot, "$muted")],
             [(entry.shown, f"{medal} bold" if medal else "")],
             [("━" * max(1, round(_BAR * entry.score / best)), "$blue" if mine else medal or "$dim")],
@@ -170,7 +170,7 @@ class HallScreen(TabbedPage):
         if mine is None or len(entries) <= room:
             return ""
         return [
-            (f"  {mine.rank} ", "$muted"),
+            (f"  {mine.rank or '-'} ", "$muted"),
             (mine.name, "$blue bold"),
             f"  {mine.shown}",
             ("  you", "$muted"),
