@@ -16,6 +16,7 @@ REVIEWED_IN_ALL = 100_000
 # An address's limits are multiples of its connections a minute, so one option makes room for a whole school.
 PROFILES_PER_CONNECTION = 10
 GAMES_PER_CONNECTION = 100
+SEAT_REQUESTS_PER_HOUR = 3
 
 
 class DailyQuota(Quota):
@@ -63,6 +64,7 @@ class DailyQuota(Quota):
 class ChallengeLimit:
     def __init__(self, per_minute: int) -> None:
         self._rate = PerMinute(per_minute)
+        self._seat_requests = PerMinute(SEAT_REQUESTS_PER_HOUR, minutes=60)
 
     @contextmanager
     def counting(self, *who: object) -> Iterator[None]:
@@ -71,3 +73,10 @@ class ChallengeLimit:
             raise Refused("rate-limited", "That is too many challenges. Wait a minute.")
         yield
         self._rate.take(who)
+
+    def ask_for_seat(self, game_id: int, absent_id: int, invited: bool) -> None:
+        """By seat, since new guests cost nothing. Strangers cannot use up the share of those who know the room."""
+        if not self._seat_requests.take((game_id, absent_id, invited)):
+            raise Refused(
+                "rate-limited", "That seat has been asked for too often. Only its code gets it now."
+            )

@@ -32,15 +32,15 @@ class TokenBucket:
 
 
 class PerMinute:
-    """So many events for each key in any sixty seconds."""
+    """So many events for each key in any minute, or in any so many `minutes`."""
 
-    def __init__(self, most: int) -> None:
-        self.most = most
+    def __init__(self, most: int, minutes: int = 1) -> None:
+        self.most, self._seconds = most, 60 * minutes
         self._events: deque[tuple[float, Hashable]] = deque()
         self._counts: Counter[Hashable] = Counter()
 
     def has_room(self, key: Hashable) -> bool:
-        while self._events and self._events[0][0] <= time.monotonic() - 60:
+        while self._events and self._events[0][0] <= time.monotonic() - self._seconds:
             _, old = self._events.popleft()
             self._counts[old] -= 1
             if not self._counts[old]:
