@@ -99,8 +99,9 @@ class Page(Surface[None], inherit_css=False):
             self._update_top_row()
 
     def set_trouble(self, trouble: Refused | None) -> None:
-        self._trouble = trouble
-        self.update_view()
+        if trouble is not self._trouble:
+            self._trouble = trouble
+            self.update_view()
 
     @property
     def in_sight(self) -> bool:
