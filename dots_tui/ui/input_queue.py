@@ -114,8 +114,12 @@ class InputQueue:
 
     def _has_messages(self, path: list[DOMNode]) -> bool:
         app = self._app
-        nodes = (app, *app.screen_stack, app.screen.focused or app, *path)
-        return not app.screen.is_mounted or any(node.message_queue_size and node.is_running for node in nodes)
+        # The event's own path comes first, because it is short and usually enough.
+        return (
+            not app.screen.is_mounted
+            or any(map(_has_message, (app, *app.screen_stack, *path)))
+            or any(map(_has_message, app.screen.walk_children()))
+        )
 
     async def _meant(self, event: events.Event) -> events.Event | None:
         """The event as Textual should have it, unless it was a slip."""
@@ -166,3 +170,7 @@ class InputQueue:
             return False
         self._last = stroke
         return True
+
+
+def _has_message(node: DOMNode) -> bool:
+    return node.message_queue_size > 0 and node.is_running
