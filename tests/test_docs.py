@@ -66,7 +66,7 @@ def test_every_text_command_is_listed():
 
 def test_every_error_code_of_play_is_listed():
     folders = ["dots_tui/rules", "dots_tui/play", "dots_tui/text", "server/dots_server/online"]
-    source = "".join(path.read_text("utf-8") for folder in folders for path in (ROOT / folder).glob("*.py"))
+    source = "".join(path.read_text("utf-8") for folder in folders for path in (ROOT / folder).rglob("*.py"))
     codes = set(re.findall(r'(?:Refused|Unavailable)\(\s*"([a-z-]+)"', source))
     codes.remove("bad-file")  # Only `dots review` reads a file.
     assert codes and codes <= set(re.findall(r"`([a-z-]+)`", TEXT_MODE))

@@ -16,7 +16,8 @@ CROWD = 30
 class Hall:
     """Players who keep playing, spread evenly over the servers."""
 
-    def __init__(self, *servers):
+    def __init__(self, *servers, arrows=1):
+        self._arrows = arrows
         self._servers, self._random = servers, Random(1)
         self._players, self._tasks, self._timings = [], [], []
         self._admitted = 0
@@ -36,7 +37,7 @@ class Hall:
             player = await Player.join(server, CLASSIC)
         self._players.append(player)
         self._tasks.append(
-            asyncio.create_task(player.play(self._random, self._timings, 3 if in_streak else 5))
+            asyncio.create_task(player.play(self._random, self._timings, 3 if in_streak else 5, self._arrows))
         )
 
     async def turn_over(self, count, gap_seconds):
@@ -90,13 +91,13 @@ async def stock_p99(seconds):
 async def main(options):
     baseline = await stock_p99(options.seconds)
     async with release_server() as server:
-        hall = Hall(server)
-        await hall.fill(options.players[0])
+        hall = Hall(server, arrows=options.arrows)
+        await hall.fill(options.release_players)
         await hall.report("The release", asyncio.sleep(options.seconds), baseline)
         hall.close()
 
     async with dots_server() as server:
-        hall = Hall(server)
+        hall = Hall(server, arrows=options.arrows)
         for count in options.players:
             await hall.fill(count)
             await hall.report("One process", asyncio.sleep(options.seconds), baseline)
@@ -106,7 +107,10 @@ async def main(options):
     if options.postgres:
         async with AsyncExitStack() as stack:
             url = stack.enter_context(Postgres()).new_database()
-            hall = Hall(*[await stack.enter_async_context(dots_server(database=url)) for _ in range(2)])
+            hall = Hall(
+                *[await stack.enter_async_context(dots_server(database=url)) for _ in range(2)],
+                arrows=options.arrows,
+            )
             await hall.fill(options.postgres)
             await hall.report("Two processes on PostgreSQL", asyncio.sleep(options.seconds), baseline)
             hall.close()
@@ -114,7 +118,11 @@ async def main(options):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--players", type=int, nargs="+", default=[100, 150], help="steps, in rising order")
-    parser.add_argument("--postgres", type=int, default=150, help="players on two processes; 0 leaves it out")
+    parser.add_argument(
+        "--players", type=int, nargs="+", default=[40, 70, 100], help="steps, in rising order"
+    )
+    parser.add_argument("--postgres", type=int, default=0, help="players on two processes; 0 leaves it out")
+    parser.add_argument("--release-players", type=int, default=100)
+    parser.add_argument("--arrows", type=int, default=1, help="arrow keys before each Enter")
     parser.add_argument("--seconds", type=int, default=90, help="for each step")
     run(main(parser.parse_args()))

@@ -66,9 +66,9 @@ class Player(Terminal):
         waited = await pressing
         return repaint if (repaint := waited - 1000 * SILENCE_SECONDS) < PROMPT_MS else waited
 
-    async def play(self, random, timings, columns):
+    async def play(self, random, timings, columns, arrows):
         """Sweeps the board, trying each slot, and begins a new game whenever the result card appears."""
-        for key in itertools.cycle([RIGHT, ENTER] * (columns + 1) + [DOWN]):
+        for key in itertools.cycle([*[RIGHT] * arrows, ENTER] * (columns + 1) + [DOWN]):
             await asyncio.sleep(random.uniform(0.5, 1.5))
             over, self._on_card = self._on_card, False
             Player.games += over
