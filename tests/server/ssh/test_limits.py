@@ -117,7 +117,7 @@ async def test_unread_output_is_bounded(window):
         process = await connection.create_process(window=window)
         connection._transport.pause_reading()
         process.stdin.write("go")
-        await until(lambda: not listener._connections)
+        await until(lambda: not listener.places._occupants)
         assert 400_000 < max(peaks) < (512 + 64) * 1024
 
 
