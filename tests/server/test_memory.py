@@ -3,10 +3,10 @@ import gc
 import weakref
 
 import pytest
-from dots_server.ssh.session import ServedApp
 
 from dots_server import memory
 from dots_server.session import textual_internals
+from dots_server.session.session import ServedApp
 from dots_tui.ui.board.slot import Slot
 from tests.support.clients import Terminal
 from tests.support.server import until
