@@ -95,6 +95,7 @@ async def test_logs_and_metrics_tell_of_sessions_but_not_of_what_was_typed(tmp_p
             await TextClient.open(server.port),
             await Terminal.open(server.port, "room hideout"),
         )
+        await terminal.tap_on("Skip")
         await terminal.sees("hideout")
         await client.ask("room hideout", type="state")
         link = await client.ask("link", type="link")
