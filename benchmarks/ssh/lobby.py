@@ -8,6 +8,7 @@ from benchmarks.ssh.bench import dots_server, run
 from benchmarks.ssh.players import Player
 from benchmarks.ssh.tables import Table
 from dots_server.online.participant import LOBBY_REFRESH_SECONDS
+from tests.support.clients import ESCAPE
 
 MOVES_A_GAME = 45
 
@@ -15,7 +16,8 @@ MOVES_A_GAME = 45
 async def measure(people, games):
     async def enter_lobby():
         player = await Player.join(server, shown=b"Online")
-        await player.press("o", player.expect(b"Quick"))
+        await player.press("o", player.expect(b"Skip"))  # It asks for a name first.
+        await player.press(ESCAPE)
         return player
 
     async with dots_server() as server:

@@ -147,7 +147,7 @@ async def test_lines_boxes_and_wins_are_animated_unless_the_pace_is_instant(serv
         await user.until(lambda: not user.page.board.animating)
         if pace:
             await user.until(lambda: "╔" in "".join(user.terminal.written), "the card flash for a new best")
-        await user.painted()
+        await user.until(lambda: not user.card._flashes and not user.shows("╔"))
         assert bool(re.search("[░▒╔]", "".join(user.terminal.written))) == bool(pace)
         assert not re.search("[░▒]", user.text)
 

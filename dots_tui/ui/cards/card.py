@@ -40,6 +40,10 @@ class Card(Surface[None], ModalScreen[None], inherit_css=False):
         self.closing = False
         self._frame, self._error = Frame(heading), Words(id="error")
 
+    def size_classes(self) -> dict[str, bool]:
+        width, height = self.app.size
+        return super().size_classes() | {"-tiny": width < 40 or height < 20}
+
     def compose(self) -> ComposeResult:
         with self._frame:
             yield from self.compose_body()

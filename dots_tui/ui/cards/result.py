@@ -94,10 +94,13 @@ class ResultCard(Card):
 
     def on_mount(self) -> None:
         self.screen_layout_refresh_signal.subscribe(self, self._tell_height)
+        self._flash()
+
+    def _flash(self) -> None:
+        self._frame.set_class(self._flashes % 2 == 1, "-flash")
         if self._flashes:
-            self.set_interval(
-                _FLASH_SECONDS, lambda: self._frame.toggle_class("-flash"), repeat=self._flashes - 1
-            )
+            self._flashes -= 1
+            self.set_timer(_FLASH_SECONDS, self._flash)
 
     def _tell_height(self, _: object) -> None:
         if not self.has_class("-beside"):
