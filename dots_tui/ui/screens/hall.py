@@ -132,7 +132,9 @@ class HallScreen(TabbedPage):
             else "Win a Streak match and choose Save score."
         )
         self._empty.show("" if entries else [("Nobody is here yet.\n", "$bright bold"), (how, "$muted")])
-        self._podium.best = [(entry.name, entry.score) for entry in entries[:3] if entry.rank and not entry.bot]
+        self._podium.best = [
+            (entry.name, entry.score) for entry in entries[:3] if entry.rank and not entry.bot
+        ]
         note = "Games" if ratings else "Date"
         columns = [
             Column("#", len(str(max((entry.rank or 0 for entry in entries), default=0))), "right"),
