@@ -78,6 +78,10 @@ class _Compositor(Compositor):
     This asks only the frontmost widget for each piece that is to be sent.
     """
 
+    def update_widgets(self, widgets: set[Widget]) -> None:
+        """For a hidden one, Textual would move everything to its next place unseen, and never repaint it."""
+        super().update_widgets(widgets & self.visible_widgets.keys())
+
     def render_partial_update(self) -> ChopsUpdate | None:
         self._spans = [*self._regions_to_spans(self._dirty_regions)]
         return super().render_partial_update()
@@ -99,8 +103,10 @@ class _Compositor(Compositor):
             for y in missing.keys() & shown.line_range:
                 for start, end in [one for one in missing[y] if left <= one[0] and one[1] <= right]:
                     lines = lines or widget.render_lines(shown.translate(-region.offset))
-                    chops[y][start] = lines[y - shown.y].crop(start - left, end - left)
-                    missing[y].remove((start, end))
+                    # A widget that has shrunk fills less than its place until the next layout.
+                    if y - shown.y < len(lines) and end - left <= lines[y - shown.y].cell_length:
+                        chops[y][start] = lines[y - shown.y].crop(start - left, end - left)
+                        missing[y].remove((start, end))
         return chops
 
 
@@ -128,7 +134,7 @@ class FrugalScreen(Screen[T]):
     def render_lines(self, crop: Region) -> list[Strip]:
         """A clear modal screen shows the lines of the screen behind it, which Textual would rebuild through Rich."""
         behind = self.app._background_screens if self.is_active and not self.styles.background.a else []
-        if len(behind) != 1 or behind[0].size != self.size:
+        if len(behind) != 1 or behind[0]._compositor.size != self._compositor.size:
             return super().render_lines(crop)
         lines = behind[0]._compositor.render_strips()
         return [line.crop(crop.x, crop.right) for line in lines[crop.y : crop.bottom]]

@@ -98,12 +98,17 @@ class _PlanLayout(Layout):
 class Stage(Widget, inherit_css=False):
     """Its four children stand where its plan says, in the plan's order."""
 
-    plan: reactive[Plan] = reactive(None, layout=True, init=False)  # type: ignore[arg-type]
+    plan: reactive[Plan] = reactive(None, repaint=False, init=False)  # type: ignore[arg-type]
     _LAYOUT = _PlanLayout()
 
     def __init__(self, plan: Plan, *children: Widget) -> None:
         super().__init__(*children)
         self.set_reactive(Stage.plan, plan)
+
+    def watch_plan(self) -> None:
+        """Textual keeps a widget's arrangement until one of its children asks for another."""
+        for child in self.children[:1]:
+            child.refresh(repaint=False, layout=True)
 
     @property
     def layout(self) -> Layout:

@@ -40,6 +40,7 @@ class Page(Surface[None], inherit_css=False):
     def __init__(self) -> None:
         super().__init__()
         self._title, self._banner = Words(id="title"), Words(id="banner")
+        self._banner.display = False
         self._notice: Text = ""
         self._trouble: Refused | None = None
         self._too_small: Vertical | None = None
@@ -174,6 +175,7 @@ class Page(Surface[None], inherit_css=False):
 
     def _update_top_row(self) -> None:
         below = self.is_active and width_of(self._notice) > self._title.size.width
+        self._banner.display = below  # Merely emptied, it can keep its height and hide the last row.
         self._banner.show(self._notice if below else "")
         self._title.show(self._notice if self._notice and not below else self._top_row())
 

@@ -77,7 +77,7 @@ class ActionButton(FlatButton):
         self.owner.bindings_updated_signal.subscribe(self, self._heard, immediate=True)
 
     def _heard(self, _: object) -> None:
-        if self.screen is not self.owner or not self.owner.buttons_covered:
+        if self.screen is not self.owner or self._narrow is not None or not self.owner.buttons_covered:
             self._follow_owner()
 
     def _follow_owner(self) -> None:
@@ -142,6 +142,11 @@ class ButtonRow(Widget, inherit_css=False):
     @property
     def layout(self) -> Layout:
         return self.styles.layout or self._FLOW
+
+    @property
+    def is_container(self) -> bool:
+        """Even without buttons, or Textual would show its name."""
+        return True
 
     def rows(self, width: int) -> list[list[FlatButton]]:
         rows: list[list[FlatButton]] = []

@@ -108,15 +108,17 @@ class _Pair(KeepsLines):
 
 class PlayersRow(_Pair):
     middle: reactive[tuple[Span, ...]] = reactive(())
-    """What stands between the two, if anything."""
+    """What stands between the two, if anything. Where the scores need the room, only its first span."""
 
     def shown(self) -> Hashable:
         return self.players, self.middle
 
     def render_pair(self, first: Player, second: Player) -> Content:
-        half = (self.size.width - width_of(self.middle)) // 2
+        room = self.size.width - 2 * max(width_of(self._end(player, 0)) for player in (first, second))
+        middle = self.middle if width_of(self.middle) <= room else self.middle[:1]
+        half = (self.size.width - width_of(middle)) // 2
         left, right = (self._end(player, half) for player in (first, second))
-        return spread(left, "", half) + spread(self.middle, right[::-1], self.size.width - half)
+        return spread(left, "", half) + spread(middle, right[::-1], self.size.width - half)
 
     def _end(self, player: Player, width: int) -> list[Span]:
         end = [badge(f"{player.letter} {player.boxes}", player.side)]
