@@ -1,6 +1,7 @@
 import asyncio
 import gc
 import weakref
+from typing import ClassVar
 
 import pytest
 
@@ -114,3 +115,15 @@ async def test_a_finished_app_is_freed(visit):
         while finished():
             await asyncio.sleep(0.05)
             gc.collect()
+
+
+async def test_a_live_edit_of_a_stylesheet_shows(services, tmp_path):
+    (sheet := tmp_path / "edited.tcss").write_text("")
+
+    class Edited(DotsApp):
+        CSS_PATH: ClassVar = [*DotsApp.CSS_PATH, sheet]
+
+    async with playing(services, Destination("classic"), kind=Edited) as user:
+        sheet.write_text("#status { text-align: left; }")
+        await user.app._on_css_change()
+        await user.until(lambda: user.rows[-1].index("Red 0") < 8)

@@ -26,6 +26,7 @@ class KeepsLines(Widget, inherit_css=False):
             self.outer_size,
             self.screen.classes,
             self.app.theme,
+            self.app.stylesheet,  # A live edit replaces it.
             host_of(self).ascii_only,
         )
         if (lines := self._kept.get(key)) is None:
