@@ -295,3 +295,14 @@ async def test_a_streak_run_can_be_watched_from_match_to_match(ada, bo, engine):
 async def test_watching_no_game_says_so(ada):
     async with playing(ada, replace(ROOM, screen="watch", game_id=999)) as user:
         await user.sees("There is no game 999")
+
+
+@pytest.mark.parametrize(("key", "question"), [("x", "Resign?"), ("escape", "Leave the board?")])
+async def test_a_question_about_the_game_gives_way_to_its_result(ada, bo, key, question):
+    async with playing(ada, ROOM) as user:
+        seat = await meet(user, bo)
+        await user.press(key)
+        assert user.shows(question)
+        await seat.resign()
+        await user.sees("Rematch")
+        assert not user.shows(question)

@@ -53,6 +53,7 @@ class LiveScreen(StoredGameScreen):
         self.game_id = game_id
         self.empty_seat, self._way_back = EmptySeat(self, invited), WayBack(id="way-back", classes="below")
         self._now = time.time()
+        self._question: Question | None = None
         self._stakes: dict[int, str] = {}
         """Of the rematches that were offered."""
 
@@ -122,7 +123,7 @@ class LiveScreen(StoredGameScreen):
 
         if self.state.sides and not self.state.record.over:
             text = "The game goes on, and so does your clock. Online brings you back."
-            self.app.push_screen(Question("Leave the board?", text, "Yes, leave", leave))
+            self._ask(Question("Leave the board?", text, "Yes, leave", leave))
             return
         if self._offered_rematch() or self.empty_seat.asking:
             await self.services.need_online().withdraw()
@@ -131,7 +132,15 @@ class LiveScreen(StoredGameScreen):
     def action_resign(self) -> None:
         void = "One of you has drawn no line, so the game will be void."
         text = "Your opponent will win this game." if self.state.record.counts else void
-        self.app.push_screen(Question("Resign?", text, "Yes, resign", self.seat.resign))
+        self._ask(Question("Resign?", text, "Yes, resign", self.seat.resign))
+
+    def _ask(self, question: Question) -> None:
+        self._question = question
+        self.app.push_screen(question)
+
+    def changed(self) -> None:
+        if self._question and self.state.record.over:  # It was about a game in progress.
+            self._question.close()
 
     @refusable
     async def action_claim(self) -> None:
