@@ -168,7 +168,7 @@ async def test_the_rules_lead_to_the_lessons(services):
         assert user.shows("Learn on the board.")
 
 
-@pytest.mark.parametrize("keys", [("a", "y"), ("a", "g", "y"), ("o", "r", "enter", "y")])
+@pytest.mark.parametrize("keys", [("a", "y"), ("a", "g", "y"), ("o", "escape", "r", "enter", "y")])
 async def test_codes_and_invitations_can_be_copied(visit, keys):
     async with playing(await visit()) as user:
         await user.press(*keys)
