@@ -127,6 +127,9 @@ class FrugalScreen(Screen[T]):
 
     def _compositor_refresh(self) -> None:
         if not self._resuming:
+            behind = self.app._background_screens
+            for card in behind[1:] if self in behind else ():  # Each keeps a picture of what it covers.
+                card._set_dirty()
             repaint_required = self._repaint_required
             super()._compositor_refresh()
             self._repaint_required = repaint_required  # Else, behind a card, any change repaints everything.

@@ -109,3 +109,14 @@ async def test_two_windows_show_one_run(connect):
         await two.sees("Your turn")
         await one.sees("Your turn")
         assert one.rows[1:] == two.rows[1:]
+
+
+async def test_the_board_behind_two_cards_follows_another_window(connect, engine):
+    async with playing(await connect("k"), STREAK, (40, 20)) as user:
+        elsewhere = await (await connect("k")).streak()
+        await win_match(elsewhere, engine)
+        await user.sees("Save score")
+        await user.press("s")
+        await elsewhere.start()
+        await user.sees("P=You 0")
+        elsewhere.close()
