@@ -50,6 +50,14 @@ class Table(DataTable[RichText], inherit_css=False):
         if self.size.width != self._filled_for:
             self._fill()
 
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(
+            self, lambda _: self._fill()
+        )  # Its cells hold colours, not names.
+
+    def on_unmount(self) -> None:
+        self.app.theme_changed_signal.unsubscribe(self)
+
     def _fill(self) -> None:
         self._filled_for = width = self.size.width
         at, scrolled = self._keys[self.cursor_row] if self._keys and self.cursor_row else None, self.scroll_y

@@ -17,6 +17,6 @@ class TopBar(Widget, inherit_css=False):
             ActionButton(page, "back", narrow="", classes="-bare way-out"),
             title,
             *extras,
-            ActionButton(page, "app.help", narrow="", classes="-bare"),
+            ActionButton(page, "app.help", narrow="", classes="-bare way-out"),
             ActionButton(page, "app.quit", classes="-bare way-out"),
         )
