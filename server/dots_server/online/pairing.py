@@ -55,13 +55,15 @@ class Pairing:
         self._check_free()
         self._take_or_make(self._tx.offers.quick_match(terms), self._new_offer("quick", terms))
 
-    def room(self, code: str, terms: Terms) -> int | None:
+    def room(self, code: str, terms: Terms, take_over: bool = False) -> int | None:
+        """With `take_over`, the player's own offer in that room moves to this connection."""
         if game := self._tx.games.live_in_room(code):
             return game.id
         self._check_free()
-        return self._take_or_make(
-            self._tx.offers.in_room(code), replace(self._new_offer("room", terms), room=code)
-        )
+        found, mine = self._tx.offers.in_room(code), replace(self._new_offer("room", terms), room=code)
+        if take_over and found and found.player_id == self._me.id and not self._made_here(found):
+            return self._take_or_make(None, found)
+        return self._take_or_make(found, mine)
 
     def challenge(self, name: str, terms: Terms) -> None:
         self._check_free()
@@ -132,9 +134,12 @@ class Pairing:
         offers = self._tx.offers.concerning(self._me.id)
         return next((offer for offer in offers if (offer.player_id, offer.kind) == (player_id, kind)), None)
 
+    def _made_here(self, offer: Offer) -> bool:
+        return self._tx.offers.made_through(offer.id, self._connection_id)
+
     def _take_or_make(self, found: Offer | None, mine: Offer) -> int | None:
         """Asking again from the same connection only repeats the offer."""
-        if found and not self._tx.offers.made_through(found.id, self._connection_id):
+        if found and not self._made_here(found):
             return self._begin(found)
         if found is None or found.terms != mine.terms:
             self._tx.offers.add(mine, self._connection_id)

@@ -128,7 +128,9 @@ class Participant:
         await self._pair(lambda pairing: pairing.seek(terms))
 
     async def room(self, code: str, terms: Terms) -> int | None:
-        self._invited_to = await self._pair(lambda pairing: pairing.room(code, terms))
+        # A phone that wakes is back before the server has missed its old connection.
+        take_over = self._account.in_browser
+        self._invited_to = await self._pair(lambda pairing: pairing.room(code, terms, take_over))
         return self._invited_to
 
     async def game_in_room(self, code: str) -> int | None:

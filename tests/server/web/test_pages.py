@@ -75,6 +75,21 @@ async def test_a_rooms_terms_are_in_the_path_that_a_reload_opens(serve):
     assert await until(lambda: app.told.get("path")) == "/room/tea/3x3/5+3"
 
 
+async def test_a_browser_gets_its_room_back_from_a_connection_that_is_not_yet_missed(serve, sqlite_url):
+    port, visit = await serve()
+    phone = await visit()
+    asleep = await phone.socket("/room/tea/3x3/5+3")
+    await asleep.tap_on("Skip")
+    await asleep.sees("Waiting in room")
+    awake = await phone.socket("/room/tea")
+    await awake.sees("3×3 · 5+3")
+    await asleep.socket.close()
+    await until(lambda: len(contents(sqlite_url, but=())["presence"]) == 1)
+    async with await TextClient.open(port) as friend:
+        await friend.ask("room tea", type="state")
+        await until(lambda: awake.told.get("path") == "/watch/1")
+
+
 async def test_wrong_paths_are_told_so(serve):
     _, visit = await serve()
     reader = await visit()
