@@ -62,6 +62,7 @@ class Visitor:
         async with self.http.post(
             self.url + path, headers=headers, allow_redirects=False, **options
         ) as reply:
+            await reply.read()
             return reply
 
     async def socket(self, path="/", origin=None, **options):

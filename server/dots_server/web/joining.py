@@ -1,8 +1,8 @@
-"""Signing in with a resume code or a link code. Only the POST changes anything."""
+"""Signing in with a resume code or a link code. Only the POST that confirms it changes anything."""
 
 from dataclasses import dataclass
 from functools import partial
-from urllib.parse import parse_qs, quote
+from urllib.parse import parse_qs
 
 from aiohttp import web
 
@@ -42,21 +42,28 @@ async def ask_for_code(request: web.Request) -> web.Response:
 
 
 async def take_code(request: web.Request) -> web.Response:
-    typed = parse_qs((await request.read()).decode(errors="replace")).get("code", [""])[0]
-    code = quote(tidy_code(typed[:MAX_CODE]), safe="", errors="replace")
-    return web.Response(status=303, headers={"Location": f"/join/{code}".rstrip("/")})
+    """A typed code stays out of the address, or a shared computer's history would keep it."""
+    form = parse_qs((await request.read()).decode(errors="replace"))
+    code = tidy_code(form.get("code", [""])[0][:MAX_CODE])
+    return await (_sign_in(request, code) if "confirmed" in form else _ask(request, code))
 
 
 async def ask(request: web.Request) -> web.Response:
-    site, code = request.app[SITE], request.match_info["code"][:MAX_CODE]
-    return site.renderer.page(
-        "join.html", choice=await site.read(partial(_choice, site, request[VISIT], code))
-    )
+    return await _ask(request, request.match_info["code"][:MAX_CODE])
 
 
 async def sign_in(request: web.Request) -> web.Response:
-    site, visit, code = request.app[SITE], request[VISIT], request.match_info["code"][:MAX_CODE]
-    cookie = new_cookie()
+    return await _sign_in(request, request.match_info["code"][:MAX_CODE])
+
+
+async def _ask(request: web.Request, code: str) -> web.Response:
+    site = request.app[SITE]
+    choice = await site.read(partial(_choice, site, request[VISIT], code))
+    return site.renderer.page("join.html", choice=choice, typed=code if request.method == "POST" else "")
+
+
+async def _sign_in(request: web.Request, code: str) -> web.Response:
+    site, visit, cookie = request.app[SITE], request[VISIT], new_cookie()
 
     def work(tx: Transaction) -> None:
         _choice(site, visit, code, tx)

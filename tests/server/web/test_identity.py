@@ -123,9 +123,24 @@ async def test_signing_out_ends_the_cookie_and_gives_a_way_back(serve):
         assert await tab.ended() == {"reason": "removed", "line": "You are signed out."}
     await (await shared.socket()).sees("guest-")
     assert shared.cookie != cookie
-    typed = await shared.post("/join", data={"code": f" {code} "})
-    await shared.post(typed.headers["Location"])
+    await shared.post(f"/join/{code}")
     await (await shared.socket()).sees("Ada")
+
+
+async def test_a_typed_code_is_confirmed_and_never_part_of_an_address(serve):
+    port, visit = await serve()
+    async with await TextClient.open(port) as guest:
+        code, name = guest.hello["resume"], guest.hello["name"]
+    shared = await visit()
+    asked = await shared.post("/join", data={"code": f" {code.upper()} "})
+    page = await asked.text()
+    assert asked.status == 200 and name in page and "action=" not in page and shared.cookie is None
+    form = dict(re.findall(r'type="hidden" name="(.*?)" value="(.*?)"', page))
+    assert (await shared.post("/join", "http://elsewhere.example", data=form)).status == 403
+    assert (await shared.post("/join", data=form)).headers["Location"] == "/"
+    await (await shared.socket()).sees(name)
+    for wrong in ("", "<b>"):
+        assert (await shared.post("/join", data=form | {"code": wrong})).status == 404
 
 
 async def test_a_banned_browser_is_thrown_out_and_kept_out(serve, sqlite_url):
