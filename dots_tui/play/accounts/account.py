@@ -8,7 +8,7 @@ from functools import partial
 from dots_tui.errors import Refused
 from dots_tui.play import topics
 from dots_tui.play.accounts import browsers, identity
-from dots_tui.play.accounts.profile import BROWSER, Key, Profile, Settings
+from dots_tui.play.accounts.profile import BROWSER, CODE, Key, Profile, Settings
 from dots_tui.play.backend import Backend
 from dots_tui.play.listeners import Listeners, Stop
 from dots_tui.play.ports import Transaction
@@ -22,6 +22,10 @@ def _read_profile(player_id: int, tx: Transaction) -> tuple[Profile | str, list[
     if profile is None and tx.players.replaced(player_id):
         return "The host has restored the server from a backup. Connect again.", []
     return profile or "This profile has been deleted.", tx.players.keys(player_id)
+
+
+def _as_key(code: str) -> str:
+    return CODE + identity.code_hash(code)
 
 
 class Account:
@@ -38,6 +42,9 @@ class Account:
         """What they gave to `ssh`, unless it was a code."""
         self.profile = preview or Profile(0, identity.FIRST_LOCAL_NAME)
         self.resume_code = None if local or key else identity.new_code(5)
+        self._code_key = _as_key(self.resume_code) if self.resume_code else None
+        """The code that this connection came by. It becomes a key when its guest becomes a full player."""
+        self._fingerprints: set[str] = set()
         self.changes: Listeners[Profile] = Listeners()
         """Hears every change of name or settings, and a change of `id` when this becomes another player."""
         self.endings: Listeners[str] = Listeners()
@@ -68,7 +75,7 @@ class Account:
             self.user_name = user_name
             return
         profile = await self._backend.store.write(lambda tx: identity.sign_in_with_code(tx, user_name))
-        self.key, self.resume_code = None, identity.tidy_code(user_name)
+        self.key, self.resume_code, self._code_key = None, identity.tidy_code(user_name), _as_key(user_name)
         async with self._switch():
             await self._follow(profile.id)
 
@@ -112,6 +119,7 @@ class Account:
         player_id = await self.sign_in()
         await self._become(lambda tx: identity.resume_guest(tx, player_id, code))
         self.resume_code = identity.tidy_code(code) if self.profile.guest else None
+        self._code_key = _as_key(code)
 
     async def keys(self) -> list[Key]:
         self._only(local=False)
@@ -124,9 +132,9 @@ class Account:
             mine = [key.fingerprint for key in tx.players.keys(player_id)]
             if fingerprint not in mine:
                 raise Refused("no-such-key", "Your profile has no such key.")
-            if fingerprint == self.key:
+            if fingerprint in (self.key, self._code_key):
                 raise Refused("key-in-use", "You are connected with that key. Remove it from another one.")
-            if len(mine) == 1:
+            if browsers.is_only_way_in(tx, player_id):
                 raise Refused(
                     "key-in-use", "That is your only key. Without it, nobody could open this profile."
                 )
@@ -208,14 +216,17 @@ class Account:
 
     def _heard(self, stored: tuple[Profile | str, list[Key]]) -> None:
         profile, keys = stored
+        before, self._fingerprints = self._fingerprints, {key.fingerprint for key in keys}
         if isinstance(profile, str):
             self._ending = profile
         elif profile.banned:
             self._ending = "You are banned from this server."
-        elif self.key and all(key.fingerprint != self.key for key in keys):
+        elif self.key and self.key not in self._fingerprints:
             self._ending = (
                 "You are signed out." if self.in_browser else "This key has been removed from its profile."
             )
+        elif profile.id == self.profile.id and self._code_key in before - self._fingerprints:
+            self._ending = "This code has been removed from its profile."
         else:
             self._ending, self.profile = None, profile
             self.resume_code = self.resume_code if profile.guest else None

@@ -143,6 +143,32 @@ async def test_a_typed_code_is_confirmed_and_never_part_of_an_address(serve):
         assert (await shared.post("/join", data=form | {"code": wrong})).status == 404
 
 
+async def test_a_guest_with_a_code_can_end_their_only_browser(connect):
+    guest, browser = await connect(), await connect(fingerprint_of("a"))
+    await browser.account.link(await guest.account.link_code())
+    await guest.account.remove_key(fingerprint_of("a"))
+    assert await guest.account.keys() == []
+
+
+async def test_removing_a_code_ends_whoever_came_by_it(connect):
+    first, browser = await connect(), await connect(fingerprint_of("a"))
+    code, by_name, by_resume, other = first.account.resume_code, *[await connect() for _ in range(3)]
+    await browser.account.link(await first.account.link_code())
+    await browser.account.rename("Ada")
+    await by_name.account.arrive_as(code)
+    for one in (by_resume, other):
+        await one.account.resume(code)
+    ended = []
+    for one in (first, by_name, by_resume, other, browser):
+        one.account.endings.add(lambda _, one=one: ended.append(one))
+    await other.account.resume((await connect()).account.resume_code)
+    (as_key,) = {key.fingerprint for key in await browser.account.keys()} - {fingerprint_of("a")}
+    with refused("key-in-use"):
+        await by_resume.account.remove_key(as_key)
+    await browser.account.remove_key(as_key)
+    assert set(map(id, ended)) == set(map(id, (first, by_name, by_resume)))
+
+
 async def test_a_banned_browser_is_thrown_out_and_kept_out(serve, sqlite_url):
     _, visit = await serve()
     ada = await visit()
