@@ -252,3 +252,14 @@ async def test_https_behind_haproxy_outlives_a_process(tmp_path, postgres, brows
             assert (await lines_drawn(again, 2))["lines"] == ["b1", "d1"]
         log = cluster.log.read_text()
         assert " 200 " in log and "hidden-room" not in log
+
+
+async def test_a_typed_code_signs_in_without_entering_the_history(server, browser):
+    async with await TextClient.open(server.port) as guest:
+        code, name = guest.hello["resume"], guest.hello["name"]
+    tab = await Tab.open(browser, f"{server.url}/join", DESKTOP)
+    await tab.page.get_by_label("Resume code or link code").fill(code)
+    for button in ("Continue", "Sign in"):
+        await tab.page.get_by_role("button", name=button).click()
+    await tab.sees(name)
+    assert not any(code in request.url for request in tab.requests)
