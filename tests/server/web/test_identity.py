@@ -123,9 +123,50 @@ async def test_signing_out_ends_the_cookie_and_gives_a_way_back(serve):
         assert await tab.ended() == {"reason": "removed", "line": "You are signed out."}
     await (await shared.socket()).sees("guest-")
     assert shared.cookie != cookie
-    typed = await shared.post("/join", data={"code": f" {code} "})
-    await shared.post(typed.headers["Location"])
+    await shared.post(f"/join/{code}")
     await (await shared.socket()).sees("Ada")
+
+
+async def test_a_typed_code_is_confirmed_and_never_part_of_an_address(serve):
+    port, visit = await serve()
+    async with await TextClient.open(port) as guest:
+        code, name = guest.hello["resume"], guest.hello["name"]
+    shared = await visit()
+    asked = await shared.post("/join", data={"code": f" {code.upper()} "})
+    page = await asked.text()
+    assert asked.status == 200 and name in page and "action=" not in page and shared.cookie is None
+    form = dict(re.findall(r'type="hidden" name="(.*?)" value="(.*?)"', page))
+    assert (await shared.post("/join", "http://elsewhere.example", data=form)).status == 403
+    assert (await shared.post("/join", data=form)).headers["Location"] == "/"
+    await (await shared.socket()).sees(name)
+    for wrong in ("", "<b>"):
+        assert (await shared.post("/join", data=form | {"code": wrong})).status == 404
+
+
+async def test_a_guest_with_a_code_can_end_their_only_browser(connect):
+    guest, browser = await connect(), await connect(fingerprint_of("a"))
+    await browser.account.link(await guest.account.link_code())
+    await guest.account.remove_key(fingerprint_of("a"))
+    assert await guest.account.keys() == []
+
+
+async def test_removing_a_code_ends_whoever_came_by_it(connect):
+    first, browser = await connect(), await connect(fingerprint_of("a"))
+    code, by_name, by_resume, other = first.account.resume_code, *[await connect() for _ in range(3)]
+    await browser.account.link(await first.account.link_code())
+    await browser.account.rename("Ada")
+    await by_name.account.arrive_as(code)
+    for one in (by_resume, other):
+        await one.account.resume(code)
+    ended = []
+    for one in (first, by_name, by_resume, other, browser):
+        one.account.endings.add(lambda _, one=one: ended.append(one))
+    await other.account.resume((await connect()).account.resume_code)
+    (as_key,) = {key.fingerprint for key in await browser.account.keys()} - {fingerprint_of("a")}
+    with refused("key-in-use"):
+        await by_resume.account.remove_key(as_key)
+    await browser.account.remove_key(as_key)
+    assert set(map(id, ended)) == set(map(id, (first, by_name, by_resume)))
 
 
 async def test_a_banned_browser_is_thrown_out_and_kept_out(serve, sqlite_url):
