@@ -98,7 +98,10 @@ class Monkey:
 
 
 def shows_what_textual_has(user):
-    frame = user.app.screen._compositor.render_update(full=True, screen_stack=user.app._background_screens)
+    compositor = user.app.screen._compositor
+    unsent = set(compositor._dirty_regions)
+    frame = compositor.render_update(full=True, screen_stack=user.app._background_screens)
+    compositor._dirty_regions |= unsent  # Looking must not take them from the app.
     whole = pyte.Screen(*user.app.size)
     pyte.Stream(whole).feed(
         "\x1b[?7l" + user.app.adapt(frame.render_segments(user.app.console)).replace("\n", "\r\n")
