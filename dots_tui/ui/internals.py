@@ -142,6 +142,12 @@ class FrugalScreen(Screen[T]):
         lines = behind[0]._compositor.render_strips()
         return [line.crop(crop.x, crop.right) for line in lines[crop.y : crop.bottom]]
 
+    def _on_timer_update(self) -> None:
+        """Textual forgets the widgets that have changed if a part of the screen itself is also to be repainted."""
+        if self._repaint_required:
+            self._compositor.update_widgets(self._dirty_widgets)
+        super()._on_timer_update()
+
     def _screen_resized(self, size: Size) -> None:
         if size != self._compositor.size:
             super()._screen_resized(size)

@@ -52,8 +52,12 @@ async def test_too_much_garbage_is_freed_however_busy_the_server_is(apps, monkey
 async def test_closed_screens_and_finished_apps_are_freed_without_a_full_collection(port, apps, monkeypatch):
     monkeypatch.setattr(textual_internals, "GRACE_SECONDS", 0)
 
+    earlier = weakref.WeakSet(each for each in gc.get_objects() if type(each) in (Slot, ServedApp))
+
     def whole(kind):
-        return sum(type(each) is kind and "styles" in vars(each) for each in gc.get_objects())
+        return sum(
+            type(one) is kind and "styles" in vars(one) and one not in earlier for one in gc.get_objects()
+        )
 
     terminal = await Terminal.open(port, "classic --size 2x2 --vs friend")
     await terminal.sees("Red's turn")

@@ -5,7 +5,7 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.screen import ModalScreen
 from textual.widgets import Label
 
@@ -86,6 +86,16 @@ async def test_the_slots_are_what_draws_the_lines(services):
         await user.page.board.remove_children()
         await user.painted()
         assert user.cell("b1").data == " "
+
+
+async def test_a_line_shows_when_a_corner_of_the_screen_is_repainted_in_the_same_frame(services):
+    async with playing(services, FRIENDS) as user:
+        page, slot = user.page, user.page.board.slots[0]
+        slot.look = slot.look._replace(mover=1)
+        page._dirty_widgets.add(slot)
+        page.refresh(Region(0, 0, 1, 1))
+        page._on_timer_update()
+        assert user.cell("b1").data == "━"
 
 
 async def test_a_stock_modal_screen_works(services):
