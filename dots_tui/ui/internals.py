@@ -96,7 +96,7 @@ class _Compositor(Compositor):
                     one for one in pairwise(cuts[y]) if one[0] < end and one[1] > start
                 )
         for widget, (region, clip) in self.visible_widgets.items():
-            if not crop.overlaps(region):
+            if not crop.overlaps(region) or not widget.is_attached:  # It may have gone since the last layout.
                 continue
             shown, lines = region.intersection(clip), None
             left, right = shown.column_span
