@@ -5,11 +5,13 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from random import Random
+from types import SimpleNamespace
 
 import pyte
 import pytest
 from textual import events
 
+from dots_server.online import pairing
 from dots_server.session import textual_internals
 from dots_server.session.textual_internals import Tenant, take_apart_what_has_closed
 from dots_tui.errors import Refused
@@ -137,6 +139,7 @@ async def test_random_use_keeps_the_app_alive_and_the_terminal_true(
     # As on a server, but at once: nothing may need a screen that has closed.
     monkeypatch.setattr(textual_internals, "GRACE_SECONDS", 0)
     chance, depth, ascii_only = Random(seed), [*CODES][seed % 4], bool(seed % 2)
+    monkeypatch.setattr(pairing, "secrets", SimpleNamespace(randbits=Random(seed).getrandbits))
     local = seed % 3 == 0
     services = await (connect(local=True) if local else visit("key" if seed % 3 == 1 else None))
     rival, account = await visit("rival"), services.account
