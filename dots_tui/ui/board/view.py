@@ -127,12 +127,12 @@ class BoardView(Widget, can_focus=True, inherit_css=False):
             self._start_cursor()
             self.refresh(recompose=True)
         elif position != before:
+            one_more = bool(game.lines) and game.lines[:-1] == before.game.lines
             if game != before.game:
-                one_more = bool(game.lines) and game.lines[:-1] == before.game.lines
                 self._frames, self.following = animation.drawing(game) if one_more and animate else [], False
                 if one_more:
                     self._follow_chain()
-            if replace(before, game=game) != position or game.lines[:-1] != before.game.lines:
+            if not one_more or replace(before, game=game) != position:
                 self._update_slots(*range(len(self.slots)))
             self._play_frames()
 

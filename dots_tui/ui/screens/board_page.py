@@ -74,8 +74,8 @@ class BoardPage(Page):
         self.update_classes(self.size_classes(), update=False)
         plan = self._plan()
         self.board = BoardView(self.position(), plan.geometry)
-        self._panel = Vertical(*self.compose_panel(), self._buttons, id="panel")
-        self._stage = Stage(plan, self.players_row, self.board, self._status, self._panel)
+        panel = Vertical(*self.compose_panel(), self._buttons, id="panel")
+        self._stage = Stage(plan, self.players_row, self.board, self._status, panel)
         yield self._stage
 
     def update_body(self) -> None:
