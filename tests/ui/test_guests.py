@@ -12,13 +12,6 @@ SIZES = pytest.mark.parametrize("size", [(80, 24), (40, 20)])
 
 
 @pytest.fixture
-async def ada(visit):
-    services = await visit("ada")
-    await services.account.rename("Ada")
-    return services
-
-
-@pytest.fixture
 async def gus(visit):
     services = await visit()
     await services.account.rename("[b]Gus")

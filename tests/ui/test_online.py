@@ -17,20 +17,6 @@ ROOM = Destination("room", room="attic")
 SIZES = pytest.mark.parametrize("size", [(80, 24), (40, 20)])
 
 
-@pytest.fixture
-async def ada(visit):
-    services = await visit("ada")
-    await services.account.rename("Ada")
-    return services
-
-
-@pytest.fixture
-async def bo(visit):
-    services = await visit("bo")
-    await services.account.rename("Bo")
-    return services
-
-
 async def meet(user, rival):
     """The rival joins the room that the user waits in."""
     await user.sees("Waiting in room")

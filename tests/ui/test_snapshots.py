@@ -55,16 +55,6 @@ def looks(snapshot):
     return check
 
 
-@pytest.fixture
-async def arrive(visit):
-    async def named(name):
-        services = await visit(name)
-        await services.account.rename(name)
-        return services
-
-    return named
-
-
 @small_sizes
 async def test_menus(services, looks, size):
     async with playing(services, size=size, depth="256") as user:
