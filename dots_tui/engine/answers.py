@@ -5,7 +5,7 @@ A value is the mover's boxes minus the opponent's, counting only boxes not yet o
 
 from dataclasses import dataclass
 
-LEVELS = ("easy", "medium", "hard", "expert")
+LEVELS = ("easy", "medium", "hard", "club", "veteran", "expert")
 
 
 @dataclass(frozen=True, slots=True)
