@@ -1,76 +1,89 @@
-"""Monte Carlo tree search, for positions that cannot be solved yet.
+"""The search for positions that cannot be solved yet. Importing this loads Numba."""
 
-The tree holds safe lines and sacrifices of one or two boxes. Each playout ends in an exact search,
-so chain parity is fought over without any rule of thumb about it.
-"""
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 
-import math
-import random
-from contextlib import suppress
-from dataclasses import dataclass, field
+import numpy as np
 
-from dots_tui.engine.chains import LONG, Layout, members
-from dots_tui.engine.kernel.playout import play, play_down
-from dots_tui.engine.solver import Solver, Unsolved
-from dots_tui.engine.time_limit import TimeLimit
+from dots_tui.engine.chains import Chain, Layout
+from dots_tui.engine.kernel import compiler, tree
+from dots_tui.engine.kernel.compiler import Array
+from dots_tui.engine.kernel.features import LOOP
 
-LEAF_CHAINS = 19
-"""A playout is solved exactly once this few chains are left."""
-_EXPLORATION = 0.5
-_VISITS_TO_EXPAND = 4
-_PRIOR_VISITS = 4
-_PRIOR_WIN_RATE = (0.5, 0.3, 0.2)  # by the boxes that a move gives away
+WEIGHTS = Path(__file__).with_name("weights.npz")
+_SHARPENING = 0.5
 
 
-@dataclass(slots=True)
-class _Node:
-    chain: int
-    wins: float
-    """For the player who opened `chain`."""
-    visits: int = _PRIOR_VISITS
-    children: list["_Node"] = field(default_factory=list)
-
-    def most_promising(self) -> "_Node":
-        spread = _EXPLORATION * math.sqrt(math.log(self.visits))
-        return max(self.children, key=lambda node: node.wins / node.visits + spread / math.sqrt(node.visits))
+def ends(chain: Chain) -> tuple[int, ...]:
+    return tuple(box + 1 for box in chain.ends) or (LOOP, LOOP)
 
 
-def likeliest_win(solver: Solver, layout: Layout, slots: list[int], target: int, limit: TimeLimit) -> int:
-    """Which of these lines, none of which opens a long chain, most often reaches the target."""
-    root = _Node(-1, 0)
-    with solver.until(limit.past(1)), suppress(Unsolved):
-        chains = solver.load(layout)
-        start = solver.graphs[:1].copy()
-        root.children = [child for child in _children(solver) if chains[child.chain].opening in slots]
-        while True:
-            solver.graphs[:1] = start
-            _visit(solver, root, target)
-    if not root.children:
-        return slots[0]
-    return chains[max(root.children, key=lambda node: node.wins).chain].opening
+class Tree:
+    """For one thread at a time. What it has searched serves later positions, until it is half full."""
+
+    def __init__(self, weights: Path = WEIGHTS, cache_dir: Path | None = None) -> None:
+        space = np.zeros(tree.TREE.itemsize + 64, np.uint8)
+        aligned = -space.ctypes.data % 64  # A row that straddles cache lines takes twice as long to read.
+        self._tree = space[aligned : aligned - 64].view(tree.TREE)
+        self._nodes, self._moves = self._tree["nodes"][0], self._tree["moves"][0]
+        self._nodes["chance"][tree.LOST : tree.WON + 1] = 0, 0.5, 1
+        with np.load(weights) as stored:
+            for name, values in stored.items():
+                self._tree["network"][name][0, : len(values)] = values
+        self.clear()
+        compiler.load(tree.plant, (self._tree, 0, 0, 0), cache_dir)
+        compiler.load(tree.grow, (self._tree, 0, 0), cache_dir)
+
+    def clear(self) -> None:
+        self._tree["places"], self._tree["node_count"], self._tree["move_count"] = 0, tree.WON + 1, 0
+
+    def make_room(self) -> None:
+        """Ends every earlier Root."""
+        if self._tree["node_count"] > tree.MAX_NODES / 2 or self._tree["move_count"] > tree.MAX_MOVES / 2:
+            self.clear()
+
+    def root(self, layout: Layout, lead: int) -> "Root":
+        """For a layout with nothing on offer, whose mover is so many boxes ahead."""
+        chains, first = layout.chains(), self._tree["move_count"][0]
+        described = [(*ends(chain), len(chain.boxes)) for chain in chains]
+        self._moves[first : first + len(chains)][["start", "end", "length"]] = described
+        number = tree.plant(self._tree, len(chains), layout.boxes_left, lead)
+        node = self._nodes[number]
+        moves = self._moves[node["first"] : node["first"] + node["count"]]
+        # A node that was reached by another route lists its chains in another order.
+        twins: dict[tuple[int, ...], list[Chain]] = {}
+        for chain, (start, end, length) in zip(chains, described, strict=True):
+            twins.setdefault((min(start, end), max(start, end), length), []).append(chain)
+        listed = [twins[min(s, e), max(s, e), n].pop() for s, e, n in moves[["start", "end", "length"]].tolist()]
+        return Root(self._tree, number, node, moves, listed)
 
 
-def _visit(solver: Solver, node: _Node, target: int) -> bool:
-    """Plays one game on from the solver's graph. Returns whether its mover reached the target."""
-    if node.visits == _PRIOR_VISITS + _VISITS_TO_EXPAND and not node.children:
-        node.children = _children(solver)
-    if node.children:
-        child = node.most_promising()
-        reached = not _visit(solver, child, 1 - target - play(solver.graphs, child.chain))
-    else:
-        gain, side = play_down(solver.graphs, LEAF_CHAINS, random.getrandbits(62))
-        reached = (
-            solver.graph_at_least(target - gain) if side > 0 else not solver.graph_at_least(1 - target + gain)
-        )
-    node.visits += 1
-    node.wins += not reached
-    return reached
+@dataclass(frozen=True, slots=True)
+class Root:
+    _tree: Array
+    _number: int
+    _node: Array
+    moves: Array
+    chains: list[Chain]
+    """The chain that each move opens. Neither lists any if the score has settled the result."""
 
+    def chances(self) -> Array:
+        """Of a win, after each move. A search averages good and bad play, which pulls its figures towards even."""
+        chances, visits = self.moves["chance"].astype(float), self.moves["visits"]
+        power = 1 + _SHARPENING * visits / (visits + 4)
+        return chances**power / (chances**power + (1 - chances) ** power)
 
-def _children(solver: Solver) -> list[_Node]:
-    chains, lengths = int(solver.graphs["chains"][0]), solver.graphs["length"][0].tolist()
-    if chains.bit_count() <= LEAF_CHAINS:
-        return []
-    short = [chain for chain in members(chains) if lengths[chain] < LONG]
-    random.shuffle(short)
-    return [_Node(chain, _PRIOR_WIN_RATE[lengths[chain]] * _PRIOR_VISITS) for chain in short]
+    @property
+    def chance(self) -> float:
+        searched = self._node["visits"] > 0
+        return float(self.chances()[self.ranked()[0]] if searched else self._node["chance"])
+
+    def grow(self, visits: int) -> bool:
+        return tree.grow(self._tree, self._number, visits)
+
+    def ranked(self) -> list[int]:
+        """The moves by number, from the best: a high chance, that enough visits have confirmed."""
+        chances, visits = self.moves["chance"], self.moves["visits"]
+        doubts = np.sqrt((chances * (1 - chances) + 0.01) / (visits + 0.25))
+        return list(np.argsort(doubts - chances, kind="stable").tolist())
