@@ -1,8 +1,10 @@
 import asyncio
 import gc
 import weakref
+from functools import partial
 
 import pytest
+from textual.widget import Widget
 
 from dots_server import memory
 from dots_server.session import textual_internals
@@ -70,3 +72,24 @@ async def test_closed_screens_and_finished_apps_are_freed_without_a_full_collect
     terminal.type("q")
     await until(lambda: not whole(ServedApp))
     assert gc.get_stats()[2]["collections"] == full_collections
+
+
+async def test_what_a_closed_screen_merely_knew_of_lives_on(port, apps, monkeypatch):
+    monkeypatch.setattr(textual_internals, "GRACE_SECONDS", 0)
+    terminal = await Terminal.open(port, "classic --size 2x2 --vs friend")
+    await terminal.sees("Red's turn")
+    (app,) = (one for one in gc.get_objects() if type(one) is ServedApp and vars(one).get("_running"))
+    page, unmounted = app.screen, Widget()
+    # Textual's own case is a callback that waits for a refresh, with the app as its sender.
+    page.known = [(None, app), unmounted]
+    page.host_app, page.next_widget = app, unmounted
+    await terminal.tap_on("Back")
+    await until(lambda: "styles" not in vars(page))
+    assert "styles" in vars(app) and "styles" in vars(unmounted)
+    await terminal.tap_on("Hall of Fame")
+    await terminal.sees("This week")
+    called = asyncio.Event()
+    app.screen._invoke_later(partial(page.refresh_bindings), app)
+    app.screen._invoke_later(called.set, app)
+    await until(called.is_set)
+    assert app.failure is None
