@@ -34,6 +34,13 @@ class Live:
     excused_until: tuple[float, float] = (0.0, 0.0)
     """When a server fails a player, neither their clock nor their absence counts until this time."""
     rating_changes: tuple[int, int] | None = None
+    ratings: tuple[int | None, int | None] = (None, None)
+    """In points, before this game. None for a player who had none."""
+    tournament: str | None = None
+    """Its code."""
+    rematch_of: int | None = None
+    takeback_by: int | None = None
+    """The side that waits for an answer to its request."""
     known_bots: tuple[bool, bool] = (False, False)
     established: tuple[bool, bool] = (False, False)
     guests: tuple[bool, bool] = (False, False)
@@ -84,9 +91,13 @@ class GameRecord:
         return self.game.turn if self.started and not self.over else None
 
     @property
+    def correspondence(self) -> bool:
+        return bool(self.live and self.live.clocks and self.live.clocks.control.days)
+
+    @property
     def counts(self) -> bool:
-        """A live game that ends before both players have drawn a line is void."""
-        return len(set(self.game.movers)) == 2
+        """Outside a tournament, a game that ends before both players have drawn a line is void."""
+        return len(set(self.game.movers)) == 2 or bool(self.live and self.live.tournament)
 
     @property
     def streak(self) -> int:

@@ -27,3 +27,7 @@ def is_live_game(topic: str) -> bool:
 
 def inbox(player_id: int) -> str:
     return f"inbox:{player_id}"
+
+
+def tournament(code: str) -> str:
+    return f"tournament:{code}"

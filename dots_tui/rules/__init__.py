@@ -2,5 +2,6 @@
 
 from dots_tui.rules.board import MAX_SIDE, Board
 from dots_tui.rules.game import Game, other
+from dots_tui.rules.start import Start
 
-__all__ = ["MAX_SIDE", "Board", "Game", "other"]
+__all__ = ["MAX_SIDE", "Board", "Game", "Start", "other"]

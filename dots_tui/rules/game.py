@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from dots_tui.errors import Refused
 from dots_tui.rules.board import Board
+from dots_tui.rules.start import Start
 
 
 def other(player: int) -> int:
@@ -13,23 +14,31 @@ def other(player: int) -> int:
 
 @dataclass(frozen=True, slots=True)
 class Game:
-    """Make one with `Game.of`. Players are 1, who opens, and 2."""
+    """Make one with `Game.of`. Players are 1, who opens on an empty board, and 2."""
 
     board: Board
     lines: tuple[int, ...]
-    """The slots drawn, in order."""
+    """The slots drawn since the start, in order."""
     movers: tuple[int, ...]
     """Who drew each of `lines`."""
     drawn: int
-    """`lines` as a bit set."""
+    """Every line on the board, as a bit set."""
     owners: tuple[int, ...]
     """For each box, its owner, or 0."""
     turn: int
     """Who draws next. Means nothing once the game is over."""
+    preset: Start | None = None
+    """Where it began, unless that was the empty board."""
 
     @classmethod
-    def of(cls, board: Board, lines: Iterable[int] = ()) -> "Game":
-        return cls(board, (), (), 0, (0,) * board.box_count, 1).play(*lines)
+    def of(cls, board: Board | Start, lines: Iterable[int] = ()) -> "Game":
+        start = board if isinstance(board, Start) else Start(board)
+        preset = None if start.plain else start
+        return cls(start.board, (), (), start.drawn, start.owners, start.turn, preset).play(*lines)
+
+    @property
+    def start(self) -> Start:
+        return self.preset or Start(self.board)
 
     def play(self, *slots: int) -> "Game":
         masks, slot_boxes = self.board.box_masks, self.board.slot_boxes
@@ -46,15 +55,15 @@ class Game:
                 owners[box] = turn
             if not closed:
                 turn = other(turn)
-        return Game(self.board, self.lines + slots, tuple(movers), drawn, tuple(owners), turn)
+        return Game(self.board, self.lines + slots, tuple(movers), drawn, tuple(owners), turn, self.preset)
 
     def after(self, line_count: int) -> "Game":
         """This game as it stood after its first `line_count` lines."""
-        return Game.of(self.board, self.lines[:line_count])
+        return Game.of(self.start, self.lines[:line_count])
 
     @property
     def over(self) -> bool:
-        return len(self.lines) == self.board.slot_count
+        return self.drawn.bit_count() == self.board.slot_count
 
     @property
     def score(self) -> tuple[int, int]:

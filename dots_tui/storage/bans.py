@@ -4,7 +4,7 @@ from sqlalchemy import select
 
 from dots_tui.play import topics
 from dots_tui.storage.repository import Repository
-from dots_tui.storage.tables import address_ban, player
+from dots_tui.storage.tables.players import address_ban, player
 
 
 class Bans(Repository):

@@ -1,16 +1,18 @@
 """Game records as rows, and back."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from sqlalchemy import Row
 
 from dots_tui.errors import Refused
-from dots_tui.notation import line_name, parse_size
+from dots_tui.notation import line_name, parse_start, start_name
 from dots_tui.play.games.clocks import Clocks, TimeControl
 from dots_tui.play.records import GameRecord, Live, Run
 from dots_tui.rules import Board, Game
 from dots_tui.storage.faults import damaged
+
+_NOT_LIVE = Live(None)
 
 
 @cache
@@ -19,15 +21,18 @@ def _names(board: Board) -> tuple[str, ...]:
 
 
 @cache
-def _slots(size: str) -> tuple[Board, dict[str, int]]:
-    board = parse_size(size)
-    return board, {name: slot for slot, name in enumerate(_names(board))}
+def _slots(board: Board) -> dict[str, int]:
+    return {name: slot for slot, name in enumerate(_names(board))}
+
+
+stored_start = lru_cache(256)(parse_start)
 
 
 def stored_game(size: str, lines: str) -> Game:
     try:
-        board, slots = _slots(size)
-        return Game.of(board, (slots[name] for name in lines.split()))
+        start = stored_start(size)
+        slots = _slots(start.board)
+        return Game.of(start, (slots[name] for name in lines.split()))
     except (KeyError, Refused) as error:
         raise damaged() from error
 
@@ -44,11 +49,9 @@ def game_columns(record: GameRecord) -> dict[str, Any]:
     names = _names(record.game.board)
     return {
         "kind": record.kind,
-        "size": str(record.game.board),
+        "size": start_name(record.game.start),
         "lines": " ".join(names[slot] for slot in record.game.lines),
         "revision": record.revision,
-        "bot1": record.bots[0],
-        "bot2": record.bots[1],
         "opponent": record.opponent,
         "started": record.started,
         "winner": record.winner,
@@ -59,22 +62,38 @@ def game_columns(record: GameRecord) -> dict[str, Any]:
 
 
 def live_columns(record: GameRecord, live: Live) -> dict[str, Any]:
-    clocks, changes = live.clocks, live.rating_changes or (None, None)
     return {
         "rated": live.rated,
         "room": live.room,
-        **time_control_columns(clocks.control if clocks else None),
-        "bank1_ms": clocks and clocks.banks_ms[0],
-        "bank2_ms": clocks and clocks.banks_ms[1],
-        "clocks_since": clocks and clocks.since,
-        "away1_since": live.away_since[0],
-        "away2_since": live.away_since[1],
-        "excused1_until": live.excused_until[0],
-        "excused2_until": live.excused_until[1],
-        "rating1_change": changes[0],
-        "rating2_change": changes[1],
+        **time_control_columns(live.clocks.control if live.clocks else None),
+        "clocks_since": live.clocks and live.clocks.since,
         "due_at": record.turn and live.due_at(record.turn),
+        "tournament": live.tournament,
+        "rematch_of": live.rematch_of,
+        "takeback_by": live.takeback_by,
     }
+
+
+def player_columns(record: GameRecord, side: int) -> dict[str, Any]:
+    live, index = record.live or _NOT_LIVE, side - 1
+    return {
+        "bot": record.bots[index],
+        "finished_at": record.finished_at,
+        "bank_ms": live.clocks and live.clocks.banks_ms[index],
+        "away_since": live.away_since[index],
+        "excused_until": live.excused_until[index],
+        "rating": live.ratings[index],
+        "rating_change": live.rating_changes and live.rating_changes[index],
+    }
+
+
+def _pair(row: Row[Any], name: str) -> tuple[Any, Any]:
+    return getattr(row, f"{name}_1"), getattr(row, f"{name}_2")
+
+
+def _flags(row: Row[Any], name: str) -> tuple[bool, bool]:
+    first, second = _pair(row, name)
+    return bool(first), bool(second)
 
 
 def game_record(row: Row[Any]) -> GameRecord:
@@ -82,15 +101,15 @@ def game_record(row: Row[Any]) -> GameRecord:
         id=row.id,
         kind=row.kind,
         game=stored_game(row.size, row.lines),
-        player_ids=(row.player1_id, row.player2_id),
+        player_ids=_pair(row, "player_id"),
         opponent=row.opponent,
         revision=row.revision,
-        player_names=(row.name1, row.name2),
+        player_names=_pair(row, "name"),
         started=row.started,
         winner=row.winner,
         reason=row.reason,
         finished_at=row.finished_at,
-        bots=(row.bot1, row.bot2),
+        bots=_flags(row, "bot"),
         run=Run(row.run_id, row.run_bot, row.saved_streak, row.personal_best or 0) if row.run_id else None,
         match=row.match,
         live=_live(row) if row.kind == "online" else None,
@@ -100,13 +119,17 @@ def game_record(row: Row[Any]) -> GameRecord:
 def _live(row: Row[Any]) -> Live:
     control = time_control(row)
     return Live(
-        clocks=Clocks(control, (row.bank1_ms, row.bank2_ms), row.clocks_since) if control else None,
+        clocks=Clocks(control, _pair(row, "bank_ms"), row.clocks_since) if control else None,
         rated=row.rated,
         room=row.room,
-        away_since=(row.away1_since, row.away2_since),
-        excused_until=(row.excused1_until, row.excused2_until),
-        rating_changes=None if row.rating1_change is None else (row.rating1_change, row.rating2_change),
-        known_bots=(bool(row.rating1_bot), bool(row.rating2_bot)),
-        established=(bool(row.rating1_established), bool(row.rating2_established)),
-        guests=(bool(row.guest1), bool(row.guest2)),
+        away_since=_pair(row, "away_since"),
+        excused_until=_pair(row, "excused_until"),
+        rating_changes=None if row.rating_change_1 is None else _pair(row, "rating_change"),
+        ratings=_pair(row, "rating"),
+        tournament=row.tournament,
+        rematch_of=row.rematch_of,
+        takeback_by=row.takeback_by,
+        known_bots=_flags(row, "known_bot"),
+        established=_flags(row, "established"),
+        guests=_flags(row, "guest"),
     )

@@ -1,48 +1,76 @@
 """Games of every kind, and which one each player is at."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import Select, and_, bindparam, exists, func, or_, select
 
 from dots_tui.errors import Refused
+from dots_tui.play.games.clocks import DAY_MS
 from dots_tui.play.records import STAND_IN, GameRecord, Kind, Run
-from dots_tui.storage.game_rows import game_columns, game_record, live_columns
+from dots_tui.storage.game_rows import game_columns, game_record, live_columns, player_columns
 from dots_tui.storage.repository import Repository
 from dots_tui.storage.scores import ALL_TIME
-from dots_tui.storage.tables import best, current_game, game, live_game, player, presence, rating, run
+from dots_tui.storage.tables.cluster import presence
+from dots_tui.storage.tables.games import (
+    current_game,
+    game,
+    game_player,
+    live_game,
+    meetings,
+    mine,
+    run,
+    theirs,
+)
+from dots_tui.storage.tables.players import player
+from dots_tui.storage.tables.scores import best, rating
 
-_first, _second = player.alias("player1"), player.alias("player2")
+_SIDES = game_player.alias("side1"), game_player.alias("side2")
+
+
+def _about(side: int) -> list[Any]:
+    seated = _SIDES[side - 1]
+
+    def looked_up(value: Any, key: Any) -> Any:
+        """Not a join, which costs PostgreSQL far more to plan."""
+        return select(value).where(key == seated.c.player_id).scalar_subquery()
+
+    values = {
+        **{column.name: column for column in seated.c},
+        "name": looked_up(player.c.name, player.c.id),
+        "guest": looked_up(player.c.resume_hash.is_not(None), player.c.id),
+        "known_bot": looked_up(rating.c.bot, rating.c.player_id),
+        "established": looked_up(rating.c.established, rating.c.player_id),
+    }
+    return [value.label(f"{name}_{side}") for name, value in values.items()]
+
+
 _RECORDS = select(
     game,
     live_game,
-    _first.c.name.label("name1"),
-    _second.c.name.label("name2"),
-    _first.c.resume_hash.is_not(None).label("guest1"),
-    _second.c.resume_hash.is_not(None).label("guest2"),
-    # Not joins, which cost PostgreSQL far more to plan.
-    *(
-        select(rating.c[name])
-        .where(rating.c.player_id == seat)
-        .scalar_subquery()
-        .label(f"rating{side}_{name}")
-        for side, seat in enumerate((game.c.player1_id, game.c.player2_id), 1)
-        for name in ("bot", "established")
-    ),
+    *_about(1),
+    *_about(2),
     run.c.bot.label("run_bot"),
     run.c.saved_streak,
-    best.c.streak.label("personal_best"),
+    select(best.c.streak)
+    .where(best.c.player_id == run.c.player_id, best.c.period == ALL_TIME, best.c.bot == run.c.bot)
+    .scalar_subquery()
+    .label("personal_best"),
 ).select_from(
-    game.outerjoin(live_game)
-    .outerjoin(_first, _first.c.id == game.c.player1_id)
-    .outerjoin(_second, _second.c.id == game.c.player2_id)
+    game.join(_SIDES[0], and_(_SIDES[0].c.game_id == game.c.id, _SIDES[0].c.side == 1))
+    .join(_SIDES[1], and_(_SIDES[1].c.game_id == game.c.id, _SIDES[1].c.side == 2))
+    .outerjoin(live_game, live_game.c.game_id == game.c.id)
     .outerjoin(run, run.c.id == game.c.run_id)
-    .outerjoin(
-        best, and_(best.c.player_id == run.c.player_id, best.c.period == ALL_TIME, best.c.bot == run.c.bot)
-    )
 )
-_LIVE = _RECORDS.where(game.c.kind == "online", game.c.finished_at.is_(None))
+_BY_DAYS = func.coalesce(live_game.c.base_ms, 0) >= DAY_MS
+_UNFINISHED = _RECORDS.where(game.c.kind == "online", game.c.finished_at.is_(None))
+_CORRESPONDENCE = _RECORDS.where(
+    game.c.id.in_(
+        select(mine.c.game_id).where(mine.c.player_id == bindparam("player"), mine.c.finished_at.is_(None))
+    ),
+    _BY_DAYS,
+).order_by(live_game.c.due_at, game.c.id)
 
 # These run for every line drawn, and building a statement costs more than running it.
 _BY_ID = _RECORDS.where(game.c.id == bindparam("id"))
@@ -54,11 +82,10 @@ _CURRENT = _RECORDS.where(
 )
 _UPDATE = game.update().where(game.c.id == bindparam("old_id"), game.c.revision == bindparam("old_revision"))
 _UPDATE_LIVE = live_game.update().where(live_game.c.game_id == bindparam("old_id"))
+_UPDATE_SIDE = game_player.update().where(
+    game_player.c.game_id == bindparam("old_id"), game_player.c.side == bindparam("old_side")
+)
 _NEXT_DUE = select(func.min(live_game.c.due_at))
-
-
-def _of(player_id: int) -> Any:
-    return or_(game.c.player1_id == player_id, game.c.player2_id == player_id)
 
 
 class Games(Repository):
@@ -69,10 +96,34 @@ class Games(Repository):
         return next(iter(self._records(_CURRENT, player=player_id, of_kind=kind)), None)
 
     def finished(self, player_id: int, limit: int, offset: int = 0) -> list[GameRecord]:
-        query = _RECORDS.where(_of(player_id), game.c.finished_at.is_not(None), game.c.reason != "void")
-        return self._records(
-            query.order_by(game.c.finished_at.desc(), game.c.id.desc()).limit(limit).offset(offset)
+        latest = (
+            select(mine.c.finished_at, mine.c.game_id)
+            .join(game, game.c.id == mine.c.game_id)
+            .where(mine.c.player_id == player_id, mine.c.finished_at.is_not(None), game.c.reason != "void")
+            .distinct()
+            .order_by(mine.c.finished_at.desc(), mine.c.game_id.desc())
         )
+        return self.several([row.game_id for row in self._execute(latest.limit(limit).offset(offset))])
+
+    def several(self, game_ids: Sequence[int]) -> list[GameRecord]:
+        """In the order given."""
+        found = {record.id: record for record in self._records(_RECORDS.where(game.c.id.in_(game_ids)))}
+        return [found[game_id] for game_id in game_ids if game_id in found]
+
+    def recent(self, limit: int) -> list[GameRecord]:
+        """The latest games that two people played to the last box."""
+        query = select(game.c.id).where(game.c.kind == "online", game.c.finished_at.is_not(None))
+        latest = query.where(game.c.reason == "boxes").order_by(game.c.finished_at.desc(), game.c.id.desc())
+        return self.several(self._execute(latest.limit(limit)).scalars().all())
+
+    def correspondence(self, player_id: int) -> list[GameRecord]:
+        """Unfinished, with the first to run out of time first."""
+        return self._records(_CORRESPONDENCE, player=player_id)
+
+    def shift_correspondence(self, seconds: float) -> None:
+        """Gives every mover that much longer. There may be thousands, so it is one statement."""
+        later = {name: live_game.c[name] + seconds for name in ("clocks_since", "due_at")}
+        self._execute(live_game.update().where(live_game.c.due_at.is_not(None), _BY_DAYS).values(later))
 
     def won_in_run(self, run_id: int) -> list[GameRecord]:
         return self._records(
@@ -83,14 +134,17 @@ class Games(Repository):
         return Run(self._insert(run, player_id=player_id))
 
     def add(self, record: GameRecord) -> GameRecord:
-        first, second = record.player_ids
-        run_id = record.run.id if record.run else None
-        game_id = self._insert(
-            game, player1_id=first, player2_id=second, run_id=run_id, **game_columns(record)
-        )
+        game_id = self._insert(game, run_id=record.run.id if record.run else None, **game_columns(record))
+        sides = [
+            {"game_id": game_id, "side": side, "player_id": player_id, **player_columns(record, side)}
+            for side, player_id in enumerate(record.player_ids, 1)
+        ]
+        self._execute(game_player.insert(), sides)
         if record.live:
             self._execute(live_game.insert(), {"game_id": game_id, **live_columns(record, record.live)})
-        self.make_current(added := replace(record, id=game_id))
+        added = replace(record, id=game_id)
+        if not record.correspondence:
+            self.make_current(added)
         return added
 
     def make_current(self, record: GameRecord) -> None:
@@ -104,10 +158,12 @@ class Games(Repository):
             raise Refused("stale", "The game changed meanwhile, so nothing was done.")
         if new.live:
             self._execute(_UPDATE_LIVE, {"old_id": old.id, **live_columns(new, new.live)})
+        for side in (1, 2):
+            if (columns := player_columns(new, side)) != player_columns(old, side):
+                self._execute(_UPDATE_SIDE, {"old_id": old.id, "old_side": side, **columns})
 
     def reseat(self, record: GameRecord, side: int, player_id: int) -> None:
-        seat = (game.c.player1_id, game.c.player2_id)[side - 1]
-        self._execute(game.update().where(game.c.id == record.id).values({seat: player_id}))
+        self._execute(_UPDATE_SIDE, {"old_id": record.id, "old_side": side, "player_id": player_id})
         left = current_game.c.player_id == record.player_ids[side - 1], current_game.c.game_id == record.id
         self._execute(current_game.delete().where(*left))
         self._put(current_game, player_id=player_id, kind=record.kind, game_id=record.id)
@@ -120,8 +176,8 @@ class Games(Repository):
         self._execute(run.delete().where(run.c.id == run_id, run.c.saved_streak == 0, ~played))
 
     def live(self, limit: int | None = None) -> list[GameRecord]:
-        """Games between people that are in progress, newest first."""
-        return self._records(_LIVE.order_by(game.c.id.desc()).limit(limit))
+        """Games between people that are in progress, but not by correspondence, newest first."""
+        return self._records(_UNFINISHED.where(~_BY_DAYS).order_by(game.c.id.desc()).limit(limit))
 
     def playing(self, player_ids: Collection[int]) -> set[int]:
         """Those of these players who are in a live game."""
@@ -130,7 +186,7 @@ class Games(Repository):
         return set(self._execute(query.where(current_game.c.player_id.in_(player_ids), *live)).scalars())
 
     def live_in_room(self, room: str) -> GameRecord | None:
-        return next(iter(self._records(_LIVE.where(live_game.c.room == room))), None)
+        return next(iter(self._records(_UNFINISHED.where(live_game.c.room == room))), None)
 
     def streaks_in_progress(self, limit: int) -> list[GameRecord]:
         """The current match of each connected player who is in a run, longest run first."""
@@ -150,29 +206,23 @@ class Games(Repository):
         return list(self._execute(query.order_by(live_game.c.game_id)).scalars())
 
     def rated_between(self, first: int, second: int, since: float) -> int:
-        counted = live_game.c.rating1_change.is_not(None)
-        query = select(func.count()).select_from(game.join(live_game))
-        return self._execute(
-            query.where(_of(first), _of(second), counted, game.c.finished_at > since)
-        ).scalar_one()
+        query = select(func.count()).select_from(meetings).where(mine.c.rating_change.is_not(None))
+        pair = mine.c.player_id == first, theirs.c.player_id == second
+        return self._execute(query.where(*pair, mine.c.finished_at > since)).scalar_one()
 
     def record_of(self, player_id: int) -> tuple[int, int, int]:
         """Wins, losses and draws against other people."""
-        wins = losses = draws = 0
-        two_people = game.c.player1_id.is_distinct_from(game.c.player2_id)  # Linking keys can make them one.
-        for side, seat in enumerate((game.c.player1_id, game.c.player2_id), 1):
-            query = (
-                select(game.c.winner, func.count())
-                .where(seat == player_id, game.c.kind == "online", game.c.reason != "void", two_people)
-                .where(game.c.opponent != STAND_IN)
-            )
-            counts = dict(self._execute(query.group_by(game.c.winner)).all())
-            wins, losses, draws = (
-                wins + counts.get(side, 0),
-                losses + counts.get(3 - side, 0),
-                draws + counts.get(0, 0),
-            )
-        return wins, losses, draws
+        query = (
+            select(mine.c.side, game.c.winner, func.count())
+            .select_from(meetings.join(game, game.c.id == mine.c.game_id))
+            .where(mine.c.player_id == player_id, game.c.kind == "online", game.c.reason != "void")
+            .where(theirs.c.player_id.is_distinct_from(player_id))  # Linking keys can make two players one.
+            .where(game.c.opponent != STAND_IN)
+        )
+        counts = [0, 0, 0]
+        for side, winner, count in self._execute(query.group_by(mine.c.side, game.c.winner)):
+            counts[2 if winner == 0 else winner != side] += count
+        return counts[0], counts[1], counts[2]
 
     def _records(self, query: Select[Any], **parameters: Any) -> list[GameRecord]:
         return [game_record(row) for row in self._execute(query, parameters)]

@@ -1,16 +1,18 @@
-"""Offers to play: at most one for each player, and gone with the connection that made it."""
+"""Offers to play. A player has one of a live game, which ends with its connection, and standing ones besides."""
 
 from typing import Any
 
 from sqlalchemy import ColumnElement, Select, bindparam, or_, select
 
-from dots_tui.notation import parse_size
+from dots_tui.notation import start_name
 from dots_tui.play import topics
 from dots_tui.play.online.records import Offer
 from dots_tui.play.online.terms import Terms
-from dots_tui.storage.game_rows import time_control, time_control_columns
+from dots_tui.storage.game_rows import stored_start, time_control, time_control_columns
 from dots_tui.storage.repository import Repository
-from dots_tui.storage.tables import offer, player, rating
+from dots_tui.storage.tables.games import offer
+from dots_tui.storage.tables.players import player
+from dots_tui.storage.tables.scores import rating
 
 _target = player.alias("target")
 _OFFERS = (
@@ -20,6 +22,7 @@ _OFFERS = (
     .outerjoin(rating, rating.c.player_id == offer.c.player_id)
     .order_by(offer.c.id)
 )
+_STANDING = offer.c.presence_id.is_(None)
 _CONCERNING = _OFFERS.where(or_(offer.c.player_id == bindparam("id"), offer.c.target_id == bindparam("id")))
 
 
@@ -30,34 +33,37 @@ class Offers(Repository):
     def in_room(self, room: str) -> Offer | None:
         return self._first(offer.c.room == room)
 
-    def quick_match(self, terms: Terms) -> Offer | None:
+    def quick_match(self, terms: Terms, player_id: int) -> Offer | None:
+        """The oldest on these terms, and the player's own only if there is no other."""
         same_clock = (offer.c[name] == value for name, value in time_control_columns(terms.clock).items())
-        return self._first(
-            offer.c.kind == "quick",
-            offer.c.size == str(terms.board),
-            *same_clock,
-        )
+        same = offer.c.kind == "quick", offer.c.size == start_name(terms.start), ~player.c.banned, *same_clock
+        return self._first(*same, offer.c.player_id != player_id) or self._first(*same)
 
     def made_through(self, offer_id: int, connection_id: str) -> bool:
         return self._first(offer.c.id == offer_id, offer.c.presence_id == connection_id) is not None
 
     def quick(self, limit: int) -> list[Offer]:
-        return self._offers(_OFFERS.where(offer.c.kind == "quick").limit(limit))
+        """Those of live games first."""
+        query = _OFFERS.where(offer.c.kind == "quick", ~player.c.banned).order_by(None)
+        return self._offers(query.order_by(_STANDING, offer.c.id).limit(limit))
 
     def concerning(self, player_id: int) -> list[Offer]:
         return self._offers(_CONCERNING, id=player_id)
 
     def add(self, new: Offer, connection_id: str) -> None:
-        self.cancel_own(new.player_id)
+        if not new.terms.correspondence:
+            self.cancel_own(new.player_id)
         self._insert(
             offer,
             player_id=new.player_id,
-            presence_id=connection_id,
+            presence_id=None if new.terms.correspondence else connection_id,
             kind=new.kind,
-            size=str(new.terms.board),
+            size=start_name(new.terms.start),
             room=new.room,
             target_id=new.target_id,
             opens=new.opens,
+            made_at=self._tx.now,
+            rematch_of=new.rematch_of,
             **time_control_columns(new.terms.clock),
         )
         self._announce(new.player_id, new.target_id)
@@ -66,11 +72,16 @@ class Offers(Repository):
         self.cancel_where(offer.c.id == offer_id)
 
     def cancel_own(self, player_id: int) -> None:
-        self.cancel_where(offer.c.player_id == player_id)
+        """Their offer of a live game."""
+        self.cancel_where((offer.c.player_id == player_id) & ~_STANDING)
 
-    def cancel_all_of(self, player_id: int) -> None:
+    def cancel_all_of(self, player_id: int, standing_too: bool = False) -> None:
         """Their own offer, and every challenge to them."""
-        self.cancel_where(or_(offer.c.player_id == player_id, offer.c.target_id == player_id))
+        theirs = or_(offer.c.player_id == player_id, offer.c.target_id == player_id)
+        self.cancel_where(theirs if standing_too else theirs & ~_STANDING)
+
+    def cancel_standing_since(self, time: float) -> None:
+        self.cancel_where(_STANDING & (offer.c.made_at < time))
 
     def cancel_where(self, which: ColumnElement[bool]) -> None:
         for row in self._take(offer, which):
@@ -88,7 +99,7 @@ class Offers(Repository):
             Offer(
                 row.id,
                 row.kind,
-                Terms(parse_size(row.size), time_control(row)),
+                Terms(stored_start(row.size), time_control(row)),
                 row.player_id,
                 row.name,
                 row.room,
@@ -96,6 +107,7 @@ class Offers(Repository):
                 row.target_name,
                 row.opens,
                 bool(row.bot),
+                row.rematch_of,
             )
             for row in self._execute(query, parameters)
         ]

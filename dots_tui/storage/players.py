@@ -14,7 +14,10 @@ from dots_tui.storage.ratings import Ratings
 from dots_tui.storage.repository import Repository
 from dots_tui.storage.scores import Scores
 from dots_tui.storage.study import Study
-from dots_tui.storage.tables import completed, game, player, player_key, player_name, presence, restore, run
+from dots_tui.storage.tables.cluster import presence
+from dots_tui.storage.tables.games import game, game_player, run
+from dots_tui.storage.tables.players import player, player_key, player_name, restore
+from dots_tui.storage.tables.study import completed
 
 NAMES_KEPT = 20
 """A player keeps the names that they have left, so that nobody can step into one, but cannot hoard without end."""
@@ -51,14 +54,15 @@ class Players(Repository):
 
     def guests_away_since(self, time: float, time_if_met: float, after_id: int, limit: int) -> list[int]:
         """Those with no saved score, in order of id. The second time is for those who have played a person."""
-        met = (
-            exists().where(seat == player.c.id, game.c.kind == "online")
-            for seat in (game.c.player1_id, game.c.player2_id)
+        met = exists().where(
+            game_player.c.player_id == player.c.id,
+            game.c.id == game_player.c.game_id,
+            game.c.kind == "online",
         )
         query = select(player.c.id).where(
             player.c.resume_hash.is_not(None),
             player.c.seen_at < time,
-            or_(player.c.seen_at < time_if_met, ~or_(*met)),
+            or_(player.c.seen_at < time_if_met, ~met),
             player.c.id > after_id,
             ~exists().where(run.c.player_id == player.c.id, run.c.saved_streak > 0),
             ~exists().where(presence.c.player_id == player.c.id),
@@ -133,12 +137,11 @@ class Players(Repository):
         return profile
 
     def merge(self, player_id: int, into_id: int) -> None:
-        """Hands over runs, finished games, names, progress and the rating, then deletes the rest."""
+        """Hands over runs, finished and correspondence games, names, progress and the rating, then deletes the rest."""
         Ratings(self._tx).merge(player_id, into_id)
-        for seat in (game.c.player1_id, game.c.player2_id):
-            self._execute(
-                game.update().where(seat == player_id, game.c.winner.is_not(None)).values({seat: into_id})
-            )
+        online = exists().where(game.c.id == game_player.c.game_id, game.c.kind == "online")
+        kept = game_player.c.player_id == player_id, or_(game_player.c.finished_at.is_not(None), online)
+        self._execute(game_player.update().where(*kept).values(player_id=into_id))
         for table in (run, player_name):
             self._execute(table.update().where(table.c.player_id == player_id).values(player_id=into_id))
         for item in Study(self._tx).completed(player_id):
@@ -148,8 +151,8 @@ class Players(Repository):
 
     def delete(self, player_id: int) -> None:
         """Games against other people stay, without the name: they are the other player's too."""
-        Offers(self._tx).cancel_all_of(player_id)
-        theirs = or_(game.c.player1_id == player_id, game.c.player2_id == player_id)
+        Offers(self._tx).cancel_all_of(player_id, standing_too=True)
+        theirs = game.c.id.in_(select(game_player.c.game_id).where(game_player.c.player_id == player_id))
         self._execute(game.delete().where(theirs, game.c.kind != "online"))
         self._execute(run.delete().where(run.c.player_id == player_id))
         Scores(self._tx).refresh(player_id)

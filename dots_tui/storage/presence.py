@@ -7,7 +7,9 @@ from sqlalchemy import ColumnElement, bindparam, func, select
 from dots_tui.play import topics
 from dots_tui.storage.offers import Offers
 from dots_tui.storage.repository import Repository
-from dots_tui.storage.tables import node, offer, player, presence
+from dots_tui.storage.tables.cluster import node, presence
+from dots_tui.storage.tables.games import offer
+from dots_tui.storage.tables.players import player
 
 _BEATS = select(node)
 _BEAT = node.update().where(node.c.id == bindparam("node"))

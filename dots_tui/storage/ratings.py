@@ -7,14 +7,11 @@ from typing import Any
 from sqlalchemy import Row, func, select
 
 from dots_tui.storage.repository import Repository
-from dots_tui.storage.tables import game, live_game, player, rating
+from dots_tui.storage.tables.games import game, meetings, mine, theirs
+from dots_tui.storage.tables.players import player
+from dots_tui.storage.tables.scores import rating
 
 POINTS_PER_MU = 40
-
-_SEATS = (
-    (game.c.player1_id, game.c.player2_id, live_game.c.rating1_change),
-    (game.c.player2_id, game.c.player1_id, live_game.c.rating2_change),
-)
 
 
 @dataclass(frozen=True)
@@ -49,16 +46,15 @@ class Ratings(Repository):
     def rivals(self, player_id: int, least_lines: int, limit: int) -> list[int]:
         """The opponent in each of the latest rated games of that length, unless deleted or banned since."""
         spaces = func.length(game.c.lines) - func.length(func.replace(game.c.lines, " ", ""))
-        found = []
-        for mine, theirs, change in _SEATS:
-            query = (
-                select(game.c.finished_at, theirs)
-                .select_from(game.join(live_game).join(player, player.c.id == theirs))
-                .where(mine == player_id, theirs != player_id, ~player.c.banned)
-                .where(change.is_not(None), spaces >= least_lines - 1)
-            )
-            found += [*map(tuple, self._execute(query.order_by(game.c.finished_at.desc()).limit(limit)))]
-        return [rival_id for _, rival_id in sorted(found)[-limit:]]
+        query = (
+            select(theirs.c.player_id)
+            .select_from(meetings.join(game, game.c.id == mine.c.game_id))
+            .join(player, player.c.id == theirs.c.player_id)
+            .where(mine.c.player_id == player_id, theirs.c.player_id != player_id, ~player.c.banned)
+            .where(mine.c.rating_change.is_not(None), spaces >= least_lines - 1)
+        )
+        latest = query.order_by(mine.c.finished_at.desc(), theirs.c.player_id.desc()).limit(limit)
+        return [*self._execute(latest).scalars()][::-1]
 
     def merge(self, player_id: int, into_id: int) -> None:
         """The better founded of two ratings is kept, less whatever it won or lost against the other."""
@@ -67,12 +63,9 @@ class Ratings(Repository):
             return
         kept = max(skills, key=lambda skill: (skill.established, skill.games, -skill.mu))
         other_id = player_id + into_id - kept.player_id
-        changes: list[int] = []
-        for mine, theirs, change in _SEATS:
-            query = select(change).select_from(game.join(live_game))
-            changes += self._execute(
-                query.where(mine == kept.player_id, theirs == other_id, change != 0)
-            ).scalars()
+        query = select(mine.c.rating_change).select_from(meetings).where(mine.c.rating_change != 0)
+        pair = mine.c.player_id == kept.player_id, theirs.c.player_id == other_id
+        changes = self._execute(query.where(*pair)).scalars().all()
         mu, games = kept.mu - sum(changes) / POINTS_PER_MU, max(0, kept.games - len(changes))
         self.put(replace(kept, player_id=into_id, mu=mu, games=games))
 

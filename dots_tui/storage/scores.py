@@ -9,7 +9,9 @@ from sqlalchemy.dialects import postgresql, sqlite
 from dots_tui.play import topics
 from dots_tui.play.records import HallRow
 from dots_tui.storage.repository import Repository
-from dots_tui.storage.tables import best, player, run, tally
+from dots_tui.storage.tables.games import run
+from dots_tui.storage.tables.players import player
+from dots_tui.storage.tables.scores import best, tally
 
 ALL_TIME = "all"
 DAY = 86_400

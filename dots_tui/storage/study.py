@@ -3,7 +3,9 @@
 from sqlalchemy import select
 
 from dots_tui.storage.repository import Repository
-from dots_tui.storage.tables import completed, game, player, reviewed_position
+from dots_tui.storage.tables.games import game
+from dots_tui.storage.tables.players import player
+from dots_tui.storage.tables.study import completed, reviewed_position
 
 
 class Study(Repository):

@@ -6,11 +6,12 @@ from typing import Any
 
 from rich.cells import set_cell_size
 
+from dots_tui.notation import start_in_full
 from dots_tui.notation.words import day
 from dots_tui.play.accounts.names import MAX_CELLS
 from dots_tui.play.accounts.profile import Key
 from dots_tui.play.learn.wording import outcome
-from dots_tui.play.online.records import Leader, ListedGame, Lobby, Offer, Person, PlayerCard, Rating
+from dots_tui.play.online.records import Leader, ListedGame, Lobby, Offer, OwnGame, Person, PlayerCard, Rating
 from dots_tui.play.online.terms import Terms
 from dots_tui.play.online.wording import marked
 from dots_tui.play.records import HallRow
@@ -62,19 +63,28 @@ def leaders_reply(leaders: list[Leader]) -> Reply:
 
 
 def terms_fields(terms: Terms) -> dict[str, str]:
-    return {"size": str(terms.board), "clock": str(terms.clock or "none")}
+    start = {} if terms.start.plain else {"start": start_in_full(terms.start)}
+    return {"size": str(terms.board), **start, "clock": str(terms.clock or "none")}
+
+
+def _game_line(game: ListedGame) -> str:
+    what = f"Streak, at {game.streak}" if game.kind == "streak" else str(game.terms)
+    return f"Game {game.id}: {' against '.join(map(marked, game.names, game.bots))}, {what}."
+
+
+def _game_fields(game: ListedGame) -> dict[str, Any]:
+    return {"id": game.id, "game": game.kind, "players": game.names, **terms_fields(game.terms)}
 
 
 def games_reply(games: Sequence[ListedGame]) -> Reply:
-    def line(game: ListedGame) -> str:
-        what = f"Streak, at {game.streak}" if game.kind == "streak" else str(game.terms)
-        return f"Game {game.id}: {' against '.join(map(marked, game.names, game.bots))}, {what}."
+    words = "\n".join(map(_game_line, games)) or "No games are in progress."
+    return Reply("games", words, games=[*map(_game_fields, games)])
 
-    fields = [
-        {"id": game.id, "game": game.kind, "players": game.names, **terms_fields(game.terms)}
-        for game in games
-    ]
-    return Reply("games", "\n".join(map(line, games)) or "No games are in progress.", games=fields)
+
+def own_games_reply(games: Sequence[OwnGame]) -> Reply:
+    lines = [_game_line(game.listed) + " Your turn." * game.your_turn for game in games]
+    fields = [_game_fields(game.listed) | {"your_turn": game.your_turn} for game in games]
+    return Reply("games", "\n".join(lines) or "You have no unfinished games with people.", games=fields)
 
 
 def offer_fields(offer: Offer) -> dict[str, Any]:

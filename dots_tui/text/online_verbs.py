@@ -1,7 +1,7 @@
 """Text mode's commands for live play, and the news that it brings."""
 
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -11,11 +11,11 @@ from dots_tui.play.online.newcomers import needs_name, suggested_name
 from dots_tui.play.online.ports import LiveSeat, Online
 from dots_tui.play.online.records import Inbox, Offer
 from dots_tui.play.online.terms import Terms, parse_room_code, parse_terms
-from dots_tui.play.online.wording import marked
 from dots_tui.play.services import Services
 from dots_tui.text import listings
+from dots_tui.text.arrivals import Arrivals
 from dots_tui.text.open_game import OpenGame
-from dots_tui.text.reply import Reply, done, notice
+from dots_tui.text.reply import Reply, done
 from dots_tui.text.states import state_reply
 from dots_tui.text.verbs import parse_switch, verb
 
@@ -23,70 +23,45 @@ from dots_tui.text.verbs import parse_switch, verb
 class OnlineVerbs:
     def __init__(self, services: Services, open_game: OpenGame, say: Callable[[Reply], None]) -> None:
         self._services, self._open_game, self._say = services, open_game, say
-        self._waiting_after: Inbox | None = None
-        """The inbox as it was when this connection asked for a game, for as long as it waits for one."""
-        self._announced: set[int] = set()
-        self._asked_for_seat = self._name_suggested = False
+        self.arrivals = Arrivals(services, open_game, say)
+        self._name_suggested = False
 
     @property
     def _online(self) -> Online:
         return self._services.need_online()
 
-    async def catch_up(self) -> None:
-        """Tells what has come of this connection's offer, and of any new challenge."""
-        inbox, before = self._online.inbox, self._waiting_after
-        if before and inbox.game_id and inbox.game_id != before.game_id:
-            seat = await self._online.seat(inbox.game_id, self._services.bot)
-            if not self._services.bot and (command := await self._online.way_back()):
-                self._say(done(f"If you drop, come back with: {command}"))
-            self._open_game.sit(seat, from_the_start=not self._asked_for_seat)
-            self._waiting_after = None
-        elif before and inbox.offer is None:
-            self._waiting_after = None
-            self._say(notice("offer-ended", "Your offer was declined, or is no longer open."))
-        for offer in inbox.challenges:
-            if offer.id in self._announced:
-                continue
-            if offer.kind == "sit":
-                message = f"{offer.name} asks for your opponent's empty seat. Type accept or decline."
-                self._say(notice("sit", message, name=offer.name))
-            else:
-                asks = "wants a rematch" if offer.kind == "rematch" else f"challenges you to {offer.terms}"
-                stakes = await self._online.stakes_of(offer)
-                message = f"{marked(offer.name, offer.bot)} {asks}, {stakes}. Type accept or decline."
-                self._say(notice(offer.kind, message, **listings.offer_fields(offer)))
-        self._announced = {offer.id for offer in inbox.challenges}
-
-    def stop_waiting(self) -> None:
-        self._waiting_after = None
-
-    @verb("seek SIZE CLOCK", "play the next person who asks the same: seek 5x5 5+3")
-    async def seek(self, terms: str) -> Reply | None:
-        return await self._ask(self._online.seek(parse_terms(terms)))
+    @verb("seek SIZE CLOCK", "play the next person who asks the same: seek 5x5 5+3, or 3d for days a turn")
+    async def seek(self, typed: str) -> Reply | None:
+        terms, before = parse_terms(typed), self._online.inbox
+        game_id = await self._online.seek(terms)
+        return await self._outcome(
+            before, game_id, lambda offer: (offer.kind, offer.terms) == ("quick", terms)
+        )
 
     @verb("room CODE [SIZE CLOCK]", "meet whoever gives the same code")
     async def room(self, rest: str) -> Reply | None:
-        code, *terms = rest.split(maxsplit=1)
-        before = self._online.inbox
-        game_id = await self._online.room(parse_room_code(code), parse_terms("".join(terms)))
-        if game_id and (game_id == before.game_id or game_id != self._online.inbox.game_id):
-            await self._sit(game_id)
-            return None
-        return self._wait(before)
+        typed, *terms = rest.split(maxsplit=1)
+        code, before = parse_room_code(typed), self._online.inbox
+        game_id = await self._online.room(code, parse_terms("".join(terms)))
+        return await self._outcome(before, game_id, lambda offer: offer.room == code)
 
-    @verb("challenge NAME [SIZE CLOCK]", "ask someone who is here for a game")
+    @verb("challenge NAME [SIZE CLOCK]", "ask someone for a game")
     async def challenge(self, rest: str) -> Reply | None:
         name, terms, words = rest, Terms(), rest.rsplit(maxsplit=2)
         if len(words) == 3:
             with suppress(Refused):  # Otherwise the last two words are part of the name.
                 name, terms = words[0], parse_terms(" ".join(words[1:]))
-        return await self._ask(self._online.challenge(name, terms))
+        before = self._online.inbox
+        game_id = await self._online.challenge(name, terms)
+        return await self._outcome(
+            before, game_id, lambda offer: (offer.kind, offer.terms) == ("challenge", terms)
+        )
 
     @verb("accept [NAME]", "accept a challenge, or a request for a seat")
     async def accept(self, name: str) -> Reply | None:
-        offer = self._challenge(name)
+        offer, before = self._challenge(name), self._online.inbox
         if offer.kind != "sit":
-            return await self._ask(self._online.accept(offer.id))
+            return await self._outcome(before, await self._online.accept(offer.id))
         seat = await self._live_seat()
         await self._online.accept(offer.id)
         return state_reply(seat.state, None, time.time())
@@ -96,11 +71,17 @@ class OnlineVerbs:
         await self._online.decline(self._challenge(name).id)
         return done("Declined.")
 
-    @verb("cancel", "withdraw your offer")
+    @verb("cancel", "withdraw your offer of a live game; without one, those of correspondence games")
     async def cancel(self) -> Reply:
+        inbox = self._online.inbox
         await self._online.withdraw()
+        for offer in () if inbox.offer else inbox.standing_offers:
+            await self._online.withdraw(offer.id)
+            self.arrivals.stop_waiting(offer.id)
         if not self._online.inbox.playing:
-            self.stop_waiting()
+            self.arrivals.stop_waiting()
+        if self._online.inbox.standing_offers:
+            return done("Withdrawn. Type cancel again to withdraw your correspondence offers too.")
         return done("You have no open offer now.")
 
     @verb("challenges on|off", "allow or refuse challenges")
@@ -110,18 +91,28 @@ class OnlineVerbs:
         await account.set_settings(replace(account.profile.settings, challenges=parse_switch(choice)))
         return done(f"Challenges are {choice.lower()}.")
 
-    @verb("online", "return to your live game")
-    async def online(self) -> None:
-        await self._sit(self._game_in_progress())
+    @verb("mine", "list your unfinished games with people")
+    async def mine(self) -> Reply:
+        return listings.own_games_reply(await self._online.own_games())
 
-    @verb("resign", "give up your live game")
+    @verb("online [ID]", "return to your live game, or open one of yours")
+    async def online(self, typed: str) -> None:
+        inbox = self._online.inbox
+        if not typed:
+            return await self._sit(
+                inbox.turns[0] if inbox.turns and not inbox.playing else self._game_in_progress()
+            )
+        game_id = parse_id(typed)
+        if all(game.listed.id != game_id for game in await self._online.own_games()):
+            raise Refused("no-such-game", f"You have no unfinished game {game_id}. Type mine for the list.")
+        return await self._sit(game_id)
+
+    @verb("resign", "give up the correspondence game that is open, or else your live game")
     async def resign(self) -> None:
-        seat = (
-            await self._live_seat()
-            if self._online.inbox.playing or not self._open_game.held
-            else self._open_game.held
-        )
-        await seat.resign()
+        held = self._open_game.held
+        if held is None or (self._online.inbox.playing and not self._open_correspondence()):
+            held = await self._live_seat()
+        await held.resign()
 
     @verb("claim", "win against an opponent who has stayed away")
     async def claim(self) -> None:
@@ -129,7 +120,11 @@ class OnlineVerbs:
 
     @verb("rematch", "play your last opponent again, with sides swapped")
     async def rematch(self) -> Reply | None:
-        return await self._ask(self._online.rematch())
+        before = self._online.inbox
+        game_id = await self._online.rematch(last_id := self._open_correspondence())
+        return await self._outcome(
+            before, game_id, lambda offer: offer.rematch_of == (last_id or before.game_id)
+        )
 
     @verb("games", "list the games in progress")
     async def games(self) -> Reply:
@@ -144,7 +139,8 @@ class OnlineVerbs:
     async def sit(self) -> Reply | None:
         before = self._online.inbox
         await self._online.sit(self._open_game.seat.state.record.id)
-        return self._wait(before, for_seat=True)
+        self.arrivals.wait_for_live_game(before, for_seat=True)
+        return self._waiting(self._online.inbox.offer)
 
     @verb("lobby", "list who is here, and their offers")
     async def lobby(self) -> Reply:
@@ -158,10 +154,26 @@ class OnlineVerbs:
     async def profile(self, name: str) -> Reply:
         return listings.card_reply(await self._online.card(name or self._services.account.profile.name))
 
-    async def _ask(self, request: Awaitable[None]) -> Reply | None:
-        before = self._online.inbox
-        await request
-        return self._wait(before)
+    async def _outcome(
+        self, before: Inbox, game_id: int | None, asked_for: Callable[[Offer], bool] = lambda _: False
+    ) -> Reply | None:
+        """Of a request for a game. A live one that has begun gets no reply here: `Arrivals` tells its state."""
+        inbox = self._online.inbox
+        if game_id and (game_id == before.game_id or game_id != inbox.game_id):
+            await self._sit(game_id)
+            return None
+        standing = next(filter(asked_for, reversed(inbox.standing_offers)), None)
+        if standing and not game_id:
+            self.arrivals.wait_for_taker(standing)
+            return self._waiting(standing)
+        self.arrivals.wait_for_live_game(before)
+        return self._waiting(inbox.offer)
+
+    def _open_correspondence(self) -> int | None:
+        held = self._open_game.held
+        return (
+            held.state.record.id if held and held.state.sides and held.state.record.correspondence else None
+        )
 
     def _suggest_name(self) -> None:
         """Not a question, so that no script is held up, and no command is taken for its answer."""
@@ -170,15 +182,15 @@ class OnlineVerbs:
             self._name_suggested, name = True, suggested_name(account.user_name) or "NAME"
             self._say(done(f"Others see you as {account.profile.name}. To change that, type: name {name}"))
 
-    def _wait(self, before: Inbox, for_seat: bool = False) -> Reply | None:
-        """No reply if the game has begun already: `catch_up` then tells its state."""
+    def _waiting(self, offer: Offer | None) -> Reply | None:
         self._suggest_name()
-        self._waiting_after, self._asked_for_seat, offer = before, for_seat, self._online.inbox.offer
         if offer is None:
             return None
         words = f"Waiting for {offer.target_name or 'an opponent'}: {offer.terms}."
-        if for_seat:
+        if offer.kind == "sit":
             words = f"Waiting for {offer.target_name} to let you in."
+        if offer.terms.correspondence:
+            words += " The offer stays open after you leave."
         if offer.room:
             words += f" Send your friend this: {self._online.room_command(offer.room)}"
         return Reply("waiting", words)

@@ -14,6 +14,7 @@ from dots_tui.text.game_verbs import GameVerbs
 from dots_tui.text.online_verbs import OnlineVerbs
 from dots_tui.text.open_game import OpenGame
 from dots_tui.text.reply import Reply, done, error, notice
+from dots_tui.text.tournament_verbs import TournamentVerbs
 from dots_tui.text.verbs import parse_switch, verb, verbs_of
 
 MAX_LINE = 1000
@@ -28,9 +29,11 @@ class TextSession:
         self._open_game = OpenGame(self._say, self._troubled)
         self._account_verbs = AccountVerbs(services, self._open_game)
         self._online_verbs = OnlineVerbs(services, self._open_game, self._say)
+        self._arrivals = self._online_verbs.arrivals
         self._local_verbs = verbs_of(GameVerbs(services, self._open_game)) | verbs_of(self._account_verbs)
         self._local_verbs |= verbs_of(self)
         self._verbs = self._local_verbs | verbs_of(self._online_verbs)
+        self._verbs |= verbs_of(TournamentVerbs(services, self._say))
         self._busy = asyncio.Lock()
         self._quitting = False
         self._notices = not as_json  # A script that has not asked for them may count on one reply a command.
@@ -38,6 +41,7 @@ class TextSession:
     async def run(self, first_command: str = "") -> None:
         """Returns at `quit` or the end of input. Raises `Refused` only if the player cannot sign in."""
         await self._services.start()
+        self._arrivals.begin_afresh()
         self._say(self._account_verbs.hello())
         news = asyncio.create_task(self._tell_news())
         try:
@@ -92,9 +96,9 @@ class TextSession:
                 if reply := await self._obey(line):
                     self._say(reply)
                 if self._services.account.profile.id != player_id:
-                    self._online_verbs.stop_waiting()
+                    self._arrivals.begin_afresh()
                 if self._services.online:
-                    await self._online_verbs.catch_up()
+                    await self._arrivals.catch_up()
             except Refused as refusal:
                 self._say(error(refusal.code, refusal.message))
             try:
@@ -116,7 +120,7 @@ class TextSession:
                 arrived.clear()
                 async with self._busy:
                     try:
-                        await self._online_verbs.catch_up()
+                        await self._arrivals.catch_up()
                     except Refused:
                         asyncio.get_running_loop().call_later(RETRY_SECONDS, arrived.set)
                 await arrived.wait()

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from dots_tui.notation import diagram, line_name
+from dots_tui.notation import diagram, line_name, start_in_full
 from dots_tui.play.games.clocks import clock_face
 from dots_tui.play.games.state import SeatState
 from dots_tui.play.online.stakes import is_bot
+from dots_tui.play.online.terms import Terms
 from dots_tui.play.online.wording import marked_names, stakes
 from dots_tui.play.records import GameRecord
 from dots_tui.rules import other
@@ -28,6 +29,7 @@ def _fields(state: SeatState, now: float) -> dict[str, Any]:
     fields: dict[str, Any] = {
         "game": record.kind,
         "size": str(record.game.board),
+        "start": record.game.preset and start_in_full(record.game.preset),
         "lines": _line_names(record),
         "score": record.game.score,
         "you": state.you,
@@ -42,12 +44,15 @@ def _fields(state: SeatState, now: float) -> dict[str, Any]:
         away = [since is not None for since in live.away_since]
         fields |= {
             "players": record.names,
+            "clock": str(Terms.of(record).clock or "none"),
             "clocks_ms": state.clocks_ms(now),
             "rated": live.rated and record.reason != "void",
             "stakes": stakes(record, state.you),
             "bots": [is_bot(record, 1), is_bot(record, 2)],
             "away": away,
         }
+        if live.tournament:
+            fields["tournament"] = live.tournament
         if record.over:
             fields["reason"] = record.reason
     return fields
@@ -123,6 +128,8 @@ def _next_step(state: SeatState) -> str:
     record = state.record
     if not state.sides or record.kind == "classic":
         return ""
+    if record.live and record.live.tournament:
+        return f"For the standings, type: tournament show {record.live.tournament}"
     if record.live:
         changes = record.live.rating_changes
         counted = stakes(record, state.sides[0])

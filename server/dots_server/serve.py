@@ -78,6 +78,7 @@ async def start(
         challenges_per_minute=settings.challenges_per_minute,
         guest_days=settings.guest_days,
         connections_per_minute=settings.connections_per_minute,
+        chat=settings.chat,
     )
     await live_play.start()
 

@@ -11,6 +11,7 @@ from yarl import URL
 
 from dots_tui.errors import Refused, quoted
 from dots_tui.paths import dots_home, user_path
+from dots_tui.play.online.talk import Chat
 
 Network = IPv4Network | IPv6Network
 _PUBLIC_ADDRESS = re.compile(r"(?:(?P<host>\w[\w.-]*)|\[(?P<ipv6>[0-9a-fA-F:.]+)\])(?::(?P<port>\d{1,5}))?")
@@ -43,6 +44,8 @@ class Settings(BaseSettings):
         (), "NETWORKS", "Proxies, with commas between. They send a PROXY header, or X-Forwarded-For."
     )
 
+    chat: Chat = _option("phrases", "off|phrases|free", "What players may say at a game.")
+
     max_connections: int = _option(200, "N", "Connections in all.", ge=1)
     max_per_address: int = _option(80, "N", "Connections from one address (for IPv6, one /64).", ge=1)
     connections_per_minute: int = _option(300, "N", "New connections a minute from one address.", ge=1)
@@ -74,7 +77,7 @@ class Settings(BaseSettings):
     def database_location(self) -> str | Path:
         return self.database or dots_home() / "server.db"
 
-    @field_validator("log_format", mode="before")
+    @field_validator("log_format", "chat", mode="before")
     @classmethod
     def _any_case(cls, value: str) -> str:
         return value.strip().lower()

@@ -22,6 +22,27 @@ TABLES = (
     *("player", "player_name", "player_key", "run", "game", "live_game", "current_game", "best", "tally"),
     *("rating", "node", "presence", "offer", "address_ban", "restore", "reviewed_position", "completed"),
 )
+MOVED_TO_GAME_PLAYER = {
+    "game": ("id", {"player{}_id": "player_id", "bot{}": "bot"}),
+    "live_game": (
+        "game_id",
+        {
+            "bank{}_ms": "bank_ms",
+            "away{}_since": "away_since",
+            "excused{}_until": "excused_until",
+            "rating{}_change": "rating_change",
+        },
+    ),
+}
+
+
+def where_it_went(table, columns):
+    key, moved = MOVED_TO_GAME_PLAYER.get(table, ("", {}))
+    for old, new in moved.items():
+        for side in (1, 2):
+            value = f"SELECT {new} FROM game_player p WHERE p.game_id = {table}.{key} AND side = {side}"
+            columns = columns.replace(f'"{old.format(side)}"', f"({value})")
+    return columns
 
 
 def unpacked(name):
@@ -86,7 +107,7 @@ async def test_opening_keeps_every_value_of_every_row(kind, stored):
     before = rows(dict.fromkeys(TABLES, "*"))
     await (database := Database(stored)).open()
     await database.close()
-    after = rows({table: columns for table, (columns, _) in before.items()})
+    after = rows({table: where_it_went(table, columns) for table, (columns, _) in before.items()})
     assert kind == "local" or all(values for _, values in before.values())
     assert not [table for table in TABLES if before[table][1] - after[table][1]]
 
@@ -124,3 +145,15 @@ async def test_its_live_game_goes_on_and_its_names_are_kept_and_guarded(kind, st
         assert all(stat.S_IMODE(path.stat().st_mode) == 0o600 for path in tmp_path.glob("server.db*[bml]"))
         for client in (guest, jose):
             client.drop()
+
+
+@pytest.mark.parametrize("kind", ["sqlite"])
+async def test_ids_that_were_given_out_stay_used_though_their_rows_are_gone(stored):
+    with closing(sqlite3.connect(stored)) as connection, connection:
+        connection.execute("UPDATE sqlite_sequence SET seq = 9000")
+    await (database := Database(stored)).open()
+    await database.close()
+    with closing(sqlite3.connect(stored)) as connection:
+        given = connection.execute("SELECT name, seq FROM sqlite_sequence").fetchall()
+        assert {("game", 9000), ("offer", 9000)} <= {*given} and len(dict(given)) == len(given)
+        assert not connection.execute("PRAGMA foreign_key_check").fetchall()

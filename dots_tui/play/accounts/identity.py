@@ -187,12 +187,16 @@ def absorb(tx: Transaction, player_id: int, into_id: int) -> None:
         raise Refused(
             "unsaved-streak", f"You have an unsaved streak of {match.streak} here. Save or reset it first."
         )
+    if any(into_id in record.player_ids for record in tx.games.correspondence(player_id)):
+        raise Refused("in-live-game", "These two profiles are playing each other. Finish that game first.")
     tx.players.merge(player_id, into_id)
 
 
 def delete_profile(tx: Transaction, player_id: int) -> None:
     lock_profile(tx, player_id)
     check_not_in_live_game(tx, player_id)
+    if tx.games.correspondence(player_id):
+        raise Refused("in-live-game", "Finish or resign your correspondence games first.")
     tx.players.delete(player_id)
     tx.notify(topics.player(player_id))
 

@@ -8,9 +8,12 @@ from dots_tui.notation.lines import squeezed
 
 MAX_MINUTES = 180
 MAX_INCREMENT_SECONDS = 180
+MAX_DAYS = 14
+DAY_MS = 86_400_000
 
 _NUMBER = r"([0-9]{1,6}(?:[.,][0-9]{0,9})?|[.,][0-9]{1,9}|[0-9]{1,3}/[1-9][0-9]{0,2})"
 _TIME_CONTROL = re.compile(rf"{_NUMBER}(?:\+{_NUMBER})?")
+_DAYS = re.compile(r"([0-9]{1,3})d(?:ays?)?")
 
 
 @dataclass(frozen=True)
@@ -18,15 +21,24 @@ class TimeControl:
     base_ms: int
     increment_ms: int
 
+    @property
+    def days(self) -> int:
+        """For each turn of a correspondence game. A live game has 0."""
+        return self.base_ms // DAY_MS
+
     def __str__(self) -> str:
+        if self.days:
+            return f"{self.days}d"
         return f"{round(self.base_ms / 60_000, 4):g}+{self.increment_ms / 1000:g}"
 
 
 def parse_clock(text: str) -> TimeControl | None:
-    """Reads `none`, or minutes plus seconds: `5+3`, `0.5+0`, `1/2+1`, `10`."""
+    """Reads `none`; minutes plus seconds: `5+3`, `0.5+0`, `1/2+1`, `10`; or days for each turn: `3d`."""
     typed = squeezed(text).replace("⁄", "/")
     if typed == "none":
         return None
+    if (match := _DAYS.fullmatch(typed)) and 1 <= int(match[1]) <= MAX_DAYS:
+        return TimeControl(int(match[1]) * DAY_MS, 0)
     if match := _TIME_CONTROL.fullmatch(typed):
         control = TimeControl(round(_number(match[1]) * 60_000), round(_number(match[2] or "0") * 1000))
         if (
@@ -36,8 +48,8 @@ def parse_clock(text: str) -> TimeControl | None:
             return control
     raise Refused(
         "bad-clock",
-        f"{quoted(text.strip())} is not a clock. Give none, or minutes (up to {MAX_MINUTES}) "
-        f"plus seconds a turn (up to {MAX_INCREMENT_SECONDS}), like 5+3.",
+        f"{quoted(text.strip())} is not a clock. Give none; minutes (up to {MAX_MINUTES}) "
+        f"plus seconds a turn (up to {MAX_INCREMENT_SECONDS}), like 5+3; or days a turn (up to {MAX_DAYS}), like 3d.",
     )
 
 
@@ -48,7 +60,10 @@ def _number(text: str) -> float:
 
 def clock_face(ms: int) -> str:
     minutes, seconds = divmod(-(-ms // 1000), 60)
-    return f"{minutes}:{seconds:02}"
+    hours = minutes // 60
+    if hours >= 24:
+        return f"{hours // 24}d {hours % 24}h"
+    return f"{hours}h {minutes % 60:02}m" if minutes > MAX_MINUTES else f"{minutes}:{seconds:02}"
 
 
 @dataclass(frozen=True)
@@ -67,6 +82,9 @@ class Clocks:
         return replace(self, banks_ms=self.left_ms(mover, now, held_until), since=max(now, self.since))
 
     def incremented(self, player: int) -> "Clocks":
+        """After that player's turn."""
+        if self.control.days:
+            return replace(self, banks_ms=(self.control.base_ms, self.control.base_ms))
         first, second = self.banks_ms
         extra = self.control.increment_ms
         return replace(self, banks_ms=(first + extra * (player == 1), second + extra * (player == 2)))

@@ -7,8 +7,9 @@ from typing import Protocol
 from dots_tui.play.feeds import Trouble
 from dots_tui.play.games.seat import Seat, StoredSeat
 from dots_tui.play.listeners import Listeners, Stop
-from dots_tui.play.online.records import Inbox, Leader, Lobby, Offer, PlayerCard
+from dots_tui.play.online.records import Inbox, Leader, Lobby, Offer, OwnGame, PlayerCard
 from dots_tui.play.online.terms import Terms
+from dots_tui.play.tournaments.ports import Tournaments
 
 
 class LiveSeat(StoredSeat):
@@ -20,13 +21,16 @@ class LiveSeat(StoredSeat):
 class Online(Protocol):
     """One connection's part in live play. A game begins by appearing in `inbox`; then ask for its `seat`.
 
-    Every action returns once `inbox` shows what it did.
+    Every action returns once `inbox` shows what it did. One that can begin a game returns its id if it did.
     """
 
     inbox: Inbox
     inboxes: Listeners[Inbox]
     ssh_address: str
     """What follows `ssh` to reach this server."""
+
+    @property
+    def tournaments(self) -> Tournaments: ...
 
     async def join(self) -> None:
         """Enters the lobby as the account's present player. Repeating it is harmless."""
@@ -36,7 +40,10 @@ class Online(Protocol):
 
     async def lobby(self) -> Lobby: ...
     async def follow_lobby(self, listener: Callable[[Lobby], object], on_trouble: Trouble = ...) -> Stop: ...
-    async def seek(self, terms: Terms) -> None: ...
+    async def seek(self, terms: Terms) -> int | None: ...
+
+    async def own_games(self) -> list[OwnGame]:
+        """Your live game, if you have one, and then those of `inbox.correspondence`."""
 
     async def room(self, code: str, terms: Terms) -> int | None:
         """The id of the room's game, to play or to watch; or None if you now wait in it."""
@@ -50,17 +57,22 @@ class Online(Protocol):
     async def way_back(self) -> str:
         """The command that brings a guest back, until they have finished a game with a person."""
 
-    async def challenge(self, name: str, terms: Terms) -> None: ...
+    async def challenge(self, name: str, terms: Terms) -> int | None: ...
 
-    async def rematch(self) -> None:
-        """Offers your last opponent another game with sides swapped, or accepts their offer of one."""
+    async def rematch(self, game_id: int | None = None) -> int | None:
+        """Offers your last opponent another game with sides swapped, or accepts their offer of one.
+
+        `game_id` names a correspondence game, in place of your last live one.
+        """
 
     async def stakes_of(self, offer: Offer) -> str:
         """What its game would count for, to you, in the words of `wording.stakes`."""
 
-    async def accept(self, offer_id: int) -> None: ...
+    async def accept(self, offer_id: int) -> int | None: ...
     async def decline(self, offer_id: int) -> None: ...
-    async def withdraw(self) -> None: ...
+
+    async def withdraw(self, offer_id: int | None = None) -> None:
+        """That standing offer, or else your offer of a live game."""
 
     async def seat(self, game_id: int, bot: bool = False) -> Seat:
         """A `LiveSeat` at your own live game; a spectator's seat at anyone else's, or at a Streak run."""

@@ -24,17 +24,48 @@ class Offer:
     """Whether the player who offers draws first."""
     bot: bool = False
     """Whether they are rated as a bot."""
+    rematch_of: int | None = None
+
+
+@dataclass(frozen=True)
+class ListedGame:
+    id: int
+    kind: Kind
+    names: tuple[str, str]
+    terms: Terms
+    streak: int
+    bots: tuple[bool, bool] = (False, False)
+
+
+@dataclass(frozen=True)
+class OwnGame:
+    listed: ListedGame
+    side: int
+    your_turn: bool
+    due_at: float | None
+    """When the mover's time runs out."""
 
 
 @dataclass(frozen=True)
 class Inbox:
     offer: Offer | None = None
-    """Your own. A player has at most one; it vanishes when accepted, declined, replaced or withdrawn."""
+    """Your own, of a live game. It vanishes when accepted, declined, replaced or withdrawn."""
     challenges: tuple[Offer, ...] = ()
     """Challenges, rematches and requests for a seat that wait for your answer."""
     game_id: int | None = None
     """Your latest live game. A new id means that a game has begun."""
     playing: bool = False
+    tournament: str | None = None
+    """The code of the one that your latest live game belongs to."""
+    standing_offers: tuple[Offer, ...] = ()
+    """Your own, of correspondence games."""
+    correspondence: tuple[OwnGame, ...] = ()
+    """Your unfinished games: those in which it is your turn first, and the most urgent first of those."""
+
+    @property
+    def turns(self) -> list[int]:
+        """The correspondence games that wait for you."""
+        return [game.listed.id for game in self.correspondence if game.your_turn]
 
 
 @dataclass(frozen=True)
@@ -57,16 +88,6 @@ class Person:
 
 
 @dataclass(frozen=True)
-class ListedGame:
-    id: int
-    kind: Kind
-    names: tuple[str, str]
-    terms: Terms
-    streak: int
-    bots: tuple[bool, bool] = (False, False)
-
-
-@dataclass(frozen=True)
 class Lobby:
     """Each list is cut to a fixed length, so that a crowd costs no more to show than a few."""
 
@@ -74,6 +95,7 @@ class Lobby:
     people_count: int
     offers: tuple[Offer, ...]
     games: tuple[ListedGame, ...]
+    recent: tuple[GameRecord, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,9 @@ def empty_seat(record: GameRecord) -> int:
     live = record.live
     if record.over:
         raise Refused("game-over", "This game is over.")
+    if live and (live.tournament or record.correspondence):
+        kind = "tournament" if live.tournament else "correspondence"
+        raise Refused("no-seat", f"Seats cannot change hands in a {kind} game.")
     away = [side for side, since in enumerate(live.away_since, 1) if since is not None] if live else []
     if live is None or not away:
         raise Refused("no-seat", "No seat is empty.")

@@ -1,17 +1,20 @@
-"""What two people agree on before a game: its size, its clock, and perhaps a room."""
+"""What two people agree on before a game: its board, its clock, and perhaps a room."""
 
 import re
 from dataclasses import dataclass
 
 from dots_tui.errors import Refused, quoted
-from dots_tui.notation import parse_size
+from dots_tui.notation import parse_start, start_name
 from dots_tui.notation.lines import squeezed
 from dots_tui.play.games.classic import DEFAULT_BOARD, SMALLEST_SIDE
 from dots_tui.play.games.clocks import TimeControl, parse_clock
-from dots_tui.rules import Board
+from dots_tui.play.records import GameRecord
+from dots_tui.rules import Board, Start
 
 MAX_ROOM_CODE = 32
-RATED_BOARD = Board(5, 5)
+RATED_START = Start(Board(5, 5))
+MAX_CORRESPONDENCE_GAMES = 20
+USUAL_START = Start(DEFAULT_BOARD)
 
 
 def parse_room_code(text: str) -> str:
@@ -29,20 +32,33 @@ def parse_room_code(text: str) -> str:
 
 @dataclass(frozen=True)
 class Terms:
-    board: Board = DEFAULT_BOARD
+    start: Start = USUAL_START
     clock: TimeControl | None = None
+
+    @classmethod
+    def of(cls, record: GameRecord) -> "Terms":
+        clocks = record.live and record.live.clocks
+        return cls(record.game.start, clocks.control if clocks else None)
+
+    @property
+    def board(self) -> Board:
+        return self.start.board
+
+    @property
+    def correspondence(self) -> bool:
+        return bool(self.clock and self.clock.days)
 
     @property
     def may_be_rated(self) -> bool:
         """Not without a clock: a loser could sit on their move until the winner left."""
-        return self.board == RATED_BOARD and self.clock is not None
+        return self.start == RATED_START and self.clock is not None and not self.correspondence
 
     def __str__(self) -> str:
-        return f"{self.board} {self.clock or 'none'}"
+        return f"{start_name(self.start)} {self.clock or 'none'}"
 
 
 def parse_terms(text: str) -> Terms:
     """`SIZE CLOCK`, `SIZE`, or nothing for the usual terms."""
     spaced = " ".join(text.lower().split())  # A pattern would take quadratic time over a run of spaces.
     size, *clock = re.sub(" ?([x×+/]) ?", r"\1", spaced).split(maxsplit=1) or [str(DEFAULT_BOARD)]
-    return Terms(parse_size(size, SMALLEST_SIDE), parse_clock(clock[0]) if clock else None)
+    return Terms(parse_start(size, SMALLEST_SIDE), parse_clock(clock[0]) if clock else None)

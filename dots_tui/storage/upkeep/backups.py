@@ -10,10 +10,12 @@ from pathlib import Path
 from sqlalchemy import inspect
 
 from dots_tui.errors import Refused
-from dots_tui.storage import schema, tables
+from dots_tui.storage import schema
 from dots_tui.storage.connector import Connector
 from dots_tui.storage.game_rows import stored_game
 from dots_tui.storage.location import Location
+from dots_tui.storage.tables.games import game
+from dots_tui.storage.tables.players import player_key
 from dots_tui.storage.transaction import SqlTransaction
 from dots_tui.storage.upkeep.checksum import seal, seal_is_broken
 from dots_tui.storage.upkeep.copying import BATCH, PARENTS_FIRST, copy_rows
@@ -99,7 +101,7 @@ def _check(tx: SqlTransaction) -> None:
     try:
         if tx.connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar() != "ok":
             raise Refused(*_DAMAGED)
-        if not {"alembic_version", tables.player_key.name} <= {*inspect(tx.connection).get_table_names()}:
+        if not {"alembic_version", player_key.name} <= {*inspect(tx.connection).get_table_names()}:
             raise Refused(*_FOREIGN)
         if not schema.is_current(tx.connection):
             schema.migrate(tx.connection)
@@ -116,5 +118,5 @@ def _read_through(tx: SqlTransaction) -> None:
     """SQLite checks the shape of its pages, but not what is written on them."""
     for table in PARENTS_FIRST:
         for row in tx.connection.execute(table.select().execution_options(yield_per=BATCH)):
-            if table is tables.game:
+            if table is game:
                 stored_game(row.size, row.lines)

@@ -1,9 +1,9 @@
 """Copying rows between two databases of either kind."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from sqlalchemy import Table, text
+from sqlalchemy import ColumnElement, Table, text, true
 from sqlalchemy.exc import OperationalError
 
 from dots_tui.storage import tables
@@ -63,10 +63,12 @@ def copy_rows(
     target: SqlTransaction,
     parents_first: list[Table],
     adjust: Adjust = lambda _, row: row,
+    only: Mapping[Table, ColumnElement[bool]] | None = None,
 ) -> None:
     """Afterwards the target gives out no id that either database has ever given out."""
     for table in parents_first:
-        with source.connection.execute(table.select().execution_options(yield_per=BATCH)) as rows:
+        query = table.select().where((only or {}).get(table, true()))
+        with source.connection.execute(query.execution_options(yield_per=BATCH)) as rows:
             for batch in rows.mappings().partitions():
                 target.connection.execute(table.insert(), [adjust(table, dict(row)) for row in batch])
     for table in NUMBERED:

@@ -10,12 +10,14 @@ from typing import Any
 from sqlalchemy import Table, func, select
 
 from dots_tui.play import topics
-from dots_tui.storage.tables import address_ban, game, node, offer, player, presence, restore
+from dots_tui.storage.tables.cluster import node, presence
+from dots_tui.storage.tables.games import game, offer
+from dots_tui.storage.tables.players import address_ban, player, restore
 from dots_tui.storage.transaction import SqlTransaction
 from dots_tui.storage.upkeep.copying import PARENTS_FIRST, copy_rows, empty, last_id, reserve_ids
 
 _EMPTIED = [table for table in PARENTS_FIRST if table is not node]
-_FILLED = [table for table in _EMPTIED if table not in (presence, offer, restore)]
+_FILLED = [table for table in _EMPTIED if table not in (presence, restore)]
 _PLAYER_IDS = {
     table: [column.name for column in table.c if column is player.c.id or column.references(player.c.id)]
     for table in _FILLED
@@ -55,7 +57,7 @@ def replace_data(target: SqlTransaction, source: SqlTransaction) -> None:
         return row
 
     empty(target, _EMPTIED)
-    copy_rows(source, target, _FILLED, adjust)
+    copy_rows(source, target, _FILLED, adjust, {offer: offer.c.presence_id.is_(None)})
     reserve_ids(target, player, last_id(source, player) + shift)
     target.connection.execute(restore.insert(), {"last_player_id": last_player_id})
     if target.on_postgres:

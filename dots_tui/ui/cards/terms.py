@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from dots_tui.play.games.clocks import parse_clock
 from dots_tui.play.online.terms import Terms
 from dots_tui.play.online.wording import quick_play_stakes
+from dots_tui.rules import Start
 from dots_tui.ui.cards.question import Form
 from dots_tui.ui.cards.setup import SizeChoice
 from dots_tui.ui.widgets.choice import Choice
@@ -25,7 +26,7 @@ class TermsCard(Form):
 
     @property
     def terms(self) -> Terms:
-        return Terms(self._size_choice.board, self._clock)
+        return Terms(Start(self._size_choice.board), self._clock)
 
     def compose_body(self) -> ComposeResult:
         yield self._size_choice

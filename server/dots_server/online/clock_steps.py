@@ -33,6 +33,7 @@ class ClockSteps:
             )
         for record in tx.games.live():
             Referee(tx, record.id).shift(tx.now - latest)
+        tx.games.shift_correspondence(tx.now - latest)
         tx.presence.shift_beats(tx.now - latest)
 
     def _beats_ahead(self, tx: SqlTransaction) -> dict[str, float]:

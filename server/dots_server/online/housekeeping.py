@@ -26,6 +26,8 @@ def _prune_batch(days: float, after_id: int, tx: SqlTransaction) -> int | None:
     )
     for guest_id in guests:
         match = tx.games.current(guest_id, "streak")
-        if not (match and match.streak) and not tx.games.playing([guest_id]):
+        if not (
+            (match and match.streak) or tx.games.playing([guest_id]) or tx.games.correspondence(guest_id)
+        ):
             tx.players.delete(guest_id)
     return max(guests, default=None)

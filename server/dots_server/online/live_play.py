@@ -5,16 +5,19 @@ import logging
 from collections.abc import Awaitable, Callable
 
 from dots_server.online.clock_steps import SILENCE_SECONDS
+from dots_server.online.correspondence import withdraw_stale_offers
 from dots_server.online.housekeeping import GUEST_DAYS, prune_guests
 from dots_server.online.limits import ChallengeLimit, DailyQuota
 from dots_server.online.node import Node
-from dots_server.online.participant import Participant, Venue
+from dots_server.online.participant import Participant
 from dots_server.online.presence import BEAT_SECONDS
+from dots_server.online.venue import Venue
 from dots_tui.errors import Unavailable
 from dots_tui.play import topics
 from dots_tui.play.accounts.account import Account
 from dots_tui.play.backend import Backend
 from dots_tui.play.listeners import background
+from dots_tui.play.online.talk import Chat
 from dots_tui.storage import Database
 
 CHALLENGES_PER_MINUTE = 5
@@ -35,13 +38,12 @@ class LivePlay:
         challenges_per_minute: int = CHALLENGES_PER_MINUTE,
         guest_days: float = GUEST_DAYS,
         connections_per_minute: int = CONNECTIONS_PER_MINUTE,
+        chat: Chat = "phrases",
     ) -> None:
         self.database, self.backend = database, backend
         self.node = Node(database)
         self.participants: set[Participant] = set()
-        self._venue = Venue(
-            database, backend, self.node, ChallengeLimit(challenges_per_minute), self.participants
-        )
+        self._venue = Venue(database, backend, self.node, ChallengeLimit(challenges_per_minute), chat)
         backend.quota = DailyQuota(connections_per_minute, database.clock)
         self._guest_days = guest_days
         self._tasks: list[asyncio.Task[None]] = []
@@ -66,9 +68,10 @@ class LivePlay:
 
     def connect(self, account: Account, address: str, ssh_address: str) -> Participant:
         account.address = address
-        return Participant(self._venue, account, ssh_address)
+        return Participant(self._venue, account, ssh_address, self.participants)
 
     async def _prune(self) -> float:
+        await self.database.write(withdraw_stale_offers)
         await prune_guests(self.database, self._guest_days)
         return PRUNE_SECONDS
 

@@ -3,41 +3,32 @@
 import secrets
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar, cast
+from typing import TypeVar
 
 from dots_server.online import views
-from dots_server.online.limits import ChallengeLimit
-from dots_server.online.node import Node
 from dots_server.online.pairing import Pairing
 from dots_server.online.presence import Visitor
 from dots_server.online.seat import RefereedSeat
+from dots_server.online.tournaments.desk import Desk
+from dots_server.online.venue import Venue, for_feed
 from dots_tui.errors import Refused
 from dots_tui.play import topics
 from dots_tui.play.accounts.account import Account
-from dots_tui.play.backend import Backend
 from dots_tui.play.feeds import Trouble
 from dots_tui.play.games.seat import Seat, StoredSeat
 from dots_tui.play.games.solo import current_game
 from dots_tui.play.listeners import Listeners, Stop
 from dots_tui.play.online.newcomers import return_command
-from dots_tui.play.online.records import Inbox, Leader, Lobby, Offer, PlayerCard
+from dots_tui.play.online.records import Inbox, Leader, Lobby, Offer, OwnGame, PlayerCard
 from dots_tui.play.online.terms import Terms
 from dots_tui.play.ports import Transaction
 from dots_tui.play.records import GameRecord
-from dots_tui.storage import Database
-from dots_tui.storage.transaction import SqlTransaction
 
 T = TypeVar("T")
 
 LOBBY_REFRESH_SECONDS = 1.0
 STALLED_RUN_SECONDS = 300
-
-
-def _for_feed(read: Callable[[SqlTransaction], T]) -> Callable[[Transaction], T]:
-    """Feeds know only the port, but a server's store is always a `Database`."""
-    return cast(Callable[[Transaction], T], read)
 
 
 def _read_game(game_id: int, tx: Transaction) -> GameRecord | None:
@@ -46,28 +37,20 @@ def _read_game(game_id: int, tx: Transaction) -> GameRecord | None:
 
 def _waits(seat: StoredSeat) -> bool:
     state = seat.state
-    # A Streak match that its player has left never ends.
-    alive = state.record.live is not None or time.monotonic() - seat.changed_at < STALLED_RUN_SECONDS
+    # A Streak match that its player has left never ends, and a correspondence turn takes days.
+    ticking = state.record.live is not None and not state.record.correspondence
+    alive = ticking or time.monotonic() - seat.changed_at < STALLED_RUN_SECONDS
     return alive and not seat.closed and state.record.turn is not None and not state.your_turn
-
-
-@dataclass(frozen=True)
-class Venue:
-    """What the participants of one process share."""
-
-    database: Database
-    backend: Backend
-    node: Node
-    challenges: ChallengeLimit
-    participants: set["Participant"]
 
 
 class Participant:
     """An `Online`."""
 
-    def __init__(self, venue: Venue, account: Account, ssh_address: str) -> None:
+    def __init__(
+        self, venue: Venue, account: Account, ssh_address: str, participants: set["Participant"]
+    ) -> None:
         self.ssh_address = ssh_address
-        self._venue, self._account = venue, account
+        self._venue, self._account, self._participants = venue, account, participants
         self._id = secrets.token_hex(8)
         self._feeds = venue.backend.feeds
         self._seats: list[StoredSeat] = []
@@ -77,11 +60,12 @@ class Participant:
         self.player_id = 0
         self.inbox = Inbox()
         self.inboxes: Listeners[Inbox] = Listeners()
+        self.tournaments = Desk(venue, account, self.join)
 
     @property
     def waiting(self) -> bool:
         """Whether the player waits for someone else, and so is not idle however long they press no key."""
-        return self.inbox.offer is not None or any(map(_waits, self._seats))
+        return self.inbox.offer is not None or self.tournaments.waiting or any(map(_waits, self._seats))
 
     def room_command(self, code: str) -> str:
         return f"ssh -t {self.ssh_address} room {code}"
@@ -89,17 +73,18 @@ class Participant:
     async def join(self) -> None:
         player_id = await self._account.sign_in()
         if player_id != self.player_id:
-            self._venue.participants.add(self)
+            self._participants.add(self)
             await self._venue.node.arrive(self._id, Visitor(player_id, self._account.address))
-            read = _for_feed(partial(views.inbox, player_id))
+            read = for_feed(partial(views.inbox, player_id))
             stop = await self._feeds.follow(topics.inbox(player_id), read, self._heard)
             if self._stop_inbox:
                 self._stop_inbox()
             self.player_id, self._stop_inbox = player_id, stop
 
     async def leave(self) -> None:
-        self._venue.participants.discard(self)
+        self._participants.discard(self)
         self.inboxes.clear()
+        self.tournaments.close()
         if self._stop_inbox:
             self._stop_inbox()
         while self._seats:
@@ -112,7 +97,7 @@ class Participant:
     async def follow_lobby(
         self, listener: Callable[[Lobby], object], on_trouble: Trouble = lambda _: None
     ) -> Stop:
-        read = _for_feed(views.lobby)
+        read = for_feed(views.lobby)
         return await self._feeds.follow(topics.LOBBY, read, listener, on_trouble, gap=LOBBY_REFRESH_SECONDS)
 
     async def leaders(self) -> list[Leader]:
@@ -124,8 +109,11 @@ class Participant:
     async def stakes_of(self, offer: Offer) -> str:
         return await self._venue.database.read(partial(views.stakes_of, offer, self.player_id))
 
-    async def seek(self, terms: Terms) -> None:
-        await self._pair(lambda pairing: pairing.seek(terms))
+    async def seek(self, terms: Terms) -> int | None:
+        return await self._pair(lambda pairing: pairing.seek(terms))
+
+    async def own_games(self) -> list[OwnGame]:
+        return await self._venue.database.read(partial(views.own_games, self.player_id))
 
     async def room(self, code: str, terms: Terms) -> int | None:
         # A phone that wakes is back before the server has missed its old connection.
@@ -150,23 +138,24 @@ class Participant:
             return ""
         return return_command(self.ssh_address, code)
 
-    async def challenge(self, name: str, terms: Terms) -> None:
+    async def challenge(self, name: str, terms: Terms) -> int | None:
         with self._venue.challenges.counting("challenge", self.player_id):
-            await self._pair(lambda pairing: pairing.challenge(name, terms))
+            return await self._pair(lambda pairing: pairing.challenge(name, terms))
 
-    async def rematch(self) -> None:
+    async def rematch(self, game_id: int | None = None) -> int | None:
         with self._venue.challenges.counting("rematch", self.player_id, self.inbox.game_id):
-            await self._pair(Pairing.rematch)
+            return await self._pair(lambda pairing: pairing.rematch(game_id))
 
-    async def accept(self, offer_id: int) -> None:
-        await self._pair(lambda pairing: pairing.accept(offer_id))
+    async def accept(self, offer_id: int) -> int | None:
+        game_id = await self._pair(lambda pairing: pairing.accept(offer_id))
         await self._feeds.caught_up(topics.live_game(self.inbox.game_id or 0))
+        return game_id
 
     async def decline(self, offer_id: int) -> None:
         await self._pair(lambda pairing: pairing.decline(offer_id))
 
-    async def withdraw(self) -> None:
-        await self._pair(Pairing.withdraw)
+    async def withdraw(self, offer_id: int | None = None) -> None:
+        await self._pair(lambda pairing: pairing.withdraw(offer_id))
 
     async def seat(self, game_id: int, bot: bool = False) -> Seat:
         backend = self._venue.backend

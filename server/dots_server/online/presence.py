@@ -64,6 +64,7 @@ def resume_elsewhere(tx: SqlTransaction, last_served_at: float) -> None:
         for player_id in filter(None, record.player_ids):
             referee.note_away(player_id)
             referee.excuse(player_id, last_served_at, RETURN_GRACE_SECONDS)
+    tx.games.shift_correspondence(max(0.0, tx.now - last_served_at))
     tx.presence.beat("restore")  # If no node is running, the first one learns from this how long none was.
 
 
@@ -106,6 +107,7 @@ def _failures(tx: SqlTransaction, node_id: str, alone: bool) -> tuple[dict[str, 
 def _recover(tx: SqlTransaction, down_since: float) -> None:
     for node_id in tx.presence.beats():
         tx.presence.beat(node_id)  # Each gets a fresh chance to show that it lives.
+    tx.games.shift_correspondence(tx.now - down_since)
     for record in tx.games.live():
         referee = Referee(tx, record.id)
         for player_id in () if referee.record.over else filter(None, record.player_ids):

@@ -44,8 +44,8 @@ def why_casual(tx: SqlTransaction, offer: Offer, taker_id: int) -> str | None:
     return None if offer.kind == "quick" or (last and last.live and last.live.rated) else ""
 
 
-def rate(tx: SqlTransaction, record: GameRecord, live: Live) -> tuple[int, int]:
-    """Applies a result, and returns each player's change in points."""
+def rated(tx: SqlTransaction, record: GameRecord, live: Live) -> Live:
+    """Applies a result, and returns `live` with each player's rating and its change."""
     player_ids = [player_id for player_id in record.player_ids if player_id is not None]
     stored = tx.ratings.of(player_ids)
     skills = [stored.get(player_id) or first_skill(player_id) for player_id in player_ids]
@@ -62,4 +62,5 @@ def rate(tx: SqlTransaction, record: GameRecord, live: Live) -> tuple[int, int]:
         if new.games or new.bot:
             tx.ratings.put(new)
         changes[side - 1] = rating_of(new).points - rating_of(old).points
-    return changes[0], changes[1]
+    first, second = (rating_of(skill).points for skill in skills)
+    return replace(live, ratings=(first, second), rating_changes=(changes[0], changes[1]))

@@ -3,8 +3,7 @@
 from dataclasses import replace
 from typing import TypeVar
 
-from dots_server.online.establishing import establish
-from dots_server.online.ratings import rate
+from dots_server.online.ending import end_game
 from dots_tui.errors import Refused
 from dots_tui.play import topics
 from dots_tui.play.games.state import SeatState
@@ -54,7 +53,7 @@ class Referee:
         self._store(replace(drawn, live=replace(live, excused_until=_with(live.excused_until, mover, 0.0))))
 
     def resign(self, player_id: int) -> None:
-        self._end(other(self._playing(player_id).sides[0]), "resign")
+        self.end(other(self._playing(player_id).sides[0]), "resign")
 
     def claim(self, player_id: int) -> None:
         state = self._playing(player_id)
@@ -62,7 +61,7 @@ class Referee:
             raise Refused("too-soon", "Your opponent is connected.")
         if self._tx.now < state.claim_at:
             raise Refused("too-soon", f"You may claim the win in {int(state.claim_at - self._tx.now) + 1} s.")
-        self._end(state.sides[0], "abandoned")
+        self.end(state.sides[0], "abandoned")
 
     def end_if_due(self, acting_id: int | None = None) -> bool:
         """Ends the game if a clock has run out, or if both players have left it for long."""
@@ -71,13 +70,13 @@ class Referee:
         if not (mover and due_at and due_at <= self._tx.now):
             return False
         if self._live.clocks is None:
-            self._end(0, "void")
+            self.end(0, "void")
             return True
         mover_id = self.record.player_ids[mover - 1]
         heard_at = self._tx.presence.heard_from(mover_id) if mover_id and mover_id != acting_id else None
         if heard_at is not None and heard_at < due_at:
             return False  # The mover's server may have died before the flag fell. Its next beat will tell.
-        self._end(other(mover), "time")
+        self.end(other(mover), "time")
         return True
 
     def note_away(self, player_id: int) -> None:
@@ -134,7 +133,7 @@ class Referee:
             live, clocks=live.clocks and live.clocks.charged(mover, until, live.excused_until[mover - 1])
         )
 
-    def _end(self, winner: int, reason: Reason) -> None:
+    def end(self, winner: int, reason: Reason) -> None:
         if not self.record.counts:
             winner, reason = 0, "void"
         stopped = replace(self.record.revised(), live=self._charged(self._tx.now))
@@ -148,16 +147,11 @@ class Referee:
     def _store(self, new: GameRecord) -> None:
         tx = self._tx
         if new.over:
-            # In the transaction that ends the game, and so exactly once.
-            if new.live and new.live.rated and new.reason != "void":
-                new = replace(new, live=replace(new.live, rating_changes=rate(tx, new, new.live)))
-            players = [*filter(None, new.player_ids)]
-            askers = [offer.player_id for one in players for offer in tx.offers.concerning(one)]
-            for topic in (topics.LOBBY, *map(topics.inbox, players + askers)):
-                tx.notify(topic)
-        tx.games.replace(self.record, new)
-        if new.live and new.live.rating_changes:
-            for skill in tx.ratings.of([*filter(None, new.player_ids)]).values():
-                establish(tx, skill)
+            new = end_game(tx, self.record, new)
+        else:
+            tx.games.replace(self.record, new)
+        if new.correspondence and new.turn != self.record.turn:
+            for player_id in filter(None, new.player_ids):
+                tx.notify(topics.inbox(player_id))
         tx.notify(topics.live_game(new.id))
         self.record = new

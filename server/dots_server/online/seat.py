@@ -39,7 +39,7 @@ class RefereedSeat(LiveSeat):
                 self._backend.feeds.wake(self._topic)
             raise
         await self._announced()
-        if self.state.record.over:
+        if self.state.record.over or self.state.record.correspondence:
             await self._backend.feeds.caught_up(topics.inbox(self._me))
         if too_late:
             raise Refused("game-over", "Time ran out before that arrived.")

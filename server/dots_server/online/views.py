@@ -1,10 +1,11 @@
 """What players read about each other: the lobby, their inbox, the leaderboard and profiles."""
 
-from dots_server.online.pairing import find_player, terms_of
+from dots_server.online.pairing import find_player
 from dots_server.online.ratings import first_skill, rating_of, why_casual
 from dots_server.online.stand_ins import lapsed
-from dots_tui.play.online.records import Inbox, Leader, ListedGame, Lobby, Offer, Person, PlayerCard
+from dots_tui.play.online.records import Inbox, Leader, ListedGame, Lobby, Offer, OwnGame, Person, PlayerCard
 from dots_tui.play.online.stakes import is_bot
+from dots_tui.play.online.terms import Terms
 from dots_tui.play.online.wording import stakes
 from dots_tui.play.records import STAND_IN, GameRecord, Live
 from dots_tui.rules import Game
@@ -27,12 +28,13 @@ def lobby(tx: SqlTransaction) -> Lobby:
         people_count=tx.presence.count_people(),
         offers=tuple(tx.offers.quick(LISTED)),
         games=tuple(map(_listed, records)),
+        recent=tuple(tx.games.recent(RECENT_GAMES)),
     )
 
 
 def _listed(record: GameRecord) -> ListedGame:
     bots = is_bot(record, 1), is_bot(record, 2)
-    return ListedGame(record.id, record.kind, record.names, terms_of(record), record.streak, bots)
+    return ListedGame(record.id, record.kind, record.names, Terms.of(record), record.streak, bots)
 
 
 def stakes_of(offer: Offer, player_id: int, tx: SqlTransaction) -> str:
@@ -47,7 +49,7 @@ def stakes_of(offer: Offer, player_id: int, tx: SqlTransaction) -> str:
         None, True, known_bots=(mine.bot, theirs.bot), established=(mine.established, theirs.established)
     )
     return stakes(
-        GameRecord(0, "online", Game.of(offer.terms.board), (player_id, rival_id), "person", live=live), 1
+        GameRecord(0, "online", Game.of(offer.terms.start), (player_id, rival_id), "person", live=live), 1
     )
 
 
@@ -55,12 +57,31 @@ def inbox(player_id: int, tx: SqlTransaction) -> Inbox:
     # Offers first: if one is gone because it was taken, the later read is sure to see its game.
     offers = [offer for offer in tx.offers.concerning(player_id) if not lapsed(tx, offer)]
     game = tx.games.current(player_id, "online")
+    own = [offer for offer in offers if offer.player_id == player_id]
+    by_days = [own_game(record, player_id) for record in tx.games.correspondence(player_id)]
     return Inbox(
-        offer=next((offer for offer in offers if offer.player_id == player_id), None),
+        offer=next((offer for offer in own if not offer.terms.correspondence), None),
         challenges=tuple(offer for offer in offers if offer.target_id == player_id),
         game_id=game.id if game else None,
         playing=game is not None and not game.over,
+        tournament=game.live.tournament if game and game.live else None,
+        standing_offers=tuple(offer for offer in own if offer.terms.correspondence),
+        correspondence=tuple(sorted(by_days, key=lambda one: not one.your_turn)),
     )
+
+
+def own_game(record: GameRecord, player_id: int) -> OwnGame:
+    side = record.player_ids.index(player_id) + 1
+    due_at = record.live.flag_at(record.game.turn) if record.live else None
+    return OwnGame(_listed(record), side, record.turn == side, due_at)
+
+
+def own_games(player_id: int, tx: SqlTransaction) -> list[OwnGame]:
+    live = tx.games.current(player_id, "online")
+    return [
+        *([own_game(live, player_id)] if live and not live.over else []),
+        *inbox(player_id, tx).correspondence,
+    ]
 
 
 def leaders(tx: SqlTransaction) -> list[Leader]:

@@ -82,7 +82,8 @@ def next_ids(tx):
 
 
 def lasting(tables):
-    return {name: rows for name, rows in tables.items() if name != "live_game"}  # Its clocks get held.
+    held = ("live_game", "game_player")  # Their clocks.
+    return {name: len(rows) if name in held else rows for name, rows in tables.items()}
 
 
 def safety_copy(folder):

@@ -56,4 +56,5 @@ class InboxWatcher:
         if offer and not (self._card or busy):
             self._card = ChallengeCard(offer)
             self._app.push_screen(self._card)
+            self._app.bell()
             self._host.inputs.interrupt()

@@ -227,8 +227,7 @@ class LiveScreen(StoredGameScreen):
         self.players_row.players = None if self.beside else (first, second)
 
     def _terms(self) -> Terms:
-        live = self.state.record.live
-        return Terms(self.state.game.board, live.clocks.control if live and live.clocks else None)
+        return Terms.of(self.state.record)
 
     def _away(self) -> list[int]:
         live = self.state.record.live

@@ -1,0 +1,1 @@
+"""What players see of tournaments, and can do in them."""

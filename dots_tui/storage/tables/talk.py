@@ -1,0 +1,1 @@
+"""What is said at a game, and who is watching it."""
