@@ -76,3 +76,8 @@ def start_name(start: Start) -> str:
     if name := rim_name(start):
         return f"{start.board}/{name}"
     return start_in_full(start).removesuffix("/red").removesuffix("/0-0")
+
+
+def describe_start(start: Start) -> str:
+    size = f"{start.board.rows}×{start.board.cols}"
+    return size if start.plain else f"{size} {(rim_name(start) or '').capitalize() or 'position'}"

@@ -1,12 +1,15 @@
-"""Where a player stands: what Home shows, and a glimpse of a listed game."""
+"""Where a player stands: what Home shows, whom they could challenge, and a glimpse of a listed game."""
 
 from dataclasses import dataclass
 
 from dots_tui.play.learn import puzzles
 from dots_tui.play.learn.puzzles import Puzzle
+from dots_tui.play.online.records import Opponent
 from dots_tui.play.ports import Transaction
 from dots_tui.play.records import GameRecord
 from dots_tui.play.services import Services
+
+_GAMES_LOOKED_AT = 30
 
 
 @dataclass(frozen=True)
@@ -44,3 +47,17 @@ async def overview(services: Services) -> Overview:
 async def glimpse(services: Services, game_id: int) -> GameRecord | None:
     """A game that the lobby lists, without sitting down to watch it."""
     return await services.backend.store.read(lambda tx: tx.games.get(game_id))
+
+
+async def opponents(services: Services) -> list[Opponent]:
+    """Who is here, with the free ones first, and then those whom the player has met lately."""
+    me, lobby = services.account.profile.id, await services.need_online().lobby()
+    found = {
+        person.id: Opponent(person.name, "playing" if person.playing else "here")
+        for person in sorted(lobby.people, key=lambda person: (person.playing, person.name.casefold()))
+    }
+    for record in await services.backend.store.read(lambda tx: tx.games.finished(me, _GAMES_LOOKED_AT)):
+        for player_id, name in zip(record.player_ids, record.names, strict=True):
+            if player_id:
+                found.setdefault(player_id, Opponent(name, "away"))
+    return [opponent for player_id, opponent in found.items() if player_id != me]

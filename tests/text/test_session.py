@@ -67,6 +67,7 @@ async def test_start_gives_the_empty_board_and_then_the_ais_line(services):
         "type": "state",
         "game": "streak",
         "size": "3x3",
+        "start": None,
         "lines": [],
         "score": [0, 0],
         "you": 2,

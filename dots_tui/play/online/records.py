@@ -119,3 +119,11 @@ class PlayerCard:
     losses: int
     draws: int
     recent: tuple[GameRecord, ...]
+
+
+@dataclass(frozen=True)
+class Opponent:
+    """Someone to challenge."""
+
+    name: str
+    whereabouts: Literal["here", "playing", "away"]

@@ -1,5 +1,6 @@
 """What a live game will count for, in a few words."""
 
+from dots_tui.notation.positions import describe_start
 from dots_tui.play.accounts.profile import Profile
 from dots_tui.play.online.stakes import RATED_GAMES_PER_PAIR, exemption, is_bot
 from dots_tui.play.online.terms import Terms
@@ -7,13 +8,17 @@ from dots_tui.play.records import STAND_IN, GameRecord
 
 
 def describe_terms(terms: Terms) -> str:
-    return f"{terms.board.rows}×{terms.board.cols} · {terms.clock or 'no clock'}"
+    days = terms.clock.days if terms.clock else 0
+    clock = f"{days} day{'s' * (days > 1)}" if days else terms.clock or "no clock"
+    return f"{describe_start(terms.start)} · {clock}"
 
 
 def quick_play_stakes(terms: Terms, profile: Profile, in_browser: bool = False) -> tuple[bool, str]:
     """Whether quick play on these terms can be rated, and a sentence that says so."""
     if profile.guest:
         return False, f"Casual: rated games need {'a name: see Profile' if in_browser else 'an SSH key'}."
+    if terms.correspondence:
+        return False, "Casual. The offer stays in the lobby after you leave."
     if not terms.may_be_rated:
         return False, "Casual: rated is 5×5 with a clock."
     return (

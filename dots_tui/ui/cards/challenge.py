@@ -1,6 +1,6 @@
 """The card on which a challenge waits for its answer."""
 
-from functools import partial
+from collections.abc import Callable
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -24,7 +24,8 @@ class ChallengeCard(Card):
     ]
     BUTTONS = ("decline", "accept")
 
-    def __init__(self, offer: Offer) -> None:
+    def __init__(self, offer: Offer, on_game: Callable[[int], object] = lambda _: None) -> None:
+        """`on_game` gets the id of a correspondence game that is accepted."""
         heading, asks = _WORDS.get(offer.kind, ("Challenge", "challenges you"))
         text = [
             (marked(offer.name, offer.bot), "$bright bold"),
@@ -32,7 +33,7 @@ class ChallengeCard(Card):
             (describe_terms(offer.terms), "$muted"),
         ]
         super().__init__(heading, text)
-        self.offer = offer
+        self.offer, self._on_game = offer, on_game
 
     def on_mount(self) -> None:
         self.attempt(self._say_stakes, "stakes")
@@ -43,15 +44,26 @@ class ChallengeCard(Card):
 
     @refusable
     async def action_accept(self) -> None:
-        accept = partial(self.services.need_online().accept, self.offer.id)
         if name_is_due(self.services):
-            self.app.push_screen(NameCard(self.services, accept))
+            self.app.push_screen(NameCard(self.services, self._accept))
         else:
-            await accept()
+            await self._accept()
+
+    async def _accept(self) -> None:
+        game_id = await self.services.need_online().accept(self.offer.id)
+        if game_id and self.offer.terms.correspondence:
+            self.close()
+            self._on_game(game_id)
 
     @refusable
     async def action_decline(self) -> None:
         await self.services.need_online().decline(self.offer.id)
+        if self.offer.terms.correspondence:
+            self.close()
 
     def action_back(self) -> None:
-        self.action_decline()
+        """A correspondence challenge can wait."""
+        if self.offer.terms.correspondence:
+            self.close()
+        else:
+            self.action_decline()

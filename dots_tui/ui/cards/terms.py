@@ -1,11 +1,12 @@
-"""The cards on which a player picks the size and clock of a live game."""
+"""The cards on which a player picks the size and clock of a game with a person."""
 
 from collections.abc import Awaitable, Callable
+from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
 
-from dots_tui.play.games.clocks import parse_clock
+from dots_tui.play.games.clocks import TimeControl, parse_clock
 from dots_tui.play.online.terms import Terms
 from dots_tui.play.online.wording import quick_play_stakes
 from dots_tui.rules import Start
@@ -16,13 +17,22 @@ from dots_tui.ui.widgets.field import Field
 from dots_tui.ui.widgets.words import Words
 
 CLOCKS = {parse_clock(name): name for name in ("none", "1+1", "3+2", "5+3", "10+5")}
+DAYS = {parse_clock(f"{days}d"): str(days) for days in (1, 2, 3, 5, 7, 14)}
 USUAL_TERMS = Terms(clock=parse_clock("5+3"))
 
 
+def _clock_note(clock: TimeControl | None) -> str:
+    return "Days for each turn. Come and go." if clock and clock.days else "Minutes, plus seconds a turn."
+
+
 class TermsCard(Form):
+    BY_DAYS: ClassVar[bool] = False
+    """Whether it offers correspondence."""
+
     def __init__(self, heading: str, verb: str, text: str = "") -> None:
         super().__init__(heading, text, verb)
         self._size_choice, self._clock = SizeChoice(USUAL_TERMS.board), USUAL_TERMS.clock
+        self._clock_note = Words(_clock_note(self._clock), classes="note")
 
     @property
     def terms(self) -> Terms:
@@ -31,12 +41,20 @@ class TermsCard(Form):
     def compose_body(self) -> ComposeResult:
         yield self._size_choice
         yield Choice("Clock", CLOCKS, self._clock, "clock")
-        yield Words("Minutes, plus seconds a turn.", classes="note")
+        if self.BY_DAYS:
+            yield Choice("Or days", DAYS, self._clock, "days")
+        yield self._clock_note
 
     def on_choice_changed(self, event: Choice.Changed) -> None:
-        if event.id == "clock":
-            self._clock = event.value
+        if event.id in ("clock", "days"):
+            self._pick_clock(event.value)
         self.terms_changed()
+
+    def _pick_clock(self, clock: TimeControl | None) -> None:
+        self._clock = clock
+        self._clock_note.show(_clock_note(clock))
+        for choice in self.query("#clock, #days").results(Choice):
+            choice.pick(clock)
 
     def terms_changed(self) -> None:
         pass
@@ -45,7 +63,7 @@ class TermsCard(Form):
 class NamedTermsCard(TermsCard):
     """It also takes a row of text: a room's code, or a player's name."""
 
-    TAKES_TEXT = True
+    TAKES_TEXT = BY_DAYS = True
 
     def __init__(
         self,
@@ -75,6 +93,8 @@ class NamedTermsCard(TermsCard):
 
 
 class QuickPlayCard(TermsCard):
+    BY_DAYS = True
+
     def __init__(self, seek: Callable[[Terms], Awaitable[object]]) -> None:
         super().__init__("Quick play", "Find an opponent")
         self._seek, self._stakes = seek, Words(classes="note apart")

@@ -37,6 +37,7 @@ class HomeScreen(Page):
         Binding("c", "open('classic')", "Classic"),
         Binding("o", "online", "Online"),
         Binding("d", "open('puzzle')"),
+        Binding("n", "next_game"),
         *_EXTRAS,
     ]
 
@@ -102,7 +103,13 @@ class HomeScreen(Page):
         if online and online.inbox.playing:
             self.host.open(routes.page("watch", online.inbox.game_id))
 
+    def action_next_game(self) -> None:
+        if (online := self.services.online) and online.inbox.turns:
+            self.host.open(routes.page("watch", online.inbox.turns[0]))
+
     def on_click(self, event: events.Click) -> None:
+        if event.widget is self._motto:
+            self.action_next_game()
         if event.widget is self._today and self._overview:
             self.action_open("puzzle")
 
@@ -140,7 +147,7 @@ class HomeScreen(Page):
         self._online.news = self._online_news()
         known, motto = self._overview, "Draw a line. Close a box. Go again." * self.has_class("-tiled")
         lead: Text = ["New here? ", ("e", "$accent bold"), " starts the lessons."]
-        self._motto.show(lead if known and known.newcomer else motto)
+        self._motto.show(self._turns() or (lead if known and known.newcomer else motto))
         if known is None:
             return
         running = known.streak.streak if known.streak else 0
@@ -161,10 +168,17 @@ class HomeScreen(Page):
         )
         self._today.show([("d", "$accent bold"), " Today's puzzle: ", state])
 
+    def _turns(self) -> Text:
+        count = len(self.services.online.inbox.turns) if self.services.online else 0
+        words = f" Your turn in {count} game{'s' * (count > 1)}"
+        return [("n", "$accent bold"), (words, "$bright bold")] if count else ""
+
     def _online_news(self) -> Text:
         online, lobby = self.services.online, self._lobby
         if online and online.inbox.playing:
             return [("Back to your game.", "$accent bold")]
+        if online and (count := len(online.inbox.challenges)):
+            return [(f"{count} challenge{'s' * (count > 1)} for you.", "$accent bold")]
         if lobby is None:
             return ""
         return [

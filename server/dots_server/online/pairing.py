@@ -47,6 +47,8 @@ class Pairing:
     # Each of the next four returns the id of the game, or None if the offer now waits.
 
     def seek(self, terms: Terms) -> int | None:
+        if not terms.start.plain:
+            raise Refused("bad-position", "Quick play begins on an empty board. Use a room or a challenge.")
         found = self._tx.offers.quick_match(terms, self._me.id)
         return self._take_or_make(found, self._new_offer("quick", terms))
 

@@ -1,4 +1,4 @@
-"""The lobby: who is here, open offers and games in progress, all kept current."""
+"""The lobby: who is here, offers, and games to play, watch or replay, all kept current."""
 
 from functools import partial
 from typing import ClassVar
@@ -8,18 +8,19 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container, Horizontal
 
 from dots_tui.play.accounts.identity import new_code
-from dots_tui.play.online.records import ListedGame, Lobby, Offer, Person
-from dots_tui.play.online.wording import describe_terms, marked
+from dots_tui.play.online.records import Lobby, Person
 from dots_tui.play.overview import glimpse
+from dots_tui.ui.cards.challenge import ChallengeCard
 from dots_tui.ui.cards.name import NameCard, name_is_due
 from dots_tui.ui.cards.terms import NamedTermsCard, QuickPlayCard
 from dots_tui.ui.screens.hall import HallScreen
+from dots_tui.ui.screens.learn.replay import ReplayScreen
+from dots_tui.ui.screens.online import listed
 from dots_tui.ui.screens.online.live import LiveScreen
 from dots_tui.ui.screens.online.player import PlayerScreen
-from dots_tui.ui.screens.online.waiting import WaitingScreen, challenge_card, enter_room, seek
+from dots_tui.ui.screens.online.waiting import WaitingScreen, challenge_card, enter_room, seek, take
 from dots_tui.ui.screens.page import ColumnPage
 from dots_tui.ui.surface import refusable
-from dots_tui.ui.text import Text
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
 from dots_tui.ui.widgets.preview import Preview
 from dots_tui.ui.widgets.rows import Highlighted, Picked, Row, Rows
@@ -71,7 +72,7 @@ class LobbyScreen(ColumnPage):
         with Container(id="tiles"):
             yield Tile(self, "quick_play", "$success", "Meet the next player who wants a game.")
             yield Tile(self, "room", "$blue", "Send a friend one command to join.")
-            yield Tile(self, "challenge", "$red", "Ask someone who is here, by name.")
+            yield Tile(self, "challenge", "$red", "Pick a player, and ask for a game.")
         yield Horizontal(self._games, self._people)
 
     def compose_aside(self) -> ComposeResult:
@@ -86,13 +87,22 @@ class LobbyScreen(ColumnPage):
     # The lists.
 
     def update_body(self) -> None:
-        lobby = self._lobby
+        lobby, inbox, me = self._lobby, self.services.need_online().inbox, self.services.account.profile.id
+        private = [offer for offer in (*inbox.challenges, *inbox.standing_offers) if offer.kind != "quick"]
+        own = [
+            *map(listed.own_game_row, inbox.correspondence),
+            *(listed.offer_row(offer, me) for offer in private if offer.terms.correspondence),
+        ]
+        offers = [listed.offer_row(offer, me) for offer in lobby.offers]
         games = [
-            Row(heading="Open offers"),
-            *([*map(self._offer_row, lobby.offers)] or [Row([("None yet. Quick play makes one.", "$dim")])]),
-            Row(),
-            Row(heading="Games to watch"),
-            *([*map(_game_row, lobby.games)] or [Row([("None at the moment.", "$dim")])]),
+            *listed.section("Your correspondence", own),
+            *listed.section("Open offers", offers, "None yet. Quick play makes one."),
+            *listed.section(
+                "Games to watch",
+                [*map(listed.game_row, lobby.games)],
+                "None at the moment." * (not lobby.recent),
+            ),
+            *listed.section("Recent games", [*map(listed.recent_row, lobby.recent)]),
         ]
         unlisted = lobby.people_count - len(lobby.people)
         people = [
@@ -101,22 +111,12 @@ class LobbyScreen(ColumnPage):
             *[Row([(f"and {unlisted} more", "$dim")])] * bool(unlisted),
         ]
         apart = self.has_class("-tiled")
-        self._games.show(games if apart else [*games, Row(), *people])
+        self._games.show(games[:-1] if apart else [*games, *people])
         self._people.show(people if apart else [])
-        if not lobby.games:
+        if not (shown := [game.id for game in lobby.games] or [record.id for record in lobby.recent]):
             self._preview.clear()
         elif not self._games.has_focus:
-            self._show_game(lobby.games[0].id)
-
-    def _offer_row(self, offer: Offer) -> Row:
-        mine = offer.player_id == self.services.account.profile.id
-        deed = ("yours", "$dim") if mine else (" play", "$success bold")
-        terms = (f"{describe_terms(offer.terms)} ", "$muted")
-        return Row(
-            [(marked(offer.name, offer.bot), "$blue" if mine else "$bright")],
-            [terms, deed],
-            ("mine" if mine else "offer", offer.id),
-        )
+            self._show_game(shown[0])
 
     def _person_row(self, person: Person) -> Row:
         mine = person.id == self.services.account.profile.id
@@ -128,7 +128,7 @@ class LobbyScreen(ColumnPage):
         return Row(name, [(rating, "$muted")], ("person", person.name))
 
     def on_highlighted(self, event: Highlighted) -> None:
-        if event.key[0] == "game":
+        if event.key[0] in ("game", "replay"):
             self._show_game(event.key[1])
 
     def _show_game(self, game_id: int) -> None:
@@ -144,11 +144,18 @@ class LobbyScreen(ColumnPage):
     @refusable
     async def on_picked(self, event: Picked) -> None:
         kind, which = event.key
+        challenges = {offer.id: offer for offer in self.services.need_online().inbox.challenges}
         if kind == "offer":
-            await self.services.need_online().accept(which)
+            await take(self.host, which)
+        elif kind == "challenge" and which in challenges:
+            self.app.push_screen(
+                ChallengeCard(challenges[which], lambda game_id: self.host.open(LiveScreen(game_id)))
+            )
         elif kind == "mine":
-            self.host.open(WaitingScreen())
-        else:
+            self.host.open(WaitingScreen(which))
+        elif kind == "replay":
+            self.host.open(ReplayScreen(await self.services.archive.game(which)))
+        elif kind in ("game", "person"):
             self.host.open(LiveScreen(which) if kind == "game" else PlayerScreen(which))
 
     def action_quick_play(self) -> None:
@@ -166,11 +173,3 @@ class LobbyScreen(ColumnPage):
 
     def action_return(self) -> None:
         self.host.open(LiveScreen(self.services.need_online().inbox.game_id or 0))
-
-
-def _game_row(game: ListedGame) -> Row:
-    first, second = map(marked, game.names, game.bots)
-    streak = game.kind == "streak"
-    names: Text = [(second, "$blue")] if streak else [(first, "$red"), (" v ", "$dim"), (second, "$blue")]
-    detail = f"Streak {game.streak}" if streak else describe_terms(game.terms)
-    return Row(names, [(detail, "$muted")], ("game", game.id))

@@ -1,5 +1,6 @@
 """Making an offer, and where a player waits while it is open."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import ClassVar
 from urllib.parse import quote
@@ -9,13 +10,14 @@ from textual.binding import Binding, BindingType
 from textual.containers import Center, Middle
 
 from dots_tui.play.accounts.names import tidy_name
-from dots_tui.play.online.records import Offer
+from dots_tui.play.online.records import Lobby, Offer
 from dots_tui.play.online.terms import Terms, parse_room_code, parse_terms
 from dots_tui.play.online.wording import describe_terms
 from dots_tui.ui.cards.name import NameCard, name_is_due
-from dots_tui.ui.cards.terms import NamedTermsCard
+from dots_tui.ui.cards.opponent import OpponentCard
 from dots_tui.ui.host import Host
 from dots_tui.ui.screens.classic import ClassicScreen
+from dots_tui.ui.screens.online import listed
 from dots_tui.ui.screens.online.live import LiveScreen
 from dots_tui.ui.screens.page import ColumnPage
 from dots_tui.ui.surface import refusable
@@ -23,6 +25,7 @@ from dots_tui.ui.text import Text, width_of
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
 from dots_tui.ui.widgets.copyable import COPY, Copyable
 from dots_tui.ui.widgets.qr_code import QrCode
+from dots_tui.ui.widgets.rows import Picked, Rows
 from dots_tui.ui.widgets.scroller import Scroller
 from dots_tui.ui.widgets.words import Words
 
@@ -30,13 +33,30 @@ _LEAST_COLUMN, _ROWS_OF_TEXT = 32, 19
 
 
 async def seek(host: Host, terms: Terms) -> None:
-    await host.services.need_online().seek(terms)
-    host.open(WaitingScreen())
+    game_id = await host.services.need_online().seek(terms)
+    _go_on(host, game_id, lambda offer: (offer.kind, offer.terms) == ("quick", terms))
+
+
+async def take(host: Host, offer_id: int) -> None:
+    _go_on(host, await host.services.need_online().accept(offer_id))
 
 
 async def enter_room(host: Host, terms: Terms, typed: str) -> None:
-    game_id = await host.services.need_online().room(parse_room_code(typed), terms)
-    host.open(LiveScreen(game_id, invited=True) if game_id else WaitingScreen())
+    code = parse_room_code(typed)
+    if game_id := await host.services.need_online().room(code, terms):
+        host.open(LiveScreen(game_id, invited=True))
+    else:
+        _go_on(host, None, lambda offer: offer.room == code)
+
+
+def _go_on(host: Host, game_id: int | None, asked_for: Callable[[Offer], bool] = lambda _: False) -> None:
+    """To the game that began, or else to where its offer waits. A live game fetches its players itself."""
+    inbox = host.services.need_online().inbox
+    if game_id is None:
+        standing = next(filter(asked_for, reversed(inbox.standing_offers)), None)
+        host.open(WaitingScreen(standing.id if standing else None))
+    elif game_id != inbox.game_id:
+        host.open(LiveScreen(game_id))
 
 
 async def arrive_in_room(host: Host, typed: str, terms: str) -> None:
@@ -48,12 +68,12 @@ async def arrive_in_room(host: Host, typed: str, terms: str) -> None:
         await enter()
 
 
-def challenge_card(host: Host, name: str) -> NamedTermsCard:
+def challenge_card(host: Host, name: str) -> OpponentCard:
     async def challenge(terms: Terms, typed: str) -> None:
-        await host.services.need_online().challenge(tidy_name(typed), terms)
-        host.open(WaitingScreen())
+        game_id = await host.services.need_online().challenge(tidy_name(typed), terms)
+        _go_on(host, game_id, lambda offer: (offer.kind, offer.terms) == ("challenge", terms))
 
-    return NamedTermsCard("Challenge", "Send the challenge", "The player's name:", name, challenge)
+    return OpponentCard(name, challenge)
 
 
 class WaitingScreen(ColumnPage):
@@ -66,8 +86,13 @@ class WaitingScreen(ColumnPage):
         COPY,
     ]
 
-    def __init__(self) -> None:
+    def __init__(self, offer_id: int | None = None) -> None:
+        """Without an id, for the player's offer of a live game."""
         super().__init__()
+        self._offer_id = offer_id
+        self._standing: Offer | None = None
+        self._games_before: set[int] = set()
+        self._others, self._other_offers = Rows(), list[Offer]()
         self._words, self._command, self._note = (
             Words(classes="centred"),
             Copyable(),
@@ -76,13 +101,28 @@ class WaitingScreen(ColumnPage):
         self._link, self._or = Copyable(), Words(classes="centred muted")
         self._code_below, self._code_beside = QrCode(), QrCode()
 
+    async def load(self) -> None:
+        online = self.services.need_online()
+        self._standing = next((one for one in online.inbox.standing_offers if one.id == self._offer_id), None)
+        self._games_before = {game.listed.id for game in online.inbox.correspondence}
+        self.keep(await online.follow_lobby(self.heard(self._take_lobby), self.heard(self.set_trouble)))
+
+    def _take_lobby(self, lobby: Lobby) -> None:
+        self._other_offers = [
+            one for one in lobby.offers if one.player_id != self.services.account.profile.id
+        ]
+        self.update_view()
+
     @property
     def redundant(self) -> bool:
-        return self.services.need_online().inbox.playing
+        return self.services.need_online().inbox.playing and not self._standing
 
     @property
     def _offer(self) -> Offer | None:
-        return self.services.need_online().inbox.offer
+        inbox = self.services.need_online().inbox
+        if self._standing:
+            return next((offer for offer in inbox.standing_offers if offer.id == self._offer_id), None)
+        return inbox.offer
 
     def compose_column(self) -> ComposeResult:
         with Scroller():
@@ -90,10 +130,12 @@ class WaitingScreen(ColumnPage):
             yield from (Center(self._link), Center(self._code_below), self._or)
             yield Center(self._command)
             yield ButtonRow(
-                ActionButton(self, "practise", focusable=True, classes="first"), ActionButton(self, "leave")
+                ActionButton(self, "practise", focusable=not self._standing, classes="first"),
+                ActionButton(self, "leave"),
             )
             yield self._note
             yield ButtonRow(*(ActionButton(self, action, focusable=True) for action in ("copy", "withdraw")))
+            yield self._others
 
     def compose_aside(self) -> ComposeResult:
         yield Middle(self._code_beside)
@@ -102,9 +144,9 @@ class WaitingScreen(ColumnPage):
         offer = self._offer
         waiting = offer is not None
         only_if = {
-            "practise": waiting,
+            "practise": waiting and not self._standing,
             "withdraw": waiting,
-            "leave": not waiting,
+            "leave": not waiting or bool(self._standing),
             "copy": bool(offer and offer.room),
         }
         return only_if.get(action, True)
@@ -122,9 +164,32 @@ class WaitingScreen(ColumnPage):
             self.services.need_online().room_command(offer.room) if offer and offer.room else ""
         )
         self._show_link(link)
-        self._note.show("Your offer stays open." if offer else "")
+        stays = "The offer stays open after you leave. Home will say when it is your turn."
+        self._note.show((stays if self._standing else "Your offer stays open.") if offer else "")
+        others = self._other_offers if offer and offer.kind == "quick" else []
+        self._others.show(
+            listed.section("Or take one of these", [listed.offer_row(one, 0) for one in others])[:-1]
+        )
+        self._others.display = bool(others)
         if offer is None:
             self.set_focus(None)
+            self._open_game_that_began()
+
+    def _open_game_that_began(self) -> None:
+        for game in self.services.need_online().inbox.correspondence:
+            if (
+                self._standing
+                and game.listed.terms == self._standing.terms
+                and game.listed.id not in self._games_before
+            ):
+                self._games_before.add(game.listed.id)
+                self.host.close(self)
+                self.host.open(LiveScreen(game.listed.id))
+                return
+
+    @refusable
+    async def on_picked(self, event: Picked) -> None:
+        await take(self.host, event.key[1])
 
     def _show_link(self, link: str) -> None:
         self._link.show(link)
@@ -146,12 +211,18 @@ class WaitingScreen(ColumnPage):
         self.host.open(ClassicScreen())
 
     @refusable
-    async def action_back(self) -> None:
-        if self._offer:
-            await self.services.need_online().withdraw()
+    async def action_withdraw(self) -> None:
+        if offer := self._offer:
+            await self.services.need_online().withdraw(offer.id)
         self.host.close(self)
 
-    action_withdraw = action_leave = action_back
+    def action_back(self) -> None:
+        if self._standing:
+            self.host.close(self)
+        else:
+            self.action_withdraw()
+
+    action_leave = action_back
 
 
 def _about(offer: Offer, invitation: str) -> Text:

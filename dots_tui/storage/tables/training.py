@@ -1,0 +1,1 @@
+"""Puzzle ratings and progress."""

@@ -1,0 +1,59 @@
+"""Offers and games as rows of a list. A row's key is its kind, and its id."""
+
+import time
+
+from dots_tui.play.games.clocks import clock_face
+from dots_tui.play.online.records import ListedGame, Offer, OwnGame
+from dots_tui.play.online.wording import describe_terms, marked, marked_names
+from dots_tui.play.records import GameRecord
+from dots_tui.ui.text import Text
+from dots_tui.ui.widgets.rows import Row
+
+
+def section(heading: str, rows: list[Row], otherwise: str = "") -> list[Row]:
+    """With no rows and nothing to say in their place, it is left out."""
+    if not (rows or otherwise):
+        return []
+    return [Row(heading=heading), *(rows or [Row([(otherwise, "$dim")])]), Row()]
+
+
+def offer_row(offer: Offer, player_id: int) -> Row:
+    terms = (f"{describe_terms(offer.terms)} ", "$muted")
+    if offer.player_id == player_id:
+        whom = (
+            f"Room {offer.room}"
+            if offer.room
+            else f"To {offer.target_name}"
+            if offer.target_id
+            else offer.name
+        )
+        return Row([(whom, "$blue")], [terms, ("yours", "$dim")], ("mine", offer.id))
+    kind, deed = ("challenge", "reply") if offer.target_id else ("offer", " play")
+    return Row(
+        [(marked(offer.name, offer.bot), "$bright")], [terms, (deed, "$success bold")], (kind, offer.id)
+    )
+
+
+def own_game_row(game: OwnGame) -> Row:
+    rival = marked(game.listed.names[2 - game.side], game.listed.bots[2 - game.side])
+    left = clock_face(max(0, round(((game.due_at or 0) - time.time()) * 1000)))
+    turn = ("your turn", "$accent bold") if game.your_turn else ("waiting", "$dim")
+    return Row(
+        [(rival, "$bright" * game.your_turn)], [(f"{left} ", "$muted"), turn], ("game", game.listed.id)
+    )
+
+
+def game_row(game: ListedGame) -> Row:
+    first, second = map(marked, game.names, game.bots)
+    if game.kind == "streak":
+        return Row([(second, "$blue")], [(f"Streak {game.streak}", "$muted")], ("game", game.id))
+    return Row(_versus(first, second), [(describe_terms(game.terms), "$muted")], ("game", game.id))
+
+
+def recent_row(record: GameRecord) -> Row:
+    score = "{}-{}".format(*record.game.score)
+    return Row(_versus(*marked_names(record)), [(score, "$muted")], ("replay", record.id))
+
+
+def _versus(first: str, second: str) -> Text:
+    return [(first, "$red"), (" v ", "$dim"), (second, "$blue")]

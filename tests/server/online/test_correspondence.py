@@ -1,0 +1,175 @@
+import pytest
+
+from dots_server.online.correspondence import OFFER_DAYS, withdraw_stale_offers
+from dots_server.online.housekeeping import prune_guests
+from dots_tui.errors import Refused
+from dots_tui.notation import parse_size, play_named
+from dots_tui.play.games.clocks import DAY_MS, clock_face, parse_clock
+from dots_tui.play.online.terms import MAX_CORRESPONDENCE_GAMES, parse_terms
+from dots_tui.rules import Game
+from tests.server.online.games import ending, meet
+from tests.support.play import until
+
+DAY = 86_400
+SLOW = parse_terms("3x3 3d")
+
+
+async def begin(first, second, terms=SLOW, room="post"):
+    assert await first.online.room(room, terms) is None
+    game_id = await second.online.room(room, terms)
+    return [await player.online.seat(game_id) for player in (first, second)]
+
+
+async def draw(seats, *slots):
+    for slot in slots:
+        await until(lambda: len({seat.state.revision for seat in seats}) == 1)
+        seat = next(seat for seat in seats if seat.state.your_turn)
+        await seat.play(slot, seat.state.revision)
+
+
+async def serve_for(cluster, process, seconds):
+    """Days pass on a server that never stops."""
+    cluster.clock.advance(seconds)
+    await process.database.write(lambda tx: tx.presence.shift_beats(seconds))
+    await process.live_play.node.tick()
+
+
+async def refusal(request):
+    with pytest.raises(Refused) as refused:
+        await request
+    return refused.value.code
+
+
+@pytest.mark.parametrize(("typed", "days"), [("1d", 1), (" 3 D ", 3), ("14 days", 14)])
+def test_days_are_read(typed, days):
+    assert (parse_clock(typed).days, str(parse_clock(typed))) == (days, f"{days}d")
+
+
+@pytest.mark.parametrize("typed", ["0d", "15d", "1.5d", "3d+2", "d", "1440"])
+def test_other_days_are_refused(typed):
+    with pytest.raises(Refused, match="like 3d"):
+        parse_clock(typed)
+
+
+def test_long_times_read_in_days_and_hours():
+    faces = [clock_face(ms) for ms in (3 * DAY_MS, DAY_MS - 60_000, 180 * 60_000)]
+    assert faces == ["3d 0h", "23h 59m", "180:00"]
+
+
+async def test_an_offer_outlives_its_maker_and_the_server_and_is_made_once(cluster, process, ada):
+    for _ in range(2):
+        assert await ada.online.seek(SLOW) is None
+    await ada.close()
+    await cluster.kill(process)
+    cluster.clock.advance(600)
+    process = await cluster.start()
+    bo = await process.visit("bo", "Bo")
+    assert [(one.name, one.terms) for one in (await bo.online.lobby()).offers] == [("Ada", SLOW)]
+    game_id = await bo.online.seek(SLOW)
+    ada = await process.visit("ada")
+    assert [one.listed.id for one in ada.online.inbox.correspondence] == [game_id]
+    assert sorted([ada.online.inbox.turns, bo.online.inbox.turns]) == [[], [game_id]]
+    assert not (ada.online.inbox.playing or (await bo.online.lobby()).offers)
+
+
+async def test_each_turn_has_its_days_and_a_capture_adds_none(cluster, process, ada, bo):
+    seats = red, blue = await begin(ada, bo, parse_terms("2x2 3d"))
+    board = red.state.game.board
+    *sides, last = (slot for slot in range(board.slot_count) if 0 in board.slot_boxes[slot])
+    await serve_for(cluster, process, DAY)
+    assert red.state.clocks_ms(cluster.clock.now) == (2 * DAY_MS, 3 * DAY_MS)
+    await draw(seats, *sides)
+    assert red.state.clocks_ms(cluster.clock.now) == (3 * DAY_MS, 3 * DAY_MS)
+    await until(lambda: bo.online.inbox.turns and not ada.online.inbox.turns)
+    await serve_for(cluster, process, DAY)
+    await draw(seats, last)
+    assert blue.state.clocks_ms(cluster.clock.now) == (3 * DAY_MS, 2 * DAY_MS)
+
+
+async def test_time_runs_out_with_nobody_connected_but_not_while_the_server_is_down(
+    cluster, process, ada, bo
+):
+    seats = await begin(ada, bo)
+    await draw(seats, 0, 1)
+    game_id = seats[0].state.record.id
+    await serve_for(cluster, process, DAY)
+    await cluster.kill(process)
+    cluster.clock.advance(30 * DAY)
+    process = await cluster.start()
+    await serve_for(cluster, process, 2 * DAY - 1)
+    assert not (await process.database.read(lambda tx: tx.games.get(game_id))).over
+    await serve_for(cluster, process, 2)
+    record = await process.database.read(lambda tx: tx.games.get(game_id))
+    assert (record.winner, record.reason) == (2, "time")
+
+
+async def test_leaving_loses_nothing_and_gives_no_seat_away(cluster, process, ada):
+    guest, third = await process.visit(), await process.visit()
+    red, _ = seats = await begin(ada, guest)
+    await draw(seats, 0, 1)
+    await guest.close()
+    await serve_for(cluster, process, DAY)
+    assert await refusal(red.claim()) == "too-soon"
+    assert await refusal(third.online.sit(red.state.record.id)) == "no-seat"
+    assert await refusal(ada.account.delete()) == "in-live-game"
+    await process.database.write(lambda tx: tx.games.shift_correspondence(400 * DAY))
+    await serve_for(cluster, process, 400 * DAY)
+    await prune_guests(process.database)
+    assert await process.database.read(lambda tx: tx.players.get(guest.account.profile.id))
+
+
+async def test_twenty_games_stand_beside_one_live_game(process, ada, bo):
+    cy = await process.visit("cy", "Cy")
+    await meet(ada, bo)
+    await ada.online.seek(parse_terms("4x4 1d"))
+    for number in range(MAX_CORRESPONDENCE_GAMES - 1):
+        await ada.online.room(f"r{number}", SLOW)
+        await bo.online.room(f"r{number}", SLOW)
+    assert await refusal(ada.online.seek(SLOW)) == "too-many-games"
+    for player in (cy, ada):
+        await player.online.room("last", SLOW)
+    assert not ada.online.inbox.standing_offers
+    await cy.online.seek(SLOW)
+    assert await refusal(ada.online.seek(SLOW)) == "too-many-games"
+    assert await refusal(cy.online.challenge("Ada", SLOW)) == "player-busy"
+    assert len(await ada.online.own_games()) == MAX_CORRESPONDENCE_GAMES + 1 and ada.online.inbox.playing
+
+
+async def test_a_challenge_waits_for_someone_who_is_away_and_a_rematch_swaps_sides(process, ada, bo):
+    await bo.close()
+    for _ in range(2):
+        await ada.online.challenge("bo", SLOW)
+    bo = await process.visit("bo")
+    (challenge,) = bo.online.inbox.challenges
+    first = await bo.online.seat(await bo.online.accept(challenge.id))
+    await first.resign()
+    assert await ending(first) == (0, "void")
+    assert await ada.online.rematch(first.state.record.id) is None
+    second = await bo.online.seat(await bo.online.rematch(first.state.record.id))
+    assert second.state.record.correspondence and second.state.you == 3 - first.state.you
+
+
+async def test_only_its_maker_withdraws_an_offer_and_an_old_one_goes_by_itself(cluster, process, ada, bo):
+    await ada.online.seek(SLOW)
+    await bo.online.withdraw(ada.online.inbox.standing_offers[0].id)
+    await serve_for(cluster, process, DAY)
+    await ada.online.room("later", SLOW)
+    assert await ada.online.room("later", parse_terms("")) is None
+    assert len(ada.online.inbox.standing_offers) == 2
+    await serve_for(cluster, process, OFFER_DAYS * DAY - 1)
+    await process.database.write(withdraw_stale_offers)
+    await until(lambda: [one.room for one in ada.online.inbox.standing_offers] == ["later"])
+
+
+async def test_the_engine_is_shut_for_its_positions_alone_until_it_ends(ada, bo):
+    def position(names):
+        return play_named(Game.of(parse_size("3x3")), names.split())
+
+    seats = await begin(ada, bo)
+    await draw(seats, *position("b1 d1 a2 c4").lines)
+    for shut in ("b1 d1 a2", "c4 a2 d1 b1", "b1 d1 a2 c4 g6", "f1 d1 g2 e4"):
+        assert await refusal(ada.check_may_analyse(position(shut))) == "game-in-progress"
+    for other in ("", "b1", "b1 f7 a2 c4"):
+        await ada.check_may_analyse(position(other))
+    await seats[1].resign()
+    await ada.check_may_analyse(position("b1 d1 a2 c4"))

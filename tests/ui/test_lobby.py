@@ -1,0 +1,86 @@
+import pytest
+
+from dots_tui.play.online.terms import parse_terms
+from tests.support.play import play_out, until
+from tests.ui.driving import playing
+
+SIZES = pytest.mark.parametrize("size", [(80, 24), (40, 20)])
+SLOW = parse_terms("3x3 3d")
+
+
+async def test_an_offer_by_days_stays_when_its_maker_goes_back_and_is_withdrawn_from_the_lobby(ada):
+    async with playing(ada) as user:
+        await user.press("o", "p")
+        await user.tap(" 14 ")
+        await user.tap("Find an opponent")
+        await user.sees("stays open after you leave")
+        await user.press("escape")
+        await user.tap("5×5 · 14 days")
+        await user.tap("Withdraw")
+        assert not ada.online.inbox.standing_offers
+
+
+async def test_whoever_still_waits_is_taken_to_the_game(ada, bo):
+    await ada.online.room("post", SLOW)
+    async with playing(ada) as user:
+        await user.press("o")
+        await user.tap("Room post")
+        await user.sees("ssh -t HOST room post")
+        await bo.online.room("post", SLOW)
+        await user.sees("Your turn")
+        await user.draw("b1")
+        await until(lambda: bo.online.inbox.turns)
+
+
+@SIZES
+async def test_home_counts_my_turns_and_one_key_goes_to_the_most_urgent(ada, bo, size):
+    games = []
+    for terms in ("3x3 7d", "2x2 1d"):
+        await ada.online.room(terms[:3], parse_terms(terms))
+        games.append(await bo.online.room(terms[:3], SLOW))
+    async with playing(ada, size=size) as user:
+        await user.sees("Your turn in 2 games")
+        await user.press("n")
+        await user.sees(f"Game {games[1]}")
+
+
+@SIZES
+async def test_while_i_wait_i_can_take_an_offer_on_another_clock(ada, bo, size):
+    async with playing(ada, size=size) as user:
+        await user.press("o", "p", "enter")
+        await bo.online.seek(parse_terms("4x4 3+2"))
+        await user.tap("4×4 · 3+2")
+        await user.sees("3:00")
+        assert ada.online.inbox.offer is None and ada.online.inbox.playing
+
+
+@SIZES
+async def test_a_recent_game_replays_and_its_absent_player_is_challenged_from_a_list(ada, bo, arrive, size):
+    await arrive("Cy [b]")
+    await ada.online.room("r", parse_terms("2x2 none"))
+    game_id = await bo.online.room("r", SLOW)
+    await play_out([await player.online.seat(game_id) for player in (ada, bo)])
+    await bo.close()
+    async with playing(ada, size=size) as user:
+        await user.press("o")
+        await user.tap("Ada v Bo")
+        await user.sees("Replay")
+        await user.press("escape", "c")
+        await user.sees("Cy [b]")
+        await user.tap("away")
+        await user.press("enter")
+        await user.sees("Waiting for Bo")
+        assert ada.online.inbox.standing_offers[0].terms == parse_terms("5x5 3d")
+
+
+async def test_a_challenge_by_days_waits_in_the_lobby_for_its_answer(ada, bo):
+    await bo.online.challenge("Ada", SLOW)
+    async with playing(ada) as user:
+        await user.sees("1 challenge for you")
+        await user.press("o")
+        await user.tap("reply")
+        await user.press("escape")
+        await user.tap("reply")
+        await user.tap("Accept")
+        await user.sees("Game 1")
+        assert len(ada.online.inbox.correspondence) == 1
