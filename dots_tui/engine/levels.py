@@ -16,7 +16,7 @@ HARD_BREADTH = 3
 
 
 def streak_is_perfect(game: Game, match: int) -> bool:
-    return 0 < game.board.slot_count - len(game.lines) <= stage_of(match).perfect_lines
+    return 0 < len(game.empty_slots) <= stage_of(match).perfect_lines
 
 
 def streak_line(game: Game, match: int, random: Random) -> int:
