@@ -7,6 +7,7 @@ import sys
 
 from dots_tui.commands import Command, parse
 from dots_tui.engine import Engine
+from dots_tui.engine.cores import local_threads
 from dots_tui.errors import Refused
 from dots_tui.paths import dots_home
 from dots_tui.play.accounts.account import Account
@@ -46,7 +47,8 @@ def _run(command: Command) -> int:
     elif command.name == "engine":
         from dots_tui.engine.protocol import serve
 
-        serve(sys.stdin.buffer if sys.stdin else io.BytesIO(), sys.stdout, dots_home() / "cache")
+        queries = sys.stdin.buffer if sys.stdin else io.BytesIO()
+        serve(queries, sys.stdout, dots_home() / "cache", local_threads())
     else:
         return asyncio.run(_with_services(command))
     return 0
@@ -61,11 +63,13 @@ def _has_screen() -> bool:
 
 async def _with_services(command: Command) -> int:
     home = dots_home()
-    database, engine = Database(home / "local.db"), Engine(cache_dir=home / "cache")
-    backend = Backend(database, engine)
-    services = Services(backend, Account(backend, local=True, preview=last_profile(home / "local.db")))
+    engine, database = Engine(cache_dir=home / "cache", threads=local_threads()), Database(home / "local.db")
+    backend, preview = Backend(database, engine), last_profile(home / "local.db")
+    services = Services(backend, Account(backend, local=True, preview=preview))
     try:
         run = _in_app if command.name == "play" and _has_screen() else _in_text
+        if run is _in_app and preview is None:
+            engine.warm_up()  # A new install has the kernel to compile. Later starts put the first frame first.
         return await database.unless_outdated(run(command, services))
     finally:
         await services.close()

@@ -7,14 +7,16 @@ from random import Random
 from typing import cast
 
 from dots_tui.engine.answers import LEVELS, Analysis, Hint, Value
+from dots_tui.engine.club import SKILLS, shortlist
 from dots_tui.engine.levels import simple_line, streak_is_perfect, streak_line
-from dots_tui.engine.messages import Ask
+from dots_tui.engine.messages import Ask, is_quick
 from dots_tui.engine.pool import Job, Pool
 from dots_tui.engine.time_share import TimeShare
 from dots_tui.errors import Refused, quoted
 from dots_tui.rules import Game
 
 THINKING_MS = 1000
+PONDERING_MS = 15_000
 MAX_EMPTY_WITHOUT_LIMIT = 60
 
 
@@ -23,6 +25,7 @@ class Engine:
 
     `ms` bounds the thinking time, which does not include waiting for a worker or for the kernel to compile.
     `who` names the player whose allowance of `seconds_per_minute` pays for it.
+    A long search uses up to `threads` cores.
     """
 
     def __init__(
@@ -31,7 +34,9 @@ class Engine:
         table_mb: int = 128,
         cache_dir: Path | None = None,
         seconds_per_minute: float | None = None,
+        threads: int = 1,
     ) -> None:
+        self._threads = threads
         self._allowance = TimeShare(seconds_per_minute)
         self._pool = Pool(workers, table_mb, cache_dir, self._allowance)
         self._random = Random()
@@ -40,6 +45,11 @@ class Engine:
     def healthy(self) -> bool:
         """False from when the last worker dies or hangs until another is ready."""
         return not self._pool.down
+
+    @property
+    def starting(self) -> bool:
+        """Whether a query would wait for a worker to start, which the first time means compiling the kernel."""
+        return self._pool.starting
 
     def warm_up(self) -> None:
         """Starts the workers in the background. So does the first query that needs one."""
@@ -59,9 +69,16 @@ class Engine:
             return streak_line(game, match, self._random)
         if level == "expert":
             return cast(int, await self._ask("expert", game, THINKING_MS if ms is None else ms, who))
+        if level in SKILLS:
+            lines = shortlist(game, SKILLS[level], self._random)
+            return cast(int, await self._ask(lines, game, None, who)) if lines.slots[1:] else lines.slots[0]
         if level not in LEVELS:
             raise Refused("bad-level", f"{quoted(level)} is not a level.")
         return simple_line(game, level, self._random)
+
+    async def ponder(self, game: Game, *, ms: int = PONDERING_MS, who: int | None = None) -> None:
+        """Prepares Expert's reply to whoever is to move, on one core, until any other query wants the worker."""
+        await self._run(Job("ponder", game, ms / 1000, who, background=True))
 
     async def hint(self, game: Game, *, ms: int | None = None, who: int | None = None) -> Hint:
         _check_under_way(game)
@@ -81,13 +98,16 @@ class Engine:
     async def _ask(
         self, ask: Ask, game: Game, ms: int | None, who: int | None, background: bool = False
     ) -> object:
-        if ms is None and game.board.slot_count - len(game.lines) > MAX_EMPTY_WITHOUT_LIMIT:
+        if ms is None and not is_quick(ask) and len(game.empty_slots) > MAX_EMPTY_WITHOUT_LIMIT:
             raise Refused(
                 "too-large", f"More than {MAX_EMPTY_WITHOUT_LIMIT} slots are empty. Give a time limit."
             )
         while background and (wait := self._allowance.wait_for_half(who)):
             await asyncio.sleep(wait)
-        job = Job(ask, game, math.inf if ms is None else ms / 1000, who, background)
+        seconds, threads = math.inf if ms is None else ms / 1000, 1 if is_quick(ask) else self._threads
+        return await self._run(Job(ask, game, seconds, who, background, threads))
+
+    async def _run(self, job: Job) -> object:
         self._pool.submit(job)
         return await asyncio.wrap_future(job.future)
 

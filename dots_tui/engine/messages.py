@@ -3,12 +3,19 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from dots_tui.engine.club import Shortlist
 from dots_tui.rules import Game
 
-Ask = Literal["perfect", "expert", "hint", "value", "lines"]
+Ask = Literal["perfect", "expert", "hint", "value", "lines", "ponder"] | Shortlist
+"""A shortlist asks for the best of its lines."""
 READY = "ready"
 """A worker sends this once its kernel is compiled."""
 PULSE_SECONDS = 0.8
+
+
+def is_quick(ask: Ask) -> bool:
+    """A worker thinks about one query at a time, but answers these at once, even meanwhile, and in full."""
+    return ask == "perfect" or isinstance(ask, Shortlist)
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,9 +29,9 @@ class Pulse:
 class Query:
     number: int
     ask: Ask
-    """A worker thinks about one query at a time, but answers "perfect" at once, even meanwhile."""
     game: Game
     seconds: float
+    threads: int = 1
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from dots_tui.engine.messages import Ask, Hurry, Query, Reply
+from dots_tui.engine.messages import Ask, Hurry, Query, Reply, is_quick
 from dots_tui.engine.process import WorkerProcess
 from dots_tui.engine.time_share import TimeShare
 from dots_tui.errors import Unavailable
@@ -32,6 +32,7 @@ class Job:
     seconds: float
     who: int | None
     background: bool = False
+    threads: int = 1
     future: Future[Any] = field(default_factory=Future)
     """Cancelling it stops the search."""
     number: int = field(default_factory=lambda: next(_numbers))
@@ -43,8 +44,12 @@ class Job:
 
     @property
     def thinks(self) -> bool:
-        """Whether it occupies a worker."""
-        return self.ask != "perfect"
+        """Whether it has a time limit, and a worker's large table."""
+        return not is_quick(self.ask)
+
+    @property
+    def ponders(self) -> bool:
+        return self.ask == "ponder"
 
     @property
     def player(self) -> object:
@@ -62,6 +67,11 @@ class Pool:
         self._failed_starts = 0
         self._closed = self.down = False
         self._retry = threading.Timer(RETRY_SECONDS, self.start)
+
+    @property
+    def starting(self) -> bool:
+        with self._lock:
+            return not self._closed and not any(worker.ready for worker in self._workers)
 
     def start(self) -> None:
         with self._lock:
@@ -98,21 +108,44 @@ class Pool:
         if not ready:
             return
         self._share_time()
-        busy = [job for job in self._jobs.values() if job.worker and job.thinks]
+        # Pondering leaves a worker idle: a query is sent straight to it, and ends the pondering.
+        busy = [job for job in self._jobs.values() if job.worker and job.thinks and not job.ponders]
         idle = [worker for worker in ready if all(job.worker is not worker for job in busy)]
         preemptible = [job for job in busy if job.background]
         preemptible.sort(key=lambda job: job.yielding)
         for job in sorted((job for job in self._jobs.values() if not job.worker), key=self._urgency):
             if not job.thinks:
                 self._assign(job, random.choice(idle or ready))
+            elif job.ponders:
+                self._offer_spare_time(job, idle)
             elif idle:
-                self._assign(job, idle.pop())
+                idle.remove(worker := self._best_for(job, idle))
+                for pondering in self._pondering(worker):
+                    self._hurry(pondering, 0)
+                self._assign(job, worker)
             elif preemptible and not job.background:
                 preemptible[-1].yielding = True
                 self._hurry(preemptible.pop(), 0)
 
-    def _urgency(self, job: Job) -> tuple[bool, bool, int]:
-        return job.background, self._allowance.seconds_left(job.who) < LEAST_SECONDS, job.number
+    def _urgency(self, job: Job) -> tuple[bool, bool, bool, int]:
+        spent = self._allowance.seconds_left(job.who) < LEAST_SECONDS
+        return job.ponders, job.background, spent, job.number
+
+    def _pondering(self, worker: WorkerProcess) -> list[Job]:
+        return [job for job in self._jobs.values() if job.ponders and job.worker is worker]
+
+    def _best_for(self, job: Job, idle: list[WorkerProcess]) -> WorkerProcess:
+        """The worker whose table holds this player's proofs, or else one that is not pondering."""
+        return max(idle, key=lambda worker: (worker.last_player == job.player, not self._pondering(worker)))
+
+    def _offer_spare_time(self, job: Job, idle: list[WorkerProcess]) -> None:
+        """One worker at most for a player, and never the half of their allowance that live queries need."""
+        free = [worker for worker in idle if not self._pondering(worker)]
+        players = [other.player for worker in self._workers for other in self._pondering(worker)]
+        spare = self._allowance.spare_seconds(job.who)
+        if free and job.player not in players and spare >= LEAST_SECONDS:
+            job.granted = min(job.seconds, spare)
+            self._assign(job, self._best_for(job, free))
 
     def _share_time(self) -> None:
         """The workers are shared equally between players, and a player's share between their queries."""
@@ -135,7 +168,12 @@ class Pool:
 
     def _assign(self, job: Job, worker: WorkerProcess) -> None:
         job.worker = worker
-        worker.send(Query(job.number, job.ask, job.game, job.granted))
+        if job.thinks:
+            for other in self._workers:
+                if other.last_player == job.player:
+                    other.last_player = None
+            worker.last_player = job.player
+        worker.send(Query(job.number, job.ask, job.game, job.granted, job.threads))
 
     def _fail(self, job: Job, message: str) -> None:
         del self._jobs[job.number]

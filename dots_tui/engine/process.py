@@ -38,6 +38,7 @@ class WorkerProcess:
         on_exit: Callable[["WorkerProcess"], None],
     ) -> None:
         self.ready = False
+        self.last_player: object = None
         self._arguments = [str(table_mb), str(cache_dir.absolute() if cache_dir else "")]
         self._patience = patience
         self._on_ready, self._on_reply, self._on_exit = on_ready, on_reply, on_exit

@@ -20,6 +20,10 @@ class TimeShare:
             return math.inf
         return (_MINUTE - self._until_full(who)) * self._rate
 
+    def spare_seconds(self, who: int | None) -> float:
+        """What is left above half of the allowance."""
+        return self.seconds_left(who) - _MINUTE / 2 * (self._rate or 0)
+
     def wait_for_half(self, who: int | None) -> float:
         """How long until half of the allowance is back."""
         return 0 if who is None else max(0, self._until_full(who) - _MINUTE / 2)

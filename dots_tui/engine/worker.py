@@ -12,12 +12,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
-from dots_tui.engine.messages import PULSE_SECONDS, READY, Hurry, Pulse, Query, Reply
+from dots_tui.engine.club import Shortlist
+from dots_tui.engine.messages import PULSE_SECONDS, READY, Hurry, Pulse, Query, Reply, is_quick
 from dots_tui.engine.progress import Progress
 from dots_tui.engine.time_limit import TimeLimit
 
 _NICENESS = 5
-_PERFECT_SECONDS = 1
+_QUICK_SECONDS = 1
 _Inbox = queue.SimpleQueue[tuple[Query, TimeLimit]]
 _sending = threading.Lock()
 
@@ -46,8 +47,8 @@ def _listen(slow: _Inbox, quick: _Inbox) -> None:
             return
         if isinstance(message, Hurry):
             limit.seconds = message.seconds
-        elif message.ask == "perfect":
-            quick.put((message, TimeLimit(_PERFECT_SECONDS)))
+        elif is_quick(message.ask):
+            quick.put((message, TimeLimit(_QUICK_SECONDS)))
         else:
             limit = TimeLimit(message.seconds)
             slow.put((message, limit))
@@ -55,7 +56,7 @@ def _listen(slow: _Inbox, quick: _Inbox) -> None:
 
 def _work(progress: Progress, table_mb: int, cache_dir: Path | None) -> None:
     # Imported late, so that the priority is lowered and the pulse beats while Numba loads.
-    from dots_tui.engine import analysis, expert
+    from dots_tui.engine import analysis, counting, expert, ponder
     from dots_tui.engine.solver import Solver
 
     thinkers = {
@@ -64,13 +65,20 @@ def _work(progress: Progress, table_mb: int, cache_dir: Path | None) -> None:
         "lines": analysis.line_values,
         "expert": expert.expert_line,
         "hint": expert.hint,
+        "ponder": ponder.ponder,
     }
+
+    def think(solver: Solver, query: Query, limit: TimeLimit) -> object:
+        if isinstance(query.ask, Shortlist):
+            return counting.best_of(solver, query.game, query.ask)
+        solver.threads = query.threads
+        return thinkers[query.ask](solver, query.game, limit)
 
     def answer(inbox: _Inbox, solver: Solver) -> None:
         while True:
             query, limit = inbox.get()
             progress.deadlines.add(limit)
-            _send(Reply(query.number, thinkers[query.ask](solver, query.game, limit), limit.elapsed))
+            _send(Reply(query.number, think(solver, query, limit), limit.elapsed))
             progress.deadlines.remove(limit)
 
     large, small = Solver(table_mb, cache_dir), Solver(1, cache_dir)

@@ -22,3 +22,10 @@ def test_without_a_limit_or_a_player_nothing_is_counted():
     for allowance, who in (TimeShare(None), 1), (TimeShare(6), None):
         allowance.charge(who, 1000)
         assert (allowance.seconds_left(who), allowance.wait_for_half(who)) == (math.inf, 0)
+
+
+def test_only_what_is_above_half_is_spare():
+    allowance = TimeShare(30, lambda: 0)
+    allowance.charge(1, 10)
+    assert (allowance.spare_seconds(1), allowance.spare_seconds(2)) == (5, 15)
+    assert TimeShare(None).spare_seconds(1) == math.inf

@@ -18,10 +18,13 @@ import dots_tui
 from dots_tui.engine import Engine, Value
 from dots_tui.errors import Unavailable
 from dots_tui.rules import Board
+from tests.support.play import until
 from tests.support.positions import enumerated, named, random_position
 
 HOUR = 3_600_000
 HUGE, SMALL = named("5x5"), named("2x2")
+DEEP = random_position(Board(5, 5), 50, Random(1))
+"""Worth pondering for an hour, and not done with in minutes."""
 ASK = """
 import asyncio, pathlib, sys
 from dots_tui.engine import Engine
@@ -59,7 +62,7 @@ def test_the_face_loads_neither_numba_nor_numpy_and_simple_levels_start_no_worke
 import asyncio, sys, psutil
 from dots_tui.engine import Engine, chains, protocol
 from dots_tui.rules import Board, Game
-for level in "easy", "medium", "hard", "streak":
+for level in "easy", "medium", "hard", "club", "veteran", "streak":
     asyncio.run(Engine().move(Game.of(Board(3, 3)), level, match=6))
 print({"numba", "numpy"} & set(sys.modules), psutil.Process().children())
 """
@@ -143,6 +146,47 @@ async def test_a_background_query_yields_to_a_live_one_and_still_ends_exact(own)
     review = await thinking(workers()[0], engine.value(named("3x4"), ms=None, background=True))
     assert (await engine.hint(SMALL)).certain
     assert await review == Value(0, exact=True)
+
+
+async def test_veteran_does_not_wait_for_a_busy_worker_and_needs_no_allowance(own):
+    engine, workers = await own(seconds_per_minute=0.001)
+    endless = await thinking(workers()[0], engine.value(HUGE, ms=None, who=1))
+    game = named("2x4", "b1 d1 f1 h1 b3 d3 f3 h3 b5 d5 f5 h5 a2 c2 e2")
+    assert not game.closes(await engine.move(game, "veteran", ms=0, who=1))
+    assert endless.cancel()
+
+
+@pytest.mark.parametrize("background", [False, True])
+async def test_pondering_ends_when_anyone_wants_the_worker(own, background):
+    engine, workers = await own()
+    pondering = await thinking(workers()[0], engine.ponder(DEEP, ms=HOUR, who=1))
+    assert (await engine.value(SMALL, ms=None, who=2, background=background)).value == 2
+    await pondering
+
+
+async def test_pondering_waits_for_a_free_worker_and_takes_no_share_of_a_live_query(own):
+    engine, workers = await own()
+    endless = await thinking(workers()[0], engine.value(HUGE, ms=HOUR, who=1))
+    pondering = await thinking(workers()[0], engine.ponder(SMALL, who=2))
+    assert not pondering.done() and endless.cancel()
+    await pondering
+
+
+async def test_pondering_stays_within_the_allowance(own):
+    engine, _ = await own(seconds_per_minute=0.1)
+    await engine.ponder(DEEP, ms=HOUR, who=1)
+
+
+async def test_a_players_query_goes_to_the_worker_that_pondered_and_others_leave_it_be(own):
+    engine, _ = await own(workers=2)
+    await until(lambda: all(worker.ready for worker in engine._pool._workers))
+    pondering = asyncio.ensure_future(engine.ponder(DEEP, ms=HOUR, who=1))
+    await asyncio.sleep(0)
+    for who in 2, 3, None:
+        await engine.hint(SMALL, who=who)
+    assert not pondering.done()
+    await engine.hint(SMALL, who=1)
+    await pondering
 
 
 async def test_a_crowd_shares_the_thinking_time(own):
