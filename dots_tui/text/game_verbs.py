@@ -50,6 +50,8 @@ class GameVerbs:
     @verb("classic [SIZE OPPONENT [second]]", "open your Classic game, or begin one: classic 5x5 hard")
     async def classic(self, rest: str) -> None:
         setup = parse_setup(rest) if rest else None
+        if not self._services.bot:
+            self._services.backend.engine.warm_up()  # So that it has compiled before the first hint.
         if setup and isinstance(self._open_game.held, ClassicSeat):
             await self._open_game.held.new_game(setup)
         else:

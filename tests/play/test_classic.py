@@ -5,7 +5,7 @@ import pytest
 
 from dots_tui.play.games.classic import Setup, under_way
 from dots_tui.rules import Board
-from tests.support.play import draw, play_out, refused
+from tests.support.play import draw, play_out, refused, until
 
 pytestmark = pytest.mark.usefixtures("database_url")
 
@@ -90,3 +90,25 @@ async def test_no_hint_for_a_copy_of_my_streak_match(services):
     await seat.play(match.state.game.lines[0], seat.state.revision)
     with refused("no-hint"):
         await seat.hint()
+
+
+async def test_expert_alone_ponders_and_only_while_the_player_is_to_move(services, engine, monkeypatch):
+    pondering = []
+
+    async def endless(game, who):
+        pondering.append(entry := (game, who))
+        try:
+            await asyncio.Event().wait()
+        finally:
+            pondering.remove(entry)
+
+    monkeypatch.setattr(engine, "ponder", endless)
+    seat, me = await services.classic(Setup(Board(2, 2), "expert")), services.account.profile.id
+    await draw(seat, "b1")
+    await until(lambda: pondering == [(seat.state.game, me)])
+    await seat.set_level("veteran")
+    await until(lambda: not pondering)
+    await seat.set_level("expert")
+    await until(lambda: pondering)
+    seat.close()
+    await until(lambda: not pondering)

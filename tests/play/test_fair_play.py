@@ -83,11 +83,12 @@ async def test_a_player_in_a_live_game_gets_no_analysis_of_anything(visit):
     assert "moves" in await review(ada, record.game)
 
 
-async def test_expert_does_not_answer_a_live_opponents_lines(visit):
+@pytest.mark.parametrize("level", ["club", "veteran", "expert"])
+async def test_no_level_that_solves_answers_a_live_opponents_lines(visit, level):
     ada, bo = await visit("ada"), await visit("bo")
     first, _ = await meet(ada, bo, "2x2 none")
     await draw(first, "b1")
-    seat = await bo.classic(Setup(Board(2, 2), "expert"))
+    seat = await bo.classic(Setup(Board(2, 2), level))
     with refused("game-in-progress"):
         await draw(seat, "b1")
     seat.close()

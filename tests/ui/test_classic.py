@@ -3,11 +3,13 @@ import re
 
 import pytest
 
+from dots_tui.engine import Engine, process
 from dots_tui.notation import line_name
 from dots_tui.play.destination import Destination
 from dots_tui.play.games.classic import Setup
 from dots_tui.rules import Board
 from dots_tui.ui.board.slot import Slot
+from tests.support.history import ended_classic
 from tests.support.play import play_out
 from tests.ui.driving import click, playing, typed
 
@@ -110,6 +112,53 @@ async def test_a_hint_is_marked_and_explained_but_not_played(services, size):
         assert len(lines(user)) == 3 and user.shows("‹") and user.shows("Quit")
         await user.draw(name)
         assert not user.shows("Hint: ")
+
+
+@pytest.mark.parametrize("size", [(80, 24), (40, 20)])
+async def test_a_hint_that_waits_for_the_engine_to_start_says_so(services, size, tmp_path, monkeypatch):
+    gate = tmp_path / "gate"
+    wait = f"import os, time\nwhile not os.path.exists({str(gate)!r}): time.sleep(0.02)"
+    (tmp_path / "sitecustomize.py").write_text(wait)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(process, "MISSED_PULSES", 1000)
+    services.backend.engine = engine = Engine(table_mb=1)
+    try:
+        async with playing(services, Destination("classic", Board(2, 2), "friend"), size) as user:
+            await user.press("i")
+            await user.sees("Preparing the engine...")
+            gate.touch()
+            await user.sees("Hint: ")
+            assert not user.shows("Preparing")
+    finally:
+        await engine.close()
+
+
+@pytest.mark.parametrize("size", [(80, 24), (40, 20)])
+async def test_the_third_loss_in_a_row_suggests_the_level_below_and_a_tap_takes_it(services, size):
+    await ended_classic(services, "veteran- veteran-")
+    await services.classic(Setup(Board(3, 3), "veteran"))
+    async with playing(services, Destination("classic"), size) as user:
+        seat = user.page.seat
+        while not seat.state.record.over:
+            values = (await services.backend.engine.line_values(seat.state.game, ms=None)).values
+            await seat.play(min(values, key=values.get), seat.state.revision)
+            await seat.settled()
+        await user.sees("Try Club?")
+        assert not user.shows("Harder")
+        await user.tap("Easier")
+        assert Setup.of(user.page.state) == Setup(Board(3, 3), "club") and user.card is None
+
+
+@pytest.mark.parametrize(
+    ("history", "level"), [("hard+ " * 3, "club"), ("hard- " * 3, "medium"), ("hard+ " * 2, "hard")]
+)
+async def test_one_key_takes_the_suggestion_if_there_is_one(services, history, level):
+    await ended_classic(services, history)
+    async with playing(services, Destination("classic")) as user:
+        await user.press("escape", "t")
+        assert user.page.state.record.opponent == level
+        await user.press("t")
+        assert user.page.state.record.opponent == level
 
 
 async def test_chains_can_be_shown_and_hidden(services):

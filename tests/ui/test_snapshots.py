@@ -18,6 +18,7 @@ from dots_tui.rules import Board
 from dots_tui.ui.palettes import PALETTES
 from dots_tui.ui.screens.online import live, lobby
 from tests.support.games import THROWN, game_of, stored
+from tests.support.history import ended_classic
 from tests.support.pictures import svg
 from tests.support.play import play_out, until, win_match
 from tests.ui.driving import playing
@@ -76,6 +77,14 @@ async def test_classic(services, looks, size):
         await looks(user, "options", "o")
         await looks(user, "question", "escape", "n")
         await looks(user, "line", "escape", ":", "e")
+
+
+@every_size
+async def test_levels(services, looks, size):
+    await ended_classic(services, "club+ club+ club+")
+    async with playing(services, Destination("classic"), size, "256") as user:
+        await looks(user, "suggestion")
+        await looks(user, "options", "o")
 
 
 @every_size

@@ -1,5 +1,7 @@
 """Classic: the notebook game, against the computer or a friend at the same keyboard."""
 
+import asyncio
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from dots_tui.engine import LEVELS, Hint
@@ -7,8 +9,10 @@ from dots_tui.errors import Refused, quoted
 from dots_tui.notation.lines import squeezed
 from dots_tui.play.destination import Destination
 from dots_tui.play.fair_play import check_may_analyse, check_not_relayed
+from dots_tui.play.games.next_level import Suggestion, suggestion
 from dots_tui.play.games.solo import SoloSeat, succeed
 from dots_tui.play.games.state import SeatState
+from dots_tui.play.listeners import background
 from dots_tui.play.ports import Transaction
 from dots_tui.play.records import GameRecord
 from dots_tui.rules import Board, Game
@@ -16,6 +20,7 @@ from dots_tui.rules import Board, Game
 SMALLEST_SIDE = 2
 DEFAULT_BOARD = Board(5, 5)
 OPPONENTS = (*LEVELS, "friend")
+_SOLVING_LEVELS = ("club", "veteran", "expert")
 
 
 def parse_opponent(text: str) -> str:
@@ -80,6 +85,8 @@ def taken_back(state: SeatState, keep: int = 0) -> GameRecord:
 class ClassicSeat(SoloSeat):
     KIND = "classic"
 
+    _pondering: "asyncio.Task[None] | None" = None
+
     async def new_game(self, setup: Setup) -> None:
         await self._change(lambda tx, record: self._begin(tx, record, setup.new_game(self._owner)))
 
@@ -116,8 +123,32 @@ class ClassicSeat(SoloSeat):
             raise Refused("stale", "The game moved on before the hint was ready.")
         return hint
 
+    async def suggestion(self) -> Suggestion | None:
+        """Another level to try, now that the game is over."""
+        record = self.state.record
+        return await self._backend.store.read(lambda tx: suggestion(tx, self._owner, record))
+
+    def close(self) -> None:
+        super().close()
+        self._stop_pondering()
+
+    def _heard(self, record: GameRecord | None) -> None:
+        super()._heard(record)
+        self._stop_pondering()
+        if record and record.opponent == "expert" and self.state.your_turn and not self.closed:
+            self._pondering = background(self._ponder(record.game))
+
+    async def _ponder(self, game: Game) -> None:
+        with suppress(Refused):  # The player hears of any trouble when Expert has to move.
+            await self._backend.engine.ponder(game, who=self._owner)
+
+    def _stop_pondering(self) -> None:
+        if self._pondering:
+            self._pondering.cancel()
+            self._pondering = None
+
     async def _choose(self, state: SeatState) -> int:
-        if state.record.opponent == "expert":
+        if state.record.opponent in _SOLVING_LEVELS:
             await self._backend.store.read(lambda tx: check_not_relayed(tx, self._owner, state.game))
         return await super()._choose(state)
 

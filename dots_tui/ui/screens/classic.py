@@ -1,5 +1,6 @@
 """Classic: the notebook game."""
 
+import asyncio
 from dataclasses import replace
 from functools import partial
 from typing import ClassVar
@@ -12,6 +13,7 @@ from dots_tui.errors import Refused
 from dots_tui.notation import describe_size, line_name
 from dots_tui.play.destination import Destination
 from dots_tui.play.games.classic import ClassicSeat, Setup, asked_for, needs_new_game, under_way
+from dots_tui.play.games.next_level import IN_A_ROW, Suggestion
 from dots_tui.ui.board.overlay import Overlay, overlay
 from dots_tui.ui.board.view import Position
 from dots_tui.ui.cards.question import Question
@@ -31,9 +33,11 @@ class ClassicScreen(StoredGameScreen):
         Binding("i", "hint", "Hint"),
         Binding("c", "chains", "Chains"),
         UNDO,
+        Binding("t", "harder", "Harder"),
+        Binding("t", "easier", "Easier"),
     ]
     BUTTONS = ("hint", "undo", "chains", "options")
-    RESULT_BUTTONS = ("new_game", "options", "undo", "review", "replay")
+    RESULT_BUTTONS = ("new_game", "options", "undo", "review", "replay", "harder", "easier")
     CRAMPED_ACTIONS = ("options",)
 
     seat: ClassicSeat
@@ -42,7 +46,10 @@ class ClassicScreen(StoredGameScreen):
         super().__init__()
         self._destination = destination or Destination()
         self._hint: Hint | None = None
+        self._suggestion: Suggestion | None = None
         self._hinting = self._chains = False
+        self._start_seconds = 0
+        """How long the hint has waited for the engine to start, while it does."""
         self._legend = Words(id="legend", classes="below")
 
     async def sit(self) -> ClassicSeat:
@@ -53,12 +60,25 @@ class ClassicScreen(StoredGameScreen):
                 self.call_later(self._new_game, setup)
             else:
                 await seat.new_game(setup)
+        if seat.state.record.over:
+            self._suggestion = await seat.suggestion()
         return seat
 
     def changed(self) -> None:
-        self._hint = None
+        self._hint = self._suggestion = None
+        if self.state.record.over:
+            self._suggest()
+
+    @refusable
+    async def _suggest(self) -> None:
+        suggestion = await self.seat.suggestion()
+        if suggestion and self.state.record.over:
+            self._suggestion = suggestion
+            self.update_view()
 
     def offers(self, action: str) -> bool | None:
+        if action in ("harder", "easier"):
+            return self._suggestion is not None and self._suggestion.harder == (action == "harder")
         return action == "new_game" or super().offers(action)
 
     def is_chosen(self, action: str) -> bool:
@@ -72,6 +92,12 @@ class ClassicScreen(StoredGameScreen):
 
     def action_new_game(self) -> None:
         self._new_game(Setup.of(self.state))
+
+    def action_harder(self) -> None:
+        if self._suggestion:
+            self._new_game(replace(Setup.of(self.state), opponent=self._suggestion.level))
+
+    action_easier = action_harder
 
     def action_options(self) -> None:
         self.app.push_screen(SetupCard(Setup.of(self.state), self._apply))
@@ -105,13 +131,22 @@ class ClassicScreen(StoredGameScreen):
             self.attempt(self._find_hint, "hint")
 
     async def _find_hint(self) -> None:
+        counting = self.attempt(self._count_start, "engine start")
         try:
             self._hint = await self.seat.hint()
         except Refused as refusal:
             if refusal.code != "stale":  # The player has moved on, and no longer wants it.
                 raise
         finally:
-            self._hinting = False
+            counting.cancel()
+            self._hinting, self._start_seconds = False, 0
+            self._advise()
+
+    async def _count_start(self) -> None:
+        """A start that outlasts a moment is most likely the compiler's."""
+        while self.services.backend.engine.starting:
+            await asyncio.sleep(1)
+            self._start_seconds = self._start_seconds + 1 if self.services.backend.engine.starting else 0
             self._advise()
 
     def _advise(self) -> None:
@@ -156,7 +191,19 @@ class ClassicScreen(StoredGameScreen):
     def details_text(self) -> Text:
         return self._advice() or ("" if self._overlay else super().details_text())
 
+    def result_text(self) -> Text:
+        if self._suggestion is None:
+            return ""
+        ended, level = "won" if self._suggestion.harder else "lost", self._suggestion.level.capitalize()
+        gap = "\n" if self.beside else " "
+        return [f"You {ended} the last {IN_A_ROW}.{gap}", (f"Try {level}?", "$accent bold")]
+
     def _advice(self) -> Text:
+        if self._start_seconds:
+            return [
+                (f"Preparing the engine... {self._start_seconds} s. ", "$accent"),
+                "Only its first start is slow.",
+            ]
         if self._hint is None:
             return "Looking for a good line..." if self._hinting else ""
         name = line_name(self.state.game.board, self._hint.slot)

@@ -1,0 +1,35 @@
+import pytest
+
+from dots_tui.play.games.next_level import Suggestion
+from tests.support.history import ended_classic
+
+
+@pytest.mark.parametrize(
+    ("history", "suggested"),
+    [
+        ("hard+ hard+ hard+", Suggestion("club", harder=True)),
+        ("club+ club- club- club- club-", Suggestion("hard", harder=False)),
+        ("club+ friend- club+ club+", Suggestion("veteran", harder=True)),
+        ("hard+ hard+", None),
+        ("hard+ hard+ hard- hard+", None),
+        ("hard- hard= hard- hard-", None),
+        ("hard= hard= hard=", None),
+        ("hard+ hard+ easy+ hard+", None),
+        ("hard+ hard+ hard+ friend+", None),
+        ("expert+ expert+ expert+", None),
+        ("easy- easy- easy-", None),
+    ],
+)
+async def test_three_alike_in_a_row_suggest_the_next_level(services, history, suggested):
+    await ended_classic(services, history)
+    assert await (await services.classic()).suggestion() == suggested
+
+
+async def test_a_game_that_undo_reopened_counts_once_by_its_latest_ending(services):
+    *_, lost = await ended_classic(services, "hard+ hard-")
+    await ended_classic(services, "hard+", match=lost.id)
+    seat = await services.classic()
+    assert await seat.suggestion() is None
+    await ended_classic(services, "hard+")
+    await seat.refresh()
+    assert await seat.suggestion() == Suggestion("club", harder=True)
