@@ -7,6 +7,7 @@ from random import Random
 from statistics import fmean, median
 
 from dots_tui.engine import Engine
+from dots_tui.engine.club import SKILLS
 from dots_tui.engine.levels import simple_line
 from dots_tui.rules import Board, Game
 
@@ -41,10 +42,23 @@ def simple_levels(board: Board) -> list[Game]:
     return [game.after(board.slot_count * step // 20) for step in range(13)]
 
 
+async def counting_levels(engine: Engine, board: Board) -> None:
+    for level in SKILLS:
+        seconds = []
+        for _ in range(10):
+            game = Game.of(board)
+            while not game.over:
+                started = time.perf_counter()
+                game = game.play(await engine.move(game, level))
+                seconds.append(time.perf_counter() - started)
+        report(f"a line of {level} on {board}", seconds)
+
+
 async def main() -> None:
     games = simple_levels(Board(5, 5)) + simple_levels(Board(9, 9))
     engine, tiny, huge = Engine(), Game.of(Board(1, 1)), games[0]
     report("first answer", [await timed(engine.value(tiny, ms=None))])
+    await counting_levels(engine, Board(9, 9))
     for ask in engine.hint, engine.value, engine.line_values:
         report(f"{ask.__name__} with ms={LIMIT_MS}", [await timed(ask(game, ms=LIMIT_MS)) for game in games])
     waits = []
@@ -55,6 +69,13 @@ async def main() -> None:
             search.cancel()
             waits.append(await timed(engine.value(tiny, ms=None)))
     report("next answer after a cancel", waits)
+    waits = []
+    for game in games[3:6] * 8:
+        pondering = asyncio.ensure_future(engine.ponder(game, ms=3_600_000))
+        await asyncio.sleep(0.05)
+        waits.append(await timed(engine.value(tiny, ms=None)))
+        await pondering
+    report("an answer from a worker that was pondering", waits)
     crowd = asyncio.gather(*(timed(engine.move(huge, "expert", who=who)) for who in range(CROWD)))
     streak = [await timed(engine.move(Game.of(Board(3, 3), range(8)), "streak", match=6)) for _ in range(20)]
     report(f"{CROWD} Expert lines asked for at once", await crowd)
