@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from dots_server.online import LivePlay
-from dots_tui.engine import Engine
+from dots_tui.engine import Engine, process
 from dots_tui.play.accounts.account import Account
 from dots_tui.play.backend import Backend
 from dots_tui.play.services import Services
@@ -49,6 +49,19 @@ async def database(default_url, clock):
 @pytest.fixture
 def backend(database, engine):
     return Backend(database, engine)
+
+
+@pytest.fixture
+async def held_start(backend, tmp_path, monkeypatch):
+    """Gives the backend an engine whose worker is still starting until this is called."""
+    gate = tmp_path / "gate"
+    wait = f"import os, time\nwhile not os.path.exists({str(gate)!r}): time.sleep(0.02)"
+    (tmp_path / "sitecustomize.py").write_text(wait)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(process, "MISSED_PULSES", 1000)
+    backend.engine = Engine(table_mb=1)
+    yield gate.touch
+    await backend.engine.close()
 
 
 @pytest.fixture

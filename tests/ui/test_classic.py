@@ -3,7 +3,6 @@ import re
 
 import pytest
 
-from dots_tui.engine import Engine, process
 from dots_tui.notation import line_name
 from dots_tui.play.destination import Destination
 from dots_tui.play.games.classic import Setup
@@ -115,22 +114,13 @@ async def test_a_hint_is_marked_and_explained_but_not_played(services, size):
 
 
 @pytest.mark.parametrize("size", [(80, 24), (40, 20)])
-async def test_a_hint_that_waits_for_the_engine_to_start_says_so(services, size, tmp_path, monkeypatch):
-    gate = tmp_path / "gate"
-    wait = f"import os, time\nwhile not os.path.exists({str(gate)!r}): time.sleep(0.02)"
-    (tmp_path / "sitecustomize.py").write_text(wait)
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(process, "MISSED_PULSES", 1000)
-    services.backend.engine = engine = Engine(table_mb=1)
-    try:
-        async with playing(services, Destination("classic", Board(2, 2), "friend"), size) as user:
-            await user.press("i")
-            await user.sees("Preparing the engine...")
-            gate.touch()
-            await user.sees("Hint: ")
-            assert not user.shows("Preparing")
-    finally:
-        await engine.close()
+async def test_a_hint_that_waits_for_the_engine_to_start_says_so(services, held_start, size):
+    async with playing(services, Destination("classic", Board(2, 2), "friend"), size) as user:
+        await user.press("i")
+        await user.sees("Preparing the engine...")
+        held_start()
+        await user.sees("Hint: ")
+        assert not user.shows("Preparing")
 
 
 @pytest.mark.parametrize("size", [(80, 24), (40, 20)])
