@@ -151,8 +151,8 @@ class ClassicScreen(StoredGameScreen):
 
     def _advise(self) -> None:
         self.update_view()
-        if (advice := self._advice()) and not self.beside:  # There is no panel to show it in.
-            self.say(advice)
+        if not self.beside:  # There is no panel to show it in.
+            self.say(self._advice())
 
     # What shows.
 
@@ -201,8 +201,8 @@ class ClassicScreen(StoredGameScreen):
     def _advice(self) -> Text:
         if self._start_seconds:
             return [
-                (f"Preparing the engine... {self._start_seconds} s. ", "$accent"),
-                "Only its first start is slow.",
+                (f"Preparing the engine... {self._start_seconds} s\n", "$accent"),
+                "Slow only the first time.",
             ]
         if self._hint is None:
             return "Looking for a good line..." if self._hinting else ""
