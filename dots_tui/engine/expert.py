@@ -1,22 +1,24 @@
 """Expert and Hint: prove a best line if there is time, and otherwise search for the likeliest win."""
 
 import random
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from dots_tui.engine.analysis import line_estimates, within_reach
+from dots_tui.engine.analysis import lead, within_reach
 from dots_tui.engine.answers import Hint
 from dots_tui.engine.captures import settle
-from dots_tui.engine.chains import LONG, Layout
+from dots_tui.engine.chains import Layout
+from dots_tui.engine.judgement import Judgement
 from dots_tui.engine.reasons import reason
 from dots_tui.engine.solver import Solver, Unsolved
 from dots_tui.engine.time_limit import TimeLimit
-from dots_tui.engine.tree import likeliest_win
 from dots_tui.rules import Game
 
-_PROOF_SHARE = 0.7
-_SAFE_LINES_BEFORE_SACRIFICES = 28
-"""With more than this, playouts cannot tell a good sacrifice from a lucky one."""
+_GLANCE, _RANKING, _PROOF = 0.03, 0.25, 0.75
+"""When each stage ends, as a share of the time: a proof if it is easy, the network's search, and a proof in its order."""
+_OPENING_LINES = 90
+"""With more safe lines than this, no search sees the end: it is brief, and gives nothing away."""
 _CHANCE_WORTH_A_BOX = 0.08
 """In a lost position, a point of margin is given up for this much more chance that the reply is a mistake."""
 
@@ -30,7 +32,7 @@ class _Proof:
     value: int = 0
     """What it is worth at least."""
     complete: bool = False
-    losing: list[int] = field(default_factory=list)
+    losing: set[int] = field(default_factory=set)
 
 
 def expert_line(solver: Solver, game: Game, limit: TimeLimit) -> int:
@@ -48,19 +50,27 @@ def _choose(solver: Solver, game: Game, limit: TimeLimit, *, set_traps: bool) ->
     slots = _candidates(layout)
     if len(slots) == 1:
         return slots[0], True
-    to_draw = game.score[2 - game.turn] - game.score[game.turn - 1]
-    proof = _Proof()
+    if len(safe := layout.lines()[1]) > _OPENING_LINES and settle(layout).take is None:
+        return _best_guess(Judgement.for_play(layout, lead(game)), safe, limit.past(_RANKING)), False
+    to_draw, proof, judgement = -lead(game), _Proof(), None
 
     def needs_guess() -> bool:
         """A lost position's margin matters less than a chance of winning after all."""
         return proof.slot is None or (set_traps and proof.value < to_draw and not proof.complete)
 
+    def prove(order: list[int], share: float) -> None:
+        with solver.until(lambda: limit.past(share if needs_guess() else 1)()), suppress(Unsolved):
+            _prove(solver, layout, order, slots, to_draw, proof)
+
     if within_reach(layout, limit):
-        with solver.until(lambda: limit.past(_PROOF_SHARE if needs_guess() else 1)()), suppress(Unsolved):
-            _prove(solver, layout, slots, to_draw, proof)
+        prove(slots, _GLANCE)
+        if needs_guess():
+            judgement = Judgement.for_play(layout, lead(game))
+            judgement.think(limit.past(_RANKING))
+            prove(judgement.ranked(slots), _PROOF)
     if proof.slot is None or needs_guess():
         hopeful = [slot for slot in slots if slot not in proof.losing] or slots
-        return _best_guess(solver, layout, hopeful, to_draw + 1, limit), False
+        return _best_guess(judgement or Judgement.for_play(layout, lead(game)), hopeful, limit.past(1)), False
     if set_traps and proof.value < to_draw:
         return _best_trap(solver, layout, slots, proof.slot, to_draw, limit), False
     return proof.slot, proof.complete
@@ -76,29 +86,28 @@ def _candidates(layout: Layout) -> list[int]:
     return [chain.opening for chain in sorted(chains, key=lambda chain: len(chain.boxes))]
 
 
-def _prove(solver: Solver, layout: Layout, slots: list[int], to_draw: int, proof: _Proof) -> None:
-    """Looks for a win first, then for the best margin. Of equal lines it keeps the earliest."""
-    for slot in slots:
+def _prove(solver: Solver, layout: Layout, order: list[int], slots: list[int], to_draw: int, proof: _Proof) -> None:
+    """Looks for a win first, in the given order, then for the best margin. Of equal lines it keeps the earliest slot."""
+    for slot in order:
         if solver.line_at_least(layout, slot, to_draw + 1):
             proof.slot, proof.value = slot, to_draw + 2 - (to_draw + layout.boxes_left) % 2
             break
-        proof.losing.append(slot)
+        proof.losing.add(slot)
     else:
         proof.slot, proof.value = slots[0], solver.line_value(layout, slots[0])
-    for slot in slots[slots.index(proof.slot) :]:
-        while solver.line_at_least(layout, slot, proof.value + 2):
-            proof.slot, proof.value = slot, proof.value + 2
+    while solver.line_at_least(layout, proof.slot, proof.value + 2):
+        proof.value += 2
+    wanted = proof.value
+    for slot in slots:
+        while solver.line_at_least(layout, slot, wanted):
+            proof.slot, proof.value, wanted = slot, wanted, wanted + 2
     proof.complete = True
 
 
-def _best_guess(solver: Solver, layout: Layout, slots: list[int], target: int, limit: TimeLimit) -> int:
-    closing, safe = layout.lines()
-    most_given = 0 if len(safe) > _SAFE_LINES_BEFORE_SACRIFICES else LONG - 1
-    short = [slot for slot in slots if len(layout.chain_through(slot).boxes) <= most_given]
-    if short and not closing:
-        return likeliest_win(solver, layout, short, target, limit)
-    values = line_estimates(solver, layout, slots, limit)
-    return max(slots, key=values.__getitem__)
+def _best_guess(judgement: Judgement, slots: list[int], time_is_up: Callable[[], bool]) -> int:
+    judgement.search_only(slots)
+    judgement.think(time_is_up)
+    return judgement.ranked(slots)[0]
 
 
 def _best_trap(

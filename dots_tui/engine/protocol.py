@@ -56,7 +56,7 @@ async def _answer(engine: Engine, query: dict[str, Any]) -> dict[str, object]:
     ms = _whole_number(query, "ms", 0, MAX_MS)
     if ask == "value":
         value = await engine.value(game, ms=ms)
-        return {"value": value.value, "exact": value.exact}
+        return {"value": value.value, "exact": value.exact, "win": value.win}
     if ask == "lines":
         analysis = await engine.line_values(game, ms=ms)
         lines = {line_name(game.board, slot): value for slot, value in analysis.values.items()}

@@ -1,7 +1,6 @@
 """The search for positions that cannot be solved yet. Importing this loads Numba."""
 
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +9,7 @@ from dots_tui.engine.chains import Chain, Layout
 from dots_tui.engine.kernel import compiler, tree
 from dots_tui.engine.kernel.compiler import Array
 from dots_tui.engine.kernel.features import LOOP
+from dots_tui.engine.kernel.network import CURVES
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 _SHARPENING = 0.5
@@ -17,6 +17,20 @@ _SHARPENING = 0.5
 
 def ends(chain: Chain) -> tuple[int, ...]:
     return tuple(box + 1 for box in chain.ends) or (LOOP, LOOP)
+
+
+def chances(moves: Array) -> Array:
+    """Of a win after each move. A search averages good and bad play, which pulls its figures towards even."""
+    raw, visits = moves["chance"].astype(float), moves["visits"]
+    power = 1 + _SHARPENING * visits / (visits + 4)
+    return raw**power / (raw**power + (1 - raw) ** power)
+
+
+def ranking(moves: Array) -> list[int]:
+    """The moves by number, from the best: a high chance that enough visits have confirmed."""
+    raw = moves["chance"]
+    doubts = np.sqrt((raw * (1 - raw) + 0.01) / (moves["visits"] + 0.25))
+    return list(np.lexsort((doubts - raw, moves["barred"])).tolist())
 
 
 class Tree:
@@ -43,20 +57,64 @@ class Tree:
         if self._tree["node_count"] > tree.MAX_NODES / 2 or self._tree["move_count"] > tree.MAX_MOVES / 2:
             self.clear()
 
+    def searched(self, visits: int) -> list[tuple[int, Array]]:
+        """The lead and the moves of each node that has had at least so many visits."""
+        nodes = self._nodes[: self._tree["node_count"][0]]
+        return [(int(node["lead"]), self._moves_of(node)) for node in nodes[nodes["visits"] >= visits]]
+
+    def _moves_of(self, node: Array) -> Array:
+        return self._moves[node["first"] : node["first"] + node["count"]]
+
     def root(self, layout: Layout, lead: int) -> "Root":
         """For a layout with nothing on offer, whose mover is so many boxes ahead."""
         chains, first = layout.chains(), self._tree["move_count"][0]
         described = [(*ends(chain), len(chain.boxes)) for chain in chains]
         self._moves[first : first + len(chains)][["start", "end", "length"]] = described
         number = tree.plant(self._tree, len(chains), layout.boxes_left, lead)
+        tree.grow(self._tree, number, 0)
         node = self._nodes[number]
-        moves = self._moves[node["first"] : node["first"] + node["count"]]
+        moves = self._moves_of(node)
         # A node that was reached by another route lists its chains in another order.
         twins: dict[tuple[int, ...], list[Chain]] = {}
         for chain, (start, end, length) in zip(chains, described, strict=True):
             twins.setdefault((min(start, end), max(start, end), length), []).append(chain)
         listed = [twins[min(s, e), max(s, e), n].pop() for s, e, n in moves[["start", "end", "length"]].tolist()]
-        return Root(self._tree, number, node, moves, listed)
+        moves["barred"] = False
+        *forecasts, whole = self._tree["network"]["forecasts"][0, : len(chains) + 1, : 3 * CURVES].astype(float)
+        by_move = [Forecast(curves, layout.boxes_left) for curves in forecasts]
+        return Root(self._tree, number, node, moves, listed, Forecast(whole, layout.boxes_left), by_move)
+
+
+_shared: list[Tree] = []
+
+
+def shared(cache_dir: Path | None = None) -> Tree:
+    """This process's tree. The first call compiles the network, or reads it from the cache."""
+    if not _shared:
+        _shared.append(Tree(cache_dir=cache_dir))
+    return _shared[0]
+
+
+@dataclass(frozen=True, slots=True)
+class Forecast:
+    """What the network thinks of one value, before any search."""
+
+    curves: Array
+    boxes: int
+
+    def chance_above(self, values: Array) -> Array:
+        weights, centres, steepness = self.curves.reshape(3, CURVES)
+        return (1 - np.tanh(np.subtract.outer(values, centres) * steepness / 2)) @ weights / (2 * weights.sum())
+
+    def reached(self, chance: float) -> int:
+        """The highest value that is reached with at least this chance."""
+        steps = np.arange(1 - self.boxes, self.boxes, 2)
+        return 2 * int(np.count_nonzero(self.chance_above(steps) >= chance)) - self.boxes
+
+    def median(self, lead: int, win: float) -> int:
+        """Given a search's chance of a win with this lead, which multiplies the odds of every value alike."""
+        guess, win = np.clip([self.chance_above(-lead), win], 1e-3, 1 - 1e-3)
+        return self.reached(guess * (1 - win) / (guess * (1 - win) + win * (1 - guess)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,24 +124,16 @@ class Root:
     _node: Array
     moves: Array
     chains: list[Chain]
-    """The chain that each move opens. Neither lists any if the score has settled the result."""
-
-    def chances(self) -> Array:
-        """Of a win, after each move. A search averages good and bad play, which pulls its figures towards even."""
-        chances, visits = self.moves["chance"].astype(float), self.moves["visits"]
-        power = 1 + _SHARPENING * visits / (visits + 4)
-        return chances**power / (chances**power + (1 - chances) ** power)
+    """The chain that each move opens."""
+    forecast: Forecast
+    forecasts: list[Forecast]
 
     @property
     def chance(self) -> float:
-        searched = self._node["visits"] > 0
-        return float(self.chances()[self.ranked()[0]] if searched else self._node["chance"])
+        lead, searched = int(self._node["lead"]), self._node["visits"] > 0
+        if abs(lead) > self._node["boxes"] or not self.chains:
+            return 0.5 if lead == 0 else float(lead > 0)
+        return float(chances(self.moves)[ranking(self.moves)[0]] if searched else self._node["chance"])
 
     def grow(self, visits: int) -> bool:
         return tree.grow(self._tree, self._number, visits)
-
-    def ranked(self) -> list[int]:
-        """The moves by number, from the best: a high chance, that enough visits have confirmed."""
-        chances, visits = self.moves["chance"], self.moves["visits"]
-        doubts = np.sqrt((chances * (1 - chances) + 0.01) / (visits + 0.25))
-        return list(np.argsort(doubts - chances, kind="stable").tolist())

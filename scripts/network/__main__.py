@@ -22,11 +22,11 @@ from scripts.network.labels import any_board, opening, solved_game, successors
 from scripts.network.model import new_weights
 from scripts.network.self_play import searched_game
 
-SOLVED_FILES, SOLVED_GAMES = 14, 1500
+SOLVED_FILES, SOLVED_GAMES = 15, 1500
 FIRST_STEPS, FIRST_RATE = 2500, 0.02
-ROUNDS = [(4000, 2000, 0.012), (6000, 2400, 0.01)]
+ROUNDS = [(4000, 2000, 0.012), (6000, 2000, 0.01), *[(8000, 2500, 0.01)] * 4, (8000, 8000, 0.01)]
 """Games of self-play, steps of training, and the learning rate."""
-ROUNDS_REMEMBERED = 4
+ROUNDS_REMEMBERED = 5
 """Older rounds' chances came from a weaker network, so only their exact labels are kept."""
 
 
@@ -40,7 +40,7 @@ def labelled(path: Path, games: int, play: Callable[[Random], Iterator[np.ndarra
 def train(path: Path, earlier: Path | None, rows: np.ndarray, steps: int, rate: float) -> None:
     if path.exists():
         return
-    random, weights = np.random.default_rng(steps), new_weights()
+    random, weights = np.random.default_rng(len(rows)), new_weights()
     if earlier:
         weights = {name: torch.from_numpy(values).float() for name, values in np.load(earlier).items()}
         # With one label a position, the forecast of the whole would learn its positions by heart.

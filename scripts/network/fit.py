@@ -12,7 +12,7 @@ _WHOLE_WEIGHT = 4
 _SOFT_WEIGHT = 3
 """A chance says less than an exact value, so its loss is smaller, and its position matters more."""
 _MATRICES = ("keep", "send", "update")
-_MOMENTUM, _DECAY = 0.9, 0.02
+_MOMENTUM, _DECAY = 0.9, 0.06
 
 
 def _orthogonal(matrices: torch.Tensor) -> torch.Tensor:

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from dots_tui.engine.kernel.compiler import Array, Record, compiled, recursive
+from dots_tui.engine.kernel.compiler import Array, Record, compiled
 from dots_tui.engine.kernel.features import FEATURES, KINDS, MAX_CHAINS, MAX_NODES, WHOLE, describe
 from dots_tui.engine.kernel.vectors import WIDTH, add_gated, add_product, multiply, normalise, rectify
 
@@ -38,7 +38,7 @@ NETWORK = np.dtype(
 )
 
 
-@recursive
+@compiled
 def forecast(network: Record, chains: Array) -> None:
     features = network.features
     describe(chains, features)

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from dots_tui.engine.kernel.compiler import Array, Record, compiled, entry_point, recursive, unsigned
+from dots_tui.engine.kernel.compiler import Array, Record, compiled, entry_point, unsigned
 from dots_tui.engine.kernel.features import LONG, LOOP, MAX_CHAINS, RIM
 from dots_tui.engine.kernel.network import NETWORK, chance_above, forecast
 
@@ -27,6 +27,7 @@ MOVE = np.dtype(
         ("start", np.uint8),
         ("end", np.uint8),
         ("length", np.uint8),
+        ("barred", np.bool_),  # from the search
         ("taken", np.uint16),  # the node in which the opponent has taken the boxes, once this has been tried
         ("declined", np.uint16),  # and that in which they have given some back, if they can
         ("chance", np.float32),
@@ -64,61 +65,68 @@ TREE = np.dtype(
 
 @entry_point
 def plant(trees: Array, count: int, boxes: int, lead: int) -> int:
-    """The node for the chains that follow the moves in use. Leaves the network's forecasts for them."""
-    tree = trees[0]
-    forecast(tree.network, tree.moves[tree.move_count : tree.move_count + count])
-    return _node_for(tree, count, boxes, lead)
+    """The node for the chains that follow the moves in use."""
+    return _node_for(trees[0], count, boxes, lead)
 
 
 @entry_point
 def grow(trees: Array, root: int, visits: int) -> bool:
-    """Returns whether there is room for more."""
+    """Returns whether there is room for more. With no visits, it only judges the root, and leaves its forecasts.
+
+    Numba optimises a function again inside each of its callers, so the network is called from here alone.
+    """
     tree = trees[0]
-    for _ in range(visits):
-        if tree.node_count > MAX_NODES - _SPARE or tree.move_count > MAX_MOVES - _SPARE * MAX_CHAINS:
-            return False
-        _visit(tree, root)
+    for _ in range(max(visits, 1)):
+        depth, number, end = 0, root, root + 1
+        if visits:
+            if tree.node_count > MAX_NODES - _SPARE or tree.move_count > MAX_MOVES - _SPARE * MAX_CHAINS:
+                return False
+            number = tree.node_count
+            depth, choice = _descend(tree, root)
+            if not tree.moves[choice].taken:
+                _try(tree, tree.nodes[tree.path[depth - 1]], choice)
+            end = tree.node_count
+        for new in range(number, end):
+            node = tree.nodes[new]
+            moves = tree.moves[node.first : node.first + node.count]
+            forecast(tree.network, moves)
+            if not node.visits:
+                _judge(node, moves, tree.network.forecasts)
+        for level in range(depth):
+            _revise(tree, tree.nodes[tree.path[depth - 1 - level]])
     return True
 
 
 @compiled
-def _visit(tree: Record, number: int) -> None:
-    """Follows the most promising moves to one that is untried, tries it, and revises the chances above."""
-    depth, tried = 0, True
-    while tried and number > WON:
-        node = tree.nodes[number]
-        tree.path[depth] = number
-        depth += 1
+def _descend(tree: Record, number: int) -> tuple[int, int]:
+    """Follows the most promising moves to one that is untried or ends the game. Returns the depth, and that move."""
+    depth = choice = 0
+    while number > WON:
+        node, tree.path[depth] = tree.nodes[number], number
         choice = _most_promising(tree, node)
         move = tree.moves[choice]
-        tried = move.taken != 0
-        node.visits += 1
-        move.visits += 1
-        if not tried:
-            _try(tree, node, choice)
+        depth, node.visits, move.visits = depth + 1, node.visits + 1, move.visits + 1
         declines = move.declined and tree.nodes[move.declined].chance < 1 - tree.nodes[move.taken].chance
         number = move.declined if declines else move.taken
-    while depth:
-        depth -= 1
-        _revise(tree, tree.nodes[tree.path[depth]])
+    return depth, choice
 
 
 @compiled
 def _most_promising(tree: Record, node: Record) -> int:
     doubt = node.chance * (1 - node.chance) + 0.01
-    urge, best, highest = _EXPLORATION * math.sqrt(doubt * (node.visits + 1)), 0, -1.0
+    urge, best, highest = _EXPLORATION * math.sqrt(doubt * (node.visits + 1)), int(node.first), -1.0
     for choice in range(node.first, node.first + node.count):
         move = tree.moves[unsigned(choice)]
         promise = move.chance + urge * move.prior / (1 + move.visits)
-        if promise > highest:
+        if promise > highest and not move.barred:
             best, highest = choice, promise
     return best
 
 
 @compiled
 def _revise(tree: Record, node: Record) -> None:
-    """A node's chance is a mean of its moves', in which the most visited count for far the most."""
-    total, weights = _odds(node.guess) * 1e-12, 1e-12
+    """A node's odds are a mean of its moves', by their visits and chances. The highest alone would be mostly noise."""
+    total, weights = _log_odds(node.guess) * 1e-12, 1e-12
     for choice in range(node.first, node.first + node.count):
         move = tree.moves[unsigned(choice)]
         if move.taken:
@@ -126,13 +134,13 @@ def _revise(tree: Record, node: Record) -> None:
             if move.declined:
                 move.chance = min(move.chance, tree.nodes[move.declined].chance)
             weight = move.visits * (move.chance + 0.01)
-            total, weights = total + weight * _odds(move.chance), weights + weight
+            total, weights = total + weight * _log_odds(move.chance), weights + weight
     own = _GUESS_VISITS / (_GUESS_VISITS + node.visits)
-    node.chance = 1 / (1 + math.exp(-(1 - own) * total / weights - own * _odds(node.guess)))
+    node.chance = 1 / (1 + math.exp(-(1 - own) * total / weights - own * _log_odds(node.guess)))
 
 
 @compiled
-def _odds(chance: float) -> float:
+def _log_odds(chance: float) -> float:
     return math.log((chance + 1e-3) / (1.001 - chance))
 
 
@@ -146,9 +154,11 @@ def _try(tree: Record, node: Record, choice: int) -> None:
             chains[number] = tree.moves[node.first + number]
         count, fallen = open_chain(chains, choice - node.first)
         lead = node.lead - fallen + 2 * handout if declined else fallen - node.lead
-        move.declined = _node_for(tree, count, node.boxes - fallen, lead)
-        if not declined:
-            move.taken, move.declined = move.declined, 0
+        if abs(lead) > node.boxes - fallen or not count:
+            reply = DRAWN + (lead > 0) - (lead < 0)
+        else:
+            reply = _node_for(tree, count, node.boxes - fallen, lead)
+        move.taken, move.declined = (int(move.taken), reply) if declined else (reply, 0)
 
 
 @compiled
@@ -179,13 +189,9 @@ def open_chain(chains: Array, opened: int) -> tuple[int, int]:
     return count, fallen
 
 
-@recursive
+@compiled
 def _node_for(tree: Record, count: int, boxes: int, lead: int) -> int:
     """The node for the chains that follow the moves in use. If it is new, they become its moves."""
-    if abs(lead) > boxes:
-        return WON if lead > 0 else LOST
-    if not count:
-        return DRAWN
     chains, key = tree.moves[tree.move_count : tree.move_count + count], _BY_LENGTH[128 + lead]
     for number in range(count):
         key += _BY_END[chains[number].start] * _BY_END[chains[number].end] * _BY_LENGTH[chains[number].length]
@@ -195,29 +201,27 @@ def _node_for(tree: Record, count: int, boxes: int, lead: int) -> int:
     if not tree.places[place]:
         node, tree.places[place] = tree.nodes[tree.node_count], tree.node_count
         node.key, node.first, node.count, node.boxes, node.lead = key, tree.move_count, count, boxes, lead
+        node.visits = 0
         tree.node_count += 1
         tree.move_count += count
-        _judge(tree, node, chains)
     return int(tree.places[place])
 
 
 @compiled
-def _judge(tree: Record, node: Record, moves: Array) -> None:
-    network, total = tree.network, 0.0
-    forecast(network, moves)
-    node.visits = 0
-    node.guess = node.chance = _chance_of_win(network.forecasts[len(moves)], node)
+def _judge(node: Record, moves: Array, forecasts: Array) -> None:
+    total = 0.0
+    node.guess = node.chance = _chance_of_win(forecasts[len(moves)], node)
     for number in range(len(moves)):
         move = moves[number]
-        move.taken = move.declined = move.visits = 0
-        move.chance = _chance_of_win(network.forecasts[number], node)
+        move.taken = move.declined = move.visits = move.barred = 0
+        move.chance = _chance_of_win(forecasts[number], node)
         move.prior = ((move.chance + 1e-4) / (1.02 - move.chance)) ** _PRIOR_POWER
         total += move.prior
     for number in range(len(moves)):
         moves[number].prior /= total
 
 
-@recursive
+@compiled
 def _chance_of_win(curves: Array, node: Record) -> float:
     if (node.lead + node.boxes) & 1:
         return chance_above(curves, -node.lead)
