@@ -1,33 +1,22 @@
-"""Game files: optional `Key: value` lines, then the size, then the lines in order.
+"""Game files: optional `Key: value` lines, then the size or a position, then the lines in order.
 
 Reading forgives how people type and save them, but never skips anything that could be a line.
 """
 
-import codecs
 import re
 import textwrap
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, field
 
 from dots_tui.errors import Refused, quoted
-from dots_tui.notation.lines import line_name, plain_forms, play_named
+from dots_tui.notation.foreign import championship, ksquares, link, open_spiel
+from dots_tui.notation.lines import line_name, play_named
+from dots_tui.notation.positions import RIMS, parse_start, start_name
+from dots_tui.notation.record_text import MAX_ROWS, GameFile, Row, blaming, decode, rows_of
 from dots_tui.notation.sizes import parse_size
 from dots_tui.rules import Game
 
-MAX_BYTES = 1_000_000
-MAX_ROWS, MAX_CHARACTERS = 2000, 50_000
-"""Of rows that are neither blank nor comments: only those take time to read."""
+__all__ = ["MAX_BYTES", "MAX_ROWS", "GameFile", "read", "write"]
 
-_MARKED = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_INVISIBLE = "\x1a\u00ad\u200b\u200e\u200f\u2060\ufeff"
-_NEXT_ROW = re.compile(r"(?:\s++|(?:#(?=[\0-/:-~])|//).*+){0,10000}+(.*)")  # No match holds the GIL long.
-_PADDED_ROW = 10_000
+MAX_BYTES = 1_000_000
 _GAME_KEYS = {"size", "board", "board size", "grid", "lines", "moves"}
 _NOTE_KEYS = {
     "title",
@@ -51,6 +40,10 @@ _SIDES = r"[0-9]{1,3}\s*(?:[x×✕✖х*]|by)\s*[0-9]{1,3}(?![0-9])"
 _SIZE = re.compile(
     rf"{_GAP}*+(?:(?P<sides>{_SIDES})(?:\s*boxes(?:{_GAP}*+{_SIDES}\s*dots)?)?|[0-9]{{1,2}}(?=[\s,;]|$))"
 )
+_POSITION = re.compile(
+    rf"(?<![\w/])([0-9]{{1,3}}[x×][0-9]{{1,3}})/(?:{'|'.join(RIMS)}|(?:[a-z][0-9]{{1,2}})*+)"
+    r"(?:/[0-9]{1,2}-[0-9]{1,2})?(?:/(?:red|blue))?(?![\w/])"
+)
 _LINE = r"[a-z][ \t]*[0-9]++"
 _STARTS_WITH_LINE = re.compile(rf"{_GAP}*+(?:#?[0-9]++{_GAP}*+)?{_LINE}")
 _LONE_LINE = re.compile(r"\b[a-z][0-9]{1,2}\b")
@@ -69,24 +62,30 @@ _TOKEN = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class GameFile:
-    game: Game
-    headers: Mapping[str, str] = field(default_factory=dict)
-    """Keys are in lower case when read."""
-
-
 def write(file: GameFile) -> str:
     game = file.game
     rows = [f"{key}: {' '.join(value.split())}" for key, value in file.headers.items()]
-    rows += textwrap.wrap(" ".join([str(game.board), *(line_name(game.board, s) for s in game.lines)]), 72)
+    words = [start_name(game.start), *(line_name(game.board, slot) for slot in game.lines)]
+    rows += textwrap.wrap(" ".join(words), 72, break_long_words=False, break_on_hyphens=False)
     return "\n".join(rows) + "\n"
 
 
 def read(data: bytes) -> GameFile:
+    """A game file, or another program's record of a game."""
     if len(data) > MAX_BYTES:
         raise Refused("file-too-large", "A game file can be at most 1 MB.")
-    headers, rows = _split(_decode(data))
+    typed = [*rows_of(decode(data))]
+    if foreign := championship.read(typed) or ksquares.read(typed) or open_spiel.read(typed):
+        return foreign
+    positions = {
+        row.number: found[0] for row in typed if (found := _POSITION.search(_COMMENT.sub(" ", row.plain)))
+    }
+    headers, rows = _split(typed)
+    # Beside a game, a link is only a note.
+    if not any(_opens_game(_from_size_in_title(row)) and not row.isdigit() for _, row in rows) and (
+        linked := link.read(typed)
+    ):
+        return linked
     if _size_row(rows) == len(rows):
         rows = [(number, _from_size_in_title(row)) for number, row in rows]
     start = _size_row(rows)
@@ -96,53 +95,15 @@ def read(data: bytes) -> GameFile:
     if start == len(rows):
         where = f"Line {rows[0][0]}: no size here or below." if rows else "The file holds no game."
         raise Refused("bad-file", f"{where} A game is its size and then its lines, like 3x3 b1 c2.")
-    return GameFile(_play(rows[start:]), headers)
+    return GameFile(_play(rows[start:], positions), headers)
 
 
-def _decode(data: bytes) -> str:
-    encoding = next((name for mark, name in _MARKED if data.startswith(mark)), None)
-    if encoding is None and data.count(0) > len(data) / 4:  # UTF-16 without its mark
-        encoding = "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
-    try:
-        text = data.decode(encoding or "utf-8")
-    except UnicodeDecodeError:
-        text = data.removeprefix(codecs.BOM_UTF8).decode(encoding or "cp1252", "replace")
-    if "\0" in text.rstrip("\0"):
-        raise Refused("bad-file", "That is not a text file. Save the game as plain text.")
-    for character in f"\0{_INVISIBLE}":
-        text = text.replace(character, "")
-    text = text.replace("\r\r\n", "\x85")
-    for row_end in ("\r\n", *"\r\x85\u2028\u2029"):
-        text = text.replace(row_end, "\n")
-    return text
-
-
-def _rows(text: str) -> Iterator[tuple[int, str, str]]:
-    """Each row that holds anything: its number, as it was typed, and in plain lower case."""
-    number, room = 1, MAX_CHARACTERS
-    for count, match in enumerate(_NEXT_ROW.finditer(text)):
-        number += text.count("\n", match.start(), match.start(1))
-        if not (typed := match[1].strip()):
-            continue
-        if len(typed) > _PADDED_ROW:
-            typed = " ".join(typed.split(maxsplit=room))
-        plain = plain_forms(typed[: room + 1]).lower()
-        room -= max(len(typed), len(plain))
-        if room < 0 or count >= MAX_ROWS:
-            raise Refused(
-                "file-too-large",
-                f"Line {number}: a game file can hold at most {MAX_ROWS:,} rows and {MAX_CHARACTERS:,}"
-                " characters, besides blank rows and comment rows.",
-            )
-        yield number, typed, plain
-
-
-def _split(text: str) -> tuple[dict[str, str], list[tuple[int, str]]]:
+def _split(typed_rows: list[Row]) -> tuple[dict[str, str], list[tuple[int, str]]]:
     """The headers, and the other rows that hold anything, by their numbers and in lower case."""
     headers: dict[str, str] = {}
     rows, sized, begun = [], False, False
-    for number, typed, plain in _rows(text):
-        row = _COMMENT.sub(" ", plain)
+    for number, typed, plain in typed_rows:
+        row = _POSITION.sub(r"\1", _COMMENT.sub(" ", plain), count=1)
         if (header := _HEADER.fullmatch(row)) and not (sized and _LONE_LINE.search(header[1])):
             key, row = header[1].strip(), header[2].strip()
             if not _labels_game(key, row, sized, begun):
@@ -201,16 +162,22 @@ def _is_lines(row: str) -> bool:
     return "line" in kinds and "word" not in kinds
 
 
-def _play(rows: list[tuple[int, str]]) -> Game:
+def _play(rows: list[tuple[int, str]], positions: dict[int, str]) -> Game:
+    """`positions` has, by row, those that `_split` cut down to their size."""
     first, row = rows[0]
     size = _SIZE.match(row)
     assert size
-    with _blaming(first):
+    with blaming(f"Line {first}"):
         game = Game.of(parse_size(_size_text(size["sides"] or size[0])))
     rows = _without_result([(first, row[size.end() :]), *rows[1:]])
     counted, plain = 0, any(re.search(_LINE, _BRACKETED.sub(" ", text)) for _, text in rows)
     for number, text in rows:
-        with _blaming(number):
+        with blaming(f"Line {number}"):
+            if number in positions:
+                start = parse_start(positions[number])
+                if game.lines or game.preset not in (None, start) or start.board != game.board:
+                    raise Refused("bad-file", "That is a second position. A file holds one game.")
+                game = Game.of(start)
             for aside in _BRACKETED.findall(text) if plain else ():
                 if _SPACED_LINE.search(aside):
                     raise Refused(
@@ -251,11 +218,3 @@ def _continues_count(number: int, counted: int, game: Game) -> bool:
 
 def _size_text(typed: str) -> str:
     return "x".join(re.findall("[0-9]+", typed))
-
-
-@contextmanager
-def _blaming(number: int) -> Iterator[None]:
-    try:
-        yield
-    except Refused as refusal:
-        raise Refused("bad-file", f"Line {number}: {refusal.message}") from None

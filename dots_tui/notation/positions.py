@@ -75,7 +75,7 @@ def start_name(start: Start) -> str:
         return str(start.board)
     if name := rim_name(start):
         return f"{start.board}/{name}"
-    return start_in_full(start).removesuffix("/red").removesuffix("/0-0")
+    return start_in_full(start).replace("/0-0", "").removesuffix("/red")
 
 
 def describe_start(start: Start) -> str:

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from dots_tui.errors import Refused
 from dots_tui.notation import line_name, parse_start, start_in_full, start_name
+from dots_tui.notation.gamefile import GameFile, read, write
 from dots_tui.rules import Board, Game, Start
 
 
@@ -23,6 +24,7 @@ def test_a_position_written_and_read_plays_on_to_the_same_end(case):
     whole, resumed = game.play(*rest), Game.of(start, rest)
     assert (resumed.score, resumed.winner, resumed.lines) == (whole.score, whole.winner, tuple(rest))
     assert resumed.after(0) == Game.of(start)
+    assert read(write(GameFile(resumed, {"Red": "3x3/b1"})).encode()).game == resumed
 
 
 @pytest.mark.parametrize(
@@ -65,3 +67,30 @@ def test_a_wrong_position_gets_its_cause(typed, cause):
     with pytest.raises(Refused, match=cause) as refused:
         parse_start(typed)
     assert refused.value.code == "bad-position"
+
+
+@pytest.mark.parametrize(
+    ("text", "start", "count"),
+    [
+        ("Size: 3x3/Swedish\n1. b3 2. d3", "3x3/swedish", 2),
+        ("Size: 3x3\n3x3/b1/blue b3 # 3x3/d1", "3x3/b1/blue", 1),
+        ("Ada v Bo (3x3/icelandic)\nb3", "3x3/icelandic", 1),
+        ("3x3/b1/c2/d5", "3x3", 3),
+    ],
+)
+def test_a_game_file_can_begin_from_one(text, start, count):
+    game = read(text.encode()).game
+    assert (start_name(game.start), len(game.lines)) == (start, count)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("\n3x3/b1a2c2b3 d1", "Line 2: .* add up to 1"),
+        ("3x3/swedish b1", "b1 is already drawn"),
+        ("3x3 d3\n3x3/swedish", "Line 2: That is a second position"),
+    ],
+)
+def test_and_is_told_where_it_is_wrong(text, message):
+    with pytest.raises(Refused, match=message):
+        read(text.encode())
