@@ -56,7 +56,7 @@ def _listen(slow: _Inbox, quick: _Inbox) -> None:
 
 def _work(progress: Progress, table_mb: int, cache_dir: Path | None) -> None:
     # Imported late, so that the priority is lowered and the pulse beats while Numba loads.
-    from dots_tui.engine import analysis, counting, expert, ponder
+    from dots_tui.engine import analysis, counting, expert, ponder, tree
     from dots_tui.engine.solver import Solver
 
     thinkers = {
@@ -82,6 +82,7 @@ def _work(progress: Progress, table_mb: int, cache_dir: Path | None) -> None:
             progress.deadlines.remove(limit)
 
     large, small = Solver(table_mb, cache_dir), Solver(1, cache_dir)
+    tree.shared(cache_dir)
     slow, quick = _Inbox(), _Inbox()
     # Only now: on Windows, loading NumPy hangs while another thread waits on a piped standard input.
     _in_thread(lambda: _listen(slow, quick))

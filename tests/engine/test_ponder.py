@@ -1,5 +1,7 @@
 from random import Random
 
+import pytest
+
 from dots_tui.engine.chains import Layout
 from dots_tui.engine.ponder import ponder
 from dots_tui.engine.solver import Solver
@@ -9,7 +11,7 @@ from tests.support.positions import lead, named, random_position
 
 
 def test_after_pondering_the_winner_is_known_whatever_the_reply():
-    game = random_position(Board(5, 5), 34, Random(1))
+    game = random_position(Board(5, 5), 38, Random(1))
 
     def nodes_to_judge_the_replies(solver):
         before = solver.nodes
@@ -22,7 +24,8 @@ def test_after_pondering_the_winner_is_known_whatever_the_reply():
     assert nodes_to_judge_the_replies(prepared) * 20 < nodes_to_judge_the_replies(Solver(8))
 
 
-def test_no_time_is_spent_where_nothing_could_be_proved():
+@pytest.mark.parametrize("size", ["2x2", "9x9"])
+def test_no_proof_is_tried_where_none_is_needed_or_possible(size):
     solver = Solver(1)
-    ponder(solver, named("5x5"), TimeLimit(1))
+    ponder(solver, named(size), TimeLimit(0.1))
     assert solver.nodes == 0
