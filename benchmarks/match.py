@@ -4,7 +4,8 @@ python -m benchmarks.match expert hard [--games 200] [--ms 200] [--size 5x5]
 python -m benchmarks.match --ladder
 
 A player is one of:
-  easy, medium, hard, expert
+  easy, medium, hard, club, veteran, expert
+  release            the first release's Expert, through the analysis protocol
   perfect-from-N     takes boxes and draws random safe lines, then is perfect from N empty slots
   open-spiel         OpenSpiel's MCTS bot
   LEVEL@COMMAND      any program that speaks the analysis protocol, such as "expert@dots engine"
@@ -14,25 +15,33 @@ import argparse
 import asyncio
 import json
 import math
+import os
 import random
 import shlex
+import sys
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 
 from tqdm import tqdm
 
+from benchmarks.release import release_checkout
 from dots_tui.engine import LEVELS, Engine
 from dots_tui.notation import line_name, parse_line, parse_size
 from dots_tui.rules import Board, Game
 
 Player = Callable[[Game], Awaitable[int]]
-LADDER = [("medium", "easy"), ("hard", "medium"), ("hard", "easy"), ("expert", "hard")]
+LADDER = list(zip(LEVELS[1:], LEVELS, strict=False))
 
 
 async def make_player(name: str, ms: int, stack: AsyncExitStack) -> Player:
     if "@" in name:
-        return await program(*name.split("@", 1), ms, stack)
+        level, command = name.split("@", 1)
+        return await program(level, shlex.split(command), ms, stack)
+    if name == "release":
+        folder, imports = stack.enter_context(release_checkout())
+        command = [sys.executable, "-m", "dots_tui", "engine"]
+        return await program("expert", command, ms, stack, cwd=folder, env=os.environ | imports)
     if name == "open-spiel":
         from benchmarks.open_spiel_peer import mcts_line
 
@@ -53,9 +62,11 @@ async def perfect_from(empty: int, engine: Engine, game: Game) -> int:
     return random.choice([slot for slot in values if values[slot] == max(values.values())])
 
 
-async def program(level: str, command: str, ms: int, stack: AsyncExitStack) -> Player:
+async def program(
+    level: str, command: list[str], ms: int, stack: AsyncExitStack, **options: object
+) -> Player:
     pipe = asyncio.subprocess.PIPE
-    process = await asyncio.create_subprocess_exec(*shlex.split(command), stdin=pipe, stdout=pipe)
+    process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe, **options)
     queries, answers = process.stdin, process.stdout
     assert queries and answers
     stack.push_async_callback(process.wait)
@@ -67,7 +78,7 @@ async def program(level: str, command: str, ms: int, stack: AsyncExitStack) -> P
         queries.write(json.dumps(query).encode() + b"\n")
         answer = json.loads(await answers.readline() or "{}")
         if "line" not in answer:
-            raise SystemExit(f"{command} gave no line: {answer}")
+            raise SystemExit(f"{shlex.join(command)} gave no line: {answer}")
         return parse_line(game.board, answer["line"])
 
     return move
@@ -89,7 +100,7 @@ def wilson_interval(wins: int, games: int) -> tuple[float, float]:
 
 async def match(first: str, second: str, board: Board, games: int, ms: int) -> str:
     outcomes: Counter[str] = Counter()
-    margin = 0
+    margin = won_as_opener = 0
     async with AsyncExitStack() as stack:
         one, other = await make_player(first, ms, stack), await make_player(second, ms, stack)
         for number in (bar := tqdm(range(games), f"{first} v {second}", unit="game", disable=None)):
@@ -98,18 +109,20 @@ async def match(first: str, second: str, board: Board, games: int, ms: int) -> s
             lead = score[side] - score[1 - side]
             outcomes["won" if lead > 0 else "lost" if lead < 0 else "drawn"] += 1
             margin += lead
+            won_as_opener += lead > 0 and not side
             bar.set_postfix(outcomes)
     low, high = wilson_interval(outcomes["won"], games)
     return (
         f"{first} v {second} on {board}: won {outcomes['won']}, drew {outcomes['drawn']}, lost {outcomes['lost']}; "
-        f"{outcomes['won'] / games:.1%} ({low:.1%} to {high:.1%}); mean margin {margin / games:+.1f}"
+        f"{outcomes['won'] / games:.1%} ({low:.1%} to {high:.1%}); mean margin {margin / games:+.1f}; "
+        f"won {won_as_opener} of {(games + 1) // 2} as the opener"
     )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("players", nargs="*")
-    parser.add_argument("--ladder", action="store_true", help="each level against those below it")
+    parser.add_argument("--ladder", action="store_true", help="each level against the one below it")
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--ms", type=int, default=200, help="thinking time a line")
     parser.add_argument("--size", default="5x5")

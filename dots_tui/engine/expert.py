@@ -16,7 +16,7 @@ from dots_tui.engine.time_limit import TimeLimit
 from dots_tui.rules import Game
 
 _GLANCE, _RANKING, _PROOF = 0.03, 0.25, 0.75
-"""When each stage ends, as a share of the time: a proof if it is easy, the network's search, and a proof in its order."""
+"""The share of the time by which each stage ends: an easy proof, the search, and a proof in the search's order."""
 _OPENING_LINES = 90
 """With more safe lines than this, no search sees the end: it is brief, and gives nothing away."""
 _CHANCE_WORTH_A_BOX = 0.08
@@ -86,8 +86,10 @@ def _candidates(layout: Layout) -> list[int]:
     return [chain.opening for chain in sorted(chains, key=lambda chain: len(chain.boxes))]
 
 
-def _prove(solver: Solver, layout: Layout, order: list[int], slots: list[int], to_draw: int, proof: _Proof) -> None:
-    """Looks for a win first, in the given order, then for the best margin. Of equal lines it keeps the earliest slot."""
+def _prove(
+    solver: Solver, layout: Layout, order: list[int], slots: list[int], to_draw: int, proof: _Proof
+) -> None:
+    """Looks for a win in the given order, then for the best margin. Of equals it keeps the first of `slots`."""
     for slot in order:
         if solver.line_at_least(layout, slot, to_draw + 1):
             proof.slot, proof.value = slot, to_draw + 2 - (to_draw + layout.boxes_left) % 2

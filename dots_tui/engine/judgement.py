@@ -32,7 +32,9 @@ class Judgement:
         forecast, offer = plain._taking.forecast, plain._offer
         if offer.handout:
             return plain
-        doubtful = min(max(lead, 1 - offer.value(forecast.reached(1 - _SURE))), 1 - offer.value(forecast.reached(_SURE)))
+        doubtful = min(
+            max(lead, 1 - offer.value(forecast.reached(1 - _SURE))), 1 - offer.value(forecast.reached(_SURE))
+        )
         return plain if doubtful == lead else cls(layout, doubtful)
 
     def think(self, time_is_up: Callable[[], bool]) -> None:
@@ -55,12 +57,16 @@ class Judgement:
         root, rest_value = self._taking, self._rest_value()
         opened = [
             min(forecast.median(self._lead, chance) if visits else forecast.reached(0.5), rest_value)
-            for forecast, chance, visits in zip(root.forecasts, chances(root.moves), root.moves["visits"], strict=True)
+            for forecast, chance, visits in zip(
+                root.forecasts, chances(root.moves), root.moves["visits"], strict=True
+            )
         ]
         if opened:
             # Each of several moves may be unlikely to reach a value that one of them surely does.
             opened[max(ranking(root.moves), key=opened.__getitem__)] = rest_value
-        by_slot = {slot: value for chain, value in zip(root.chains, opened, strict=True) for slot in chain.slots}
+        by_slot = {
+            slot: value for chain, value in zip(root.chains, opened, strict=True) for slot in chain.slots
+        }
         values = {}
         for slot in slots:
             after = settle(self._layout.without(slot))

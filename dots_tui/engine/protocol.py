@@ -9,7 +9,7 @@ from typing import Any, BinaryIO, TextIO
 from dots_tui.engine.answers import LEVELS
 from dots_tui.engine.engine import Engine
 from dots_tui.errors import Refused
-from dots_tui.notation import line_name, parse_size, play_named
+from dots_tui.notation import line_name, parse_start, play_named
 from dots_tui.rules import Game
 
 MAX_QUERY_BYTES = 65536
@@ -18,8 +18,8 @@ _MAX_MATCH = 1_000_000_000
 _FIELDS = ("size", "lines", "ask", "ms", "level", "match")
 
 
-def serve(stdin: BinaryIO, stdout: TextIO, cache_dir: Path | None) -> None:
-    engine = Engine(cache_dir=cache_dir)
+def serve(stdin: BinaryIO, stdout: TextIO, cache_dir: Path | None, threads: int = 1) -> None:
+    engine = Engine(cache_dir=cache_dir, threads=threads)
     engine.warm_up()
     with asyncio.Runner() as runner:
         try:
@@ -89,7 +89,7 @@ def _game(query: dict[str, Any]) -> Game:
         raise _bad('"size" must be given, like "5x5".')
     if not isinstance(lines, list) or not all(isinstance(name, str) for name in lines):
         raise _bad('"lines" must be a list of line names, like ["b1","a2"].')
-    return play_named(Game.of(parse_size(str(size))), lines)
+    return play_named(Game.of(parse_start(str(size))), lines)
 
 
 def _word(query: dict[str, Any], key: str, choices: tuple[str, ...]) -> str:

@@ -78,9 +78,13 @@ class Tree:
         twins: dict[tuple[int, ...], list[Chain]] = {}
         for chain, (start, end, length) in zip(chains, described, strict=True):
             twins.setdefault((min(start, end), max(start, end), length), []).append(chain)
-        listed = [twins[min(s, e), max(s, e), n].pop() for s, e, n in moves[["start", "end", "length"]].tolist()]
+        listed = [
+            twins[min(s, e), max(s, e), n].pop() for s, e, n in moves[["start", "end", "length"]].tolist()
+        ]
         moves["barred"] = False
-        *forecasts, whole = self._tree["network"]["forecasts"][0, : len(chains) + 1, : 3 * CURVES].astype(float)
+        *forecasts, whole = self._tree["network"]["forecasts"][0, : len(chains) + 1, : 3 * CURVES].astype(
+            float
+        )
         by_move = [Forecast(curves, layout.boxes_left) for curves in forecasts]
         return Root(self._tree, number, node, moves, listed, Forecast(whole, layout.boxes_left), by_move)
 
@@ -104,7 +108,9 @@ class Forecast:
 
     def chance_above(self, values: Array) -> Array:
         weights, centres, steepness = self.curves.reshape(3, CURVES)
-        return (1 - np.tanh(np.subtract.outer(values, centres) * steepness / 2)) @ weights / (2 * weights.sum())
+        return (
+            (1 - np.tanh(np.subtract.outer(values, centres) * steepness / 2)) @ weights / (2 * weights.sum())
+        )
 
     def reached(self, chance: float) -> int:
         """The highest value that is reached with at least this chance."""

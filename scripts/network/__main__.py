@@ -45,7 +45,9 @@ def train(path: Path, earlier: Path | None, rows: np.ndarray, steps: int, rate: 
         weights = {name: torch.from_numpy(values).float() for name, values in np.load(earlier).items()}
         # With one label a position, the forecast of the whole would learn its positions by heart.
         moves = np.flatnonzero(rows["exact"] & (rows["chains"] == 0) & (rows["length"] < LONG))
-        rows = np.concatenate([rows, successors(rows, random.choice(moves, np.count_nonzero(rows["chains"]) // 4))])
+        rows = np.concatenate(
+            [rows, successors(rows, random.choice(moves, np.count_nonzero(rows["chains"]) // 4))]
+        )
     fit(weights, rows, steps, rate, random)
     np.savez_compressed(path, **{name: tensor.detach().half().numpy() for name, tensor in weights.items()})
 
@@ -64,7 +66,9 @@ def main(folder: Path) -> None:
     train(weights, None, np.concatenate(exact), FIRST_STEPS, FIRST_RATE)
     searched = []
     for number, (games, steps, rate) in enumerate(ROUNDS, 1):
-        rows = labelled(folder / f"searched-{number}.npy", games, partial(searched_game, Tree(weights), solver))
+        rows = labelled(
+            folder / f"searched-{number}.npy", games, partial(searched_game, Tree(weights), solver)
+        )
         exact.append(rows[rows["exact"]])
         searched.append(rows[~rows["exact"]])
         earlier, weights = weights, folder / f"weights-{number}.npz"

@@ -43,7 +43,11 @@ def _join(rows, positions, scratch):
             for place in range(INPUTS):
                 inputs[nodes + node, place] = features.inputs[node, place]
         for link in range(features.links):
-            links[linked] = nodes + features.source[link], nodes + features.source[link ^ 1], features.kind[link] + 0
+            links[linked] = (
+                nodes + features.source[link],
+                nodes + features.source[link ^ 1],
+                features.kind[link] + 0,
+            )
             linked += 1
         for number in range(count + 1):
             row = first + 1 + number if number < count else first
@@ -91,7 +95,11 @@ class _Messages(torch.autograd.Function):
 
     @staticmethod
     def backward(context, by_heard):
-        return None, by_heard, *map(torch.from_numpy, _blame(context.links, by_heard.numpy(), *context.others))
+        return (
+            None,
+            by_heard,
+            *map(torch.from_numpy, _blame(context.links, by_heard.numpy(), *context.others)),
+        )
 
 
 def new_weights() -> dict[str, torch.Tensor]:
@@ -127,6 +135,8 @@ def losses(weights: dict[str, torch.Tensor], batch: Batch) -> torch.Tensor:
     weight, centre, steepness = torch.where(chains > 0, of_whole, of_move)
     centre = BOXES_A_UNIT * (centre + torch.arange(CURVES)[:, None] - 1) - length
     weight, steepness = weight.softmax(0), steepness.exp()
-    above = ((centre - value + exact) * steepness).sigmoid() - exact * ((centre - value - 1) * steepness).sigmoid()
+    above = ((centre - value + exact) * steepness).sigmoid() - exact * (
+        (centre - value - 1) * steepness
+    ).sigmoid()
     likelihood = (weight * above).sum(0).clamp(0, 1)
     return -chance * (likelihood + 1e-5).log() - (1 - chance) * (1 + 1e-5 - likelihood).log()

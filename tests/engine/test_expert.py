@@ -4,27 +4,14 @@ from random import Random
 
 import pytest
 
-from dots_tui.engine import analysis, expert, tree
-from dots_tui.engine.chains import Layout, structure
-from dots_tui.engine.kernel.playout import play_down
+from dots_tui.engine import analysis, expert
+from dots_tui.engine.chains import structure
 from dots_tui.engine.time_limit import TimeLimit
 from dots_tui.notation import line_name
 from dots_tui.rules import Board, Game
 from tests.support.positions import lead, named, random_position
 
 WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9}
-
-
-class CountingLimit(TimeLimit):
-    """Runs out after so many playouts, however busy the machine is."""
-
-    def __init__(self, playouts):
-        super().__init__(playouts)
-        self.playouts = 0
-
-    @property
-    def elapsed(self):
-        return self.playouts
 
 
 def solvable(seed, count):
@@ -61,22 +48,20 @@ def test_in_a_lost_position_expert_leaves_more_room_to_go_wrong_than_a_best_line
     assert sum(ours) > sum(plain)
 
 
-def test_the_tree_search_finds_wins_that_few_lines_reach(solver, monkeypatch):
-    random, found, tried = Random(3), 0, 0
+def test_a_proof_in_the_networks_order_ends_on_a_best_line_that_gives_least_away(solver, monkeypatch):
+    monkeypatch.setattr(expert, "_GLANCE", -1)
+    monkeypatch.setattr(expert, "_RANKING", -1)
+    for game in solvable(3, 150):
+        values, hint = solver.line_values(game), expert.hint(solver, game, TimeLimit(math.inf))
+        best = [slot for slot in values if values[slot] == max(values.values())]
+        assert hint.certain and hint.slot in best
+        if not any(map(game.closes, values)):
+            assert game.is_safe(hint.slot) == any(map(game.is_safe, best))
 
-    def counted(*arguments):
-        limit.playouts += 1
-        return play_down(*arguments)
 
-    monkeypatch.setattr(tree, "play_down", counted)
-    while tried < 10:
-        game = random_position(Board(5, 5), 36, random)
-        layout, values = Layout.of(game), solver.line_values(game)
-        slots = [chain.opening for chain in layout.chains() if len(chain.boxes) < 3]
-        if 0 < sum(values[slot] > 0 for slot in slots) <= len(slots) / 5:
-            tried, limit = tried + 1, CountingLimit(2000)
-            found += values[tree.likeliest_win(solver, layout, slots, 1, limit)] > 0
-    assert found >= 5
+def test_with_no_time_to_prove_it_expert_still_double_crosses(solver):
+    game = named("3x5", "b1 d1 f1 h1 j1 b3 d3 f3 h3 j3 b5 d5 f5 h5 j5 b7 d7 f7 h7 j7 a2 c2 e2 g2")
+    assert line_name(game.board, expert.expert_line(solver, game, TimeLimit(0))) == "k2"
 
 
 def test_hints_are_best_and_their_reasons_are_true(solver):
@@ -139,4 +124,16 @@ def test_what_is_not_solved_is_never_called_exact(solver, size, seconds):
     assert all(
         abs(each) <= game.board.box_count and each % 2 for each in [value.value, *lines.values.values()]
     )
+    assert 0 < value.win < 1 and 0 < lines.win < 1
     assert not expert.hint(solver, named(size), TimeLimit(seconds)).certain
+
+
+def test_where_exact_the_chance_is_the_result_with_the_score_counted(solver):
+    seen = set()
+    for game in solvable(5, 200):
+        value = analysis.value(solver, game, TimeLimit(math.inf))
+        margin = lead(game) + value.value
+        assert value.win == (1 if margin > 0 else 0 if margin < 0 else 0.5)
+        assert analysis.line_values(solver, game, TimeLimit(math.inf)).win == value.win
+        seen.add(value.win)
+    assert seen == {0, 0.5, 1}

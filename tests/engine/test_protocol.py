@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from dots_tui.engine import LEVELS
 from dots_tui.engine.protocol import serve
 from dots_tui.notation import line_name
 from tests.support.positions import enumerated, named
@@ -23,17 +24,19 @@ def test_each_kind_of_query():
         {"size": "1x2", "lines": ["b1", "a2"], "ask": "lines"},
         {"size": "9x9", "lines": [], "ask": "value", "ms": 20},
         {"size": "1x1", "lines": ["b1", "a2", "c2", "b3"], "ask": "value", "ms": 0},
-        *(
-            start | {"level": level, "match": 7}
-            for level in ("easy", "medium", "hard", "expert", "streak", "hint")
-        ),
+        *(start | {"level": level, "match": 7} for level in (*LEVELS, "streak", "hint")),
     )
-    assert value == {"value": -3, "exact": True} and over == {"value": 0, "exact": True}
+    assert value == {"value": -3, "exact": True, "win": 0} and over == {"value": 0, "exact": True, "win": 1}
     expected = {line_name(small.board, slot): each for slot, each in enumerated(small).items()}
     assert lines == {"lines": expected, "exact": True}
-    assert rushed["exact"] is False
-    assert [len(named("5x5", f"b1 {move['line']}").lines) for move in moves] == [2] * 6
+    assert rushed["exact"] is False and 0 < rushed["win"] < 1
+    assert [len(named("5x5", f"b1 {move['line']}").lines) for move in moves] == [2] * 8
     assert moves[-1]["certain"] is False and "safe" in moves[-1]["reason"]
+
+
+def test_a_game_may_start_from_a_position():
+    (answer,) = answers({"size": "2x2/swedish", "lines": ["b3"], "ask": "lines"})
+    assert answer == {"lines": {"d3": 4, "c2": 4, "c4": 4}, "exact": True}
 
 
 def test_the_manuals_example():
@@ -68,6 +71,7 @@ def test_an_answer_or_an_error_names_the_fields_that_were_ignored():
         (b'{"size":"3x3","ask":"value","ms":NaN}', "bad-query"),
         (GOOD | {"size": None}, "bad-query"),
         (GOOD | {"size": "10x10"}, "bad-size"),
+        (GOOD | {"size": "1x1/nowhere"}, "bad-position"),
         (GOOD | {"lines": "b1"}, "bad-query"),
         (GOOD | {"lines": [1]}, "bad-query"),
         (GOOD | {"lines": ["b2"]}, "bad-line"),

@@ -69,12 +69,19 @@ def _exchange(network: Record, step: int) -> None:
 @compiled
 def _read_out(network: Record, chains: Array, number: int) -> None:
     """A chain hears from its ends. After the chains' links come those from node 0 to itself, for the whole."""
-    features, row, curves, is_move = network.features, network.row, network.forecasts[number], number < len(chains)
+    features, row, curves, is_move = (
+        network.features,
+        network.row,
+        network.forecasts[number],
+        number < len(chains),
+    )
     for place in range(WIDTH):
         row[place] = network.heard[0, place]
     for link in range(2 * number, 2 * number + 2):
         kind = features.kind[link] if is_move else WHOLE
-        add_gated(row, network.sent[features.source[link]], network.shift[ROUNDS, kind], network.gate[ROUNDS, kind])
+        add_gated(
+            row, network.sent[features.source[link]], network.shift[ROUNDS, kind], network.gate[ROUNDS, kind]
+        )
     rectify(row)
     multiply(curves, row, network.update[ROUNDS])
     first, given = (0, int(chains[number].length)) if is_move else (3 * CURVES, 0)

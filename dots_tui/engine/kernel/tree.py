@@ -164,7 +164,12 @@ def _try(tree: Record, node: Record, choice: int) -> None:
 @compiled
 def open_chain(chains: Array, opened: int) -> tuple[int, int]:
     """Removes a chain and every box that falls with it. Returns how many chains are left, and how many boxes fell."""
-    count, start, end, fallen = len(chains) - 1, chains[opened].start, chains[opened].end, chains[opened].length + 0
+    count, start, end, fallen = (
+        len(chains) - 1,
+        chains[opened].start,
+        chains[opened].end,
+        chains[opened].length + 0,
+    )
     chains[opened] = chains[count]
     for side in range(2):
         junction = end if side else start

@@ -1,0 +1,84 @@
+"""How often a player keeps the win in 5x5 positions with 44 to 46 slots empty, where few lines do.
+
+python -m benchmarks.hard_wins [expert release] [--ms 1000]
+python -m benchmarks.hard_wins --find 40
+
+Players are those of benchmarks.match. `--find` replaces the stored positions. They come from random safe lines,
+and the solver alone picks them: at least one line wins, and at most a fifth of those on the board.
+"""
+
+import argparse
+import asyncio
+import json
+from contextlib import AsyncExitStack
+from itertools import count
+from pathlib import Path
+from random import Random
+
+from tqdm import tqdm
+
+from benchmarks.match import make_player, wilson_interval
+from benchmarks.solver import safe_position
+from dots_tui.engine.chains import Layout
+from dots_tui.engine.solver import Solver
+from dots_tui.notation import line_name, play_named
+from dots_tui.rules import Board, Game
+
+POSITIONS = Path(__file__).with_suffix(".jsonl")
+BOARD = Board(5, 5)
+EMPTY = (44, 45, 44, 46, 44, 45)
+"""Each further slot makes a position twice as dear to solve."""
+
+
+def few_winning_lines(solver: Solver, game: Game) -> list[int]:
+    """Empty if there are many."""
+    layout, winning = Layout.of(game), []
+    for slot in sorted(game.empty_slots, key=game.is_safe, reverse=True):
+        if solver.line_at_least(layout, slot, 1):
+            winning.append(slot)
+        if len(winning) > len(game.empty_slots) / 5:
+            return []
+    return winning
+
+
+def find(wanted: int) -> None:
+    solver, random = Solver(1024), Random("hard wins")
+    with POSITIONS.open("w") as file, tqdm(total=wanted, unit="position") as bar:
+        for number in count():
+            game = safe_position(BOARD, EMPTY[number % len(EMPTY)], random)
+            if winning := few_winning_lines(solver, game):
+                lines, wins = (
+                    " ".join(line_name(BOARD, s) for s in slots) for slots in (game.lines, winning)
+                )
+                print(json.dumps({"lines": lines, "winning": wins}), file=file, flush=True)
+                bar.update()
+            if bar.n == wanted:
+                return
+
+
+async def measure(name: str, ms: int) -> str:
+    positions, kept = [json.loads(line) for line in POSITIONS.read_text().splitlines()], 0
+    async with AsyncExitStack() as stack:
+        player = await make_player(name, ms, stack)
+        for position in tqdm(positions, name, disable=None):
+            slot = await player(play_named(Game.of(BOARD), position["lines"].split()))
+            kept += line_name(BOARD, slot) in position["winning"].split()
+    low, high = wilson_interval(kept, len(positions))
+    return f"{name} kept {kept} of {len(positions)} wins ({low:.0%} to {high:.0%})"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("players", nargs="*", default=["expert", "release"])
+    parser.add_argument("--ms", type=int, default=1000)
+    parser.add_argument("--find", type=int, metavar="COUNT")
+    arguments = parser.parse_args()
+    if arguments.find:
+        find(arguments.find)
+        return
+    for name in arguments.players:
+        print(asyncio.run(measure(name, arguments.ms)), flush=True)
+
+
+if __name__ == "__main__":
+    main()
