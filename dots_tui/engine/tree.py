@@ -1,4 +1,4 @@
-"""The search for positions that cannot be solved yet. Importing this loads Numba."""
+"""The compiled network and its search tree, as Python sees them. Importing this loads Numba."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -82,11 +82,9 @@ class Tree:
             twins[min(s, e), max(s, e), n].pop() for s, e, n in moves[["start", "end", "length"]].tolist()
         ]
         moves["barred"] = False
-        *forecasts, whole = self._tree["network"]["forecasts"][0, : len(chains) + 1, : 3 * CURVES].astype(
-            float
-        )
-        by_move = [Forecast(curves, layout.boxes_left) for curves in forecasts]
-        return Root(self._tree, number, node, moves, listed, Forecast(whole, layout.boxes_left), by_move)
+        curves = self._tree["network"]["forecasts"][0, : len(chains) + 1, : 3 * CURVES].astype(float)
+        *by_move, whole = (Forecast(each, layout.boxes_left) for each in curves)
+        return Root(self._tree, number, node, moves, listed, whole, by_move)
 
 
 _shared: list[Tree] = []
@@ -108,9 +106,8 @@ class Forecast:
 
     def chance_above(self, values: Array) -> Array:
         weights, centres, steepness = self.curves.reshape(3, CURVES)
-        return (
-            (1 - np.tanh(np.subtract.outer(values, centres) * steepness / 2)) @ weights / (2 * weights.sum())
-        )
+        logistic = (1 - np.tanh(np.subtract.outer(values, centres) * steepness / 2)) / 2
+        return logistic @ weights / weights.sum()
 
     def reached(self, chance: float) -> int:
         """The highest value that is reached with at least this chance."""
@@ -142,4 +139,5 @@ class Root:
         return float(chances(self.moves)[ranking(self.moves)[0]] if searched else self._node["chance"])
 
     def grow(self, visits: int) -> bool:
+        """False once the tree is full."""
         return tree.grow(self._tree, self._number, visits)

@@ -9,7 +9,8 @@ from dots_tui.engine.captures import settle
 from dots_tui.engine.chains import Layout
 from dots_tui.engine.solver import Solver
 from dots_tui.engine.tree import Root, Tree, chances, ranking
-from scripts.network.labels import ROW, any_board, opening, solved_game
+from dots_tui.rules import Board
+from scripts.network.labels import ROW, opening, solved_game
 
 _VISITS = 64
 _VISITS_FOR_A_LABEL = 6
@@ -49,9 +50,9 @@ def searched_game(tree: Tree, solver: Solver, random: Random) -> Iterator[np.nda
 
 
 def _start(random: Random) -> Layout:
-    board = any_board(random)
-    most = board.slot_count * (1 if random.random() < 0.15 else 0.8 if board.box_count < 36 else 0.55)
-    return opening(board, random.randint(27, max(27, int(most))), random)
+    """Mostly where games are decided, with fewer than 50 chains left."""
+    board = Board(5, 5) if random.random() < 0.55 else Board(random.randint(5, 9), random.randint(7, 9))
+    return opening(board, random.randint(27, board.slot_count if random.random() < 0.08 else 47), random)
 
 
 def _search(root: Root, random: Random) -> int:
