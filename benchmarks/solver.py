@@ -1,10 +1,11 @@
 """The solver's time and nodes on fresh 5x5 positions, by the number of empty slots.
 
-python -m benchmarks.solver [--baseline PROGRAM] [--open-spiel] [--empty 38 39 40 41 42] [--each 10]
+python -m benchmarks.solver [--release] [--baseline PROGRAM] [--open-spiel] [--empty 38 39 40 41 42] [--each 10]
 python -m benchmarks.solver --boards 2x2 3x3 3x4
 
 The baseline is a program that reads "value ROWS COLS BITS", with a 0 or 1 for each slot,
-and prints "VALUE NODES MICROSECONDS". All times are CPU time. Every answer is compared with the solver's.
+and prints "VALUE NODES MICROSECONDS". Every answer is compared with the solver's.
+All times are CPU time, except that --threads compares times by the clock, and so needs idle cores.
 """
 
 import argparse
@@ -13,11 +14,13 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from random import Random
 
 from tqdm import tqdm
 
+from benchmarks.release import release_checkout
 from dots_tui.engine.chains import Layout
 from dots_tui.engine.levels import simple_line
 from dots_tui.engine.solver import Solver, Unsolved
@@ -34,6 +37,17 @@ class Result:
 
 
 Program = Callable[[Game], Result]
+AS_BASELINE = """
+import sys, time
+from dots_tui.engine.solver import Solver
+from dots_tui.rules import Board, Game
+solver = Solver(int(sys.argv[1]))
+for _, rows, cols, bits in map(str.split, sys.stdin):
+    game = Game.of(Board(int(rows), int(cols)), [slot for slot, bit in enumerate(bits) if bit == "1"])
+    nodes, started = solver.nodes, time.process_time()
+    print(solver.value(game), solver.nodes - nodes, round((time.process_time() - started) * 1e6), flush=True)
+"""
+"""Run in the release's folder, which comes first on Python's path."""
 
 
 def safe_position(board: Board, empty: int, random: Random) -> Game:
@@ -46,17 +60,17 @@ def safe_position(board: Board, empty: int, random: Random) -> Game:
             return game
 
 
-def ours(solver: Solver) -> Program:
+def ours(solver: Solver, clock: Callable[[], float] = time.process_time) -> Program:
     def solve(game: Game) -> Result:
-        nodes, started = solver.nodes, time.process_time()
+        nodes, started = solver.nodes, clock()
         value = solver.value(game)
-        return Result(value, solver.nodes - nodes, time.process_time() - started)
+        return Result(value, solver.nodes - nodes, clock() - started)
 
     return solve
 
 
-def baseline(path: str) -> Program:
-    process = subprocess.Popen([path], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+def baseline(command: list[str], folder: str | None = None) -> Program:
+    process = subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
     def solve(game: Game) -> Result:
         assert process.stdin and process.stdout
@@ -83,14 +97,21 @@ def late_position(board: Board, empty: int, random: Random) -> Game:
     return game
 
 
-def compare(arguments: argparse.Namespace) -> None:
+def compare(arguments: argparse.Namespace, release_folder: str) -> None:
     random, board = Random(arguments.seed), parse_size(arguments.size)
     make = late_position if arguments.open_spiel else safe_position
     games = [make(board, empty, random) for _ in range(arguments.each) for empty in arguments.empty]
 
     def start() -> dict[str, Program]:
+        if arguments.threads > 1:
+            team, alone = Solver(arguments.table_mb, threads=arguments.threads), Solver(arguments.table_mb)
+            return {"dots": ours(team, time.perf_counter), "one thread": ours(alone, time.perf_counter)}
         programs = {"dots": ours(Solver(arguments.table_mb))}
-        programs |= {"baseline": baseline(arguments.baseline)} if arguments.baseline else {}
+        if arguments.release:
+            programs["release"] = baseline(
+                [sys.executable, "-c", AS_BASELINE, str(arguments.table_mb)], release_folder
+            )
+        programs |= {"baseline": baseline([arguments.baseline])} if arguments.baseline else {}
         return programs | ({"OpenSpiel": open_spiel} if arguments.open_spiel else {})
 
     programs = start()
@@ -101,9 +122,7 @@ def compare(arguments: argparse.Namespace) -> None:
             if results[name][-1].value != results["dots"][-1].value:
                 sys.exit(f"{name} disagrees on the lines {game.lines}")
         programs = start() if arguments.cold else programs
-    print(
-        f"{'empty':>5} {'program':10} {'median ms':>10} {'total s':>9} {'median nodes':>13} {'time ÷ dots':>12}"
-    )
+    print("empty program     median ms   total s  median nodes  time ÷ dots  median ratio")
     for empty in [*arguments.empty, "all"]:
         chosen = [index for index, game in enumerate(games) if empty in (len(game.empty_slots), "all")]
         our_total = sum(results["dots"][index].seconds for index in chosen)
@@ -111,7 +130,12 @@ def compare(arguments: argparse.Namespace) -> None:
             seconds = [results[name][index].seconds for index in chosen]
             nodes = statistics.median(results[name][index].nodes for index in chosen)
             times = f"{statistics.median(seconds) * 1000:10.1f} {sum(seconds):9.2f}"
-            print(f"{empty:>5} {name:10} {times} {nodes:13,.0f} {sum(seconds) / our_total:12.1f}")
+            ratio = statistics.median(
+                results[name][index].seconds / results["dots"][index].seconds for index in chosen
+            )
+            print(
+                f"{empty:>5} {name:10} {times} {nodes:13,.0f} {sum(seconds) / our_total:12.2f} {ratio:13.2f}"
+            )
 
 
 def empty_boards(arguments: argparse.Namespace) -> None:
@@ -127,6 +151,8 @@ def empty_boards(arguments: argparse.Namespace) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--release", action="store_true", help="compare with the first release's solver")
+    parser.add_argument("--threads", type=int, default=1, help="compare this many with one, and nothing else")
     parser.add_argument("--baseline", metavar="PROGRAM")
     parser.add_argument("--open-spiel", action="store_true", help="its alpha-beta; keep --empty under 14")
     parser.add_argument("--size", default="5x5")
@@ -138,7 +164,11 @@ def main() -> None:
     parser.add_argument("--boards", nargs="+", metavar="SIZE", help="solve these empty boards instead")
     parser.add_argument("--minutes", type=float, default=30, help="the limit for each of --boards")
     arguments = parser.parse_args()
-    (empty_boards if arguments.boards else compare)(arguments)
+    if arguments.boards:
+        empty_boards(arguments)
+    else:
+        with release_checkout() if arguments.release else nullcontext(("", {})) as (folder, _):
+            compare(arguments, folder)
 
 
 if __name__ == "__main__":

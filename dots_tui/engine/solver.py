@@ -8,9 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
+from dots_tui.engine import team
 from dots_tui.engine.captures import settle
 from dots_tui.engine.chains import GROUND, Chain, Layout, members
-from dots_tui.engine.kernel import compiler, graph, playout, search, table
+from dots_tui.engine.kernel import compiler, graph, playout, search, stack, table
 from dots_tui.rules import Board, Game
 
 _POLL_SECONDS = 0.004
@@ -21,22 +22,24 @@ class Unsolved(Exception):
 
 
 class Solver:
-    """For one thread at a time. What it proves is kept, and serves later positions on any board."""
+    """For one caller at a time. What it proves is kept, and serves later positions on any board."""
 
-    def __init__(self, table_mb: int = 128, cache_dir: Path | None = None) -> None:
-        self._table = table.new_table(table_mb)
-        self._search = np.zeros(1, search.SEARCH)
-        self._stop = self._search["stop"]
-        self.graphs = self._search["graphs"][0]
+    def __init__(self, table_mb: int = 128, cache_dir: Path | None = None, threads: int = 1) -> None:
+        self.threads = threads
+        """How many a long search may use. It may be changed between searches."""
+        self._table, description = table.new_table(table_mb)
+        self._stack = stack.new_stack(description)
+        self._stop = self._stack["stop"]
+        self.graphs = self._stack["graphs"][0]
         """The first of these is the one that `graph_at_least` and `graph_value` solve."""
-        compiler.load(search.narrow, (self._search, self._table, 0), cache_dir)
+        compiler.load(search.narrow, (self._stack, 0), cache_dir)
         compiler.load(graph.add_chain, (self.graphs, 0, 0, 0), cache_dir)
         compiler.load(playout.play, (self.graphs, 0), cache_dir)
         compiler.load(playout.play_down, (self.graphs, 0, 0), cache_dir)
 
     @property
     def nodes(self) -> int:
-        return int(self._search["nodes"][0])
+        return int(self._stack["nodes"][0])
 
     def value(self, game: Game) -> int:
         return self.layout_value(Layout.of(game))
@@ -79,7 +82,7 @@ class Solver:
         return low
 
     def _narrow(self, target: int) -> tuple[int, int]:
-        bounds = search.narrow(self._search, self._table, target)
+        bounds = team.narrow(self._stack, target, self.threads)
         if self._stop[0]:
             raise Unsolved
         return bounds
@@ -93,8 +96,8 @@ class Solver:
         junctions = [box for box, gaps in enumerate(layout.gaps) if gaps > 2]
         numbers = {box: number for number, box in enumerate([GROUND, *junctions])}
         self.graphs[:1].view(np.uint8).fill(0)
-        labels = self.graphs["label"][0]
-        labels[: len(numbers)], labels[graph.LOOP] = graph.BY_BOX[list(numbers)], graph.BY_BOX[GROUND - 1]
+        names = self.graphs["name"][0]
+        names[: len(numbers)], names[graph.LOOP] = [graph.GROUND_NAME, *junctions], graph.LOOP_NAME
         for chain in chains:
             start, end = [numbers[box] for box in chain.ends] or (graph.LOOP, graph.LOOP)
             graph.add_chain(self.graphs, start, end, len(chain.boxes))

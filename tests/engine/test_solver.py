@@ -1,12 +1,21 @@
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import pytest
 
+from dots_tui.engine import team
 from dots_tui.engine.captures import settle
-from dots_tui.engine.chains import Layout
+from dots_tui.engine.chains import Layout, members
+from dots_tui.engine.kernel.compiler import entry_point
+from dots_tui.engine.kernel.graph import LOOP, MAX_CHAINS
+from dots_tui.engine.kernel.moves import list_keys
 from dots_tui.engine.kernel.playout import play
+from dots_tui.engine.kernel.stack import new_stack
+from dots_tui.engine.kernel.table import bounds, new_table, store
 from dots_tui.engine.solver import Solver, Unsolved
 from dots_tui.notation import line_name, parse_size
 from dots_tui.rules import Board, Game
@@ -131,14 +140,65 @@ def test_a_table_that_overflows_stays_exact():
     small = Solver(table_mb=1)
     assert small.value(named("3x4")) == 0
     assert small.value(named(position["size"], position["lines"])) == position["value"]
-    assert small.nodes > 10 * 2**17
+    assert small.nodes > 5 * 2**17
 
 
-def test_a_stopped_search_spoils_nothing():
-    fresh, game = Solver(table_mb=16), named("3x4")
-    with pytest.raises(Unsolved), fresh.until(lambda: fresh.nodes > 1000):
+def test_a_key_is_listed_for_each_move_without_making_it(solver):
+    """A wrong key that is some other graph's would give a wrong value."""
+    list_keys_of = entry_point(lambda graphs, keys: list_keys(graphs[0], keys))
+    random, keys = Random(7), np.zeros(MAX_CHAINS + 1, np.int64)
+    games = [pictured(picture) for picture in SHAPES.values()]
+    for game in games + [random_position(Board(5, 5), random.randint(20, 36), random) for _ in range(60)]:
+        chains = solver.load(settle(Layout.of(game)).rest)
+        for _ in range(4):
+            start = solver.graphs[:1].copy()
+            left = list(members(int(start["chains"][0])))
+            list_keys_of(start, keys)
+            for number in random.sample(left, len(left)):
+                solver.graphs[:1] = start
+                play(solver.graphs, number)
+                returns = 0 < start["start"][0, number] == start["end"][0, number] < LOOP
+                assert (keys[number] == solver.graphs["key"][0]) != returns, (game.lines, chains[number])
+
+
+def test_two_entries_for_one_key_give_the_tighter_of_each_bound():
+    """As when two threads prove the same graph at once."""
+
+    @entry_point
+    def after_both(stacks):
+        store(stacks[0].table, 12345, -3, 9, 1)
+        store(stacks[0].table, 12345, -6, 4, 1)
+        return bounds(stacks[0].table, 12345, 20)
+
+    _memory, table = new_table(1)
+    assert after_both(new_stack(table)) == (-3, 4)
+
+
+@pytest.mark.parametrize("table_mb", [1, 16])
+def test_threads_agree_with_solved_positions(monkeypatch, table_mb):
+    monkeypatch.setattr(team, "NODES_ALONE", 50)
+    together = Solver(table_mb, threads=3)
+    for position in SOLVED[-12:-3]:
+        assert together.value(named(position["size"], position["lines"])) == position["value"], position
+
+
+def test_only_a_long_search_starts_threads(monkeypatch):
+    started = []
+    monkeypatch.setattr(
+        team, "ThreadPoolExecutor", lambda size: started.append(size) or ThreadPoolExecutor(size)
+    )
+    together = Solver(16, threads=3)
+    assert (together.value(named("2x3")), started) == (-2, [])
+    assert (together.value(named("3x4")), set(started)) == (0, {2})
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_stopped_search_spoils_nothing_and_leaves_no_thread(threads):
+    fresh, before = Solver(16, threads=threads), set(threading.enumerate())
+    with pytest.raises(Unsolved), fresh.until(lambda: fresh.nodes > 2 * team.NODES_ALONE):
         fresh.value(named("5x5"))
-    assert fresh.value(game) == 0
+    assert set(threading.enumerate()) <= before
+    assert fresh.value(named("3x4")) == 0
 
 
 def test_node_count_signature():
@@ -147,4 +207,4 @@ def test_node_count_signature():
     for _ in range(5):
         fresh.value(random_position(Board(5, 5), 36, random))
     fresh.value(named("3x3"))
-    assert fresh.nodes == 93_983
+    assert fresh.nodes == 109_413

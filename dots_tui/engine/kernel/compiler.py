@@ -19,6 +19,7 @@ Array = Any
 # Numba checks a signed index for being negative at every use, so indexes are cast to these.
 byte = cast(Callable[[int], int], np.uint8)
 unsigned = cast(Callable[[int], int], np.uint64)
+signed = cast(Callable[[int], int], np.int64)
 
 _numba: Any = numba
 _FOLDER = Path(__file__).parent
@@ -36,6 +37,7 @@ def compiled(function: Function) -> Function:
 
 
 def recursive(function: Function) -> Function:
+    """Like `compiled`, but not copied into its callers. That suits a large function too."""
     return _compile(function, no_cpython_wrapper=True)
 
 
@@ -79,8 +81,13 @@ def _cache_folder(fallback: Path | None) -> Path | None:
     return None
 
 
-def _instruction(typer: Callable[..., Any]) -> Callable[..., int]:
-    return cast(Callable[..., int], _numba.extending.intrinsic(typer))
+def _instruction(typer: Callable[..., Any]) -> Callable[..., Any]:
+    return cast(Callable[..., Any], _numba.extending.intrinsic(typer))
+
+
+def repeated(builder: Any, number: Any, lanes: int) -> Any:
+    first = builder.insert_element(ir.VectorType(number.type, lanes)(None), number, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), lanes)(None))
 
 
 @_instruction
@@ -116,22 +123,85 @@ def prefetch(_context: Any, _address: Any) -> Any:
 
 
 @_instruction
+def read_word(_context: Any, _address: Any) -> Any:
+    """In one piece, whatever other threads write."""
+
+    def generate(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        return builder.load_atomic(builder.inttoptr(values[0], ir.IntType(64).as_pointer()), "unordered", 8)
+
+    return numba.int64(numba.int64), generate
+
+
+@_instruction
+def write_word(_context: Any, _address: Any, _word: Any) -> Any:
+    def generate(_: Any, builder: Any, __: Any, values: Any) -> None:
+        builder.store_atomic(
+            values[1], builder.inttoptr(values[0], ir.IntType(64).as_pointer()), "unordered", 8
+        )
+
+    return numba.void(numba.int64, numba.int64), generate
+
+
+@_instruction
+def copy_record(_context: Any, source: Any, goal: Any) -> Any:
+    """For records of whole cache lines. Numba's assignment calls `memcpy`, which is slow to start."""
+
+    def generate(_: Any, builder: Any, __: Any, values: Any) -> None:
+        line = ir.VectorType(ir.IntType(64), 8).as_pointer()
+        for index in map(ir.IntType(32), range(source.size // 64)):
+            old, new = (builder.gep(builder.bitcast(value, line), [index]) for value in values)
+            builder.store(builder.load(old, align=8), new, align=8)
+
+    return numba.void(source, goal), generate
+
+
+@_instruction
 def find_of_four(_context: Any, _address: Any, _wanted: Any, _mask: Any) -> Any:
-    """Of the four words at an address, the one whose bits under the mask are as wanted, or 0."""
+    """Of the four words at an address, those whose bits under the mask are as wanted: the most of each byte."""
 
     def generate(_: Any, builder: Any, __: Any, values: Any) -> Any:
         address, wanted, mask = values
-        four, index = ir.VectorType(ir.IntType(64), 4), ir.IntType(32)
-
-        def repeated(word: Any) -> Any:
-            first = builder.insert_element(four(None), word, index(0))
-            return builder.shuffle_vector(first, first, ir.VectorType(index, 4)(None))
-
+        four = ir.VectorType(ir.IntType(64), 4)
+        wanted, mask = repeated(builder, wanted, 4), repeated(builder, mask, 4)
         words = builder.load(builder.inttoptr(address, four.as_pointer()), align=8)
-        matches = builder.icmp_unsigned("==", builder.and_(words, repeated(mask)), repeated(wanted))
-        any_of = builder.module.declare_intrinsic(
-            "llvm.vector.reduce.or.v4i64", fnty=ir.FunctionType(four.element, [four])
-        )
-        return builder.call(any_of, [builder.select(matches, words, four(None))])
+        matches = builder.icmp_unsigned("==", builder.and_(words, mask), wanted)
+        found = builder.bitcast(builder.select(matches, words, four(None)), ir.VectorType(ir.IntType(8), 32))
+        for size in 16, 8:
+            places = ir.VectorType(ir.IntType(32), size)
+            a, b = (builder.shuffle_vector(found, found, places([*range(at, at + size)])) for at in (0, size))
+            found = builder.select(builder.icmp_unsigned(">", a, b), a, b)
+        return builder.bitcast(found, four.element)
 
     return numba.int64(numba.int64, numba.int64, numba.int64), generate
+
+
+@_instruction
+def up_to(_context: Any, numbers: Any, _most: Any) -> Any:
+    """The bit set of the places where an array of 64 signed bytes is no more than `most`."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        lanes = ir.VectorType(ir.IntType(8), 64)
+        data = context.make_array(numbers)(context, builder, values[0]).data
+        found = builder.load(builder.bitcast(data, lanes.as_pointer()), align=1)
+        most = repeated(builder, builder.trunc(values[1], lanes.element), 64)
+        return builder.bitcast(builder.icmp_signed("<=", found, most), ir.IntType(64))
+
+    return numba.int64(numbers, numba.int64), generate
+
+
+@_instruction
+def subtract_each(_context: Any, _whole: Any, parts: Any, results: Any) -> Any:
+    """`results[:] = whole - parts`, for arrays of 64 words."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> None:
+        lanes = ir.VectorType(ir.IntType(64), 16)
+        source, goal = (
+            builder.bitcast(context.make_array(kind)(context, builder, value).data, lanes.as_pointer())
+            for kind, value in zip((parts, results), values[1:], strict=True)
+        )
+        whole = repeated(builder, values[0], 16)
+        for index in map(ir.IntType(32), range(4)):
+            part = builder.load(builder.gep(source, [index]), align=8)
+            builder.store(builder.sub(whole, part), builder.gep(goal, [index]), align=8)
+
+    return numba.void(numba.int64, parts, results), generate

@@ -14,38 +14,58 @@ GROUND = 0
 LOOP = 2 * MAX_CHAINS // 3 + 1
 """Both ends of a loop: one more than the highest junction."""
 LONG = 3
+GROUNDED, KINDS = LONG + 1, 2 * (LONG + 1)
+"""A chain's kind is its length up to LONG, plus GROUNDED if it reaches the rim."""
 
 GRAPH = np.dtype(
     [
+        ("term", np.int64, MAX_CHAINS + 1),  # what each chain adds to the key
+        ("start", np.uint8, MAX_CHAINS + 1),
+        ("end", np.uint8, MAX_CHAINS + 1),
+        ("length", np.uint8, MAX_CHAINS + 1),
+        ("kind", np.uint8, MAX_CHAINS + 1),
+        ("arms", np.int64, LOOP + 1),  # for each junction, the chains that end there or once did
         ("key", np.int64),  # the sum of its chains' terms
         ("boxes", np.int64),
         ("chains", np.int64),  # the bit set of those that remain
         ("junctions", np.int64),  # likewise
         ("forks", np.int64),  # likewise
-        ("arms", np.int64, LOOP + 1),  # for each junction, the chains that end there or once did
-        ("label", np.int64, LOOP + 1),  # from BY_BOX, so a junction keeps it from position to position
-        ("term", np.int64, MAX_CHAINS + 1),  # what each chain adds to the key
-        ("start", np.uint8, MAX_CHAINS + 1),
-        ("end", np.uint8, MAX_CHAINS + 1),
-        ("length", np.uint8, MAX_CHAINS + 1),
+        ("twins", np.int64),  # includes every chain that has the same two junctions as another
+        ("name", np.uint8, LOOP + 1),  # a junction's box, so it keeps its label from position to position
         ("degree", np.uint8, LOOP + 1),  # 0 for GROUND and LOOP
+        ("padding", np.uint8, 24),  # to whole cache lines
     ],
     align=True,
 )
 
-BY_BOX, BY_LENGTH = np.random.RandomState(1).randint(-(2**63), 2**63, (2, 256), np.int64) | 1
+GROUND_NAME, LOOP_NAME = 255, 254
+# A chain's term is the product of its ends' labels and a factor for each box. Odd numbers can be divided by,
+# so the term of two chains joined comes from their own terms.
+LABELS = np.random.RandomState(1).randint(-(2**63), 2**63, 256, np.int64) | 1
+LABELS[LOOP_NAME] = 1  # so that a chain joined to itself gets the term of a loop
+_PER_BOX = 0x5851F42D4C957F2B
+BY_LENGTH = np.array([pow(_PER_BOX, length, 2**64) for length in range(256)], np.uint64).view(np.int64)
+_JOINERS = np.array([_PER_BOX * pow(int(label), -2, 2**64) % 2**64 for label in LABELS], np.uint64).view(
+    np.int64
+)
 
 
 @compiled
-def term(graph: Record, start: int, end: int, length: int) -> int:
-    product: int = graph.label[start] * graph.label[end] * BY_LENGTH[length]
-    return product
+def joiner(graph: Record, junction: int) -> int:
+    """Times the terms of its last two arms, this is the term of the chain that they make."""
+    factor: int = _JOINERS[graph.name[junction]]
+    return factor
 
 
 @compiled
-def _add_term(graph: Record, chain: int) -> None:
-    graph.term[chain] = term(graph, graph.start[chain], graph.end[chain], graph.length[chain])
-    graph.key += graph.term[chain]
+def _attach(graph: Record, chain: int, start: int, end: int, term: int) -> None:
+    graph.start[chain], graph.end[chain], graph.term[chain] = start, end, term
+    graph.kind[chain] = min(graph.length[chain], LONG) + GROUNDED * (start * end == GROUND)
+    graph.key += term
+    graph.arms[start] |= 1 << chain
+    graph.arms[end] |= 1 << chain
+    alike = graph.arms[start] & graph.arms[end] & graph.chains
+    graph.twins |= alike * ((alike != 1 << chain) & (start * end != GROUND))
 
 
 @compiled
@@ -70,15 +90,14 @@ def fork_arms(graph: Record, fork: int) -> tuple[int, int, int]:
 
 @entry_point
 def add_chain(graphs: Array, start: int, end: int, length: int) -> None:
-    """Builds up the first graph, which begins as zeros and the labels of its junctions."""
+    """Builds up the first graph, which begins as zeros and the names of its junctions."""
     graph = graphs[0]
     chain = byte(count(graph.chains))
     graph.chains |= 1 << chain
-    graph.start[chain], graph.end[chain], graph.length[chain] = start, end, length
-    _add_term(graph, chain)
+    graph.length[chain] = length
+    _attach(graph, chain, start, end, LABELS[graph.name[start]] * LABELS[graph.name[end]] * BY_LENGTH[length])
     graph.boxes += length
     for junction in (start, end):
-        graph.arms[junction] |= 1 << chain
         if GROUND < junction < LOOP:
             graph.boxes += graph.degree[junction] == 0
             graph.degree[junction] += 1
@@ -130,13 +149,12 @@ def _join_arms(graph: Record, junction: int) -> None:
     graph.degree[junction] = 0
     graph.key -= graph.term[kept]
     graph.length[kept] += 1
-    if count(arms) == 1:
-        graph.start[kept] = graph.end[kept] = LOOP
-    else:
+    term, start, end = graph.term[kept] * joiner(graph, junction), byte(LOOP), byte(LOOP)
+    if count(arms) == 2:
         joined = lowest(arms & arms - 1)
         graph.chains &= ~(1 << joined)
         graph.key -= graph.term[joined]
         graph.length[kept] += graph.length[joined]
-        graph.start[kept], graph.end[kept] = far_end(graph, kept, junction), far_end(graph, joined, junction)
-    graph.arms[graph.end[kept]] |= 1 << kept
-    _add_term(graph, kept)
+        term *= graph.term[joined]
+        start, end = far_end(graph, kept, junction), far_end(graph, joined, junction)
+    _attach(graph, kept, start, end, term)

@@ -1,9 +1,5 @@
 """Null-window search: is a graph worth at least a target to the mover?"""
 
-from typing import cast
-
-import numpy as np
-
 from dots_tui.engine.kernel.compiler import (
     Array,
     Record,
@@ -13,119 +9,117 @@ from dots_tui.engine.kernel.compiler import (
     entry_point,
     lowest,
     recursive,
+    signed,
 )
-from dots_tui.engine.kernel.graph import GRAPH, LONG, LOOP, MAX_CHAINS, open_chain
-from dots_tui.engine.kernel.moves import MOVE, NEVER, list_moves, move_bounds
+from dots_tui.engine.kernel.graph import handout
+from dots_tui.engine.kernel.lookahead import favour_nearly_proved, look_up_moves, make_move
+from dots_tui.engine.kernel.moves import best_of_hopeless, list_keys, move_bounds, same_moves
 from dots_tui.engine.kernel.ordering import first_of, rank, reward
 from dots_tui.engine.kernel.shape import shape_key
-from dots_tui.engine.kernel.table import bounds, expect, store
+from dots_tui.engine.kernel.stack import below
+from dots_tui.engine.kernel.table import bounds, store, swap_claim, unclaimed
 
-_CHAINS_FOR_SHAPE = 16
+_CHAINS_FOR_SHAPE = 18
 """In a smaller graph, finding the shape takes longer than it saves."""
-_TOP = cast(int, np.int64(0))  # a plain 0 would make Numba compile the search again for that literal
-
-SEARCH = np.dtype(
-    [
-        ("stop", np.int64),  # another thread sets this to end the search
-        ("nodes", np.int64),
-        ("history", np.int32, (MAX_CHAINS + 3, MAX_CHAINS + 1, LONG + 1)),  # by depth, chain and length
-        ("labels", np.int64, LOOP + 1),
-        ("graphs", GRAPH, MAX_CHAINS + 2),  # one for each depth
-        ("moves", MOVE, (MAX_CHAINS + 1, MAX_CHAINS + 1)),  # by depth, then by chain
-    ],
-    align=True,
-)
+_LARGE = 20
+"""From this many chains, it pays to order the moves with care, and to share them out among threads."""
+_REORDERINGS = 3
+_BOXES_WORTH_CONTROL = 7
 
 
 @entry_point
-def narrow(searches: Array, table: Array, target: int) -> tuple[int, int]:
-    """Bounds on the value of the first graph that settle whether it reaches the target."""
-    search = searches[0]
-    graph = search.graphs[0]
+def narrow(stacks: Array, target: int) -> tuple[int, int]:
+    """Bounds on the value of the first graph. Unless it gives up, they settle whether that reaches the target."""
+    stack = stacks[0]
+    graph = stack.graphs[0]
     target += (target ^ graph.boxes) & 1  # a value is odd just when the number of boxes is
-    low, high = bounds(table, graph.key, graph.boxes)
+    low, high = bounds(stack.table, graph.key, graph.boxes)
     if low < target <= high:
-        return _narrow(search, table, _TOP, target, low, high)
+        list_keys(graph, stack.keys[0])
+        return _narrow(stack, byte(0), target, low, high)
     return low, high
 
 
 @recursive
-def _narrow(search: Record, table: Array, depth: int, target: int, low: int, high: int) -> tuple[int, int]:
-    """Tightens the bounds on the graph at this depth, until the target is no longer between them."""
-    graph, moves = search.graphs[depth], search.moves[depth]
-    shape = graph.key
+def _narrow(stack: Record, place: int, target: int, low: int, high: int) -> tuple[int, int]:
+    """Tightens the bounds on the graph in this place, until the target is no longer between them."""
+    graph, history, first_node = stack.graphs[place], stack.history[byte(place >> 1)], stack.nodes
+    shape, large = graph.key, count(graph.chains) >= _LARGE
     if count(graph.chains) >= _CHAINS_FOR_SHAPE:
-        shape = shape_key(graph, search.labels)
-        shape_low, shape_high = bounds(table, shape, graph.boxes)
+        shape = shape_key(graph, stack.labels)
+        shape_low, shape_high = bounds(stack.table, shape, graph.boxes)
         low, high = max(low, shape_low), min(high, shape_high)
         if not low < target <= high:
-            return _remember(search, table, graph, shape, low, high)
-    search.nodes += 1
-    hopeful, ceiling = list_moves(search.graphs, depth, moves, target)
-    hopeful, ceiling, chain, proved = _look_up_moves(table, graph, moves, hopeful, ceiling, target)
-    low, rivals = max(low, proved), hopeful
-    rank(graph, moves, hopeful, search.history[depth], search.history[depth + 2])
-    while hopeful and low < target:
-        chain = first_of(moves, hopeful)
-        hopeful ^= 1 << chain
-        move = moves[chain]
-        next_low, next_high = bounds(table, move.key, graph.boxes - move.fallen)
-        at_least, at_most = move_bounds(move, next_low, next_high)
+            return _remember(stack, graph, shape, low, high, first_node)
+    stack.nodes += 1
+    hopeful, ceiling, proved = look_up_moves(stack, place, target)
+    if proved >= target:
+        reward(graph, lowest(hopeful), signed(0), history)
+        return _remember(stack, graph, shape, proved, high, first_node)
+    rivals, failures, next_place, made = hopeful, signed(0), below(place), -1
+    while hopeful:
+        chain = byte(made) if made >= 0 else _make_best(stack, place, hopeful, target, failures, next_place)
+        hopeful &= ~same_moves(graph, chain)
+        spare, made = byte(next_place ^ 1), -1
+        if failures and hopeful and not large:
+            # The next move will probably be needed too, and its buckets can arrive in the meantime.
+            made = _make_best(stack, place, hopeful, target, failures, spare)
+        after = stack.graphs[next_place]
+        fallen, given_back = graph.boxes - after.boxes, handout(graph, chain)
+        next_low, next_high = bounds(stack.table, after.key, after.boxes)
+        at_least, at_most = move_bounds(fallen, given_back, next_low, next_high)
         while at_least < target <= at_most:
-            search.graphs[depth + 1] = graph
-            open_chain(search.graphs[depth + 1], chain)
-            next_target = _next_target(move, target, next_high)
-            next_low, next_high = _narrow(search, table, depth + 1, next_target, next_low, next_high)
-            if search.stop:
+            next_target = _next_target(after, fallen, given_back, target, next_low, next_high)
+            if large:
+                swap_claim(stack.table, after.key, signed(0), after.key)
+            next_low, next_high = _narrow(stack, next_place, next_target, next_low, next_high)
+            if large:
+                swap_claim(stack.table, after.key, after.key, signed(0))
+            if stack.stop or stack.nodes > stack.last_node:
                 return low, high
-            at_least, at_most = move_bounds(move, next_low, next_high)
+            at_least, at_most = move_bounds(fallen, given_back, next_low, next_high)
         low, ceiling = max(low, at_least), max(ceiling, at_most)
-    if low >= target:
-        reward(graph, chain, rivals, search.history[depth])
-    else:
-        high = ceiling - ((ceiling ^ target) & 1)
-    return _remember(search, table, graph, shape, low, high)
+        if low >= target:
+            reward(graph, chain, rivals, history)
+            return _remember(stack, graph, shape, low, high, first_node)
+        failures, next_place = failures + 1, spare
+    if ceiling < target - 2:
+        ceiling = max(ceiling, best_of_hopeless(graph, target))
+    return _remember(stack, graph, shape, low, ceiling - ((ceiling ^ target) & 1), first_node)
+
+
+@recursive
+def _make_best(stack: Record, place: int, chains: int, target: int, failures: int, next_place: int) -> int:
+    """Makes the most promising of these moves, and returns it."""
+    graph, depth = stack.graphs[place], byte(place >> 1)
+    order, large = stack.order[depth], count(graph.chains) >= _LARGE
+    # A failed search leaves much in the table and the history, so a large graph's moves are ordered afresh.
+    if chains & chains - 1 and failures <= _REORDERINGS * large:
+        rank(graph, order, chains, stack.history[depth], stack.history[byte(depth + 2)])
+        if large:
+            favour_nearly_proved(stack, place, chains, target)
+    if failures and large and stack.in_team:
+        # The other moves will probably fail too, so threads take one each, and then help with what is left.
+        chains = unclaimed(stack.table, stack.keys[place], chains) or chains
+    chain = first_of(order, chains)
+    make_move(stack, place, chain, target, next_place)
+    return chain
+
+
+@compiled
+def _next_target(after: Record, fallen: int, given_back: int, target: int, low: int, high: int) -> int:
+    """The opponent may refute a move by taking everything, or by giving the handout back. Tries the likelier."""
+    by_taking, by_declining = 2 - target - fallen, target + fallen - 2 * given_back
+    if high < by_taking or (given_back and after.boxes >= _BOXES_WORTH_CONTROL and low < by_declining):
+        return by_declining
+    return by_taking
 
 
 @compiled
 def _remember(
-    search: Record, table: Array, graph: Record, shape: int, low: int, high: int
+    stack: Record, graph: Record, shape: int, low: int, high: int, first_node: int
 ) -> tuple[int, int]:
-    store(table, graph.key, low, high, count(graph.chains), search.nodes)
+    store(stack.table, graph.key, low, high, stack.nodes - first_node)
     if shape != graph.key:
-        store(table, shape, low, high, count(graph.chains), search.nodes)
+        store(stack.table, shape, low, high, stack.nodes - first_node)
     return low, high
-
-
-@compiled
-def _look_up_moves(
-    table: Array, graph: Record, moves: Array, hopeful: int, ceiling: int, target: int
-) -> tuple[int, int, int, int]:
-    """Asks the table about every move before any is searched.
-
-    Returns the moves that are still hopeful, and the most that any other is worth.
-    If one is known to reach the target, none are left hopeful, and it follows with its least value.
-    """
-    chains = hopeful
-    while chains:
-        expect(table, moves[lowest(chains)].key)
-        chains &= chains - 1
-    chains = hopeful
-    while chains:
-        chain = lowest(chains)
-        chains &= chains - 1
-        move = moves[chain]
-        low, high = bounds(table, move.key, graph.boxes - move.fallen)
-        at_least, at_most = move_bounds(move, low, high)
-        if at_least >= target:
-            return 0, ceiling, chain, at_least
-        ceiling = max(ceiling, at_most - 2 * NEVER * (at_most >= target))
-        hopeful ^= (at_most < target) << chain
-    return hopeful, ceiling, byte(0), -NEVER
-
-
-@compiled
-def _next_target(move: Record, target: int, next_high: int) -> int:
-    """First: does the opponent refute the move by taking everything? If not: by giving the handout back?"""
-    most_allowed: int = -target - move.fallen
-    return most_allowed + 2 if next_high > most_allowed else -most_allowed - 2 * move.handout

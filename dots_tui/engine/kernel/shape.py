@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from dots_tui.engine.kernel.compiler import Array, Record, byte, compiled, lowest
-from dots_tui.engine.kernel.graph import BY_LENGTH, GROUND, LOOP
+from dots_tui.engine.kernel.compiler import Array, Record, byte, compiled, lowest, recursive
+from dots_tui.engine.kernel.graph import BY_LENGTH, GROUND, GROUND_NAME, LABELS, LOOP, LOOP_NAME
 
 _BY_ARM = np.random.RandomState(2).randint(-(2**63), 2**63, (2, 256), np.int64)
 _MIXER = 0x369DEA0F31A53F85
@@ -15,7 +15,7 @@ def scramble(number: int) -> int:
     return number ^ number >> 29
 
 
-@compiled
+@recursive
 def shape_key(graph: Record, labels: Array) -> int:
     """Like the graph's key, but junctions go by their arms and not their names. `labels` is scratch space."""
     _label_by_arms(graph, labels)
@@ -40,7 +40,7 @@ def _label_by_arms(graph: Record, labels: Array) -> None:
         arm = _BY_ARM[byte((start == GROUND) | (end == GROUND)), graph.length[chain]]
         labels[start] += arm
         labels[end] += arm
-    labels[GROUND], labels[LOOP] = graph.label[GROUND], graph.label[LOOP]
+    labels[GROUND], labels[LOOP] = LABELS[GROUND_NAME], LABELS[LOOP_NAME]
 
 
 @compiled
