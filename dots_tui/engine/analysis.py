@@ -11,7 +11,7 @@ from dots_tui.engine.solver import Solver, Unsolved
 from dots_tui.engine.time_limit import TimeLimit
 from dots_tui.rules import Game
 
-_CHAINS_SOLVED_IN_A_SECOND = 35.5
+_CHAINS_SOLVED_IN_A_SECOND = 36.5
 """With luck. A long chain counts as half, since few searches need to open one."""
 _CHAINS_A_DOUBLING = 1.3
 _THINKING_SHARE = 0.9

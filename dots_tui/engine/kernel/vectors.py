@@ -9,6 +9,8 @@ from typing import Any
 import numba
 from llvmlite import ir
 
+from dots_tui.engine.kernel.compiler import repeated
+
 WIDTH = 64
 _numba: Any = numba
 _ROW = ir.VectorType(ir.FloatType(), WIDTH)
@@ -39,10 +41,6 @@ class _Rows:
         above = self.builder.fcmp_ordered(">", row, _ROW(None), flags=_FAST)
         return self.builder.select(above, row, _ROW(None))
 
-    def repeated(self, number: Any) -> Any:
-        first = self.builder.insert_element(_ROW(None), number, _INDEX(0))
-        return self.builder.shuffle_vector(first, first, ir.VectorType(_INDEX, WIDTH)(None))
-
     def mean(self, row: Any) -> Any:
         """In every place of the row."""
         for bit in range(WIDTH.bit_length() - 1):
@@ -53,7 +51,7 @@ class _Rows:
     def plus_product(self, start: Any, address: Any, matrix: Any) -> Any:
         total = _numba.core.cgutils.alloca_once_value(self.builder, start)
         with _numba.core.cgutils.for_range(self.builder, _INDEX(WIDTH)) as loop:
-            factor = self.repeated(self.builder.load(self.builder.gep(address, [loop.index])))
+            factor = repeated(self.builder, self.builder.load(self.builder.gep(address, [loop.index])), WIDTH)
             term = self.times(factor, self.load(matrix, loop.index))
             self.builder.store(self.add(self.builder.load(total), term), total)
         return self.builder.load(total)
@@ -106,4 +104,6 @@ def normalise(rows: _Rows, result: Any, row: Any) -> None:
     variance = builder.extract_element(rows.mean(rows.times(centred, centred)), _INDEX(0))
     root = builder.module.declare_intrinsic("llvm.sqrt", [_ROW.element])
     deviation = builder.call(root, [rows.add(variance, _ROW.element(1e-5))])
-    rows.store(result, rows.times(centred, rows.repeated(builder.fdiv(_ROW.element(1), deviation))))
+    rows.store(
+        result, rows.times(centred, repeated(builder, builder.fdiv(_ROW.element(1), deviation), WIDTH))
+    )
