@@ -8,7 +8,7 @@ from dataclasses import replace
 from dots_tui.errors import Refused
 from dots_tui.play.archive import parse_id
 from dots_tui.play.online.newcomers import needs_name, suggested_name
-from dots_tui.play.online.ports import LiveSeat, Online
+from dots_tui.play.online.ports import Online
 from dots_tui.play.online.records import Inbox, Offer
 from dots_tui.play.online.terms import Terms, parse_room_code, parse_terms
 from dots_tui.play.services import Services
@@ -16,7 +16,9 @@ from dots_tui.text import listings
 from dots_tui.text.arrivals import Arrivals
 from dots_tui.text.open_game import OpenGame
 from dots_tui.text.reply import Reply, done
+from dots_tui.text.seating import Seating
 from dots_tui.text.states import state_reply
+from dots_tui.text.table_verbs import TableVerbs
 from dots_tui.text.verbs import parse_switch, verb
 
 
@@ -24,6 +26,7 @@ class OnlineVerbs:
     def __init__(self, services: Services, open_game: OpenGame, say: Callable[[Reply], None]) -> None:
         self._services, self._open_game, self._say = services, open_game, say
         self.arrivals = Arrivals(services, open_game, say)
+        self.table, self._seating = TableVerbs(services, open_game), Seating(services, open_game)
         self._name_suggested = False
 
     @property
@@ -57,18 +60,24 @@ class OnlineVerbs:
             before, game_id, lambda offer: (offer.kind, offer.terms) == ("challenge", terms)
         )
 
-    @verb("accept [NAME]", "accept a challenge, or a request for a seat")
+    @verb("accept [NAME]", "accept a challenge, a takeback, or a request for a seat")
     async def accept(self, name: str) -> Reply | None:
+        if asked := await self.table.takeback_from(name):
+            await asked.answer_takeback(True)
+            return None
         offer, before = self._challenge(name), self._online.inbox
         if offer.kind != "sit":
             return await self._outcome(before, await self._online.accept(offer.id))
-        seat = await self._live_seat()
+        seat = await self._seating.live_seat()
         await self._online.accept(offer.id)
-        return state_reply(seat.state, None, time.time())
+        return state_reply(seat.state, None, time.time(), watching=seat.company.watching)
 
     @verb("decline [NAME]", "decline one")
     async def decline(self, name: str) -> Reply:
-        await self._online.decline(self._challenge(name).id)
+        if asked := await self.table.takeback_from(name):
+            await asked.answer_takeback(False)
+        else:
+            await self._online.decline(self._challenge(name).id)
         return done("Declined.")
 
     @verb("cancel", "withdraw your offer of a live game; without one, those of correspondence games")
@@ -99,29 +108,29 @@ class OnlineVerbs:
     async def online(self, typed: str) -> None:
         inbox = self._online.inbox
         if not typed:
-            return await self._sit(
-                inbox.turns[0] if inbox.turns and not inbox.playing else self._game_in_progress()
+            return await self._seating.open(
+                inbox.turns[0] if inbox.turns and not inbox.playing else self._seating.live_game_id()
             )
         game_id = parse_id(typed)
         if all(game.listed.id != game_id for game in await self._online.own_games()):
             raise Refused("no-such-game", f"You have no unfinished game {game_id}. Type mine for the list.")
-        return await self._sit(game_id)
+        return await self._seating.open(game_id)
 
     @verb("resign", "give up the correspondence game that is open, or else your live game")
     async def resign(self) -> None:
         held = self._open_game.held
-        if held is None or (self._online.inbox.playing and not self._open_correspondence()):
-            held = await self._live_seat()
+        if held is None or (self._online.inbox.playing and not self._seating.correspondence_id()):
+            held = await self._seating.live_seat()
         await held.resign()
 
     @verb("claim", "win against an opponent who has stayed away")
     async def claim(self) -> None:
-        await (await self._live_seat()).claim()
+        await (await self._seating.live_seat()).claim()
 
     @verb("rematch", "play your last opponent again, with sides swapped")
     async def rematch(self) -> Reply | None:
         before = self._online.inbox
-        game_id = await self._online.rematch(last_id := self._open_correspondence())
+        game_id = await self._online.rematch(last_id := self._seating.correspondence_id())
         return await self._outcome(
             before, game_id, lambda offer: offer.rematch_of == (last_id or before.game_id)
         )
@@ -133,7 +142,7 @@ class OnlineVerbs:
     @verb("watch ID", "watch a game")
     async def watch(self, game_id: str) -> None:
         self._services.need_online()
-        await self._sit(parse_id(game_id))
+        await self._seating.open(parse_id(game_id))
 
     @verb("sit", "while watching: ask for the seat of a guest who has dropped")
     async def sit(self) -> Reply | None:
@@ -160,7 +169,7 @@ class OnlineVerbs:
         """Of a request for a game. A live one that has begun gets no reply here: `Arrivals` tells its state."""
         inbox = self._online.inbox
         if game_id and (game_id == before.game_id or game_id != inbox.game_id):
-            await self._sit(game_id)
+            await self._seating.open(game_id)
             return None
         standing = next(filter(asked_for, reversed(inbox.standing_offers)), None)
         if standing and not game_id:
@@ -168,12 +177,6 @@ class OnlineVerbs:
             return self._waiting(standing)
         self.arrivals.wait_for_live_game(before)
         return self._waiting(inbox.offer)
-
-    def _open_correspondence(self) -> int | None:
-        held = self._open_game.held
-        return (
-            held.state.record.id if held and held.state.sides and held.state.record.correspondence else None
-        )
 
     def _suggest_name(self) -> None:
         """Not a question, so that no script is held up, and no command is taken for its answer."""
@@ -194,23 +197,6 @@ class OnlineVerbs:
         if offer.room:
             words += f" Send your friend this: {self._online.room_command(offer.room)}"
         return Reply("waiting", words)
-
-    async def _sit(self, game_id: int, quietly: bool = False) -> None:
-        self._open_game.sit(await self._online.seat(game_id, self._services.bot), quietly=quietly)
-
-    async def _live_seat(self) -> LiveSeat:
-        game_id, held = self._game_in_progress(), self._open_game.held
-        if held is None or held.state.record.id != game_id:
-            await self._sit(game_id, quietly=True)
-        assert isinstance(self._open_game.held, LiveSeat)
-        return self._open_game.held
-
-    def _game_in_progress(self) -> int:
-        inbox = self._online.inbox
-        if inbox.game_id is None or not inbox.playing:
-            last = f" To see how your last one ended, type: watch {inbox.game_id}" if inbox.game_id else ""
-            raise Refused("no-game", f"You have no live game.{last}")
-        return inbox.game_id
 
     def _challenge(self, name: str) -> Offer:
         for offer in self._online.inbox.challenges:

@@ -7,8 +7,10 @@ from dataclasses import replace
 from dots_tui.errors import Refused
 from dots_tui.play.games.seat import Seat
 from dots_tui.play.games.state import SeatState, steps_between
-from dots_tui.play.online.seats import askable_seat
-from dots_tui.text.reply import Reply, notice
+from dots_tui.play.online.ports import TableSeat
+from dots_tui.play.online.talk import Company
+from dots_tui.text import table_news
+from dots_tui.text.reply import Reply
 from dots_tui.text.states import state_reply
 
 
@@ -17,6 +19,7 @@ class OpenGame:
         self._say, self._on_trouble = say, on_trouble
         self.held: Seat | None = None
         self.told: SeatState | None = None
+        self._last_talk_at: int | None = None
 
     @property
     def seat(self) -> Seat:
@@ -34,6 +37,8 @@ class OpenGame:
             for record in steps_between(replace(state.record.rewound(0), revision=-1), state.record):
                 self._tell(replace(state, record=record))
         seat.listen(self._tell, self._on_trouble)
+        if isinstance(seat, TableSeat):
+            self._hear_talk(seat)
 
     def leave(self) -> None:
         if self.held:
@@ -41,40 +46,38 @@ class OpenGame:
         self.held = self.told = None
 
     def picture(self) -> Reply:
-        return state_reply(self.seat.state, None, time.time(), picture=True)
+        return state_reply(self.seat.state, None, time.time(), picture=True, watching=self._watching)
+
+    @property
+    def _watching(self) -> int:
+        return self.held.company.watching if isinstance(self.held, TableSeat) else 0
 
     def _tell(self, state: SeatState) -> None:
         before, self.told = self.told, state
         if before is None or _moment(before) != _moment(state):
-            self._say(state_reply(state, before, time.time()))
-        self._tell_absences(state, before if before and before.record.id == state.record.id else None)
+            self._say(state_reply(state, before, time.time(), watching=self._watching))
+        before = before if before and before.record.id == state.record.id else None
+        for news in (*table_news.absences(state, before), *table_news.takebacks(state, before)):
+            self._say(news)
 
-    def _tell_absences(self, state: SeatState, before: SeatState | None) -> None:
-        if state.record.over:
-            return
-        for name, away, was_away in zip(state.record.names, _away(state), _away(before), strict=True):
-            if away and not was_away:
-                claim_at = state.claim_at
-                wait = (
-                    f" You may claim the win in {max(0, round(claim_at - time.time()))} s."
-                    if claim_at
-                    else ""
-                )
-                if not state.sides and askable_seat(state.record):
-                    wait = " If that is you, type resume and your code, or sit to ask for the seat."
-                self._say(notice("disconnected", f"{name} is disconnected.{wait}", name=name))
-            elif was_away and not away:
-                same = before and before.record.player_ids == state.record.player_ids
-                self._say(
-                    notice("reconnected", f"{name} {'is back' if same else 'has the seat'}.", name=name)
-                )
+    def _hear_talk(self, seat: TableSeat) -> None:
+        """A player also hears what their opponent said before they came, and has had no answer to."""
+        told_up_to, record = seat.last_remark_id, seat.state.record
+
+        def tell(company: Company) -> None:
+            nonlocal told_up_to
+            for remark in company.remarks:
+                if remark.id > told_up_to and remark.player_id != seat.listener_id:
+                    self._say(table_news.said(remark))
+            told_up_to = max(told_up_to, seat.last_remark_id)
+
+        if seat.state.sides and record.id != self._last_talk_at:
+            own = (remark.id for remark in seat.company.remarks if remark.player_id == seat.listener_id)
+            told_up_to, self._last_talk_at = max(own, default=0), record.id
+        tell(seat.company)
+        seat.companies.add(tell)
 
 
 def _moment(state: SeatState) -> tuple[int, int, int, bool]:
     """What differs between two states that are both worth telling. A saved score or a new name is not."""
     return state.record.id, state.revision, len(state.game.lines), state.record.over
-
-
-def _away(state: SeatState | None) -> list[bool]:
-    live = state.record.live if state else None
-    return [since is not None for since in live.away_since] if live else [False, False]

@@ -6,6 +6,7 @@ from dots_tui.notation import diagram, line_name, start_in_full
 from dots_tui.play.games.clocks import clock_face
 from dots_tui.play.games.state import SeatState
 from dots_tui.play.online.stakes import is_bot
+from dots_tui.play.online.standing import rating_news, rating_points, rating_text, series_text
 from dots_tui.play.online.terms import Terms
 from dots_tui.play.online.wording import marked_names, stakes
 from dots_tui.play.records import GameRecord
@@ -13,11 +14,15 @@ from dots_tui.rules import other
 from dots_tui.text.reply import Reply
 
 
-def state_reply(state: SeatState, before: SeatState | None, now: float, picture: bool = False) -> Reply:
+def state_reply(
+    state: SeatState, before: SeatState | None, now: float, picture: bool = False, watching: int = 0
+) -> Reply:
     """`before` is the state last told, if this one carries on from it."""
-    news = _news(state, before.record) if before and before.record.id == state.record.id else _opening(state)
+    same_game = before and before.record.id == state.record.id
+    news = _news(state, before.record) if before and same_game else _opening(state, watching)
     words = " ".join(filter(None, [news, _score(state), _clocks(state, now), _prospect(state)]))
-    return Reply("state", f"{_picture(state)}\n{words}" if picture else words, **_fields(state, now))
+    fields = _fields(state, now) | ({"watching": watching} if state.record.live else {})
+    return Reply("state", f"{_picture(state)}\n{words}" if picture else words, **fields)
 
 
 def _line_names(record: GameRecord) -> list[str]:
@@ -50,6 +55,9 @@ def _fields(state: SeatState, now: float) -> dict[str, Any]:
             "stakes": stakes(record, state.you),
             "bots": [is_bot(record, 1), is_bot(record, 2)],
             "away": away,
+            "ratings": [rating_points(record, 1), rating_points(record, 2)],
+            "series": state.series,
+            "takeback": state.takeback_by,
         }
         if live.tournament:
             fields["tournament"] = live.tournament
@@ -66,15 +74,23 @@ def _yours_first(state: SeatState) -> tuple[int, int]:
     return (2, 1) if state.you == 2 else (1, 2)
 
 
-def _opening(state: SeatState) -> str:
+def _opening(state: SeatState, watching: int) -> str:
     record = state.record
     title = {
         "streak": f"Streak, match {record.match}",
         "classic": f"Classic {record.game.board}",
     }.get(record.kind, f"Game {record.id}, {record.game.board}")
     names = marked_names(record) if record.live else record.names
-    first, second = ("You" if side == state.you else names[side - 1] for side in _yours_first(state))
+    first, second = (
+        ("You" if side == state.you else names[side - 1])
+        + (f" ({rating})" if (rating := rating_text(record, side)) else "")
+        for side in _yours_first(state)
+    )
     counts = f" It is {stakes(record, state.you)}." if record.live and not record.over else ""
+    if state.series and not record.over:
+        counts += f" {series_text(state, record.names)}."
+    if watching:
+        counts += f" {watching} watching."
     drawn = f" Drawn: {' '.join(_line_names(record))}." if record.game.lines else ""
     return f"{title}: {first} against {second}.{counts}{drawn}"
 
@@ -105,7 +121,8 @@ def _clocks(state: SeatState, now: float) -> str:
 def _prospect(state: SeatState) -> str:
     record = state.record
     if record.winner is not None:
-        return " ".join(filter(None, [_result(state, record.winner), _next_step(state)]))
+        series = f"{series_text(state, record.names)}." if state.series else ""
+        return " ".join(filter(None, [_result(state, record.winner), series, _next_step(state)]))
     if record.turn is None:
         return "Type start to begin." if state.sides else "The match has not begun."
     again = " again" if state.game.boxes_just_closed else ""
@@ -133,7 +150,7 @@ def _next_step(state: SeatState) -> str:
     if record.live:
         changes = record.live.rating_changes
         counted = stakes(record, state.sides[0])
-        rating = f"Rating {changes[state.sides[0] - 1]:+}. " if changes else ""
+        rating = f"{rating_news(record, state.sides[0])}. " if changes else ""
         rating = f"It was {counted}. " if changes and counted != "rated" else rating
         return f"{rating}Type rematch to play again."
     if not state.can_save:

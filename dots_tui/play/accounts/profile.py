@@ -17,6 +17,9 @@ class Settings:
     pace: str = "normal"
     challenges: bool = True
     name_asked: bool = False
+    bell: bool = True
+    talk: bool = True
+    """Whether the player hears what others say at a game."""
 
     @classmethod
     def of(cls, stored: dict[str, Any]) -> "Settings":

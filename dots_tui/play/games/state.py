@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from dots_tui.errors import Refused
 from dots_tui.notation.lines import check_empty
-from dots_tui.play.records import GameRecord
+from dots_tui.play.records import STAND_IN, GameRecord
 from dots_tui.rules import Game, other
 
 CLAIM_AFTER_SECONDS = 60
@@ -16,6 +16,8 @@ class SeatState:
     record: GameRecord
     sides: tuple[int, ...]
     """The players whom this seat draws for: one, both at a shared keyboard, or none for a spectator."""
+    points_before: tuple[float, float] | None = None
+    """In a rematch, what each player scored in the games that led to it."""
 
     @classmethod
     def seen_by(cls, player_id: int | None, record: GameRecord) -> "SeatState":
@@ -61,6 +63,31 @@ class SeatState:
         opponent = other(self.you) - 1
         since = live.away_since[opponent]
         return None if since is None else max(since, live.excused_until[opponent]) + CLAIM_AFTER_SECONDS
+
+    @property
+    def series(self) -> tuple[float, float] | None:
+        """Each player's points in this rematch and the games before it. A draw is half a point."""
+        record, before = self.record, self.points_before
+        if before is None or record.winner is None or record.reason == "void" or record.opponent == STAND_IN:
+            return before
+        first, second = ((0.5, 0.5), (1, 0), (0, 1))[record.winner]
+        return before[0] + first, before[1] + second
+
+    @property
+    def takeback_by(self) -> int | None:
+        """The side that asks to take back its last turn."""
+        return self.record.live.takeback_by if self.record.live and not self.record.over else None
+
+    @property
+    def takeback_to_answer(self) -> bool:
+        return self.you is not None and self.takeback_by == other(self.you)
+
+    def held_seconds(self, now: float) -> float:
+        """How long it is until the mover's clock runs."""
+        live = self.record.live
+        if live is None or live.clocks is None or self.record.over:
+            return 0.0
+        return max(0.0, max(live.clocks.since, live.excused_until[self.game.turn - 1]) - now)
 
     def clocks_ms(self, now: float) -> tuple[int, int] | None:
         live = self.record.live

@@ -4,15 +4,60 @@ from abc import abstractmethod
 from collections.abc import Callable
 from typing import Protocol
 
+from dots_tui.play.backend import Backend
 from dots_tui.play.feeds import Trouble
 from dots_tui.play.games.seat import Seat, StoredSeat
 from dots_tui.play.listeners import Listeners, Stop
 from dots_tui.play.online.records import Inbox, Leader, Lobby, Offer, OwnGame, PlayerCard
+from dots_tui.play.online.talk import Chat, Company
 from dots_tui.play.online.terms import Terms
 from dots_tui.play.tournaments.ports import Tournaments
 
 
-class LiveSeat(StoredSeat):
+class TableSeat(StoredSeat):
+    """A player's or a spectator's seat at a game between people. A spectator's moves on to the rematch."""
+
+    chat: Chat
+
+    def __init__(self, backend: Backend, topic: str, player_id: int | None) -> None:
+        super().__init__(backend, topic, player_id)
+        self.companies: Listeners[Company] = Listeners()
+
+    @property
+    @abstractmethod
+    def company(self) -> Company:
+        """With only the remarks that this player may hear, and has not muted."""
+
+    @property
+    @abstractmethod
+    def listener_id(self) -> int:
+        """The player whose connection this is, playing or not."""
+
+    @property
+    @abstractmethod
+    def last_remark_id(self) -> int:
+        """Heard or not. Whatever has a higher one is new."""
+
+    @abstractmethod
+    async def say(self, typed: str) -> None: ...
+
+    def close(self) -> None:
+        super().close()
+        self.companies.clear()
+
+
+class LiveSeat(TableSeat):
+    @abstractmethod
+    async def abort(self) -> None:
+        """Resigns, but only if that makes the game void."""
+
+    @abstractmethod
+    async def ask_takeback(self) -> None:
+        """The request stands until it is answered, or a line is drawn."""
+
+    @abstractmethod
+    async def answer_takeback(self, agreed: bool) -> None: ...
+
     @abstractmethod
     async def claim(self) -> None:
         """Wins against an opponent who has stayed away until `state.claim_at`."""
@@ -75,7 +120,7 @@ class Online(Protocol):
         """That standing offer, or else your offer of a live game."""
 
     async def seat(self, game_id: int, bot: bool = False) -> Seat:
-        """A `LiveSeat` at your own live game; a spectator's seat at anyone else's, or at a Streak run."""
+        """A `LiveSeat` at your own live game; a `TableSeat` at anyone else's; a plain one at a Streak run."""
 
     async def leaders(self) -> list[Leader]:
         """People first; bots rank from 1 again."""

@@ -13,11 +13,12 @@ from dots_tui.play import topics
 from dots_tui.storage.tables.cluster import node, presence
 from dots_tui.storage.tables.games import game, offer
 from dots_tui.storage.tables.players import address_ban, player, restore
+from dots_tui.storage.tables.talk import spectator
 from dots_tui.storage.transaction import SqlTransaction
 from dots_tui.storage.upkeep.copying import PARENTS_FIRST, copy_rows, empty, last_id, reserve_ids
 
 _EMPTIED = [table for table in PARENTS_FIRST if table is not node]
-_FILLED = [table for table in _EMPTIED if table not in (presence, restore)]
+_FILLED = [table for table in _EMPTIED if table not in (presence, spectator, restore)]
 _PLAYER_IDS = {
     table: [column.name for column in table.c if column is player.c.id or column.references(player.c.id)]
     for table in _FILLED

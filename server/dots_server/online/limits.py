@@ -67,10 +67,10 @@ class ChallengeLimit:
         self._seat_requests = PerMinute(SEAT_REQUESTS_PER_HOUR, minutes=60)
 
     @contextmanager
-    def counting(self, *who: object) -> Iterator[None]:
+    def counting(self, *who: object, things: str = "challenges") -> Iterator[None]:
         """Only a challenge that is delivered counts."""
         if not self._rate.has_room(who):
-            raise Refused("rate-limited", "That is too many challenges. Wait a minute.")
+            raise Refused("rate-limited", f"That is too many {things}. Wait a minute.")
         yield
         self._rate.take(who)
 

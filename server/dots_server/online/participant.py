@@ -10,6 +10,8 @@ from dots_server.online import views
 from dots_server.online.pairing import Pairing
 from dots_server.online.presence import Visitor
 from dots_server.online.seat import RefereedSeat
+from dots_server.online.spectator_seat import SpectatorSeat
+from dots_server.online.table_seat import read_game
 from dots_server.online.tournaments.desk import Desk
 from dots_server.online.venue import Venue, for_feed
 from dots_tui.errors import Refused
@@ -22,17 +24,12 @@ from dots_tui.play.listeners import Listeners, Stop
 from dots_tui.play.online.newcomers import return_command
 from dots_tui.play.online.records import Inbox, Leader, Lobby, Offer, OwnGame, PlayerCard
 from dots_tui.play.online.terms import Terms
-from dots_tui.play.ports import Transaction
 from dots_tui.play.records import GameRecord
 
 T = TypeVar("T")
 
 LOBBY_REFRESH_SECONDS = 1.0
 STALLED_RUN_SECONDS = 300
-
-
-def _read_game(game_id: int, tx: Transaction) -> GameRecord | None:
-    return tx.games.get(game_id)
 
 
 def _waits(seat: StoredSeat) -> bool:
@@ -158,23 +155,28 @@ class Participant:
         await self._pair(lambda pairing: pairing.withdraw(offer_id))
 
     async def seat(self, game_id: int, bot: bool = False) -> Seat:
-        backend = self._venue.backend
-        record = await backend.store.read(partial(_read_game, game_id))
+        record = await self._venue.backend.store.read(partial(read_game, game_id))
         if record is None or (record.kind == "classic" and not record.over):
             raise Refused("no-such-game", f"There is no game {game_id} to watch.")
-        read, seat = partial(_read_game, game_id), StoredSeat(backend, topics.live_game(game_id))
-        if record.live and self.player_id in record.player_ids:
-            seat = RefereedSeat(backend, self._venue.node, game_id, self.player_id, bot)
-        elif record.run and (runner := record.player_ids[1]):
-            latest = await backend.store.read(partial(current_game, "streak", runner))
-            if latest and latest.run and latest.run.id == record.run.id:
-                read, seat = (
-                    partial(current_game, "streak", runner),
-                    StoredSeat(backend, topics.solo("streak", runner)),
-                )
-        await seat.follow(read)
+        seat: StoredSeat
+        if record.live is None:
+            seat = await self._watch_solo(record)
+        elif self.player_id in record.player_ids:
+            seat = await RefereedSeat(self._venue, self._account, self.player_id, bot).open(record)
+        else:
+            seat = await SpectatorSeat(self._venue, self._account, self._id).open(record)
         self._seats = [*(held for held in self._seats if not held.closed), seat]
         return seat
+
+    async def _watch_solo(self, record: GameRecord) -> StoredSeat:
+        """A run that is going on is followed from match to match."""
+        backend = self._venue.backend
+        if record.run and (runner := record.player_ids[1]):
+            read = partial(current_game, "streak", runner)
+            latest = await backend.store.read(read)
+            if latest and latest.run and latest.run.id == record.run.id:
+                return await StoredSeat(backend, topics.solo("streak", runner)).follow(read)
+        return await StoredSeat(backend, topics.live_game(record.id)).follow(partial(read_game, record.id))
 
     def _heard(self, inbox: Inbox) -> None:
         self.inbox = inbox

@@ -7,8 +7,10 @@ from dots_server.online.ending import end_game
 from dots_tui.errors import Refused
 from dots_tui.play import topics
 from dots_tui.play.games.state import SeatState
+from dots_tui.play.online import takeback
 from dots_tui.play.records import STAND_IN, GameRecord, Live, Reason
 from dots_tui.rules import other
+from dots_tui.storage import talk
 from dots_tui.storage.transaction import SqlTransaction
 
 T = TypeVar("T")
@@ -45,7 +47,7 @@ class Referee:
 
     def play(self, player_id: int, slot: int, revision: int, bot: bool) -> None:
         SeatState.seen_by(player_id, self.record).check_line(slot, revision)
-        mover, live = self.record.game.turn, self._charged(self._tx.now)
+        mover, live = self.record.game.turn, replace(self._charged(self._tx.now), takeback_by=None)
         drawn = self.record.with_line(slot, self._tx.now, bot)
         if live.clocks and drawn.turn == other(mover):
             live = replace(live, clocks=live.clocks.incremented(mover))
@@ -54,6 +56,28 @@ class Referee:
 
     def resign(self, player_id: int) -> None:
         self.end(other(self._playing(player_id).sides[0]), "resign")
+
+    def abort(self, player_id: int) -> None:
+        self._playing(player_id)
+        if self.record.counts:
+            raise Refused("too-late", "This game counts now, so it can only be resigned.")
+        self.end(0, "void")
+
+    def ask_takeback(self, player_id: int) -> None:
+        takeback.check_may_ask(SeatState.seen_by(player_id, self.record))
+        self._note(replace(self._live, takeback_by=self._side(player_id)))
+
+    def answer_takeback(self, player_id: int, agreed: bool) -> None:
+        if not self._playing(player_id).takeback_to_answer:
+            raise Refused("no-such-offer", "Your opponent does not ask for a takeback now.")
+        if not agreed:
+            self._note(replace(self._live, takeback_by=None))
+            return
+        asker, live = other(self._side(player_id)), replace(self._charged(self._tx.now), takeback_by=None)
+        if live.clocks and self.record.correspondence:  # The turn begins anew.
+            live = replace(live, clocks=live.clocks.incremented(asker))
+        game = takeback.before_last_turn(self.record.game, asker)
+        self._store(replace(self.record.revised(), game=game, live=live))
 
     def claim(self, player_id: int) -> None:
         state = self._playing(player_id)
@@ -100,6 +124,7 @@ class Referee:
         self._store(replace(self.record, opponent=STAND_IN))
         side = self._side(player_id)
         self._tx.games.reseat(self.record, side, stand_in_id)
+        self._tx.notify(talk.topic(self.record.id))  # The stand-in is a spectator no more.
         self.record = replace(self.record, player_ids=_with(self.record.player_ids, side, stand_in_id))
 
     def excuse(self, player_id: int, since: float, seconds: float) -> None:

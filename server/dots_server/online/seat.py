@@ -2,19 +2,20 @@
 
 from collections.abc import Callable
 
-from dots_server.online.node import Node
 from dots_server.online.referee import Referee
+from dots_server.online.table_seat import TalkingSeat
+from dots_server.online.venue import Venue
 from dots_tui.errors import Refused
 from dots_tui.play import topics
-from dots_tui.play.backend import Backend
+from dots_tui.play.accounts.account import Account
 from dots_tui.play.online.ports import LiveSeat
 from dots_tui.storage.transaction import SqlTransaction
 
 
-class RefereedSeat(LiveSeat):
-    def __init__(self, backend: Backend, node: Node, game_id: int, player_id: int, bot: bool) -> None:
-        super().__init__(backend, topics.live_game(game_id), player_id)
-        self._node, self._game_id, self._me, self._bot = node, game_id, player_id, bot
+class RefereedSeat(TalkingSeat, LiveSeat):
+    def __init__(self, venue: Venue, account: Account, player_id: int, bot: bool) -> None:
+        super().__init__(venue, account, player_id)
+        self._me, self._bot = player_id, bot
 
     async def play(self, slot: int, revision: int) -> None:
         await self._ask(lambda referee: referee.play(self._me, slot, revision, self._bot))
@@ -25,6 +26,16 @@ class RefereedSeat(LiveSeat):
     async def claim(self) -> None:
         await self._ask(lambda referee: referee.claim(self._me))
 
+    async def abort(self) -> None:
+        await self._ask(lambda referee: referee.abort(self._me))
+
+    async def ask_takeback(self) -> None:
+        with self._venue.challenges.counting("takeback", self._me, self._game_id, things="requests"):
+            await self._ask(lambda referee: referee.ask_takeback(self._me))
+
+    async def answer_takeback(self, agreed: bool) -> None:
+        await self._ask(lambda referee: referee.answer_takeback(self._me, agreed))
+
     async def _ask(self, request: Callable[[Referee], None]) -> None:
         def work(tx: SqlTransaction) -> bool:
             referee = Referee(tx, self._game_id)
@@ -33,7 +44,7 @@ class RefereedSeat(LiveSeat):
             return too_late
 
         try:
-            too_late = await self._node.write(work)
+            too_late = await self._venue.node.write(work)
         except Refused as refusal:
             if refusal.code in ("stale", "game-over", "line-taken"):  # Perhaps a notification was lost.
                 self._backend.feeds.wake(self._topic)

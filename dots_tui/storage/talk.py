@@ -1,0 +1,72 @@
+"""The company at a game between people: what was said there, and who watches."""
+
+from sqlalchemy import bindparam, func, literal, select
+
+from dots_tui.play.online.talk import Company, Remark
+from dots_tui.storage.repository import Repository
+from dots_tui.storage.tables.cluster import presence
+from dots_tui.storage.tables.games import game_player
+from dots_tui.storage.tables.players import player
+from dots_tui.storage.tables.talk import remark, spectator
+
+KEPT_PER_GAME = 30
+"""Of the players' remarks, and as many of the spectators', so that a crowd cannot push the players' out."""
+KEPT_SECONDS = 30 * 86_400
+
+_PLAYERS = select(game_player.c.player_id).where(
+    game_player.c.game_id == bindparam("game"), game_player.c.player_id.is_not(None)
+)
+_REMARKS = (
+    select(remark.c.id, remark.c.player_id, player.c.name, remark.c.text, remark.c.by_spectator)
+    .join(player)
+    .where(remark.c.game_id == bindparam("game"), remark.c.said_at > bindparam("since"))
+    .order_by(remark.c.id)
+)
+_WATCHING = (
+    select(func.count(presence.c.player_id.distinct()))
+    .join(spectator)
+    .where(spectator.c.game_id == bindparam("game"), presence.c.player_id.not_in(_PLAYERS))
+)
+
+
+def topic(game_id: int) -> str:
+    """Not the game's own, so that a line costs no read of the talk."""
+    return f"talk:{game_id}"
+
+
+class Talk(Repository):
+    def company(self, game_id: int) -> Company:
+        given = {"game": game_id, "since": self._tx.now - KEPT_SECONDS}
+        remarks = tuple(Remark(*row) for row in self._execute(_REMARKS, given))
+        # The players after the remarks: whoever sat down before one was made is then known to have.
+        return Company(remarks, self._execute(_WATCHING, given).scalar_one(), self.players(game_id))
+
+    def players(self, game_id: int) -> frozenset[int]:
+        return frozenset(self._execute(_PLAYERS, {"game": game_id}).scalars())
+
+    def count_lately(self, player_id: int, seconds: float) -> int:
+        lately = remark.c.said_at.between(self._tx.now - seconds, self._tx.now)
+        return self._execute(select(func.count()).where(remark.c.player_id == player_id, lately)).scalar_one()
+
+    def add(self, game_id: int, player_id: int, text: str) -> None:
+        now, by_spectator = self._tx.now, player_id not in self.players(game_id)
+        self._insert(
+            remark, game_id=game_id, player_id=player_id, by_spectator=by_spectator, text=text, said_at=now
+        )
+        alike = remark.c.game_id == game_id, remark.c.by_spectator == by_spectator
+        kept = select(remark.c.id).where(*alike).order_by(remark.c.id.desc()).limit(KEPT_PER_GAME)
+        self._execute(remark.delete().where(*alike, remark.c.id.not_in(kept)))
+        self._execute(remark.delete().where(remark.c.said_at <= now - KEPT_SECONDS))
+        self._tx.notify(topic(game_id))
+
+    def watch(self, seat_id: str, game_id: int, connection_id: str) -> None:
+        """Nothing is stored for a connection that has gone meanwhile."""
+        self.stop_watching(seat_id)
+        row = select(literal(seat_id), literal(game_id), presence.c.id).where(presence.c.id == connection_id)
+        held = row.with_for_update(read=True, key_share=True)
+        self._execute(spectator.insert().from_select(["id", "game_id", "presence_id"], held))
+        self._tx.notify(topic(game_id))
+
+    def stop_watching(self, seat_id: str) -> None:
+        for row in self._take(spectator, spectator.c.id == seat_id):
+            self._tx.notify(topic(row.game_id))

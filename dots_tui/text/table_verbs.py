@@ -1,0 +1,61 @@
+"""Text mode's commands for what passes between two players, apart from lines."""
+
+from dataclasses import replace
+
+from dots_tui.play.online.ports import LiveSeat, TableSeat
+from dots_tui.play.services import Services
+from dots_tui.rules import other
+from dots_tui.text.open_game import OpenGame
+from dots_tui.text.reply import Reply, done
+from dots_tui.text.seating import Seating
+from dots_tui.text.verbs import verb
+
+
+class TableVerbs:
+    def __init__(self, services: Services, open_game: OpenGame) -> None:
+        self._services, self._open_game, self._seating = services, open_game, Seating(services, open_game)
+
+    @verb("say TEXT", "talk at the table: say good game")
+    async def say(self, typed: str) -> Reply:
+        held = self._open_game.held
+        seat = held if isinstance(held, TableSeat) else await self._seating.live_seat()
+        await seat.say(typed)
+        return done("Said." if seat.state.sides else "Said, to the other spectators.")
+
+    @verb("mute", "hear no talk, in this game or any other")
+    async def mute(self) -> Reply:
+        await self._hear(False)
+        return done("Muted, until you type unmute.")
+
+    @verb("unmute", "hear talk again")
+    async def unmute(self) -> Reply:
+        await self._hear(True)
+        return done("You hear talk again.")
+
+    @verb("takeback", "in an unrated game, ask to take back your last turn")
+    async def takeback(self) -> Reply:
+        seat = await self._seating.own_seat()
+        await seat.ask_takeback()
+        return Reply("waiting", f"Waiting for {_opponent(seat)} to accept the takeback.")
+
+    @verb("abort", "call off a game in which one of you has drawn no line")
+    async def abort(self) -> None:
+        await (await self._seating.own_seat()).abort()
+
+    async def takeback_from(self, name: str) -> LiveSeat | None:
+        """The seat at which that player, or anyone, waits for an answer."""
+        inbox, seat = self._services.need_online().inbox, self._open_game.held
+        if inbox.playing and not (inbox.challenges or isinstance(seat, LiveSeat)):
+            seat = await self._seating.live_seat()
+        if not (isinstance(seat, LiveSeat) and seat.state.takeback_to_answer):
+            return None
+        return seat if name.casefold() in ("", _opponent(seat).casefold()) else None
+
+    async def _hear(self, talk: bool) -> None:
+        self._services.need_online()
+        account = self._services.account
+        await account.set_settings(replace(account.profile.settings, talk=talk))
+
+
+def _opponent(seat: LiveSeat) -> str:
+    return seat.state.record.names[other(seat.state.sides[0]) - 1]
