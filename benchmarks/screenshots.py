@@ -94,7 +94,7 @@ async def live(user: User, rivals: list[Services]) -> None:
     await user.sees("no clock")
     await save(user, "lobby")
     await user.tap("5+3")
-    await user.sees("Resign")
+    await user.sees("Abort")
     await until(lambda: first.inbox.playing)
     await play_some([user.page.seat, await first.seat(first.inbox.game_id)], 46, Random(3))
     await user.press("left")

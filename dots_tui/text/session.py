@@ -33,6 +33,7 @@ class TextSession:
         self._local_verbs = verbs_of(GameVerbs(services, self._open_game)) | verbs_of(self._account_verbs)
         self._local_verbs |= verbs_of(self)
         self._verbs = self._local_verbs | verbs_of(self._online_verbs)
+        self._verbs |= verbs_of(self._online_verbs.table)
         self._verbs |= verbs_of(TournamentVerbs(services, self._say))
         self._busy = asyncio.Lock()
         self._quitting = False

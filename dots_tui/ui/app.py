@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import ExitStack
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -18,8 +19,10 @@ from textual.widget import Widget
 from dots_tui.errors import Refused
 from dots_tui.play.accounts.profile import Profile
 from dots_tui.play.destination import Destination
+from dots_tui.play.games.state import CLAIM_AFTER_SECONDS
 from dots_tui.play.services import Services
 from dots_tui.ui import themes
+from dots_tui.ui.cards.question import Question
 from dots_tui.ui.input_queue import OPENING, InputQueue
 from dots_tui.ui.internals import FrugalApp
 from dots_tui.ui.palettes import PALETTES
@@ -39,7 +42,7 @@ class DotsApp(FrugalApp[str], inherit_bindings=False):
     TITLE = "Dots"
     CSS_PATH: ClassVar = [_STYLES / f"{name}.tcss" for name in ("widgets", "pages", "boards", "cards")]
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("ctrl+c,ctrl+q", "quit", priority=True),
+        Binding("ctrl+c,ctrl+q", "quit_at_once", priority=True),
         Binding("ctrl+l", "repaint", priority=True),
     ]
     ENABLE_COMMAND_PALETTE = False
@@ -61,6 +64,7 @@ class DotsApp(FrugalApp[str], inherit_bindings=False):
         self._opening = asyncio.Lock()
         self._subscriptions = ExitStack()
         self._player_id = 0
+        self._quit_question: Question | None = None
         self.animation_level = "none"  # Smooth scrolling would be dozens of frames.
         self.console = Console(
             color_system="truecolor", file=self.console.file, force_terminal=True, highlight=False
@@ -103,7 +107,7 @@ class DotsApp(FrugalApp[str], inherit_bindings=False):
 
             watcher = InboxWatcher(self, online)
             keep(online.inboxes.add(lambda _: self.call_later(watcher.look)))
-            keep(online.inboxes.add(lambda _: self.call_later(self.update_pages)))
+            keep(online.inboxes.add(lambda _: self.call_later(self._inbox_changed)))
             self.screen_change_signal.subscribe(self, lambda _: watcher.look())
             watcher.look()
         self.signed_in.set()
@@ -135,6 +139,31 @@ class DotsApp(FrugalApp[str], inherit_bindings=False):
             await self.services.start()
         except Refused as refusal:
             self.notify(refusal.message, severity="error")
+
+    def _inbox_changed(self) -> None:
+        if self._quit_question and not self._playing:
+            self._quit_question.close()
+            self._quit_question = None
+        self.update_pages()
+
+    @property
+    def _playing(self) -> bool:
+        return self.services.online is not None and self.services.online.inbox.playing
+
+    async def action_quit(self) -> None:
+        """During a live game it warns first, and the same key again goes through with it."""
+        if not self._playing or self._quit_question in self.screen_stack:
+            await self.action_quit_at_once()
+            return
+        text = (
+            "Your game goes on, and your clock runs if it has one. "
+            f"After {CLAIM_AFTER_SECONDS} seconds your opponent can claim the win."
+        )
+        self._quit_question = Question("Quit during a game?", text, "Yes, quit", self.action_quit_at_once)
+        self.push_screen(self._quit_question)
+
+    async def action_quit_at_once(self) -> None:
+        self.exit()
 
     # Screens.
 
@@ -171,6 +200,18 @@ class DotsApp(FrugalApp[str], inherit_bindings=False):
         from dots_tui.ui.screens.help import HelpScreen
 
         self.open(HelpScreen())
+
+    def action_standings(self, code: str) -> None:
+        """Goes back to that tournament's page if it is open already."""
+        page = routes.page("tournament", code)
+        for below, above in pairwise(self.screen_stack):
+            if type(below) is type(page) and getattr(below, "code", None) == code:
+                return self.close(above)
+        return self.open(page)
+
+    def bell(self) -> None:
+        if self._settings.bell:
+            super().bell()
 
     def notify(
         self,

@@ -104,7 +104,7 @@ async def test_a_finished_app_is_freed(visit):
             await rival.online.challenge(services.account.profile.name, Terms(clock=parse_clock("5+3")))
             await user.sees("challenges you")
             await user.press("y")
-            await user.sees("Resign")  # The app ends with a clock ticking.
+            await user.sees("Abort")  # The app ends with a clock ticking.
             app.exit()
 
         await app.run_async(size=(80, 24), auto_pilot=tour)

@@ -85,7 +85,7 @@ async def test_the_lobby_updates_and_an_offer_is_one_tap(ada, bo, size):
         await user.press("o")
         await bo.online.seek(Terms(Board(3, 3)))
         await user.tap("3×3 · no clock")
-        await user.sees("Resign")
+        await user.sees("Abort")
         assert bo.online.inbox.playing
 
 
@@ -99,8 +99,8 @@ async def test_a_challenge_reaches_any_screen_and_a_stray_enter_does_not_answer_
         await rival.sees("declined")
         await rival.press("enter", "c", *"Ada", "enter")
         await user.tap("Accept")
-        await rival.sees("Resign")
-        await user.sees("Resign")
+        await rival.sees("Abort")
+        await user.sees("Abort")
 
 
 async def test_input_meant_for_the_board_does_not_answer_a_challenge(ada, bo, monkeypatch):
@@ -124,7 +124,7 @@ async def test_a_key_meant_for_the_computer_draws_nothing_in_the_game_that_inter
         await user.press("c")
         monkeypatch.setattr(input_queue, "REACTION_SECONDS", 600)
         await bo.online.room("attic", Terms())
-        await user.sees("Resign")
+        await user.sees("Abort")
         await user.app.on_event(events.Key("enter", None))
         await user.until(lambda: user.app.inputs.idle)
         assert user.shows("Your turn") and not user.page.state.game.lines
@@ -255,7 +255,7 @@ async def test_a_rated_game_reaches_the_leaderboard_and_the_profile(ada, bo):
     for player in (bo, ada):
         await player.online.seek(Terms(clock=parse_clock("5+3")))
     async with playing(ada) as user:
-        await user.sees("Resign")
+        await user.sees("Abort")
         seat = await bo.online.seat(bo.online.inbox.game_id)
         await play_out([user.page.seat, seat], 10)
         await seat.resign()
@@ -283,7 +283,7 @@ async def test_watching_no_game_says_so(ada):
         await user.sees("There is no game 999")
 
 
-@pytest.mark.parametrize(("key", "question"), [("x", "Resign?"), ("escape", "Leave the board?")])
+@pytest.mark.parametrize(("key", "question"), [("x", "Abort?"), ("escape", "Leave the board?")])
 async def test_a_question_about_the_game_gives_way_to_its_result(ada, bo, key, question):
     async with playing(ada, ROOM) as user:
         seat = await meet(user, bo)

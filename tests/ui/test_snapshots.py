@@ -125,7 +125,7 @@ async def test_online(arrive, looks, size, monkeypatch):
         await looks(user, "waiting", "enter")
         await user.press("escape")
         await user.press("down", "enter")
-        await user.sees("Resign")
+        await user.sees("Abort")
         await until(lambda: bo.online.inbox.playing)
         seat = await bo.online.seat(bo.online.inbox.game_id)
         await play_out([user.page.seat, seat], 36)

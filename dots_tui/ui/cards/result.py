@@ -107,7 +107,7 @@ class ResultCard(Card):
             self._game.post_message(self.Resized(self._frame.outer_size.height))
 
     def on_key(self, event: events.Key) -> None:
-        for button in self._buttons:
+        for button in (*self._buttons, *self._game.query(".with-result").results(ActionButton)):
             if button.key == event.key and button.display:
                 event.stop()
                 button.press()

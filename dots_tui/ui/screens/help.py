@@ -33,6 +33,12 @@ KEYS = {
         "Click, tap": "Draw the nearest line",
         ":": "Type a line: b1, Enter",
     },
+    "With another person": {
+        "t": "Talk, or mute",
+        "u": "Ask for a takeback",
+        "x": "Resign, or abort",
+        "n": "Next game that waits",
+    },
     "Everywhere": {
         "Arrows Tab": "Move between buttons",
         "Enter": "Press the lit button",

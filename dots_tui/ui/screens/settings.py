@@ -53,6 +53,10 @@ class SettingsScreen(NamePage):
             yield Choice("Pace", {pace: pace.capitalize() for pace in PACES}, settings.pace, "pace")
             yield Words("Instant also turns animation off.", classes="note")
             if self.services.online:
+                yield Choice("Bell", _SWITCH, settings.bell, "bell")
+                yield Words("For challenges, your turn and low time.", classes="note")
+                yield Choice("Talk", _SWITCH, settings.talk, "talk")
+                yield Words("Whether you see what others say.", classes="note")
                 yield Choice("Challenges", _SWITCH, settings.challenges, "challenges")
                 yield Words("Whether others can challenge you.", classes="note")
 

@@ -23,6 +23,9 @@ from dots_tui.ui.text import (
 from dots_tui.ui.widgets.digits import big
 from dots_tui.ui.widgets.kept_lines import KeepsLines
 
+_NUMBER_WIDTH = 8
+"""Of a plate's two big digits."""
+
 
 @dataclass(frozen=True)
 class ClockFace:
@@ -47,6 +50,7 @@ class Player:
     detail: str = ""
     clock: ClockFace | None = None
     away: bool = False
+    rating: str = ""
 
 
 Players = tuple[Player, Player]
@@ -81,14 +85,21 @@ class PlayerPlate(Plate):
         if player.clock:
             clock = [player.clock.span(player.to_move), (" ", "")]
             time_bar = "━" * math.ceil((self.size.width - 12) * min(1, player.clock.share))
+        title = [badge(player.letter, player.side), (" ", ""), (player.name, "$bright bold")]
+        rating, foot = (f" {player.rating}", "$muted"), [("    ", ""), (time_bar, style)]
+        if player.rating and width_of([*title, rating]) <= self.size.width - _NUMBER_WIDTH:
+            title.append(rating)
+        elif player.rating:  # Rather than cut a long name.
+            shorter = time_bar[: len(time_bar) * 2 // 3 or 1]
+            foot = [("   ", ""), rating, (f" {shorter}", style)]
         rows: list[Text] = [
-            [badge(player.letter, player.side), " ", (player.name, "$bright bold")],
+            title,
             [
                 (" ›  " if player.to_move else "    ", f"{style} bold"),
                 *clock,
                 ("away", "$error") if player.away else (player.detail, "$muted"),
             ],
-            ["    ", (time_bar, style)],
+            foot,
         ]
         return self.plate(rows, player.boxes, style)
 
@@ -124,7 +135,9 @@ class PlayersRow(_Pair):
         end = [badge(f"{player.letter} {player.boxes}", player.side)]
         end += [player.clock.span(player.to_move)] if player.clock else []
         name = shortened(player.name, width - width_of(end) - 2)
-        return [*end, (" " * bool(name), ""), (name, "$bright bold" if player.to_move else "$muted")]
+        end += [(" " * bool(name), ""), (name, "$bright bold" if player.to_move else "$muted")]
+        rated = [*end, (" ", ""), (player.rating, "$dim")]
+        return rated if player.rating and width_of(rated) < width else end
 
 
 class ShareBar(Widget, inherit_css=False):

@@ -53,7 +53,9 @@ class EmptySeat:
 
     def update(self) -> None:
         page, record = self._page, self._page.state.record
-        self._first, side = self._first or page.state, askable_seat(record)
+        if self._first is None or self._first.record.id != record.id:
+            self._first = page.state
+        side = askable_seat(record)
         if self._card and not self._card.closing and (record.over or self._card.side != side):
             self._card.close()
             self._card, self._questioned = None, False

@@ -1,61 +1,72 @@
-"""A live game between two people, or a Streak run, to play or to watch."""
+"""A game between two people, or a Streak run, to play or to watch."""
 
 import math
 import time
 from dataclasses import replace
-from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from dots_tui.play.games.clocks import clock_face
 from dots_tui.play.games.seat import Seat
 from dots_tui.play.online.ports import LiveSeat
 from dots_tui.play.online.records import Offer
-from dots_tui.play.online.terms import Terms
-from dots_tui.play.online.wording import describe_terms, marked_names, stakes
-from dots_tui.rules import other
+from dots_tui.play.online.standing import rating_text
+from dots_tui.play.online.takeback import allows_takeback
+from dots_tui.play.online.wording import marked_names
 from dots_tui.ui.cards.question import Question
+from dots_tui.ui.screens.board_page import HOW_TO_MOVE
 from dots_tui.ui.screens.board_plan import least_stacked
 from dots_tui.ui.screens.game import LEAVE
+from dots_tui.ui.screens.online import clock_faces, live_words
 from dots_tui.ui.screens.online.empty_seat import EmptySeat
-from dots_tui.ui.screens.stored_game import StoredGameScreen
+from dots_tui.ui.screens.online.rematch import Rematch
+from dots_tui.ui.screens.online.table_page import TablePage
+from dots_tui.ui.screens.online.turn_bell import TurnBell
 from dots_tui.ui.surface import refusable
-from dots_tui.ui.text import COLOURS, Span, Text, spans
+from dots_tui.ui.text import Span, Text, spans
 from dots_tui.ui.widgets.buttons import ActionButton
-from dots_tui.ui.widgets.players import ClockFace, Player
+from dots_tui.ui.widgets.players import Player
 from dots_tui.ui.widgets.way_back import WAY_BACK, WayBack
 
-LOW_TIME_MS = 20_000
-_ENDINGS = {"resign": "{} resigned.", "time": "{} ran out of time.", "abandoned": "{} did not come back."}
+_ANSWERS = ("let_in", "keep_out", "allow", "deny")
+_IN_TOP_BAR = (*_ANSWERS, "sit", "claim", "call_off", "resign", "abort")
 
 
-class LiveScreen(StoredGameScreen):
+class LiveScreen(TablePage):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("x", "resign", "Resign"),
+        Binding("x", "abort", "Abort"),
         Binding("c", "claim", "Claim win"),
         Binding("c", "call_off", "Call off"),
+        Binding("u", "takeback", "Takeback"),
+        Binding("y", "allow", "Allow"),
+        Binding("d", "deny", "Deny"),
+        Binding("n", "next_game", "Next game"),
         Binding("m", "rematch", "Rematch"),
         Binding("m", "accept", "Accept"),
         Binding("x", "decline", "Decline"),
         Binding("w", "withdraw", "Withdraw"),
+        Binding("s", "standings", "Standings"),
         Binding("s", "sit", "My seat"),
         Binding("y", "let_in", "Let in"),
         Binding("n", "keep_out", "No"),
         LEAVE,
     ]
-    BUTTONS = ("resign", "claim", "call_off", "sit", "let_in", "keep_out")
-    RESULT_BUTTONS = ("rematch", "accept", "decline", "withdraw", "leave", "review", "replay")
+    BUTTONS = (*_ANSWERS, "sit", "claim", "call_off", "next_game", "takeback", "resign", "abort")
+    RESULT_BUTTONS = (
+        *("standings", "rematch", "accept", "decline", "withdraw"),
+        *("leave", "review", "replay", "next_game"),
+    )
 
     def __init__(self, game_id: int, invited: bool = False) -> None:
         super().__init__()
         self.game_id = game_id
         self.empty_seat, self._way_back = EmptySeat(self, invited), WayBack(id="way-back", classes="below")
+        self._rematch, self._bell = Rematch(self), TurnBell(self)
         self._now = time.time()
         self._question: Question | None = None
-        self._stakes: dict[int, str] = {}
-        """Of the rematches that were offered."""
+        self._phase: tuple[bool, bool] | None = None
 
     async def sit(self) -> Seat:
         online = self.services.need_online()
@@ -64,6 +75,7 @@ class LiveScreen(StoredGameScreen):
         return await online.seat(self.game_id)
 
     def on_mount(self) -> None:
+        self.changed()
         if self._way_back.command and not (self.beside or self._way_back_rows()):
             self.say(" ".join([WAY_BACK, self._way_back.command]))
 
@@ -75,6 +87,17 @@ class LiveScreen(StoredGameScreen):
             for page in self.app.screen_stack
         )
 
+    def changed(self) -> None:
+        record, before = self.state.record, self._phase
+        self._phase = record.over, record.counts
+        if record.live:
+            self.game_id = record.id  # A spectator's seat moves on to the rematch.
+        if self._question and before != self._phase:  # What it promised has stopped being true.
+            self._question.close()
+        if before and record.over and not before[0]:
+            self.close_talk()
+        self._bell.follow(self.state, time.time())
+
     def update_view(self) -> None:
         self._now = time.time()
         super().update_view()
@@ -82,85 +105,127 @@ class LiveScreen(StoredGameScreen):
     def update_body(self) -> None:
         super().update_body()
         self.empty_seat.update()
-        if (offer := self.rematch_offer()) and offer.id not in self._stakes:
-            self._stakes[offer.id] = ""
-            self.attempt(partial(self._ask_stakes, offer), "stakes")
-        turn, clocks, claim_at = self.state.record.turn, self.state.clocks_ms(self._now), self.state.claim_at
-        # Wake just as a figure on the screen changes, and not at all if none will.
-        left = [clocks[turn - 1] / 1000] if clocks and turn else []
-        left += [claim_at - self._now] if claim_at else []
-        self.wake_in(next((seconds % 1 + 0.01 for seconds in left if seconds > 0), None))
+        if self.state.record.over:
+            self._rematch.update()
+            if game_id := self._rematch.begun():
+                self._move_to(game_id)
+        self.wake_in(clock_faces.next_change(self.state, self._now))
 
     # Actions.
 
     def offers(self, action: str) -> bool | None:
-        state = self.state
-        if not super().offers(action):
+        if not (offered := super().offers(action)):
+            return offered
+        state, record = self.state, self.state.record
+        if not self.beside and self._crowded_out(action):
             return False
-        request = self.empty_seat.request is not None
-        if request and not self.beside and action in ("resign", "claim", "call_off"):
-            return False  # The top bar has room for the answers only.
-        if action in ("claim", "call_off"):
-            if not state.claim_at or state.record.counts != (action == "claim"):
-                return False
-            return state.claim_at <= self._now or None
-        asked, asking = self.rematch_offer() is not None, self._offered_rematch()
-        return {
-            "resign": isinstance(self.seat, LiveSeat),
-            "sit": self.empty_seat.may_be_mine,
-            "let_in": request,
-            "keep_out": request,
-            "rematch": bool(state.you) and not (asked or asking),
-            "accept": asked,
-            "decline": asked,
-            "withdraw": bool(state.you) and asking and not asked,
-        }.get(action, True)
+        match action:
+            case "resign" | "abort":
+                return isinstance(self.seat, LiveSeat) and record.counts == (action == "resign")
+            case "claim" | "call_off":
+                if not state.claim_at or record.counts != (action == "claim"):
+                    return False
+                return state.claim_at <= self._now or None
+            case "takeback":
+                possible = state.you in state.game.movers and state.takeback_by is None
+                return bool(state.you) and allows_takeback(record) and (possible or None)
+            case "allow" | "deny":
+                return state.takeback_to_answer and self.empty_seat.request is None
+            case "let_in" | "keep_out":
+                return self.empty_seat.request is not None
+            case "sit":
+                return self.empty_seat.may_be_mine
+            case "next_game":
+                return bool(state.you) and record.correspondence and self._next_game() is not None
+            case "standings":
+                return bool(record.live and record.live.tournament)
+            case "rematch":
+                return self._rematch.possible and not (self._rematch.theirs or self._rematch.mine)
+            case "accept" | "decline":
+                return self._rematch.theirs is not None
+            case "withdraw":
+                return bool(self._rematch.mine and not self._rematch.theirs)
+        return True
+
+    def _crowded_out(self, action: str) -> bool:
+        """A narrow top bar has room for two buttons."""
+        if action in ("talk", "table"):
+            return any(map(self.offers, ("let_in", "allow", "sit", "claim", "call_off")))
+        return action in ("resign", "abort", "claim", "call_off") and any(
+            map(self.offers, ("let_in", "allow"))
+        )
+
+    @property
+    def _own_seat(self) -> LiveSeat:
+        assert isinstance(self.seat, LiveSeat)
+        return self.seat
 
     @refusable
     async def action_back(self) -> None:
         async def leave() -> None:
             self.host.close(self)
 
-        if self.state.sides and not self.state.record.over:
+        record = self.state.record
+        if self.state.sides and not (record.over or record.correspondence):
             text = "The game goes on, and so does your clock. Online brings you back."
             self._ask(Question("Leave the board?", text, "Yes, leave", leave))
             return
-        if self._offered_rematch() or self.empty_seat.asking:
+        if (self._rematch.mine and not record.correspondence) or self.empty_seat.asking:
             await self.services.need_online().withdraw()
         await leave()
 
     def action_resign(self) -> None:
-        void = "One of you has drawn no line, so the game will be void."
-        text = "Your opponent will win this game." if self.state.record.counts else void
-        self._ask(Question("Resign?", text, "Yes, resign", self.seat.resign))
+        self._ask(Question("Resign?", "Your opponent will win this game.", "Yes, resign", self.seat.resign))
+
+    def action_abort(self) -> None:
+        text = "One of you has drawn no line, so the game will be void."
+        self._ask(Question("Abort?", text, "Yes, abort", self._own_seat.abort))
 
     def _ask(self, question: Question) -> None:
         self._question = question
         self.app.push_screen(question)
 
-    def changed(self) -> None:
-        if self._question and self.state.record.over:  # It was about a game in progress.
-            self._question.close()
-
     @refusable
     async def action_claim(self) -> None:
-        assert isinstance(self.seat, LiveSeat)
-        await self.seat.claim()
+        await self._own_seat.claim()
+
+    @refusable
+    async def action_takeback(self) -> None:
+        await self._own_seat.ask_takeback()
+
+    @refusable
+    async def action_allow(self) -> None:
+        await self._own_seat.answer_takeback(True)
+
+    @refusable
+    async def action_deny(self) -> None:
+        await self._own_seat.answer_takeback(False)
 
     @refusable
     async def action_rematch(self) -> None:
-        await self.services.need_online().rematch()
+        game_id = await self.services.need_online().rematch(self.game_id)
+        if game_id and self.state.record.correspondence:
+            self._move_to(game_id)
 
     action_call_off, action_accept = action_claim, action_rematch
 
     @refusable
     async def action_decline(self) -> None:
-        if offer := self.rematch_offer():
+        if offer := self._rematch.theirs:
             await self.services.need_online().decline(offer.id)
 
     @refusable
     async def action_withdraw(self) -> None:
-        await self.services.need_online().withdraw()
+        if offer := self._rematch.mine:
+            await self.services.need_online().withdraw(offer.id)
+
+    def action_next_game(self) -> None:
+        if game_id := self._next_game():
+            self._move_to(game_id)
+
+    async def action_standings(self) -> None:
+        if live := self.state.record.live:
+            await self.app.run_action(f"standings({live.tournament!r})")
 
     def action_sit(self) -> None:
         self.empty_seat.question()
@@ -175,9 +240,22 @@ class LiveScreen(StoredGameScreen):
         if request := self.empty_seat.request:
             await self.services.need_online().decline(request.id)
 
+    def _next_game(self) -> int | None:
+        """The one after this, so that pressing again goes round them all."""
+        turns = self.services.need_online().inbox.turns
+        at = turns.index(self.game_id) if self.game_id in turns else -1
+        return next((one for one in turns[at + 1 :] + turns if one != self.game_id), None)
+
+    def _move_to(self, game_id: int) -> None:
+        """In this page's place."""
+        below = self.app.screen_stack[: self.app.screen_stack.index(self)]
+        kept = next(page for page in reversed(below) if not (page.is_modal or isinstance(page, LiveScreen)))
+        self.host.open(LiveScreen(game_id), above=type(kept))
+
     # The game in progress.
 
     def compose_panel(self) -> ComposeResult:
+        self.set_class(allows_takeback(self.state.record), "-takeback", update=False)
         yield from super().compose_panel()
         yield self._way_back
 
@@ -187,120 +265,91 @@ class LiveScreen(StoredGameScreen):
         return rows * (least_stacked(self.state.game.board, 1, rows).height < self.app.size.height)
 
     def title_text(self) -> Text:
-        record = self.state.record
+        record, watching = self.state.record, self.company.watching
         if record.live:
             heading = f"{'Game' if self.state.sides else 'Watching'} {record.id}"
         else:
             heading = "Watching · " + (
                 f"Streak {record.streak}" if record.kind == "streak" else record.kind.capitalize()
             )
-        return [(heading, "$bright bold")]
+        shown = watching and not self.has_class("-narrow")
+        return [(heading, "$bright bold"), (f"  {watching} watching" if shown else "", "$muted")]
 
     def top_buttons(self) -> list[ActionButton]:
         """A narrow window needs its rows for the board."""
-        return [ActionButton(self, action, classes="-bare unless-beside") for action in self.BUTTONS]
+        own = (ActionButton(self, action, classes="-bare unless-beside") for action in _IN_TOP_BAR)
+        return [*super().top_buttons(), *own]
 
     def rows_of_panel(self) -> int:
-        return super().rows_of_panel() if self.state.record.over else self._way_back_rows()
+        if self.state.record.over:
+            return super().rows_of_panel()
+        return 1 if self.state.you and self.state.record.correspondence else self._way_back_rows()
 
     def rows_above(self, beside: bool) -> int:
         return int(not beside)
 
     def player(self, side: int) -> Player:
-        player, clocks = super().player(side), self.state.clocks_ms(self._now)
-        if clocks and (control := self._terms().clock):
-            ms = clocks[side - 1]
-            player = replace(player, clock=ClockFace(clock_face(ms), ms / control.base_ms, ms < LOW_TIME_MS))
-        return replace(player, away=side in self._away())
+        return replace(
+            super().player(side),
+            clock=clock_faces.face(self.state, side, self._now),
+            away=side in live_words.away(self.state),
+            rating=rating_text(self.state.record, side),
+        )
 
     def names(self) -> tuple[str, str]:
         return marked_names(self.state.record) if self.state.record.live else super().names()
 
     def update_panel(self) -> None:
         super().update_panel()
-        room = not (self.state.record.over or (self.beside and self._away()))  # Their absence needs the rows.
-        self.set_class(bool(self._way_back.command) and room, "-way-back")
+        needed = self.beside and (live_words.away(self.state) or self.state.takeback_to_answer)
+        self.set_class(bool(self._way_back.command) and not (self.state.record.over or needed), "-way-back")
         # Names are cut short here, and two can look the same.
         first, second = (
             replace(one, name="You") if one.side == self.state.you else one for one in self.players()
         )
         self.players_row.players = None if self.beside else (first, second)
 
-    def _terms(self) -> Terms:
-        return Terms.of(self.state.record)
-
-    def _away(self) -> list[int]:
-        live = self.state.record.live
-        if live is None or self.state.record.over:
-            return []
-        return [side for side, since in enumerate(live.away_since, 1) if since and side != self.state.you]
-
     def details_text(self) -> Text:
-        record = self.state.record
-        terms = (
-            f"{describe_terms(self._terms())} · {stakes(record, self.state.you)}\n\n" if record.live else ""
-        )
-        return [terms, *spans(self._news() or super().details_text())]
+        terms, news = live_words.terms(self.state), spans(self.news())
+        return [*terms, "\n\n" * bool(terms), *news] if self.news() else terms
 
-    def _news(self) -> Text:
-        if about_seat := self.empty_seat.news():
-            return [about_seat]
-        if not (away := self._away()):
-            return ""
-        news: list[Span] = [
-            (f"{' and '.join(self.names()[side - 1] for side in away)} disconnected.", "$error bold")
-        ]
-        if claim_at := self.state.claim_at:
-            wait = math.ceil(claim_at - self._now)
-            deed = "claim the win" if self.state.record.counts else "call it off"
-            news.append((f"\nYou can {deed}" + (f"\nin {wait} s." if wait > 0 else "."), "$foreground"))
-        return news
+    def news(self) -> Text:
+        if request := self._request():
+            return [request]
+        untold = self.position().playable and self.state.you not in self.state.game.movers
+        return live_words.absence(self.state, self.names(), self._now) or (HOW_TO_MOVE if untold else "")
+
+    def _request(self) -> Span | None:
+        return self.empty_seat.news() or live_words.takeback(self.state)
 
     def status(self) -> Text:
-        if self.state.record.over and self.state.you is None:
+        state, live = self.state, self.state.record.live
+        if state.record.over and state.you is None:
             return [self.turn_text()]  # It holds a name, which may be long.
-        if not self.beside and (about_seat := self.empty_seat.news()):
-            return [about_seat]
-        if self.beside or not (away := self._away()):
-            return super().status()
-        wait = math.ceil((self.state.claim_at or 0) - self._now)
-        return [(f"{COLOURS[away[0]]} disconnected.", "$error bold"), f" Claim in {wait} s." * (wait > 0)]
+        if not self.beside and (request := self._request()):
+            return [request]
+        if not self.beside and (absence := live_words.brief_absence(state, self._now)):
+            return absence
+        if (
+            live
+            and live.tournament
+            and live.clocks
+            and not state.record.over
+            and live.clocks.since > self._now
+        ):
+            wait = math.ceil(live.clocks.since - self._now)
+            return [self.turn_text(), (f" · Clocks start in {wait}", "$accent bold")]
+        return super().status()
 
     # The result.
 
     def rematch_offer(self) -> Offer | None:
         """The opponent's offer of another game, which the result card shows."""
-        if not (self.state.record.over and self.state.you):
-            return None
-        rival = self.state.record.player_ids[other(self.state.you) - 1]
-        offers = self.services.need_online().inbox.challenges
-        return next((offer for offer in offers if offer.kind == "rematch" and offer.player_id == rival), None)
-
-    async def _ask_stakes(self, offer: Offer) -> None:
-        self._stakes[offer.id] = await self.services.need_online().stakes_of(offer)
-        self.update_view()
-
-    def _offered_rematch(self) -> bool:
-        offer = self.services.need_online().inbox.offer
-        return offer is not None and offer.kind == "rematch"
+        return self._rematch.theirs
 
     def result_text(self) -> Text:
-        record, you, rows = self.state.record, self.state.you, []
-        if record.reason == "void":
-            rows.append(("One side drew no line, so it does not count.", "$muted"))
-        elif record.winner and record.reason in _ENDINGS:
-            loser = other(record.winner)
-            rows.append(
-                (_ENDINGS[record.reason].format("You" if loser == you else self.names()[loser - 1]), "")
-            )
-        if you and record.live and record.live.rating_changes:
-            change = record.live.rating_changes[you - 1]
-            rows.append((f"Rating {change:+}", "$success" if change >= 0 else "$error"))
-        if offer := self.rematch_offer():
-            rows.append((f"{offer.name} wants a rematch.", "$accent bold"))
-            rows += (
-                [(f"It would be {self._stakes[offer.id]}.", "$muted")] if self._stakes.get(offer.id) else []
-            )
-        elif you and self._offered_rematch():
-            rows.append(("Rematch offered. Waiting...", "$accent"))
-        return [("\n" * bool(index) + text, style) for index, (text, style) in enumerate(rows)]
+        outcome, rematch = live_words.outcome(self.state, self.names()), self._rematch.news()
+        series = [(live_words.series(self.state), "$muted")] if self.state.series else []
+        rows: list[Text] = [*([span] for span in (*outcome, *series)), self.parting_words()]
+        rows += [[span] for span in rematch]
+        return [span for row in rows if row for span in (("\n", ""), *spans(row))][1:]

@@ -1,0 +1,208 @@
+"""Talk, takebacks, the bell, and the other things around a game between people."""
+
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+
+from dots_server.online import LivePlay
+from dots_server.online.starting import start_game
+from dots_tui.play.destination import Destination
+from dots_tui.play.online.terms import parse_terms
+from dots_tui.ui.screens.online import clock_faces, live, turn_bell
+from tests.server.online.games import meet, quick_play, seats_of
+from tests.support.play import draw, play_out, until
+from tests.ui.driving import playing
+
+SIZES = pytest.mark.parametrize("size", [(80, 24), (40, 20)])
+
+
+@pytest.fixture
+async def live_play(database, backend, request):
+    started = LivePlay(database, backend, chat=getattr(request, "param", "free"))
+    await started.start()
+    yield started
+    await started.stop()
+
+
+@pytest.fixture
+def stopped_clock(clock, monkeypatch):
+    clock.advance(0)
+    monkeypatch.setattr(live, "time", SimpleNamespace(time=clock))
+    return clock
+
+
+def rings(user):
+    return "".join(user.terminal.written).count("\a")
+
+
+async def by_days(first, second, room):
+    await first.online.room(room, parse_terms("3x3 3d"))
+    return await second.online.seat(await second.online.room(room, parse_terms("3x3 3d")))
+
+
+@SIZES
+async def test_talk_by_tap_and_by_typing_and_mute(ada, bo, size):
+    _, blue = await meet(ada, bo, "5x5 none")
+    async with playing(ada, size=size) as user:
+        await user.tap("Talk")
+        await user.tap("Good luck")
+        assert user.card is None
+        await user.press(*"tquit", "enter")
+        assert [one.text for one in blue.company.remarks] == ["Good luck", "quit"]
+        await blue.say("[b]hi[/] [@click=x]")
+        await user.sees("Bo: [b]hi[/] [@click=x]")
+        await user.tap("Talk")
+        await user.tap("Mute")
+        await blue.say("rude")
+        await user.painted()
+        assert user.shows("Unmute") and not user.shows("Bo: ")
+
+
+@pytest.mark.parametrize("live_play", ["phrases"], indirect=True)
+async def test_good_game_is_two_keys_from_the_result(ada, bo):
+    _, blue = await meet(ada, bo, "3x3 none")
+    async with playing(ada) as user:
+        await blue.abort()
+        await user.sees("Void game")
+        await user.press("t", "8")
+        await user.sees("Ada: Good game")
+        assert user.shows("Rematch") and blue.company.remarks
+
+
+@pytest.mark.parametrize("live_play", ["off"], indirect=True)
+async def test_without_talk_a_phone_still_has_the_lines_and_takeback(ada, bo):
+    red, blue = await meet(ada, bo, "3x3 none")
+    await draw(red, "f7")
+    async with playing(ada, size=(40, 20)) as user:
+        await user.tap("More")
+        assert user.shows("f7") and not user.shows("Hello") and not user.shows("Mute")
+        await user.tap("Takeback")
+        await until(lambda: blue.state.takeback_to_answer)
+
+
+@SIZES
+async def test_a_takeback_is_answered_on_the_board(ada, bo, size):
+    red, _ = await meet(ada, bo, "3x3 none")
+    async with playing(bo, size=size) as user:
+        await draw(red, "b1")
+        await red.ask_takeback()
+        await user.sees("Red asks for a takeback.")
+        await user.tap("Deny")
+        assert red.state.game.lines and not user.shows("asks")
+        await red.ask_takeback()
+        await user.tap("Allow")
+        assert not red.state.game.lines and user.shows("Red's turn")
+
+
+async def test_ratings_the_series_and_a_spectator_who_stays(ada, bo, visit):
+    seats = await quick_play(ada, bo)
+    await play_out(seats, 10)
+    watch = Destination("watch", game_id=seats[0].state.record.id)
+    async with playing(ada) as user, playing(await visit(), watch) as third:
+        await user.sees("1 watching")
+        assert not user.shows("Takeback") and user.shows("b1") and user.shows("j1")
+        await next(seat for seat in seats if seat.state.record.names[seat.state.you - 1] == "Bo").resign()
+        await user.sees("Rating +105, now 1605?")
+        await third.sees("Ada wins")
+        await user.press("m")
+        await bo.online.rematch()
+        await user.sees("You lead the series 1-0")
+        await third.sees("leads the series 1-0")
+        assert third.card is None and third.page.game_id == ada.online.inbox.game_id
+        assert user.shows("Ada 1605?") and user.shows("Bo 1395?")
+
+
+async def test_abort_gives_way_to_resign_and_never_loses(ada, bo):
+    red, blue = await meet(ada, bo, "3x3 none")
+    await draw(red, "b1")
+    async with playing(ada) as user:
+        await user.tap("Abort")
+        assert user.shows("Abort?")
+        await draw(blue, "d1")
+        await user.sees("x Resign")
+        assert not user.shows("Abort")
+
+
+@pytest.mark.parametrize("keys", [("q",), ("y",), ("n", "ctrl+c")])
+async def test_q_warns_during_a_game(ada, bo, keys):
+    await meet(ada, bo)
+    async with playing(ada) as user:
+        await user.press("q")
+        assert user.shows("your clock runs") and user.app.return_code is None
+        await user.press(*keys)
+        await user.until(lambda: user.app.return_code == 0)
+
+
+async def test_the_bell_rings_after_a_long_wait_unless_it_is_off(ada, bo, stopped_clock):
+    red, blue = await meet(ada, bo, "3x3 none")
+
+    async def rings_after(seconds, mine, theirs):
+        await user.draw(mine)
+        before = rings(user)
+        stopped_clock.advance(seconds)
+        await draw(blue, theirs)
+        await user.sees("Your turn")
+        return rings(user) - before
+
+    async with playing(ada) as user:
+        assert await rings_after(turn_bell.LONG_WAIT_SECONDS - 1, "b1", "d1") == 0
+        assert await rings_after(turn_bell.LONG_WAIT_SECONDS, "f1", "b7") == 1
+        await ada.account.set_settings(replace(ada.account.profile.settings, bell=False))
+        assert await rings_after(turn_bell.LONG_WAIT_SECONDS, "d7", "f7") == 0
+
+
+async def test_the_bell_rings_once_for_low_time(ada, bo, stopped_clock):
+    red, blue = await meet(ada, bo, "3x3 0.25+0")
+    async with playing(bo) as user:
+        before = rings(user)
+        await draw(red, "b1")
+        await user.until(lambda: rings(user) == before + 1)
+        await user.draw("d1")
+        await draw(red, "f1")
+        await user.sees("Your turn")
+        await user.draw("b7")
+        assert rings(user) == before + 1
+
+
+@SIZES
+async def test_correspondence_games_are_gone_through_with_one_key(ada, bo, size, stopped_clock):
+    first, second = [await by_days(ada, bo, room) for room in "ab"]
+    async with playing(ada, Destination("watch", game_id=first.state.record.id), size) as user:
+        assert user.shows("3d 0h")
+        assert 1 < clock_faces.next_change(user.page.state, stopped_clock() + 1) < 60
+        await user.draw("b1")
+        await user.tap("Next game")
+        assert user.page.game_id == second.state.record.id and len(user.app.screen_stack) == 2
+        assert not user.shows("Next game")
+        await user.press("escape")
+        assert user.shows("Your turn in 1 game")
+
+
+@pytest.mark.parametrize("asks_first", [True, False])
+async def test_a_correspondence_rematch_opens(ada, bo, asks_first):
+    blue = await by_days(ada, bo, "a")
+    game_id = blue.state.record.id
+    async with playing(ada, Destination("watch", game_id=game_id)) as user:
+        await blue.abort()
+        if asks_first:
+            await user.tap("Rematch")
+            assert user.shows("Rematch offered")
+        await bo.online.rematch(game_id)
+        if not asks_first:
+            await user.tap("Accept")
+        await user.sees("Red's turn")
+        assert user.page.game_id != game_id and len(user.app.screen_stack) == 2
+
+
+async def test_a_tournament_game_counts_down_and_has_no_rematch(ada, bo, database, stopped_clock):
+    players, terms = (ada.account.profile.id, bo.account.profile.id), parse_terms("3x3 1+0")
+    await database.write(lambda tx: start_game(tx, players, terms, tournament="cup", delay=2.5))
+    _, blue = await seats_of(ada, bo)
+    async with playing(ada) as user:
+        await user.sees("Clocks start in 3")
+        assert clock_faces.next_change(user.page.state, stopped_clock()) == pytest.approx(0.51)
+        assert user.shows("Resign") and not user.shows("Takeback")
+        await blue.resign()
+        await user.sees("Standings")
+        assert not user.shows("Rematch")
