@@ -65,7 +65,7 @@ async def test_a_spectator_is_told_of_the_rematch_and_the_series(sessions):
 
 
 async def test_a_player_who_comes_back_hears_what_was_said_and_asked(sessions, visit):
-    ada, bo, _ = sessions
+    ada, *_ = sessions
     await ada.ask("say oops")
     await ada.ask("takeback")
     later = Talk(await visit("bo"), as_json=False)

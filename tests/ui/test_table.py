@@ -135,7 +135,7 @@ async def test_q_warns_during_a_game(ada, bo, keys):
 
 
 async def test_the_bell_rings_after_a_long_wait_unless_it_is_off(ada, bo, stopped_clock):
-    red, blue = await meet(ada, bo, "3x3 none")
+    _, blue = await meet(ada, bo, "3x3 none")
 
     async def rings_after(seconds, mine, theirs):
         await user.draw(mine)
@@ -153,7 +153,7 @@ async def test_the_bell_rings_after_a_long_wait_unless_it_is_off(ada, bo, stoppe
 
 
 async def test_the_bell_rings_once_for_low_time(ada, bo, stopped_clock):
-    red, blue = await meet(ada, bo, "3x3 0.25+0")
+    red, _ = await meet(ada, bo, "3x3 0.25+0")
     async with playing(bo) as user:
         before = rings(user)
         await draw(red, "b1")

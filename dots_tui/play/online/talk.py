@@ -11,7 +11,7 @@ from dots_tui.play.accounts.profile import Profile
 Chat = Literal["off", "phrases", "free"]
 
 PHRASES = ("Hello", "Good luck", "Have fun", "Nice move", "Oops", "Thanks", "Well played", "Good game")
-MAX_CHARACTERS = 200
+MAX_CHARACTERS = 100
 MAX_MARKS = 4
 """On one letter. No script needs more, and a pile of them spills over the rows above."""
 

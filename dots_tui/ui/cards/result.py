@@ -106,8 +106,12 @@ class ResultCard(Card):
         if not self.has_class("-beside"):
             self._game.post_message(self.Resized(self._frame.outer_size.height))
 
-    def on_key(self, event: events.Key) -> None:
-        for button in (*self._buttons, *self._game.query(".with-result").results(ActionButton)):
+    async def on_key(self, event: events.Key) -> None:
+        for button in self._buttons:
             if button.key == event.key and button.display:
                 event.stop()
                 button.press()
+        for button in self._game.query(".with-result").results(ActionButton):
+            if button.key == event.key and button.display:
+                event.stop()  # Not pressed: keys typed ahead would not wait for a button behind the card.
+                await self._game.run_action(button.binding.action)

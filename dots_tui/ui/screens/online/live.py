@@ -348,8 +348,11 @@ class LiveScreen(TablePage):
         return self._rematch.theirs
 
     def result_text(self) -> Text:
-        outcome, rematch = live_words.outcome(self.state, self.names()), self._rematch.news()
-        series = [(live_words.series(self.state), "$muted")] if self.state.series else []
-        rows: list[Text] = [*([span] for span in (*outcome, *series)), self.parting_words()]
-        rows += [[span] for span in rematch]
-        return [span for row in rows if row for span in (("\n", ""), *spans(row))][1:]
+        rows = [[span] for span in live_words.outcome(self.state, self.names())]
+        rematch, series = self._rematch.news(), (live_words.series(self.state), "$muted")
+        if self.state.series and (self.beside or not (rows or rematch)):
+            rows.append([series])
+        elif self.state.series and not rematch:  # Under a narrow board, each row hides one of the board's.
+            rows[0] += [(" ", ""), series]
+        rows += [self.parting_words(), *([span] for span in rematch)]
+        return [span for row in rows if row for span in (("\n", ""), *row)][1:]

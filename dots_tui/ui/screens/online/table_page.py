@@ -10,7 +10,7 @@ from dots_tui.play.online.talk import Company
 from dots_tui.ui.screens.online.lines_so_far import LinesSoFar
 from dots_tui.ui.screens.online.talk_card import TalkCard
 from dots_tui.ui.screens.stored_game import StoredGameScreen
-from dots_tui.ui.text import Text, shortened
+from dots_tui.ui.text import Span, Text, shortened
 from dots_tui.ui.widgets.buttons import ActionButton
 from dots_tui.ui.widgets.talk_log import TalkLog, spoken
 
@@ -100,7 +100,7 @@ class TablePage(StoredGameScreen):
         if self._talk_card and self._talking:
             self._talk_card.update_view()
 
-    def parting_words(self) -> Text:
+    def parting_words(self) -> list[Span]:
         """The latest remark since the game ended, for the result card."""
         remarks = self.company.remarks
         if not remarks or remarks[-1].id <= self._said_in_play:

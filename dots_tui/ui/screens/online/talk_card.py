@@ -17,14 +17,14 @@ from dots_tui.ui.screens.online import live_words
 from dots_tui.ui.screens.online.lines_so_far import LinesSoFar
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Span, Text, player_style, shortened
-from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow, FlatButton
+from dots_tui.ui.widgets.buttons import ButtonRow, FlatButton
 from dots_tui.ui.widgets.field import Field
 from dots_tui.ui.widgets.talk_log import TalkLog, spoken
 from dots_tui.ui.widgets.words import Words
 
 
 class TalkCard(Card):
-    AUTO_FOCUS = "Field, FlatButton"
+    AUTO_FOCUS = "Field, .first"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("u", "takeback", "Takeback"),
         Binding("m", "mute", "Mute"),
@@ -41,7 +41,11 @@ class TalkCard(Card):
         self._page, self._seat = page, seat
         self._facts, self._lines = Words(classes="centred muted"), LinesSoFar(seat.state.game)
         self._log, self._field = TalkLog(), Field()
-        self._phrases = {FlatButton(phrase, str(key)): phrase for key, phrase in enumerate(PHRASES, 1)}
+        self._phrases = {
+            FlatButton(phrase, str(key), classes="-bare"): phrase for key, phrase in enumerate(PHRASES, 1)
+        }
+        self._field.placeholder = "Say something"
+        next(iter(self._phrases)).set_class(seat.chat == "phrases", "first")
         self.update_view()
 
     @property
@@ -56,10 +60,6 @@ class TalkCard(Card):
             yield ButtonRow(*self._phrases, id="phrases")
         if self._seat.chat == "free":
             yield self._field
-
-    def buttons(self) -> list[FlatButton]:
-        takeback = ActionButton(self, "takeback", focusable=True, classes="does-takeback")
-        return [takeback, *(ActionButton(self, action, focusable=True) for action in ("mute", "unmute"))]
 
     def update_view(self) -> None:
         page, state = self._page, self._seat.state
