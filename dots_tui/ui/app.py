@@ -141,9 +141,8 @@ class DotsApp(FrugalApp[str], inherit_bindings=False):
             self.notify(refusal.message, severity="error")
 
     def _inbox_changed(self) -> None:
-        if self._quit_question and not self._playing:
+        if self._quit_question and self._quit_question in self.screen_stack and not self._playing:
             self._quit_question.close()
-            self._quit_question = None
         self.update_pages()
 
     @property

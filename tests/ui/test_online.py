@@ -8,7 +8,7 @@ from dots_tui.play.destination import Destination
 from dots_tui.play.games import state
 from dots_tui.play.games.clocks import parse_clock
 from dots_tui.play.online.terms import Terms
-from dots_tui.rules import Board
+from dots_tui.rules import Board, Start
 from dots_tui.ui import input_queue
 from tests.support.play import play_out, win_match
 from tests.ui.driving import playing
@@ -83,7 +83,7 @@ async def test_leaving_the_waiting_screen_withdraws(ada):
 async def test_the_lobby_updates_and_an_offer_is_one_tap(ada, bo, size):
     async with playing(ada, size=size) as user:
         await user.press("o")
-        await bo.online.seek(Terms(Board(3, 3)))
+        await bo.online.seek(Terms(Start(Board(3, 3))))
         await user.tap("3×3 · no clock")
         await user.sees("Abort")
         assert bo.online.inbox.playing

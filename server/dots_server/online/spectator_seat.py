@@ -33,7 +33,8 @@ class SpectatorSeat(TalkingSeat):
 
     async def open(self, record: GameRecord) -> Self:
         # Whoever asks for a game that has had its rematch wants to see that game.
-        past = record.over and await self._venue.database.read(partial(_read_rematch_id, record.id))
+        read = partial(_read_rematch_id, record.id)
+        past = await self._venue.database.read(read) if record.over else None
         await super().open(record)
         if not past:
             self._following = background(self._follow_rematches())

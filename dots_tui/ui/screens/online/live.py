@@ -92,8 +92,8 @@ class LiveScreen(TablePage):
         self._phase = record.over, record.counts
         if record.live:
             self.game_id = record.id  # A spectator's seat moves on to the rematch.
-        if self._question and before != self._phase:  # What it promised has stopped being true.
-            self._question.close()
+        if self._question and self._question in self.app.screen_stack and before != self._phase:
+            self._question.close()  # What it promised has stopped being true.
         if before and record.over and not before[0]:
             self.close_talk()
         self._bell.follow(self.state, time.time())
@@ -317,7 +317,10 @@ class LiveScreen(TablePage):
         if request := self._request():
             return [request]
         untold = self.position().playable and self.state.you not in self.state.game.movers
-        return live_words.absence(self.state, self.names(), self._now) or (HOW_TO_MOVE if untold else "")
+        room = not (self._way_back.command and self.company.remarks)
+        return live_words.absence(self.state, self.names(), self._now) or (
+            HOW_TO_MOVE if untold and room else ""
+        )
 
     def _request(self) -> Span | None:
         return self.empty_seat.news() or live_words.takeback(self.state)

@@ -41,11 +41,13 @@ class TalkCard(Card):
         self._page, self._seat = page, seat
         self._facts, self._lines = Words(classes="centred muted"), LinesSoFar(seat.state.game)
         self._log, self._field = TalkLog(), Field()
-        self._phrases = {
-            FlatButton(phrase, str(key), classes="-bare"): phrase for key, phrase in enumerate(PHRASES, 1)
-        }
         self._field.placeholder = "Say something"
-        next(iter(self._phrases)).set_class(seat.chat == "phrases", "first")
+        numbered = seat.chat == "phrases"  # Otherwise digits are for the field.
+        self._phrases = {
+            FlatButton(phrase, str(key) * numbered, classes="-bare"): phrase
+            for key, phrase in enumerate(PHRASES, 1)
+        }
+        next(iter(self._phrases)).set_class(numbered, "first")
         self.update_view()
 
     @property
@@ -99,7 +101,7 @@ class TalkCard(Card):
 
     def on_key(self, event: events.Key) -> None:
         for button, phrase in self._phrases.items():
-            if event.key == button.key and self._seat.chat != "off" and self.focused is not self._field:
+            if event.key == button.key:
                 self._say(phrase)
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
