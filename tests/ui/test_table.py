@@ -113,6 +113,19 @@ async def test_ratings_the_series_and_a_spectator_who_stays(ada, bo, visit):
         assert user.shows("Ada 1605?") and user.shows("Bo 1395?")
 
 
+async def test_the_list_keeps_up_with_lines_and_takebacks(ada, bo):
+    red, blue = seats = await meet(ada, bo, "5x5 none")
+    async with playing(ada) as user:
+        for _ in range(7):
+            await play_out(seats, 1)
+            await user.painted()
+        assert user.shows("1 b1   d1   f1   h1   j1") and user.shows("6 b3   d3")
+        await user.tap("Takeback")
+        await blue.answer_takeback(True)
+        await user.sees("Your turn")
+        assert user.shows("6 b3") and not user.shows("d3") and len(red.state.game.lines) == 6
+
+
 async def test_abort_gives_way_to_resign_and_never_loses(ada, bo):
     red, blue = await meet(ada, bo, "3x3 none")
     await draw(red, "b1")
@@ -132,6 +145,14 @@ async def test_q_warns_during_a_game(ada, bo, keys):
         assert user.shows("your clock runs") and user.app.return_code is None
         await user.press(*keys)
         await user.until(lambda: user.app.return_code == 0)
+
+
+async def test_the_warning_gives_way_to_the_result(ada, bo):
+    _, blue = await meet(ada, bo)
+    async with playing(ada) as user:
+        await user.press("q")
+        await blue.abort()
+        await user.sees("Rematch")
 
 
 async def test_the_bell_rings_after_a_long_wait_unless_it_is_off(ada, bo, stopped_clock):
