@@ -13,7 +13,7 @@ from dots_tui.play.services import Services
 from dots_tui.storage import Database
 from tests.support.play import Clock
 
-pytest_plugins = ["tests.support.databases"]
+pytest_plugins = ["tests.support.databases", "tests.support.roster"]
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]

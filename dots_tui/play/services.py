@@ -13,6 +13,7 @@ from dots_tui.play.games.practice import PracticeSeat
 from dots_tui.play.games.state import SeatState
 from dots_tui.play.games.streak import StreakSeat
 from dots_tui.play.hall import Hall
+from dots_tui.play.listeners import Listeners
 from dots_tui.play.online.ports import Online
 from dots_tui.rules import Game
 
@@ -28,6 +29,10 @@ class Services:
         """Whether lines arrive through `--json`."""
         self.web_url = ""
         """Where browsers reach this server, if they can."""
+        self.motd = ""
+        """The host's message of the day."""
+        self.announcements: Listeners[str] = Listeners()
+        """Hears what the host says to everyone."""
 
     async def start(self) -> None:
         """Signs in and joins the lobby. Call it again after the account has become another player."""
@@ -37,6 +42,7 @@ class Services:
 
     async def close(self) -> None:
         self.account.close()
+        self.announcements.clear()
         if self.online:
             await self.online.leave()
 

@@ -1,15 +1,17 @@
 """Profiles, with their names, keys and codes."""
 
 from collections.abc import Collection
-from dataclasses import asdict
-from typing import Any
+from dataclasses import asdict, replace
+from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, LargeBinary, Row, bindparam, cast, exists, func, or_, select
 
 from dots_tui.play import topics
+from dots_tui.play.accounts.identity import CARD
 from dots_tui.play.accounts.names import widened
 from dots_tui.play.accounts.profile import CODE, Key, Profile, Settings
 from dots_tui.storage.offers import Offers
+from dots_tui.storage.presence import Presence
 from dots_tui.storage.ratings import Ratings
 from dots_tui.storage.repository import Repository
 from dots_tui.storage.scores import Scores
@@ -18,6 +20,8 @@ from dots_tui.storage.tables.cluster import presence
 from dots_tui.storage.tables.games import game, game_player, run
 from dots_tui.storage.tables.players import player, player_key, player_name, restore
 from dots_tui.storage.tables.study import completed
+
+T = TypeVar("T")
 
 NAMES_KEPT = 20
 """A player keeps the names that they have left, so that nobody can step into one, but cannot hoard without end."""
@@ -39,7 +43,8 @@ class Players(Repository):
         return self._one(player.c.id == owner.scalar_subquery())
 
     def with_resume_hash(self, resume_hash: str) -> Profile | None:
-        return self._one(player.c.resume_hash == resume_hash) or self.with_key(CODE + resume_hash)
+        guest = self._one(player.c.resume_hash == resume_hash)
+        return guest or self.with_key(CARD + resume_hash) or self.with_key(CODE + resume_hash)
 
     def replaced(self, player_id: int) -> bool:
         return self._execute(select(restore).where(restore.c.last_player_id >= player_id)).first() is not None
@@ -53,7 +58,7 @@ class Players(Repository):
         return [*map(_profile, self._execute(select(player).order_by(player.c.seen_at.desc()).limit(limit)))]
 
     def guests_away_since(self, time: float, time_if_met: float, after_id: int, limit: int) -> list[int]:
-        """Those with no saved score, in order of id. The second time is for those who have played a person."""
+        """Those with no saved score or locked name, by id. The second time is for those who have met a person."""
         met = exists().where(
             game_player.c.player_id == player.c.id,
             game.c.id == game_player.c.game_id,
@@ -61,6 +66,7 @@ class Players(Repository):
         )
         query = select(player.c.id).where(
             player.c.resume_hash.is_not(None),
+            ~player.c.name_locked,
             player.c.seen_at < time,
             or_(player.c.seen_at < time_if_met, ~met),
             player.c.id > after_id,
@@ -86,6 +92,29 @@ class Players(Repository):
         old = taken_at < min(self._execute(kept).scalars())
         self._execute(player_name.delete().where(mine, old, player_name.c.key.not_in(name_keys)))
 
+    def free_former_names(self, player_id: int, name_keys: Collection[str]) -> None:
+        """`name_keys` are the present name's."""
+        mine = player_name.c.player_id == player_id
+        self._execute(player_name.delete().where(mine, player_name.c.key.not_in(name_keys)))
+
+    def name_locked(self, player_id: int) -> bool:
+        return bool(self._value(player_id, player.c.name_locked))
+
+    def set_name_locked(self, player_id: int, locked: bool) -> None:
+        self._update(player_id, name_locked=locked)
+        self._tx.notify(topics.player(player_id))
+
+    def enrol(self, player_id: int, listed_as: str) -> None:
+        self._update(player_id, listed_as=listed_as, name_locked=True, seen_at=0)
+
+    def listed_as(self, player_id: int) -> str | None:
+        return self._value(player_id, player.c.listed_as)
+
+    def roster(self) -> list[tuple[str, Profile]]:
+        """Each pupil's name as it was listed, and their profile, in the order of enrolling."""
+        rows = self._execute(select(player).where(player.c.listed_as.is_not(None)).order_by(player.c.id))
+        return [(row.listed_as, _profile(row)) for row in rows]
+
     def refresh_name_keys(self) -> None:
         """Guards the names from an earlier version against the look-alikes that this one knows."""
         self._tx.lock(topics.IDENTITY)
@@ -105,6 +134,9 @@ class Players(Repository):
         self._update(player_id, banned=banned)
         self._tx.notify(topics.player(player_id))
 
+    def seen_at(self, player_id: int) -> float | None:
+        return self._value(player_id, player.c.seen_at)
+
     def mark_seen(self, player_id: int) -> None:
         self._update(player_id, seen_at=self._tx.now)
 
@@ -116,7 +148,7 @@ class Players(Repository):
         self._put(player_key, fingerprint=fingerprint, player_id=player_id, added_at=self._tx.now)
 
     def resume_hash(self, player_id: int) -> str | None:
-        return self._execute(select(player.c.resume_hash).where(player.c.id == player_id)).scalar()
+        return self._value(player_id, player.c.resume_hash)
 
     def set_resume_hash(self, player_id: int, resume_hash: str | None) -> None:
         self._update(player_id, resume_hash=resume_hash)
@@ -127,13 +159,16 @@ class Players(Repository):
     def set_link_code(self, player_id: int, code_hash: str, expires_at: float) -> None:
         self._update(player_id, link_hash=code_hash, link_expires_at=expires_at)
 
+    def end_link_code(self, player_id: int) -> None:
+        self._update(player_id, link_hash=None, link_expires_at=None)
+
     def with_link_code(self, code_hash: str) -> Profile | None:
         return self._one(player.c.link_hash == code_hash, player.c.link_expires_at > self._tx.now)
 
     def spend_link_code(self, code_hash: str) -> Profile | None:
         profile = self.with_link_code(code_hash)
         if profile:
-            self._update(profile.id, link_hash=None, link_expires_at=None)
+            self.end_link_code(profile.id)
         return profile
 
     def merge(self, player_id: int, into_id: int) -> None:
@@ -146,6 +181,8 @@ class Players(Repository):
             self._execute(table.update().where(table.c.player_id == player_id).values(player_id=into_id))
         for item in Study(self._tx).completed(player_id):
             self._put(completed, player_id=into_id, item=item)
+        for sighting in Presence(self._tx).recent(player_id):
+            Presence(self._tx).remember(replace(sighting, player_id=into_id))
         Scores(self._tx).refresh(into_id)
         self.delete(player_id)
 
@@ -162,6 +199,9 @@ class Players(Repository):
     def _one(self, *conditions: ColumnElement[bool]) -> Profile | None:
         row = self._execute(select(player).where(*conditions)).first()
         return _profile(row) if row else None
+
+    def _value(self, player_id: int, column: ColumnElement[T]) -> T | None:
+        return self._execute(select(column).where(player.c.id == player_id)).scalar()
 
     def _update(self, player_id: int, **values: Any) -> None:
         self._execute(player.update().where(player.c.id == player_id).values(values))

@@ -1,6 +1,7 @@
-"""Which server processes are alive, and who is connected to each."""
+"""Which server processes are alive, who is connected to each, and where players have lately come from."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy import ColumnElement, bindparam, func, select
 
@@ -9,7 +10,10 @@ from dots_tui.storage.offers import Offers
 from dots_tui.storage.repository import Repository
 from dots_tui.storage.tables.cluster import node, presence
 from dots_tui.storage.tables.games import offer
-from dots_tui.storage.tables.players import player
+from dots_tui.storage.tables.players import player, player_address
+
+ADDRESSES_KEPT, ADDRESS_DAYS = 5, 30
+"""How many of a player's addresses are remembered, and for how long."""
 
 _BEATS = select(node)
 _BEAT = node.update().where(node.c.id == bindparam("node"))
@@ -27,6 +31,13 @@ class Listing:
     since: float
 
 
+@dataclass(frozen=True)
+class Sighting:
+    player_id: int
+    address: str
+    seen_at: float
+
+
 class Presence(Repository):
     def beats(self) -> dict[str, float]:
         return {row.id: row.beat_at for row in self._execute(_BEATS)}
@@ -41,6 +52,14 @@ class Presence(Repository):
     def shift_beats(self, seconds: float) -> None:
         self._execute(node.update().values(beat_at=node.c.beat_at + seconds))
 
+    def set_whereabouts(self, node_id: str, whereabouts: dict[str, Any]) -> None:
+        self._execute(node.update().where(node.c.id == node_id).values(whereabouts=whereabouts))
+
+    def whereabouts(self) -> dict[str, Any]:
+        """Of the node that served last."""
+        known = self._execute(select(node.c.whereabouts).order_by(node.c.beat_at.desc())).scalars()
+        return next(filter(None, known.all()), {})
+
     def remove_node(self, node_id: str) -> None:
         self._execute(node.delete().where(node.c.id == node_id))
 
@@ -53,7 +72,24 @@ class Presence(Repository):
             address=address,
             since=self._tx.now,
         )
+        self.remember(Sighting(player_id, address, self._tx.now))
         self._tx.notify(topics.LOBBY)
+
+    def remember(self, sighting: Sighting) -> None:
+        self._put(player_address, **vars(sighting))
+        theirs, address = player_address.c.player_id == sighting.player_id, player_address.c.address
+        kept = select(address).where(theirs).order_by(player_address.c.seen_at.desc()).limit(ADDRESSES_KEPT)
+        self._execute(player_address.delete().where(theirs, address.not_in(kept)))
+
+    def recent(self, player_id: int | None = None) -> list[Sighting]:
+        """One player's, or everyone's. The latest come first."""
+        query = select(player_address).where(~self._long_ago()).order_by(player_address.c.seen_at.desc())
+        if player_id is not None:
+            query = query.where(player_address.c.player_id == player_id)
+        return [Sighting(row.player_id, row.address, row.seen_at) for row in self._execute(query)]
+
+    def forget_old_addresses(self) -> None:
+        self._execute(player_address.delete().where(self._long_ago()))
 
     def remove(self, connection_id: str) -> set[int]:
         """Returns the players whom this leaves with no connection."""
@@ -83,6 +119,9 @@ class Presence(Repository):
 
     def count_people(self) -> int:
         return self._execute(select(func.count(presence.c.player_id.distinct()))).scalar_one()
+
+    def _long_ago(self) -> ColumnElement[bool]:
+        return player_address.c.seen_at < self._tx.now - ADDRESS_DAYS * 86_400
 
     def _remove(self, which: ColumnElement[bool]) -> set[int]:
         Offers(self._tx).cancel_where(offer.c.presence_id.in_(select(presence.c.id).where(which)))

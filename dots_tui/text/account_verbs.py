@@ -13,16 +13,17 @@ class AccountVerbs:
     def __init__(self, services: Services, open_game: OpenGame) -> None:
         self._services, self._account, self._open_game = services, services.account, open_game
 
-    def hello(self) -> Reply:
+    def hello(self, arriving: bool = False) -> Reply:
         name, code = self._account.profile.name, self._account.resume_code
         words = [f"Hello, {name}. Type streak or classic to play, or help."]
         if code:
             words.append(f"You are a guest. To carry on another time, type: resume {code}")
         if self._services.online and self._services.online.inbox.playing:
             words.append("You have a live game. Type online to return to it.")
-        return Reply(
-            "hello", "\n".join(words), name=name, guest=bool(code), **({"resume": code} if code else {})
-        )
+        extras = {"resume": code, "motd": self._services.motd if arriving else ""}
+        given = {field: value for field, value in extras.items() if value}
+        words += filter(None, [extras["motd"]])
+        return Reply("hello", "\n".join(words), name=name, guest=bool(code), **given)
 
     @verb("name NAME", "change your name")
     async def name(self, name: str) -> Reply:

@@ -42,7 +42,8 @@ class TextSession:
         """Returns at `quit` or the end of input. Raises `Refused` only if the player cannot sign in."""
         await self._services.start()
         self._arrivals.begin_afresh()
-        self._say(self._account_verbs.hello())
+        self._say(self._account_verbs.hello(arriving=True))
+        stop_announcing = self._services.announcements.add(self._announce)
         news = asyncio.create_task(self._tell_news())
         try:
             if first_command:
@@ -52,6 +53,7 @@ class TextSession:
                 if self._quitting:
                     break
         finally:
+            stop_announcing()
             news.cancel()
             self._open_game.leave()
 
@@ -126,6 +128,9 @@ class TextSession:
                 await arrived.wait()
         finally:
             stop()
+
+    def _announce(self, text: str) -> None:
+        self._say(notice("announcement", f"From the host: {text}", text=text))
 
     def _troubled(self, trouble: Refused | None) -> None:
         # During a command, the trouble is that command's error.

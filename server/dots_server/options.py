@@ -18,7 +18,11 @@ def setting_options(*names: str) -> Callable[[F], F]:
             field = Settings.model_fields[name]
             default = "" if field.default in (None, ()) else f"  [default: {field.default}]"
             metavar = cast(dict[str, str], field.json_schema_extra)["metavar"]
-            command = click.option(flag(name), metavar=metavar, help=f"{field.description}{default}")(command)
+            if field.annotation is bool:  # None leaves it to the environment.
+                option = click.option(flag(name), is_flag=True, default=None, help=field.description)
+            else:
+                option = click.option(flag(name), metavar=metavar, help=f"{field.description}{default}")
+            command = option(command)
         return command
 
     return decorate

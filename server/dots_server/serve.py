@@ -14,17 +14,19 @@ from dots_server import telemetry
 from dots_server.memory import collect_garbage_rarely, preload
 from dots_server.online import LivePlay
 from dots_server.run_lock import only_server_on
+from dots_server.session.announcer import Announcer
 from dots_server.session.app_runner import AppRunner
 from dots_server.session.caller import Caller
 from dots_server.session.channel import Channel
 from dots_server.session.door import Door, bind
 from dots_server.session.places import Places
 from dots_server.session.session import Session
-from dots_server.settings import Network, Settings
+from dots_server.settings import WHEREABOUTS, Network, Settings
 from dots_server.ssh.host_key import load_host_key
 from dots_server.ssh.listener import Listener
 from dots_tui import __version__
 from dots_tui.engine import Engine
+from dots_tui.errors import Unavailable
 from dots_tui.paths import dots_home, make_folder
 from dots_tui.play import topics
 from dots_tui.play.backend import Backend
@@ -33,11 +35,20 @@ from dots_tui.storage import Database
 from dots_tui.storage.sqlite_files import make_private
 from dots_tui.storage.transaction import SqlTransaction
 
+FORGET_SECONDS = 3600
+
 log = structlog.get_logger(__name__)
 
 
 def _banned_networks(tx: Transaction) -> tuple[Network, ...]:
     return tuple(map(ip_network, cast(SqlTransaction, tx).bans.networks()))
+
+
+async def _forget_old_addresses(database: Database) -> None:
+    while True:
+        with suppress(Unavailable):
+            await database.write(lambda tx: tx.presence.forget_old_addresses())
+        await asyncio.sleep(FORGET_SECONDS)
 
 
 async def start(
@@ -49,7 +60,7 @@ async def start(
     if path := database.location.path:
         make_folder(path.parent)
         running.enter_context(only_server_on(path))
-    places = Places(settings)
+    places = Places(settings, database)
     host_key = load_host_key(settings.host_key or make_folder(dots_home()) / "host_key")
     sock = running.enter_context(bind(settings.host, settings.port))
     web_sock = metrics_sock = None
@@ -81,9 +92,14 @@ async def start(
         chat=settings.chat,
     )
     await live_play.start()
+    whereabouts = settings.model_dump(include=set(WHEREABOUTS))
+    await database.write(lambda tx: tx.presence.set_whereabouts(live_play.node.id, whereabouts))
+    running.callback(asyncio.create_task(_forget_old_addresses(database)).cancel)
+    announcer = Announcer()
+    running.callback(await announcer.follow(backend.feeds))
 
     async def run_session(channel: Channel, caller: Caller) -> None:
-        await Session(settings, backend, live_play, apps, channel, caller).run()
+        await Session(settings, backend, live_play, apps, announcer, channel, caller).run()
 
     doors: dict[Door, socket.socket] = {Listener(settings, host_key, places, run_session): sock}
     if web_sock:

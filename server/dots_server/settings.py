@@ -1,6 +1,7 @@
 """The options of `dots-server run`. Each is also an environment variable, such as `DOTS_PORT`."""
 
 import re
+import unicodedata
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -15,6 +16,9 @@ from dots_tui.play.online.talk import Chat
 
 Network = IPv4Network | IPv6Network
 _PUBLIC_ADDRESS = re.compile(r"(?:(?P<host>\w[\w.-]*)|\[(?P<ipv6>[0-9a-fA-F:.]+)\])(?::(?P<port>\d{1,5}))?")
+MAX_MESSAGE = 200
+WHEREABOUTS = ("host", "port", "web_port", "public_address", "public_url")
+"""The settings that say how to reach a server."""
 
 
 def _option(default: Any, metavar: str, description: str, **bounds: Any) -> Any:
@@ -40,10 +44,12 @@ class Settings(BaseSettings):
     )
     public_url: str | None = _option(None, "URL", "For links, such as https://dots.example.org.")
     allowed_keys: Path | None = _option(None, "FILE", "An authorized_keys file. Nobody else gets in.")
+    members_only: bool = _option(False, "", "Only the roster and the allowed keys get in.")
     trusted_proxies: Annotated[tuple[Network, ...], NoDecode] = _option(
         (), "NETWORKS", "Proxies, with commas between. They send a PROXY header, or X-Forwarded-For."
     )
 
+    motd: str | None = _option(None, "TEXT", "A message on Home, and in text mode's greeting.")
     chat: Chat = _option("phrases", "off|phrases|free", "What players may say at a game.")
 
     max_connections: int = _option(200, "N", "Connections in all.", ge=1)
@@ -94,6 +100,11 @@ class Settings(BaseSettings):
             return tuple(ip_network(part, strict=False) for part in value.replace(",", " ").split())
         return value
 
+    @field_validator("motd")
+    @classmethod
+    def _one_line(cls, value: str | None) -> str | None:
+        return value and host_message(value)
+
     @field_validator("public_address")
     @classmethod
     def _reachable(cls, value: str | None) -> str | None:
@@ -105,6 +116,16 @@ class Settings(BaseSettings):
     @classmethod
     def _site(cls, value: str | None) -> str | None:
         return None if value is None else parse_origin(value)
+
+
+def host_message(text: str) -> str:
+    """As one line that is safe to send to a terminal."""
+    line = " ".join(text.split())
+    if not 0 < len(line) <= MAX_MESSAGE:
+        raise ValueError(f"it should have 1 to {MAX_MESSAGE} characters")
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in line):
+        raise ValueError("it should be plain text, with no control characters")
+    return line
 
 
 def parse_origin(text: str) -> str:

@@ -124,7 +124,7 @@ async def test_a_servers_database_answers_as_it_did(kind, stored, tmp_path):
 
 async def test_an_old_backup_restores_into_either_kind(database_url, tmp_path):
     await admin(database_url, "restore", laid_out(tmp_path, "backup.db"))
-    assert all(contents(database_url).values())
+    assert all(rows for table, rows in contents(database_url).items() if table in TABLES)
     await assert_same_answers(
         FACTS["postgres"], lambda **asked: survey.of_server(tmp_path, database_url, **asked)
     )

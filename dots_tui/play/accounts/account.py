@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import partial
+from typing import NamedTuple
 
 from dots_tui.errors import Refused
 from dots_tui.play import topics
@@ -14,18 +15,29 @@ from dots_tui.play.listeners import Listeners, Stop
 from dots_tui.play.ports import Transaction
 
 MAX_LOCAL_PROFILES = 100
+MEMBERS_ONLY = "This server is private, for members only. Use the code on your card, or ask the host for one."
 
 
-def _read_profile(player_id: int, tx: Transaction) -> tuple[Profile | str, list[Key]]:
+class _Stored(NamedTuple):
+    profile: Profile
+    keys: list[Key]
+    guest_hash: str | None
+    name_locked: bool
+
+
+def _read_profile(player_id: int, tx: Transaction) -> _Stored | str:
     """The profile, or why there is none."""
     profile = tx.players.get(player_id)
     if profile is None and tx.players.replaced(player_id):
-        return "The host has restored the server from a backup. Connect again.", []
-    return profile or "This profile has been deleted.", tx.players.keys(player_id)
+        return "The host has restored the server from a backup. Connect again."
+    if profile is None:
+        return "This profile has been deleted."
+    guest_hash = tx.players.resume_hash(player_id) if profile.guest else None
+    return _Stored(profile, tx.players.keys(player_id), guest_hash, tx.players.name_locked(player_id))
 
 
-def _as_key(code: str) -> str:
-    return CODE + identity.code_hash(code)
+def _as_keys(code: str | None) -> set[str]:
+    return {CODE + identity.code_hash(code), identity.card_key(code)} if code else set()
 
 
 class Account:
@@ -42,9 +54,12 @@ class Account:
         """What they gave to `ssh`, unless it was a code."""
         self.profile = preview or Profile(0, identity.FIRST_LOCAL_NAME)
         self.resume_code = None if local or key else identity.new_code(5)
-        self._code_key = _as_key(self.resume_code) if self.resume_code else None
-        """The code that this connection came by. It becomes a key when its guest becomes a full player."""
+        self._code_keys = _as_keys(self.resume_code)
+        """The code that this connection came by, as a key: a pupil's is one, and so is a former guest's."""
         self._fingerprints: set[str] = set()
+        self.name_locked = False
+        self.roster_only = False
+        """Whether it was let in as a pupil, and so must stay one."""
         self.changes: Listeners[Profile] = Listeners()
         """Hears every change of name or settings, and a change of `id` when this becomes another player."""
         self.endings: Listeners[str] = Listeners()
@@ -75,7 +90,7 @@ class Account:
             self.user_name = user_name
             return
         profile = await self._backend.store.write(lambda tx: identity.sign_in_with_code(tx, user_name))
-        self.key, self.resume_code, self._code_key = None, identity.tidy_code(user_name), _as_key(user_name)
+        self.key, self.resume_code, self._code_keys = None, identity.tidy_code(user_name), _as_keys(user_name)
         async with self._switch():
             await self._follow(profile.id)
 
@@ -119,7 +134,7 @@ class Account:
         player_id = await self.sign_in()
         await self._become(lambda tx: identity.resume_guest(tx, player_id, code))
         self.resume_code = identity.tidy_code(code) if self.profile.guest else None
-        self._code_key = _as_key(code)
+        self._code_keys = _as_keys(code)
 
     async def keys(self) -> list[Key]:
         self._only(local=False)
@@ -132,8 +147,10 @@ class Account:
             mine = [key.fingerprint for key in tx.players.keys(player_id)]
             if fingerprint not in mine:
                 raise Refused("no-such-key", "Your profile has no such key.")
-            if fingerprint in (self.key, self._code_key):
+            if fingerprint in (self.key, *self._code_keys):
                 raise Refused("key-in-use", "You are connected with that key. Remove it from another one.")
+            if fingerprint.startswith(identity.CARD):
+                raise Refused("key-in-use", "That is the code on your card. Only the host can change it.")
             if browsers.is_only_way_in(tx, player_id):
                 raise Refused(
                     "key-in-use", "That is your only key. Without it, nobody could open this profile."
@@ -194,8 +211,15 @@ class Account:
 
     async def _become(self, find: Callable[[Transaction], Profile]) -> None:
         await self.sign_in()
+
+        def find_member(tx: Transaction) -> Profile:
+            profile = find(tx)
+            if self.roster_only and not identity.on_roster(tx.players.keys(profile.id)):
+                raise Refused("private", MEMBERS_ONLY)
+            return profile
+
         async with self._switch():
-            await self._follow((await self._backend.store.write(find)).id)
+            await self._follow((await self._backend.store.write(find_member)).id)
 
     async def _follow(self, player_id: int) -> None:
         stop = await self._backend.feeds.follow(
@@ -214,24 +238,29 @@ class Account:
         finally:
             self._tell_ending()
 
-    def _heard(self, stored: tuple[Profile | str, list[Key]]) -> None:
-        profile, keys = stored
-        before, self._fingerprints = self._fingerprints, {key.fingerprint for key in keys}
-        if isinstance(profile, str):
-            self._ending = profile
-        elif profile.banned:
-            self._ending = "You are banned from this server."
-        elif self.key and self.key not in self._fingerprints:
-            self._ending = (
-                "You are signed out." if self.in_browser else "This key has been removed from its profile."
-            )
-        elif profile.id == self.profile.id and self._code_key in before - self._fingerprints:
-            self._ending = "This code has been removed from its profile."
-        else:
-            self._ending, self.profile = None, profile
-            self.resume_code = self.resume_code if profile.guest else None
-            self.changes.tell(profile)
+    def _heard(self, stored: _Stored | str) -> None:
+        self._ending = stored if isinstance(stored, str) else self._why_shut_out(stored)
+        if not (self._ending or isinstance(stored, str)):
+            self.profile, self.name_locked = stored.profile, stored.name_locked
+            self.resume_code = self.resume_code if self.profile.guest else None
+            self.changes.tell(self.profile)
         self._tell_ending()
+
+    def _why_shut_out(self, stored: _Stored) -> str | None:
+        before, self._fingerprints = self._fingerprints, {key.fingerprint for key in stored.keys}
+        if stored.profile.banned:
+            return "You are banned from this server."
+        if self.key and self.key not in self._fingerprints:
+            return "You are signed out." if self.in_browser else "This key has been removed from its profile."
+        if self.roster_only and not identity.on_roster(stored.keys):
+            return MEMBERS_ONLY
+        if stored.profile.id != self.profile.id:
+            return None
+        if self._code_keys & (before - self._fingerprints):
+            return "This code has been removed from its profile."
+        if self.resume_code and stored.guest_hash not in (None, identity.code_hash(self.resume_code)):
+            return "The host has given this profile a new code."
+        return None
 
     def _tell_ending(self) -> None:
         if self._ending and not self._switching.locked():

@@ -3,19 +3,21 @@
 import hashlib
 import re
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from dots_tui.errors import Refused
 from dots_tui.notation.lines import squeezed
 from dots_tui.play import topics
 from dots_tui.play.accounts.names import clean_name, name_keys, tidy_name
-from dots_tui.play.accounts.profile import BROWSER, CODE, Profile
+from dots_tui.play.accounts.profile import BROWSER, CODE, Key, Profile
 from dots_tui.play.ports import Transaction
 
 FIRST_LOCAL_NAME = "Player"
 LINK_CODE_SECONDS = 600
 MAX_KEYS = 20
 RESUME_CODE = re.compile(r"[0-9A-Za-z]{4}(?:-[0-9A-Za-z]{4}){4}")
+CARD = CODE + "card:"
+"""How the fingerprint begins of a pupil's resume code. Whoever has such a key is on the roster."""
 
 _NO_CODE = "none:"
 """How the resume hash begins of a guest who came by browser, and was given no code."""
@@ -37,6 +39,14 @@ def tidy_code(typed: str) -> str:
 
 def code_hash(code: str) -> str:
     return hashlib.sha256(tidy_code(code).encode(errors="replace")).hexdigest()
+
+
+def card_key(code: str) -> str:
+    return CARD + code_hash(code)
+
+
+def on_roster(keys: Iterable[Key]) -> bool:
+    return any(key.fingerprint.startswith(CARD) for key in keys)
 
 
 def existing(tx: Transaction, player_id: int) -> Profile:
@@ -121,10 +131,12 @@ def _add_numbered(tx: Transaction, prefix: str, resume_hash: str | None = None) 
         lowest *= 10
 
 
-def rename(tx: Transaction, player_id: int, typed: str) -> str:
+def rename(tx: Transaction, player_id: int, typed: str, by_host: bool = False) -> str:
     name = tidy_name(typed)
     if name != existing(tx, player_id).name:
         tx.lock(topics.IDENTITY)
+        if not by_host:
+            _check_not_locked(tx, player_id, "change it")
         keys = name_keys(clean_name(name))
         if tx.players.name_owners(keys) - {player_id}:
             raise Refused(
@@ -135,6 +147,12 @@ def rename(tx: Transaction, player_id: int, typed: str) -> str:
             tx.notify(topic)
     _settle(tx, player_id, name)
     return name
+
+
+def _check_not_locked(tx: Transaction, player_id: int, deed: str) -> None:
+    if tx.players.name_locked(player_id):
+        name = existing(tx, player_id).name
+        raise Refused("name-locked", f"Your name is locked as {name}, so only the host can {deed}.")
 
 
 def _settle(tx: Transaction, player_id: int, name: str) -> None:
@@ -182,6 +200,7 @@ def too_many_keys() -> Refused:
 
 
 def absorb(tx: Transaction, player_id: int, into_id: int) -> None:
+    _check_not_locked(tx, player_id, "do away with this profile")
     match = tx.games.current(player_id, "streak")
     if match and match.run and match.streak > match.run.saved_streak:
         raise Refused(
@@ -194,6 +213,7 @@ def absorb(tx: Transaction, player_id: int, into_id: int) -> None:
 
 def delete_profile(tx: Transaction, player_id: int) -> None:
     lock_profile(tx, player_id)
+    _check_not_locked(tx, player_id, "delete this profile")
     check_not_in_live_game(tx, player_id)
     if tx.games.correspondence(player_id):
         raise Refused("in-live-game", "Finish or resign your correspondence games first.")

@@ -1,8 +1,11 @@
-"""Server processes and their connections."""
+"""Server processes, their connections, and what the host tells those."""
 
+from typing import Any
+
+from sqlalchemy import JSON
 from sqlmodel import Field
 
-from dots_tui.storage.tables.base import Base, part_of, real, table_of
+from dots_tui.storage.tables.base import NEVER_REUSE_IDS, Base, part_of, real, table_of
 
 
 class Node(Base, table=True):
@@ -10,6 +13,8 @@ class Node(Base, table=True):
 
     id: str = Field(primary_key=True)
     beat_at: float = real()
+    whereabouts: dict[str, Any] | None = Field(sa_type=JSON)
+    """The settings that say how to reach it."""
 
 
 class Presence(Base, table=True):
@@ -22,5 +27,12 @@ class Presence(Base, table=True):
     since: float = real()
 
 
+class Announcement(Base, table=True):
+    __table_args__ = NEVER_REUSE_IDS
+    id: int = Field(primary_key=True)
+    text: str
+
+
+announcement = table_of(Announcement)
 node = table_of(Node)
 presence = table_of(Presence)

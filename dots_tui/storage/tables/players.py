@@ -19,6 +19,10 @@ class Player(Base, table=True):
     settings: dict[str, Any] = Field(sa_type=JSON)
     banned: bool = False
     seen_at: float = real(index=True)
+    """0 for a pupil who has never come."""
+    name_locked: bool = False
+    listed_as: str | None = None
+    """Their name in the list that put them on the roster."""
 
 
 class PlayerName(Base, table=True):
@@ -37,6 +41,15 @@ class PlayerKey(Base, table=True):
     added_at: float = real()
 
 
+class PlayerAddress(Base, table=True):
+    """Where a player has lately connected from."""
+
+    __tablename__ = "player_address"
+    player_id: int = part_of("player", primary_key=True)
+    address: str = Field(primary_key=True)
+    seen_at: float = real()
+
+
 class AddressBan(Base, table=True):
     __tablename__ = "address_ban"
     network: str = Field(primary_key=True)
@@ -52,5 +65,6 @@ class Restore(Base, table=True):
 player = table_of(Player)
 player_name = table_of(PlayerName)
 player_key = table_of(PlayerKey)
+player_address = table_of(PlayerAddress)
 address_ban = table_of(AddressBan)
 restore = table_of(Restore)

@@ -15,7 +15,8 @@ from dots_tui.ui.widgets.buttons import FlatButton
 
 def name_is_due(services: Services) -> bool:
     """Never while a clock may be running."""
-    return needs_name(services.account.profile) and not services.need_online().inbox.playing
+    account = services.account
+    return needs_name(account.profile) and not (account.name_locked or services.need_online().inbox.playing)
 
 
 class NameCard(Prompt):

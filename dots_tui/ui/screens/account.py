@@ -41,7 +41,7 @@ class AccountScreen(NamePage):
         self._profiles: list[Profile] = []
         self._keys: list[Key] = []
         self._rows, self._about, self._code = Rows(), Words(classes="muted"), Copyable()
-        self._guest, self._nameless = VerticalGroup(), Words(classes="muted")
+        self._guest, self._about_name = VerticalGroup(), Words(classes="muted")
 
     async def load(self) -> None:
         await self._read()
@@ -65,7 +65,7 @@ class AccountScreen(NamePage):
     def compose_column(self) -> ComposeResult:
         with Scroller():
             yield self.name_row()
-            yield self._nameless
+            yield self._about_name
             with self._guest:
                 yield Heading("You are a guest")
                 yield Words(
@@ -89,6 +89,8 @@ class AccountScreen(NamePage):
             "link": bool(account.key) and not account.local,
             "give_code": not account.local,
             "sign_out": account.in_browser,
+            "rename": not account.name_locked,
+            "delete": not account.name_locked,
             "record": self.services.online is not None,
         }.get(action, True)
 
@@ -97,7 +99,11 @@ class AccountScreen(NamePage):
         account = self.services.account
         self._guest.display = bool(account.resume_code)
         nameless = account.in_browser and account.profile.guest
-        self._nameless.show("Choose a name to keep this profile for good, and to be rated." * nameless)
+        self._about_name.show(
+            "The host has locked your name."
+            if account.name_locked
+            else "Choose a name to keep this profile for good, and to be rated." * nameless
+        )
         self._code.show(account.resume_code or "")
         if account.local:
             self._about.show("Each profile on this machine has its own games, streak and settings.")

@@ -2,22 +2,26 @@
 
 import json
 import os
+import sys
 import time
 from collections.abc import Callable, Sequence
-from datetime import UTC, datetime
+from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
 import click
 from rich.cells import cell_len, set_cell_size
 
 from dots_server.admin.forwarding import check_not_moved
 from dots_server.options import setting_options
-from dots_server.settings import load_settings
+from dots_server.settings import WHEREABOUTS, host_message, load_settings
 from dots_tui.errors import Refused, quoted
+from dots_tui.notation.words import counted
 from dots_tui.storage.location import Location
 
 if TYPE_CHECKING:
+    from dots_server.admin.roster.entrance import Entrance
+    from dots_tui.storage.connector import Connector
     from dots_tui.storage.transaction import SqlTransaction
 
 T = TypeVar("T")
@@ -25,6 +29,8 @@ T = TypeVar("T")
 _database = setting_options("database")
 _kind = click.argument("kind", type=click.Choice(["player", "address"], case_sensitive=False))
 _path = click.Path(path_type=Path, readable=False)
+_cards = click.option("--cards", type=_path, metavar="FILE.html", help="Write cards to print.")
+_whereabouts = setting_options(*WHEREABOUTS)
 
 
 def _location(database: str | None) -> Location:
@@ -40,6 +46,20 @@ def _transact(database: str | None, work: "Callable[[SqlTransaction], T]", write
         return connector.run(work, write, PATIENCE_SECONDS, 2 * PATIENCE_SECONDS)[0]
 
 
+def _entrance(connector: "Connector", given: dict[str, Any], notes: list[str]) -> "Entrance":
+    """As the options say, or else as the server last ran, or else as the environment says."""
+    from dots_server.admin.roster.entrance import Entrance
+    from dots_tui.storage.upkeep.opening import PATIENCE_SECONDS
+
+    last = connector.run(lambda tx: tx.presence.whereabouts(), False, PATIENCE_SECONDS)[0]
+    return Entrance.of(load_settings(**{name: given[name] or last.get(name) for name in WHEREABOUTS}), notes)
+
+
+def _print_notes(notes: list[str]) -> None:
+    for note in notes:
+        click.echo(note, err=True)
+
+
 def _print_table(*rows: Sequence[str]) -> None:
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
@@ -52,6 +72,7 @@ def _print_table(*rows: Sequence[str]) -> None:
 def who(as_json: bool, database: str | None) -> None:
     """List who is connected, to any process."""
     from dots_server.admin.moderation import connected
+    from dots_server.admin.whois import moment
 
     present = _transact(database, connected, write=False)
     if as_json:
@@ -59,7 +80,7 @@ def who(as_json: bool, database: str | None) -> None:
             {
                 "name": one.name,
                 "address": one.address,
-                "since": datetime.fromtimestamp(one.since, UTC).isoformat(timespec="seconds"),
+                "since": moment(one.since),
                 "process": one.node_id,
             }
             for one in present
@@ -77,14 +98,120 @@ def who(as_json: bool, database: str | None) -> None:
         click.echo("Nobody is connected.")
 
 
+@click.command()
+@click.argument("name")
+@click.option("--json", "as_json", is_flag=True, help="Print a JSON object.")
+@_database
+def whois(name: str, as_json: bool, database: str | None) -> None:
+    """Show a player's number, keys and recent addresses."""
+    from dots_server.admin.whois import as_rows, facts_about
+
+    facts = _transact(database, lambda tx: facts_about(tx, name), write=False)
+    if as_json:
+        click.echo(json.dumps(facts))
+    else:
+        _print_table(*as_rows(facts))
+
+
+@click.command(
+    epilog="FILE is a list of names or a spreadsheet's CSV. Addresses default to the server's last run."
+)
+@click.argument("file", type=click.File("rb"))
+@_cards
+@click.option("--dry-run", is_flag=True, help="Only show the names that players would get.")
+@click.option(
+    "--encoding", metavar="NAME", help="The file's, such as windows-1250, if it is guessed wrongly."
+)
+@_whereabouts
+@_database
+def roster(
+    file: BinaryIO,
+    cards: Path | None,
+    dry_run: bool,
+    encoding: str | None,
+    database: str | None,
+    **given: Any,
+) -> None:
+    """Make a player for each name in a list, and print their codes."""
+    from dots_server.admin.roster import class_list, enrolling, issuing, sheet
+
+    notes: list[str] = []
+    listed = class_list.read_names(file.read(sheet.MAX_BYTES + 1), encoding, notes)
+    with ExitStack() as held:
+        connector = issuing.open_or_make(_location(database), held, notes)
+        entrance = _entrance(connector, given, notes)
+        pupils = issuing.issue(
+            connector, lambda tx: enrolling.enrol(tx, listed), entrance, cards, notes, keep=not dry_run
+        )
+    click.echo(issuing.codes_csv(pupils, entrance).encode(), nl=False)
+    notes += [f"{one.listed_as} plays as {one.name}." for one in pupils if one.name != one.listed_as]
+    new = sum(bool(one.code) for one in pupils)
+    kept = f" Already on the roster, with no new code or card: {len(pupils) - new}." * (new < len(pupils))
+    _print_notes([*notes, "Nobody was added." if dry_run else f"Added {counted(new, 'player')}.{kept}"])
+
+
+@click.command()
+@click.argument("name")
+@click.option("--sign-out", is_flag=True, help="Also remove their browsers and keys, as after a theft.")
+@_cards
+@_whereabouts
+@_database
+def code(name: str, sign_out: bool, cards: Path | None, database: str | None, **given: Any) -> None:
+    """Print a new resume code for a player, and end the old one."""
+    from dots_server.admin.moderation import replace_code
+    from dots_server.admin.roster.enrolling import Pupil
+    from dots_server.admin.roster.issuing import issue
+    from dots_tui.storage.upkeep.opening import opened
+
+    def make_code(tx: "SqlTransaction") -> list[Pupil]:
+        profile, new_code = replace_code(tx, name, sign_out)
+        return [Pupil(tx.players.listed_as(profile.id) or profile.name, profile.name, new_code)]
+
+    notes: list[str] = []
+    with opened(_location(database)) as connector:
+        entrance = _entrance(connector, given, notes if cards else [])
+        (pupil,) = issue(connector, make_code, entrance, cards, notes)
+    click.echo(pupil.code)
+    _print_notes(notes)
+
+
+@click.command()
+@click.argument("name")
+@_database
+def delete_player(name: str, database: str | None) -> None:
+    """Delete a player for good, with their scores."""
+    from dots_server.admin import moderation
+
+    click.echo(_transact(database, lambda tx: moderation.delete_player(tx, name)))
+
+
+@click.command()
+@click.argument("words", metavar="TEXT", nargs=-1, required=True)
+@_database
+def announce(words: tuple[str, ...], database: str | None) -> None:
+    """Show a line to everyone who is connected."""
+    from dots_server.admin.moderation import announce_to_all
+
+    try:
+        text = host_message(" ".join(words))
+    except ValueError as error:
+        raise Refused("bad-option", f"That cannot be announced: {error}.") from None
+    click.echo(_transact(database, lambda tx: announce_to_all(tx, text)))
+
+
 @click.command(epilog="For example: ban player Mallory, ban address 203.0.113.0/24")
 @_kind
 @click.argument("target")
+@click.option("--yes", is_flag=True, help="Do not ask, though an address has several players.")
 @_database
-def ban(kind: str, target: str, database: str | None) -> None:
+def ban(kind: str, target: str, yes: bool, database: str | None) -> None:
     """Ban a player, or an address or network."""
-    from dots_server.admin.moderation import ban_network, ban_player
+    from dots_server.admin.moderation import ban_network, ban_player, hit_by_ban
 
+    if kind == "address" and not yes and sys.stdin and sys.stdin.isatty():
+        hit = _transact(database, lambda tx: hit_by_ban(tx, target), write=False)
+        if sum(hit) > 1 and not click.confirm(f"That would hit {hit}. Ban it?", err=True):
+            raise Refused("declined", "Nothing was banned.")
     action = ban_player if kind == "player" else ban_network
     click.echo(_transact(database, lambda tx: action(tx, target)))
 
@@ -116,12 +243,14 @@ def bans(database: str | None) -> None:
 @click.command()
 @click.argument("name")
 @click.argument("new_name")
+@click.option("--lock/--unlock", default=None, help="Whether only the host can change it from now on.")
+@click.option("--free", is_flag=True, help="Let others take the player's earlier names.")
 @_database
-def rename(name: str, new_name: str, database: str | None) -> None:
+def rename(name: str, new_name: str, lock: bool | None, free: bool, database: str | None) -> None:
     """Rename a player."""
     from dots_server.admin.moderation import rename_player
 
-    click.echo(_transact(database, lambda tx: rename_player(tx, name, new_name)))
+    click.echo(_transact(database, lambda tx: rename_player(tx, name, new_name, lock, free)))
 
 
 @click.command()
@@ -169,4 +298,7 @@ def move(url: str, database: str | None) -> None:
     click.echo(data.move(_location(database), Location.parse(url)))
 
 
-COMMANDS = (who, ban, unban, bans, rename, remove_score, backup, restore, move)
+COMMANDS = (
+    *(who, whois, roster, code, announce, ban, unban, bans, rename, remove_score, delete_player),
+    *(backup, restore, move),
+)

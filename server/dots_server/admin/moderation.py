@@ -1,17 +1,22 @@
 """What a host can do about players. Each action is one transaction, and returns the line to print."""
 
-from ipaddress import IPv6Network, ip_network
+from ipaddress import IPv6Network, ip_address, ip_network
+from typing import NamedTuple
 
 from dots_server.online.presence import DEAD_AFTER_SECONDS
+from dots_server.online.referee import Referee
 from dots_server.settings import Network
 from dots_tui.errors import Refused, quoted
 from dots_tui.notation.lines import squeezed
+from dots_tui.notation.words import counted
 from dots_tui.play import topics
 from dots_tui.play.accounts import identity
-from dots_tui.play.accounts.profile import Profile
+from dots_tui.play.accounts.names import name_keys
+from dots_tui.play.accounts.profile import CODE, Profile
 from dots_tui.play.games.solo import succeed
 from dots_tui.play.games.streak import first_match
-from dots_tui.storage.presence import Listing
+from dots_tui.storage.announcements import Announcements
+from dots_tui.storage.presence import ADDRESS_DAYS, Listing
 from dots_tui.storage.transaction import SqlTransaction
 
 _MAPPED_IPV4 = IPv6Network("::ffff:0:0/96")
@@ -23,22 +28,28 @@ def connected(tx: SqlTransaction) -> list[Listing]:
     return [one for one in tx.presence.connections() if one.node_id in alive]
 
 
-def _player(tx: SqlTransaction, name: str) -> Profile:
+def player_called(tx: SqlTransaction, name: str) -> Profile:
     profile = identity.named(tx, name)
     if profile is None:
         raise Refused("no-such-player", f"There is no player called {quoted(name)}.")
+    return profile
+
+
+def _held(tx: SqlTransaction, name: str) -> Profile:
+    """The player, whom nobody else can change until the transaction ends."""
+    profile = player_called(tx, name)
     tx.lock(topics.player(profile.id))
     return identity.existing(tx, profile.id)
 
 
 def ban_player(tx: SqlTransaction, name: str) -> str:
-    profile = _player(tx, name)
+    profile = _held(tx, name)
     tx.players.set_banned(profile.id, True)
     return f"Banned {profile.name}."
 
 
 def unban_player(tx: SqlTransaction, name: str) -> str:
-    profile = _player(tx, name)
+    profile = _held(tx, name)
     if not profile.banned:
         raise Refused("not-banned", f"{profile.name} is not banned.")
     tx.players.set_banned(profile.id, False)
@@ -61,10 +72,28 @@ def _network(text: str) -> Network:
     return network
 
 
+class Hit(NamedTuple):
+    """How many players an address ban keeps out."""
+
+    present: int
+    absent: int
+
+    def __str__(self) -> str:
+        lately = f", and {self.absent} more seen there in the last {ADDRESS_DAYS} days" * bool(self.absent)
+        return f"{counted(self.present, 'player')} connected now{lately}"
+
+
+def hit_by_ban(tx: SqlTransaction, text: str) -> Hit:
+    network = _network(text)
+    present = {one.player_id for one in connected(tx) if ip_address(one.address) in network}
+    recent = {one.player_id for one in tx.presence.recent() if ip_address(one.address) in network}
+    return Hit(len(present), len(recent - present))
+
+
 def ban_network(tx: SqlTransaction, text: str) -> str:
     network = str(_network(text))
     tx.bans.add(network)
-    return f"Banned {network}."
+    return f"Banned {network}. That hits {hit_by_ban(tx, text)}."
 
 
 def unban_network(tx: SqlTransaction, text: str) -> str:
@@ -77,14 +106,61 @@ def unban_network(tx: SqlTransaction, text: str) -> str:
     return f"Unbanned {network}.{still}"
 
 
-def rename_player(tx: SqlTransaction, name: str, new_name: str) -> str:
-    profile = _player(tx, name)
-    return f"Renamed {profile.name} to {identity.rename(tx, profile.id, new_name)}."
+def rename_player(tx: SqlTransaction, name: str, new_name: str, lock: bool | None, free: bool) -> str:
+    """With `lock` None, the name stays as locked as it was."""
+    profile = _held(tx, name)
+    tx.lock(topics.IDENTITY)
+    new_name = identity.rename(tx, profile.id, new_name, by_host=True)
+    if lock is not None:
+        tx.players.set_name_locked(profile.id, lock)
+    if free:
+        tx.players.free_former_names(profile.id, name_keys(new_name))
+    locked = " The name is locked." * tx.players.name_locked(profile.id)
+    return f"Renamed {profile.name} to {new_name}.{locked}{' Their earlier names are free.' * free}"
+
+
+def replace_code(tx: SqlTransaction, name: str, sign_out: bool) -> tuple[Profile, str]:
+    profile, code = _held(tx, name), identity.new_code(5)
+    tx.lock(topics.IDENTITY)
+    keys = tx.players.keys(profile.id)
+    for key in keys:
+        if sign_out or key.fingerprint.startswith(CODE):
+            tx.players.remove_key(key.fingerprint)
+    if sign_out:
+        tx.players.end_link_code(profile.id)
+    if profile.guest:
+        tx.players.set_resume_hash(profile.id, identity.code_hash(code))
+    else:
+        kind = identity.CARD if identity.on_roster(keys) else CODE
+        tx.players.give_key(profile.id, kind + identity.code_hash(code))
+    tx.notify(topics.player(profile.id))
+    return profile, code
+
+
+def delete_player(tx: SqlTransaction, name: str) -> str:
+    """Their games with people are resigned first, so that no opponent is left waiting."""
+    tx.lock(topics.LOBBY)
+    profile = _held(tx, name)
+    tx.lock(topics.IDENTITY)
+    games = [Referee.of_player(tx, profile.id)]
+    games += [Referee(tx, record.id) for record in tx.games.correspondence(profile.id)]
+    unfinished = [referee for referee in games if referee and not referee.record.over]
+    for referee in unfinished:
+        referee.resign(profile.id)
+    tx.players.set_name_locked(profile.id, False)
+    identity.delete_profile(tx, profile.id)
+    resigned = f" Resigned {counted(len(unfinished), 'game')} for them." * bool(unfinished)
+    return f"Deleted {profile.name}.{resigned}"
+
+
+def announce_to_all(tx: SqlTransaction, text: str) -> str:
+    Announcements(tx).add(text)
+    return f"Announced to {counted(len({one.player_id for one in connected(tx)}), 'player')}."
 
 
 def remove_scores(tx: SqlTransaction, name: str, streak: str) -> str:
     """A removed run that is still going is ended, or its player could simply save it again."""
-    profile = _player(tx, name)
+    profile = _held(tx, name)
     saved = tx.scores.saved_by(profile.id)
     doomed = [run_id for run_id, wins in saved.items() if squeezed(streak) in ("all", str(wins))]
     if not doomed:

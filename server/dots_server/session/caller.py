@@ -22,6 +22,8 @@ class Caller:
     """It may be a resume code, so it is never logged."""
     origin: str | None = None
     """The address of the site, as a browser reached it."""
+    as_pupil: bool = False
+    """Whether it is the roster that let them in over SSH."""
 
 
 Serve = Callable[[Channel, Caller], Coroutine[Any, Any, None]]

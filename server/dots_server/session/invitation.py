@@ -16,7 +16,10 @@ def _host_and_port(settings: Settings, caller: Caller) -> tuple[str, int | None]
 
 def ssh_address(settings: Settings, caller: Caller) -> str:
     host, port = _host_and_port(settings, caller)
-    port = port or caller.route.port
+    return ssh_target(host, port or caller.route.port)
+
+
+def ssh_target(host: str, port: int) -> str:
     return host if port == SSH_PORT else f"-p {port} {host}"
 
 

@@ -8,8 +8,10 @@ from typing import Protocol
 from dots_server.session.admission import ADDRESS_BANNED, Address, Admission
 from dots_server.session.allowed_keys import AllowedKeys
 from dots_server.session.channel import Ending
+from dots_server.session.members import Members
 from dots_server.settings import Network, Settings
 from dots_tui.play.listeners import background
+from dots_tui.play.ports import Store
 
 PRIVATE = "This server is private. Ask its host to allow your SSH key."
 KEY_CHECK_SECONDS = 1
@@ -41,17 +43,18 @@ class Occupant(Protocol):
 
 
 class Places:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, store: Store | None = None) -> None:
+        """`store` has the roster."""
         self._settings = settings
         self.admission = Admission(settings, self._spare_places)
-        self.allowed = AllowedKeys(settings.allowed_keys) if settings.allowed_keys else None
+        self.allowed = Members(settings, store) if settings.allowed_keys or settings.members_only else None
         self._occupants: set[Occupant] = set()
         self._following: asyncio.Task[None] | None = None
         self._closed = False
 
     def open(self) -> None:
-        if self.allowed:
-            self._following = background(self._follow_allowed_keys(self.allowed))
+        if self.allowed and self.allowed.keys:
+            self._following = background(self._follow_allowed_keys(self.allowed.keys))
 
     def close(self) -> None:
         self._closed = True

@@ -9,6 +9,7 @@ from functools import partial
 import structlog
 
 from dots_server.online import LivePlay
+from dots_server.session.announcer import Announcer
 from dots_server.session.app_runner import AppRunner
 from dots_server.session.caller import Caller
 from dots_server.session.channel import Channel, Ending
@@ -32,11 +33,23 @@ from dots_tui.ui.terminal.abilities import Abilities
 
 CRASHED = Ending("crash", "Sorry, something went wrong on the server. Your game is saved; connect again.")
 NO_TERMINAL = "There is no terminal, so this is text mode. For the full screen, use ssh -t."
+ANNOUNCEMENT_SECONDS = 8.0
 
 log = structlog.get_logger(__name__)
 
 
 class ServedApp(DotsApp, Tenant):
+    _announced_at = float("-inf")
+
+    def announce(self, text: str) -> None:
+        self._announced_at = time.monotonic()
+        self.notify(f"From the host: {text}", severity="warning")
+
+    def clear_notifications(self) -> None:
+        """Someone who is playing presses the next key before they have read an announcement."""
+        if time.monotonic() - self._announced_at > ANNOUNCEMENT_SECONDS:
+            super().clear_notifications()
+
     @property
     def animated(self) -> bool:
         return super().animated and has_spare_time()
@@ -59,15 +72,18 @@ class Session:
         backend: Backend,
         live_play: LivePlay,
         apps: AppRunner,
+        announcer: Announcer,
         channel: Channel,
         caller: Caller,
     ) -> None:
-        self._settings, self._apps, self._channel = settings, apps, channel
+        self._settings, self._apps, self._announcer, self._channel = settings, apps, announcer, channel
         self._account = Account(backend, local=False, key=caller.key)
+        self._account.roster_only = caller.as_pupil
         address = ssh_address(settings, caller)
         self._online = live_play.connect(self._account, str(caller.route.client), address)
         self._services = Services(backend, self._account, self._online)
         self._services.web_url = web_url(settings, caller)
+        self._services.motd = settings.motd or ""
         self._log = log.bind(connection=caller.number, address=str(caller.route.client), key=caller.key)
         self._door = "web" if caller.origin else "ssh"
         self._user_name = caller.user_name
@@ -82,6 +98,7 @@ class Session:
         idle = watch_idle(
             channel, self._settings.idle_seconds, lambda: self._online.waiting, lambda line: self._warn(line)
         )
+        stop_announcing = self._announcer.listeners.add(self._services.announcements.tell)
         tasks = [asyncio.create_task(self._work()), asyncio.create_task(idle)]
         try:
             ending = await asyncio.shield(channel.ending)
@@ -90,6 +107,7 @@ class Session:
             await asyncio.wait(tasks)
             self._say_goodbye(ending)
         finally:
+            stop_announcing()
             channel.only_waits = lambda: False  # The channel may outlive the app, and must not keep it.
             await self._services.close()
             channel.exit(channel.ending.result().status)
@@ -127,6 +145,7 @@ class Session:
         def make_app() -> ServedApp:
             self._app = ServedApp(self._services, destination, abilities)
             self._warn = partial(self._app.notify, severity="warning")
+            self._services.announcements.add(self._app.announce)
             return self._app
 
         line = await self._apps.run(self._channel, make_app)

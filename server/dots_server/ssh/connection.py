@@ -2,17 +2,17 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import NoReturn, cast
 
 import asyncssh
 
 from dots_server.session.admission import Admission, Route
-from dots_server.session.allowed_keys import AllowedKeys
 from dots_server.session.caller import Caller, Serve, next_number
 from dots_server.session.channel import HIGH_WATER, Channel, Ending
 from dots_server.session.door import GOODBYE_SECONDS
 from dots_server.session.key_rows import ALL_FLAGS
+from dots_server.session.members import Members
 from dots_server.session.places import PRIVATE
 from dots_server.settings import Settings
 from dots_server.ssh.protocol import Excess, Protocol
@@ -20,10 +20,12 @@ from dots_server.ssh.requests import BoundedChannel
 from dots_server.ssh.session_channel import SshChannel
 from dots_server.ssh.wire import Wire
 from dots_tui.errors import Refused
-from dots_tui.play.accounts.identity import RESUME_CODE
+from dots_tui.play.accounts.account import MEMBERS_ONLY
+from dots_tui.play.accounts.identity import RESUME_CODE, card_key
 from dots_tui.play.listeners import background
 
 GUEST_USER = "guest"
+NO_SUCH_CARD = "This server is private, and nobody on its roster has that code. Check it, or ask the host."
 CLOSING_SECONDS = 0.3
 """Time for a client to leave by itself once its sessions are over, so that it reports no error."""
 STALLED_SECONDS = 5.0
@@ -35,7 +37,7 @@ class SshConnection(asyncssh.SSHServer):
         self,
         settings: Settings,
         admission: Admission,
-        allowed: AllowedKeys | None,
+        allowed: Members | None,
         serve: Serve,
         route: Route,
         on_login: Callable[["SshConnection"], None],
@@ -49,6 +51,8 @@ class SshConnection(asyncssh.SSHServer):
         self._key: asyncssh.SSHKey | None = None
         self._key_flags = ALL_FLAGS
         self._user_name = ""
+        self._pupils: set[str] = set()
+        """The offered keys and codes that are on the roster. The session sees to it that they stay so."""
         self._channels: list[SshChannel] = []
         self._sessions: set[asyncio.Task[None]] = set()
         self._logged_in = self._had_session = False
@@ -59,11 +63,19 @@ class SshConnection(asyncssh.SSHServer):
 
     @property
     def unwelcome(self) -> bool:
-        if not (self._allowed and self._logged_in):
-            return False
-        return not (
-            self._key and self._allowed.allows(self._key.get_fingerprint(), self.address, self._key_flags)
-        )
+        return bool(self._allowed and self._logged_in and not (self._has_allowed_key or self._is_pupil))
+
+    @property
+    def _has_allowed_key(self) -> bool:
+        key, allowed = self._key, self._allowed
+        return bool(key and allowed and allowed.allows(key.get_fingerprint(), self.address, self._key_flags))
+
+    @property
+    def _is_pupil(self) -> bool:
+        """A code wins over a key."""
+        if RESUME_CODE.fullmatch(self._user_name):
+            return card_key(self._user_name) in self._pupils
+        return self._key is not None and self._key.get_fingerprint() in self._pupils
 
     @property
     def leaving(self) -> bool:
@@ -117,7 +129,8 @@ class SshConnection(asyncssh.SSHServer):
         if not self._ending:
             self._cancel_deadline()
         key = self._key.get_fingerprint() if self._key else None
-        session = background(self._serve(channel, Caller(self._number, self._route, key, self._user_name)))
+        caller = Caller(self._number, self._route, key, self._user_name, as_pupil=self._is_pupil)
+        session = background(self._serve(channel, caller))
         self._sessions.add(session)
         session.add_done_callback(self._session_done)
 
@@ -141,8 +154,34 @@ class SshConnection(asyncssh.SSHServer):
 
     def _turn_away(self) -> NoReturn:
         self._admission.note_refusal("private", self.address)
-        self._ending = Ending("private", PRIVATE)
-        raise asyncssh.DisconnectError(asyncssh.DISC_BY_APPLICATION, PRIVATE)
+        line = PRIVATE
+        if self._settings.members_only:
+            line = NO_SUCH_CARD if RESUME_CODE.fullmatch(self._user_name) else MEMBERS_ONLY
+        self._hang_up_with(Ending("private", line))
+
+    def _hang_up_with(self, ending: Ending) -> NoReturn:
+        self._ending = ending
+        raise asyncssh.DisconnectError(asyncssh.DISC_BY_APPLICATION, ending.line)
+
+    async def _on_roster(self, members: Members, fingerprint: str) -> bool:
+        try:
+            if await members.is_pupil(fingerprint):
+                self._pupils.add(fingerprint)
+        except Refused as trouble:
+            self._hang_up_with(Ending("refused", trouble.message))
+        return fingerprint in self._pupils
+
+    async def _needs_key_beside(self, members: Members, code: str) -> bool:
+        if await self._on_roster(members, card_key(code)):
+            return False
+        if members.keys is None:
+            self._turn_away()
+        return True
+
+    async def _validate_pupils_key(self, members: Members, key: asyncssh.SSHKey) -> bool:
+        acceptable = await self._on_roster(members, key.get_fingerprint())
+        self._candidate = key if acceptable else None
+        return acceptable
 
     # What follows is called by asyncssh. Channels that forward are refused by the base class.
 
@@ -163,11 +202,11 @@ class SshConnection(asyncssh.SSHServer):
         self._cancel_deadline()
         self._closed.set()
 
-    def begin_auth(self, username: str) -> bool:
+    def begin_auth(self, username: str) -> bool | Awaitable[bool]:
         """Asking for authentication is what makes a client offer its keys."""
         self._candidate, self._user_name = None, username
-        if RESUME_CODE.fullmatch(username):  # Only a session looks it up, so each guess counts as an arrival.
-            return self._allowed is not None
+        if RESUME_CODE.fullmatch(username):  # Unless the server is private, only a session looks it up.
+            return self._allowed is not None and self._needs_key_beside(self._allowed, username)
         if username.lower() == GUEST_USER and self._allowed:
             self._turn_away()
         return username.lower() != GUEST_USER
@@ -175,13 +214,15 @@ class SshConnection(asyncssh.SSHServer):
     def public_key_auth_supported(self) -> bool:
         return True
 
-    def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
+    def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool | Awaitable[bool]:
         """Called before any signature is checked, so this proves nothing yet."""
         self._key_flags = self._ssh.key_flags if self._ssh else 0
         acceptable = self._allowed is None or self._allowed.allows(
             key.get_fingerprint(), self.address, self._key_flags
         )
         self._candidate = key if acceptable else None
+        if self._allowed and self._allowed.has_roster and not (acceptable or RESUME_CODE.fullmatch(username)):
+            return self._validate_pupils_key(self._allowed, key)
         return acceptable
 
     def kbdint_auth_supported(self) -> bool:

@@ -10,6 +10,7 @@ from dots_server.session.admission import ADDRESS_BANNED
 from dots_server.web.site import PRIVATE, SITE, Site, keys_beside
 from dots_server.web.visit import VISIT, Visit
 from dots_tui.errors import Refused, Unavailable
+from dots_tui.play.accounts.account import MEMBERS_ONLY
 from dots_tui.play.ports import Transaction
 
 FILE, JOIN = "file", "join"
@@ -72,7 +73,11 @@ async def _admit(site: Site, visit: Visit, request: web.Request) -> None:
     if site.places.allowed and not route.startswith(JOIN):
         keys = await site.read(partial(_members_keys, visit.key))
         if not site.admits(keys, visit.address):
-            raise Refused("private", PRIVATE)
+            raise private(site)
+
+
+def private(site: Site) -> Refused:
+    return Refused("private", MEMBERS_ONLY if site.settings.members_only else PRIVATE)
 
 
 def _members_keys(fingerprint: str | None, tx: Transaction) -> list[str]:

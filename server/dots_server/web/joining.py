@@ -6,11 +6,11 @@ from urllib.parse import parse_qs
 
 from aiohttp import web
 
-from dots_server.web.site import PRIVATE, SITE, Site
+from dots_server.web.guard import private
+from dots_server.web.site import SITE, Site
 from dots_server.web.visit import VISIT, Visit, new_cookie
-from dots_tui.errors import Refused
 from dots_tui.play.accounts import browsers
-from dots_tui.play.accounts.identity import tidy_code
+from dots_tui.play.accounts.identity import card_key, tidy_code
 from dots_tui.play.accounts.profile import Profile
 from dots_tui.play.ports import Transaction
 
@@ -28,9 +28,10 @@ class Choice:
 
 def _choice(site: Site, visit: Visit, code: str, tx: Transaction) -> Choice:
     target, linked = browsers.owner_of(tx, code)
-    keys = [key.fingerprint for key in tx.players.keys(target.id)] if linked else []
-    if not site.admits(keys, visit.address):
-        raise Refused("private", PRIVATE)
+    keys = [key.fingerprint for key in tx.players.keys(target.id)]
+    # A resume code gets no help from its profile's other keys.
+    if not site.admits([key for key in keys if linked or key == card_key(code)], visit.address):
+        raise private(site)
     present = tx.players.with_key(visit.key) if visit.key else None
     if present is None or present.id == target.id:
         return Choice(target, linked, None, False)

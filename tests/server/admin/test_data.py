@@ -22,7 +22,9 @@ from dots_tui.play.games.streak import first_match
 from dots_tui.play.records import GameRecord, Live
 from dots_tui.rules import Board, Game
 from dots_tui.storage import Database
+from dots_tui.storage.announcements import Announcements
 from dots_tui.storage.location import Location
+from dots_tui.storage.presence import Sighting
 from dots_tui.storage.ratings import Skill
 from dots_tui.storage.upkeep import replacing
 from dots_tui.storage.upkeep.opening import opened
@@ -59,6 +61,9 @@ def fill(tx):
     tx.study.complete(lei, "lesson")
     tx.ratings.put(Skill(lei, 25.5, 1 / 3))
     tx.bans.add("192.0.2.0/24")
+    tx.players.enrol(lei, "李雷")
+    tx.presence.remember(Sighting(ada, "192.0.2.1", tx.now))
+    Announcements(tx).add("Hello")
     tx.games.add(first_match(tx, gone))
     tx.players.delete(gone)
 

@@ -1,0 +1,1 @@
+"""From a teacher's list to players, and a card for each."""

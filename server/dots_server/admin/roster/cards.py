@@ -1,0 +1,50 @@
+"""A page of cards to print and cut out."""
+
+import os
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+
+import jinja2
+import segno
+
+from dots_server.admin.roster.enrolling import Pupil
+from dots_server.admin.roster.entrance import Entrance
+from dots_tui.errors import Refused
+
+_TEMPLATE = Path(__file__).with_name("cards.html")
+
+
+def cards_page(pupils: list[Pupil], entrance: Entrance) -> str:
+    def qr_code(link: str) -> str:
+        # Choosing the best of the eight masks would take most of the time.
+        return str(segno.make_qr(link, error="m", mask=0).svg_inline(omitsize=True, border=4, light="#fff"))
+
+    template = jinja2.Template(_TEMPLATE.read_text("utf-8"), autoescape=True, trim_blocks=True)
+    return template.render(pupils=pupils, entrance=entrance, qr_code=qr_code)
+
+
+@contextmanager
+def cards_file(path: Path, notes: list[str]) -> Iterator[Callable[[str], None]]:
+    """What is written takes its place only if the block ends well. Earlier cards are kept: codes are nowhere else."""
+    try:
+        if path.exists() and not path.is_file():
+            raise Refused("bad-file", f"{path} is not a file. Name one, such as cards.html.")
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".cards-") as folder:
+            draft = Path(folder, "draft")
+
+            def write(page: str) -> None:
+                draft.touch(0o600)
+                draft.write_text(page, "utf-8")
+
+            yield write
+            if draft.exists():
+                if os.path.lexists(path):
+                    names = (path.with_stem(f"{path.stem}-{number}") for number in count(1))
+                    kept = path.rename(next(name for name in names if not os.path.lexists(name)))
+                    notes.append(f"The earlier {path.name} is now {kept.name}.")
+                draft.rename(path)
+    except OSError as error:
+        raise Refused("bad-file", f"Cannot write {path}: {error.strerror}.") from None

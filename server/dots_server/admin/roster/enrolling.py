@@ -1,0 +1,78 @@
+"""Gives each name on a list a player: the one that it has already, or a new one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+
+from rich.cells import cell_len, set_cell_size
+
+from dots_server.admin.roster.sheet import bad_list
+from dots_tui.errors import Refused, quoted
+from dots_tui.play import topics
+from dots_tui.play.accounts import identity
+from dots_tui.play.accounts.names import MAX_CELLS, clean_name, name_keys, tidy_name
+from dots_tui.play.accounts.profile import Profile
+from dots_tui.storage.transaction import SqlTransaction
+
+
+@dataclass(frozen=True)
+class Pupil:
+    listed_as: str
+    name: str
+    code: str = ""
+    """Only a hash is stored, so a code is known just once, when it is made."""
+
+
+def enrol(tx: SqlTransaction, listed: list[str]) -> list[Pupil]:
+    tx.lock(topics.IDENTITY)
+    known = _already_enrolled(tx, listed)
+    wanted = {name.casefold() for name in listed}
+    choices = {name: _names_for(name, wanted) for name in listed}
+    return [
+        Pupil(name, profile.name) if profile else _add(tx, name, choices[name])
+        for name, profile in zip(listed, known, strict=True)
+    ]
+
+
+def _already_enrolled(tx: SqlTransaction, listed: list[str]) -> list[Profile | None]:
+    """The second Sam Lee of a list is the second that was enrolled. Failing that, the name they play under will do."""
+    unclaimed: dict[str, list[Profile]] = {}
+    for listed_as, profile in tx.players.roster():
+        unclaimed.setdefault(listed_as.casefold(), []).append(profile)
+    found = [alike.pop(0) if (alike := unclaimed.get(name.casefold())) else None for name in listed]
+    shown = {profile.name.casefold(): profile for alike in unclaimed.values() for profile in alike}
+    return [profile or shown.pop(name.casefold(), None) for name, profile in zip(listed, found, strict=True)]
+
+
+def _add(tx: SqlTransaction, listed_as: str, choices: Iterator[str]) -> Pupil:
+    name = next(name for name in choices if not tx.players.name_owners(name_keys(name)))
+    player_id, code = tx.players.add(name, name_keys(name)).id, identity.new_code(5)
+    tx.players.enrol(player_id, listed_as)
+    tx.players.give_key(player_id, identity.card_key(code))
+    return Pupil(listed_as, name, code)
+
+
+def _names_for(listed_as: str, wanted: set[str]) -> Iterator[str]:
+    """Best first, without end. None is a name that someone else on the list has."""
+    for number in count(1):
+        suffix = f" {number}" if number > 1 else ""
+        try:
+            name = tidy_name(_shortened(listed_as, MAX_CELLS - len(suffix)) + suffix)
+        except Refused as refusal:
+            raise bad_list(f"{quoted(listed_as, 60)} cannot be a name. {refusal.message}") from None
+        if (name == listed_as or name.casefold() not in wanted) and not _is_reserved(name):
+            yield name
+
+
+def _is_reserved(name: str) -> bool:
+    try:
+        clean_name(name)
+    except Refused:
+        return True
+    return False
+
+
+def _shortened(name: str, cells: int) -> str:
+    first, *rest = name.split()
+    forms = [name, f"{first} {rest[-1]}", f"{first} {rest[-1][0]}."] if rest else [name]
+    return next((form for form in forms if cell_len(form) <= cells), set_cell_size(name, cells).rstrip())
