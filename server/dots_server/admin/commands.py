@@ -5,7 +5,6 @@ import os
 import sys
 import time
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
@@ -16,12 +15,9 @@ from dots_server.admin.forwarding import check_not_moved
 from dots_server.options import setting_options
 from dots_server.settings import WHEREABOUTS, host_message, load_settings
 from dots_tui.errors import Refused, quoted
-from dots_tui.notation.words import counted
 from dots_tui.storage.location import Location
 
 if TYPE_CHECKING:
-    from dots_server.admin.roster.entrance import Entrance
-    from dots_tui.storage.connector import Connector
     from dots_tui.storage.transaction import SqlTransaction
 
 T = TypeVar("T")
@@ -44,15 +40,6 @@ def _transact(database: str | None, work: "Callable[[SqlTransaction], T]", write
 
     with opened(_location(database)) as connector:
         return connector.run(work, write, PATIENCE_SECONDS, 2 * PATIENCE_SECONDS)[0]
-
-
-def _entrance(connector: "Connector", given: dict[str, Any], notes: list[str]) -> "Entrance":
-    """As the options say, or else as the server last ran, or else as the environment says."""
-    from dots_server.admin.roster.entrance import Entrance
-    from dots_tui.storage.upkeep.opening import PATIENCE_SECONDS
-
-    last = connector.run(lambda tx: tx.presence.whereabouts(), False, PATIENCE_SECONDS)[0]
-    return Entrance.of(load_settings(**{name: given[name] or last.get(name) for name in WHEREABOUTS}), notes)
 
 
 def _print_notes(notes: list[str]) -> None:
@@ -133,21 +120,9 @@ def roster(
     **given: Any,
 ) -> None:
     """Make a player for each name in a list, and print their codes."""
-    from dots_server.admin.roster import class_list, enrolling, issuing, sheet
+    from dots_server.admin.roster.running import run_roster
 
-    notes: list[str] = []
-    listed = class_list.read_names(file.read(sheet.MAX_BYTES + 1), encoding, notes)
-    with ExitStack() as held:
-        connector = issuing.open_or_make(_location(database), held, notes)
-        entrance = _entrance(connector, given, notes)
-        pupils = issuing.issue(
-            connector, lambda tx: enrolling.enrol(tx, listed), entrance, cards, notes, keep=not dry_run
-        )
-    click.echo(issuing.codes_csv(pupils, entrance).encode(), nl=False)
-    notes += [f"{one.listed_as} plays as {one.name}." for one in pupils if one.name != one.listed_as]
-    new = sum(bool(one.code) for one in pupils)
-    kept = f" Already on the roster, with no new code or card: {len(pupils) - new}." * (new < len(pupils))
-    _print_notes([*notes, "Nobody was added." if dry_run else f"Added {counted(new, 'player')}.{kept}"])
+    _print_notes(run_roster(_location(database), file, encoding, dry_run, cards, given))
 
 
 @click.command()
@@ -158,21 +133,9 @@ def roster(
 @_database
 def code(name: str, sign_out: bool, cards: Path | None, database: str | None, **given: Any) -> None:
     """Print a new resume code for a player, and end the old one."""
-    from dots_server.admin.moderation import replace_code
-    from dots_server.admin.roster.enrolling import Pupil
-    from dots_server.admin.roster.issuing import issue
-    from dots_tui.storage.upkeep.opening import opened
+    from dots_server.admin.roster.running import run_code
 
-    def make_code(tx: "SqlTransaction") -> list[Pupil]:
-        profile, new_code = replace_code(tx, name, sign_out)
-        return [Pupil(tx.players.listed_as(profile.id) or profile.name, profile.name, new_code)]
-
-    notes: list[str] = []
-    with opened(_location(database)) as connector:
-        entrance = _entrance(connector, given, notes if cards else [])
-        (pupil,) = issue(connector, make_code, entrance, cards, notes)
-    click.echo(pupil.code)
-    _print_notes(notes)
+    _print_notes(run_code(_location(database), name, sign_out, cards, given))
 
 
 @click.command()

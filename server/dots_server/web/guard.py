@@ -30,6 +30,7 @@ _STATUSES = {"address-banned": 403, "banned": 403, "private": 403, "origin": 403
 _STATUSES |= dict.fromkeys(
     ("no-such-game", "game-in-progress", "bad-room", "bad-size", "bad-clock", "bad-code"), 404
 )
+_STATUSES |= dict.fromkeys(("no-such-tournament", "bad-tournament"), 404)
 _LOGGED = ("address-banned", "private", "origin", "too-fast")
 _HEADINGS = {403: "No entry", 404: "Not found", 429: "Too fast", 503: "Back in a moment"}
 

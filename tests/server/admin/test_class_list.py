@@ -21,6 +21,7 @@ LISTS = {
     "Spanish": "Nombre;Apellidos\nAda;Lovelace\nJosé;Muñoz\nHélène;Lefèvre",
     "whole and first": "Name,First name\nAda Lovelace,Ada\nJosé Muñoz,José\nHélène Lefèvre,Hélène",
     "no header": "The best pupils\n1,Ada,Lovelace,F,Blue,a@x.org\n2,José,Muñoz,M,Blue,\n3,Hélène,Lefèvre,F,Blue,",
+    "one heading": "Students\nAda,Lovelace\nJosé,Muñoz\nHélène,Lefèvre",
     "unknown header": "Rhif;Enw\n1;Ada Lovelace\n2;José Muñoz\n3;Hélène Lefèvre",
 }
 

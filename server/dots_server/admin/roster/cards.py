@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -17,7 +17,7 @@ from dots_tui.errors import Refused
 _TEMPLATE = Path(__file__).with_name("cards.html")
 
 
-def cards_page(pupils: list[Pupil], entrance: Entrance) -> str:
+def _page(pupils: list[Pupil], entrance: Entrance) -> str:
     def qr_code(link: str) -> str:
         # Choosing the best of the eight masks would take most of the time.
         return str(segno.make_qr(link, error="m", mask=0).svg_inline(omitsize=True, border=4, light="#fff"))
@@ -26,25 +26,31 @@ def cards_page(pupils: list[Pupil], entrance: Entrance) -> str:
     return template.render(pupils=pupils, entrance=entrance, qr_code=qr_code)
 
 
-@contextmanager
-def cards_file(path: Path, notes: list[str]) -> Iterator[Callable[[str], None]]:
-    """What is written takes its place only if the block ends well. Earlier cards are kept: codes are nowhere else."""
-    try:
+def check_writable(path: Path) -> None:
+    """Before any code is made, because a code can be shown only once."""
+    with _explaining(path):
         if path.exists() and not path.is_file():
             raise Refused("bad-file", f"{path} is not a file. Name one, such as cards.html.")
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".cards-") as folder:
-            draft = Path(folder, "draft")
+        tempfile.TemporaryFile(dir=path.parent).close()
 
-            def write(page: str) -> None:
-                draft.touch(0o600)
-                draft.write_text(page, "utf-8")
 
-            yield write
-            if draft.exists():
-                if os.path.lexists(path):
-                    names = (path.with_stem(f"{path.stem}-{number}") for number in count(1))
-                    kept = path.rename(next(name for name in names if not os.path.lexists(name)))
-                    notes.append(f"The earlier {path.name} is now {kept.name}.")
-                draft.rename(path)
+def write_cards(path: Path, pupils: list[Pupil], entrance: Entrance, notes: list[str]) -> None:
+    """For those with a new code. Earlier cards are kept, since their codes are nowhere else."""
+    if not (new := [pupil for pupil in pupils if pupil.code]):
+        return
+    page = _page(new, entrance)
+    with _explaining(path):
+        if os.path.lexists(path):
+            names = (path.with_stem(f"{path.stem}-{number}") for number in count(1))
+            kept = path.rename(next(name for name in names if not os.path.lexists(name)))
+            notes.append(f"The earlier {path.name} is now {kept.name}.")
+        path.touch(0o600, exist_ok=False)
+        path.write_text(page, "utf-8")
+
+
+@contextmanager
+def _explaining(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise Refused("bad-file", f"Cannot write {path}: {error.strerror}.") from None

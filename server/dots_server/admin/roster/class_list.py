@@ -33,7 +33,9 @@ def read_names(data: bytes, encoding: str | None, notes: list[str]) -> list[str]
         for line, cells in rows.items()
         if line > header_line
     }
-    if header:
+    wide = sum(len([*filter(None, cells)]) > 1 for cells in body.values())
+    # One word above several columns, such as "Students", is a title.
+    if len([*filter(str.strip, header)]) > (1 if 2 * wide > len(body) else 0):
         columns = _headed_columns(header)
     else:
         body = _without_titles(body)
@@ -131,8 +133,10 @@ def _holds_names(cells: list[str], row_count: int) -> bool:
 
 def _full_name(parts: list[str], line: int) -> str:
     parts = [*filter(None, parts)]
-    if len(parts) == 2 and parts[0] in re.split(r"[ ,]+", parts[1]) and parts[0] != parts[1]:
-        del parts[0]  # The other column has the whole name.
+    if len(parts) == 2:  # One of the columns may have the whole name.
+        first, last = parts
+        if last.startswith(f"{first} ") or last.endswith(f", {first}") or first.endswith(f" {last}"):
+            parts = [max(parts, key=len)]
     name = " ".join(parts)
     if len(name) > MAX_NAME_LENGTH:
         raise bad_list(f"Line {line} is too long for a name: {quoted(name)}.")

@@ -34,6 +34,14 @@ def enrol(tx: SqlTransaction, listed: list[str]) -> list[Pupil]:
     ]
 
 
+def rehearse(tx: SqlTransaction, listed: list[str]) -> list[Pupil]:
+    """The names that `enrol` would give."""
+    with tx.connection.begin_nested() as rehearsal:
+        pupils = enrol(tx, listed)
+        rehearsal.rollback()
+    return [Pupil(pupil.listed_as, pupil.name) for pupil in pupils]
+
+
 def _already_enrolled(tx: SqlTransaction, listed: list[str]) -> list[Profile | None]:
     """The second Sam Lee of a list is the second that was enrolled. Failing that, the name they play under will do."""
     unclaimed: dict[str, list[Profile]] = {}

@@ -1,0 +1,99 @@
+"""The two commands that give out codes. Each prints them before it writes their cards, which may yet fail."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, BinaryIO, TypeVar
+
+import click
+
+from dots_server.admin.moderation import replace_code
+from dots_server.admin.roster.cards import check_writable, write_cards
+from dots_server.admin.roster.class_list import read_names
+from dots_server.admin.roster.enrolling import Pupil, enrol, rehearse
+from dots_server.admin.roster.entrance import Entrance
+from dots_server.admin.roster.sheet import MAX_BYTES
+from dots_server.settings import WHEREABOUTS, load_settings
+from dots_tui.errors import Refused
+from dots_tui.notation.spreadsheet import as_csv
+from dots_tui.notation.words import counted
+from dots_tui.paths import make_folder
+from dots_tui.storage.connector import Connector
+from dots_tui.storage.location import Location
+from dots_tui.storage.sqlite_files import make_private
+from dots_tui.storage.transaction import SqlTransaction
+from dots_tui.storage.upkeep.opening import PATIENCE_SECONDS, opened
+
+T = TypeVar("T")
+
+
+def run_roster(
+    location: Location,
+    file: BinaryIO,
+    encoding: str | None,
+    dry_run: bool,
+    cards: Path | None,
+    given: dict[str, Any],
+) -> list[str]:
+    """Returns notes for the host."""
+    notes: list[str] = []
+    listed = read_names(file.read(MAX_BYTES + 1), encoding, notes)
+    if cards:
+        check_writable(cards)
+    with ExitStack() as held:
+        connector = _open_or_make(location, held, notes)
+        entrance = _entrance(connector, given, notes)
+        pupils = _transact(connector, lambda tx: (rehearse if dry_run else enrol)(tx, listed))
+    rows = [(one.name, one.code, entrance.ssh(one.code), entrance.link(one.code)) for one in pupils]
+    click.echo(as_csv([("name", "code", "ssh", "link"), *rows]).encode(), nl=False)
+    if cards:
+        write_cards(cards, pupils, entrance, notes)
+    notes += [f"{one.listed_as} plays as {one.name}" for one in pupils if one.name != one.listed_as]
+    new = sum(bool(one.code) for one in pupils)
+    kept = f" Already on the roster, with no new code or card: {len(pupils) - new}." * (new < len(pupils))
+    return [*notes, "Nobody was added." if dry_run else f"Added {counted(new, 'player')}.{kept}"]
+
+
+def run_code(
+    location: Location, name: str, sign_out: bool, cards: Path | None, given: dict[str, Any]
+) -> list[str]:
+    def replace(tx: SqlTransaction) -> Pupil:
+        profile, code = replace_code(tx, name, sign_out)
+        return Pupil(tx.players.listed_as(profile.id) or profile.name, profile.name, code)
+
+    notes: list[str] = []
+    if cards:
+        check_writable(cards)
+    with opened(location) as connector:
+        entrance = _entrance(connector, given, notes) if cards else None
+        pupil = _transact(connector, replace)
+    click.echo(pupil.code)
+    if cards and entrance:
+        write_cards(cards, [pupil], entrance, notes)
+    return notes
+
+
+def _transact(connector: Connector, work: Callable[[SqlTransaction], T], write: bool = True) -> T:
+    return connector.run(work, write, PATIENCE_SECONDS, 2 * PATIENCE_SECONDS)[0]
+
+
+def _entrance(connector: Connector, given: dict[str, Any], notes: list[str]) -> Entrance:
+    """As the options say, or else as the server last ran, or else as the environment says."""
+    last = _transact(connector, lambda tx: tx.presence.whereabouts(), write=False)
+    return Entrance.of(load_settings(**{name: given[name] or last.get(name) for name in WHEREABOUTS}), notes)
+
+
+def _open_or_make(location: Location, held: ExitStack, notes: list[str]) -> Connector:
+    """A teacher may well print the cards before the server's first run."""
+    try:
+        return held.enter_context(opened(location))
+    except Refused as refusal:
+        if refusal.code != "no-database":
+            raise
+    if location.path:
+        make_folder(location.path.parent)
+    connector = held.enter_context(opened(location, create=True))
+    if location.path:
+        make_private(location.path)
+    notes.append(f"There was no database at {location}, so a new one was made.")
+    return connector
