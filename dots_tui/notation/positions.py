@@ -75,4 +75,9 @@ def start_name(start: Start) -> str:
         return str(start.board)
     if name := rim_name(start):
         return f"{start.board}/{name}"
-    return start_in_full(start).removesuffix("/red").removesuffix("/0-0")
+    return start_in_full(start).replace("/0-0", "").removesuffix("/red")
+
+
+def describe_start(start: Start) -> str:
+    size = f"{start.board.rows}×{start.board.cols}"
+    return size if start.plain else f"{size} {(rim_name(start) or '').capitalize() or 'position'}"
