@@ -23,7 +23,7 @@ def _page(pupils: list[Pupil], entrance: Entrance) -> str:
         return str(segno.make_qr(link, error="m", mask=0).svg_inline(omitsize=True, border=4, light="#fff"))
 
     template = jinja2.Template(_TEMPLATE.read_text("utf-8"), autoescape=True, trim_blocks=True)
-    return template.render(pupils=pupils, entrance=entrance, qr_code=qr_code)
+    return str(template.render(pupils=pupils, entrance=entrance, qr_code=qr_code))
 
 
 def check_writable(path: Path) -> None:
