@@ -13,13 +13,14 @@ from dots_tui.play.archive import parse_id
 from dots_tui.play.destination import Destination
 from dots_tui.play.games.classic import OPPONENTS, SMALLEST_SIDE, parse_opponent
 from dots_tui.play.online.terms import parse_room_code
+from dots_tui.play.tournaments.plan import parse_code
 
 F = TypeVar("F", bound=Callable[..., object])
 
 
 @dataclass(frozen=True)
 class Command:
-    name: Literal["play", "text", "hall", "review", "export", "engine", "print"]
+    name: Literal["play", "text", "hall", "review", "export", "engine", "print", "standings"]
     """`play` wants the app, and becomes text mode where there is no terminal."""
     destination: Destination = field(default_factory=Destination)
     json: bool = False
@@ -27,6 +28,8 @@ class Command:
     file: str = "-"
     game_id: int = 0
     text: str = ""
+    form: str = ""
+    """How `standings` prints: `json`, `csv` or `games`."""
 
 
 class _Printed(Exception):
@@ -82,6 +85,20 @@ def watch(game_id: str) -> Command:
 
 
 @click.command()
+@click.argument("code")
+@click.option("--json", is_flag=True, help="Print the standings and games as JSON.")
+@click.option("--csv", is_flag=True, help="Print the standings for a spreadsheet.")
+@click.option("--games", is_flag=True, help="Print every finished game as a game file.")
+def tournament(code: str, **forms: bool) -> Command:
+    """Open a tournament's page, or print its results."""
+    destination = Destination("tournament", tournament=parse_code(code))
+    chosen = [form for form, given in forms.items() if given]
+    if len(chosen) > 1:
+        raise click.UsageError("Give only one of --json, --csv and --games.")
+    return Command("standings", destination, form=chosen[0]) if chosen else Command("play", destination)
+
+
+@click.command()
 @_json
 @click.option("--week", is_flag=True, help="Only this week's scores.")
 def hall(json: bool, week: bool) -> Command:
@@ -129,7 +146,7 @@ def _group(*commands: click.Command) -> click.Group:
 
 _EVERYWHERE = [_help(command) for command in (streak, classic, puzzle, hall, text, review, export)]
 _LOCAL = _group(*_EVERYWHERE, _help(engine))
-_REMOTE = _group(*_EVERYWHERE, _help(room), _help(watch))
+_REMOTE = _group(*_EVERYWHERE, _help(room), _help(watch), _help(tournament))
 
 
 def parse(arguments: Sequence[str], remote: bool = False) -> Command:

@@ -1,5 +1,6 @@
 """Runs the commands that need no screen, the same way locally and over SSH."""
 
+import asyncio
 import json
 from contextlib import closing
 
@@ -9,7 +10,7 @@ from dots_tui.notation import gamefile
 from dots_tui.play.destination import Destination
 from dots_tui.play.games.classic import asked_for, under_way
 from dots_tui.play.services import Services
-from dots_tui.text import report
+from dots_tui.text import report, tournament_reports
 from dots_tui.text.console import Console, read_up_to
 from dots_tui.text.listings import hall_reply
 from dots_tui.text.session import MAX_LINE, TextSession
@@ -24,7 +25,8 @@ async def run_headless(
             first_command = await _as_text_command(command.destination, services, console)
             await TextSession(services, console, command.json, max_line).run(first_command)
         else:
-            console.write((await _printed(command, services, console)).rstrip("\n") + "\n")
+            printed = (await _printed(command, services, console)).rstrip("\n")
+            console.write(printed and f"{printed}\n")
     except Refused as refusal:
         console.write_error(f"dots: {refusal.message}\n")
         return 1
@@ -40,6 +42,8 @@ async def _as_text_command(destination: Destination, services: Services, console
             if not under_way(state):
                 return new_game
             console.write_error(f"A game is under way. To replace it, type: {new_game}\n")
+    if destination.tournament:
+        return f"tournament show {destination.tournament}"
     words = (destination.screen, destination.room, destination.game_id)
     return "" if destination.screen == "home" else " ".join(str(word) for word in words if word is not None)
 
@@ -57,7 +61,19 @@ async def _printed(command: Command, services: Services, console: Console) -> st
             return json.dumps(reply.fields["rows"]) if command.json else reply.words
         case "export":
             return report.export_text(await services.archive.game(command.game_id))
+        case "standings":
+            return await _standings(command.destination.tournament or "", command.form, services)
         case "review":
             data = await read_up_to(console, gamefile.MAX_BYTES)
             return await report.review_report(services.backend, data, command.json, player_id)
     return report.puzzle_text()
+
+
+async def _standings(code: str, form: str, services: Services) -> str:
+    desk = services.need_online().tournaments
+    if form == "games":
+        return await asyncio.to_thread(tournament_reports.game_files, await desk.finished_games(code))
+    tournament = await desk.show(code)
+    if form == "csv":
+        return tournament_reports.standings_csv(tournament)
+    return tournament_reports.tournament_reply(tournament).render(as_json=True)

@@ -8,10 +8,11 @@ from dots_tui.rules import Board
 
 @dataclass(frozen=True)
 class Destination:
-    screen: Literal["home", "streak", "classic", "puzzle", "room", "watch", "replay"] = "home"
+    screen: Literal["home", "streak", "classic", "puzzle", "room", "watch", "replay", "tournament"] = "home"
     board: Board | None = None
     opponent: str | None = None
     room: str | None = None
     game_id: int | None = None
+    tournament: str | None = None
     terms: str = ""
     """For a room that nobody waits in yet."""

@@ -6,6 +6,7 @@ EVERYTHING = "*"
 HALL = "hall"
 BANS = "bans"
 LOBBY = "lobby"
+TOURNAMENTS = "tournaments"
 IDENTITY = "identity"
 
 
@@ -31,3 +32,7 @@ def inbox(player_id: int) -> str:
 
 def tournament(code: str) -> str:
     return f"tournament:{code}"
+
+
+def is_about_tournaments(topic: str) -> bool:
+    return topic.startswith("tournament")

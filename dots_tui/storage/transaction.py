@@ -8,6 +8,7 @@ from dots_tui.storage.presence import Presence
 from dots_tui.storage.ratings import Ratings
 from dots_tui.storage.scores import Scores
 from dots_tui.storage.study import Study
+from dots_tui.storage.tournaments import Tournaments
 from dots_tui.storage.unit_of_work import UnitOfWork
 
 
@@ -41,6 +42,10 @@ class SqlTransaction(UnitOfWork):
     @property
     def ratings(self) -> Ratings:
         return Ratings(self)
+
+    @property
+    def tournaments(self) -> Tournaments:
+        return Tournaments(self)
 
     @property
     def bans(self) -> Bans:

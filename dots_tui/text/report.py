@@ -18,6 +18,8 @@ _MAX_NAME = 60
 
 def export_text(record: GameRecord) -> str:
     headers = {"ID": str(record.id), "Red": record.names[0], "Blue": record.names[1]}
+    if record.live and record.live.tournament:
+        headers["Event"] = record.live.tournament
     if record.finished_at is not None:
         headers["Date"] = words.day(record.finished_at)
     headers["Result"] = wording.result(record)

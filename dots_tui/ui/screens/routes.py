@@ -20,6 +20,8 @@ _PAGES = {
     "profile": "account.AccountScreen",
     "settings": "settings.SettingsScreen",
     "watch": "online.live.LiveScreen",
+    "tournaments": "tournaments.listing.TournamentsScreen",
+    "tournament": "tournaments.tournament.TournamentScreen",
 }
 
 
@@ -32,7 +34,7 @@ def page(name: str, *args: object) -> Page:
 
 async def go(host: Host, destination: Destination) -> None:
     online = host.services.online
-    if destination.screen in ("room", "watch") and online is None:
+    if destination.screen in ("room", "watch", "tournament") and online is None:
         host.open(page("hosting"))
     elif destination.screen == "room":
         from dots_tui.ui.screens.online.waiting import arrive_in_room
@@ -40,6 +42,8 @@ async def go(host: Host, destination: Destination) -> None:
         await arrive_in_room(host, destination.room or "", destination.terms)
     elif destination.screen == "watch":
         host.open(page("watch", destination.game_id))
+    elif destination.screen == "tournament":
+        host.open(page("tournament", destination.tournament))
     elif destination.screen == "replay":
         host.open(page("replay", await host.services.archive.game(destination.game_id or 0)))
     elif destination.screen == "classic":

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from dots_server.online.presence import BEAT_SECONDS, OUTAGE_SECONDS
+from dots_server.online.presence import BEAT_SECONDS, OUTAGE_SECONDS, RETURN_GRACE_SECONDS
 from dots_server.online.referee import Referee
 from dots_tui.errors import Unavailable
 from dots_tui.play import topics
@@ -34,6 +34,7 @@ class ClockSteps:
         for record in tx.games.live():
             Referee(tx, record.id).shift(tx.now - latest)
         tx.games.shift_correspondence(tx.now - latest)
+        tx.tournaments.shift(tx.now - latest, RETURN_GRACE_SECONDS)
         tx.presence.shift_beats(tx.now - latest)
 
     def _beats_ahead(self, tx: SqlTransaction) -> dict[str, float]:

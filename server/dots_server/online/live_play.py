@@ -11,6 +11,7 @@ from dots_server.online.limits import ChallengeLimit, DailyQuota
 from dots_server.online.node import Node
 from dots_server.online.participant import Participant
 from dots_server.online.presence import BEAT_SECONDS
+from dots_server.online.tournaments.registry import forget_unplayed
 from dots_server.online.venue import Venue
 from dots_tui.errors import Unavailable
 from dots_tui.play import topics
@@ -55,7 +56,7 @@ class LivePlay:
         except Unavailable:  # After the clock was set back, the other nodes must first be seen to be silent.
             await asyncio.sleep(SILENCE_SECONDS + BEAT_SECONDS / 2)
             await self.node.tick()
-        chores = [self.node.tick, self._prune]
+        chores = [self.node.tick, self.node.timekeeper.tick, self._prune, self._sweep_tournaments]
         if self.database.location.postgres_url:
             chores += [self._sweep_urgent, self._sweep_all]
         self._tasks = [background(_repeat(chore)) for chore in chores]
@@ -72,8 +73,14 @@ class LivePlay:
 
     async def _prune(self) -> float:
         await self.database.write(withdraw_stale_offers)
+        await self.database.write(forget_unplayed)
         await prune_guests(self.database, self._guest_days)
         return PRUNE_SECONDS
+
+    async def _sweep_tournaments(self) -> float:
+        """Nothing tells a tournament that one of its players has been renamed, banned or disconnected."""
+        await self.backend.feeds.sweep(URGENT_SWEEP_SECONDS, topics.is_about_tournaments)
+        return 0
 
     # A lost notification is made up for by reading again: soon where a clock may be running, and slowly elsewhere.
 

@@ -11,6 +11,7 @@ from dots_server.online import presence
 from dots_server.online.clock_steps import ClockSteps
 from dots_server.online.presence import BEAT_SECONDS, OUTAGE_SECONDS, Visitor
 from dots_server.online.referee import Referee
+from dots_server.online.tournaments.timekeeper import Timekeeper
 from dots_tui.errors import Unavailable
 from dots_tui.play import topics
 from dots_tui.storage import Database
@@ -24,6 +25,7 @@ class Node:
         self.id = secrets.token_hex(4)
         self._database = database
         self._clock_steps = ClockSteps(self.id, database.clock)
+        self.timekeeper = Timekeeper(database, self.write)
         self._visitors: dict[str, Visitor] = {}
         self._listed_correctly = True
         self._beat_at = float("-inf")

@@ -51,7 +51,9 @@ def depart(tx: SqlTransaction, connection_id: str) -> None:
 def evacuate(tx: SqlTransaction, node_id: str, since: float) -> None:
     """A node stopped serving at `since`, through no fault of its players."""
     tx.lock(topics.LOBBY)
-    for player_id in sorted(tx.presence.remove_all_on(node_id)):
+    dropped = sorted(tx.presence.remove_all_on(node_id))
+    tx.tournaments.excuse(tx.now + RETURN_GRACE_SECONDS, dropped)
+    for player_id in dropped:
         if referee := Referee.of_player(tx, player_id):
             referee.note_away(player_id)
             referee.excuse(player_id, since, RETURN_GRACE_SECONDS)
@@ -65,6 +67,8 @@ def resume_elsewhere(tx: SqlTransaction, last_served_at: float) -> None:
             referee.note_away(player_id)
             referee.excuse(player_id, last_served_at, RETURN_GRACE_SECONDS)
     tx.games.shift_correspondence(max(0.0, tx.now - last_served_at))
+    tx.tournaments.shift(max(0.0, tx.now - last_served_at), RETURN_GRACE_SECONDS)
+    tx.tournaments.excuse(tx.now + RETURN_GRACE_SECONDS)
     tx.presence.beat("restore")  # If no node is running, the first one learns from this how long none was.
 
 
@@ -108,6 +112,7 @@ def _recover(tx: SqlTransaction, down_since: float) -> None:
     for node_id in tx.presence.beats():
         tx.presence.beat(node_id)  # Each gets a fresh chance to show that it lives.
     tx.games.shift_correspondence(tx.now - down_since)
+    tx.tournaments.shift(tx.now - down_since, RETURN_GRACE_SECONDS)
     for record in tx.games.live():
         referee = Referee(tx, record.id)
         for player_id in () if referee.record.over else filter(None, record.player_ids):

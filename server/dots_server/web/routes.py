@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from dots_server.web import joining, pages, playing
+from dots_server.web import joining, pages, playing, standings
 from dots_server.web.guard import FILE, JOIN, add_headers, guard
 from dots_server.web.site import SITE, Site
 from dots_server.web.whereabouts import PATHS
@@ -23,6 +23,9 @@ def make_application(site: Site) -> web.Application:
             web.get("/game/{id}.txt", pages.game_file),
             web.get("/game/{id}.svg", pages.game_picture),
             web.get("/game/{id}", pages.game),
+            web.get("/standings/{code}.csv", standings.as_csv),
+            web.get("/standings/{code}.json", standings.as_json),
+            web.get("/standings/{code}", standings.page),
             web.get("/join", joining.ask_for_code, name=f"{JOIN}-form"),
             web.post("/join", joining.take_code, name=f"{JOIN}-form"),
             web.get("/join/{code}", joining.ask, name=JOIN),

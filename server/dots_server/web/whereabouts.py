@@ -8,18 +8,21 @@ from textual.screen import Screen
 from dots_tui.play.archive import parse_id
 from dots_tui.play.destination import Destination
 from dots_tui.play.online.terms import Terms, parse_room_code, parse_terms
+from dots_tui.play.tournaments.plan import parse_code
 from dots_tui.ui.screens.classic import ClassicScreen
 from dots_tui.ui.screens.learn.puzzles import PuzzleScreen
 from dots_tui.ui.screens.learn.replay import ReplayScreen
 from dots_tui.ui.screens.online.live import LiveScreen
 from dots_tui.ui.screens.online.waiting import WaitingScreen
 from dots_tui.ui.screens.streak import StreakScreen
+from dots_tui.ui.screens.tournaments.tournament import TournamentScreen
 
 PATHS = (
     "/",
     "/{screen:streak|classic|puzzle}",
     "/{screen:room}/{code}",
     "/{screen:room}/{code}/{size}/{clock}",
+    "/{screen:tournament}/{tournament}",
     "/{screen:watch|replay}/{id}",
 )
 _PLAIN = {StreakScreen: "/streak", ClassicScreen: "/classic", PuzzleScreen: "/puzzle"}
@@ -31,12 +34,16 @@ def destination_of(request: web.Request) -> Destination:
         given.get("screen", "home"),
         room=parse_room_code(given["code"]) if "code" in given else None,
         game_id=parse_id(given["id"]) if "id" in given else None,
+        tournament=parse_code(given["tournament"]) if "tournament" in given else None,
         terms=str(parse_terms(f"{given['size']} {given['clock']}")) if "size" in given else "",
     )
 
 
 def path_of(screens: list[Screen[Any]]) -> str:
     """The lowest that has a path is what the player came for. A game with a person comes before that."""
+    for screen in reversed(screens):
+        if isinstance(screen, TournamentScreen):  # A player is taken on to their game from there.
+            return f"/tournament/{screen.code}"
     for screen in reversed(screens):
         if isinstance(screen, LiveScreen):
             return f"/watch/{screen.game_id}"

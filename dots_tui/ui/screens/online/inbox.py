@@ -8,9 +8,11 @@ from dots_tui.play.online.ports import Online
 from dots_tui.ui.cards.card import Card
 from dots_tui.ui.cards.challenge import ChallengeCard
 from dots_tui.ui.host import host_of
+from dots_tui.ui.input_queue import OPENING
 from dots_tui.ui.screens.board_page import BoardPage
 from dots_tui.ui.screens.online.live import LiveScreen
 from dots_tui.ui.screens.online.lobby import LobbyScreen
+from dots_tui.ui.screens.tournaments.summons import summon
 
 
 class InboxWatcher:
@@ -35,7 +37,10 @@ class InboxWatcher:
         ):
             if any(isinstance(page, BoardPage) and page.in_sight and not page.decided for page in stack):
                 self._host.inputs.interrupt()
-            self._host.open(LiveScreen(inbox.game_id), above=LobbyScreen)
+            if inbox.tournament:
+                self._app.run_worker(summon(self._app, inbox.tournament, inbox.game_id), group=OPENING)
+            else:
+                self._host.open(LiveScreen(inbox.game_id), above=LobbyScreen)
             self._app.bell()
 
     def _ask(self) -> None:

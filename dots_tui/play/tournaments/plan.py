@@ -1,0 +1,62 @@
+"""What an organiser decides: a code, a format, a length and the terms of each game."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from dots_tui.errors import Refused, quoted
+from dots_tui.notation.lines import squeezed
+from dots_tui.play.online.terms import MAX_ROOM_CODE, Terms, parse_room_code, parse_terms
+
+Format = Literal["swiss", "robin", "arena"]
+
+LENGTHS: dict[Format, tuple[int, str]] = {
+    "swiss": (20, "rounds"),
+    "robin": (4, "games against each opponent"),
+    "arena": (180, "minutes"),
+}
+"""The most, and of what."""
+MAX_PLAYERS: dict[Format, int] = {"swiss": 256, "robin": 32, "arena": 256}
+COUNTDOWN_SECONDS = 5
+
+_PLAN = re.compile(r"(?:round[ -]?(?=robin))?([^\s\d]*) ?(\S*) ?(.*)")
+
+
+@dataclass(frozen=True)
+class Plan:
+    format: Format
+    length: int
+    terms: Terms
+
+    def __post_init__(self) -> None:
+        most, unit = LENGTHS[self.format]
+        if not 1 <= self.length <= most:
+            raise Refused("bad-tournament", f"After {self.format}, give the number of {unit}: 1 to {most}.")
+        if self.terms.correspondence:
+            raise Refused("bad-clock", "A tournament is played live. Give a clock such as 5+3, or none.")
+
+
+def parse_code(text: str) -> str:
+    """As a room's, but without dots, which would confuse `/standings/CODE.csv`."""
+    try:
+        if "." not in (code := parse_room_code(text)):
+            return code
+    except Refused:
+        pass
+    raise Refused(
+        "bad-tournament",
+        f"{quoted(text)} is not a tournament code. Use up to {MAX_ROOM_CODE} letters, digits and dashes.",
+    )
+
+
+def parse_plan(text: str) -> Plan:
+    """`FORMAT N SIZE CLOCK`."""
+    match = _PLAN.fullmatch(" ".join(text.lower().split()))
+    assert match
+    name, length, terms = squeezed(match[1]), squeezed(match[2]), match[3]
+    for known in LENGTHS:
+        if name == known:
+            return Plan(
+                known, int(length) if length.isdecimal() and len(length) < 9 else 0, parse_terms(terms)
+            )
+    raise Refused("bad-tournament", f"{quoted(name or length)} is not a format. Give swiss, robin or arena.")

@@ -1,0 +1,118 @@
+"""A tournament as immutable values. Times are seconds since the epoch."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from dots_tui.play.records import Reason
+from dots_tui.play.tournaments.plan import Plan
+
+Status = Literal["open", "running", "over"]
+State = Literal["active", "paused", "left", "removed"]
+
+
+@dataclass(frozen=True)
+class Summary:
+    id: int
+    code: str
+    plan: Plan
+    organiser_id: int | None
+    organiser: str
+    status: Status
+    round: int
+    """In an arena, how many times players have been paired."""
+    players: int
+    """Those who have not left."""
+    ends_at: float | None
+    """An arena's last moment for a game to begin."""
+    stalled_since: float | None
+    """Since when there has been no round to play without those who are paused."""
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A player's place in one tournament. It outlasts their profile, so that their opponents keep their points."""
+
+    id: int
+    player_id: int | None = None
+    name: str = ""
+    state: State = "active"
+    bot: bool = False
+    connected_at: float | None = None
+    """When the newest of their connections opened; None if they have none."""
+    paused_at: float = 0.0
+    excused_until: float = 0.0
+    """The server dropped them, and no round begins without them until then."""
+
+    @property
+    def entered(self) -> bool:
+        return self.state in ("active", "paused")
+
+
+@dataclass(frozen=True)
+class Meeting:
+    """Two entrants who were paired, Red first; or one, who has a bye."""
+
+    round: int
+    entrant_ids: tuple[int, ...]
+    game_id: int | None = None
+    winner: int | None = None
+    reason: Reason | None = None
+    boxes: tuple[int, int] = (0, 0)
+    finished_at: float | None = None
+    awaited: int = 0
+    """The side that is to move and has drawn no line yet."""
+    awaited_since: float = 0.0
+
+    @property
+    def bye(self) -> bool:
+        return len(self.entrant_ids) == 1
+
+
+@dataclass(frozen=True)
+class Standing:
+    rank: int
+    entrant: Entrant
+    points: float
+    wins: int
+    draws: int
+    losses: int
+    byes: int
+    boxes: int
+    sonneborn_berger: float
+    form: str
+    """A letter for each result, oldest first: W, D, L or B for a bye."""
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """A game, as the standings list it."""
+
+    id: int
+    round: int
+    players: tuple[Entrant, Entrant]
+    winner: int | None
+    reason: Reason | None
+    boxes: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Tournament:
+    summary: Summary
+    rows: tuple[Standing, ...]
+    games: tuple[Pairing, ...]
+    """Oldest first, and none that is void."""
+    byes: tuple[Entrant, ...]
+    """In the present round."""
+
+    def row_of(self, player_id: int) -> Standing | None:
+        return next((row for row in self.rows if row.entrant.player_id == player_id), None)
+
+    @property
+    def in_play(self) -> list[Pairing]:
+        return [game for game in self.games if game.winner is None]
+
+    @property
+    def podium(self) -> tuple[Standing, ...]:
+        if self.summary.status != "over" or not self.games:
+            return ()
+        return tuple(row for row in self.rows[:3] if row.entrant.state != "removed")

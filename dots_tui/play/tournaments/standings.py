@@ -1,0 +1,49 @@
+"""Points and ranks, worked out afresh from the results, so that none can count twice."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from dots_tui.play.tournaments.records import Entrant, Meeting, Pairing, Standing, Summary, Tournament
+
+POINTS = {"W": 1.0, "D": 0.5, "L": 0.0, "B": 1.0}
+
+
+def standings(entrants: Sequence[Entrant], meetings: Sequence[Meeting]) -> tuple[Standing, ...]:
+    """By points, Sonneborn–Berger, boxes, and then who joined first. Whoever was removed comes last."""
+    results: dict[int, list[tuple[str, int, int]]] = {entrant.id: [] for entrant in entrants}
+    for meeting in meetings:
+        ids = meeting.entrant_ids
+        if meeting.bye:
+            results[ids[0]].append(("B", 0, 0))
+        elif meeting.winner is not None and meeting.reason != "void":
+            for index, letter in enumerate(("DD", "WL", "LW")[meeting.winner]):
+                results[ids[index]].append((letter, ids[1 - index], meeting.boxes[index]))
+    points = {one: sum(POINTS[letter] for letter, _, _ in own) for one, own in results.items()}
+
+    def row(entrant: Entrant) -> Standing:
+        own = results[entrant.id]
+        form = "".join(letter for letter, _, _ in own)
+        wins, draws, losses, byes = map(form.count, "WDLB")
+        boxes = sum(boxes for _, _, boxes in own)
+        berger = sum(POINTS[letter] * points.get(opponent, 0) for letter, opponent, _ in own)
+        return Standing(0, entrant, points[entrant.id], wins, draws, losses, byes, boxes, berger, form)
+
+    paired = {one for meeting in meetings for one in meeting.entrant_ids}
+    rows = [row(entrant) for entrant in entrants if entrant.entered or entrant.id in paired]
+    rows.sort(
+        key=lambda one: (one.entrant.state == "removed", -one.points, -one.sonneborn_berger, -one.boxes)
+    )
+    return tuple(replace(one, rank=rank) for rank, one in enumerate(rows, 1))
+
+
+def tournament_of(summary: Summary, entrants: Sequence[Entrant], meetings: Sequence[Meeting]) -> Tournament:
+    by_id = {entrant.id: entrant for entrant in entrants}
+    games, byes = [], []
+    for one in meetings:
+        players = [by_id[entrant_id] for entrant_id in one.entrant_ids]
+        if one.game_id and one.reason != "void":
+            red, blue = players
+            games.append(Pairing(one.game_id, one.round, (red, blue), one.winner, one.reason, one.boxes))
+        elif one.bye and one.round == summary.round:
+            byes += players
+    return Tournament(summary, standings(entrants, meetings), tuple(games), tuple(byes))

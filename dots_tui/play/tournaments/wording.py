@@ -1,0 +1,70 @@
+"""A tournament in a few words, the same on every screen and page."""
+
+import math
+
+from dots_tui.notation.words import counted
+from dots_tui.play.games.clocks import clock_face
+from dots_tui.play.online.wording import describe_terms, marked
+from dots_tui.play.tournaments.plan import Plan
+from dots_tui.play.tournaments.records import Entrant, Pairing, Summary, Tournament
+
+FORMATS = {"swiss": "Swiss", "robin": "Round robin", "arena": "Arena"}
+TIMES = {1: "once", 2: "twice", 3: "3 times", 4: "4 times"}
+
+
+def describe_plan(plan: Plan) -> str:
+    if plan.format == "robin":
+        length = f", {TIMES[plan.length]}" * (plan.length > 1)
+    else:
+        length = f", {counted(plan.length, 'round' if plan.format == 'swiss' else 'minute')}"
+    return f"{FORMATS[plan.format]}{length} · {describe_terms(plan.terms)}"
+
+
+def progress(summary: Summary, now: float) -> str:
+    if summary.status != "running":
+        return "Open" if summary.status == "open" else "Finished" if summary.round else "Called off"
+    if summary.ends_at is not None:
+        left = math.ceil(summary.ends_at - now)
+        return f"{clock_face(left * 1000)} left" if left > 0 else "Last games"
+    if not summary.round:
+        return "Starting"
+    return f"Round {summary.round}" + f" of {summary.plan.length}" * (summary.plan.format == "swiss")
+
+
+def points(value: float) -> str:
+    return f"{int(value) or ''}½" if value % 1 else str(int(value))
+
+
+def name(entrant: Entrant) -> str:
+    return marked(entrant.name, entrant.bot)
+
+
+def outcome(game: Pairing) -> str:
+    return "playing" if game.winner is None else ("½-½", "1-0", "0-1")[game.winner]
+
+
+def advice(tournament: Tournament, player_id: int) -> str:
+    """Where that player stands, and what they wait for."""
+    summary, row = tournament.summary, tournament.row_of(player_id)
+    if summary.status == "over":
+        return f"You came {ordinal(row.rank)} of {len(tournament.rows)}." if row and summary.round else ""
+    if summary.status == "open" and summary.organiser_id == player_id:
+        return "Start it once everyone has joined."
+    if row is None or row.entrant.state == "left":
+        return "You can still join." if summary.status == "running" else "Join to play."
+    if row.entrant.state != "active":
+        paused = row.entrant.state == "paused"
+        return "You are paused. Join to play on." if paused else "The organiser removed you."
+    if summary.status == "open":
+        return f"You are in. {summary.organiser} will start it."
+    if any(row.entrant in game.players for game in tournament.in_play):
+        return "Your game is on."
+    if row.entrant in tournament.byes:
+        return "You have a bye, worth 1 point."
+    if summary.plan.format == "swiss" and summary.round == summary.plan.length:
+        return "The last round is ending."
+    return "Your next game starts by itself."
+
+
+def ordinal(number: int) -> str:
+    return f"{number}{'th' if 10 < number % 100 < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"

@@ -1,0 +1,246 @@
+"""Tournaments, their entrants and their meetings. Whoever writes holds the lobby's lock."""
+
+from collections.abc import Collection
+from typing import Any
+
+from sqlalchemy import ColumnElement, Row, bindparam, case, func, select
+
+from dots_tui.notation import start_name
+from dots_tui.play import topics
+from dots_tui.play.online.terms import Terms
+from dots_tui.play.tournaments.plan import Plan
+from dots_tui.play.tournaments.records import Entrant, Meeting, Summary
+from dots_tui.storage.game_rows import stored_game, stored_start, time_control, time_control_columns
+from dots_tui.storage.repository import Repository
+from dots_tui.storage.tables.cluster import presence
+from dots_tui.storage.tables.games import game
+from dots_tui.storage.tables.players import player
+from dots_tui.storage.tables.scores import rating
+from dots_tui.storage.tables.tournaments import entrant, meeting, tournament
+
+_UNFINISHED = tournament.c.status.in_(("open", "running"))
+_RUNNING = select(tournament.c.id).where(tournament.c.status == "running")
+_UNSETTLED = meeting.c.game_id.is_not(None) & meeting.c.red_boxes.is_(None)
+
+_SUMMARIES = select(
+    tournament,
+    select(player.c.name)
+    .where(player.c.id == tournament.c.organiser_id, ~player.c.banned)
+    .scalar_subquery()
+    .label("organiser"),
+    select(func.count())
+    .select_from(entrant.join(player))
+    .where(entrant.c.tournament_id == tournament.c.id, entrant.c.state.in_(("active", "paused")))
+    .where(~player.c.banned)
+    .scalar_subquery()
+    .label("players"),
+).order_by(tournament.c.id.desc())
+_ENTRANTS = (
+    select(
+        entrant,
+        player.c.name,
+        player.c.banned,
+        select(rating.c.bot).where(rating.c.player_id == player.c.id).scalar_subquery().label("known_bot"),
+        select(func.max(presence.c.since))
+        .where(presence.c.player_id == player.c.id)
+        .scalar_subquery()
+        .label("connected_at"),
+    )
+    .select_from(entrant.outerjoin(player))
+    .where(entrant.c.tournament_id == bindparam("id"))
+    .order_by(entrant.c.id)
+)
+_MEETINGS = (
+    select(meeting, game.c.winner, game.c.reason, game.c.finished_at, game.c.size)
+    .add_columns(case((_UNSETTLED & game.c.winner.is_not(None), game.c.lines)).label("lines"))
+    .select_from(meeting.outerjoin(game))
+    .where(meeting.c.tournament_id == bindparam("id"))
+    .order_by(meeting.c.round, func.coalesce(meeting.c.game_id, 0), meeting.c.red_id)
+)
+_WAITING = (
+    select(entrant.c.player_id)
+    .select_from(entrant.join(tournament))
+    .where(_UNFINISHED, entrant.c.state == "active")
+)
+_RUNNING_CODES = select(tournament.c.code).where(tournament.c.status == "running").order_by(tournament.c.id)
+
+
+def _summary(row: Row[Any]) -> Summary:
+    return Summary(
+        id=row.id,
+        code=row.code,
+        plan=Plan(row.format, row.length, Terms(stored_start(row.size), time_control(row))),
+        organiser_id=row.organiser_id,
+        organiser=row.organiser or "(deleted)",
+        status=row.status,
+        round=row.round,
+        players=row.players,
+        ends_at=row.ends_at,
+        stalled_since=row.stalled_since,
+    )
+
+
+def _entrant(row: Row[Any]) -> Entrant:
+    deleted = row.name is None
+    return Entrant(
+        id=row.id,
+        player_id=row.player_id,
+        name="(banned)" if row.banned else row.name or "(deleted)",
+        state="removed" if row.banned else "left" if deleted and row.state != "removed" else row.state,
+        bot=bool(row.bot or row.known_bot),
+        connected_at=row.connected_at,
+        paused_at=row.paused_at,
+        excused_until=row.excused_until,
+    )
+
+
+def _meeting(row: Row[Any]) -> Meeting:
+    just_ended = row.lines is not None
+    return Meeting(
+        round=row.round,
+        entrant_ids=(row.red_id, row.blue_id) if row.blue_id else (row.red_id,),
+        game_id=row.game_id,
+        winner=row.winner,
+        reason=row.reason,
+        boxes=stored_game(row.size, row.lines).score
+        if just_ended
+        else (row.red_boxes or 0, row.blue_boxes or 0),
+        finished_at=row.finished_at,
+        awaited=row.awaited,
+        awaited_since=row.awaited_since,
+    )
+
+
+class Tournaments(Repository):
+    def get(self, code: str) -> Summary | None:
+        return next(iter(self._summaries(tournament.c.code == code)), None)
+
+    def unfinished(self) -> list[Summary]:
+        """Newest first, like the next two."""
+        return self._summaries(_UNFINISHED)
+
+    def played(self, limit: int) -> list[Summary]:
+        return self._summaries(tournament.c.status == "over", tournament.c.round > 0, limit=limit)
+
+    def unplayed_since(self, time: float) -> list[Summary]:
+        return self._summaries(
+            tournament.c.status != "running", tournament.c.round == 0, tournament.c.made_at < time
+        )
+
+    def running(self) -> list[str]:
+        return list(self._execute(_RUNNING_CODES).scalars())
+
+    def waiting_players(self) -> set[int]:
+        """Those who have a game to come."""
+        return set(self._execute(_WAITING).scalars())
+
+    def entrants(self, summary: Summary) -> list[Entrant]:
+        """In the order that they joined."""
+        return [*map(_entrant, self._execute(_ENTRANTS, {"id": summary.id}))]
+
+    def meetings(self, summary: Summary) -> list[Meeting]:
+        """Oldest first, with each game's result as it is now."""
+        return [*map(_meeting, self._execute(_MEETINGS, {"id": summary.id}))]
+
+    def unsettled(self, summary: Summary) -> list[Meeting]:
+        return [*map(_meeting, self._execute(_MEETINGS.where(_UNSETTLED), {"id": summary.id}))]
+
+    def add(self, code: str, plan: Plan, organiser_id: int) -> None:
+        self._insert(
+            tournament,
+            code=code,
+            organiser_id=organiser_id,
+            format=plan.format,
+            length=plan.length,
+            size=start_name(plan.terms.start),
+            **time_control_columns(plan.terms.clock),
+            status="open",
+            round=0,
+            made_at=self._tx.now,
+        )
+        self._changed(code)
+
+    def update(self, summary: Summary, **values: Any) -> None:
+        self._execute(tournament.update().where(tournament.c.id == summary.id).values(values))
+        self._changed(summary.code)
+
+    def delete(self, summary: Summary) -> None:
+        self._execute(tournament.delete().where(tournament.c.id == summary.id))
+        self._changed(summary.code)
+
+    def add_entrant(self, summary: Summary, player_id: int, bot: bool) -> None:
+        values = {"state": "active", "bot": bot, "paused_at": 0, "excused_until": 0}
+        self._insert(entrant, tournament_id=summary.id, player_id=player_id, **values)
+        self._changed(summary.code)
+
+    def update_entrant(self, summary: Summary, entrant_id: int, **values: Any) -> None:
+        self._execute(entrant.update().where(entrant.c.id == entrant_id).values(values))
+        self._changed(summary.code)
+
+    def add_meetings(self, summary: Summary, meetings: Collection[Meeting]) -> None:
+        rows = [
+            {
+                "tournament_id": summary.id,
+                "round": one.round,
+                "red_id": one.entrant_ids[0],
+                "blue_id": None if one.bye else one.entrant_ids[1],
+                "game_id": one.game_id,
+                "awaited": one.awaited,
+                "awaited_since": one.awaited_since,
+            }
+            for one in meetings
+        ]
+        if rows:
+            self._execute(meeting.insert(), rows)
+
+    def await_side(self, game_id: int, side: int, since: float) -> None:
+        self._execute(
+            meeting.update().where(meeting.c.game_id == game_id).values(awaited=side, awaited_since=since)
+        )
+
+    def settle(self, game_id: int, boxes: tuple[int, int]) -> None:
+        red, blue = boxes
+        self._execute(
+            meeting.update().where(meeting.c.game_id == game_id).values(red_boxes=red, blue_boxes=blue)
+        )
+
+    def excuse(self, until: float, player_ids: Collection[int] | None = None) -> None:
+        """Those players, or everyone, in each tournament that is running."""
+        query = entrant.update().where(entrant.c.tournament_id.in_(_RUNNING)).values(excused_until=until)
+        self._execute(query if player_ids is None else query.where(entrant.c.player_id.in_(player_ids)))
+
+    def shift(self, seconds: float, longest_excuse: float) -> None:
+        """Moves every deadline: the service was down that long, or the wall clock was set by that much."""
+        later = {name: tournament.c[name] + seconds for name in ("ends_at", "stalled_since")}
+        self._execute(tournament.update().where(tournament.c.status == "running").values(later))
+        self._execute(
+            meeting.update()
+            .where(meeting.c.tournament_id.in_(_RUNNING), _UNSETTLED)
+            .values(awaited_since=meeting.c.awaited_since + seconds)
+        )
+        until, latest = entrant.c.excused_until + seconds, self._tx.now + longest_excuse
+        self._execute(
+            entrant.update()
+            .where(entrant.c.tournament_id.in_(_RUNNING))
+            .values(
+                excused_until=case((until > latest, latest), else_=until),
+                paused_at=entrant.c.paused_at + min(0.0, seconds),
+            )
+        )
+
+    def merge(self, player_id: int, into_id: int) -> None:
+        """Two profiles become one. Where both have entered, the entry of the one that remains plays on."""
+        theirs = entrant.alias()
+        entered = select(theirs.c.tournament_id).where(theirs.c.player_id == into_id)
+        mine = entrant.c.player_id == player_id, entrant.c.tournament_id.not_in(entered)
+        self._execute(entrant.update().where(*mine).values(player_id=into_id))
+        self._execute(
+            tournament.update().where(tournament.c.organiser_id == player_id).values(organiser_id=into_id)
+        )
+
+    def _summaries(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Summary]:
+        return [*map(_summary, self._execute(_SUMMARIES.where(*conditions).limit(limit)))]
+
+    def _changed(self, code: str) -> None:
+        self._tx.notify(topics.tournament(code))
+        self._tx.notify(topics.TOURNAMENTS)

@@ -1,0 +1,125 @@
+"""A tournament as a reply, as a spreadsheet and as game files."""
+
+import csv
+import io
+import re
+import time
+from collections.abc import Iterable
+
+from dots_tui.notation import start_name
+from dots_tui.notation.words import counted
+from dots_tui.play.records import GameRecord
+from dots_tui.play.tournaments import wording
+from dots_tui.play.tournaments.records import Pairing, Standing, Summary, Tournament
+from dots_tui.text.reply import Reply
+from dots_tui.text.report import export_text
+
+COLUMNS = (
+    "rank",
+    "name",
+    "points",
+    "wins",
+    "draws",
+    "losses",
+    "byes",
+    "boxes",
+    "sonneborn_berger",
+    "bot",
+    "state",
+)
+# Where a spreadsheet splits cells at semicolons, a formula can also begin after one.
+_FORMULA = re.compile(r'(^|;)(?=[\s"]*[-=+@＝＋－＠])')
+
+
+def _number(value: float) -> float:
+    return value if value % 1 else int(value)
+
+
+def _row_fields(row: Standing) -> dict[str, object]:
+    who, counts = row.entrant, (row.wins, row.draws, row.losses, row.byes, row.boxes)
+    values = (
+        row.rank,
+        who.name,
+        _number(row.points),
+        *counts,
+        _number(row.sonneborn_berger),
+        who.bot,
+        who.state,
+    )
+    return dict(zip(COLUMNS, values, strict=True))
+
+
+def _game_fields(game: Pairing) -> dict[str, object]:
+    return {
+        "id": game.id,
+        "round": game.round,
+        "players": [player.name for player in game.players],
+        "winner": game.winner,
+        "reason": game.reason,
+        "score": None if game.winner is None else game.boxes,
+    }
+
+
+def _summary_fields(summary: Summary) -> dict[str, object]:
+    terms = summary.plan.terms
+    return {
+        "code": summary.code,
+        "format": summary.plan.format,
+        "status": summary.status,
+        "round": summary.round,
+        "length": summary.plan.length,
+        "size": start_name(terms.start),
+        "clock": str(terms.clock or "none"),
+        "organiser": summary.organiser,
+    }
+
+
+def _title(summary: Summary) -> str:
+    state = f"{wording.progress(summary, time.time())}, {counted(summary.players, 'player')}"
+    return f"{summary.code}: {wording.describe_plan(summary.plan)}. {state}.".replace(" ·", ",")
+
+
+def _row_words(row: Standing) -> str:
+    who, byes = row.entrant, f", {counted(row.byes, 'bye')}" * bool(row.byes)
+    record = (
+        f"won {row.wins}, drew {row.draws}, lost {row.losses}{byes}, {counted(row.boxes, 'box', 'boxes')}"
+    )
+    state = f" ({who.state})" * (who.state != "active")
+    return f"{row.rank}. {wording.name(who)}{state}: {row.points:g} point{'s' * (row.points != 1)}; {record}"
+
+
+def tournament_reply(tournament: Tournament, player_id: int = 0) -> Reply:
+    lines = [_title(tournament.summary), *map(_row_words, tournament.rows)]
+    lines += [f"Game {game.id}: {' v '.join(map(wording.name, game.players))}" for game in tournament.in_play]
+    lines += filter(None, [wording.advice(tournament, player_id) if player_id else ""])
+    return Reply(
+        "tournament",
+        "\n".join(lines),
+        **_summary_fields(tournament.summary),
+        rows=[*map(_row_fields, tournament.rows)],
+        games=[*map(_game_fields, tournament.games)],
+    )
+
+
+def list_reply(summaries: Iterable[Summary]) -> Reply:
+    listed = [*summaries]
+    return Reply(
+        "tournaments",
+        "\n".join(map(_title, listed)) or "There are no tournaments yet.",
+        tournaments=[_summary_fields(one) | {"players": one.players} for one in listed],
+    )
+
+
+def standings_csv(tournament: Tournament) -> str:
+    """Excel reads UTF-8 only after a byte order mark, and an apostrophe keeps a name from being a formula."""
+    file = io.StringIO()
+    writer = csv.DictWriter(file, COLUMNS)
+    writer.writeheader()
+    for row in tournament.rows:
+        name = _FORMULA.sub(r"\1'", row.entrant.name)
+        writer.writerow(_row_fields(row) | {"name": name, "bot": str(row.entrant.bot).lower()})
+    return "\ufeff" + file.getvalue()
+
+
+def game_files(records: Iterable[GameRecord]) -> str:
+    return "\n\n".join(map(export_text, records))

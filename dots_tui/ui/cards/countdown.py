@@ -1,0 +1,59 @@
+"""The card that counts down to a tournament's game."""
+
+import math
+from collections.abc import Callable
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from dots_tui.play.online.wording import marked_names
+from dots_tui.play.records import GameRecord
+from dots_tui.rules import other
+from dots_tui.ui.cards.card import Card
+from dots_tui.ui.text import COLOURS, player_style
+from dots_tui.ui.widgets.digits import big
+from dots_tui.ui.widgets.words import Words
+
+
+class CountdownCard(Card):
+    """However it is closed, the game follows."""
+
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "go", "To the board", key_display="Enter")]
+    BUTTONS = ("go",)
+
+    def __init__(self, record: GameRecord, side: int, seconds: float, then: Callable[[], None]) -> None:
+        super().__init__(
+            "Your next game",
+            [
+                "You are ",
+                (COLOURS[side], f"{player_style(side)} bold"),
+                ", against\n",
+                (marked_names(record)[other(side) - 1], f"{player_style(other(side))} bold"),
+            ],
+        )
+        self._left, self._then = math.floor(seconds), then
+        self._number = Words(classes="centred apart")
+
+    def compose_body(self) -> ComposeResult:
+        yield Words(self.text, classes="centred")
+        yield self._number
+
+    def on_mount(self) -> None:
+        self._count()
+        self.set_interval(1, self._count)
+
+    def _count(self) -> None:
+        if self._left > 0:
+            self._number.show([("\n".join(big(self._left, self.host.ascii_only)), "$accent")])
+            self._left -= 1
+        else:
+            self.action_go()
+
+    def action_go(self) -> None:
+        if not self.closing:
+            self.close()
+            self._then()
+
+    action_back = action_go

@@ -1,0 +1,1 @@
+"""Tournaments: their list, and the page of each."""

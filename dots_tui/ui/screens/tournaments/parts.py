@@ -1,0 +1,99 @@
+"""What a tournament's page is made of: the standings, the games and the podium."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from textual.content import Content
+from textual.reactive import reactive
+from textual.widget import Widget
+
+from dots_tui.play.tournaments import wording
+from dots_tui.play.tournaments.records import Pairing, Standing, Tournament
+from dots_tui.ui.host import host_of
+from dots_tui.ui.text import Span, Text, centred, content
+from dots_tui.ui.widgets.digits import big
+from dots_tui.ui.widgets.podium import MEDALS
+from dots_tui.ui.widgets.rows import Row
+from dots_tui.ui.widgets.table import Column
+
+_RESULTS = {"W": ("1", "$success"), "D": ("½", "$foreground"), "L": ("0", "$dim"), "B": ("+", "$success")}
+_FORM_LENGTH = 7
+_FINISHED_LISTED = 30
+_WIDEST_STEP = 26
+
+PLAYER_COLUMNS = (Column("#", 3, "right"), Column("Players"))
+
+
+def standing_columns(tournament: Tournament) -> list[Column]:
+    longest = min(_FORM_LENGTH, max((len(row.form) for row in tournament.rows), default=0))
+    width = max(5, 2 * longest)
+    return [
+        Column("#", len(str(len(tournament.rows))), "right"),
+        Column("Name"),
+        Column("Points", 6, "right"),
+        Column(" Form", width, shown=range(30 + width, 1000)),
+        Column("SB", 6, "right", shown=range(44 + width, 1000)),
+        Column("Boxes", 5, "right", shown=range(50 + width, 1000)),
+    ]
+
+
+def standing_cells(row: Standing, started: bool, player_id: int) -> list[Text]:
+    who = row.entrant
+    medal = MEDALS.get(row.rank) if row.points and who.state != "removed" else None
+    tone = "$blue bold" if who.player_id == player_id else "$bright" if who.entered else "$dim"
+    away = "away" if not started and who.connected_at is None else ""
+    notes = ["bot" * who.bot, away if who.state == "active" else who.state]
+    cells: list[Text] = [
+        [(str(row.rank), f"{medal} bold" if medal else "$muted")],
+        [(who.name, tone), *((f" {note}", "$muted") for note in notes if note)],
+        [(wording.points(row.points) + " " * (not row.points % 1), f"{medal or '$bright'} bold")],
+        [(f" {_RESULTS[letter][0]}", _RESULTS[letter][1]) for letter in row.form[-_FORM_LENGTH:]],
+        [(f"{row.sonneborn_berger:.2f}", "$muted")],
+        [(str(row.boxes), "$muted")],
+    ]
+    return cells if started else cells[:2]
+
+
+def game_rows(tournament: Tournament) -> list[Row]:
+    """The present round's games; or where there is none, the latest."""
+    summary = tournament.summary
+    if summary.status == "running" and summary.plan.format != "arena":
+        games = [_game_row(game) for game in tournament.games if game.round == summary.round]
+        byes = [Row([(wording.name(who), "$muted")], [("bye", "$muted")]) for who in tournament.byes]
+        return [Row(heading=f"Round {summary.round}"), *games, *byes]
+    finished = [game for game in reversed(tournament.games) if game.winner is not None][:_FINISHED_LISTED]
+    rows = [*map(_game_row, [*tournament.in_play, *finished])]
+    return [Row(heading="Games"), *(rows or [Row([("None yet.", "$dim")])])]
+
+
+def _game_row(game: Pairing) -> Row:
+    red, blue = map(wording.name, game.players)
+    outcome: Span = ("watch", "$success") if game.winner is None else (wording.outcome(game), "$bright bold")
+    return Row([(red, "$red"), (" v ", "$dim"), (blue, "$blue")], [outcome], ("game", game.id))
+
+
+class Winners(Widget, inherit_css=False):
+    """A podium that fits its width. With the height for them, its steps carry large numbers."""
+
+    best: reactive[Sequence[Standing]] = reactive(())
+
+    def render(self) -> Content:
+        width = min(_WIDEST_STEP, (self.size.width - 2) // 3)
+        steps = [self._step(place, width)[::-1] for place in (2, 1, 3)]
+        rows = zip_longest(*steps, fillvalue=Content(" " * width))
+        margin = Content(" " * ((self.size.width - 3 * width - 2) // 2))
+        return Content("\n").join(reversed([margin + Content(" ").join(row) for row in rows]))
+
+    def _step(self, place: int, width: int) -> list[Content]:
+        if place > len(self.best):
+            return []
+        row, medal = self.best[place - 1], MEDALS[place]
+        points = f"{wording.points(row.points)} point{'s' * (row.points > 1 or not row.points)}"
+        tall = self.size.height >= 10
+        label = ["", *big(place, host_of(self).ascii_only)] if tall else [wording.ordinal(place)]
+        face = [*label, *[""] * (3 - place), points]
+        return [
+            content([(centred(wording.name(row.entrant), width), f"{medal} bold")]),
+            content([("━" * width, medal)]),
+            *(content([(centred(line, width), f"{medal} on $surface")]) for line in face),
+        ]

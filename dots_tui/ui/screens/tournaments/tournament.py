@@ -1,0 +1,267 @@
+"""One tournament: its invitation, its live standings and games, and at the end its podium."""
+
+from collections.abc import Awaitable
+from functools import partial
+from typing import ClassVar
+from urllib.parse import quote
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Center, Horizontal, Vertical
+from textual.timer import Timer
+
+from dots_tui.notation.words import counted
+from dots_tui.play.tournaments import wording
+from dots_tui.play.tournaments.ports import Tournaments
+from dots_tui.play.tournaments.records import Tournament
+from dots_tui.ui.cards.name import NameCard, name_is_due
+from dots_tui.ui.cards.question import Question
+from dots_tui.ui.screens import routes
+from dots_tui.ui.screens.page import Page
+from dots_tui.ui.screens.tournaments import parts
+from dots_tui.ui.surface import refusable
+from dots_tui.ui.text import Text
+from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
+from dots_tui.ui.widgets.copyable import COPY, Copyable
+from dots_tui.ui.widgets.qr_code import QrCode
+from dots_tui.ui.widgets.rows import Picked, Rows
+from dots_tui.ui.widgets.table import Table
+from dots_tui.ui.widgets.words import Words
+
+_SPLIT_FROM_WIDTH = 76
+_ROWS_BESIDE_CODE, _COLUMNS_BESIDE_CODE = 7, 26
+
+
+class TournamentScreen(Page):
+    AUTO_FOCUS = ""  # An Enter that was meant for the last board must not start or leave anything.
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("g", "return", "Your game"),
+        Binding("p", "join", "Join"),
+        Binding("s", "start", "Start"),
+        Binding("w", "games", "Games"),
+        Binding("i", "invite", "Invite"),
+        Binding("r", "remove", "Remove"),
+        Binding("v", "leave", "Leave"),
+        Binding("x", "stop", "Stop"),
+        COPY,
+    ]
+    DEFAULT_CSS = """
+    TournamentScreen {
+        #stage { padding: 0 1; align-horizontal: center; }
+        #stage > * { max-width: 130; }
+        #lists { height: 1fr; margin-top: 1; }
+        #standings { width: 3fr; }
+        #round { width: 2fr; }
+        #invitation { height: auto; }
+        #deeds { height: auto; }
+        QrCode { height: auto; color: #000000; background: #ffffff; text-wrap: nowrap; }
+        Winners { height: 6; text-wrap: nowrap; }
+    }
+    TournamentScreen.-split #round { padding-left: 2; }
+    TournamentScreen.-short #lists { margin-top: 0; }
+    TournamentScreen.-large {
+        #stage { padding: 1 1; }
+        #invitation { margin-top: 1; }
+        Winners { height: 10; }
+    }
+    """
+
+    def __init__(self, code: str) -> None:
+        super().__init__()
+        self.code = code
+        self._tournament: Tournament
+        self._mode = ""
+        """The action that is switched on: `games`, `invite` or `remove`."""
+        self._timer: Timer | None = None
+        self._headline, self._winners = Words(classes="centred"), parts.Winners()
+        self._link, self._command, self._qr_code = Copyable(), Copyable(), QrCode()
+        self._table, self._games = Table(), Rows()
+
+    @property
+    def _desk(self) -> Tournaments:
+        return self.services.need_online().tournaments
+
+    async def load(self) -> None:
+        def take(tournament: Tournament) -> None:
+            self._tournament = tournament
+            self.call_later(self.update_view)
+
+        self.keep(await self._desk.follow(self.code, take, self.heard(self.set_trouble)))
+
+    @property
+    def redundant(self) -> bool:
+        """It never covers a game of its own that lies on its page already."""
+        return self.offers("return") and any(
+            isinstance(page, TournamentScreen) and page.code == self.code for page in self.app.screen_stack
+        )
+
+    def size_classes(self) -> dict[str, bool]:
+        return super().size_classes() | {"-split": self.app.size.width >= _SPLIT_FROM_WIDTH}
+
+    def title_text(self) -> Text:
+        return [
+            (self.code, "$bright bold"),
+            (f"  {wording.describe_plan(self._tournament.summary.plan)}", "$muted"),
+        ]
+
+    def compose_body(self) -> ComposeResult:
+        actions = ("return", "join", "start", "games", "invite", "remove", "leave", "stop")
+        with Vertical(id="stage"):
+            yield from (self._headline, self._winners)
+            yield Vertical(Center(self._link), Center(self._command), id="invitation")
+            with Horizontal(id="lists"):
+                yield Vertical(self._table, id="standings")
+                yield Vertical(self._games, id="round")
+                yield self._qr_code
+            with Vertical(id="deeds"):
+                yield ButtonRow(
+                    *(ActionButton(self, action, focusable=True) for action in actions), id="foot"
+                )
+
+    def offers(self, action: str) -> bool:
+        summary, me = self._tournament.summary, self.services.account.profile.id
+        row, inbox = self._tournament.row_of(me), self.services.need_online().inbox
+        state, on = row.entrant.state if row else "left", summary.status != "over"
+        organising = on and summary.organiser_id == me
+        return {
+            "return": inbox.playing and inbox.tournament == self.code,
+            "join": on and state in ("left", "paused"),
+            "leave": on and state in ("active", "paused"),
+            "start": organising and summary.status == "open",
+            "stop": organising,
+            "remove": organising and summary.players > 0,
+            "games": summary.round > 0 and not self.has_class("-split"),
+            "invite": summary.status == "running",
+        }.get(action, True)
+
+    def is_chosen(self, action: str) -> bool:
+        return action in (self._mode, "return", "start") or (action == "join" and not self.offers("stop"))
+
+    # The view.
+
+    def update_body(self) -> None:
+        tournament, me = self._tournament, self.services.account.profile.id
+        summary, split = tournament.summary, self.has_class("-split")
+        if self._mode and not self.offers(self._mode):
+            self._mode = ""
+        started, only_games = summary.round > 0, self._mode == "games"
+        self._update_headline()
+        self._winners.best = tournament.podium
+        self._winners.display = bool(tournament.podium) and self.app.size.height >= 18
+        coded = self._show_invitation(summary.status == "open" or self._mode == "invite")
+        self.query_one("#standings").display = not only_games
+        self.query_one("#round").display = only_games or (started and split and not coded)
+        self._table.show(
+            parts.standing_columns(tournament) if started else parts.PLAYER_COLUMNS,
+            {("player", row.entrant.id): parts.standing_cells(row, started, me) for row in tournament.rows},
+        )
+        self._games.show(parts.game_rows(tournament))
+
+    def _update_headline(self) -> None:
+        tournament, now = self._tournament, self.services.backend.store.clock()
+        summary, playing = tournament.summary, len(tournament.in_play)
+        detail = f"{counted(playing, 'game')} in play" if playing else counted(summary.players, "player")
+        if summary.status == "running" and summary.stalled_since:
+            detail = "waiting for paused players"
+        advice = wording.advice(tournament, self.services.account.profile.id)
+        self._headline.show(
+            [
+                (wording.progress(summary, now), "$accent bold"),
+                (f" · {detail}\n", "$muted"),
+                ("Pick the player to remove.", "$error") if self._mode == "remove" else (advice or " ", ""),
+            ]
+        )
+        if self._timer:
+            self._timer.stop()
+        left = summary.ends_at - now if summary.ends_at and summary.status == "running" else 0
+        self._timer = (
+            self.set_timer(left % 1 + 0.01, self._update_headline) if left > 0 and self.in_sight else None
+        )
+
+    def _show_invitation(self, inviting: bool) -> bool:
+        """Once it is over, the way to the results takes its place. Returns whether a QR code shows."""
+        site, ssh, code = self.services.web_url, self.services.need_online().ssh_address, self.code
+        results = bool(self._tournament.podium) and not self.has_class("-short")
+        link = f"{site}/{'standings' if results else 'tournament'}/{quote(code)}" if site else ""
+        command = f"ssh {ssh} tournament {code} --csv" if results else f"ssh -t {ssh} tournament {code}"
+        self._link.show(link)
+        self._command.show("" if results and link else command)
+        self.query_one("#invitation").display = inviting or results
+        drawable = inviting and self.host.abilities.depth != "none" and not self.host.ascii_only
+        self._qr_code.encode(link if drawable else "")
+        (width, height), needs = self.app.size, self._qr_code.needs
+        fits = width >= needs.width + _COLUMNS_BESIDE_CODE and height >= needs.height + _ROWS_BESIDE_CODE
+        self._qr_code.display = shows = bool(needs.width) and fits
+        return shows
+
+    # Actions.
+
+    def _switch(self, mode: str) -> None:
+        self._mode = "" if self._mode == mode else mode
+        self.update_view()
+        self.set_focus({"games": self._games, "remove": self._table}.get(self._mode))
+
+    def action_games(self) -> None:
+        self._switch("games")
+
+    def action_invite(self) -> None:
+        self._switch("invite")
+
+    def action_remove(self) -> None:
+        self._switch("remove")
+
+    def action_copy(self) -> None:
+        (self._link if self.services.web_url else self._command).copy()
+
+    def action_return(self) -> None:
+        self.host.open(routes.page("watch", self.services.need_online().inbox.game_id))
+
+    async def _show(self, request: Awaitable[Tournament]) -> None:
+        self._tournament, self._mode = await request, ""
+        self.update_view()
+
+    @refusable
+    async def action_join(self) -> None:
+        async def join() -> None:
+            await self._show(self._desk.join(self.code))
+
+        if name_is_due(self.services):
+            self.app.push_screen(NameCard(self.services, join))
+        else:
+            await join()
+
+    @refusable
+    async def action_leave(self) -> None:
+        await self._show(self._desk.leave(self.code))
+
+    @refusable
+    async def action_start(self) -> None:
+        await self._show(self._desk.start(self.code))
+
+    def action_stop(self) -> None:
+        text = "It ends now, for good. Games in progress will not count."
+        self.app.push_screen(
+            Question(
+                "Stop the tournament?", text, "Yes, stop", lambda: self._show(self._desk.stop(self.code))
+            )
+        )
+
+    @refusable
+    async def on_picked(self, event: Picked) -> None:
+        kind, which = event.key
+        if kind == "game":
+            if any(game.id == which for game in self._tournament.in_play):
+                self.host.open(routes.page("watch", which))
+            else:
+                self.host.open(routes.page("replay", await self.services.archive.game(which)))
+            return
+        who = next((row.entrant for row in self._tournament.rows if row.entrant.id == which), None)
+        game = next((game for game in self._tournament.in_play if who in game.players), None)
+        if who and self._mode == "remove":
+            text = f"{who.name} forfeits any game in progress, and cannot join again."
+            remove = partial(self._desk.remove, self.code, who.name)
+            self.app.push_screen(
+                Question("Remove this player?", text, "Yes, remove", lambda: self._show(remove()))
+            )
+        elif game:
+            self.host.open(routes.page("watch", game.id))

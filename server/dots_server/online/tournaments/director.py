@@ -1,0 +1,203 @@
+"""What happens in a running tournament by itself, within one transaction."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from dots_server.online.referee import Referee
+from dots_server.online.starting import start_game
+from dots_server.online.tournaments import formats, no_shows
+from dots_server.online.tournaments.formats import History, Round
+from dots_tui.play import topics
+from dots_tui.play.records import GameRecord
+from dots_tui.play.tournaments.plan import COUNTDOWN_SECONDS
+from dots_tui.play.tournaments.records import Entrant, Meeting, Summary
+from dots_tui.rules import other
+from dots_tui.storage.transaction import SqlTransaction
+
+BREAK_SECONDS = 2
+"""After a game, for its players to see how it ended."""
+REMATCH_SECONDS = 15
+"""How long two players in an arena wait for someone other than each other."""
+STALL_SECONDS = 60
+"""How long a tournament waits for paused players, if it cannot go on without them."""
+MAX_ARENA_GAMES = 5000
+
+Chore = Callable[[], object]
+
+
+def is_due(code: str, tx: SqlTransaction) -> bool:
+    """It only reads, and so can be asked every second without the lobby's lock."""
+    return bool(_chores(tx, code))
+
+
+def advance(code: str, tx: SqlTransaction) -> None:
+    """It decides afresh under the lock, so however many processes call it, each thing is done once."""
+    tx.lock(topics.LOBBY)
+    for chore in _chores(tx, code, games=True, rounds=False):
+        chore()
+    for chore in _chores(tx, code, games=False, rounds=True):
+        chore()
+
+
+def _chores(tx: SqlTransaction, code: str, games: bool = True, rounds: bool = True) -> list[Chore]:
+    summary = tx.tournaments.get(code)
+    if summary is None or summary.status != "running":
+        return []
+    director = Director(tx, summary)
+    return [*(director.game_chores() if games else ())] or [*(director.round_chores() if rounds else ())]
+
+
+class Director:
+    def __init__(self, tx: SqlTransaction, summary: Summary) -> None:
+        self._tx, self._summary, self._plan = tx, summary, summary.plan
+        # Meetings first: every entrant that they name is then sure to be read.
+        self._unsettled = tx.tournaments.unsettled(summary)
+        self._entrants = {entrant.id: entrant for entrant in tx.tournaments.entrants(summary)}
+
+    # Games.
+
+    def game_chores(self) -> Iterator[Chore]:
+        tx = self._tx
+        for entrant in self._entrants.values():
+            if entrant.state == "paused" and (entrant.connected_at or -math.inf) >= entrant.paused_at:
+                yield partial(tx.tournaments.update_entrant, self._summary, entrant.id, state="active")
+        meetings = {one.game_id: one for one in self._unsettled if one.game_id and self._needs_a_look(one)}
+        for record in tx.games.several([*meetings]) if meetings else ():
+            meeting = meetings[record.id]
+            if record.over:
+                yield partial(self._settle, meeting, record)
+            elif self._forfeiting(meeting, record):
+                yield partial(self._forfeit, meeting, record.id)
+            elif (side := no_shows.awaited(record)) != meeting.awaited:
+                yield partial(tx.tournaments.await_side, record.id, side, max(tx.now, meeting.awaited_since))
+
+    def _needs_a_look(self, meeting: Meeting) -> bool:
+        if meeting.finished_at is not None:  # It lies ahead if the wall clock has been set back.
+            return self._out_of_rounds or abs(self._tx.now - meeting.finished_at) >= BREAK_SECONDS
+        players = [self._entrants[one] for one in meeting.entrant_ids]
+        return bool(meeting.awaited) or any(one.connected_at is None or not one.entered for one in players)
+
+    def _forfeiting(self, meeting: Meeting, record: GameRecord) -> list[int]:
+        removed = [
+            side for side, one in enumerate(meeting.entrant_ids, 1) if self._entrants[one].state == "removed"
+        ]
+        return removed or no_shows.missing(self._tx, meeting, record)
+
+    def _forfeit(self, meeting: Meeting, game_id: int) -> None:
+        referee = Referee(self._tx, game_id)  # A line may have been drawn before this lock was taken.
+        sides = [] if referee.record.over else self._forfeiting(meeting, referee.record)
+        if len(sides) == 2:
+            referee.end(0, "void")
+        elif sides:
+            referee.end(other(sides[0]), "abandoned")
+
+    def _settle(self, meeting: Meeting, record: GameRecord) -> None:
+        self._tx.tournaments.settle(record.id, record.game.score)
+        for side, entrant_id in enumerate(meeting.entrant_ids, 1):
+            entrant = self._entrants[entrant_id]
+            update = partial(self._tx.tournaments.update_entrant, self._summary, entrant_id)
+            if record.bots[side - 1] and not entrant.bot:
+                update(bot=True)
+            ended_at = min(record.finished_at or 0, self._tx.now)
+            back = (entrant.connected_at or -math.inf) >= ended_at or entrant.paused_at >= ended_at
+            if entrant.state == "active" and no_shows.did_not_show(record, side) and not back:
+                update(state="paused", paused_at=ended_at)
+
+    # Rounds.
+
+    @property
+    def _out_of_rounds(self) -> bool:
+        if self._summary.ends_at is not None:
+            return self._tx.now >= self._summary.ends_at
+        return self._plan.format == "swiss" and self._summary.round >= self._plan.length
+
+    def round_chores(self) -> Iterator[Chore]:
+        if self._out_of_rounds:
+            chore = None if self._unsettled else self.finish
+        else:
+            chore = self._next_in_arena() if self._plan.format == "arena" else self._next_round()
+        yield from filter(None, [chore])
+
+    def _next_in_arena(self) -> Chore | None:
+        seated = {one for meeting in self._unsettled for one in meeting.entrant_ids}
+        here = [one for one in self._active if one.connected_at is not None and one.id not in seated]
+        if len(here) < 2:
+            return None
+        history = self._history()
+        if len(history.meetings) >= MAX_ARENA_GAMES:
+            return partial(self._tx.tournaments.update, self._summary, ends_at=self._tx.now)
+        rematch_before = self._tx.now - REMATCH_SECONDS if self._unsettled else math.inf
+        pairs = formats.arena(history, self._free(here), rematch_before)
+        return partial(self._begin, pairs) if pairs else None
+
+    def _next_round(self) -> Chore | None:
+        tx, summary, active = self._tx, self._summary, self._active
+        if self._unsettled or any(one.connected_at is None and one.excused_until > tx.now for one in active):
+            return None
+        history = self._history()
+        if pairs := self._round_among(history, self._free(active)):
+            return partial(self._begin, pairs)
+        if self._round_among(history, [one.id for one in active]):
+            return None  # It only waits for games elsewhere to end.
+        if not self._round_among(history, [one.id for one in self._entrants.values() if one.entered]):
+            return partial(self._conclude, history)
+        if summary.stalled_since is None:
+            return partial(tx.tournaments.update, summary, stalled_since=tx.now)
+        return partial(self._conclude, history) if tx.now >= summary.stalled_since + STALL_SECONDS else None
+
+    @property
+    def _active(self) -> list[Entrant]:
+        return [entrant for entrant in self._entrants.values() if entrant.state == "active"]
+
+    def _free(self, entrants: Sequence[Entrant]) -> list[int]:
+        busy = self._tx.games.playing([one.player_id for one in entrants if one.player_id])
+        return [one.id for one in entrants if one.player_id not in busy]
+
+    def _history(self) -> History:
+        meetings = self._tx.tournaments.meetings(self._summary)
+        return History(self._tx.tournaments.entrants(self._summary), meetings)
+
+    def _round_among(self, history: History, free: list[int]) -> Round:
+        if self._plan.format == "robin":
+            return formats.robin(history, free, self._plan.length)
+        return formats.swiss(history, free, last=self._summary.round + 1 >= self._plan.length)
+
+    def _begin(self, pairs: Round) -> None:
+        tx, terms, number = self._tx, self._plan.terms, self._summary.round + 1
+        meetings = [Meeting(number, pair) for pair in pairs if len(pair) == 1]
+        for pair in (pair for pair in pairs if len(pair) == 2):
+            red, blue = (self._entrants[one].player_id or 0 for one in pair)
+            record = start_game(
+                tx, (red, blue), terms, tournament=self._summary.code, delay=COUNTDOWN_SECONDS
+            )
+            begins_at = tx.now + COUNTDOWN_SECONDS
+            meetings.append(
+                Meeting(number, pair, record.id, awaited=record.game.turn, awaited_since=begins_at)
+            )
+        tx.tournaments.add_meetings(self._summary, meetings)
+        tx.tournaments.update(self._summary, round=number, stalled_since=None)
+
+    def _conclude(self, history: History) -> None:
+        """There is no round left to play."""
+        owed = formats.byes_owed(history) if self._plan.format == "robin" else {}
+        sat_out = [
+            Meeting(number, (one,))
+            for one, count in owed.items()
+            for number in sorted(self._rounds_without(history, one))[-count:]
+        ]
+        self._tx.tournaments.add_meetings(self._summary, sat_out)
+        self.finish()
+
+    def _rounds_without(self, history: History, entrant_id: int) -> set[int]:
+        taken = {meeting.round for meeting in history.meetings if entrant_id in meeting.entrant_ids}
+        return set(range(1, self._summary.round + 1)) - taken
+
+    def finish(self) -> None:
+        """Games in progress become void."""
+        for game_id in filter(None, (meeting.game_id for meeting in self._unsettled)):
+            referee = Referee(self._tx, game_id)
+            if not referee.record.over:
+                referee.end(0, "void")
+            self._tx.tournaments.settle(game_id, referee.record.game.score)
+        self._tx.tournaments.update(self._summary, status="over")

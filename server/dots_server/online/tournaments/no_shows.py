@@ -1,0 +1,46 @@
+"""When a tournament's game is forfeited, so that one missing player cannot hold up everyone."""
+
+from dots_tui.play.records import GameRecord
+from dots_tui.play.tournaments.records import Meeting
+from dots_tui.storage.transaction import SqlTransaction
+
+ABSENT_SECONDS = 30
+"""For a player who is not connected, and has drawn no line."""
+FIRST_LINE_SECONDS = 60
+UNCLOCKED_ABSENT_SECONDS = 120
+"""For one who drops later, where no clock would end the game."""
+
+
+def awaited(record: GameRecord) -> int:
+    """The side whose first line comes next, or 0."""
+    return next((side for side in (record.game.turn, 1, 2) if side not in record.game.movers), 0)
+
+
+def missing(tx: SqlTransaction, meeting: Meeting, record: GameRecord) -> list[int]:
+    """The sides that forfeit now."""
+    live = record.live
+    assert live
+
+    def forfeits(side: int) -> bool:
+        player_id, away_since = record.player_ids[side - 1], live.away_since[side - 1]
+        since = max(meeting.awaited_since, live.excused_until[side - 1])
+        if player_id is None:
+            return True
+        if away_since is not None and side not in record.game.movers:
+            return tx.now >= max(since, away_since) + ABSENT_SECONDS
+        if away_since is not None:
+            return not live.clocks and tx.now >= max(since, away_since) + UNCLOCKED_ABSENT_SECONDS
+        due_at = since + FIRST_LINE_SECONDS
+        if not (side == record.turn == meeting.awaited == awaited(record) and tx.now >= due_at):
+            return False
+        return (tx.presence.heard_from(player_id) or 0) >= due_at  # Or their server may have died first.
+
+    return [] if record.over else [side for side in (1, 2) if forfeits(side)]
+
+
+def did_not_show(record: GameRecord, side: int) -> bool:
+    """Whether, by this finished game, that player seems to have gone."""
+    if record.reason in ("boxes", "resign"):
+        return False
+    away = record.live is not None and record.live.away_since[side - 1] is not None
+    return away or (record.winner != side and side not in record.game.movers)
