@@ -1,12 +1,10 @@
 """A tournament as a reply, as a spreadsheet and as game files."""
 
-import csv
-import io
-import re
 import time
 from collections.abc import Iterable
 
 from dots_tui.notation import start_name
+from dots_tui.notation.spreadsheet import BOM, as_csv
 from dots_tui.notation.words import counted
 from dots_tui.play.records import GameRecord
 from dots_tui.play.tournaments import wording
@@ -14,21 +12,8 @@ from dots_tui.play.tournaments.records import Pairing, Standing, Summary, Tourna
 from dots_tui.text.reply import Reply
 from dots_tui.text.report import export_text
 
-COLUMNS = (
-    "rank",
-    "name",
-    "points",
-    "wins",
-    "draws",
-    "losses",
-    "byes",
-    "boxes",
-    "sonneborn_berger",
-    "bot",
-    "state",
-)
-# Where a spreadsheet splits cells at semicolons, a formula can also begin after one.
-_FORMULA = re.compile(r'(^|;)(?=[\s"]*[-=+@＝＋－＠])')
+COLUMNS = ("rank", "name", "points", "wins", "draws", "losses", "byes", "boxes")
+EXTRA_COLUMNS = ("sonneborn_berger", "bot", "state")
 
 
 def _number(value: float) -> float:
@@ -46,7 +31,7 @@ def _row_fields(row: Standing) -> dict[str, object]:
         who.bot,
         who.state,
     )
-    return dict(zip(COLUMNS, values, strict=True))
+    return dict(zip(COLUMNS + EXTRA_COLUMNS, values, strict=True))
 
 
 def _game_fields(game: Pairing) -> dict[str, object]:
@@ -85,7 +70,7 @@ def _row_words(row: Standing) -> str:
         f"won {row.wins}, drew {row.draws}, lost {row.losses}{byes}, {counted(row.boxes, 'box', 'boxes')}"
     )
     state = f" ({who.state})" * (who.state != "active")
-    return f"{row.rank}. {wording.name(who)}{state}: {row.points:g} point{'s' * (row.points != 1)}; {record}"
+    return f"{row.rank}. {wording.name(who)}{state}: {wording.points(row.points)}; {record}"
 
 
 def tournament_reply(tournament: Tournament, player_id: int = 0) -> Reply:
@@ -111,14 +96,8 @@ def list_reply(summaries: Iterable[Summary]) -> Reply:
 
 
 def standings_csv(tournament: Tournament) -> str:
-    """Excel reads UTF-8 only after a byte order mark, and an apostrophe keeps a name from being a formula."""
-    file = io.StringIO()
-    writer = csv.DictWriter(file, COLUMNS)
-    writer.writeheader()
-    for row in tournament.rows:
-        name = _FORMULA.sub(r"\1'", row.entrant.name)
-        writer.writerow(_row_fields(row) | {"name": name, "bot": str(row.entrant.bot).lower()})
-    return "\ufeff" + file.getvalue()
+    rows = ([*_row_fields(row).values()] for row in tournament.rows)
+    return BOM + as_csv([COLUMNS + EXTRA_COLUMNS, *rows])
 
 
 def game_files(records: Iterable[GameRecord]) -> str:

@@ -32,7 +32,7 @@ def progress(summary: Summary, now: float) -> str:
 
 
 def points(value: float) -> str:
-    return f"{int(value) or ''}½" if value % 1 else str(int(value))
+    return f"{value:g} point{'s' * (value != 1)}"
 
 
 def name(entrant: Entrant) -> str:
@@ -40,7 +40,7 @@ def name(entrant: Entrant) -> str:
 
 
 def outcome(game: Pairing) -> str:
-    return "playing" if game.winner is None else ("½-½", "1-0", "0-1")[game.winner]
+    return "playing" if game.winner is None else ("draw", "1-0", "0-1")[game.winner]
 
 
 def advice(tournament: Tournament, player_id: int) -> str:

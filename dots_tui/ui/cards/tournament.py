@@ -38,7 +38,6 @@ class NewTournamentCard(Form):
 
     def __init__(self, code: str, create: Callable[[str, Plan], Awaitable[object]]) -> None:
         super().__init__("New tournament", "", "Create")
-        self.add_class("-terms")
         self._create, self._field, self._about = create, Field(code), Words(classes="note")
         self._format: Format = "swiss"
         self._numbers: dict[str, int] = {

@@ -20,11 +20,13 @@ class InboxWatcher:
         self._app, self._host, self._online = app, host_of(app), online
         self._seated_at: int | None = None
         self._card: ChallengeCard | None = None
+        self._known_offers = {offer.id for offer in online.inbox.challenges}
 
     def look(self) -> None:
         """Call it when the inbox changes, and when another screen comes to the top."""
         self._seat()
         self._ask()
+        self._mention()
 
     def _seat(self) -> None:
         inbox, stack = self._online.inbox, self._app.screen_stack
@@ -43,6 +45,15 @@ class InboxWatcher:
                 self._host.open(LiveScreen(inbox.game_id), above=LobbyScreen)
             self._app.bell()
 
+    def _mention(self) -> None:
+        """An offer of a correspondence game can wait in the lobby, so it gets no card."""
+        inbox = self._online.inbox
+        for offer in inbox.challenges:
+            if offer.terms.correspondence and offer.id not in self._known_offers and not inbox.playing:
+                self._app.notify(f"{offer.name} offers a correspondence game. Answer in the lobby.")
+                self._app.bell()
+        self._known_offers = {offer.id for offer in inbox.challenges}
+
     def _ask(self) -> None:
         top, stack = self._app.screen, self._app.screen_stack
         on_cards = [
@@ -53,7 +64,8 @@ class InboxWatcher:
         on_cards += [
             page.empty_seat.request for page in stack if isinstance(page, LiveScreen) and page.in_sight
         ]
-        offer = next((offer for offer in self._online.inbox.challenges if offer not in on_cards), None)
+        live = [offer for offer in self._online.inbox.challenges if not offer.terms.correspondence]
+        offer = next((offer for offer in live if offer not in on_cards), None)
         if self._card and (self._card.offer != offer or self._card is not top):
             self._card.close()
             self._card, top = None, self._app.screen

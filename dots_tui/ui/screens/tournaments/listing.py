@@ -1,5 +1,6 @@
 """The tournaments of this server, and the way to make one."""
 
+from collections.abc import Hashable
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -12,6 +13,7 @@ from dots_tui.play.tournaments import wording
 from dots_tui.play.tournaments.plan import Plan, parse_code
 from dots_tui.play.tournaments.records import Summary
 from dots_tui.ui.cards.tournament import NewTournamentCard
+from dots_tui.ui.screens.online.listed import section
 from dots_tui.ui.screens.page import ColumnPage
 from dots_tui.ui.screens.tournaments.tournament import TournamentScreen
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
@@ -20,7 +22,7 @@ from dots_tui.ui.widgets.rows import Picked, Row, Rows
 _HEADINGS = {"running": "Playing now", "open": "Open to join", "over": "Finished"}
 
 
-def tournament_row(summary: Summary, key: object, brief: bool) -> Row:
+def tournament_row(summary: Summary, key: Hashable, brief: bool) -> Row:
     kind = wording.FORMATS[summary.plan.format]
     terms = "" if brief else f" · {describe_terms(summary.plan.terms)}"
     return Row(
@@ -55,12 +57,7 @@ class TournamentsScreen(ColumnPage):
         rows, brief = [], self.has_class("-narrow")
         for status, heading in _HEADINGS.items():
             some = [tournament_row(one, one.code, brief) for one in self._listed if one.status == status]
-            if some or status == "open":
-                rows += [
-                    Row(heading=heading),
-                    *(some or [Row([("None yet. Anyone can make one.", "$dim")])]),
-                    Row(),
-                ]
+            rows += section(heading, some, "None yet. Anyone can make one." * (status == "open"))
         self._rows.show(rows[:-1])
 
     def on_picked(self, event: Picked) -> None:

@@ -16,7 +16,7 @@ from dots_tui.ui.widgets.podium import MEDALS
 from dots_tui.ui.widgets.rows import Row
 from dots_tui.ui.widgets.table import Column
 
-_RESULTS = {"W": ("1", "$success"), "D": ("½", "$foreground"), "L": ("0", "$dim"), "B": ("+", "$success")}
+_RESULTS = {"W": ("1", "$success"), "D": ("=", "$foreground"), "L": ("0", "$dim"), "B": ("+", "$success")}
 _FORM_LENGTH = 7
 _FINISHED_LISTED = 30
 _WIDEST_STEP = 26
@@ -46,7 +46,7 @@ def standing_cells(row: Standing, started: bool, player_id: int) -> list[Text]:
     cells: list[Text] = [
         [(str(row.rank), f"{medal} bold" if medal else "$muted")],
         [(who.name, tone), *((f" {note}", "$muted") for note in notes if note)],
-        [(wording.points(row.points) + " " * (not row.points % 1), f"{medal or '$bright'} bold")],
+        [(f"{row.points:.1f}".replace(".0", "  "), f"{medal or '$bright'} bold")],
         [(f" {_RESULTS[letter][0]}", _RESULTS[letter][1]) for letter in row.form[-_FORM_LENGTH:]],
         [(f"{row.sonneborn_berger:.2f}", "$muted")],
         [(str(row.boxes), "$muted")],
@@ -88,10 +88,9 @@ class Winners(Widget, inherit_css=False):
         if place > len(self.best):
             return []
         row, medal = self.best[place - 1], MEDALS[place]
-        points = f"{wording.points(row.points)} point{'s' * (row.points > 1 or not row.points)}"
         tall = self.size.height >= 10
         label = ["", *big(place, host_of(self).ascii_only)] if tall else [wording.ordinal(place)]
-        face = [*label, *[""] * (3 - place), points]
+        face = [*label, *[""] * (3 - place), wording.points(row.points)]
         return [
             content([(centred(wording.name(row.entrant), width), f"{medal} bold")]),
             content([("━" * width, medal)]),

@@ -23,13 +23,14 @@ def missing(tx: SqlTransaction, meeting: Meeting, record: GameRecord) -> list[in
 
     def forfeits(side: int) -> bool:
         player_id, away_since = record.player_ids[side - 1], live.away_since[side - 1]
-        since = max(meeting.awaited_since, live.excused_until[side - 1])
+        excused_until = live.excused_until[side - 1]
+        since = max(meeting.awaited_since, excused_until)
         if player_id is None:
             return True
         if away_since is not None and side not in record.game.movers:
             return tx.now >= max(since, away_since) + ABSENT_SECONDS
         if away_since is not None:
-            return not live.clocks and tx.now >= max(since, away_since) + UNCLOCKED_ABSENT_SECONDS
+            return not live.clocks and tx.now >= max(excused_until, away_since) + UNCLOCKED_ABSENT_SECONDS
         due_at = since + FIRST_LINE_SECONDS
         if not (side == record.turn == meeting.awaited == awaited(record) and tx.now >= due_at):
             return False

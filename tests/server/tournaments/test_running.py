@@ -1,0 +1,234 @@
+"""A tournament from start to finish, with players who come and go and a server that fails."""
+
+import pytest
+
+from dots_server.online import presence
+from dots_server.online.tournaments import registry
+from dots_tui.play.online.terms import parse_terms
+from dots_tui.play.tournaments import plan
+from dots_tui.play.tournaments.plan import parse_plan
+from dots_tui.storage import Database
+from dots_tui.storage.upkeep.replacing import replace_data
+from tests.support.play import refused
+
+
+async def test_a_swiss_with_more_rounds_than_opponents_ends_when_all_have_met(club):
+    await club.start("swiss 9 2x2 1+0", "Ada Bo Cy")
+    over = await club.play_out()
+    assert (over.summary.round, len(over.games), {row.byes for row in over.rows}) == (3, 3, {1})
+    assert sum(row.points for row in over.rows) == 6 and sum(row.boxes for row in over.rows) == 12
+    assert len(over.podium) == 3
+
+
+async def test_games_begin_from_the_position_after_a_countdown(club):
+    (game,) = (await club.start("robin 1 3x3/swedish 1+0", "Ada Bo")).games
+    record = await club.process.database.read(lambda tx: tx.games.get(game.id))
+    assert len(record.game.empty_slots) == 12 and not record.live.rated
+    assert record.live.clocks.since == club.cluster.clock() + plan.COUNTDOWN_SECONDS
+
+
+@pytest.mark.parametrize("clock", ["none", "10+0"])
+async def test_a_no_show_forfeits_and_is_paused_until_they_return(club, clock):
+    await club.open(f"swiss 3 2x2 {clock}", "Ada Bo Cy Di")
+    await club.drop("Bo")
+    await club.organiser.start("cup")
+    await club.resign("Di")
+    assert len((await club.wait(30)).in_play) == 1
+    await club.wait(7.5)
+    second = await club.wait()
+    assert (second.games[0].winner, second.games[0].reason) == (1, "abandoned")
+    assert await club.playing() == [{"Ada", "Cy"}] and (await club.states())["Bo"] == "paused"
+    await club.arrive("Bo")
+    await club.finish_games()
+    assert (await club.wait()).summary.round == 3 and "Bo" in set().union(*await club.playing())
+
+
+async def test_a_connected_player_has_a_minute_from_their_turn_for_a_first_line(club):
+    await club.start("robin 2 2x2 none", "Ada Bo")
+    await club.wait(50)
+    await club.draw_line("Ada")
+    await club.wait()
+    assert (await club.wait(55)).in_play
+    await club.wait(7.5)
+    await club.wait()
+    assert await club.states() == {"Ada": "active", "Bo": "paused"} and not await club.playing()
+    await club.desk("Bo").join("cup")
+    assert (await club.wait()).summary.round == 2
+
+
+async def test_two_no_shows_score_nothing_and_the_tournament_ends_without_them(club):
+    await club.open("robin 2 2x2 none", "Ada Bo")
+    for name in ("Ada", "Bo"):
+        await club.drop(name)
+    await club.organiser.start("cup")
+    await club.wait(37.5)
+    assert (await club.wait()).summary.status == "running"
+    over = await club.wait(62.5)
+    assert (over.summary.status, over.games, over.podium) == ("over", (), ())
+    assert await club.rows("points") == {"Ada": (0,), "Bo": (0,)}
+
+
+async def test_a_player_who_drops_from_a_game_without_a_clock_holds_nobody_up(club):
+    await club.start("swiss 1 2x2 none", "Ada Bo")
+    for name in ("Ada", "Bo"):
+        await club.draw_line(name)
+    await club.drop("Bo")
+    assert (await club.wait(100)).in_play
+    assert (await club.wait(30)).games[0].winner == 1
+
+
+async def test_people_join_late_and_leave_and_a_round_robin_stays_fair(club):
+    await club.start("robin 1 2x2 none", "Ada Bo Cy Di")
+    await club.desk("Di").leave("cup")
+    await (await club.arrive("Ed")).join("cup")
+    over = await club.play_out()
+    chances = {row.entrant.name: len(row.form) for row in over.rows}
+    assert chances.pop("Di") == 1 and len(set(chances.values())) == 1 and len(over.games) == 7
+
+
+async def test_an_arena_pairs_whoever_is_free_until_its_time_is_up(club):
+    await club.start("arena 1 2x2 none", "Ada Bo Cy Di Ed")
+    (waiting,) = {"Ada", "Bo", "Cy", "Di", "Ed"}.difference(*await club.playing())
+    await club.resign(min((await club.playing())[0]))
+    await club.wait()
+    assert len(playing := await club.playing()) == 2 and waiting in playing[1]
+    await club.finish_games()
+    await club.wait(55)
+    last = await club.wait(5)
+    assert last.summary.status == "running" and len(last.in_play) == 2
+    assert len((await club.play_out()).games) == len(last.games)
+
+
+async def test_nobody_is_taken_from_another_game_or_tournament(club):
+    await club.open("swiss 1 2x2 none", "Ada Bo Cy Di")
+    await club.start("swiss 1 2x2 none", "Ada Ed", code="plate")
+    for name in ("Bo", "Cy"):
+        await club.players[name].online.room("attic", parse_terms("2x2 none"))
+    assert (await club.organiser.start("cup")).summary.round == 0
+    await club.resign("Bo", "Ed")
+    await club.wait()
+    assert len(await club.playing()) == 2
+
+
+async def test_downtime_costs_no_forfeit_and_none_of_an_arenas_time(club, database_url):
+    ends_at = (await club.start("arena 5 2x2 none", "Ada Bo")).summary.ends_at
+    await club.restart(down_for=1000)
+    back = await club.wait(100)
+    assert back.in_play and back.summary.ends_at == ends_at + 1000
+    await club.arrive("Ada")
+    assert (await club.wait(60)).games[0].reason == "abandoned"
+
+
+async def test_after_a_restart_the_next_round_waits_for_its_players(club, database_url):
+    await club.start("robin 2 2x2 0.1+0", "Ada Bo")
+    await club.finish_games()
+    await club.restart(down_for=1000)
+    await club.arrive("Ada")
+    assert (await club.wait(60)).summary.round == 1
+    await club.arrive("Bo")
+    assert (await club.wait()).summary.round == 2
+
+
+async def test_a_clock_that_is_set_back_does_not_lengthen_an_arena(club):
+    ends_at = (await club.start("arena 5 2x2 none", "Ada Bo")).summary.ends_at
+    club.cluster.clock.advance(-3600)
+    assert (await club.wait()).summary.ends_at == pytest.approx(ends_at - 3600, abs=3)
+
+
+async def test_the_organiser_removes_a_player_and_stops(club):
+    await club.start("swiss 3 2x2 none", "Ada Bo Cy Di")
+    for request in (
+        club.desk("Ada").stop("cup"),
+        club.desk("Ada").start("cup"),
+        club.desk("Ada").remove("cup", "Bo"),
+    ):
+        with refused("not-organiser"):
+            await request
+    await club.organiser.remove("cup", "ada")
+    with refused("removed"):
+        await club.desk("Ada").join("cup")
+    over = await club.organiser.stop("cup")
+    assert [(game.winner, game.reason) for game in over.games] == [(2, "abandoned")]
+    assert [row.entrant.name for row in over.rows] == ["Bo", "Cy", "Di", "Ada"]
+    assert await club.process.database.read(lambda tx: tx.games.live()) == []
+    with refused("tournament-over"):
+        await club.desk("Bo").join("cup")
+
+
+async def test_deleted_banned_and_merged_players(club, database_url):
+    await club.start("swiss 2 2x2 none", "Ada Bo Cy Di Ed Flo")
+    await club.resign("Bo", "Di", "Flo")
+    await club.arrive("Edward")
+    ids = {name: services.account.profile.id for name, services in club.players.items()}
+
+    def change(tx):
+        tx.players.delete(ids["Bo"])
+        tx.players.set_banned(ids["Cy"], True)
+        tx.tournaments.merge(ids["Ed"], ids["Edward"])
+        tx.players.merge(ids["Ed"], ids["Edward"])
+
+    await club.process.database.write(change)
+    await club.wait()
+    assert await club.playing() == [{"Ada", "Edward"}, {"Di", "Flo"}]
+    rows = await club.rows("rank", "points")
+    assert (rows["(banned)"], rows["(deleted)"][1], rows["Edward"][1]) == ((6, 1), 0, 1)
+
+
+async def test_a_tournament_goes_on_after_a_restore_that_renumbers_its_players(club, tmp_path):
+    await club.start("swiss 2 2x2 none", "Ada Bo Cy Di")
+    await club.resign("Bo")
+    before, backup = await club.rows("points"), Database(tmp_path / "backup.db", club.cluster.clock)
+    await backup.open()
+    live = club.process.database
+    for target, source in ((backup, live), (live, backup)):
+
+        def copy(tx, source=source):
+            source._connector.run(lambda origin: replace_data(tx, origin), False, 3, 60)
+            presence.resume_elsewhere(tx, tx.now)
+
+        await target.write(copy)
+    await backup.close()
+    await club.restart()
+    assert await club.rows("points") == before
+    for name in before:
+        await club.arrive(name)
+    assert len((await club.play_out()).games) == 4
+
+
+async def test_limits(club, monkeypatch):
+    monkeypatch.setitem(plan.MAX_PLAYERS, "swiss", 2)
+    monkeypatch.setattr(registry, "MAX_UNFINISHED", 6)
+    usual = parse_plan("swiss 1")
+    await club.open("swiss 1", "Ada")
+    with refused("too-few-players"):
+        await club.organiser.start("cup")
+    await (await club.arrive("Bo")).join("cup")
+    with refused("tournament-full"):
+        await club.organiser.join("cup")
+    with refused("tournament-exists"):
+        await club.desk("Ada").create("cup", usual)
+    for code in "abcd":
+        await club.organiser.create(code, usual)
+    with refused("too-many-tournaments"):
+        await club.organiser.create("e", usual)
+    await club.desk("Ada").create("e", usual)
+    with refused("too-many-tournaments"):
+        await club.desk("Ada").create("f", usual)
+    club.cluster.clock.advance(3601)
+    await club.desk("Ada").create("f", usual)
+    assert {one.code for one in await club.organiser.listed()} == {"cup", *"bcdef"}
+    club.cluster.clock.advance(14 * 86_400 - 1)
+    await club.process.database.write(registry.forget_unplayed)
+    assert [one.code for one in await club.organiser.listed()] == ["f"]
+
+
+async def test_players_and_live_standings_are_not_idle(club):
+    await club.start("swiss 1 2x2 none", "Ada Bo Cy")
+    await club.wait()
+    assert club.desk("Cy").waiting and not club.organiser.waiting
+    stop = await club.organiser.follow("cup", lambda _: None)
+    assert club.organiser.waiting and club.organiser.following_live
+    stop()
+    await club.play_out()
+    await club.wait()
+    assert not (club.desk("Cy").waiting or club.organiser.following_live)

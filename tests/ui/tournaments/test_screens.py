@@ -1,0 +1,140 @@
+"""Tournaments in the app. After a change of looks, run with --snapshot-update, and look."""
+
+import pytest
+from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
+
+from dots_server.online.tournaments import desk, director
+from dots_tui.play.destination import Destination
+from dots_tui.play.online.terms import parse_terms
+from dots_tui.ui.cards.countdown import CountdownCard
+from dots_tui.ui.screens import routes
+from dots_tui.ui.screens.tournaments import listing
+from tests.server.online.cluster import Cluster
+from tests.server.tournaments.club import Club
+from tests.support.pictures import svg
+from tests.ui.driving import playing
+
+CUP = Destination("tournament", tournament="cup")
+SIZES = {"phone": (40, 20), "usual": (80, 24), "large": (160, 48)}
+
+
+class Picture(SingleFileSnapshotExtension):
+    file_extension = "svg"
+    _write_mode = WriteMode.TEXT
+
+
+@pytest.fixture
+async def club(sqlite_url, engine, monkeypatch):
+    monkeypatch.setattr(desk, "REFRESH_SECONDS", 0)
+    monkeypatch.setattr(listing, "new_code", lambda _: "k7qm")
+    made = Club(Cluster(sqlite_url, engine))
+    await made.restart()
+    yield made
+    await made.cluster.close()
+
+
+@pytest.fixture
+def looks(snapshot):
+    async def check(user, name, text):
+        await user.sees(text)
+        assert svg(user.terminal.screen) == snapshot(name=name, extension_class=Picture), user.text
+
+    return check
+
+
+@pytest.fixture
+def countdown_stands_still(monkeypatch):
+    monkeypatch.setattr(CountdownCard, "set_interval", lambda *_: None)
+
+
+@pytest.mark.parametrize("size", SIZES.values(), ids=SIZES)
+async def test_an_organiser_goes_from_a_few_taps_to_the_podium(club, looks, size):
+    organiser, code = club.players["Org"], "cup-k7qm"
+    organiser.web_url = "https://dots.example"
+    await club.start("arena 30 5x5 5+3", "Gil Hal")
+    async with playing(organiser, size=size, depth="256") as user:
+        user.app.open(routes.page("tournaments"))
+        await looks(user, "list", "Playing now")
+        await user.tap("New tournament")
+        for choice in ("Round robin", "2×2"):
+            await user.tap(choice)
+        await looks(user, "new", "Everyone plays everyone")
+        await user.tap("Create")
+        await user.sees("Start it once")
+        for name in ("Ada", "Bo", "Zoë", "[b]=1+1", "Maximilian Grey"):
+            await (await club.arrive(name)).join(code, bot=name == "Bo")
+        await looks(user, "open", "5 players")
+        await user.tap("s Start")
+        for round_number in range(2, 7):
+            games = (await club.show(code)).in_play
+            await club.resign(max(player.name for player in games[0].players))
+            if round_number == 4:
+                await looks(user, "running", "Round 3 · 1 game in play")
+            await club.finish_games(code)
+            await club.wait()
+        await looks(user, "over", "Finished")
+
+
+async def test_a_player_joins_is_counted_down_to_each_game_and_comes_back(
+    club, looks, countdown_stands_still
+):
+    await club.open("robin 2 2x2 10+0", "Bo")
+    guest = await club.process.visit()
+    async with playing(guest, CUP, (40, 20), depth="256") as user:
+        await user.tap("p Join")
+        await user.type("Ada")
+        await user.press("enter")
+        await user.sees("You are in")
+        await user.press("escape", "t")
+        await club.organiser.start("cup")
+        await looks(user, "countdown", "You are Blue")
+        for next_words in ("You are Red", "You came 1st of 2"):
+            await user.press("enter")
+            await user.sees("Resign")
+            assert [type(page).__name__ for page in user.app.screen_stack[1:]] == [
+                "TournamentScreen",
+                "LiveScreen",
+            ]
+            await club.resign("Bo")
+            await user.sees("resigned")
+            await club.wait()
+            if "came" in next_words:
+                user.app.close(user.page)
+            await user.sees(next_words)
+
+
+async def test_the_countdown_ends_at_the_board_by_itself(club, monkeypatch):
+    monkeypatch.setattr(director, "COUNTDOWN_SECONDS", 1)
+    await club.open("swiss 1 2x2 10+0", "Ada Bo")
+    async with playing(club.players["Ada"]) as user:
+        await club.organiser.start("cup")
+        await user.sees("Your turn")
+
+
+async def test_an_organiser_watches_removes_and_stops_on_a_phone(club):
+    await club.start("swiss 3 2x2 none", "Ada Bo Cy Di")
+    async with playing(club.players["Org"], CUP, (40, 20)) as user:
+        await user.tap("w Games")
+        await user.tap("Cy v Di")
+        await user.sees("Watching")
+        await user.press("escape", "r")
+        await user.tap("Bo")
+        await user.tap("Yes, remove")
+        await user.sees("Bo removed")
+        await user.press("i")
+        await user.sees("ssh -t HOST tournament cup")
+        await user.press("x", "y")
+        await user.sees("1st")
+
+
+async def test_an_unknown_code_says_so(club):
+    async with playing(club.players["Org"], CUP) as user:
+        await user.sees("There is no tournament 'cup'")
+
+
+async def test_a_correspondence_challenge_is_mentioned_without_a_card(club):
+    await club.arrive("Ada")
+    async with playing(club.players["Ada"]) as user:
+        await club.players["Org"].online.challenge("Ada", parse_terms("3x3 3d"))
+        await user.sees("Org offers a correspondence game")
+        assert user.card is None
