@@ -70,7 +70,7 @@ def _summary(row: Row[Any]) -> Summary:
         id=row.id,
         code=row.code,
         plan=Plan(row.format, row.length, Terms(stored_start(row.size), time_control(row))),
-        organiser_id=row.organiser_id,
+        organiser_id=row.organiser_id if row.organiser else None,
         organiser=row.organiser or "(deleted)",
         status=row.status,
         round=row.round,

@@ -1,7 +1,7 @@
 """What an organiser decides: a code, a format, a length and the terms of each game."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from dots_tui.errors import Refused, quoted
@@ -56,7 +56,8 @@ def parse_plan(text: str) -> Plan:
     name, length, terms = squeezed(match[1]), squeezed(match[2]), match[3]
     for known in LENGTHS:
         if name == known:
-            return Plan(
-                known, int(length) if length.isdecimal() and len(length) < 9 else 0, parse_terms(terms)
-            )
+            number = int(length) if length.isdecimal() and len(length) < 9 else 0
+            return replace(
+                Plan(known, number, Terms()), terms=parse_terms(terms)
+            )  # Faults in the order typed.
     raise Refused("bad-tournament", f"{quoted(name or length)} is not a format. Give swiss, robin or arena.")

@@ -16,6 +16,7 @@ class Summary:
     code: str
     plan: Plan
     organiser_id: int | None
+    """None if they have been deleted or banned."""
     organiser: str
     status: Status
     round: int

@@ -62,8 +62,8 @@ def advice(tournament: Tournament, player_id: int) -> str:
     if row.entrant in tournament.byes:
         return "You have a bye, worth 1 point."
     if summary.plan.format == "swiss" and summary.round == summary.plan.length:
-        return "The last round is ending."
-    return "Your next game starts by itself."
+        return f"You are {ordinal(row.rank)}, with games to end."
+    return f"You are {ordinal(row.rank)}. Wait for your next game."
 
 
 def ordinal(number: int) -> str:

@@ -15,6 +15,8 @@ from dots_tui.ui.text import COLOURS, player_style
 from dots_tui.ui.widgets.digits import big
 from dots_tui.ui.widgets.words import Words
 
+TICK_SECONDS = 1.0
+
 
 class CountdownCard(Card):
     """However it is closed, the game follows."""
@@ -34,7 +36,7 @@ class CountdownCard(Card):
             ],
         )
         self._left, self._then = math.floor(seconds), then
-        self._number = Words(classes="centred apart")
+        self._number = Words(classes="centred")
 
     def compose_body(self) -> ComposeResult:
         yield Words(self.text, classes="centred")
@@ -42,11 +44,11 @@ class CountdownCard(Card):
 
     def on_mount(self) -> None:
         self._count()
-        self.set_interval(1, self._count)
+        self.set_interval(TICK_SECONDS, self._count)
 
     def _count(self) -> None:
         if self._left > 0:
-            self._number.show([("\n".join(big(self._left, self.host.ascii_only)), "$accent")])
+            self._number.show(["\n", ("\n".join(big(self._left, self.host.ascii_only)), "$accent")])
             self._left -= 1
         else:
             self.action_go()

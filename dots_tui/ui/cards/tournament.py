@@ -30,11 +30,9 @@ _CLOCKS = {name: name for name in ("none", "1+1", "3+2", "5+3", "10+5")}
 
 
 class NewTournamentCard(Form):
+    CSS_PATH = "../styles/tournaments.tcss"
     TAKES_TEXT = True
     AUTO_FOCUS = ".agree"
-    DEFAULT_CSS = """
-    NewTournamentCard #code { width: 1fr; height: 1; }
-    """
 
     def __init__(self, code: str, create: Callable[[str, Plan], Awaitable[object]]) -> None:
         super().__init__("New tournament", "", "Create")

@@ -20,6 +20,8 @@ from dots_tui.play.games.classic import Setup
 from dots_tui.play.games.clocks import Clocks, TimeControl
 from dots_tui.play.games.streak import first_match
 from dots_tui.play.records import GameRecord, Live
+from dots_tui.play.tournaments.plan import parse_plan
+from dots_tui.play.tournaments.records import Meeting
 from dots_tui.rules import Board, Game
 from dots_tui.storage import Database
 from dots_tui.storage.location import Location
@@ -51,6 +53,9 @@ def fill(tx):
     tx.presence.beat("long gone")
     ada, lei, gone = (tx.players.add(name, [name.lower()]).id for name in ("Ada", "李雷", "Gone"))
     tx.players.give_key(ada, "ada")
+    tx.tournaments.add("cup", parse_plan("swiss 1"), ada)
+    tx.tournaments.add_entrant(cup := tx.tournaments.get("cup"), lei, False)
+    tx.tournaments.add_meetings(cup, [Meeting(1, (tx.tournaments.entrants(cup)[0].id,))])
     tx.scores.save(tx.games.add(first_match(tx, ada)).run.id, 7)
     clocks = Clocks(TimeControl(60_000, 0), (60_000, 60_000), tx.now - 20)
     game = Game.of(Board(3, 3), [0, 5])

@@ -82,12 +82,24 @@ def test_no_swiss_round_has_closer_scores_by_brute_force(count, seed):
 
 
 @settings(max_examples=20)
-@given(st.integers(16, 60), seeds)
+@given(st.integers(16, 120), seeds)
 def test_swiss_balances_who_opens(count, seed):
     chance, entrants, meetings = Random(seed), field(count), []
     for number in range(1, 8):
         meetings += played(formats.swiss(History(entrants, meetings), range(1, count + 1)), number, chance)
         assert max(map(abs, History(entrants, meetings).reds.values())) <= 2
+
+
+def test_a_crowd_pairs_equal_scores_and_looks_further_when_neighbours_have_met():
+    chance, entrants, meetings, free = Random(0), field(200), [], range(1, 201)
+    for number in range(1, 6):
+        history = History(entrants, meetings)
+        pairs = formats.swiss(history, free)
+        unequal = [(a, b) for a, b in pairs if history.half_points[a] != history.half_points[b]]
+        assert len(pairs) == 100 and len(unequal) < len({history.half_points[one] for one in free})
+        meetings += played(pairs, number, chance)
+    void = [Meeting(1, (1, other), winner=0, reason="void") for other in range(2, 200)]
+    assert {1, 200} in map(set, formats.swiss(History(entrants, void), free))
 
 
 @pytest.mark.parametrize("count", [5, 6])

@@ -195,6 +195,13 @@ async def test_a_tournament_goes_on_after_a_restore_that_renumbers_its_players(c
     assert len((await club.play_out()).games) == 4
 
 
+async def test_a_banned_organisers_tournament_is_not_listed(club):
+    await club.open("swiss 1", "Ada")
+    assert len(await club.desk("Ada").listed()) == 1
+    await club.process.database.write(lambda tx: tx.players.set_banned(tx.players.with_key("Org").id, True))
+    assert await club.desk("Ada").listed() == ()
+
+
 async def test_limits(club, monkeypatch):
     monkeypatch.setitem(plan.MAX_PLAYERS, "swiss", 2)
     monkeypatch.setattr(registry, "MAX_UNFINISHED", 6)

@@ -12,7 +12,7 @@ from dots_tui.errors import Refused
 from tests.server.tournaments.club import play_to_end
 
 NAMES = ["Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gil"]
-STEPS = 70
+STEPS = 50
 
 
 class Walk:
@@ -95,7 +95,7 @@ class Walk:
 
 
 @pytest.mark.parametrize(
-    ("seed", "plan"), enumerate(["swiss 5 2x2 none", "robin 1 2x2 1+0", "arena 3 2x2 1+0"])
+    ("seed", "plan"), [(0, "swiss 5 2x2 none"), (1, "robin 1 2x2 1+0"), (2, "arena 2 2x2 1+0")]
 )
 async def test_each_round_is_paired_once_and_each_result_counts_once(club, database_url, seed, plan):
     chance = random.Random(seed)

@@ -6,7 +6,7 @@ from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 from dots_server.online.tournaments import desk, director
 from dots_tui.play.destination import Destination
 from dots_tui.play.online.terms import parse_terms
-from dots_tui.ui.cards.countdown import CountdownCard
+from dots_tui.ui.cards import countdown
 from dots_tui.ui.screens import routes
 from dots_tui.ui.screens.tournaments import listing
 from tests.server.online.cluster import Cluster
@@ -44,7 +44,7 @@ def looks(snapshot):
 
 @pytest.fixture
 def countdown_stands_still(monkeypatch):
-    monkeypatch.setattr(CountdownCard, "set_interval", lambda *_: None)
+    monkeypatch.setattr(countdown, "TICK_SECONDS", 3600)
 
 
 @pytest.mark.parametrize("size", SIZES.values(), ids=SIZES)
@@ -69,6 +69,7 @@ async def test_an_organiser_goes_from_a_few_taps_to_the_podium(club, looks, size
             games = (await club.show(code)).in_play
             await club.resign(max(player.name for player in games[0].players))
             if round_number == 4:
+                await user.sees("In progress" if size == SIZES["large"] else "Round 3")
                 await looks(user, "running", "Round 3 · 1 game in play")
             await club.finish_games(code)
             await club.wait()

@@ -10,48 +10,52 @@ from textual.widget import Widget
 from dots_tui.play.tournaments import wording
 from dots_tui.play.tournaments.records import Pairing, Standing, Tournament
 from dots_tui.ui.host import host_of
-from dots_tui.ui.text import Span, Text, centred, content
+from dots_tui.ui.text import Span, centred, content
 from dots_tui.ui.widgets.digits import big
 from dots_tui.ui.widgets.podium import MEDALS
 from dots_tui.ui.widgets.rows import Row
-from dots_tui.ui.widgets.table import Column
 
-_RESULTS = {"W": ("1", "$success"), "D": ("=", "$foreground"), "L": ("0", "$dim"), "B": ("+", "$success")}
-_FORM_LENGTH = 7
+_RESULTS = {"W": (" 1", "$success"), "D": (" =", "$foreground"), "L": (" 0", "$dim"), "B": (" +", "$success")}
+_FORM_LENGTH, _BAR = 7, 20
 _FINISHED_LISTED = 30
 _WIDEST_STEP = 26
-
-PLAYER_COLUMNS = (Column("#", 3, "right"), Column("Players"))
-
-
-def standing_columns(tournament: Tournament) -> list[Column]:
-    longest = min(_FORM_LENGTH, max((len(row.form) for row in tournament.rows), default=0))
-    width = max(5, 2 * longest)
-    return [
-        Column("#", len(str(len(tournament.rows))), "right"),
-        Column("Name"),
-        Column("Points", 6, "right"),
-        Column(" Form", width, shown=range(30 + width, 1000)),
-        Column("SB", 6, "right", shown=range(44 + width, 1000)),
-        Column("Boxes", 5, "right", shown=range(50 + width, 1000)),
-    ]
+_ROOM_FOR_NAMES = 23
 
 
-def standing_cells(row: Standing, started: bool, player_id: int) -> list[Text]:
-    who = row.entrant
-    medal = MEDALS.get(row.rank) if row.points and who.state != "removed" else None
-    tone = "$blue bold" if who.player_id == player_id else "$bright" if who.entered else "$dim"
-    away = "away" if not started and who.connected_at is None else ""
-    notes = ["bot" * who.bot, away if who.state == "active" else who.state]
-    cells: list[Text] = [
-        [(str(row.rank), f"{medal} bold" if medal else "$muted")],
-        [(who.name, tone), *((f" {note}", "$muted") for note in notes if note)],
-        [(f"{row.points:.1f}".replace(".0", "  "), f"{medal or '$bright'} bold")],
-        [(f" {_RESULTS[letter][0]}", _RESULTS[letter][1]) for letter in row.form[-_FORM_LENGTH:]],
-        [(f"{row.sonneborn_berger:.2f}", "$muted")],
-        [(str(row.boxes), "$muted")],
-    ]
-    return cells if started else cells[:2]
+def standing_rows(tournament: Tournament, player_id: int, width: int) -> list[Row]:
+    """With as many columns as fit. It is no `Table`, which costs too much to fill at each result for each viewer."""
+    rows, started = tournament.rows, tournament.summary.round > 0
+    if not rows:
+        return [Row(heading="Players"), Row([("Nobody has joined yet.", "$dim")])]
+    digits, best = len(str(len(rows))), max(1, *(row.points for row in rows))
+    form = max(6, 1 + 2 * min(_FORM_LENGTH, max(len(row.form) for row in rows)))
+    titles = [" " * _BAR, "Points", "  Form".ljust(form), "     SB", " Boxes"]
+    shown: list[int] = []
+    room = width - _ROOM_FOR_NAMES
+    for index in (1, 2, 3, 4, 0) if started else ():
+        if (room := room - len(titles[index])) >= 0 or index == 1:
+            shown = sorted([*shown, index])
+
+    def line(row: Standing) -> Row:
+        who = row.entrant
+        medal = MEDALS.get(row.rank) if row.points and who.state != "removed" else None
+        tone = "$blue bold" if who.player_id == player_id else "$bright" if who.entered else "$dim"
+        away = "away" if not started and who.connected_at is None else ""
+        notes = ["bot" * who.bot, away if who.state == "active" else who.state]
+        results = [_RESULTS[letter] for letter in row.form[-_FORM_LENGTH:]]
+        cells: list[list[Span]] = [
+            [(("━" * round(_BAR * row.points / best)).ljust(_BAR), medal or "$dim")],
+            [(f"{row.points:6.1f}".replace(".0", "  "), f"{medal or '$bright'} bold")],
+            [(" ", ""), *results, (" " * (form - 1 - 2 * len(results)), "")],
+            [(f"{row.sonneborn_berger:7.{2 * (best < 30)}f}", "$muted")],
+            [(f"{row.boxes:6}", "$muted")],
+        ]
+        rank = (f"{row.rank:{digits}} ", f"{medal} bold" if medal else "$muted")
+        left = [rank, (who.name, tone), *((f" {note}", "$muted") for note in notes if note)]
+        return Row(left, [span for index in shown for span in cells[index]], ("player", who.id))
+
+    header = Row([(f"{'#':>{digits}} Name", "$dim")], [(titles[index], "$dim") for index in shown])
+    return [header if started else Row(heading="Players"), *map(line, rows)]
 
 
 def game_rows(tournament: Tournament) -> list[Row]:

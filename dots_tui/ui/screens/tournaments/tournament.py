@@ -1,6 +1,7 @@
 """One tournament: its invitation, its live standings and games, and at the end its podium."""
 
 from collections.abc import Awaitable
+from contextlib import suppress
 from functools import partial
 from typing import ClassVar
 from urllib.parse import quote
@@ -10,7 +11,9 @@ from textual.binding import Binding, BindingType
 from textual.containers import Center, Horizontal, Vertical
 from textual.timer import Timer
 
+from dots_tui.errors import Refused
 from dots_tui.notation.words import counted
+from dots_tui.play.overview import glimpse
 from dots_tui.play.tournaments import wording
 from dots_tui.play.tournaments.ports import Tournaments
 from dots_tui.play.tournaments.records import Tournament
@@ -23,16 +26,19 @@ from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Text
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
 from dots_tui.ui.widgets.copyable import COPY, Copyable
+from dots_tui.ui.widgets.preview import Preview
 from dots_tui.ui.widgets.qr_code import QrCode
 from dots_tui.ui.widgets.rows import Picked, Rows
-from dots_tui.ui.widgets.table import Table
 from dots_tui.ui.widgets.words import Words
 
 _SPLIT_FROM_WIDTH = 76
+_WIDEST, _GAMES_SHARE = 150, 0.42
+_TOP_GAME_FROM, _TOP_GAME_SECONDS = (152, 44), 2
 _ROWS_BESIDE_CODE, _COLUMNS_BESIDE_CODE = 7, 26
 
 
 class TournamentScreen(Page):
+    CSS_PATH = "../../styles/tournaments.tcss"
     AUTO_FOCUS = ""  # An Enter that was meant for the last board must not start or leave anything.
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("g", "return", "Your game"),
@@ -45,26 +51,6 @@ class TournamentScreen(Page):
         Binding("x", "stop", "Stop"),
         COPY,
     ]
-    DEFAULT_CSS = """
-    TournamentScreen {
-        #stage { padding: 0 1; align-horizontal: center; }
-        #stage > * { max-width: 130; }
-        #lists { height: 1fr; margin-top: 1; }
-        #standings { width: 3fr; }
-        #round { width: 2fr; }
-        #invitation { height: auto; }
-        #deeds { height: auto; }
-        QrCode { height: auto; color: #000000; background: #ffffff; text-wrap: nowrap; }
-        Winners { height: 6; text-wrap: nowrap; }
-    }
-    TournamentScreen.-split #round { padding-left: 2; }
-    TournamentScreen.-short #lists { margin-top: 0; }
-    TournamentScreen.-large {
-        #stage { padding: 1 1; }
-        #invitation { margin-top: 1; }
-        Winners { height: 10; }
-    }
-    """
 
     def __init__(self, code: str) -> None:
         super().__init__()
@@ -75,7 +61,8 @@ class TournamentScreen(Page):
         self._timer: Timer | None = None
         self._headline, self._winners = Words(classes="centred"), parts.Winners()
         self._link, self._command, self._qr_code = Copyable(), Copyable(), QrCode()
-        self._table, self._games = Table(), Rows()
+        self._standings, self._games, self._top_game = Rows(), Rows(), Preview()
+        self._update_due = False
 
     @property
     def _desk(self) -> Tournaments:
@@ -84,9 +71,25 @@ class TournamentScreen(Page):
     async def load(self) -> None:
         def take(tournament: Tournament) -> None:
             self._tournament = tournament
-            self.call_later(self.update_view)
+            self.call_later(self._update_soon)
 
         self.keep(await self._desk.follow(self.code, take, self.heard(self.set_trouble)))
+
+    def on_mount(self) -> None:
+        self.set_interval(_TOP_GAME_SECONDS, self._update_top_game)
+        if self.is_chosen("join") and self.offers("join"):
+            self.set_focus(self.query_one("#foot", ButtonRow).buttons[1])
+
+    def _update_soon(self) -> None:
+        """A crowd has many results and many viewers, so each viewer is shown them less often."""
+
+        def update() -> None:
+            self._update_due = False
+            self.update_view()
+
+        if not self._update_due:
+            self._update_due = True
+            self.set_timer((1 + len(self._tournament.rows) ** 2) / 10_000, update)
 
     @property
     def redundant(self) -> bool:
@@ -99,10 +102,8 @@ class TournamentScreen(Page):
         return super().size_classes() | {"-split": self.app.size.width >= _SPLIT_FROM_WIDTH}
 
     def title_text(self) -> Text:
-        return [
-            (self.code, "$bright bold"),
-            (f"  {wording.describe_plan(self._tournament.summary.plan)}", "$muted"),
-        ]
+        plan = "" if self.has_class("-narrow") else wording.describe_plan(self._tournament.summary.plan)
+        return [(self.code, "$bright bold"), (f"  {plan}", "$muted")]
 
     def compose_body(self) -> ComposeResult:
         actions = ("return", "join", "start", "games", "invite", "remove", "leave", "stop")
@@ -110,13 +111,10 @@ class TournamentScreen(Page):
             yield from (self._headline, self._winners)
             yield Vertical(Center(self._link), Center(self._command), id="invitation")
             with Horizontal(id="lists"):
-                yield Vertical(self._table, id="standings")
-                yield Vertical(self._games, id="round")
+                yield Vertical(self._standings, id="standings")
+                yield Vertical(self._games, self._top_game, id="round")
                 yield self._qr_code
-            with Vertical(id="deeds"):
-                yield ButtonRow(
-                    *(ActionButton(self, action, focusable=True) for action in actions), id="foot"
-                )
+            yield ButtonRow(*(ActionButton(self, action, focusable=True) for action in actions), id="foot")
 
     def offers(self, action: str) -> bool:
         summary, me = self._tournament.summary, self.services.account.profile.id
@@ -151,11 +149,31 @@ class TournamentScreen(Page):
         coded = self._show_invitation(summary.status == "open" or self._mode == "invite")
         self.query_one("#standings").display = not only_games
         self.query_one("#round").display = only_games or (started and split and not coded)
-        self._table.show(
-            parts.standing_columns(tournament) if started else parts.PLAYER_COLUMNS,
-            {("player", row.entrant.id): parts.standing_cells(row, started, me) for row in tournament.rows},
-        )
+        self._standings.show(parts.standing_rows(tournament, me, self._standings_width(coded)))
         self._games.show(parts.game_rows(tournament))
+        self.update_classes({f"-{status}": summary.status == status for status in ("open", "over")})
+        self._update_top_game()
+
+    def _standings_width(self, coded: bool) -> int:
+        width = min(_WIDEST, self.app.size.width - 2)
+        games = round(width * _GAMES_SHARE) if self.has_class("-split") else 0
+        return width - (self._qr_code.needs.width + 2 if coded else games)
+
+    def _update_top_game(self) -> None:
+        """A large window also shows the board of the best placed player who is at one."""
+        ranks = {row.entrant.id: row.rank for row in self._tournament.rows}
+        games = self._tournament.in_play
+        top = min(games, key=lambda game: min(ranks[player.id] for player in game.players), default=None)
+        fits = all(have >= need for have, need in zip(self.app.size, _TOP_GAME_FROM, strict=True))
+
+        async def show(game_id: int) -> None:
+            with suppress(Refused):  # The standings report any trouble.
+                if record := await glimpse(self.services, game_id):
+                    self._top_game.show_game(record)
+
+        self._top_game.display = bool(top) and fits
+        if top and fits and self.in_sight:
+            self.attempt(partial(show, top.id), "top game")
 
     def _update_headline(self) -> None:
         tournament, now = self._tournament, self.services.backend.store.clock()
@@ -163,9 +181,11 @@ class TournamentScreen(Page):
         detail = f"{counted(playing, 'game')} in play" if playing else counted(summary.players, "player")
         if summary.status == "running" and summary.stalled_since:
             detail = "waiting for paused players"
+        plan = f"{wording.describe_plan(summary.plan)}\n"
         advice = wording.advice(tournament, self.services.account.profile.id)
         self._headline.show(
             [
+                (plan if self.has_class("-narrow") and summary.status != "over" else "", "$muted"),
                 (wording.progress(summary, now), "$accent bold"),
                 (f" · {detail}\n", "$muted"),
                 ("Pick the player to remove.", "$error") if self._mode == "remove" else (advice or " ", ""),
@@ -199,7 +219,7 @@ class TournamentScreen(Page):
     def _switch(self, mode: str) -> None:
         self._mode = "" if self._mode == mode else mode
         self.update_view()
-        self.set_focus({"games": self._games, "remove": self._table}.get(self._mode))
+        self.set_focus({"games": self._games, "remove": self._standings}.get(self._mode))
 
     def action_games(self) -> None:
         self._switch("games")
@@ -218,6 +238,7 @@ class TournamentScreen(Page):
 
     async def _show(self, request: Awaitable[Tournament]) -> None:
         self._tournament, self._mode = await request, ""
+        self.set_focus(None)  # Or it would pass to the next button, where a second Enter would do harm.
         self.update_view()
 
     @refusable

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import combinations
 
 import rustworkx
 
@@ -16,6 +15,7 @@ Cost = Callable[[int, int], int | None]
 
 BYE = 0
 """Stands for the opponent of a player who has none."""
+_CROWD, _REACH = 64, 20
 _TIER = 10**6
 """So much that one step of a greater concern outweighs a lesser one across the whole round."""
 
@@ -51,10 +51,19 @@ class History:
 
 
 def _match(players: Sequence[int], cost: Cost) -> list[tuple[int, int]]:
-    """As many pairs as there can be, at the least cost, and in the order of `players`."""
+    """As many pairs as there can be, at the least cost, and in the order of `players`.
+
+    rustworkx holds the interpreter's lock, and so the event loop. A crowd therefore first tries only near neighbours.
+    """
+    near = _match_within(_REACH, players, cost) if len(players) > _CROWD else []
+    return near if len(near) == len(players) // 2 else _match_within(len(players), players, cost)
+
+
+def _match_within(reach: int, players: Sequence[int], cost: Cost) -> list[tuple[int, int]]:
     costs = [
         (first, second, price)
-        for first, second in combinations(range(len(players)), 2)
+        for first in range(len(players))
+        for second in range(first + 1, min(first + 1 + reach, len(players)))
         if (price := cost(players[first], players[second])) is not None
     ]
     ceiling = 1 + max((price for _, _, price in costs), default=0)

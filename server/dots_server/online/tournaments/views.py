@@ -24,4 +24,5 @@ def tournament(code: str, tx: SqlTransaction) -> Tournament:
 
 def listed(tx: SqlTransaction) -> tuple[Summary, ...]:
     unfinished = sorted(tx.tournaments.unfinished(), key=lambda one: (one.status == "open", -one.players))
-    return (*unfinished, *tx.tournaments.played(PLAYED_LISTED))
+    # So a host takes a rude code off the list by banning its maker.
+    return tuple(one for one in (*unfinished, *tx.tournaments.played(PLAYED_LISTED)) if one.organiser_id)
