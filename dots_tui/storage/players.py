@@ -20,6 +20,7 @@ from dots_tui.storage.tables.cluster import presence
 from dots_tui.storage.tables.games import game, game_player, run
 from dots_tui.storage.tables.players import player, player_key, player_name, restore
 from dots_tui.storage.tables.study import completed
+from dots_tui.storage.tournaments import Tournaments
 
 T = TypeVar("T")
 
@@ -174,6 +175,7 @@ class Players(Repository):
     def merge(self, player_id: int, into_id: int) -> None:
         """Hands over runs, finished and correspondence games, names, progress and the rating, then deletes the rest."""
         Ratings(self._tx).merge(player_id, into_id)
+        Tournaments(self._tx).merge(player_id, into_id)
         online = exists().where(game.c.id == game_player.c.game_id, game.c.kind == "online")
         kept = game_player.c.player_id == player_id, or_(game_player.c.finished_at.is_not(None), online)
         self._execute(game_player.update().where(*kept).values(player_id=into_id))

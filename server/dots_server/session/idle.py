@@ -16,9 +16,13 @@ def _span(seconds: float) -> str:
 
 
 async def watch_idle(
-    channel: Channel, limit: float, waiting: Callable[[], bool], warn: Callable[[str], None]
+    channel: Channel,
+    limit: float,
+    waiting: Callable[[], bool],
+    warn: Callable[[str], None],
+    on_show: Callable[[], bool] = lambda: False,
 ) -> None:
-    """Time spent waiting for other people counts only towards a longer limit."""
+    """Time spent waiting for other people counts only towards a longer limit, and time `on_show` not at all."""
     notice = min(60.0, limit / 2)
     active_at = time.monotonic()
     warned_at: float | None = None
@@ -27,7 +31,7 @@ async def watch_idle(
         await asyncio.sleep(notice / 6)
         now, is_waiting = time.monotonic(), waiting()
         excused_until = channel.last_input + (WAITING_FACTOR - 1) * limit
-        active_at = max(active_at, channel.last_input)
+        active_at = now if on_show() else max(active_at, channel.last_input)
         if is_waiting or was_waiting:
             active_at = max(active_at, min(now, excused_until))
         was_waiting = is_waiting

@@ -96,7 +96,11 @@ class Session:
         self._account.endings.add(lambda line: channel.end(Ending("removed", line)))
         channel.only_waits = lambda: self._online.waiting and not self._online.inbox.playing
         idle = watch_idle(
-            channel, self._settings.idle_seconds, lambda: self._online.waiting, lambda line: self._warn(line)
+            channel,
+            self._settings.idle_seconds,
+            lambda: self._online.waiting,
+            lambda line: self._warn(line),
+            on_show=lambda: self._online.tournaments.following_live,
         )
         stop_announcing = self._announcer.listeners.add(self._services.announcements.tell)
         tasks = [asyncio.create_task(self._work()), asyncio.create_task(idle)]

@@ -36,6 +36,19 @@ async def test_the_minutes_until_the_goodbye(monkeypatch, waits_until, ends_at, 
     assert f"after {said} minutes" in endings[0].line
 
 
+async def test_live_standings_do_not_idle_out_until_they_are_over(monkeypatch):
+    clock = [0.0]
+
+    async def sleep(seconds):
+        clock[0] += seconds
+
+    monkeypatch.setattr(idle, "time", SimpleNamespace(monotonic=lambda: clock[0]))
+    monkeypatch.setattr(idle, "asyncio", SimpleNamespace(sleep=sleep))
+    channel = SimpleNamespace(last_input=0.0, end=lambda _: None)
+    await idle.watch_idle(channel, 1800, lambda: False, lambda _: None, lambda: clock[0] <= 60 * 600)
+    assert clock[0] / 60 == 630
+
+
 async def test_a_room_to_which_nobody_comes_is_left(tmp_path, sqlite_url):
     async with server_here(tmp_path, database=sqlite_url, idle_seconds=1) as port:
         client = await TextClient.open(port)
