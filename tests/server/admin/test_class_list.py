@@ -53,6 +53,7 @@ def test_a_guessed_encoding_is_told_and_can_be_overruled(encoding, text):
         ["Pupil 1", "Pupil 2", "Pupil 3"],
         ["Ada", "Anna List", "Martin King, Jr.", "Ada"],
         ["Ada"],
+        ["Teacher", "Ada", "Bob"],
     ],
 )
 def test_odd_names_are_names(names):

@@ -37,7 +37,7 @@ _PUPIL = _vocabulary(
 _FILLER = _vocabulary("full legal complet completo s of the and de del do l et y e i und in primer")
 _OTHER = _vocabulary("no nr id number class klasse classe clase form group grade year email mail")
 _TITLE = _vocabulary(
-    "class classes list roster register year grade form group period room club school term teacher total "
+    "class classes list roster register year grade form group period room club school term total "
     "exported generated printed report page klasse klassenliste liste schule summe classe école clase lista "
     "curso grupo turma klas klasa класс"
 )
