@@ -10,7 +10,9 @@ from dots_server.online.starting import start_game
 from dots_tui.play.destination import Destination
 from dots_tui.play.online.terms import parse_terms
 from dots_tui.ui.screens.online import clock_faces, live, turn_bell
+from tests.server.online.cluster import Cluster
 from tests.server.online.games import meet, quick_play, seats_of
+from tests.server.tournaments.club import Club
 from tests.support.play import draw, play_out, until
 from tests.ui.driving import playing
 
@@ -227,3 +229,29 @@ async def test_a_tournament_game_counts_down_and_has_no_rematch(ada, bo, databas
         await blue.resign()
         await user.sees("Standings")
         assert not user.shows("Rematch")
+
+
+@pytest.fixture
+async def club(sqlite_url, engine):
+    made = Club(Cluster(sqlite_url, engine))
+    await made.restart()
+    yield made
+    await made.cluster.close()
+
+
+async def test_standings_goes_back_to_the_tournament_or_opens_it(club):
+    await club.start("robin 2 2x2 10+0", "Ada Bo")
+    (game,) = (await club.show("cup")).in_play
+    watch, cup = Destination("watch", game_id=game.id), Destination("tournament", tournament="cup")
+    async with (
+        playing(club.players["Org"], cup) as user,
+        playing(await club.process.visit(), watch) as other,
+    ):
+        standings = user.page
+        user.app.open(live.LiveScreen(game.id))
+        await user.sees("Watching")
+        await club.resign("Bo")
+        for spectator in (user, other):
+            await spectator.tap("Standings")
+        assert user.page is standings and len(user.app.screen_stack) == 2
+        assert (type(other.page), other.page.code) == (type(standings), "cup")
