@@ -38,6 +38,7 @@ class Result:
 class ResultCard(Card):
     """Its buttons are actions of the game's screen, whose keys work with the card closed too."""
 
+    AUTO_FOCUS = ".first-shown"
     BINDINGS: ClassVar[list[BindingType]] = [COPY]
 
     @dataclass
@@ -54,6 +55,8 @@ class ResultCard(Card):
         self._buttons = [
             ActionButton(game, action, focusable=True, classes=f"does-{action}") for action in actions
         ]
+        # Textual would give the focus to the first button even if it is hidden.
+        next(button for button in self._buttons if button.display).add_class("first-shown")
         self._backing, self._flashes = Container(id="backing"), 0
         self.add_class(f"-{result.mood}")
         self.show(result)
