@@ -113,6 +113,7 @@ class Director:
         return self._plan.format == "swiss" and self._summary.round >= self._plan.length
 
     def round_chores(self) -> Iterator[Chore]:
+        chore: Chore | None
         if self._out_of_rounds:
             chore = None if self._unsettled else self.finish
         else:
