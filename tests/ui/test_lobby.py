@@ -1,6 +1,7 @@
 import pytest
 
 from dots_tui.play.online.terms import parse_terms
+from dots_tui.play.tournaments.plan import parse_plan
 from tests.support.play import play_out, until
 from tests.ui.driving import playing
 
@@ -84,3 +85,20 @@ async def test_a_challenge_by_days_waits_in_the_lobby_for_its_answer(ada, bo):
         await user.tap("Accept")
         await user.sees("Game 1")
         assert len(ada.online.inbox.correspondence) == 1
+
+
+@SIZES
+async def test_an_open_tournament_is_listed(ada, bo, size):
+    async with playing(ada, size=size) as user:
+        await user.press("o")
+        await bo.online.tournaments.create("autumn", parse_plan("swiss 3 3x3 3+2"))
+        await user.tap("autumn")
+        await user.sees("Join")
+
+
+@SIZES
+async def test_home_shows_the_whole_message_of_the_day_as_text(ada, size):
+    ada.motd = "[b]Finals[/b] " + "are on Friday " * 12 + "at noon."
+    async with playing(ada, size=size) as user:
+        await user.sees("Today's puzzle")
+        assert all(map(user.shows, ("[b]Finals[/b]", "noon.", "Settings")))

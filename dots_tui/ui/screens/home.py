@@ -65,7 +65,7 @@ class HomeScreen(Page):
             "The computer, or a friend.",
         )
         self._online = Tile(
-            self, "online", "$success", "Live games, rooms and ratings.", "Live games with other people."
+            self, "online", "$success", "Games with people, and tournaments.", "People, and tournaments."
         )
 
     def size_classes(self) -> dict[str, bool]:
@@ -76,6 +76,7 @@ class HomeScreen(Page):
             "-grand": width >= 100 and height >= 34,
             "-tight": not tiled and (height < 20 or width <= 34),
             "-tiny": height < 15,
+            "-motd": bool(self.services.motd),
         }
 
     def compose_body(self) -> ComposeResult:
@@ -87,7 +88,8 @@ class HomeScreen(Page):
         extras = ButtonRow(
             *(ActionButton(self, each.action, focusable=True) for each in _EXTRAS), id="extras"
         )
-        return Vertical(Logo(), self._motto, tiles, extras, self._today, id="menu")
+        motd = [Words(self.services.motd, id="motd")] if self.services.motd else []
+        return Vertical(Logo(), *motd, self._motto, tiles, extras, self._today, id="menu")
 
     def offers(self, action: str) -> bool:
         return action != "back"

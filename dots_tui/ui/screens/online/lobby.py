@@ -10,6 +10,7 @@ from textual.containers import Container, Horizontal
 from dots_tui.play.accounts.identity import new_code
 from dots_tui.play.online.records import Lobby, Person
 from dots_tui.play.overview import glimpse
+from dots_tui.play.tournaments.records import Summary
 from dots_tui.ui.cards.challenge import ChallengeCard
 from dots_tui.ui.cards.name import NameCard, name_is_due
 from dots_tui.ui.cards.terms import NamedTermsCard, QuickPlayCard
@@ -20,6 +21,8 @@ from dots_tui.ui.screens.online.live import LiveScreen
 from dots_tui.ui.screens.online.player import PlayerScreen
 from dots_tui.ui.screens.online.waiting import WaitingScreen, challenge_card, enter_room, seek, take
 from dots_tui.ui.screens.page import ColumnPage
+from dots_tui.ui.screens.tournaments.listing import TournamentsScreen, tournament_row
+from dots_tui.ui.screens.tournaments.tournament import TournamentScreen
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
 from dots_tui.ui.widgets.preview import Preview
@@ -36,6 +39,7 @@ class LobbyScreen(ColumnPage):
         Binding("p", "quick_play", "Quick play"),
         Binding("r", "room", "Room"),
         Binding("c", "challenge", "Challenge"),
+        Binding("t", "tournaments", "Tournaments"),
         Binding("a", "ratings", "Ratings"),
         Binding("g", "return", "Back to your game"),
     ]
@@ -43,18 +47,21 @@ class LobbyScreen(ColumnPage):
     def __init__(self) -> None:
         super().__init__()
         self._lobby = Lobby((), 0, (), ())
+        self._tournaments: list[Summary] = []
         self._games, self._people, self._preview = Rows(id="games"), Rows(id="people"), Preview()
 
     async def load(self) -> None:
-        self.keep(
-            await self.services.need_online().follow_lobby(
-                self.heard(self._take), self.heard(self.set_trouble)
-            )
-        )
+        online = self.services.need_online()
+        self.keep(await online.follow_lobby(self.heard(self._take), self.heard(self.set_trouble)))
+        self.keep(await online.tournaments.follow_list(self.heard(self._take_tournaments)))
 
     def on_mount(self) -> None:
         if name_is_due(self.services):
             self.app.push_screen(NameCard(self.services))
+
+    def _take_tournaments(self, summaries: tuple[Summary, ...]) -> None:
+        self._tournaments = [one for one in summaries if one.status != "over"]
+        self.update_view()
 
     def _take(self, lobby: Lobby) -> None:
         self._lobby = lobby
@@ -70,9 +77,10 @@ class LobbyScreen(ColumnPage):
     def compose_column(self) -> ComposeResult:
         yield ButtonRow(ActionButton(self, "return", focusable=True), id="return")
         with Container(id="tiles"):
-            yield Tile(self, "quick_play", "$success", "Meet the next player who wants a game.")
-            yield Tile(self, "room", "$blue", "Send a friend one command to join.")
-            yield Tile(self, "challenge", "$red", "Pick a player, and ask for a game.")
+            yield Tile(self, "quick_play", "$success", "Meet whoever wants a game.")
+            yield Tile(self, "room", "$blue", "Send a friend an invitation.")
+            yield Tile(self, "challenge", "$red", "Pick a player, and ask them.")
+            yield Tile(self, "tournaments", "$accent", "Join one, or make your own.")
         yield Horizontal(self._games, self._people)
 
     def compose_aside(self) -> ComposeResult:
@@ -94,9 +102,12 @@ class LobbyScreen(ColumnPage):
             *(listed.offer_row(offer, me) for offer in private if offer.terms.correspondence),
         ]
         offers = [listed.offer_row(offer, me) for offer in lobby.offers]
+        brief = not self.has_class("-large")
+        tournaments = [tournament_row(one, ("tournament", one.code), brief) for one in self._tournaments]
         games = [
             *listed.section("Your correspondence", own),
             *listed.section("Open offers", offers, "None yet. Quick play makes one."),
+            *listed.section("Tournaments", tournaments),
             *listed.section(
                 "Games to watch",
                 [*map(listed.game_row, lobby.games)],
@@ -155,6 +166,8 @@ class LobbyScreen(ColumnPage):
             self.host.open(WaitingScreen(which))
         elif kind == "replay":
             self.host.open(ReplayScreen(await self.services.archive.game(which)))
+        elif kind == "tournament":
+            self.host.open(TournamentScreen(which))
         elif kind in ("game", "person"):
             self.host.open(LiveScreen(which) if kind == "game" else PlayerScreen(which))
 
@@ -167,6 +180,9 @@ class LobbyScreen(ColumnPage):
 
     def action_challenge(self) -> None:
         self.app.push_screen(challenge_card(self.host, ""))
+
+    def action_tournaments(self) -> None:
+        self.host.open(TournamentsScreen())
 
     def action_ratings(self) -> None:
         self.host.open(HallScreen("ratings"))
