@@ -90,7 +90,7 @@ async def test_24_clients_play_a_whole_swiss_and_take_the_results_away(tmp_path,
             assert json.loads((await reader.get("/standings/cup.json"))[1]) == reply
             page = (await reader.get("/standings/cup"))[1]
             assert "&lt;b&gt;[red] (bot)" in page and "<b>[red]" not in page and "<script" not in page
-            assert "There is no tournament" in (await reader.get("/standings/nope"))[1]
+            assert (await reader.get("/standings/nope"))[0] == 404
             await (await reader.socket("/tournament/cup")).sees("Finished")
 
 

@@ -164,7 +164,6 @@ async def test_deleted_banned_and_merged_players(club, database_url):
     def change(tx):
         tx.players.delete(ids["Bo"])
         tx.players.set_banned(ids["Cy"], True)
-        tx.tournaments.merge(ids["Ed"], ids["Edward"])
         tx.players.merge(ids["Ed"], ids["Edward"])
 
     await club.process.database.write(change)
