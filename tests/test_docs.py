@@ -9,9 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from dots_tui.text.account_verbs import AccountVerbs
-from dots_tui.text.game_verbs import GameVerbs
-from dots_tui.text.online_verbs import OnlineVerbs
 from tests.support.clients import new_key
 from tests.support.openssh import ssh_command
 from tests.support.server import ServerProcess, until
@@ -59,8 +56,8 @@ def test_the_python_example_runs():
 
 
 def test_every_text_command_is_listed():
-    methods = [method for group in (GameVerbs, AccountVerbs, OnlineVerbs) for method in vars(group).values()]
-    words = {method.verb[0].split()[0] for method in methods if hasattr(method, "verb")}
+    source = "".join(path.read_text("utf-8") for path in (ROOT / "dots_tui/text").glob("*.py"))
+    words = set(re.findall(r'@verb\(\s*"(\w+)', source))
     assert words and words <= set(re.findall(r"`(\w+)", TEXT_MODE))
 
 

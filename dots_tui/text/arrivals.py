@@ -1,8 +1,10 @@
 """Seats a text session at the games that begin for it, and tells it of challenges."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
+from dots_tui.errors import Refused
 from dots_tui.play.online.ports import Online
 from dots_tui.play.online.records import Inbox, Offer
 from dots_tui.play.online.wording import marked
@@ -62,7 +64,8 @@ class Arrivals:
             seat = await self._online.seat(inbox.game_id, self._services.bot)
             if not (self._services.bot or inbox.tournament) and (command := await self._online.way_back()):
                 self._say(done(f"If you drop, come back with: {command}"))
-            self._open_game.sit(seat, from_the_start=bool(inbox.tournament) or not self._asked_for_seat)
+            with suppress(Refused):  # It begins from a position, and was joined through another connection.
+                self._open_game.sit(seat, from_the_start=bool(inbox.tournament) or not self._asked_for_seat)
             self._waiting_after, self._seen = None, replace(seen, game_id=inbox.game_id)
         elif self._waiting_after and inbox.offer is None:
             self._waiting_after = None

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 
 from dots_tui.errors import Refused
@@ -45,15 +44,20 @@ class OnlineVerbs:
     async def room(self, rest: str) -> Reply | None:
         typed, *terms = rest.split(maxsplit=1)
         code, before = parse_room_code(typed), self._online.inbox
-        game_id = await self._online.room(code, parse_terms("".join(terms)))
+        self._services.account.positions.named((wanted := parse_terms("".join(terms))).start)
+        game_id = await self._online.room(code, wanted)
         return await self._outcome(before, game_id, lambda offer: offer.room == code)
 
     @verb("challenge NAME [SIZE CLOCK]", "ask someone for a game")
     async def challenge(self, rest: str) -> Reply | None:
         name, terms, words = rest, Terms(), rest.rsplit(maxsplit=2)
         if len(words) == 3:
-            with suppress(Refused):  # Otherwise the last two words are part of the name.
+            try:
                 name, terms = words[0], parse_terms(" ".join(words[1:]))
+            except Refused as refusal:  # Most likely, the last two words are part of the name.
+                if refusal.code == "bad-position" and words[1][0].isdigit():
+                    raise
+        self._services.account.positions.named(terms.start)
         before = self._online.inbox
         game_id = await self._online.challenge(name, terms)
         return await self._outcome(

@@ -25,8 +25,9 @@ _WORD = re.compile(r"[^\W\d]{2}")
 class TextSession:
     def __init__(self, services: Services, console: Console, as_json: bool, max_line: int = MAX_LINE) -> None:
         services.instant, services.bot = True, as_json
+        services.account.positions.understood = not as_json
         self._services, self._console, self._json, self._max_line = services, console, as_json, max_line
-        self._open_game = OpenGame(self._say, self._troubled)
+        self._open_game = OpenGame(self._say, self._troubled, services.account.positions)
         self._account_verbs = AccountVerbs(services, self._open_game)
         self._online_verbs = OnlineVerbs(services, self._open_game, self._say)
         self._arrivals = self._online_verbs.arrivals
@@ -71,6 +72,11 @@ class TextSession:
     async def notices(self, choice: str) -> Reply:
         self._notices = parse_switch(choice)
         return done(f"Notices are {choice.lower()}.")
+
+    @verb("positions on|off", "with --json: enter games that begin from a position")
+    async def positions(self, choice: str) -> Reply:
+        self._services.account.positions.understood = parse_switch(choice)
+        return done(f"Positions are {choice.lower()}.")
 
     @verb("quit", "leave; your games are kept")
     async def quit(self) -> None:

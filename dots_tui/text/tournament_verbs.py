@@ -36,12 +36,15 @@ class TournamentVerbs:
     )
     async def tournament(self, text: str) -> Reply:
         desk = self._services.need_online().tournaments
+        positions = self._services.account.positions
         action, *words = text.split(maxsplit=2)
         plain = {"leave": desk.leave, "show": desk.show, "start": desk.start, "stop": desk.stop}
         match squeezed(action), words:
-            case "new", [code, plan]:
-                result = await desk.create(parse_code(code), parse_plan(plan))
+            case "new", [code, typed]:
+                positions.named((plan := parse_plan(typed)).terms.start)
+                result = await desk.create(parse_code(code), plan)
             case "join", [code]:
+                positions.check((await desk.show(parse_code(code))).summary.plan.terms.start)
                 result = await desk.join(parse_code(code), self._services.bot)
                 await self._follow(result)
             case "remove", [code, name]:

@@ -7,7 +7,7 @@ import pytest
 from dots_tui.errors import Refused
 from dots_tui.play.games.classic import Setup
 from dots_tui.play.online.terms import Terms
-from dots_tui.rules import Board, Game
+from dots_tui.rules import Board, Game, Start
 from tests.support.play import refused, until
 
 BOARD = Board(3, 3)
@@ -27,7 +27,7 @@ async def table(request, visit):
         seats = [await me.classic(Setup(BOARD, "easy" if request.param == "computer" else "friend"))]
     else:
         you = await visit("you")
-        await me.online.room("r", Terms(BOARD))
+        await me.online.room("r", Terms(Start(BOARD)))
         game_id = await you.online.room("r", Terms())
         people = [await visit()] if request.param == "spectator" else []
         seats = [await person.online.seat(game_id) for person in (*people, me, you)]

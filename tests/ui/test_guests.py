@@ -4,7 +4,7 @@ import pytest
 
 from dots_tui.play.destination import Destination
 from dots_tui.play.online.terms import Terms
-from dots_tui.rules import Board
+from dots_tui.rules import Board, Start
 from tests.ui.driving import playing
 
 ROOM = Destination("room", room="attic")
@@ -73,7 +73,7 @@ async def test_a_room_that_refuses_after_the_name_leaves_home_usable(visit):
 @SIZES
 @pytest.mark.parametrize("side", [5, 7])
 async def test_the_way_back_shows_in_a_first_game_and_takes_no_key(ada, gus, size, side):
-    game_id = await begin(gus, ada, Terms(Board(side, side)))
+    game_id = await begin(gus, ada, Terms(Start(Board(side, side))))
     async with playing(gus, size=size) as user:
         await user.sees(f"{gus.account.resume_code}@")
         await user.press("enter")

@@ -19,7 +19,7 @@ from dots_tui.notation import line_name
 from dots_tui.play.accounts.profile import Settings
 from dots_tui.play.games.classic import Setup
 from dots_tui.play.online.terms import Terms
-from dots_tui.rules import Board
+from dots_tui.rules import Board, Start
 from dots_tui.ui.app import DotsApp
 from dots_tui.ui.palettes import PALETTES
 from tests.support.games import random_game, stored
@@ -114,7 +114,7 @@ def shows_what_textual_has(user):
 
 
 async def meddle(rival, name, chance):
-    online, terms = rival.online, Terms(Board(2, 2))
+    online, terms = rival.online, Terms(Start(Board(2, 2)))
     with suppress(Refused):
         if online.inbox.playing:
             seat = await online.seat(online.inbox.game_id)

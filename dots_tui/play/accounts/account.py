@@ -13,6 +13,7 @@ from dots_tui.play.accounts.profile import BROWSER, CODE, Key, Profile, Settings
 from dots_tui.play.backend import Backend
 from dots_tui.play.listeners import Listeners, Stop
 from dots_tui.play.ports import Transaction
+from dots_tui.play.positions import Positions
 
 MAX_LOCAL_PROFILES = 100
 MEMBERS_ONLY = "This server is private, for members only. Use the code on your card, or ask the host for one."
@@ -60,6 +61,7 @@ class Account:
         self.name_locked = False
         self.roster_only = False
         """Whether it was let in as a pupil, and so must stay one."""
+        self.positions = Positions()
         self.changes: Listeners[Profile] = Listeners()
         """Hears every change of name or settings, and a change of `id` when this becomes another player."""
         self.endings: Listeners[str] = Listeners()

@@ -14,6 +14,7 @@ from dots_tui.play.accounts.identity import check_not_in_live_game, existing, na
 from dots_tui.play.accounts.profile import Profile
 from dots_tui.play.online.records import Offer, OfferKind
 from dots_tui.play.online.terms import Terms
+from dots_tui.rules import Start
 from dots_tui.storage.transaction import SqlTransaction
 
 REMATCH_SECONDS = 120
@@ -36,9 +37,10 @@ class Pairing:
         player_id: int,
         connection_id: str,
         on_game: Callable[[], None] = lambda: None,
+        check_start: Callable[[Start], None] = lambda _: None,
     ) -> None:
         """`on_game` may refuse to begin one."""
-        self._on_game = on_game
+        self._on_game, self._check_start = on_game, check_start
         tx.lock(topics.LOBBY)
         self._tx, self._me, self._connection_id = tx, existing(tx, player_id), connection_id
         if not tx.presence.has(connection_id):
@@ -183,6 +185,7 @@ class Pairing:
         return game.id
 
     def _check_free(self, terms: Terms) -> None:
+        self._check_start(terms.start)
         if terms.correspondence:
             correspondence.check_room_for_game(self._tx, self._me.id)
         else:

@@ -186,7 +186,7 @@ class Participant:
         await self.join()
         on_game = partial(self._venue.backend.quota.add_game, self.player_id, self._account.address)
         result = await self._venue.node.write(
-            lambda tx: request(Pairing(tx, self.player_id, self._id, on_game))
+            lambda tx: request(Pairing(tx, self.player_id, self._id, on_game, self._account.positions.check))
         )
         await self._feeds.caught_up(topics.inbox(self.player_id))
         return result

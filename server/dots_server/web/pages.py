@@ -7,11 +7,13 @@ from aiohttp import web
 
 from dots_server.web.site import SITE
 from dots_tui.notation import line_name
+from dots_tui.notation.positions import describe_start
 from dots_tui.play.archive import Archive, parse_id
 from dots_tui.play.hall import hall_rows
 from dots_tui.play.learn import wording
 from dots_tui.play.online.wording import marked_names
 from dots_tui.play.records import GameRecord, HallRow
+from dots_tui.rules import Game
 from dots_tui.text.listings import hall_reply
 from dots_tui.text.report import export_text
 from dots_tui.ui.board.view import letters_of
@@ -46,7 +48,20 @@ def _about(record: GameRecord) -> dict[str, object]:
         "letters": letters_of(record),
         "result": wording.result(record),
         "lines": [line_name(game.board, slot) for slot in game.lines],
+        "start": describe_start(game.start),
+        "strokes": _strokes(game),
     }
+
+
+def _strokes(game: Game) -> list[tuple[str, list[int]]]:
+    """The slots of each tone."""
+    movers = dict(zip(game.lines, game.movers, strict=True))
+    drawn = [slot for slot in range(game.board.slot_count) if game.is_drawn(slot)]
+    by_mover = [
+        (tone, [slot for slot in drawn if movers.get(slot, 0) == side])
+        for side, tone in enumerate(("muted", "red", "blue"))
+    ]
+    return [(tone, slots) for tone, slots in (("faint", game.empty_slots), *by_mover) if slots]
 
 
 async def game(request: web.Request) -> web.Response:
