@@ -57,11 +57,9 @@ def _strokes(game: Game) -> list[tuple[str, list[int]]]:
     """The slots of each tone."""
     movers = dict(zip(game.lines, game.movers, strict=True))
     drawn = [slot for slot in range(game.board.slot_count) if game.is_drawn(slot)]
-    by_mover = [
-        (tone, [slot for slot in drawn if movers.get(slot, 0) == side])
-        for side, tone in enumerate(("muted", "red", "blue"))
-    ]
-    return [(tone, slots) for tone, slots in (("faint", game.empty_slots), *by_mover) if slots]
+    tones = {1: "red", 2: "blue", None: "muted"}
+    by_mover = [(tone, [slot for slot in drawn if movers.get(slot) == side]) for side, tone in tones.items()]
+    return [("faint", game.empty_slots), *by_mover]
 
 
 async def game(request: web.Request) -> web.Response:
