@@ -8,7 +8,7 @@ import click
 
 from dots_tui import __version__
 from dots_tui.errors import Refused
-from dots_tui.notation import parse_size
+from dots_tui.notation import parse_start
 from dots_tui.play.archive import parse_id
 from dots_tui.play.destination import Destination
 from dots_tui.play.games.classic import OPPONENTS, SMALLEST_SIDE, parse_opponent
@@ -56,11 +56,11 @@ def streak() -> Command:
 
 
 @click.command()
-@click.option("--size", metavar="5x5", help="Rows and columns of boxes, 2x2 to 9x9.")
+@click.option("--size", metavar="5x5", help="Rows and columns of boxes, 2x2 to 9x9; or a position.")
 @click.option("--vs", metavar="|".join(OPPONENTS), help="The opponent.")
 def classic(size: str | None, vs: str | None) -> Command:
     """Play the computer, or a friend at this keyboard."""
-    board = None if size is None else parse_size(size, SMALLEST_SIDE)
+    board = None if size is None else parse_start(size, SMALLEST_SIDE)
     return Command("play", Destination("classic", board, None if vs is None else parse_opponent(vs)))
 
 

@@ -6,7 +6,7 @@ from contextlib import closing
 
 from dots_tui.commands import Command
 from dots_tui.errors import Refused
-from dots_tui.notation import gamefile
+from dots_tui.notation import gamefile, start_name
 from dots_tui.play.destination import Destination
 from dots_tui.play.games.classic import asked_for, under_way
 from dots_tui.play.services import Services
@@ -38,7 +38,7 @@ async def _as_text_command(destination: Destination, services: Services, console
         with closing(await services.classic()) as seat:
             state = seat.state
         if wanted := asked_for(destination, state):
-            new_game = f"classic {wanted.board} {wanted.opponent}"
+            new_game = f"classic {start_name(wanted.start)} {wanted.opponent}"
             if not under_way(state):
                 return new_game
             console.write_error(f"A game is under way. To replace it, type: {new_game}\n")

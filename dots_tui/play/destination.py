@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from dots_tui.rules import Board
+from dots_tui.rules import Board, Start
 
 
 @dataclass(frozen=True)
 class Destination:
     screen: Literal["home", "streak", "classic", "puzzle", "room", "watch", "replay", "tournament"] = "home"
-    board: Board | None = None
+    board: Board | Start | None = None
     opponent: str | None = None
     room: str | None = None
     game_id: int | None = None

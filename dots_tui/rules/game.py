@@ -32,7 +32,7 @@ class Game:
 
     @classmethod
     def of(cls, board: Board | Start, lines: Iterable[int] = ()) -> "Game":
-        start = board if isinstance(board, Start) else Start(board)
+        start = Start.of(board)
         preset = None if start.plain else start
         return cls(start.board, (), (), start.drawn, start.owners, start.turn, preset).play(*lines)
 

@@ -22,6 +22,10 @@ class Start:
             boxes = "1 box is" if closed == 1 else f"{closed} boxes are"
             raise Refused("bad-position", f"{boxes} closed, so the score must add up to {closed}.")
 
+    @classmethod
+    def of(cls, given: "Board | Start") -> "Start":
+        return given if isinstance(given, Start) else cls(given)
+
     @property
     def plain(self) -> bool:
         """Whether it is the empty board, with player 1 to open."""

@@ -1,15 +1,17 @@
 """Text mode's commands for Streak, Classic and the Hall of Fame."""
 
+import asyncio
+from collections.abc import Callable
 from contextlib import closing
 
 from dots_tui.errors import Refused
-from dots_tui.notation import line_name, parse_size
+from dots_tui.notation import line_name, parse_start
 from dots_tui.play.games.classic import SMALLEST_SIDE, ClassicSeat, Setup, parse_opponent
 from dots_tui.play.games.streak import StreakSeat
 from dots_tui.play.services import Services
 from dots_tui.text.listings import hall_reply
 from dots_tui.text.open_game import OpenGame
-from dots_tui.text.reply import Reply
+from dots_tui.text.reply import Reply, notice
 from dots_tui.text.verbs import verb
 
 
@@ -18,12 +20,12 @@ def parse_setup(text: str) -> Setup:
     words, usual = text.lower().split(), Setup()
     side = 2 if words[-1] == "second" and words.pop() else 1
     opponent = parse_opponent(words.pop()) if words and words[-1].isalpha() else usual.opponent
-    return Setup(parse_size(" ".join(words), SMALLEST_SIDE) if words else usual.board, opponent, side)
+    return Setup(parse_start(" ".join(words), SMALLEST_SIDE) if words else usual.start, opponent, side)
 
 
 class GameVerbs:
-    def __init__(self, services: Services, open_game: OpenGame) -> None:
-        self._services, self._open_game = services, open_game
+    def __init__(self, services: Services, open_game: OpenGame, say: Callable[[Reply], None]) -> None:
+        self._services, self._open_game, self._say = services, open_game, say
 
     @verb("streak", "open your Streak run")
     async def streak(self) -> None:
@@ -50,6 +52,8 @@ class GameVerbs:
     @verb("classic [SIZE OPPONENT [second]]", "open your Classic game, or begin one: classic 5x5 hard")
     async def classic(self, rest: str) -> None:
         setup = parse_setup(rest) if rest else None
+        if setup:
+            self._services.account.positions.named(setup.start)
         if not self._services.bot:
             self._services.backend.engine.warm_up()  # So that it has compiled before the first hint.
         if setup and isinstance(self._open_game.held, ClassicSeat):
@@ -60,7 +64,11 @@ class GameVerbs:
     @verb("hint", "name a good line, in Classic")
     async def hint(self) -> Reply:
         seat = self._open_game.seat
-        hint = await seat.hint()
+        telling = asyncio.get_running_loop().call_later(1, self._tell_if_starting)
+        try:
+            hint = await seat.hint()
+        finally:
+            telling.cancel()
         line = line_name(seat.state.game.board, hint.slot)
         words = f"{line} {hint.reason}. {'This is certain.' if hint.certain else 'This is an estimate.'}"
         return Reply("hint", words, line=line, certain=hint.certain, reason=hint.reason)
@@ -78,6 +86,10 @@ class GameVerbs:
         if period.lower() not in ("", "week"):
             raise Refused("usage", "Type hall, or hall week.")
         return hall_reply(await self._services.hall.rows(self._services.account.profile.id, bool(period)))
+
+    def _tell_if_starting(self) -> None:
+        if self._services.backend.engine.starting:
+            self._say(notice("engine-starting", "Preparing the engine. Only its first start is slow."))
 
     def _streak_seat(self) -> StreakSeat:
         if not isinstance(self._open_game.held, StreakSeat):

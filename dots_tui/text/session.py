@@ -31,7 +31,8 @@ class TextSession:
         self._account_verbs = AccountVerbs(services, self._open_game)
         self._online_verbs = OnlineVerbs(services, self._open_game, self._say)
         self._arrivals = self._online_verbs.arrivals
-        self._local_verbs = verbs_of(GameVerbs(services, self._open_game)) | verbs_of(self._account_verbs)
+        self._local_verbs = verbs_of(GameVerbs(services, self._open_game, self._say))
+        self._local_verbs |= verbs_of(self._account_verbs)
         self._local_verbs |= verbs_of(self)
         self._verbs = self._local_verbs | verbs_of(self._online_verbs)
         self._verbs |= verbs_of(self._online_verbs.table)

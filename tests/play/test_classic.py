@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from dots_tui.play.games.classic import Setup, under_way
-from dots_tui.rules import Board
+from dots_tui.rules import Board, Start
 from tests.support.play import draw, play_out, refused, until
 
 pytestmark = pytest.mark.usefixtures("database_url")
@@ -12,14 +12,14 @@ pytestmark = pytest.mark.usefixtures("database_url")
 
 async def test_the_first_game_is_5x5_against_medium_and_is_there_next_time(connect):
     seat = await (await connect("key")).classic()
-    assert Setup.of(seat.state) == Setup(Board(5, 5), "medium", 1) and not under_way(seat.state)
+    assert Setup.of(seat.state) == Setup(Start(Board(5, 5)), "medium", 1) and not under_way(seat.state)
     await draw(seat, "b1")
     again = await (await connect("key")).classic()
     assert again.state == seat.state and under_way(again.state)
 
 
 async def test_undo_against_a_friend_takes_back_one_line_and_its_box(services):
-    seat = await services.classic(Setup(Board(2, 2), "friend"))
+    seat = await services.classic(Setup(Start(Board(2, 2)), "friend"))
     await draw(seat, "b1", "a2", "c2", "b3")
     await seat.undo()
     assert (len(seat.state.game.lines), seat.state.game.score, seat.state.record.turn) == (3, (0, 0), 2)
@@ -27,7 +27,7 @@ async def test_undo_against_a_friend_takes_back_one_line_and_its_box(services):
 
 
 async def test_undo_takes_back_my_line_with_the_whole_reply_down_to_the_empty_board(services):
-    seat, before_each = await services.classic(Setup(Board(4, 4), "easy")), []
+    seat, before_each = await services.classic(Setup(Start(Board(4, 4)), "easy")), []
     while seat.state.game.score[1] < 5:
         game = seat.state.game
         before_each.append(game)
@@ -56,7 +56,7 @@ async def test_undo_while_the_computer_thinks_leaves_no_late_reply(connect):
 
 
 async def test_playing_second_the_computer_opens_and_its_line_is_not_mine_to_undo(services):
-    seat = await services.classic(Setup(Board(3, 3), "easy", side=2))
+    seat = await services.classic(Setup(Start(Board(3, 3)), "easy", side=2))
     await seat.settled()
     assert (seat.state.you, seat.state.game.movers) == (2, (1,))
     with refused("nothing-to-undo"):
@@ -64,7 +64,7 @@ async def test_playing_second_the_computer_opens_and_its_line_is_not_mine_to_und
 
 
 async def test_undo_after_the_end_leaves_the_finished_game_in_the_archive(services):
-    seat, heard = await services.classic(Setup(Board(2, 2), "friend")), []
+    seat, heard = await services.classic(Setup(Start(Board(2, 2)), "friend")), []
     await play_out([seat])
     finished = seat.state.record
     seat.listen(heard.append)
@@ -74,7 +74,7 @@ async def test_undo_after_the_end_leaves_the_finished_game_in_the_archive(servic
 
 
 async def test_a_hint_is_not_played_and_a_new_level_keeps_the_game(services):
-    seat = await services.classic(Setup(Board(2, 2), "easy"))
+    seat = await services.classic(Setup(Start(Board(2, 2)), "easy"))
     await draw(seat, "b1")
     game = seat.state.game
     assert (await seat.hint()).slot in game.empty_slots
@@ -86,7 +86,7 @@ async def test_no_hint_for_a_copy_of_my_streak_match(services):
     match = await services.streak()
     await match.start()
     await match.settled()
-    seat = await services.classic(Setup(Board(3, 3), "friend"))
+    seat = await services.classic(Setup(Start(Board(3, 3)), "friend"))
     await seat.play(match.state.game.lines[0], seat.state.revision)
     with refused("no-hint"):
         await seat.hint()
@@ -103,7 +103,7 @@ async def test_expert_alone_ponders_and_only_while_the_player_is_to_move(service
             pondering.remove(entry)
 
     monkeypatch.setattr(engine, "ponder", endless)
-    seat, me = await services.classic(Setup(Board(2, 2), "expert")), services.account.profile.id
+    seat, me = await services.classic(Setup(Start(Board(2, 2)), "expert")), services.account.profile.id
     await draw(seat, "b1")
     await until(lambda: pondering == [(seat.state.game, me)])
     await seat.set_level("veteran")

@@ -8,7 +8,7 @@ from dots_tui.notation import gamefile, play_named
 from dots_tui.play.games.classic import Setup
 from dots_tui.play.learn.analyst import analyse
 from dots_tui.play.learn.review import Review
-from dots_tui.rules import Board, Game
+from dots_tui.rules import Board, Game, Start
 from dots_tui.text.report import review_report
 from tests.server.online.games import meet
 from tests.support.play import draw, play_out, refused
@@ -52,7 +52,7 @@ async def match(services):
 async def test_a_position_of_a_running_match_is_not_analysed_in_any_disguise(services, lines):
     with refused("game-in-progress"):
         await review(services, game_of(lines))
-    seat = await services.classic(Setup(Board(3, 3), "friend"))
+    seat = await services.classic(Setup(Start(Board(3, 3)), "friend"))
     await draw(seat, *lines.split()[:5])
     with refused("no-hint"):
         await seat.hint()
@@ -67,7 +67,7 @@ async def test_other_positions_are_analysed_and_so_is_that_one_once_the_match_is
 
 async def test_a_player_in_a_live_game_gets_no_analysis_of_anything(visit):
     ada, bo = await visit("ada"), await visit("bo")
-    await play_out([seat := await ada.classic(Setup(Board(2, 2), "friend"))])
+    await play_out([seat := await ada.classic(Setup(Start(Board(2, 2)), "friend"))])
     record = seat.state.record
     await analyse(ada.backend, Review(record.game), record.id)
     first, _ = await meet(ada, bo, "4x4 none")
@@ -88,7 +88,7 @@ async def test_no_level_that_solves_answers_a_live_opponents_lines(visit, level)
     ada, bo = await visit("ada"), await visit("bo")
     first, _ = await meet(ada, bo, "2x2 none")
     await draw(first, "b1")
-    seat = await bo.classic(Setup(Board(2, 2), level))
+    seat = await bo.classic(Setup(Start(Board(2, 2)), level))
     with refused("game-in-progress"):
         await draw(seat, "b1")
     seat.close()
@@ -96,7 +96,7 @@ async def test_no_level_that_solves_answers_a_live_opponents_lines(visit, level)
 
 @pytest.mark.usefixtures("match")
 async def test_expert_does_not_play_a_streak_match_for_its_player(services):
-    seat = await services.classic(Setup(Board(3, 3), "expert"))
+    seat = await services.classic(Setup(Start(Board(3, 3)), "expert"))
     await draw(seat, "b1")  # Any game may begin like the match.
     seat.close()
     record = seat.state.record

@@ -7,7 +7,7 @@ import pytest
 from dots_tui.play.games.classic import Setup
 from dots_tui.play.learn.wording import outcome
 from dots_tui.play.records import GameRecord
-from dots_tui.rules import Board, Game
+from dots_tui.rules import Board, Game, Start
 from dots_tui.text.listings import card_reply
 from dots_tui.text.states import state_reply
 from tests.server.online.games import meet, quick_play
@@ -64,7 +64,7 @@ async def test_text_mode_says_how_games_ended_and_what_they_count_for(visit):
 
 async def test_a_finished_classic_game_is_watched_as_one(visit):
     player, watcher = await visit(), await visit()
-    await play_out([seat := await player.classic(Setup(Board(2, 2), "friend"))])
+    await play_out([seat := await player.classic(Setup(Start(Board(2, 2)), "friend"))])
     reply = state_reply((await watcher.online.seat(seat.state.record.id)).state, None, 0)
     assert reply.fields["game"] == "classic" and reply.words.startswith("Classic 2x2: Red against Blue.")
     assert "streak" not in reply.words.lower()

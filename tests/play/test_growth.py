@@ -3,13 +3,13 @@
 import pytest
 
 from dots_tui.play.games.classic import Setup
-from dots_tui.rules import Board
+from dots_tui.rules import Board, Start
 from tests.support.admin import contents
 from tests.support.play import play_out, win_match
 
 
 async def test_undoing_and_redrawing_the_last_line_is_one_game(services, database_url):
-    seat, heard = await services.classic(Setup(Board(2, 2), "friend")), []
+    seat, heard = await services.classic(Setup(Start(Board(2, 2)), "friend")), []
     await play_out([seat])
     finished = seat.state.record
     seat.listen(heard.append)
@@ -21,7 +21,7 @@ async def test_undoing_and_redrawing_the_last_line_is_one_game(services, databas
 
 
 async def test_of_other_endings_only_the_latest_is_kept_beside_the_first(services, database_url):
-    seat = await services.classic(Setup(Board(2, 2), "friend"))
+    seat = await services.classic(Setup(Start(Board(2, 2)), "friend"))
     await play_out([seat])
     first = seat.state.game
     for lines in range(2, 7):

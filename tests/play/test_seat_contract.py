@@ -24,7 +24,7 @@ async def table(request, visit):
     elif request.param == "practice":
         seats = [me.practice(Game.of(BOARD), lambda state: me.backend.engine.move(state.game, "easy"))]
     elif request.param in ("computer", "friend"):
-        seats = [await me.classic(Setup(BOARD, "easy" if request.param == "computer" else "friend"))]
+        seats = [await me.classic(Setup(Start(BOARD), "easy" if request.param == "computer" else "friend"))]
     else:
         you = await visit("you")
         await me.online.room("r", Terms(Start(BOARD)))

@@ -277,6 +277,15 @@ async def test_two_processes_of_one_player_may_draw_in_turn_at_once(services, da
     await elsewhere.close()
 
 
+async def test_a_hint_that_waits_for_the_engine_to_start_says_so(services, held_start):
+    talk = Talk(services)
+    talk.send("notices on", "classic 2x2 friend", "hint")
+    assert [await talk.ask() for _ in range(4)][-1]["code"] == "engine-starting"
+    held_start()
+    assert (await talk.ask())["type"] == "hint"
+    await talk.end()
+
+
 async def test_a_computer_that_is_held_up_is_reported_once(backend, connect):
     backend.engine = Engine()
     await backend.engine.close()

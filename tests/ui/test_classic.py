@@ -3,10 +3,10 @@ import re
 
 import pytest
 
-from dots_tui.notation import line_name
+from dots_tui.notation import line_name, parse_start
 from dots_tui.play.destination import Destination
 from dots_tui.play.games.classic import Setup
-from dots_tui.rules import Board
+from dots_tui.rules import Board, Start
 from dots_tui.ui.board.slot import Slot
 from tests.support.history import ended_classic
 from tests.support.play import play_out
@@ -126,7 +126,7 @@ async def test_a_hint_that_waits_for_the_engine_to_start_says_so(services, held_
 @pytest.mark.parametrize("size", [(80, 24), (40, 20)])
 async def test_the_third_loss_in_a_row_suggests_the_level_below_and_a_tap_takes_it(services, size):
     await ended_classic(services, "veteran- veteran-")
-    await services.classic(Setup(Board(3, 3), "veteran"))
+    await services.classic(Setup(Start(Board(3, 3)), "veteran"))
     async with playing(services, Destination("classic"), size) as user:
         seat = user.page.seat
         while not seat.state.record.over:
@@ -136,7 +136,7 @@ async def test_the_third_loss_in_a_row_suggests_the_level_below_and_a_tap_takes_
         await user.sees("Try Club?")
         assert not user.shows("Harder")
         await user.tap("Easier")
-        assert Setup.of(user.page.state) == Setup(Board(3, 3), "club") and user.card is None
+        assert Setup.of(user.page.state) == Setup(Start(Board(3, 3)), "club") and user.card is None
 
 
 @pytest.mark.parametrize(
@@ -183,7 +183,7 @@ async def test_options_keep_the_game_for_a_level_and_ask_for_a_size(services):
         assert user.shows("5×9 boxes, 6×10 dots")
         await user.tap("Play")
         await user.tap("Yes, new game")
-        assert Setup.of(user.page.state) == Setup(Board(5, 9), "friend")
+        assert Setup.of(user.page.state) == Setup(Start(Board(5, 9)), "friend")
 
 
 async def test_a_command_line_asks_before_it_replaces_a_game(services):
@@ -256,3 +256,18 @@ async def test_an_arrow_key_sends_only_the_two_slots(services):
         await user.press("right")
         cells = re.sub(r"\x1b\[[\d;]*[Hm]|\n", "", "".join(user.terminal.written))
         assert sorted(cells) == sorted("─" * 7 + " · ")  # The slot that it left, and the one that it is on.
+
+
+@pytest.mark.parametrize("size", [(80, 24), (40, 20)])
+async def test_the_options_have_named_boards_and_keep_a_position(services, size):
+    given = parse_start("3x3/b1a2c2b3/1-0/blue")
+    async with playing(services, Destination("classic", given, "friend"), size) as user:
+        await user.press("o")
+        assert user.shows("Position") and user.shows("Cancel")
+        await user.press("p")
+        assert user.page.state.game.start == given and user.shows("Blue's turn")
+        await user.press("o")
+        await user.tap("Icelandic")
+        await user.press("p")
+        await user.sees("3×3 Icelandic")
+        assert user.page.state.game.start == parse_start("3x3/icelandic")

@@ -148,7 +148,9 @@ async def test_random_use_keeps_the_app_alive_and_the_terminal_true(
     streak, classic = await services.streak(), await services.classic()
     await win_match(streak, engine)
     await streak.save("Ada")
-    await classic.new_game(replace(Setup(), board=Board(2, 2), opponent=chance.choice(["easy", "friend"])))
+    await classic.new_game(
+        replace(Setup(), start=Start(Board(2, 2)), opponent=chance.choice(["easy", "friend"]))
+    )
     streak.close()
     classic.close()
     await stored(services, random_game(Board(chance.randint(2, 3), chance.randint(2, 4)), seed))

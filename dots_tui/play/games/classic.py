@@ -15,10 +15,10 @@ from dots_tui.play.games.state import SeatState
 from dots_tui.play.listeners import background
 from dots_tui.play.ports import Transaction
 from dots_tui.play.records import GameRecord
-from dots_tui.rules import Board, Game
+from dots_tui.rules import Board, Game, Start
 
 SMALLEST_SIDE = 2
-DEFAULT_BOARD = Board(5, 5)
+USUAL_START = Start(Board(5, 5))
 OPPONENTS = (*LEVELS, "friend")
 _SOLVING_LEVELS = ("club", "veteran", "expert")
 
@@ -33,20 +33,20 @@ def parse_opponent(text: str) -> str:
 
 @dataclass(frozen=True)
 class Setup:
-    board: Board = DEFAULT_BOARD
+    start: Start = USUAL_START
     opponent: str = "medium"
     side: int = 1
     """Which player you are against the computer."""
 
     @classmethod
     def of(cls, state: SeatState) -> "Setup":
-        return cls(state.game.board, state.record.opponent, state.you or 1)
+        return cls(state.game.start, state.record.opponent, state.you or 1)
 
     def new_game(self, player_id: int) -> GameRecord:
         first, second = (
             player_id if self.opponent == "friend" or side == self.side else None for side in (1, 2)
         )
-        return GameRecord(0, "classic", Game.of(self.board), (first, second), self.opponent)
+        return GameRecord(0, "classic", Game.of(self.start), (first, second), self.opponent)
 
 
 def undo_point(state: SeatState) -> int | None:
@@ -64,7 +64,8 @@ def asked_for(destination: Destination, state: SeatState) -> Setup | None:
     if not (destination.board or destination.opponent):
         return None
     now = Setup.of(state)
-    wanted = Setup(destination.board or now.board, destination.opponent or now.opponent, now.side)
+    start = Start.of(destination.board) if destination.board else now.start
+    wanted = Setup(start, destination.opponent or now.opponent, now.side)
     return wanted if wanted != now or state.record.over else None
 
 

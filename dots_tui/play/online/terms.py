@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from dots_tui.errors import Refused, quoted
 from dots_tui.notation import parse_start, start_name
 from dots_tui.notation.lines import squeezed
-from dots_tui.play.games.classic import DEFAULT_BOARD, SMALLEST_SIDE
+from dots_tui.play.games.classic import SMALLEST_SIDE, USUAL_START
 from dots_tui.play.games.clocks import TimeControl, parse_clock
 from dots_tui.play.records import GameRecord
 from dots_tui.rules import Board, Start
@@ -14,7 +14,6 @@ from dots_tui.rules import Board, Start
 MAX_ROOM_CODE = 32
 RATED_START = Start(Board(5, 5))
 MAX_CORRESPONDENCE_GAMES = 20
-USUAL_START = Start(DEFAULT_BOARD)
 
 
 def parse_room_code(text: str) -> str:
@@ -60,5 +59,5 @@ class Terms:
 def parse_terms(text: str) -> Terms:
     """`SIZE CLOCK`, `SIZE`, or nothing for the usual terms."""
     spaced = " ".join(text.lower().split())  # A pattern would take quadratic time over a run of spaces.
-    size, *clock = re.sub(" ?([x×+/]) ?", r"\1", spaced).split(maxsplit=1) or [str(DEFAULT_BOARD)]
+    size, *clock = re.sub(" ?([x×+/]) ?", r"\1", spaced).split(maxsplit=1) or [start_name(USUAL_START)]
     return Terms(parse_start(size, SMALLEST_SIDE), parse_clock(clock[0]) if clock else None)

@@ -10,8 +10,9 @@ from textual.widget import Widget
 
 from dots_tui.engine import LEVELS
 from dots_tui.notation import describe_size
+from dots_tui.notation.positions import RIMS, rim, rim_name
 from dots_tui.play.games.classic import SMALLEST_SIDE, Setup
-from dots_tui.rules import MAX_SIDE, Board
+from dots_tui.rules import MAX_SIDE, Board, Start
 from dots_tui.ui.cards.question import Form
 from dots_tui.ui.widgets.buttons import FlatButton
 from dots_tui.ui.widgets.choice import Choice
@@ -25,14 +26,46 @@ class SizeChoice(Widget, inherit_css=False):
         super().__init__()
         self.board = board
 
+    @property
+    def start(self) -> Start:
+        return Start(self.board)
+
     def compose(self) -> ComposeResult:
         yield Choice("Rows", _SIDES, self.board.rows, "rows")
         yield Choice("Columns", _SIDES, self.board.cols, "cols")
         yield Words(describe_size(self.board), id="size", classes="note")
 
     def on_choice_changed(self, event: Choice.Changed) -> None:
-        self.board = replace(self.board, **{event.id: event.value})
-        self.query_one("#size", Words).show(describe_size(self.board))
+        if event.id in ("rows", "cols"):
+            self.board = replace(self.board, **{event.id: event.value})
+            self.query_one("#size", Words).show(describe_size(self.board))
+
+
+class StartChoice(SizeChoice):
+    """A size, and how much of its rim is drawn. A position that it was opened with stays on offer."""
+
+    def __init__(self, start: Start) -> None:
+        super().__init__(start.board)
+        self._given = start
+        self._kind = "empty" if start.plain else rim_name(start) or "position"
+
+    @property
+    def start(self) -> Start:
+        if self._kind == "position":
+            return self._given
+        return Start(self.board, rim(self.board, self._kind) if self._kind in RIMS else 0)
+
+    def compose(self) -> ComposeResult:
+        kinds = dict.fromkeys(["empty", *RIMS, self._kind])
+        yield Choice("Board", {kind: kind.capitalize() for kind in kinds}, self._kind, "kind")
+        yield from super().compose()
+
+    def on_choice_changed(self, event: Choice.Changed) -> None:
+        if event.id == "kind":
+            self._kind = event.value
+        elif self._kind == "position":
+            self._kind = "empty"
+            self.query_one("#kind", Choice).pick(self._kind)
 
 
 class SetupCard(Form):
@@ -40,7 +73,7 @@ class SetupCard(Form):
 
     def __init__(self, setup: Setup, apply: Callable[[Setup], object]) -> None:
         super().__init__("Options", "", "Play")
-        self._apply, self._size_choice = apply, SizeChoice(setup.board)
+        self._apply, self._size_choice = apply, StartChoice(setup.start)
         self._picks: dict[str, Any] = {
             "friend": setup.opponent not in LEVELS,
             "level": setup.opponent if setup.opponent in LEVELS else Setup().opponent,
@@ -63,7 +96,7 @@ class SetupCard(Form):
         self.set_class(bool(self._picks["friend"]), "-friend")
 
     async def submit(self) -> None:
-        board, picks = self._size_choice.board, self._picks
+        start, picks = self._size_choice.start, self._picks
         self._apply(
-            Setup(board, "friend") if picks["friend"] else Setup(board, picks["level"], picks["side"])
+            Setup(start, "friend") if picks["friend"] else Setup(start, picks["level"], picks["side"])
         )

@@ -9,9 +9,8 @@ from textual.app import ComposeResult
 from dots_tui.play.games.clocks import TimeControl, parse_clock
 from dots_tui.play.online.terms import Terms
 from dots_tui.play.online.wording import quick_play_stakes
-from dots_tui.rules import Start
 from dots_tui.ui.cards.question import Form
-from dots_tui.ui.cards.setup import SizeChoice
+from dots_tui.ui.cards.setup import SizeChoice, StartChoice
 from dots_tui.ui.widgets.choice import Choice
 from dots_tui.ui.widgets.field import Field
 from dots_tui.ui.widgets.words import Words
@@ -28,15 +27,19 @@ def _clock_note(clock: TimeControl | None) -> str:
 class TermsCard(Form):
     BY_DAYS: ClassVar[bool] = False
     """Whether it offers correspondence."""
+    WITH_RIMS: ClassVar[bool] = False
 
     def __init__(self, heading: str, verb: str, text: str = "") -> None:
         super().__init__(heading, text, verb)
-        self._size_choice, self._clock = SizeChoice(USUAL_TERMS.board), USUAL_TERMS.clock
+        self._size_choice = (
+            StartChoice(USUAL_TERMS.start) if self.WITH_RIMS else SizeChoice(USUAL_TERMS.board)
+        )
+        self._clock = USUAL_TERMS.clock
         self._clock_note = Words(_clock_note(self._clock), classes="note")
 
     @property
     def terms(self) -> Terms:
-        return Terms(Start(self._size_choice.board), self._clock)
+        return Terms(self._size_choice.start, self._clock)
 
     def compose_body(self) -> ComposeResult:
         yield self._size_choice
@@ -90,6 +93,10 @@ class NamedTermsCard(TermsCard):
 
     async def submit(self) -> object:
         return await self._send(self.terms, self._field.value)
+
+
+class RoomCard(NamedTermsCard):
+    WITH_RIMS = True
 
 
 class QuickPlayCard(TermsCard):

@@ -11,6 +11,7 @@ from textual.binding import Binding, BindingType
 from dots_tui.engine import Hint
 from dots_tui.errors import Refused
 from dots_tui.notation import describe_size, line_name
+from dots_tui.notation.positions import describe_start
 from dots_tui.play.destination import Destination
 from dots_tui.play.games.classic import ClassicSeat, Setup, asked_for, needs_new_game, under_way
 from dots_tui.play.games.next_level import IN_A_ROW, Suggestion
@@ -115,9 +116,7 @@ class ClassicScreen(StoredGameScreen):
             await self.seat.new_game(setup)
             return
         rival = "a friend" if setup.opponent == "friend" else setup.opponent.capitalize()
-        text = (
-            f"The game under way will be lost. The new one is {describe_size(setup.board)}, against {rival}."
-        )
+        text = f"The game under way will be lost. The new one is {describe_size(setup.start.board)}, against {rival}."
         self.app.push_screen(
             Question("Start a new game?", text, "Yes, new game", partial(self.seat.new_game, setup))
         )
@@ -169,9 +168,9 @@ class ClassicScreen(StoredGameScreen):
         )
 
     def title_text(self) -> Text:
-        board, opponent = self.state.game.board, self.state.record.opponent.capitalize()
+        start, opponent = describe_start(self.state.game.start), self.state.record.opponent.capitalize()
         kind = "" if self.has_class("-narrow") else "Classic · "
-        return [(f"{kind}{board.rows}×{board.cols} {opponent}", "$bright bold")]
+        return [(f"{kind}{start} {opponent}", "$bright bold")]
 
     def top_buttons(self) -> list[ActionButton]:
         return [ActionButton(self, "new_game", classes="-bare")]

@@ -22,6 +22,8 @@ RULES = {
     "Hint or Undo, and a match that you leave waits for you.",
     "Classic": "Any board from 2×2 to 9×9, against the computer or a friend at your keyboard. Red opens. Hint marks "
     "a good line and says why; Undo takes yours back. Every line is saved as it is drawn.",
+    "Levels": "Easy, Medium and Hard know no chain theory. Club and Veteran count chains and double-cross, but "
+    "slip now and then. Expert uses the whole engine.",
     "Online": "On a server, play whoever is there, or meet a friend in a room. With a clock, running out of time "
     "loses. If your connection drops, connect again and you are back in your seat.",
 }

@@ -7,13 +7,13 @@ from dots_tui.play.games.classic import Setup
 from dots_tui.play.learn.analyst import analyse
 from dots_tui.play.learn.review import Review
 from dots_tui.play.online.terms import Terms
-from dots_tui.rules import Board
+from dots_tui.rules import Board, Start
 from tests.server.online.games import meet
 from tests.support.clients import TextClient, new_key
 from tests.support.play import play_out, refused
 from tests.support.server import server_here
 
-SMALL = Setup(Board(2, 2), "friend")
+SMALL = Setup(Start(Board(2, 2)), "friend")
 
 
 async def test_a_player_begins_so_many_games_a_day_and_can_finish_the_last(cluster, ada, bo, monkeypatch):

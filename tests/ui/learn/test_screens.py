@@ -12,7 +12,7 @@ from dots_tui.play.destination import Destination
 from dots_tui.play.games.classic import Setup
 from dots_tui.play.learn import analyst, progress, puzzles
 from dots_tui.play.learn.lessons import LESSONS
-from dots_tui.rules import Board
+from dots_tui.rules import Board, Start
 from dots_tui.ui.board.overlay import overlay
 from dots_tui.ui.screens.learn.games import GamesScreen
 from dots_tui.ui.screens.learn.lessons import LessonScreen, LessonsScreen
@@ -258,7 +258,7 @@ async def test_every_screen_survives_any_window(services):
 
 @both_sizes
 async def test_classic_shows_the_overlay_on_request(services, size):
-    seat = await services.classic(Setup(Board(3, 3), "friend"))
+    seat = await services.classic(Setup(Start(Board(3, 3)), "friend"))
     await draw(seat, *THROWN.split()[1:14])
     seat.close()
     async with playing(services, Destination("classic"), size=size) as user:
