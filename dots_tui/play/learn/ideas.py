@@ -1,0 +1,62 @@
+"""The kinds of mistake, told apart by what a line does and what the best lines do."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from dots_tui.engine.captures import settle
+from dots_tui.engine.chains import Layout
+
+
+@dataclass(frozen=True)
+class Idea:
+    title: str
+    lesson: str
+    """The key of the lesson that teaches it."""
+
+
+IDEAS = {
+    "double-cross": Idea("Missed double-cross", "double-cross"),
+    "missed-box": Idea("Boxes left behind", "safe"),
+    "middle": Idea("Two opened at the end", "middle"),
+    "sacrifice": Idea("Missed sacrifice", "change"),
+    "gift": Idea("Needless gift", "safe"),
+    "wrong-chain": Idea("Wrong chain", "chains"),
+    "count": Idea("Wrong safe line", "count"),
+    "order": Idea("Wrong order", "double-cross"),
+}
+
+
+def on_offer(layout: Layout) -> frozenset[int]:
+    """The boxes that whoever is to draw can take in one turn."""
+    left = settle(layout).rest.gaps
+    return frozenset(box for box, gaps in enumerate(layout.gaps) if gaps and not left[box])
+
+
+def classify(layout: Layout, slot: int, values: Mapping[int, int]) -> tuple[str, int] | None:
+    """The idea that a line missed, and a best line that shows it. None for a best line."""
+    top = max(values.values())
+    if values[slot] == top:
+        return None
+    offer, (closing, safe) = settle(layout), layout.lines()
+    best = [line for line in sorted(values) if values[line] == top]
+    # Among equals, the line that a good player would draw.
+    best.sort(
+        key=lambda line: (line not in (offer.take, offer.decline), line != layout.chain_through(line).opening)
+    )
+    taking = [line for line in best if line in closing]
+    if slot in closing:
+        return ("order", taking[0]) if taking else ("double-cross", best[0])
+    if taking:
+        return "missed-box", taking[0]
+    chain = layout.chain_through(slot)
+    if len(chain.boxes) == 2 and not layout.is_open(chain) and chain.opening in best:
+        return "middle", chain.opening
+    if safe_best := [line for line in best if line in safe]:
+        return "count" if slot in safe else "gift", safe_best[0]
+    gifts = {line: on_offer(layout.without(line)) for line in best}
+    best.sort(key=lambda line: len(gifts[line]))
+    if slot in safe:
+        return "sacrifice", best[0]
+    given = on_offer(layout.without(slot))
+    others = [line for line in best if gifts[line] != given]
+    return ("wrong-chain", others[0]) if others else ("order", best[0])
