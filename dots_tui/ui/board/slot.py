@@ -27,6 +27,8 @@ class Look(NamedTuple):
     hover: bool = False
     hint: bool = False
     label: Span | None = None
+    preset: bool = False
+    """Whether it was there before the game began, and so is nobody's."""
 
 
 class Slot(Widget, inherit_css=False):
@@ -86,7 +88,9 @@ def slot_strips(look: Look, horizontal: bool, size: Size) -> list[Strip]:
         )
     elif look.hint:
         write(cells, middle, "?", f"{ink} bold")
-    elif look.cursor and look.mover:  # The line keeps its own colour, around a pip of the cursor's.
+    elif look.cursor and (
+        look.mover or look.preset
+    ):  # The line keeps its own colour, around a pip of the cursor's.
         write(cells, middle, strokes[not horizontal] * (3 if length > 6 else 1), "cursor", "cursor")
     elif strokes.isspace():
         write(cells, middle, "." if look.inks.ascii else "·", ink)
@@ -100,7 +104,7 @@ def _stroke(inks: Inks, look: Look) -> tuple[str, str, str]:
         return "##" if inks.ascii else "━┃", "bright", f"{tone}-box"
     if look.newest:
         return "##" if inks.ascii else "━┃" if inks.shades else "═║", tone, tone
-    if look.mover:
+    if look.mover or look.preset:
         return "-|" if inks.ascii else "━┃", tone, "page"
     if look.cursor:
         return ("~:" if inks.ascii else "─│") if look.hint else "  ", "cursor", "cursor"

@@ -127,7 +127,10 @@ class BoardView(Widget, can_focus=True, inherit_css=False):
             self._start_cursor()
             self.refresh(recompose=True)
         elif position != before:
-            one_more = bool(game.lines) and game.lines[:-1] == before.game.lines
+            one_more = bool(game.lines) and (game.preset, game.lines[:-1]) == (
+                before.game.preset,
+                before.game.lines,
+            )
             if game != before.game:
                 self._frames, self.following = animation.drawing(game) if one_more and animate else [], False
                 if one_more:
@@ -265,6 +268,8 @@ class BoardView(Widget, can_focus=True, inherit_css=False):
     def _look(self, slot: int) -> Look:
         position, game = self.position, self.position.game
         under_cursor = slot == (self.cursor if position.playable else position.pointer)
+        if game.preset and game.preset.drawn >> slot & 1:
+            return Look(self.inks, cursor=under_cursor, preset=True)
         if game.is_drawn(slot):
             mover = game.movers[game.lines.index(slot)]
             return Look(self.inks, mover, slot == game.lines[-1], slot == self._frame.flash, under_cursor)
