@@ -16,12 +16,25 @@ class Study(Repository):
             for row in rows
         }
 
-    def store_review(self, game_id: int, line_count: int, values: dict[int, int], exact: bool) -> None:
+    def chances(self, game_id: int) -> dict[int, float]:
+        column = reviewed_position.c
+        rows = self._execute(
+            select(column.line_count, column.win).where(column.game_id == game_id, column.win.is_not(None))
+        )
+        return {row.line_count: row.win for row in rows}
+
+    def store_review(
+        self, game_id: int, line_count: int, values: dict[int, int], exact: bool, win: float | None = None
+    ) -> None:
+        """It replaces an estimate, and never an exact answer."""
         # A game goes when its player deletes their profile, perhaps in the middle of someone's review.
-        if self._execute(select(game.c.id).where(game.c.id == game_id).with_for_update(read=True)).first():
-            self._put(
-                reviewed_position, game_id=game_id, line_count=line_count, line_values=values, exact=exact
-            )
+        if not self._execute(
+            select(game.c.id).where(game.c.id == game_id).with_for_update(read=True)
+        ).first():
+            return
+        key = {"game_id": game_id, "line_count": line_count}
+        if not self._execute(select(reviewed_position.c.exact).filter_by(**key)).scalar():
+            self._put(reviewed_position, **key, line_values=values, exact=exact, win=None if exact else win)
 
     def completed(self, player_id: int) -> set[str]:
         return set(

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from weakref import WeakValueDictionary
 
-from dots_tui.engine import Analysis
+from dots_tui.engine import Analysis, Engine
 from dots_tui.errors import Unavailable
 from dots_tui.play.backend import Backend
 from dots_tui.play.fair_play import check_may_analyse
@@ -18,6 +18,13 @@ QUICK_MS = 120
 DEEP_MS = 3000
 DEEP_SEARCHES = 6
 """How many positions of a game may follow a quick search with a deep one. None does after one has failed."""
+DEEPER_MS = 10_000
+"""When the player asks. What it proves stays in the engine's table, so asking again gets further."""
+
+
+async def search(engine: Engine, game: Game, ms: int, who: int | None) -> Analysis:
+    limit = None if len(game.empty_slots) <= ALWAYS_EXACT else ms
+    return await engine.line_values(game, ms=limit, who=who, background=True)
 
 
 class _Analyst:
@@ -41,32 +48,62 @@ class _Analyst:
                 await asyncio.shield(self._store(position, self.known[position], who))
             return self.known[position]
 
+    async def deeper(self, game: Game, who: int | None) -> Analysis:
+        position = len(game.lines)
+        analysis = await search(self._backend.engine, game, DEEPER_MS, who)
+        if self.known is not None and not (position in self.known and self.known[position].exact):
+            self.known[position] = analysis
+        await asyncio.shield(self._store(position, analysis, who))
+        return analysis
+
     async def _search(self, game: Game, who: int | None) -> Analysis:
-        ask = self._backend.engine.line_values
-        limit = None if len(game.empty_slots) <= ALWAYS_EXACT else QUICK_MS
-        analysis = await ask(game, ms=limit, who=who, background=True)
+        analysis = await search(self._backend.engine, game, QUICK_MS, who)
         if not analysis.exact and self._deep_left:
-            analysis = await ask(game, ms=DEEP_MS, who=who, background=True)
+            analysis = await search(self._backend.engine, game, DEEP_MS, who)
             self._deep_left = self._deep_left - 1 if analysis.exact else 0
         return analysis
 
     async def _stored(self) -> dict[int, Analysis]:
         if not self._game_id:
             return {}
-        rows = await self._backend.store.read(lambda tx: tx.study.reviewed(self._game_id))
-        if not all(exact for _, exact in rows.values()):
+        rows, chances = await self._backend.store.read(
+            lambda tx: (tx.study.reviewed(self._game_id), tx.study.chances(self._game_id))
+        )
+        if chances:
             self._deep_left = 0
-        return {position: Analysis(*row) for position, row in rows.items()}
+        # An estimate with no chance is from an older, weaker engine, and is made again.
+        return {
+            position: Analysis(values, exact, chances.get(position))
+            for position, (values, exact) in rows.items()
+            if exact or position in chances
+        }
 
     async def _store(self, position: int, analysis: Analysis, who: int | None) -> None:
         if self._game_id and self._backend.quota.keeps_review(who or 0):
             with suppress(Unavailable):  # The review is still good; it will only be computed again.
                 await self._backend.store.write(
-                    lambda tx: tx.study.store_review(self._game_id, position, analysis.values, analysis.exact)
+                    lambda tx: tx.study.store_review(
+                        self._game_id, position, analysis.values, analysis.exact, analysis.win
+                    )
                 )
 
 
 _at_work: WeakValueDictionary[tuple[int, int], _Analyst] = WeakValueDictionary()
+
+
+async def _analyst(backend: Backend, review: Review, game_id: int, who: int | None) -> _Analyst:
+    if who:
+        await backend.store.read(lambda tx: check_may_analyse(tx, who, review.positions[: review.total]))
+    analyst = _Analyst(backend, game_id)
+    return _at_work.setdefault((id(backend), game_id), analyst) if game_id else analyst
+
+
+async def think_deeper(
+    backend: Backend, review: Review, position: int, game_id: int = 0, who: int | None = None
+) -> None:
+    """Replaces an estimate, in the review and in the database."""
+    analyst = await _analyst(backend, review, game_id, who)
+    review.add(position, await analyst.deeper(review.positions[position], who))
 
 
 async def analyse(
@@ -76,12 +113,8 @@ async def analyse(
     who: int | None = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> None:
-    """Cancel it to stop. With the ID of a stored game, each position is kept and never searched again."""
-    if who:
-        await backend.store.read(lambda tx: check_may_analyse(tx, who, review.positions[: review.total]))
-    analyst = _Analyst(backend, game_id)
-    if game_id:
-        analyst = _at_work.setdefault((id(backend), game_id), analyst)
+    """Cancel it to stop. With the ID of a stored game, each position is kept for the next visit."""
+    analyst = await _analyst(backend, review, game_id, who)
     for position in reversed(range(review.total)):
         if position not in review.analyses:
             review.add(position, await analyst.analysis(review.positions[position], who))

@@ -15,10 +15,10 @@ class Idea:
 
 
 IDEAS = {
-    "double-cross": Idea("Missed double-cross", "double-cross"),
-    "missed-box": Idea("Boxes left behind", "safe"),
-    "middle": Idea("Two opened at the end", "middle"),
-    "sacrifice": Idea("Missed sacrifice", "change"),
+    "double-cross": Idea("No double-cross", "double-cross"),
+    "missed-box": Idea("Missed box", "safe"),
+    "middle": Idea("Not the middle", "middle"),
+    "sacrifice": Idea("No sacrifice", "change"),
     "gift": Idea("Needless gift", "safe"),
     "wrong-chain": Idea("Wrong chain", "chains"),
     "count": Idea("Wrong safe line", "count"),
@@ -32,17 +32,22 @@ def on_offer(layout: Layout) -> frozenset[int]:
     return frozenset(box for box, gaps in enumerate(layout.gaps) if gaps and not left[box])
 
 
+def best_lines(layout: Layout, values: Mapping[int, int]) -> list[int]:
+    """The most natural first: one that takes a box or hands boxes back, else a safe one, else the smallest gift."""
+    top, offer = max(values.values()), settle(layout)
+
+    def oddness(slot: int) -> tuple[bool, bool, int, bool]:
+        chain = layout.chain_through(slot)
+        return slot != offer.take, slot != offer.decline, len(chain.boxes), slot != chain.opening
+
+    return sorted((slot for slot in sorted(values) if values[slot] == top), key=oddness)
+
+
 def classify(layout: Layout, slot: int, values: Mapping[int, int]) -> tuple[str, int] | None:
     """The idea that a line missed, and a best line that shows it. None for a best line."""
-    top = max(values.values())
-    if values[slot] == top:
+    if values[slot] == max(values.values()):
         return None
-    offer, (closing, safe) = settle(layout), layout.lines()
-    best = [line for line in sorted(values) if values[line] == top]
-    # Among equals, the line that a good player would draw.
-    best.sort(
-        key=lambda line: (line not in (offer.take, offer.decline), line != layout.chain_through(line).opening)
-    )
+    best, (closing, safe) = best_lines(layout, values), layout.lines()
     taking = [line for line in best if line in closing]
     if slot in closing:
         return ("order", taking[0]) if taking else ("double-cross", best[0])
@@ -53,10 +58,8 @@ def classify(layout: Layout, slot: int, values: Mapping[int, int]) -> tuple[str,
         return "middle", chain.opening
     if safe_best := [line for line in best if line in safe]:
         return "count" if slot in safe else "gift", safe_best[0]
-    gifts = {line: on_offer(layout.without(line)) for line in best}
-    best.sort(key=lambda line: len(gifts[line]))
     if slot in safe:
         return "sacrifice", best[0]
     given = on_offer(layout.without(slot))
-    others = [line for line in best if gifts[line] != given]
+    others = [line for line in best if on_offer(layout.without(line)) != given]
     return ("wrong-chain", others[0]) if others else ("order", best[0])

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from statistics import fmean
 
 from dots_tui.engine import Analysis, Value
 from dots_tui.rules import Game
+
+MOMENTS = 4
 
 
 def sign(margin: int) -> int:
@@ -22,6 +23,14 @@ def final_margins(game: Game, values: Mapping[int, int]) -> dict[int, int]:
     """For each empty slot, the margin by which the mover ends the game after drawing it."""
     ahead = lead(game)
     return {slot: ahead + value for slot, value in sorted(values.items())}
+
+
+def standing(game: Game, analysis: Analysis | None) -> Value:
+    """Player 1's final margin with best play, and chance of winning. A finished game needs no analysis."""
+    margin = lead(game) + (max(analysis.values.values()) if analysis else 0)
+    estimate = analysis is not None and not analysis.exact
+    win = analysis.win if analysis and estimate and analysis.win is not None else (1 + sign(margin)) / 2
+    return Value(margin, not estimate, win) if game.turn == 1 else Value(-margin, not estimate, 1 - win)
 
 
 @dataclass(frozen=True)
@@ -51,12 +60,19 @@ class Verdict:
         return sign(self.possible) != sign(self.achieved)
 
 
+def judge(game: Game, slot: int, values: Mapping[int, int]) -> Verdict:
+    margins = final_margins(game, values)
+    possible = max(margins.values())
+    best = tuple(line for line in margins if margins[line] == possible)
+    return Verdict(len(game.lines), slot, game.turn, best, possible, margins[slot])
+
+
 class Review:
     """Fills up from the last position backwards."""
 
     def __init__(self, game: Game) -> None:
         self.game = game
-        self.positions = [Game.of(game.board)]
+        self.positions = [game.after(0)]
         for slot in game.lines:
             self.positions.append(self.positions[-1].play(slot))
         self.total = len(self.positions) - game.over
@@ -64,32 +80,15 @@ class Review:
         self.analyses: dict[int, Analysis] = {}
         self.verdicts: dict[int, Verdict] = {}
         self.margins: dict[int, Value] = {}
-        """Player 1's final margin with best play from each position."""
+        """Player 1's `standing` in each position."""
         if game.over:
-            self.margins[self.total] = Value(game.score[0] - game.score[1], exact=True)
+            self.margins[self.total] = standing(game, None)
 
     def add(self, position: int, analysis: Analysis) -> None:
         game = self.positions[position]
-        self.analyses[position] = analysis
-        if not analysis.exact:
-            self.margins[position] = Value(self._estimate(position), exact=False)
-            return
-        margins = final_margins(game, analysis.values)
-        possible = max(margins.values())
-        self.margins[position] = Value(possible if game.turn == 1 else -possible, exact=True)
-        if position < len(self.game.lines):
-            slot, best = self.game.lines[position], tuple(s for s in margins if margins[s] == possible)
-            self.verdicts[position] = Verdict(position, slot, game.turn, best, possible, margins[slot])
-
-    def _estimate(self, position: int) -> int:
-        """The highest of many noisy values flatters the mover, so it is averaged with the next position's."""
-        guesses = []
-        for near in position, position + 1:
-            if (analysis := self.analyses.get(near)) and not analysis.exact:
-                game = self.positions[near]
-                highest = lead(game) + max(analysis.values.values())
-                guesses.append(highest if game.turn == 1 else -highest)
-        return int(fmean(guesses))
+        self.analyses[position], self.margins[position] = analysis, standing(game, analysis)
+        if analysis.exact and position < len(self.game.lines):
+            self.verdicts[position] = judge(game, self.game.lines[position], analysis.values)
 
     @property
     def complete(self) -> bool:
@@ -112,3 +111,24 @@ class Review:
         """The last line that changed the result. None if there is none among the exact ones."""
         start = self.exact_from
         return next((v for v in reversed(self.mistakes) if v.changes_result and v.position >= start), None)
+
+    @property
+    def moments(self) -> list[Verdict]:
+        """The few mistakes worth seeing, in order: the last to change the result, and then the dearest."""
+        decisive = self.decisive
+        ranked = sorted(self.mistakes, key=lambda v: (v is not decisive, not v.changes_result, -v.loss))
+        return sorted(ranked[:MOMENTS], key=lambda verdict: verdict.position)
+
+    @property
+    def turning_point(self) -> int | None:
+        """The position to see first. None while a search may yet find a better one."""
+        if verdict := self.decisive:
+            return verdict.position
+        if not self.complete and self.exact_from - 1 not in self.analyses:
+            return None
+        dearest = max(self.mistakes, key=lambda verdict: verdict.loss, default=None)
+        return dearest.position if dearest else self.exact_from
+
+    @property
+    def last_estimate(self) -> int | None:
+        return max((at for at, analysis in self.analyses.items() if not analysis.exact), default=None)

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from dots_tui.engine import Value
+from dots_tui.engine.chains import Layout
 from dots_tui.notation import line_name
 from dots_tui.notation.words import counted
+from dots_tui.play.learn.ideas import best_lines
 from dots_tui.play.learn.review import Review, Verdict
 from dots_tui.play.records import GameRecord
 from dots_tui.rules import Board
@@ -47,12 +49,27 @@ def occasion(record: GameRecord) -> str:
     return f"{record.kind.capitalize()} {record.game.board}"
 
 
+def percent(chance: float | None) -> str:
+    """An estimate is never certain."""
+    return f"{min(99, max(1, round(100 * (0.5 if chance is None else chance))))}%"
+
+
+def favourite(margin: Value, names: Names) -> str:
+    """Who is likelier to win by an estimate, and how likely."""
+    win = 0.5 if margin.win is None else margin.win
+    return f"{names[win < 0.5]} {percent(max(win, 1 - win))}"
+
+
 def outlook(margin: Value, names: Names) -> str:
     """`margin` is player 1's."""
-    leader = names[margin.value < 0]
     if not margin.exact:
-        return f"Estimate: {leader} by ~{abs(margin.value)}" if margin.value else "Estimate: about level"
+        return f"Estimate: {favourite(margin, names)}"
+    leader = names[margin.value < 0]
     return f"Best play: {leader} by {abs(margin.value)}" if margin.value else "Best play: a draw"
+
+
+def signed(margin: int) -> str:
+    return f"{margin:+}" if margin else "0"
 
 
 def harm(verdict: Verdict) -> str:
@@ -77,7 +94,8 @@ def conclusion(review: Review, names: Names) -> str:
     board, start = review.game.board, review.exact_from
     if verdict := review.decisive:
         line = f"Line {verdict.position + 1}, {names[verdict.player - 1]}'s {line_name(board, verdict.slot)},"
-        instead = either(board, verdict.best, 1)
+        game, values = review.positions[verdict.position], review.analyses[verdict.position].values
+        instead = line_name(board, best_lines(Layout.of(game), values)[0])
         return f"{line} {deed(review, verdict)}: {instead} {'wins' if verdict.possible else 'draws'}."
     margin = review.margins.get(start)
     if margin is None or not margin.exact:

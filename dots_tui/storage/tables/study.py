@@ -3,7 +3,7 @@
 from sqlalchemy import JSON
 from sqlmodel import Field
 
-from dots_tui.storage.tables.base import Base, part_of, table_of
+from dots_tui.storage.tables.base import Base, part_of, real, table_of
 
 
 class ReviewedPosition(Base, table=True):
@@ -12,6 +12,8 @@ class ReviewedPosition(Base, table=True):
     line_count: int = Field(primary_key=True)
     line_values: dict[str, int] = Field(sa_type=JSON)
     exact: bool
+    win: float | None = real(default=None)
+    """The mover's chance, for an estimate."""
 
 
 class Completed(Base, table=True):

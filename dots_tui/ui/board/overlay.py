@@ -1,6 +1,6 @@
 """The chain overlay: each box of a chain shows the chain's length, and a loop's is in brackets."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -17,6 +17,8 @@ class Overlay:
     marks: Mapping[int, Span]
     found: Structure
     names: tuple[str, str]
+    misleading: bool
+    """Whether the side that parity favours is known not to win."""
 
     @property
     def summary(self) -> Text:
@@ -25,6 +27,9 @@ class Overlay:
         row = [*self._counts(" "), (f" {len(found.safe_lines)} safe", "")]
         if not found.favoured:
             return row
+        if self.misleading:
+            warning = " parity misleads" if width_of(row) <= _SUMMARY_WIDTH - 16 else " misleads"
+            return [*row, (warning, "$muted")]
         name = self.names[found.favoured - 1]
         link = " favours " if width_of([*row, " favours ", name]) <= _SUMMARY_WIDTH else " › "
         row.append((link, "$muted"))
@@ -33,14 +38,23 @@ class Overlay:
     @property
     def legend(self) -> Text:
         """Three rows, for the panel."""
-        rows: Text = [*self._counts(" · "), f"\n{counted(len(self.found.safe_lines), 'safe line')} left\n"]
+        safe = f"\n{counted(len(self.found.safe_lines), 'safe line')} left\n"
+        return [*self._counts(" · "), safe, *self._parity]
+
+    @property
+    def short_legend(self) -> Text:
+        """Two rows."""
+        gap = " " if self.found.loops else " · "
+        return [*self._counts(gap), (gap, "$dim"), f"{len(self.found.safe_lines)} safe\n", *self._parity]
+
+    @property
+    def _parity(self) -> list[Span]:
         if not (side := self.found.favoured):
-            return [*rows, ("Parity is not clear yet", "$muted")]
-        return [
-            *rows,
-            "Parity favours ",
-            (shortened(self.names[side - 1], _NAME_WIDTH), f"{player_style(side)} bold"),
-        ]
+            return [("Parity is not clear yet", "$muted")]
+        name, style = self.names[side - 1], f"{player_style(side)} bold"
+        if self.misleading:
+            return [("Parity says ", ""), (shortened(name, _NAME_WIDTH - 6), style), (", wrongly", "")]
+        return [("Parity favours ", ""), (shortened(name, _NAME_WIDTH), style)]
 
     def _counts(self, gap: str) -> list[Span]:
         found = self.found
@@ -53,7 +67,8 @@ class Overlay:
 
 
 @lru_cache(maxsize=64)
-def overlay(game: Game, names: tuple[str, str] = ("Red", "Blue")) -> Overlay:
+def overlay(game: Game, names: tuple[str, str] = ("Red", "Blue"), winner: int | None = None) -> Overlay:
+    """`winner` is who wins with best play, or 0 for a draw, where that is known."""
     found = structure(game)
     groups = (
         (found.long_chains, "{}", "violet"),
@@ -67,4 +82,9 @@ def overlay(game: Game, names: tuple[str, str] = ("Red", "Blue")) -> Overlay:
         for chain in chains
         for box in chain.boxes
     }
-    return Overlay(marks, found, names)
+    return Overlay(marks, found, names, winner not in (None, found.favoured))
+
+
+def concerned(boxes: Iterable[int], marks: Mapping[int, Span]) -> dict[int, Span]:
+    """Lights the boxes that a sentence is about, among any other marks."""
+    return {**marks, **{box: (marks.get(box, ("!",))[0], "gold") for box in boxes}}

@@ -49,6 +49,8 @@ class Position:
     """For empty slots: up to three characters, and their tone."""
     marks: Mapping[int, Span] = field(default_factory=dict)
     """For unowned boxes: a few characters, and their tone."""
+    editing: bool = False
+    """Whether the cursor also goes to lines that are drawn."""
 
 
 class _SlotLayout(Layout):
@@ -156,11 +158,16 @@ class BoardView(Widget, can_focus=True, inherit_css=False):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self.position.playable
 
+    @property
+    def _terrain(self) -> Game:
+        game = self.position.game
+        return Game.of(game.board) if self.position.editing else game
+
     def action_along(self, step: int) -> None:
-        self.point_at(cursor.along(self.position.game, self.cursor, step))
+        self.point_at(cursor.along(self._terrain, self.cursor, step))
 
     def action_up_or_down(self, step: int) -> None:
-        self.cursor = cursor.up_or_down(self.position.game, self.cursor, step, self._column)
+        self.cursor = cursor.up_or_down(self._terrain, self.cursor, step, self._column)
 
     def action_next_box(self, step: int) -> None:
         slot = cursor.next_box(self.position.game, self.cursor, step)

@@ -1,4 +1,4 @@
-"""Who was winning: player 1's margin rises above the middle, and player 2's hangs below it."""
+"""Who was winning: player 1's lead rises above the middle, and player 2's hangs below it."""
 
 import math
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from dots_tui.play.learn.review import Review
 from dots_tui.ui.text import Span, content
 
 _LETTERS_WIDTH = 2
+_CLOSE = 0.2
 
 
 class Graph(Widget, inherit_css=False):
@@ -60,10 +61,18 @@ class Graph(Widget, inherit_css=False):
         return Content("\n").join(map(content, zip(letters, *columns, strict=False)))
 
 
+def _lead(margin: Value, scale: int) -> float:
+    """From -1 to 1. A close estimate is flat, and any proved win stands out."""
+    if not margin.exact:
+        odds = 2 * (0.5 if margin.win is None else margin.win) - 1
+        return 0.7 * odds if abs(odds) > _CLOSE else 0
+    return margin.value and math.copysign(0.25 + 0.75 * abs(margin.value) / scale, margin.value)
+
+
 def _column(margin: Value | None, height: int, scale: int, marked: bool) -> list[Span]:
     cells, middle = [("│" if marked else " ", "$accent")] * height, height // 2
-    if margin and margin.value:
-        rising, halves = margin.value > 0, math.ceil(abs(margin.value) * height / scale)
+    if margin and (halves := math.ceil(abs(lead := _lead(margin, scale)) * height)):
+        rising = lead > 0
         tone = "$accent" if marked else ("$red" if rising else "$blue") + "-fill" * margin.exact
         for row in range(math.ceil(halves / 2)):
             tip = 2 * row + 1 == halves

@@ -17,14 +17,14 @@ from dots_tui.notation.words import day
 from dots_tui.play.learn import wording
 from dots_tui.play.records import GameRecord
 from dots_tui.rules import Game
+from dots_tui.ui.screens.learn.analysis import AnalysisScreen
 from dots_tui.ui.screens.learn.review import ReviewScreen
-from dots_tui.ui.screens.learn.timeline import TimelinePage
+from dots_tui.ui.screens.learn.timeline import LEAST_SECONDS_A_LINE, TimelinePage
 from dots_tui.ui.text import Span, Text, content, player_style
 from dots_tui.ui.widgets.buttons import ActionButton
 from dots_tui.ui.widgets.copyable import COPY, Copyable
 from dots_tui.ui.widgets.words import Words
 
-_LEAST_SECONDS = 0.2
 _ACROSS, _CELL_WIDTH, _NUMBER_WIDTH = 5, 5, 3
 
 
@@ -70,6 +70,7 @@ class ReplayScreen(TimelinePage):
         Binding("p,enter,space", "play", "Play"),
         Binding("p,enter,space", "pause", "Pause"),
         Binding("r", "review", "Review"),
+        Binding("a", "board", "Board"),
         COPY,
     ]
 
@@ -92,7 +93,7 @@ class ReplayScreen(TimelinePage):
 
     async def _play(self) -> None:
         while self.shown < self.line_count:
-            await asyncio.sleep(max(_LEAST_SECONDS, self.services.pace()))
+            await asyncio.sleep(max(LEAST_SECONDS_A_LINE, self.services.pace()))
             super().go(self.shown + 1)
         self.action_pause()
 
@@ -105,6 +106,10 @@ class ReplayScreen(TimelinePage):
     def action_review(self) -> None:
         self.action_pause()
         self.host.open(ReviewScreen(self.record))
+
+    def action_board(self) -> None:
+        self.action_pause()
+        self.host.open(AnalysisScreen.of(self.record, self.shown))
 
     def action_copy(self) -> None:
         self._export.copy()
@@ -122,7 +127,7 @@ class ReplayScreen(TimelinePage):
         yield from (self._export, self._lines, self.step_buttons())
 
     def panel_buttons(self) -> list[ActionButton]:
-        return [ActionButton(self, action) for action in ("play", "pause", "review")]
+        return [ActionButton(self, action) for action in ("play", "pause", "review", "board")]
 
     def rows_below(self) -> int:
         return 2

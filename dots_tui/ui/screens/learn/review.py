@@ -1,4 +1,4 @@
-"""The analysis board. At each position it judges the line that was drawn next, beside all the others."""
+"""A game's review. At each position it judges the line that was drawn next."""
 
 import time
 from dataclasses import replace
@@ -8,45 +8,48 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from dots_tui.engine import Analysis, Value
+from dots_tui.notation import line_name
 from dots_tui.play.learn import wording
-from dots_tui.play.learn.analyst import analyse
+from dots_tui.play.learn.analyst import analyse, think_deeper
 from dots_tui.play.learn.drill import defence
-from dots_tui.play.learn.review import Review, Verdict, final_margins
+from dots_tui.play.learn.review import Review, Verdict
+from dots_tui.play.learn.why import Why, why
 from dots_tui.play.records import GameRecord
-from dots_tui.ui.board.overlay import overlay
 from dots_tui.ui.board.view import Position, letters_of
+from dots_tui.ui.screens.learn.analysis import AnalysisScreen
 from dots_tui.ui.screens.learn.practice import PracticeScreen
+from dots_tui.ui.screens.learn.study import StudyPage, line_text
 from dots_tui.ui.screens.learn.timeline import TimelinePage
-from dots_tui.ui.text import COLOURS, Span, Text, bar, player_style, shortened, width_of
+from dots_tui.ui.text import Span, Text, bar, width_of
 from dots_tui.ui.widgets.buttons import ActionButton
 from dots_tui.ui.widgets.graph import Graph
 from dots_tui.ui.widgets.rows import Picked, Row, Rows
 from dots_tui.ui.widgets.words import Words
 
-_NAME_WIDTH = 9
 _PROGRESS_SECONDS = 0.25
+_GRAPH_ROWS = 2
 
 
-class ReviewScreen(TimelinePage):
+class ReviewScreen(TimelinePage, StudyPage):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("a", "analyse", "Analyse"),
+        Binding("a", "board", "Board"),
+        Binding("b", "better", "Better"),
         Binding("m", "mistake", "Mistake"),
         Binding("t", "try_again", "Try again"),
-        Binding("v", "values", "Values"),
-        Binding("c", "chains", "Chains"),
     ]
 
     def __init__(self, record: GameRecord) -> None:
         super().__init__("Review", record, len(record.game.lines))
-        self.review = Review(record.game)
-        # Cut short, two names can look the same.
-        self._names = record.names if max(map(width_of, record.names)) <= _NAME_WIDTH else COLOURS[1:]
-        self._values, self._chains, self._analysing = True, False, True
+        self.review, self.names = Review(record.game), record.names
+        self._whys: dict[int, Why | None] = {}
+        self._analysing, self._deepening = True, False
         self._steered = False
         """Once the player has moved through the game, the analysis no longer does."""
         self._shown_at = 0.0
         self._graph, self._mistakes = Graph(self.review, letters_of(record)), Rows()
-        self._brief, self._words = Words(id="brief", classes="below"), Words(id="words")
+        self._outlook, self._words = Words(id="outlook"), Words(id="words", classes="below")
 
     def on_mount(self) -> None:
         self.action_analyse()
@@ -66,11 +69,38 @@ class ReviewScreen(TimelinePage):
             self.update_view()
 
     def _found(self, _done: int, _total: int) -> None:
-        if not self._steered and (verdict := self.review.decisive):
-            self.go(verdict.position)
+        if not self._steered and (position := self.review.turning_point) is not None:
+            self.go(position)
         if time.monotonic() - self._shown_at > _PROGRESS_SECONDS:
             self.update_view()
             self._shown_at = time.monotonic()
+
+    # What is known.
+
+    @property
+    def analysis(self) -> Analysis | None:
+        return self.review.analyses.get(self.shown)
+
+    @property
+    def standing(self) -> Value | None:
+        return self.review.margins.get(self.shown)
+
+    @property
+    def why(self) -> Why | None:
+        return self._why_at(self.shown)
+
+    def _why_at(self, position: int) -> Why | None:
+        review, ids = self.review, self.record.player_ids
+        if (verdict := review.verdicts.get(position)) and position not in self._whys:
+            side, me = verdict.player - 1, self.services.account.profile.id
+            who = "You" if ids[side] == me != ids[1 - side] else self.short_names[side]
+            values = review.analyses[position].values
+            self._whys[position] = why(review.positions[position], verdict.slot, values, who)
+        return self._whys.get(position)
+
+    @property
+    def _listed(self) -> list[Verdict]:
+        return self.review.mistakes if self.all_values else self.review.moments
 
     # Actions.
 
@@ -80,18 +110,20 @@ class ReviewScreen(TimelinePage):
 
     def offers(self, action: str) -> bool | None:
         stopped = not (self._analysing or self.review.complete)
+        may_deepen = self.why is None and self.review.last_estimate is not None
         only_if = {
             "analyse": stopped,
-            "mistake": not stopped and (bool(self.review.mistakes) or None),
+            "board": not stopped,
+            "better": not may_deepen and (self.why is not None or None),
+            "deeper": may_deepen and ((self.review.complete and not self._deepening) or None),
+            "mistake": bool(self.review.mistakes) or None,
             "try_again": not self.game.over or None,
+            "lesson": self.why is not None,
         }
         return only_if.get(action, super().offers(action))
 
-    def is_chosen(self, action: str) -> bool:
-        return {"values": self._values, "chains": self._chains}.get(action, False)
-
     def action_mistake(self) -> None:
-        positions = [verdict.position for verdict in self.review.mistakes]
+        positions = [verdict.position for verdict in self._listed]
         self.go(next((position for position in positions if position > self.shown), positions[0]))
 
     def action_try_again(self) -> None:
@@ -103,13 +135,32 @@ class ReviewScreen(TimelinePage):
         )
         self.host.open(PracticeScreen(f"Try again from line {self.shown + 1}", sit))
 
-    def action_values(self) -> None:
-        self._values = not self._values
+    def action_board(self, play_out: int | None = None) -> None:
+        self._steered = True
+        self.host.open(AnalysisScreen.of(self.record, self.shown, self.review, play_out))
+
+    def action_better(self) -> None:
+        self.action_board(self.why.better if self.why else None)
+
+    def action_deeper(self) -> None:
+        """From a position that is exact already, it goes to the latest that is not."""
+        if (self.analysis is None or self.analysis.exact) and self.review.last_estimate is not None:
+            self.go(self.review.last_estimate)
+        self._deepening = True
+        self.attempt(partial(self._deepen, self.shown), "analysis")
         self.update_view()
 
-    def action_chains(self) -> None:
-        self._chains = not self._chains
-        self.update_view()
+    async def _deepen(self, position: int) -> None:
+        services = self.services
+        try:
+            await think_deeper(
+                services.backend, self.review, position, self.record.id, services.account.profile.id
+            )
+        finally:
+            self._deepening = False
+            self.update_view()
+        if not self.review.analyses[position].exact:
+            self.notify("Still an estimate.")
 
     def on_graph_tapped(self, event: Graph.Tapped) -> None:
         self.go(event.position)
@@ -120,115 +171,89 @@ class ReviewScreen(TimelinePage):
     # The board.
 
     def position(self) -> Position:
-        verdict = self.review.verdicts.get(self.shown)
+        drawn = self.record.game.lines[self.shown] if self.shown < self.line_count else None
+        better = self.why.better if self.why else None
         return replace(
             super().position(),
-            marks=overlay(self.game, self._names).marks if self._chains else {},
-            labels=self._labels() if self._values else {},
-            hint=verdict.best[0] if verdict and verdict.loss else None,
-            pointer=self.record.game.lines[self.shown] if self.shown < self.line_count else None,
+            marks=self.marks(),
+            labels=self.labels([drawn, better]),
+            hint=better,
+            pointer=drawn,
         )
-
-    def _labels(self) -> dict[int, Span]:
-        analysis = self.review.analyses.get(self.shown)
-        if analysis is None:
-            return {}
-        margins = final_margins(self.game, analysis.values)
-        if not analysis.exact:
-            return {slot: (f"~{_signed(max(-9, min(9, m)))}", "dim") for slot, m in margins.items()}
-        return {
-            slot: (_signed(m), "good" if m > 0 else "page" if m == 0 else "muted")
-            for slot, m in margins.items()
-        }
-
-    # Words.
 
     def status(self) -> Text:
         if self.shown == self.line_count:
             return [(wording.result(self.record), "$bright bold")]
         verdict, line = self.review.verdicts.get(self.shown), self._line(self.shown)
         if verdict is None:
-            return [*line, (" is too early to judge" if self.shown in self.review.analyses else "", "$muted")]
-        if not verdict.loss:
+            return [*line, (" is too early to judge" if self.analysis else "", "$muted")]
+        if self.why is None:
             return [*line, (" was best", "$success")]
-        best = (wording.either(self.game.board, verdict.best, 1), "$success bold")
-        return [*line, (f" cost {wording.boxes(verdict.boxes_lost)}", "$error"), (" · best ", "$muted"), best]
+        harm = wording.deed(self.review, verdict) if verdict is self.review.decisive else None
+        best = (line_name(self.game.board, self.why.better), "$success bold")
+        cost = f" {harm or f'cost {wording.boxes(verdict.boxes_lost)}'}"
+        return [*line, (cost, "$error"), (" · best ", "$muted"), best]
 
     def _line(self, index: int) -> list[Span]:
-        verdict, mover = self.review.verdicts.get(index), self.record.game.movers[index]
-        mark = wording.mark(verdict) if verdict else ""
-        return [(f"{index + 1}. ", "$muted"), (self.line_at(index) + mark, f"{player_style(mover)} bold")]
-
-    def _outlook(self, width: int) -> Span:
-        margin = self.review.margins.get(self.shown)
-        if margin is None or self.game.over:
-            return "Game over" if margin else "Not analysed yet", "$muted"
-        return shortened(wording.outlook(margin, self._names), width), "" if margin.exact else "$muted"
-
-    def _progress(self, width: int) -> list[Span]:
-        done, total = len(self.review.analyses), self.review.total
-        words = f"{'Analysing' if self._analysing else 'Stopped at'} {done}/{total} "
-        return [(words, "$accent"), *bar(done / total, width - len(words), "$accent")[::-1]]
+        game = self.record.game
+        return line_text(
+            game.board, index + 1, game.lines[index], game.movers[index], self.review.verdicts.get(index)
+        )
 
     # Beside the board, or under it.
 
     def compose_panel(self) -> ComposeResult:
         self._graph.add_class("below")
-        yield from (self._brief, self._graph, self._words, self._mistakes, self.step_buttons())
+        yield from (
+            self._outlook,
+            self._graph,
+            self.idea_row(),
+            self._words,
+            self._mistakes,
+            self.step_buttons(),
+        )
 
     def panel_buttons(self) -> list[ActionButton]:
-        narrow = {"analyse": None, "mistake": None, "try_again": "Try", "values": "Value", "chains": None}
-        return [ActionButton(self, action, narrow=label) for action, label in narrow.items()]
+        actions = ("better", "deeper", "mistake", "try_again", "board", "analyse")
+        return [
+            ActionButton(self, action, narrow="Try" if action == "try_again" else None) for action in actions
+        ]
 
     def rows_below(self) -> int:
-        return 4
+        """With the steps. Where there are few, an explanation takes the graph's place."""
+        return 8 if self.spare_rows >= 13 else 5 if self.spare_rows >= 5 else 4
 
     def update_panel(self) -> None:
         super().update_panel()
+        self.update_idea()
         self._graph.show(self.shown)
+        rows, width = self.rows_below() - 1, self.plan.panel.width
+        crowded = not self.beside and rows < 7 and bool(self.why or (self.overlay and rows < 4))
+        self._graph.styles.display = "none" if crowded else None
         if not self.beside:
-            self._brief.show(self._in_brief(self.plan.panel.width - 2))
+            self._words.show(self.words_below(rows - _GRAPH_ROWS * (not crowded), self._state(width - 2)))
             return
-        self._words.show(self._at_length(self.plan.panel.width))
-        mistakes = self.review.mistakes
-        self._mistakes.show([*map(self._mistake_row, mistakes)], at=self.shown)
+        chains = self.overlay
+        self._outlook.show([*self._state(width), *(["\n", *chains.short_legend] if chains else [])])
+        self._words.show([self.explanation(self.why)] if self.why else self._summary())
+        self._mistakes.show([*map(self._mistake_row, self._listed)], at=self.shown)
         self._mistakes.can_focus = False
-        if all(verdict.position != self.shown for verdict in mistakes):
+        if all(verdict.position != self.shown for verdict in self._listed):
             self._mistakes.highlighted = None
 
+    def _state(self, width: int) -> list[Span]:
+        done, total = len(self.review.analyses), self.review.total
+        if done < total:
+            words = f"{'Analysing' if self._analysing else 'Stopped at'} {done}/{total} "
+            return [(words, "$accent"), *bar(done / total, width - len(words), "$accent")[::-1]]
+        return [("Thinking deeper...", "$accent")] if self._deepening else self.outlook()
+
+    def _summary(self) -> Text:
+        known = self.review.turning_point is not None
+        return [(wording.conclusion(self.review, self.short_names), "$muted")] if known else ""
+
     def _mistake_row(self, verdict: Verdict) -> Row:
-        line, cost = self._line(verdict.position), f"−{wording.boxes(verdict.boxes_lost)}"
+        line, explained = self._line(verdict.position), self._why_at(verdict.position)
         indent = " " * (4 - width_of(line[:1]))
-        return Row(
-            [indent, *line], [(cost, "$error" if verdict.changes_result else "$muted")], verdict.position
-        )
-
-    def _at_length(self, width: int) -> Text:
-        review = self.review
-        text = [*([] if review.complete else [*self._progress(width), ("\n", "")]), self._outlook(width)]
-        if review.complete:
-            numbers = (
-                f"Numbers: {self._names[self.game.turn - 1]}'s margin" if self.board.position.labels else " "
-            )
-            text.append((f"\n{numbers}", "$muted"))
-        if self._chains:
-            return [*text, "\n\n", *overlay(self.game, self._names).legend]
-        if review.decisive or review.complete:
-            text.append((f"\n\n{wording.conclusion(review, self._names)}", "$bright"))
-        return text
-
-    def _in_brief(self, width: int) -> Text:
-        verdict, start = self.review.decisive, self.review.exact_from
-        if self._chains:
-            return overlay(self.game, self._names).summary
-        if not self.review.complete:
-            return self._progress(width)
-        if verdict and verdict.position == self.shown:
-            return [(f"This line {wording.deed(self.review, verdict)}", "$bright bold")]
-        if not verdict and self.game.over:
-            return f"Decided before line {start + 1}" if start else "No line changed the result"
-        return [self._outlook(width)]
-
-
-def _signed(margin: int) -> str:
-    return f"{margin:+}" if margin else "0"
+        title = (explained.title if explained else "", "$error" if verdict.changes_result else "$muted")
+        return Row([indent, *line], [title], verdict.position)

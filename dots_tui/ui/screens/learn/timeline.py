@@ -8,10 +8,21 @@ from textual.containers import HorizontalGroup
 from dots_tui.errors import Refused
 from dots_tui.notation import line_name
 from dots_tui.play.records import GameRecord
+from dots_tui.rules import Game
 from dots_tui.ui.board.view import Position, letters_of
 from dots_tui.ui.screens.board_page import BoardPage
 from dots_tui.ui.widgets.buttons import ActionButton
-from dots_tui.ui.widgets.players import Player
+from dots_tui.ui.widgets.players import Player, Players
+
+LEAST_SECONDS_A_LINE = 0.2
+
+
+def players_of(game: Game, names: tuple[str, str], letters: tuple[str, str]) -> Players:
+    first, second = (
+        Player(i + 1, names[i], letters[i], game.score[i], game.turn == i + 1 and not game.over)
+        for i in (0, 1)
+    )
+    return first, second
 
 
 class TimelinePage(BoardPage):
@@ -28,8 +39,12 @@ class TimelinePage(BoardPage):
         super().__init__()
         self.record, self.line_count = record, len(record.game.lines)
         self.heading = f"{kind} · ID {record.id}" if record.id else kind
-        self.shown, self.game = shown, record.game.after(shown)
+        self.shown, self._game = shown, record.game.after(shown)
         """How many of its lines are on the board."""
+
+    @property
+    def game(self) -> Game:
+        return self._game
 
     async def load(self) -> None:
         if not self.record.over:
@@ -37,7 +52,7 @@ class TimelinePage(BoardPage):
 
     def go(self, line_count: int) -> None:
         self.shown = max(0, min(self.line_count, line_count))
-        self.game = self.record.game.after(self.shown)
+        self._game = self.record.game.after(self.shown)
         self.update_view()
 
     def offers(self, action: str) -> bool | None:
@@ -82,9 +97,4 @@ class TimelinePage(BoardPage):
         return HorizontalGroup(*buttons, id="steps", classes="below")
 
     def update_panel(self) -> None:
-        game, names, letters = self.game, self.record.names, letters_of(self.record)
-        first, second = (
-            Player(i + 1, names[i], letters[i], game.score[i], game.turn == i + 1 and not game.over)
-            for i in (0, 1)
-        )
-        self.players_row.players = (first, second)
+        self.players_row.players = players_of(self.game, self.record.names, letters_of(self.record))

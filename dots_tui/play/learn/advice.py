@@ -1,0 +1,58 @@
+"""A hint with its explanation: who is winning, and what is wrong with the line that tempts."""
+
+from dataclasses import dataclass
+
+from dots_tui.engine import Analysis, Hint
+from dots_tui.engine.chains import Layout
+from dots_tui.engine.reasons import reason
+from dots_tui.play.learn.ideas import best_lines, on_offer
+from dots_tui.play.learn.review import lead
+from dots_tui.play.learn.why import Why, why
+from dots_tui.play.learn.wording import percent
+from dots_tui.play.services import Services
+from dots_tui.rules import Game
+
+VALUES_MS = 400
+"""The hint's own search has gone before, and left its proofs in the table."""
+
+
+@dataclass(frozen=True)
+class Advice:
+    hint: Hint
+    outlook: str
+    """A sentence on how the mover stands."""
+    win: float | None
+    trap: Why | None = None
+
+
+async def advise(services: Services, game: Game, hint: Hint) -> Advice:
+    await services.check_may_analyse(game)
+    who = services.account.profile.id
+    return advice_from(game, hint, await services.backend.engine.line_values(game, ms=VALUES_MS, who=who))
+
+
+def advice_from(game: Game, hint: Hint, analysis: Analysis) -> Advice:
+    if not analysis.exact:
+        return Advice(hint, f"Your chance of winning is about {percent(analysis.win)}.", analysis.win)
+    values = analysis.values
+    best = best_lines(Layout.of(game), values)
+    tempting = _tempting(game, values, best)
+    trap = None if tempting is None else why(game, tempting, values)
+    slot = trap.better if trap else hint.slot if hint.slot in best else best[0]
+    if (slot, True) != (hint.slot, hint.certain):
+        hint = Hint(slot, True, reason(game, slot, certain=not any(map(game.is_safe, best))))
+    margin = lead(game) + values[slot]
+    mine = (game.board.box_count + margin) // 2
+    result = "win" if margin > 0 else "lose" if margin else "draw"
+    return Advice(hint, f"With best play you {result} {mine}-{mine - margin}.", analysis.win, trap)
+
+
+def _tempting(game: Game, values: dict[int, int], best: list[int]) -> int | None:
+    """The worst of the obvious lines, if it is a mistake: those that take a box, or else give away the fewest."""
+    layout = Layout.of(game)
+    closing, safe = layout.lines()
+    if not (obvious := closing or safe):
+        gifts = {slot: len(on_offer(layout.without(slot))) for slot in values}
+        obvious = [slot for slot in values if gifts[slot] == min(gifts.values())]
+    worst = min(obvious, key=values.__getitem__)
+    return None if worst in best else worst

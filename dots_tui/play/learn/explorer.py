@@ -1,0 +1,106 @@
+"""The engine's view of the positions on one analysis board, quickly at first and then better."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from dots_tui.engine import Analysis
+from dots_tui.engine.chains import Layout
+from dots_tui.play.learn import analyst
+from dots_tui.play.learn.ideas import best_lines
+from dots_tui.play.learn.review import lead
+from dots_tui.play.services import Services
+from dots_tui.rules import Board, Game
+
+MOST_KEPT = 400
+CONTINUATION = 10
+SUGGESTION_MS = 500
+
+
+@dataclass
+class Finding:
+    analysis: Analysis
+    ms: int
+    """How long the search was allowed."""
+    best: int | None
+    """A best line; or, for an estimate, Expert's choice once it has one."""
+
+
+class Explorer:
+    def __init__(self, services: Services, changed: Callable[[], object] = lambda: None) -> None:
+        self._services, self._changed = services, changed
+        self._found: dict[tuple[Board, int, int], Finding] = {}
+
+    def known(self, game: Game) -> Finding | None:
+        return self._found.get(_key(game))
+
+    def learn(self, game: Game, analysis: Analysis, ms: int = 0) -> Finding:
+        best = best_lines(Layout.of(game), analysis.values)[0] if analysis.exact else None
+        found = self._found[_key(game)] = Finding(analysis, ms, best)
+        if len(self._found) > MOST_KEPT:
+            del self._found[next(iter(self._found))]
+        return found
+
+    def continuation(self, game: Game) -> list[int]:
+        """The best lines from here, as far as they are known."""
+        lines: list[int] = []
+        while len(lines) < CONTINUATION and (found := self.known(game)) and found.best is not None:
+            lines.append(found.best)
+            if not found.analysis.exact:
+                break
+            game = game.play(found.best)
+        return lines
+
+    async def explore(self, game: Game, deep_ms: int | None = None) -> None:
+        """Its values, those before its newest line, and the best continuation. Cancel it to stop."""
+        await self._services.check_may_analyse(game)
+        before = game.after(len(game.lines) - 1) if game.lines else None
+        for position in game, before:
+            if position and not position.over:
+                await self._analyse(position, analyst.QUICK_MS)
+        if game.over:
+            return
+        await self._suggest(game)
+        found = await self._analyse(game, deep_ms or analyst.DEEP_MS, again=deep_ms is not None)
+        if not found.analysis.exact:
+            await self._suggest(game)
+            return
+        for _ in range(CONTINUATION - 1):
+            if found.best is None or (game := game.play(found.best)).over:
+                break
+            found = await self._analyse(game, analyst.DEEP_MS)
+        if before:
+            await self._analyse(before, analyst.DEEP_MS)
+
+    async def best_line(self, game: Game) -> int:
+        """Proved, if a quick search can do that."""
+        await self._services.check_may_analyse(game)
+        await self._analyse(game, analyst.QUICK_MS)
+        return await self._suggest(game)
+
+    async def _analyse(self, game: Game, ms: int, again: bool = False) -> Finding:
+        found = self.known(game)
+        if found and (found.analysis.exact or (found.ms >= ms and not again)):
+            return found
+        services = self._services
+        await services.check_may_analyse(game)
+        analysis = await analyst.search(services.backend.engine, game, ms, services.account.profile.id)
+        better = self.learn(game, analysis, ms)
+        if found and better.best is None:
+            better.best = found.best
+        self._changed()
+        return better
+
+    async def _suggest(self, game: Game) -> int:
+        found, services = self.known(game), self._services
+        if found and found.best is not None:
+            return found.best
+        hint = await services.backend.engine.hint(game, ms=SUGGESTION_MS, who=services.account.profile.id)
+        if found:
+            found.best = hint.slot
+            self._changed()
+        return hint.slot
+
+
+def _key(game: Game) -> tuple[Board, int, int]:
+    """Neither the order of the lines nor the mover's colour changes what they are worth."""
+    return game.board, game.drawn, lead(game)
