@@ -3,7 +3,7 @@
 A value is the mover's boxes minus the opponent's, counting only boxes not yet owned, with best play by both.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 LEVELS = ("easy", "medium", "hard", "expert")
 
@@ -12,6 +12,8 @@ LEVELS = ("easy", "medium", "hard", "expert")
 class Value:
     value: int
     exact: bool
+    win: float | None = field(default=None, compare=False)
+    """The mover's chance of winning the whole game, where a draw counts half. The engine always gives it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +22,8 @@ class Analysis:
     """For every empty slot, the value if the mover draws it."""
     exact: bool
     """False if any of them is an estimate."""
+    win: float | None = field(default=None, compare=False)
+    """As in Value."""
 
 
 @dataclass(frozen=True, slots=True)

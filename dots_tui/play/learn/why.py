@@ -37,6 +37,8 @@ class Why:
     boxes: frozenset[int]
     """Those that the sentences are about."""
     lesson: str
+    price: frozenset[int] = frozenset()
+    """Others, which have to be given away as a result."""
 
     @property
     def title(self) -> str:
@@ -68,6 +70,7 @@ def why(game: Game, slot: int, values: Mapping[int, int], who: str = "You") -> W
         better,
         said.boxes,
         said.lesson or IDEAS[idea].lesson,
+        said.price,
     )
 
 
@@ -87,24 +90,25 @@ class _Said:
     instead: str
     boxes: frozenset[int]
     lesson: str = ""
+    price: frozenset[int] = frozenset()
 
 
 def _double_cross(choice: _Choice) -> _Said:
-    rest, handout, concerned = choice.offer.rest, choice.offer.handout, choice.offered
+    rest, handout, given = choice.offer.rest, choice.offer.handout, frozenset[int]()
     if rest.lines()[1]:
         price = "draw next, which costs more than that"
     else:
         cheapest = min((chain.opening for chain in rest.chains()), key=lambda line: len(_given(rest, line)))
         given = _given(rest, cheapest)
-        concerned |= given
         price = f"give away at least {boxes(len(given))}"
         if len(given) == rest.boxes_left and (name := _chain_name(rest, cheapest)):
             price = f"open {name}"
     return _Said(
         f"[went|goes] for the last {handout} boxes, and so [had|has] to {price}",
-        "hands them back, and then the opponent has to",
-        concerned,
+        "hands them back, so the opponent must",
+        choice.offered,
         "loops" if handout == 4 else "",
+        given,
     )
 
 
@@ -165,7 +169,8 @@ def _wrong_chain(choice: _Choice) -> _Said:
 def _count(choice: _Choice) -> _Said:
     game = choice.game
     drawn, better = structure(game.play(choice.slot)), structure(game.play(choice.better))
-    changed = frozenset[int]().union(*(_long(drawn) ^ _long(better)))
+    beside = frozenset(game.board.slot_boxes[choice.slot])
+    changed = frozenset[int]().union(*(_long(drawn) ^ _long(better))) or beside
     counts = len(drawn.long_chains), len(better.long_chains)
     if choice.better_wins and better.favoured == game.turn and sum(counts) % 2:
         did = f"[drew|draws] a safe line that leaves {_long_chains(drawn)}"
@@ -177,7 +182,7 @@ def _count(choice: _Choice) -> _Said:
         did = f"[drew|draws] a safe line that leaves {_census(drawn)}"
         return _Said(did, f"is safe too, and leaves {_census(better)}", changed, "parity")
     did = "[drew|draws] a safe line, but the chains then form in a worse way"
-    return _Said(did, "is safe too, and shapes them better", changed or _beside(choice), "parity")
+    return _Said(did, "is safe too, and shapes them better", changed, "parity")
 
 
 def _order(choice: _Choice) -> _Said:
@@ -211,10 +216,6 @@ def _gets_last_safe_line(layout: Layout) -> bool | None:
 
     closing, safe = layout.lines()
     return None if closing or len(safe) > _MOST_SAFE_LINES_COUNTED else gets(layout.empty)
-
-
-def _beside(choice: _Choice) -> frozenset[int]:
-    return frozenset(choice.game.board.slot_boxes[choice.slot])
 
 
 def _long(found: Structure) -> set[frozenset[int]]:

@@ -54,16 +54,16 @@ def percent(chance: float | None) -> str:
     return f"{min(99, max(1, round(100 * (0.5 if chance is None else chance))))}%"
 
 
-def favourite(margin: Value, names: Names) -> str:
+def favourite(margin: Value, names: Names) -> tuple[str, str]:
     """Who is likelier to win by an estimate, and how likely."""
     win = 0.5 if margin.win is None else margin.win
-    return f"{names[win < 0.5]} {percent(max(win, 1 - win))}"
+    return names[win < 0.5], percent(max(win, 1 - win))
 
 
 def outlook(margin: Value, names: Names) -> str:
     """`margin` is player 1's."""
     if not margin.exact:
-        return f"Estimate: {favourite(margin, names)}"
+        return "Estimate: {} wins {}".format(*favourite(margin, names))
     leader = names[margin.value < 0]
     return f"Best play: {leader} by {abs(margin.value)}" if margin.value else "Best play: a draw"
 

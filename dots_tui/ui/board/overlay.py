@@ -1,11 +1,12 @@
 """The chain overlay: each box of a chain shows the chain's length, and a loop's is in brackets."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
 from dots_tui.engine.chains import Structure, structure
 from dots_tui.notation.words import counted
+from dots_tui.play.learn.why import Why
 from dots_tui.rules import Game
 from dots_tui.ui.text import Span, Text, player_style, shortened, width_of
 
@@ -85,6 +86,9 @@ def overlay(game: Game, names: tuple[str, str] = ("Red", "Blue"), winner: int | 
     return Overlay(marks, found, names, winner not in (None, found.favoured))
 
 
-def concerned(boxes: Iterable[int], marks: Mapping[int, Span]) -> dict[int, Span]:
-    """Lights the boxes that a sentence is about, among any other marks."""
-    return {**marks, **{box: (marks.get(box, ("!",))[0], "gold") for box in boxes}}
+def concerned(why: Why | None, marks: Mapping[int, Span]) -> dict[int, Span]:
+    """Lights the boxes that an explanation is about, among any other marks."""
+    if why is None:
+        return dict(marks)
+    price = dict.fromkeys(why.price, (str(len(why.price)), "violet"))
+    return {**price, **marks, **{box: (marks.get(box, ("!",))[0], "gold") for box in why.boxes}}

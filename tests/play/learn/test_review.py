@@ -1,14 +1,16 @@
 import asyncio
 import gc
 from functools import cache
+from random import Random
 
 import pytest
 
 from dots_tui.engine import Analysis
 from dots_tui.notation import line_name
 from dots_tui.play.learn import analyst, wording
-from dots_tui.play.learn.analyst import analyse
-from dots_tui.play.learn.review import Review
+from dots_tui.play.learn.analyst import analyse, think_deeper
+from dots_tui.play.learn.review import MOMENTS, Review
+from dots_tui.play.learn.setting_up import start_of
 from dots_tui.rules import Board, Game
 from tests.support.games import THROWN, game_of, random_game, stored
 from tests.support.play import until
@@ -117,3 +119,44 @@ async def test_one_reviewer_leaving_does_not_stop_another(services, searches):
     await until(lambda: searches)
     leaver.cancel()
     assert (await stayer).decisive.position == 16
+
+
+async def test_a_game_from_a_position_is_reviewed_from_there(backend):
+    whole = game_of(THROWN)
+    review = await reviewed(backend, Game.of(start_of(whole.after(15)), whole.lines[15:]))
+    assert (review.total, review.turning_point, review.decisive.loss) == (9, 1, 6)
+
+
+async def test_only_a_few_mistakes_are_moments_and_the_decisive_one_always_is(backend):
+    board = Board(2, 4)
+    review = await reviewed(backend, Game.of(board, Random(2).sample(range(22), 22)))
+    assert len(review.mistakes) > len(review.moments) == MOMENTS
+    assert review.decisive in review.moments and review.turning_point == review.decisive.position
+
+
+def test_an_estimate_is_player_1s_chance_whoever_is_to_move():
+    review = Review(game_of(THROWN))
+    for position in 0, 1:
+        review.add(position, Analysis({23: 1}, exact=False, win=0.75))
+    outlooks = [wording.outlook(review.margins[position], NAMES) for position in (0, 1)]
+    assert outlooks == ["Estimate: Ada wins 75%", "Estimate: Hard wins 75%"]
+
+
+async def test_a_stored_estimate_gives_way_to_a_better_answer_and_never_the_reverse(
+    services, searches, database_url
+):
+    whole, backend = game_of(THROWN), services.backend
+    record = await stored(services, whole)
+
+    def guess(position, win):
+        return backend.store.write(lambda tx: tx.study.store_review(record.id, position, {23: 1}, False, win))
+
+    await guess(16, 0.25)
+    await guess(15, None)  # As the first release stored them.
+    review = await reviewed(backend, whole, record.id)
+    assert (review.last_estimate, review.analyses[16].win, review.decisive) == (16, 0.25, None)
+    await think_deeper(backend, review, 16, record.id)
+    assert review.decisive.position == 16
+    await guess(16, 0.25)
+    await until(lambda: gc.collect() >= 0 and not analyst._at_work)
+    assert (await reviewed(backend, whole, record.id)).verdicts == review.verdicts and len(searches) == 24

@@ -32,6 +32,7 @@ from dots_tui.ui.widgets.buttons import ActionButton
 from dots_tui.ui.widgets.line_tree import LineTree
 from dots_tui.ui.widgets.words import Words
 
+_ROWS_AROUND_WORDS = 13
 _HOW: Text = [("Draw for both sides. Go back and draw another line to try a variation.", "$muted")]
 
 
@@ -286,7 +287,7 @@ class AnalysisScreen(StudyPage):
         if not game.lines:
             return [turn]
         line = line_text(game.board, len(game.lines), game.lines[-1], game.movers[-1], verdict)
-        cost = f" cost {verdict.boxes_lost}" if verdict and verdict.loss else ""
+        cost = f" cost {wording.boxes(verdict.boxes_lost)}" if verdict and verdict.loss else ""
         return [*line, (cost, "$error"), (" · ", "$dim"), turn]
 
     def compose_panel(self) -> ComposeResult:
@@ -317,7 +318,10 @@ class AnalysisScreen(StudyPage):
             return
         chains, why = self.overlay, self.why
         self._outlook.show([*self._evaluation(width), *(["\n", *chains.short_legend] if chains else [])])
-        self._words.show([self.explanation(why)] if why else "" if self.variations.root.children else _HOW)
+        rows = self.plan.panel.height - _ROWS_AROUND_WORDS - 2 * bool(chains)
+        self._words.show(
+            [self.explanation(why, rows)] if why else "" if self.variations.root.children else _HOW
+        )
 
     def _evaluation(self, width: int) -> list[Span]:
         """Three rows: who is winning, that as a bar, and the best continuation."""
@@ -329,7 +333,7 @@ class AnalysisScreen(StudyPage):
         busy = (" ..." * (self._thinking and not standing.exact), "$accent")
         bar = [("━" * red, "$red"), ("━" * (width - red), "$blue")]
         line = self._continuation(standing.exact, width)
-        return [*self.outlook(), busy, ("\n", ""), *bar, ("\n", ""), *line]
+        return [*self.outlook(), ("\n", ""), *bar, ("\n", ""), *line, busy]
 
     def _continuation(self, exact: bool, width: int) -> list[Span]:
         game, lines = self.game, self.explorer.continuation(self.game)

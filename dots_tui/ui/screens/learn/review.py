@@ -28,7 +28,7 @@ from dots_tui.ui.widgets.rows import Picked, Row, Rows
 from dots_tui.ui.widgets.words import Words
 
 _PROGRESS_SECONDS = 0.25
-_GRAPH_ROWS = 2
+_GRAPH_ROWS, _ROWS_AROUND_WORDS = 2, 13
 
 
 class ReviewScreen(TimelinePage, StudyPage):
@@ -235,7 +235,9 @@ class ReviewScreen(TimelinePage, StudyPage):
             return
         chains = self.overlay
         self._outlook.show([*self._state(width), *(["\n", *chains.short_legend] if chains else [])])
-        self._words.show([self.explanation(self.why)] if self.why else self._summary())
+        rows = self.plan.panel.height - _ROWS_AROUND_WORDS - 2 * bool(chains)
+        self._words.show([self.explanation(self.why, rows)] if self.why else self._summary())
+        self.set_class(rows < (14 if self.why else 7), "-unlisted")
         self._mistakes.show([*map(self._mistake_row, self._listed)], at=self.shown)
         self._mistakes.can_focus = False
         if all(verdict.position != self.shown for verdict in self._listed):

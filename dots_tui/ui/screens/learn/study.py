@@ -23,7 +23,6 @@ from dots_tui.ui.widgets.buttons import ActionButton
 from dots_tui.ui.widgets.words import Words
 
 _NAME_WIDTH = 9
-_ROWS_BESIDE = 7
 
 
 def line_text(board: Board, number: int, slot: int, mover: int, verdict: Verdict | None) -> list[Span]:
@@ -105,8 +104,7 @@ class StudyPage(BoardPage):
         return overlay(self.game, self.short_names, _winner(self.standing))
 
     def marks(self) -> dict[int, Span]:
-        chains, why = self.overlay, self.why
-        return concerned(why.boxes if why else (), chains.marks if chains else {})
+        return concerned(self.why, chains.marks if (chains := self.overlay) else {})
 
     def labels(self, worth_seeing: Iterable[int | None]) -> dict[int, Span]:
         """The mover's final margin after each of those lines, or after all. An estimate has none."""
@@ -148,7 +146,7 @@ class StudyPage(BoardPage):
         """Under the smallest board, apart from the top bar and one row of buttons."""
         return self.app.size.height - 2 - least_stacked(self.game.board, 1, 0).height
 
-    def explanation(self, why: Why, rows: int = _ROWS_BESIDE) -> Span:
+    def explanation(self, why: Why, rows: int) -> Span:
         """The better line is also on the board, so its sentence is the one to go where there is no room."""
         width = self.plan.panel.width - (0 if self.beside else 2)
         fits = len(textwrap.wrap(why.text, width, break_on_hyphens=False)) <= rows
