@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from dots_tui.errors import Refused
 from dots_tui.notation.lines import check_empty
+from dots_tui.play.learn.review import Verdict
+from dots_tui.play.learn.why import Why
 from dots_tui.rules import Game
 
 MAX_LINES = 600
@@ -16,6 +18,9 @@ class Node:
     parent: "Node | None" = None
     children: "list[Node]" = field(default_factory=list)
     """The first goes on with this node's own line, and the others are variations."""
+    verdict: Verdict | None = None
+    why: Why | None = None
+    """Both on its newest line, once the position before that is solved."""
 
     def walk(self) -> "Iterator[Node]":
         waiting = [self]

@@ -84,7 +84,8 @@ class LevelCard(Form):
 
 
 class FriendCard(Form):
-    def __init__(self, start: Start, enter: Callable[[Terms, str], Awaitable[object]]) -> None:
+    def __init__(self, start: Start, enter: Callable[[str, str], Awaitable[object]]) -> None:
+        """`enter` takes a room's code and its terms."""
         text = "A room that starts from this position. The game is unrated."
         super().__init__("Play a friend", text, "Make the room")
         self._terms, self._enter = Terms(start), enter
@@ -100,4 +101,4 @@ class FriendCard(Form):
             choice.pick(event.value)
 
     async def submit(self) -> object:
-        return await self._enter(self._terms, new_code(2))
+        return await self._enter(new_code(2), str(self._terms))

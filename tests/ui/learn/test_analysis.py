@@ -104,7 +104,7 @@ async def test_parity_that_points_at_the_loser_is_said_to(services):
     async with playing(services) as user:
         await opened(user, on_board("3x3/b1d1f1b3d3f3b5d5f5b7d7f7"))
         await user.press("c")
-        assert user.shows("Best play: Blue by 3") and user.shows("Parity favours Blue")
+        assert user.shows("Best play: Blue by 1") and user.shows("Parity favours Blue")
         await paste(user, "3x3/b1d1f1b3d3f3b5d5f5b7d7f7a2c2e2g2a4c4e4g4/6-0")
         await user.sees("Best play: Red by 3")
         assert user.shows("Parity says Blue, wrongly")

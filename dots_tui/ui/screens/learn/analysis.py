@@ -118,21 +118,21 @@ class AnalysisScreen(StudyPage):
         return standing(self.game, self.analysis) if self.analysis or self.game.over else None
 
     def _verdict(self, node: Node) -> Verdict | None:
-        found = self._found(node.parent)
-        if node.parent and found and found.analysis.exact:
-            return judge(node.parent.game, node.game.lines[-1], found.analysis.values)
-        return None
+        before = node.parent
+        if not node.verdict and before and (found := self._found(before)) and found.analysis.exact:
+            node.verdict = judge(before.game, node.game.lines[-1], found.analysis.values)
+        return None if self._refusal else node.verdict
 
     def _mark(self, node: Node) -> str:
         return wording.mark(verdict) if (verdict := self._verdict(node)) else ""
 
     @property
     def why(self) -> Why | None:
-        before = self.variations.here.parent
-        if before and (found := self._found(before)) and found.analysis.exact:
+        node, before = self.variations.here, self.variations.here.parent
+        if not node.why and before and (found := self._found(before)) and found.analysis.exact:
             who = self.short_names[before.game.turn - 1]
-            return why(before.game, self.game.lines[-1], found.analysis.values, who)
-        return None
+            node.why = why(before.game, node.game.lines[-1], found.analysis.values, who)
+        return None if self._refusal else node.why
 
     # The engine. It has one task at a time, and none while another page covers this one.
 
@@ -264,9 +264,9 @@ class AnalysisScreen(StudyPage):
         self.host.open(PracticeScreen(f"Against {level.capitalize()}", sit))
 
     def action_friend(self) -> None:
-        from dots_tui.ui.screens.online.waiting import enter_room
+        from dots_tui.ui.screens.online.waiting import arrive_in_room
 
-        self.app.push_screen(FriendCard(start_of(self.game), partial(enter_room, self.host)))
+        self.app.push_screen(FriendCard(start_of(self.game), partial(arrive_in_room, self.host)))
 
     # What shows.
 
