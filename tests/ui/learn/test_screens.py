@@ -52,7 +52,7 @@ async def test_from_my_games_to_a_replay_a_review_and_another_try_by_taps_alone(
         await user.tap("End")
         await user.sees("Hard won 5-4")
         await user.tap("Review")
-        await user.sees("17. e6?? cost 3 boxes · best g6")
+        await user.sees("17. e6?? lost the game · best g6")
         x, y = user.square("g6")
         assert user.rows[y][x - 1 : x + 1] == "+5"
         await user.tap("Try")
@@ -129,10 +129,10 @@ async def test_the_graph_and_the_mistakes_lead_through_a_review(services):
         page = await show(user, ReviewScreen(await stored(services, game_of(THROWN))))
         await user.until(lambda: page.review.complete)
         visited = []
-        for _ in page.review.mistakes:
+        for _ in page.review.moments:
             await user.press("m")
             visited.append(page.shown)
-        assert sorted(visited) == [verdict.position for verdict in page.review.mistakes]
+        assert sorted(visited) == [verdict.position for verdict in page.review.moments]
         graph = page.query_one("Graph").region
         await user.tap_at(graph.x + 2, graph.y)
         await user.sees("Best play: Hard by 3")
@@ -149,7 +149,7 @@ async def test_large_reviews_fit_in_ascii_and_mark_their_estimates(services, mon
         page = await show(user, ReviewScreen(await stored(services, random_game(Board(side, side)))))
         await user.press("home")
         await user.sees("Estimate")
-        assert user.shows("too early to judge") and user.text.count("~") >= page.line_count
+        assert user.shows("too early to judge") and not page.board.position.labels
         await user.press("c", "pagedown", "pagedown", "pagedown")
         await user.sees("safe")
         assert "".join(user.terminal.written).isascii()
@@ -159,7 +159,7 @@ async def test_the_overlay_leaves_the_signs_of_a_reviews_values_alone(services):
     async with playing(services) as user:
         page = await show(user, ReviewScreen(await stored(services, game_of(THROWN))))
         await user.until(lambda: page.review.complete)
-        await user.press("left", "left", "left", "left")
+        await user.press("v", "left", "left", "left", "left")
         for _ in range(2):
             await user.press("c")
             assert page.board.position.labels
