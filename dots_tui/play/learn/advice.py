@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from dots_tui.engine import Analysis, Hint
 from dots_tui.engine.chains import Layout
 from dots_tui.engine.reasons import reason
+from dots_tui.errors import Refused
+from dots_tui.play.games.seat import Seat
 from dots_tui.play.learn.ideas import best_lines, on_offer
 from dots_tui.play.learn.review import lead
 from dots_tui.play.learn.why import Why, why
 from dots_tui.play.learn.wording import percent
 from dots_tui.play.services import Services
-from dots_tui.rules import Game
+from dots_tui.rules import Game, other
 
 VALUES_MS = 400
 """The hint's own search has gone before, and left its proofs in the table."""
@@ -22,13 +24,18 @@ class Advice:
     outlook: str
     """A sentence on how the mover stands."""
     win: float | None
+    winner: int | None = None
+    """With best play, or 0 for a draw, where that is known."""
     trap: Why | None = None
 
 
-async def advise(services: Services, game: Game, hint: Hint) -> Advice:
-    await services.check_may_analyse(game)
-    who = services.account.profile.id
-    return advice_from(game, hint, await services.backend.engine.line_values(game, ms=VALUES_MS, who=who))
+async def advise(services: Services, seat: Seat) -> Advice:
+    """The seat says whether there may be a hint at all."""
+    hint, state = await seat.hint(), seat.state
+    analysis = await services.backend.engine.line_values(state.game, ms=VALUES_MS, who=services.account.profile.id)
+    if seat.state.revision != state.revision:
+        raise Refused("stale", "The game moved on before the hint was ready.")
+    return advice_from(state.game, hint, analysis)
 
 
 def advice_from(game: Game, hint: Hint, analysis: Analysis) -> Advice:
@@ -43,8 +50,9 @@ def advice_from(game: Game, hint: Hint, analysis: Analysis) -> Advice:
         hint = Hint(slot, True, reason(game, slot, certain=not any(map(game.is_safe, best))))
     margin = lead(game) + values[slot]
     mine = (game.board.box_count + margin) // 2
+    winner = game.turn if margin > 0 else other(game.turn) if margin else 0
     result = "win" if margin > 0 else "lose" if margin else "draw"
-    return Advice(hint, f"With best play you {result} {mine}-{mine - margin}.", analysis.win, trap)
+    return Advice(hint, f"With best play you {result} {mine}-{mine - margin}.", analysis.win, winner, trap)
 
 
 def _tempting(game: Game, values: dict[int, int], best: list[int]) -> int | None:
