@@ -1,5 +1,7 @@
 """What may follow `dots` on a command line, and `ssh HOST` too. Parsing prints nothing and starts nothing."""
 
+import os
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar
@@ -11,7 +13,7 @@ from dots_tui.errors import Refused
 from dots_tui.notation import parse_size
 from dots_tui.play.archive import parse_id
 from dots_tui.play.destination import Destination
-from dots_tui.play.games.classic import OPPONENTS, SMALLEST_SIDE, parse_opponent
+from dots_tui.play.games.classic import DEFAULT_BOARD, OPPONENTS, SMALLEST_SIDE, parse_opponent
 from dots_tui.play.online.terms import parse_room_code
 from dots_tui.play.tournaments.plan import parse_code
 
@@ -20,7 +22,7 @@ F = TypeVar("F", bound=Callable[..., object])
 
 @dataclass(frozen=True)
 class Command:
-    name: Literal["play", "text", "hall", "review", "export", "engine", "print", "standings"]
+    name: Literal["play", "text", "hall", "review", "export", "engine", "print", "standings", "board"]
     """`play` wants the app, and becomes text mode where there is no terminal."""
     destination: Destination = field(default_factory=Destination)
     json: bool = False
@@ -122,6 +124,22 @@ def review(file: str, json: bool) -> Command:
 
 
 @click.command()
+@click.argument("position", nargs=-1, metavar="[POSITION|FILE]")
+@_json
+@click.pass_context
+def board(context: click.Context, position: tuple[str, ...], json: bool) -> Command:
+    """Open the analysis board, or print a position's values."""
+    from dots_tui.play.learn.setting_up import read_game
+
+    given = " ".join(position) or str(DEFAULT_BOARD)
+    name: Literal["board", "play"] = "board" if json or given == "-" else "play"
+    on_disk = context.find_root().command is _LOCAL and os.path.exists(given)  # noqa: PTH110 (it never raises)
+    if given == "-" or on_disk or re.fullmatch(r"[^\s:]+\.\w+", given):
+        return Command(name, Destination("board"), json=json, file=given)
+    return Command(name, Destination("board", game=read_game(given)), json=json)
+
+
+@click.command()
 @click.argument("game_id", metavar="ID")
 def export(game_id: str) -> Command:
     """Print a finished game as a game file."""
@@ -144,7 +162,7 @@ def _group(*commands: click.Command) -> click.Group:
     return _help(dots)
 
 
-_EVERYWHERE = [_help(command) for command in (streak, classic, puzzle, hall, text, review, export)]
+_EVERYWHERE = [_help(command) for command in (streak, classic, puzzle, hall, text, review, board, export)]
 _LOCAL = _group(*_EVERYWHERE, _help(engine))
 _REMOTE = _group(*_EVERYWHERE, _help(room), _help(watch), _help(tournament))
 
@@ -165,5 +183,6 @@ def parse(arguments: Sequence[str], remote: bool = False) -> Command:
         problem = "".join(c if c.isprintable() else " " for c in error.format_message()[:200])
         raise Refused("usage", f"{problem} Try '{program} {'help' if remote else '--help'}'.") from None
     if remote and command.file != "-":
-        raise Refused("usage", "A server reads no files. Send the game instead: ssh HOST review - < FILE")
+        verb = "review" if command.name == "review" else "board"
+        raise Refused("usage", f"A server reads no files. Send the game instead: ssh HOST {verb} - < FILE")
     return command

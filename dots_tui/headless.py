@@ -10,18 +10,23 @@ from dots_tui.notation import gamefile
 from dots_tui.play.destination import Destination
 from dots_tui.play.games.classic import asked_for, under_way
 from dots_tui.play.services import Services
+from dots_tui.rules import Game
 from dots_tui.text import report, tournament_reports
+from dots_tui.text.board_report import board_report
 from dots_tui.text.console import Console, read_up_to
 from dots_tui.text.listings import hall_reply
 from dots_tui.text.session import MAX_LINE, TextSession
+
+_PRINTED = ("puzzle", "board")
+"""The screens that text mode does not have."""
 
 
 async def run_headless(
     command: Command, services: Services, console: Console, max_line: int = MAX_LINE
 ) -> int:
-    """Returns the exit status. `review` reads its file from the console."""
+    """Returns the exit status. `review` and `board` read their file from the console."""
     try:
-        if command.name == "text" or (command.name == "play" and command.destination.screen != "puzzle"):
+        if command.name == "text" or (command.name == "play" and command.destination.screen not in _PRINTED):
             first_command = await _as_text_command(command.destination, services, console)
             await TextSession(services, console, command.json, max_line).run(first_command)
         else:
@@ -66,7 +71,15 @@ async def _printed(command: Command, services: Services, console: Console) -> st
         case "review":
             data = await read_up_to(console, gamefile.MAX_BYTES)
             return await report.review_report(services.backend, data, command.json, player_id)
+    if command.destination.screen == "board":
+        return await board_report(
+            services, command.destination.game or await game_from(console), command.json
+        )
     return report.puzzle_text()
+
+
+async def game_from(console: Console) -> Game:
+    return (await asyncio.to_thread(gamefile.read, await read_up_to(console, gamefile.MAX_BYTES))).game
 
 
 async def _standings(code: str, form: str, services: Services) -> str:

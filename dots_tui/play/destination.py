@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from dots_tui.rules import Board
+from dots_tui.rules import Board, Game
 
 
 @dataclass(frozen=True)
 class Destination:
-    screen: Literal["home", "streak", "classic", "puzzle", "room", "watch", "replay", "tournament"] = "home"
+    screen: Literal[
+        "home", "streak", "classic", "puzzle", "room", "watch", "replay", "tournament", "board"
+    ] = "home"
     board: Board | None = None
     opponent: str | None = None
     room: str | None = None
@@ -16,3 +18,5 @@ class Destination:
     tournament: str | None = None
     terms: str = ""
     """For a room that nobody waits in yet."""
+    game: Game | None = None
+    """For the analysis board."""

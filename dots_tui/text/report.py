@@ -2,18 +2,21 @@
 
 import asyncio
 import json
+import textwrap
 from collections.abc import Callable
 
-from dots_tui.notation import diagram, gamefile, line_name, words
+from dots_tui.notation import diagram, gamefile, line_name, start_in_full, start_name, words
 from dots_tui.play.backend import Backend
 from dots_tui.play.learn import puzzles, wording
 from dots_tui.play.learn.analyst import analyse
 from dots_tui.play.learn.review import Review
+from dots_tui.play.learn.why import Why, why
 from dots_tui.play.ports import Transaction
 from dots_tui.play.records import GameRecord
 
 _COLOURS = ("Red", "Blue")
 _MAX_NAME = 60
+_INDENT = " " * 11
 
 
 def export_text(record: GameRecord) -> str:
@@ -55,8 +58,15 @@ def _name(file: gamefile.GameFile, colour: str) -> str:
     return "".join(filter(str.isprintable, typed)) or colour
 
 
+def _why(review: Review, position: int, names: wording.Names) -> Why | None:
+    if not (verdict := review.verdicts.get(position)):
+        return None
+    values = review.analyses[position].values
+    return why(review.positions[position], verdict.slot, values, names[verdict.player - 1])
+
+
 def _as_object(review: Review) -> dict[str, object]:
-    game, moves = review.game, []
+    game, moves = review.game, list[dict[str, object]]()
     for position, (slot, player) in enumerate(zip(game.lines, game.movers, strict=True)):
         verdict = review.verdicts.get(position)
         moves.append(
@@ -68,8 +78,11 @@ def _as_object(review: Review) -> dict[str, object]:
                 "best": [line_name(game.board, best) for best in verdict.best] if verdict else [],
             }
         )
+        if said := _why(review, position, _COLOURS):
+            moves[-1]["why"] = {"idea": said.idea, "text": said.text}
     return {
         "size": str(game.board),
+        "start": start_in_full(game.preset) if game.preset else None,
         "moves": moves,
         "score": game.score,
         "winner": game.winner,
@@ -80,13 +93,17 @@ def _as_object(review: Review) -> dict[str, object]:
 def _as_text(review: Review, names: wording.Names) -> str:
     game = review.game
     red, blue = (n if n == colour else f"{n} ({colour})" for n, colour in zip(names, _COLOURS, strict=True))
-    rows = [f"{game.board}: {red} {game.score[0]}, {blue} {game.score[1]}", ""]
+    rows = [f"{start_name(game.start)}: {red} {game.score[0]}, {blue} {game.score[1]}", ""]
     rows += [diagram(game, ("R", "B")), ""]
     if game.lines:
         rows.append("  #  Line  By    Result with best play from there")
-        rows += [*(_row(review, position) for position in range(len(game.lines))), ""]
+        for position in range(len(game.lines)):
+            rows.append(_row(review, position))
+            if said := _why(review, position, names):
+                rows += textwrap.wrap(said.text, 79, initial_indent=_INDENT, subsequent_indent=_INDENT)
+        rows.append("")
     if review.exact_from:
-        rows.append("A figure marked ~ is an estimate. Lines drawn before exact values begin are not judged.")
+        rows.append("~ marks an estimated chance of winning. Lines drawn before exact values are not judged.")
     for player, name in enumerate(names, 1):
         lost = [verdict.boxes_lost for verdict in review.mistakes if verdict.player == player]
         if any(verdict.player == player for verdict in review.verdicts.values()):
@@ -101,6 +118,8 @@ def _as_text(review: Review, names: wording.Names) -> str:
 def _row(review: Review, position: int) -> str:
     game, margin = review.game, review.margins[position + 1]
     ends = f"{_COLOURS[margin.value < 0]} +{abs(margin.value)}" if margin.value else "level"
+    if not margin.exact:
+        ends = " ".join(wording.favourite(margin, _COLOURS))
     row = f"{position + 1:3}  {line_name(game.board, game.lines[position]):4}  "
     row += f"{_COLOURS[game.movers[position] - 1]:4} {' ' if margin.exact else '~'}{ends:9}"
     if (verdict := review.verdicts.get(position)) and verdict.loss:

@@ -17,6 +17,12 @@ async def test_json_has_a_move_for_each_line(backend):
     )
     assert (report["size"], report["score"], report["winner"], report["decisive"]) == ("3x3", [4, 5], 2, 16)
     assert [move["line"] for move in report["moves"]] == THROWN.split()[1:]
+    assert [("why" in move) for move in report["moves"]] == [move["loss"] > 0 for move in report["moves"]]
+    assert report["moves"][16].pop("why") == {
+        "idea": "double-cross",
+        "text": "Red went for the last 2 boxes, and so had to open the chain of 5. g6 hands them back, so the "
+        "opponent must.",
+    }
     assert report["moves"][16] == {"line": "e6", "player": 1, "exact": True, "loss": 6, "best": ["g6"]}
     assert heard == [(done, 24) for done in range(1, 25)]
 
@@ -24,6 +30,7 @@ async def test_json_has_a_move_for_each_line(backend):
 async def test_the_readable_report_names_the_line_that_lost(backend):
     report = await review_report(backend, f"Red: Ada\x1b[2J\n{THROWN}".encode(), False)
     assert " 17  e6    Red   Blue +1  ?? cost 3 boxes and the win; best g6" in report.splitlines()
+    assert "Ada[2J went for the last 2 boxes" in report
     assert report.endswith("Line 17, Ada[2J's e6, lost the game: g6 wins.")
 
 
@@ -33,6 +40,12 @@ async def test_estimates_have_no_loss_and_no_best_line(backend, monkeypatch):
     assert report["moves"] == [{"line": "b1", "player": 1, "exact": False, "loss": None, "best": []}]
     words = await review_report(backend, b"9x9 b1", False)
     assert "Red  ~" in words and "Unfinished, Blue to draw. Estimate" in words and "mistake" not in words
+
+
+async def test_a_game_from_a_position_names_its_start(backend):
+    report = json.loads(await review_report(backend, b"2x2/b1a2c2b3/0-1/blue d1", True))
+    assert (report["size"], report["start"]) == ("2x2", "2x2/b1b3a2c2/0-1/blue")
+    assert [move["player"] for move in report["moves"]] == [2]
 
 
 async def test_a_game_with_no_lines(backend):

@@ -32,7 +32,9 @@ class Advice:
 async def advise(services: Services, seat: Seat) -> Advice:
     """The seat says whether there may be a hint at all."""
     hint, state = await seat.hint(), seat.state
-    analysis = await services.backend.engine.line_values(state.game, ms=VALUES_MS, who=services.account.profile.id)
+    analysis = await services.backend.engine.line_values(
+        state.game, ms=VALUES_MS, who=services.account.profile.id
+    )
     if seat.state.revision != state.revision:
         raise Refused("stale", "The game moved on before the hint was ready.")
     return advice_from(state.game, hint, analysis)

@@ -16,6 +16,7 @@ _PAGES = {
     "lessons": "learn.lessons.LessonsScreen",
     "games": "learn.games.GamesScreen",
     "replay": "learn.replay.ReplayScreen",
+    "board": "learn.analysis.AnalysisScreen",
     "hall": "hall.HallScreen",
     "profile": "account.AccountScreen",
     "settings": "settings.SettingsScreen",
@@ -46,6 +47,8 @@ async def go(host: Host, destination: Destination) -> None:
         host.open(page("tournament", destination.tournament))
     elif destination.screen == "replay":
         host.open(page("replay", await host.services.archive.game(destination.game_id or 0)))
+    elif destination.screen == "board":
+        host.open(page("board", destination.game))
     elif destination.screen == "classic":
         host.open(page("classic", destination))
     elif destination.screen != "home":

@@ -159,7 +159,7 @@ class Session:
     async def _in_text(self, command: Command) -> Ending:
         channel, limit = self._channel, self._settings.max_line_length
         console = (
-            Pipe(channel, paced=command.name != "review")
+            Pipe(channel, paced=command.name not in ("review", "board"))
             if channel.term is None
             else Keyboard(channel, limit)
         )

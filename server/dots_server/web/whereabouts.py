@@ -5,11 +5,15 @@ from typing import Any
 from aiohttp import web
 from textual.screen import Screen
 
+from dots_tui.notation import parse_start, start_name
 from dots_tui.play.archive import parse_id
 from dots_tui.play.destination import Destination
+from dots_tui.play.learn.setting_up import start_of
 from dots_tui.play.online.terms import Terms, parse_room_code, parse_terms
 from dots_tui.play.tournaments.plan import parse_code
+from dots_tui.rules import Game
 from dots_tui.ui.screens.classic import ClassicScreen
+from dots_tui.ui.screens.learn.analysis import AnalysisScreen
 from dots_tui.ui.screens.learn.puzzles import PuzzleScreen
 from dots_tui.ui.screens.learn.replay import ReplayScreen
 from dots_tui.ui.screens.online.live import LiveScreen
@@ -19,7 +23,8 @@ from dots_tui.ui.screens.tournaments.tournament import TournamentScreen
 
 PATHS = (
     "/",
-    "/{screen:streak|classic|puzzle}",
+    "/{screen:streak|classic|puzzle|board}",
+    "/{screen:board}/{position:.*}",
     "/{screen:room}/{code}",
     "/{screen:room}/{code}/{size}/{clock}",
     "/{screen:tournament}/{tournament}",
@@ -36,6 +41,7 @@ def destination_of(request: web.Request) -> Destination:
         game_id=parse_id(given["id"]) if "id" in given else None,
         tournament=parse_code(given["tournament"]) if "tournament" in given else None,
         terms=str(parse_terms(f"{given['size']} {given['clock']}")) if "size" in given else "",
+        game=Game.of(parse_start(given["position"])) if given.get("position") else None,
     )
 
 
@@ -54,6 +60,8 @@ def path_of(screens: list[Screen[Any]]) -> str:
                 return f"/room/{offer.room}{terms}".replace(" ", "/")
         elif isinstance(screen, ReplayScreen):
             return f"/replay/{screen.record.id}"
+        elif isinstance(screen, AnalysisScreen):
+            return "/board" if screen.game.over else f"/board/{start_name(start_of(screen.game))}"
         elif path := _PLAIN.get(type(screen)):
             return path
     return "/"
