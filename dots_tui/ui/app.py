@@ -40,7 +40,9 @@ class DotsApp(FrugalApp[str], inherit_bindings=False):
     """Its result, if any, is a line to print once the terminal is restored."""
 
     TITLE = "Dots"
-    CSS_PATH: ClassVar = [_STYLES / f"{name}.tcss" for name in ("widgets", "pages", "boards", "cards")]
+    CSS_PATH: ClassVar = [
+        _STYLES / f"{name}.tcss" for name in ("widgets", "pages", "boards", "cards", "study")
+    ]
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c,ctrl+q", "quit_at_once", priority=True),
         Binding("ctrl+l", "repaint", priority=True),

@@ -39,6 +39,21 @@ KEYS = {
         "x": "Resign, or abort",
         "n": "Next game that waits",
     },
+    "In a review": {
+        "← →": "A line back, or on",
+        "m": "The next mistake",
+        "b": "See the better line",
+        "e": "Open its lesson",
+        "d": "Think deeper",
+        "a": "The analysis board",
+    },
+    "On the analysis board": {
+        "u n": "A line back, or on",
+        "w x": "Other variation; delete",
+        "p": "Play the best lines out",
+        "s i y": "Set up, import, share",
+        "o": "All the other actions",
+    },
     "Everywhere": {
         "Arrows Tab": "Move between buttons",
         "Enter": "Press the lit button",
