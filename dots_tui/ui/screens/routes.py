@@ -2,8 +2,6 @@
 
 from importlib import import_module
 
-from dots_tui.play.destination import Destination
-from dots_tui.ui.host import Host
 from dots_tui.ui.screens.page import Page
 
 _PAGES = {
@@ -31,25 +29,3 @@ def page(name: str, *args: object) -> Page:
     made = getattr(import_module(f"{__package__}.{module}"), kind)(*args)
     assert isinstance(made, Page)
     return made
-
-
-async def go(host: Host, destination: Destination) -> None:
-    online = host.services.online
-    if destination.screen in ("room", "watch", "tournament") and online is None:
-        host.open(page("hosting"))
-    elif destination.screen == "room":
-        from dots_tui.ui.screens.online.waiting import arrive_in_room
-
-        await arrive_in_room(host, destination.room or "", destination.terms)
-    elif destination.screen == "watch":
-        host.open(page("watch", destination.game_id))
-    elif destination.screen == "tournament":
-        host.open(page("tournament", destination.tournament))
-    elif destination.screen == "replay":
-        host.open(page("replay", await host.services.archive.game(destination.game_id or 0)))
-    elif destination.screen == "board":
-        host.open(page("board", destination.game))
-    elif destination.screen == "classic":
-        host.open(page("classic", destination))
-    elif destination.screen != "home":
-        host.open(page(destination.screen))
