@@ -21,13 +21,13 @@ async def exact_margins(engine: Engine, game: Game, who: int | None) -> dict[int
     return final_margins(game, (await engine.line_values(game, ms=None, who=who)).values)
 
 
-def _plainest_best(game: Game, values: Mapping[int, int]) -> int:
+def plainest_best(game: Game, values: Mapping[int, int]) -> int:
     """Among equals, one that takes a box, or else a safe one."""
     return max(sorted(values), key=lambda slot: (values[slot], game.closes(slot), game.is_safe(slot)))
 
 
 async def best_line(engine: Engine, game: Game, who: int | None) -> int:
-    return _plainest_best(game, await exact_margins(engine, game, who))
+    return plainest_best(game, await exact_margins(engine, game, who))
 
 
 async def defence(engine: Engine, game: Game, who: int | None, solved_before: bool = False) -> int:
@@ -38,7 +38,7 @@ async def defence(engine: Engine, game: Game, who: int | None, solved_before: bo
         # In the background, where a crowd delays a search but does not cut it short.
         analysis = await engine.line_values(game, ms=DEFENCE_MS, who=who, background=True)
         if analysis.exact:
-            return _plainest_best(game, analysis.values)
+            return plainest_best(game, analysis.values)
     return await engine.move(game, "expert", who=who)
 
 
