@@ -63,10 +63,13 @@ def rating_of(game: Game, solver: Solver) -> int:
     return round(LOWEST + POINTS_A_LEVEL * sum(failures(game, solver).values()))
 
 
+def game_of(row: dict[str, object]) -> Game:
+    return play_named(Game.of(parse_size(str(row["size"]))), str(row["lines"]).split())
+
+
 def write_graded(rows: list[dict[str, object]], solver: Solver) -> None:
     for row in rows:
-        game = play_named(Game.of(parse_size(str(row["size"]))), str(row["lines"]).split())
-        row["rating"] = rating_of(game, solver)
+        row["rating"] = rating_of(game_of(row), solver)
     PATH.write_text("".join(json.dumps(row) + "\n" for row in rows))
     print(f"Wrote {len(rows)} puzzles to {PATH}")
 

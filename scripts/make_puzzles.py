@@ -3,21 +3,19 @@
 Only the seed and exact values decide what comes out, so any correct solver on any machine gives the same file.
 """
 
-import json
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice, product
-from pathlib import Path
 from random import Random
 
 from dots_tui.engine.captures import settle
 from dots_tui.engine.chains import LONG, Layout, structure
 from dots_tui.engine.solver import Solver
 from dots_tui.notation import line_name
-from dots_tui.play.learn import puzzles
 from dots_tui.play.learn.drill import MOST_EMPTY
 from dots_tui.play.learn.review import final_margins
 from dots_tui.rules import Board, Game
+from scripts.grade_puzzles import game_of, write_graded
 
 SEED = 1889
 BOARDS = (Board(3, 3), Board(3, 4), Board(4, 4), Board(4, 5), Board(5, 5))
@@ -70,10 +68,10 @@ def _parts(layout: Layout, boxes: tuple[int, ...]) -> int:
     return sum(bool(set(chain.boxes) & set(boxes)) for chain in layout.chains())
 
 
-def grade_of(game: Game) -> str:
-    """By how many different choices remain: every safe line and every chain is one."""
-    choices = len(settle(Layout.of(game)).rest.chains())
-    return puzzles.GRADES[(choices > 4) + (choices > 8)]
+def breadth(puzzle: dict[str, object]) -> int:
+    """From 0 to 2, by how many choices remain. It orders the file, whose rows must stay where they are."""
+    choices = len(settle(Layout.of(game_of(puzzle))).rest.chains())
+    return (choices > 4) + (choices > 8)
 
 
 def as_puzzle(game: Game, margins: dict[int, int]) -> dict[str, object] | None:
@@ -93,7 +91,6 @@ def as_puzzle(game: Game, margins: dict[int, int]) -> dict[str, object] | None:
         "lines": " ".join(line_name(board, slot) for slot in game.lines),
         "wins": " ".join(line_name(board, slot) for slot in wins),
         "obvious": line_name(board, losing[0]),
-        "grade": grade_of(game),
         "ideas": " ".join(ideas),
     }
 
@@ -140,10 +137,7 @@ def main() -> None:
     solver = Solver()
     by_board = [list(islice(generate(board, solver), PER_BOARD)) for board in BOARDS]
     mixed = [puzzle for round_ in zip(*by_board, strict=True) for puzzle in round_]
-    mixed.sort(key=lambda puzzle: puzzles.GRADES.index(str(puzzle["grade"])))
-    path = Path(puzzles.__file__).with_name(puzzles.FILE)
-    path.write_text("".join(json.dumps(puzzle) + "\n" for puzzle in mixed))
-    print(f"Wrote {len(mixed)} puzzles to {path}")
+    write_graded(sorted(mixed, key=breadth), solver)
 
 
 if __name__ == "__main__":

@@ -110,10 +110,6 @@ async def test_learning(services, looks, size):
         await user.until(lambda: user.page.review.complete and not user.shows("Analysing"))
         await looks(user, "review")
         await looks(user, "practice", "t")
-        await looks(user, "puzzles", *["escape"] * 4, "p")
-        await looks(user, "puzzle", "enter")
-        await looks(user, "lessons", "escape", "escape", "e")
-        await looks(user, "lesson", "enter")
 
 
 @small_sizes

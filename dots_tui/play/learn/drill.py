@@ -72,32 +72,42 @@ class Drill:
         self.miss: Miss | None = None
         self.solved = False
         """Whether the first turn has been played without a miss. The rest of the game is optional."""
+        self.missed = self.helped = False
+        """Whether there has been any miss, and any hint, before it was solved."""
 
     @property
     def asking(self) -> bool:
         return not self.miss and not self.game.over and self.game.turn == self.player
+
+    @property
+    def can_advance(self) -> bool:
+        return not self.game.over
 
     async def attempt(self, slot: int) -> None:
         game = self.game
         if not self.asking:
             raise Refused("not-your-turn", "It is not your turn.")
         check_empty(game, slot)
-        margins = await exact_margins(self._engine, game, self._who)
+        margins = await self._margins(game)
         if self.game is not game:
             raise Refused("stale", "The game moved on before that line arrived, so it was not drawn.")
         self.game = game.play(slot)
-        if margins[slot] < (max(margins.values()) if self._best_only and not self.solved else 1):
+        if margins[slot] < self._least_margin(max(margins.values())):
             self.miss = Miss(game, slot, margins[slot])
-        elif not self.asking:
+            self.missed |= not self.solved
+        elif self._ends_the_task():
             self.solved = True
 
     async def hint(self) -> int:
-        return await best_line(self._engine, self.game, self._who)
+        game = self.game
+        slot = plainest_best(game, await self._margins(game))
+        self.helped |= not self.solved
+        return slot
 
     async def advance(self) -> None:
-        """Draws a best line for whoever is to move: a reply, or the next line of a miss being played out."""
+        """Draws a best line for whoever is to move: a reply, or the next line of an ending being played out."""
         game = self.game
-        slot = await best_line(self._engine, game, self._who)
+        slot = plainest_best(game, await self._margins(game))
         if self.game is game:
             self.game = game.play(slot)
 
@@ -105,3 +115,26 @@ class Drill:
         """Takes a miss back. Until the drill is solved, the whole turn goes with it."""
         if self.miss:
             self.game, self.miss = self.miss.before if self.solved else self.start, None
+
+    async def _margins(self, game: Game) -> dict[int, int]:
+        return await exact_margins(self._engine, game, self._who)
+
+    def _least_margin(self, best: int) -> int:
+        return best if self._best_only and not self.solved else 1
+
+    def _ends_the_task(self) -> bool:
+        """Whether the right line that was just drawn is the last that is asked for."""
+        return not self.asking
+
+
+def commentary(game: Game, player: int) -> str:
+    """What the newest line did, in a few words, for an ending that is being played out."""
+    before, slot = game.after(len(game.lines) - 1), game.lines[-1]
+    mine = before.turn == player
+    who, s = ("you", "") if mine else (("Red", "Blue")[before.turn - 1], "s")
+    if closed := before.closes(slot):
+        return f"{who} take{s} {closed}"
+    if slot == settle(Layout.of(before)).decline:
+        return "double-cross!"
+    offered = settle(Layout.of(game)).boxes
+    return f"{who} give{s} {offered}" if offered else "a safe line"

@@ -3,10 +3,16 @@
 The solver checks what these texts say, in `tests/play/learn/test_lessons.py`.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 
+from dots_tui.engine.chains import Chain, structure
 from dots_tui.notation import gamefile
 from dots_tui.rules import Game
+
+FIRST_OPPONENT = "medium"
+"""It takes every box that it is offered, which the lessons teach how to punish."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,13 @@ class Step:
     def game(self) -> Game:
         return gamefile.read(self.position.encode()).game
 
+    @cached_property
+    def opened_loop(self) -> Chain | None:
+        """The loop that the position's last line opened."""
+        game = self.game
+        loops = structure(game.after(len(game.lines) - 1)).loops
+        return next((loop for loop in loops if game.lines[-1] in loop.slots), None)
+
 
 @dataclass(frozen=True)
 class Lesson:
@@ -27,14 +40,24 @@ class Lesson:
     title: str
     summary: str
     steps: tuple[Step, ...]
+    why: str = ""
+    """An argument that is too long for a step, to be read before them."""
 
     @property
     def item(self) -> str:
         return f"lesson:{self.key}"
 
 
-def _lesson(key: str, title: str, summary: str, *steps: Step) -> Lesson:
-    return Lesson(key, title, summary, steps)
+def _lesson(key: str, title: str, summary: str, *steps: Step, why: str = "") -> Lesson:
+    return Lesson(key, title, summary, steps, why)
+
+
+def all_done(completed: Collection[str]) -> bool:
+    return all(lesson.item in completed for lesson in LESSONS)
+
+
+def lesson_named(key: str) -> Lesson:
+    return next(lesson for lesson in LESSONS if lesson.key == key)
 
 
 LESSONS = (
@@ -95,7 +118,7 @@ LESSONS = (
         "Control of a loop costs four boxes",
         Step(
             "3x3 g4 d1 a6 f5 f7 d5 c2 a2 g2 c4 b7 f1 d7 a4 e4",
-            "A loop is a chain that joins itself. This loop of four is open. Hand it back as two pairs.",
+            "A loop is a chain that joins itself. The marked loop of four is open. Hand it back as two pairs.",
             "Four boxes bought you the chain of five. You win 5-4.",
         ),
         Step(
@@ -120,15 +143,22 @@ LESSONS = (
         "Count the long chains before they form",
         Step(
             "3x3 d7 g6 f7 a2 a4 c2 a6 c6 d3",
-            "On 3x3 the second player, you, wants an odd number of long chains. Make exactly one.",
+            "3x3 has 16 dots. You went second, so the last turn is yours if the long chains are odd. "
+            "Make exactly one.",
             "One long chain, and you win 6-3. With c4 there would be two, and you would lose 4-5.",
         ),
         Step(
             "5x5 a8 d3 e8 k8 b7 h1 g10 f5 a6 h11 d11 a10 j3 f9 i4 h7 c10 i8 g4 d1 d5 g6 b1 a4 k10 j1 g2 f1 "
             "j11 a2",
-            "On 5x5 the first player, you, wants an even number of long chains. There are three. Make a fourth.",
+            "5x5 has 36 dots. You went first, so you want an even number of long chains. "
+            "There are three. Make a fourth.",
             "Four long chains, and you win 18-7. Parity is a guide, though, and not a law.",
         ),
+        why="Whoever keeps control takes the last chain, and so has the last turn.\n\n"
+        "A game has one turn for each dot, and one more for each line that closes two boxes. "
+        "Handing back every long chain but the last makes one such line each. So:\n\n"
+        "turns = dots + long chains - 1\n\n"
+        "Odd turns are the first player's, who therefore wants dots + long chains to be even.",
     ),
     _lesson(
         "change",

@@ -2,7 +2,7 @@ import random
 
 from dots_tui.notation import parse_line
 from dots_tui.play.learn import progress
-from dots_tui.play.learn.drill import MOST_EMPTY, Drill, defence
+from dots_tui.play.learn.drill import MOST_EMPTY, Drill, commentary, defence
 from dots_tui.play.learn.lessons import LESSONS
 from dots_tui.play.learn.puzzles import all_puzzles
 from dots_tui.rules import Board, Game
@@ -43,6 +43,14 @@ async def test_a_narrow_win_passes_a_puzzle_but_not_a_lesson(engine):
     await attempt(lesson, "e6")
     assert puzzle.solved and not lesson.solved
     assert lesson.miss.explanation == "It offers 4 boxes. With best play from there, you win only 5-4."
+
+
+async def test_an_ending_is_told_line_by_line(engine):
+    drill, said = Drill(engine, OPEN_CHAIN, None), []
+    while drill.can_advance:
+        await drill.advance()
+        said.append(commentary(drill.game, drill.player))
+    assert said == [*["you take 1"] * 2, "double-cross!", "Blue takes 2", "Blue gives 5", *["you take 1"] * 5]
 
 
 async def test_a_drawn_line_changes_nothing(engine):

@@ -1,14 +1,19 @@
 """What each step of a lesson says, put to the solver."""
 
 import re
+from itertools import groupby
+from random import Random
 
 import pytest
 
 from dots_tui.engine.captures import settle
 from dots_tui.engine.chains import Layout, structure
+from dots_tui.engine.levels import simple_line
 from dots_tui.notation import line_name, play_named
-from dots_tui.play.learn.lessons import LESSONS
+from dots_tui.play.learn.drill import plainest_best
+from dots_tui.play.learn.lessons import FIRST_OPPONENT, LESSONS
 from dots_tui.play.learn.review import final_margins
+from dots_tui.rules import Board, Game
 
 STEPS = {f"{lesson.key} {n}": step for lesson in LESSONS for n, step in enumerate(lesson.steps, 1)}
 
@@ -135,6 +140,50 @@ def test_the_solver_confirms_a_step(solver, name):
     mine, theirs = map(int, promised.split("-"))
     assert position.score == promised and mine > theirs
     assert position.best != position.named(step.game.empty_slots)
+
+
+def turns(game):
+    return len([*groupby(game.movers)])
+
+
+def dots(game):
+    return (game.board.rows + 1) * (game.board.cols + 1)
+
+
+@pytest.mark.parametrize("board", [Board(3, 3), Board(2, 4), Board(5, 5)], ids=str)
+def test_a_game_has_a_turn_for_each_dot_and_each_line_that_closes_two_boxes(board):
+    for seed in range(20):
+        game = Game.of(board, Random(seed).sample(range(board.slot_count), board.slot_count))
+        doubles = sum(game.after(count).closes(slot) == 2 for count, slot in enumerate(game.lines))
+        assert turns(game) == dots(game) + doubles
+
+
+@pytest.mark.parametrize(("name", "long_chains"), [("parity 1", 1), ("double-cross 2", 2), ("parity 2", 4)])
+def test_with_control_kept_the_turns_are_the_dots_and_the_long_chains_less_one(solver, name, long_chains):
+    game = start = STEPS[name].game
+    while not game.over:
+        values, decline = solver.line_values(game), settle(Layout.of(game))
+        keeps = not decline.free and values.get(decline.decline) == max(values.values())
+        game = game.play(
+            decline.decline if keeps and game.turn == start.turn else plainest_best(game, values)
+        )
+    assert turns(game) == dots(game) + long_chains - 1 and game.movers[-1] == start.turn
+
+
+def test_the_parity_lesson_counts_its_dots():
+    for step in STEPS["parity 1"], STEPS["parity 2"]:
+        assert f"{step.game.board} has {dots(step.game)} dots" in step.task
+
+
+def test_only_the_loop_lesson_has_a_loop_to_mark():
+    marked = {name: len(step.opened_loop.boxes) for name, step in STEPS.items() if step.opened_loop}
+    assert marked == {"loops 1": 4, "loops 2": 6}
+
+
+def test_the_first_opponent_takes_the_boxes_that_a_lesson_hands_back():
+    for name in "double-cross 1", "loops 1":
+        game = STEPS[name].game
+        assert all(game.closes(simple_line(game, FIRST_OPPONENT, Random(seed))) for seed in range(10))
 
 
 def test_there_are_six_to_eight_lessons_with_keys_of_their_own():

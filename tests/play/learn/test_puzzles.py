@@ -1,14 +1,17 @@
+import zlib
 from collections import Counter
 from datetime import date, timedelta
 from itertools import islice
+from random import Random
 
 import pytest
 
 from dots_tui.engine.captures import settle
 from dots_tui.engine.chains import Layout, structure
 from dots_tui.notation import parse_line
-from dots_tui.play.learn.puzzles import GRADES, IDEAS, all_puzzles, daily, next_unsolved, themed
+from dots_tui.play.learn.puzzles import GRADES, IDEAS, all_puzzles, daily, themed
 from dots_tui.play.learn.review import final_margins
+from scripts.grade_puzzles import failures, rating_of
 from scripts.make_puzzles import BOARDS, generate, shape
 
 
@@ -65,7 +68,7 @@ def test_there_are_hundreds_and_no_two_alike():
 
 @pytest.mark.parametrize("board", BOARDS, ids=str)
 def test_the_generator_still_makes_these_puzzles(solver, board):
-    kept = {(p.size, p.lines, p.wins, p.obvious, p.grade, " ".join(p.ideas)) for p in all_puzzles()}
+    kept = {(p.size, p.lines, p.wins, p.obvious, " ".join(p.ideas)) for p in all_puzzles()}
     assert {tuple(made.values()) for made in islice(generate(board, solver), 4)} <= kept
 
 
@@ -75,8 +78,27 @@ def test_the_daily_puzzle_depends_on_the_date_alone_and_goes_through_them_all():
     assert len({daily(start + timedelta(days)) for days in range(count)}) == count
 
 
-def test_next_skips_what_is_solved_and_goes_round():
-    first, second, third = among = all_puzzles()[:3]
-    assert next_unsolved(among, {first.item}) == second
-    assert next_unsolved(among, {third.item}, after=second.number) == first
-    assert next_unsolved(among, {puzzle.item for puzzle in among}, after=second.number) == third
+def test_the_releases_puzzles_keep_the_numbers_under_which_they_were_stored():
+    rows = "\n".join(f"{puzzle.size} {puzzle.lines}" for puzzle in all_puzzles()[:375])
+    assert zlib.crc32(rows.encode()) == 4210189170
+
+
+def test_the_levels_still_give_these_ratings(solver):
+    for puzzle in all_puzzles()[::60]:
+        assert rating_of(puzzle.game, solver) == puzzle.rating, puzzle
+
+
+def test_a_level_that_takes_every_box_fails_a_double_cross(solver):
+    failed = failures(themed("double-cross")[0].game, solver)
+    assert (failed["easy"], failed["medium"], failed["veteran"]) == (1, 1, 0)
+
+
+def test_a_turned_puzzle_is_won_by_its_turned_lines(solver):
+    random, moved = Random(1), 0
+    for puzzle in all_puzzles()[::10]:
+        turned = puzzle.turned(random)
+        margins = final_margins(turned.game, solver.line_values(turned.game))
+        assert sorted(turned.winning_slots) == [slot for slot in margins if margins[slot] > 0]
+        assert shape(turned.game) == shape(puzzle.game)
+        moved += turned.game.drawn != puzzle.game.drawn
+    assert moved > 20

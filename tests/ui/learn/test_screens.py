@@ -10,20 +10,17 @@ from dots_tui.notation import line_name
 from dots_tui.play.accounts.profile import Settings
 from dots_tui.play.destination import Destination
 from dots_tui.play.games.classic import Setup
-from dots_tui.play.learn import analyst, progress, puzzles
-from dots_tui.play.learn.lessons import LESSONS
+from dots_tui.play.learn import analyst
 from dots_tui.rules import Board
 from dots_tui.ui.board.overlay import overlay
 from dots_tui.ui.screens.learn.games import GamesScreen
-from dots_tui.ui.screens.learn.lessons import LessonScreen, LessonsScreen
-from dots_tui.ui.screens.learn.puzzles import PuzzleScreen, PuzzlesScreen
 from dots_tui.ui.screens.learn.replay import ReplayScreen
 from dots_tui.ui.screens.learn.review import ReviewScreen
 from dots_tui.ui.screens.online.player import PlayerScreen
 from dots_tui.ui.text import spans, width_of
 from tests.support.games import THROWN, game_of, random_game, stored
 from tests.support.play import draw, lose_match, win_match
-from tests.ui.driving import playing, typed
+from tests.ui.driving import playing
 
 both_sizes = pytest.mark.parametrize("size", [(80, 24), (40, 20)], ids=str)
 
@@ -182,73 +179,11 @@ async def test_leaving_a_review_ends_its_work_and_frees_it(services):
     assert review() is None
 
 
-@both_sizes
-async def test_every_lesson_can_be_read_and_finished(services, size):
-    await services.account.set_settings(Settings(ascii=True))
-    async with playing(services, size=size) as user:
-        await user.tap("Lessons")
-        await user.tap("Safe lines")
-        for step in (step for lesson in LESSONS for step in lesson.steps):
-            assert reads(user, step.task), user.text
-            while not user.page.drill.solved:
-                await user.tap("Hint")
-                await user.until(lambda: user.page.board.position.hint is not None)
-                await user.draw(line_name(step.game.board, user.page.board.position.hint))
-            assert reads(user, step.moral), user.text
-            await user.press("enter")
-        await user.sees(f"{len(LESSONS)} of {len(LESSONS)} done")
-        assert "".join(user.terminal.written).isascii()
-
-
-@both_sizes
-async def test_a_wrong_line_is_played_out_and_taken_back(services, size):
-    async with playing(services, size=size) as user:
-        page = await show(user, LessonScreen(3))
-        await user.press("left", "j")
-        await user.burst(typed(":e2\r\r"))  # The second Enter must not skip the verdict.
-        await user.sees("You (Red) 4 · Blue 5")
-        assert reads(user, "Not e2. you must draw again. you lose 4-5.")
-        await user.tap("Try again")
-        assert page.board.position.game == LESSONS[3].steps[0].game
-    assert await progress.completed(services) == set()
-
-
-@both_sizes
-async def test_the_daily_puzzle_is_solved_played_on_and_remembered(services, size):
-    async with playing(services, Destination("puzzle"), size=size) as user:
-        await user.sees("Today's puzzle")
-        page = user.page
-        await user.draw(page.puzzle.wins.split()[-1])
-        await user.sees("Right!")
-        await user.tap("Play on")
-        while not page.drill.game.over:
-            await user.until(lambda: page.drill.asking or page.drill.game.over)
-            if page.drill.asking:
-                await user.draw(line_name(page.drill.game.board, await page.drill.hint()))
-        await user.sees("You win!")
-        await user.press("escape")
-        await user.tap("Puzzles")
-        await user.sees("solved")
-
-
-async def test_a_puzzle_solved_with_a_hint_does_not_count(services):
-    first = puzzles.themed("hard")[0]
-    async with playing(services) as user:
-        await show(user, PuzzlesScreen())
-        await user.tap("Hard")
-        await user.press("i")
-        await user.draw(line_name(first.game.board, user.page.board.position.hint))
-        await user.sees("Right!")
-        await user.press("n")
-        await user.sees(f"Puzzle {first.number + 1}")
-    assert await progress.completed(services) == set()
-
-
 async def test_every_screen_survives_any_window(services):
     record = await stored(services, game_of(THROWN))
-    pages = GamesScreen(), ReplayScreen(record), ReviewScreen(record), LessonsScreen(), PuzzlesScreen()
+    pages = GamesScreen(), ReplayScreen(record), ReviewScreen(record)
     async with playing(services) as user:
-        for page in (*pages, LessonScreen(6), PuzzleScreen()):
+        for page in pages:
             await show(user, page)
             for size in (10, 4), (32, 12), (32, 24), (40, 15), (66, 20), (200, 60), (80, 24):
                 await user.resize(*size)

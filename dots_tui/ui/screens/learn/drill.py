@@ -1,4 +1,4 @@
-"""The board of a lesson or a puzzle: find the line, and see a wrong one played out."""
+"""The board of a lesson or a puzzle: find the line, and see it played out."""
 
 import asyncio
 from collections.abc import Iterator
@@ -9,14 +9,14 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from dots_tui.notation import line_name
-from dots_tui.play.learn.drill import Drill
+from dots_tui.play.learn.drill import Drill, commentary
 from dots_tui.rules import Game, other
 from dots_tui.ui.board.overlay import Overlay, overlay
 from dots_tui.ui.board.view import Position
 from dots_tui.ui.screens.board_page import BoardPage
 from dots_tui.ui.screens.game import THINKING_AFTER_SECONDS
 from dots_tui.ui.surface import refusable
-from dots_tui.ui.text import COLOURS, Span, Text, content, player_style
+from dots_tui.ui.text import COLOURS, Span, Text, content, player_style, spans
 from dots_tui.ui.widgets.buttons import ActionButton
 from dots_tui.ui.widgets.words import Heading, Words
 
@@ -25,6 +25,15 @@ _TEXT_ROWS = 4
 _LEAST_SECONDS = 0.1
 _PLAYOUT_SHARE = 0.7
 """Of the player's pace. A whole ending is many lines."""
+
+
+def score_row(game: Game, me: int) -> list[Span]:
+    them = other(me)
+    return [
+        (f"You ({COLOURS[me]}) {game.score[me - 1]}", f"{player_style(me)} bold"),
+        (" · ", "$dim"),
+        (f"{COLOURS[them]} {game.score[them - 1]}", player_style(them)),
+    ]
 
 
 class DrillPage(BoardPage):
@@ -37,12 +46,14 @@ class DrillPage(BoardPage):
         Binding("c", "chains", "Chains"),
     ]
     BUTTONS: ClassVar[tuple[str, ...]] = ("onward", "retry", "hint", "play_on", "chains")
+    SHOWS_THE_ENDING: ClassVar[bool] = False
+    """Whether a right answer is played out too. If not, the player may play on."""
 
     drill: Drill
 
     def __init__(self) -> None:
         super().__init__()
-        self.chains = self.helped = False
+        self.chains = False
         self._moving = self._playing_on = self._waiting = False
         self._hint: int | None = None
         self._heading, self._about = Heading(), Words(id="about")
@@ -60,7 +71,12 @@ class DrillPage(BoardPage):
         """A heading for the panel, and what stands under it."""
         raise NotImplementedError
 
-    async def record_solved(self) -> None:
+    def news(self) -> Text:
+        """What a narrow window must not miss of `about`."""
+        return ""
+
+    async def record(self) -> None:
+        """Follows each miss and hint, and the solution."""
         raise NotImplementedError
 
     def action_onward(self) -> None:
@@ -69,12 +85,9 @@ class DrillPage(BoardPage):
 
     # Play.
 
-    def begin(self, game: Game, best_only: bool = False) -> None:
+    def begin(self, drill: Drill) -> None:
         self._stop()
-        services = self.services
-        self.drill = Drill(services.backend.engine, game, services.account.profile.id, best_only)
-        self.helped = self._playing_on = False
-        self._hint = None
+        self.drill, self._playing_on, self._hint = drill, False, None
         self.call_later(self._set_out)
 
     def _set_out(self) -> None:
@@ -87,11 +100,17 @@ class DrillPage(BoardPage):
         with self._thinking():
             await drill.attempt(slot)
             self._hint = None
-            if drill is self.drill and (drill.miss or self._playing_on):
+            if drill is not self.drill:
+                return
+            if self._playing_out or self._playing_on:
                 self._move()
-        if drill is self.drill and drill.solved and not solved:
-            await self.record_solved()
-            self.update_view()
+            if not solved and (drill.solved or drill.miss):
+                await self.record()
+
+    @property
+    def _playing_out(self) -> bool:
+        """Whether the solver has both sides."""
+        return bool(self.drill.miss) or (self.SHOWS_THE_ENDING and self.drill.solved)
 
     @contextmanager
     def _thinking(self) -> Iterator[None]:
@@ -118,15 +137,15 @@ class DrillPage(BoardPage):
         self.workers.cancel_group(self, "moving")
 
     async def _advance(self) -> None:
-        drill, pace = self.drill, self.services.pace()
-        # A miss is there to be watched, whatever the pace. First there is a verdict to read.
-        pause = max(2 * pace, _LEAST_SECONDS) if drill.miss else pace
+        drill, pace, watched = self.drill, self.services.pace(), self._playing_out
+        # An ending is there to be watched, whatever the pace. First there is a verdict to read.
+        pause = max(2 * pace, _LEAST_SECONDS) if watched else pace
         try:
-            while not (drill.asking or drill.game.over):
+            while drill.can_advance and (watched or not drill.asking):
                 await asyncio.sleep(pause)
                 await drill.advance()
                 self.update_view()
-                pause = max(pace * _PLAYOUT_SHARE, _LEAST_SECONDS) if drill.miss else pace
+                pause = max(pace * _PLAYOUT_SHARE, _LEAST_SECONDS) if watched else pace
         finally:
             self._moving = False
             self.update_view()
@@ -139,12 +158,12 @@ class DrillPage(BoardPage):
     def offers(self, action: str) -> bool | None:
         drill = self.drill
         done = drill.solved and not drill.miss
-        stalled = done and not (drill.asking or drill.game.over or self._moving)
+        stalled = done and not (drill.asking or drill.game.over or self._moving or self._playing_out)
         return {
             "proceed": self.decided,
             "onward": done,
             "retry": bool(drill.miss),
-            "hint": not (drill.miss or stalled) and (drill.asking or None),
+            "hint": not (self._playing_out or stalled) and (drill.asking or None),
             "play_on": stalled,
         }.get(action, True)
 
@@ -166,11 +185,13 @@ class DrillPage(BoardPage):
 
     @refusable
     async def action_hint(self) -> None:
-        game = self.drill.game
+        drill, game = self.drill, self.drill.game
         with self._thinking():
-            slot = await self.drill.hint()
+            slot = await drill.hint()
             if self.drill.game is game:
-                self._hint, self.helped = slot, True
+                self._hint = slot
+                if not drill.solved:
+                    await self.record()
 
     def action_chains(self) -> None:
         self.chains = not self.chains
@@ -178,20 +199,20 @@ class DrillPage(BoardPage):
 
     # What shows.
 
-    @property
-    def _overlay(self) -> Overlay:
+    def chain_overlay(self) -> Overlay:
         return overlay(self.drill.game, ("you", "Blue") if self.drill.player == 1 else ("Red", "you"))
 
     def position(self) -> Position:
-        marks = self._overlay.marks if self.chains else {}
-        return Position(self.drill.game, playable=self.drill.asking, hint=self._hint, marks=marks)
+        marks = self.chain_overlay().marks if self.chains else {}
+        playable = self.drill.asking and not self._playing_out
+        return Position(self.drill.game, playable=playable, hint=self._hint, marks=marks)
 
     def _verdict(self) -> tuple[Span, str]:
         """A headline, and what follows it."""
         drill = self.drill
         if miss := drill.miss:
             return (f"Not {line_name(drill.game.board, miss.slot)}.", "$error bold"), miss.explanation
-        if drill.solved and drill.game.over:
+        if self._playing_on and drill.game.over:
             return ("You win!", "$success bold"), "Every line kept the win."
         if self._playing_on:
             return ("Still winning.", "$success bold"), "Any line that keeps the win will do."
@@ -205,14 +226,12 @@ class DrillPage(BoardPage):
         drill, game = self.drill, self.drill.game
         if self._waiting:
             return [("Checking...", "$muted")]
-        if self.chains and not self.beside and not drill.miss:
-            return self._overlay.summary
-        me, them = drill.player, other(drill.player)
-        return [
-            (f"You ({COLOURS[me]}) {game.score[me - 1]}", f"{player_style(me)} bold"),
-            (" · ", "$dim"),
-            (f"{COLOURS[them]} {game.score[them - 1]}", player_style(them)),
-        ]
+        if self.chains and not self.beside and not self._playing_out:
+            return self.chain_overlay().summary
+        row = score_row(game, drill.player)
+        if self._playing_out and self._moving:
+            row.append((f"  {commentary(game, drill.player)}", "$accent"))
+        return row
 
     def compose_panel(self) -> ComposeResult:
         yield from (self._heading, self._about, self._message, self._legend)
@@ -227,8 +246,15 @@ class DrillPage(BoardPage):
         heading, about = self.about()
         self._heading.show(heading)
         self._about.show(about)
-        self._legend.show(self._overlay.legend if self.chains else "")
+        self._legend.show(self.chain_overlay().legend if self.chains and not self._playing_out else "")
         headline, text = self._verdict()
-        message: Text = [headline, "\n" if self.beside else " ", text]
-        fits = self.beside or content(message).get_height({}, self.plan.panel.width - 2) <= _TEXT_ROWS
-        self._message.show(message if fits else text)
+        if self.beside:
+            self._message.show([headline, "\n", text])
+            return
+        news = spans(self.news())
+        longest_first: list[Text] = [[headline, " ", *news, text], [*news, text]]
+        self._message.show(next(filter(self.fits, longest_first), text))
+
+    def fits(self, message: Text) -> bool:
+        """In the rows under the board."""
+        return content(message).get_height({}, self.plan.panel.width - 2) <= _TEXT_ROWS

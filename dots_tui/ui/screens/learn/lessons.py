@@ -1,12 +1,21 @@
 """The list of lessons, and the board on which one is played."""
 
-from textual.app import ComposeResult
+from dataclasses import replace
+from typing import ClassVar
 
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from dots_tui.play.destination import Destination
 from dots_tui.play.learn import progress
-from dots_tui.play.learn.lessons import LESSONS
+from dots_tui.play.learn.drill import Drill
+from dots_tui.play.learn.lessons import FIRST_OPPONENT, LESSONS, Lesson, all_done, lesson_named
+from dots_tui.ui.board.overlay import Overlay
 from dots_tui.ui.board.view import Position
+from dots_tui.ui.cards.note import Note
+from dots_tui.ui.screens import routes
 from dots_tui.ui.screens.learn.drill import DrillPage
-from dots_tui.ui.screens.page import ColumnPage
+from dots_tui.ui.screens.page import ColumnPage, Page
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Text
 from dots_tui.ui.widgets.preview import Preview
@@ -15,6 +24,11 @@ from dots_tui.ui.widgets.words import Words
 
 _FIRST_WITH_CHAINS = 2
 _SUMMARY_FROM_WIDTH = 76
+_GAME, _PLAY = "game", f"Play {FIRST_OPPONENT.capitalize()}"
+
+
+def _first_game() -> Page:
+    return routes.page("classic", Destination("classic", opponent=FIRST_OPPONENT))
 
 
 class LessonsScreen(ColumnPage):
@@ -24,12 +38,12 @@ class LessonsScreen(ColumnPage):
     def __init__(self) -> None:
         super().__init__()
         self._done: set[str] = set()
-        self._next: int | None = None
+        self._next: str | None = None
         self._lead, self._rows, self._preview = Words(id="lead"), Rows(), Preview()
 
     async def load(self) -> None:
         self._done = await progress.completed(self.services)
-        self._next = next((index for index, lesson in enumerate(LESSONS) if lesson.item not in self._done), 0)
+        self._next = next((lesson.key for lesson in LESSONS if lesson.item not in self._done), _GAME)
 
     @refusable
     async def resumed(self) -> None:
@@ -53,31 +67,72 @@ class LessonsScreen(ColumnPage):
                 (f"{lesson.title:24} " if summary else lesson.title, ""),
                 (summary, "$muted"),
             ]
-            rows.append(Row(left, [("done" * (lesson.item in self._done), "$success")], index))
+            rows.append(Row(left, [("done" * (lesson.item in self._done), "$success")], lesson.key))
             rows += [] if self.has_class("-short") else [Row()]
+        if all_done(self._done):
+            rows.append(
+                Row([("→ ", "$accent"), (_PLAY, "$bright bold")], [("your first opponent", "$muted")], _GAME)
+            )
         self._rows.show(rows, self._next)
         self._next = None
 
     def on_picked(self, event: Picked) -> None:
-        self.host.open(LessonScreen(event.key))
+        self.host.open(_first_game() if event.key == _GAME else LessonScreen(event.key))
 
     def on_highlighted(self, event: Highlighted) -> None:
-        lesson = LESSONS[event.key]
+        if event.key == _GAME:
+            self._preview.clear()
+            return
+        lesson = lesson_named(event.key)
         self._preview.show(lesson.title, Position(lesson.steps[0].game), [(lesson.summary, "$muted")])
 
 
 class LessonScreen(DrillPage):
-    def __init__(self, index: int) -> None:
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("a", "again", "Again"), Binding("w", "why", "Why")]
+    BUTTONS = ("onward", "retry", "again", "hint", "chains", "why")
+    SHOWS_THE_ENDING = True
+
+    def __init__(self, key: str) -> None:
         super().__init__()
-        self._index, self._step = index, 0
+        self.lesson, self._step = lesson_named(key), 0
+        self._done: set[str] = set()
+        self._graduating = False
+        """Whether the lesson that was just finished was the only one left, or the last of a finished set."""
 
     async def load(self) -> None:
-        self._turn_to(self._index, 0)
+        self._done = await progress.completed(self.services)
+        self._turn_to(self.lesson)
 
-    def _turn_to(self, index: int, step: int) -> None:
-        self._index, self._step, self.lesson = index, step, LESSONS[index]
-        self.heading, self.chains = self.lesson.title, index >= _FIRST_WITH_CHAINS
-        self.begin(self.lesson.steps[step].game, best_only=True)
+    def _turn_to(self, lesson: Lesson) -> None:
+        self.lesson, self._step, self._graduating = lesson, 0, False
+        self.heading, self.chains = lesson.title, LESSONS.index(lesson) >= _FIRST_WITH_CHAINS
+        self.action_again()
+        if lesson.why:
+            self.call_later(self.action_why)
+
+    def action_again(self) -> None:
+        services, game = self.services, self.lesson.steps[self._step].game
+        self.begin(Drill(services.backend.engine, game, services.account.profile.id, best_only=True))
+
+    def action_why(self) -> None:
+        self.app.push_screen(Note("Why the rule holds", self.lesson.why))
+
+    def offers(self, action: str) -> bool | None:
+        own = {"again": self.drill.solved, "why": bool(self.lesson.why)}
+        return own.get(action, super().offers(action))
+
+    def chain_overlay(self) -> Overlay:
+        """An opened loop is no longer one to the overlay, but it is what the step is about."""
+        shown, loop, owners = (
+            super().chain_overlay(),
+            self.lesson.steps[self._step].opened_loop,
+            self.drill.game.owners,
+        )
+        if not loop or all(owners[box] for box in loop.boxes):
+            return shown
+        marks = {box: (f"({len(loop.boxes)})", "gold") for box in loop.boxes if not owners[box]}
+        found = replace(shown.found, loops=(*shown.found.loops, loop))
+        return replace(shown, marks={**shown.marks, **marks}, found=found)
 
     @property
     def _on_last_step(self) -> bool:
@@ -89,19 +144,33 @@ class LessonScreen(DrillPage):
     def moral(self) -> str:
         return self.lesson.steps[self._step].moral
 
-    async def record_solved(self) -> None:
-        if self._on_last_step:
+    async def record(self) -> None:
+        if self.drill.solved and self._on_last_step:
             await progress.complete(self.services, self.lesson.item)
+            before, self._done = self._done, self._done | {self.lesson.item}
+            self._graduating |= all_done(self._done) and (not all_done(before) or self.lesson is LESSONS[-1])
 
     def action_onward(self) -> None:
         if not self._on_last_step:
-            self._turn_to(self._index, self._step + 1)
-        elif self._index + 1 < len(LESSONS):
-            self._turn_to(self._index + 1, 0)
+            self._step += 1
+            self.action_again()
+        elif self._graduating:
+            text = (
+                f"Now use them. {FIRST_OPPONENT.capitalize()} takes every box that it is offered, "
+                "so count the long chains, keep control, and double-cross it."
+            )
+            self.app.push_screen(Note("All lessons done!", text, _PLAY, self._play))
+        elif self.lesson is not LESSONS[-1]:
+            self._turn_to(LESSONS[LESSONS.index(self.lesson) + 1])
         else:
             self.action_back()
 
+    def _play(self) -> None:
+        host = self.host
+        host.close(self)
+        host.open(_first_game())
+
     def about(self) -> tuple[str, Text]:
-        steps = len(self.lesson.steps)
+        number, steps = LESSONS.index(self.lesson) + 1, len(self.lesson.steps)
         part = f" · step {self._step + 1} of {steps}" if steps > 1 else ""
-        return self.lesson.title, [(f"Lesson {self._index + 1} of {len(LESSONS)}{part}", "$muted")]
+        return self.lesson.title, [(f"Lesson {number} of {len(LESSONS)}{part}", "$muted")]

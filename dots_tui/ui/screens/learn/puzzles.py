@@ -6,18 +6,26 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from dots_tui.play.learn import progress, puzzles
+from dots_tui.notation.words import counted
+from dots_tui.play.learn import mistakes, puzzles, trainer
+from dots_tui.play.learn.drill import Drill
 from dots_tui.play.learn.puzzles import GRADES, IDEAS, Puzzle
+from dots_tui.play.learn.trainer import Standing
 from dots_tui.ui.board.view import Position
 from dots_tui.ui.screens.learn.drill import DrillPage
+from dots_tui.ui.screens.learn.mistakes import MistakeScreen
+from dots_tui.ui.screens.learn.progress import ProgressScreen
+from dots_tui.ui.screens.learn.rush import RushScreen
 from dots_tui.ui.screens.page import ColumnPage
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Span, Text, bar
+from dots_tui.ui.widgets.figures import Figures
 from dots_tui.ui.widgets.preview import Preview
 from dots_tui.ui.widgets.rows import Highlighted, Picked, Row, Rows
 
 _GRADE_STYLES = dict(zip(GRADES, ("$success", "$accent", "$error"), strict=True))
-_DAILY = "daily"
+_NEXT, _DAILY = "next", "daily"
+_OTHER_PAGES = {"rush": RushScreen, "mistakes": MistakeScreen, "progress": ProgressScreen}
 _WIDEST_BAR = 30
 
 
@@ -32,66 +40,80 @@ def _grade_and_size(puzzle: Puzzle) -> list[Span]:
     ]
 
 
+def _among(key: str) -> Sequence[Puzzle]:
+    return puzzles.all_puzzles() if key == _NEXT else puzzles.themed(key)
+
+
 class PuzzlesScreen(ColumnPage):
     heading = "Puzzles"
     AUTO_FOCUS = "Rows"
 
     def __init__(self) -> None:
         super().__init__()
-        self._solved: set[str] = set()
-        self._rows, self._preview = Rows(), Preview()
+        self._figures, self._rows, self._preview = Figures(), Rows(), Preview()
 
     async def load(self) -> None:
-        self._solved = await progress.completed(self.services)
+        self._standing = await trainer.standing_of(self.services)
+        self._to_correct = len(mistakes.to_correct(await mistakes.mistakes_of(self.services)))
 
     @refusable
     async def resumed(self) -> None:
         await self.load()
         self.update_view()
+        if self._rows.highlighted is not None:
+            self._show_preview(str(self._rows.rows[self._rows.highlighted].key))
 
     def compose_column(self) -> ComposeResult:
-        yield self._rows
+        yield from (self._figures, self._rows)
 
     def compose_aside(self) -> ComposeResult:
         yield self._preview
 
     def update_body(self) -> None:
-        day = puzzles.today()
-        daily = puzzles.daily(day)
+        standing, daily = self._standing, puzzles.daily(puzzles.today())
+        self._figures.show(
+            ((str(standing.rating), "$violet"), "Rating"),
+            ((counted(standing.days, "day"), "$success" if standing.solved_today else "$muted"), "In a row"),
+            ((str(standing.best_rush), "$accent"), "Best rush"),
+        )
         state = (
             ("solved", "$success")
-            if daily.item in self._solved
+            if standing.has_solved(daily)
             else (daily.grade, _GRADE_STYLES[daily.grade])
         )
+        waiting = (f"{self._to_correct} to go", "$accent") if self._to_correct else ("none", "$muted")
         rows = [
-            Row([("Today's puzzle", "$bright bold"), (f"  {day.isoformat()}", "$muted")], [state], _DAILY)
+            Row(),
+            Row([("Next puzzle", "$bright bold")], [("at your level", "$muted")], _NEXT),
+            Row("Today's puzzle", [state], _DAILY),
+            Row("Rush", [("three minutes", "$muted")], "rush"),
+            Row("Learn from my mistakes", [waiting], "mistakes"),
+            Row("My progress", "", "progress"),
         ]
         for heading, themes in (("By grade", GRADES), ("By idea", IDEAS)):
-            rows += [Row(), Row(heading=heading), *map(self._theme_row, themes)]
-        if not self.has_class("-short"):
-            rows += [Row(), Row([("One or two lines win, and the obvious one loses.", "$muted")])]
+            rows += [Row()] * self.has_class("-large") + [Row(heading=heading), *map(self._theme_row, themes)]
         self._rows.show(rows)
 
     def _theme_row(self, theme: str) -> Row:
         among, width = puzzles.themed(theme), min(_WIDEST_BAR, self.app.size.width - 29)
-        done = sum(puzzle.item in self._solved for puzzle in among)
+        done = sum(map(self._standing.has_solved, among))
         count = (f"{done}/{len(among)}".rjust(8), "$muted")
         return Row(_title(theme), [*bar(done / len(among), width, "$success"), count], theme)
 
-    def _first_of(self, key: str) -> Puzzle:
-        if key == _DAILY:
-            return puzzles.daily(puzzles.today())
-        return puzzles.next_unsolved(puzzles.themed(key), self._solved)
-
     def on_picked(self, event: Picked) -> None:
-        self.host.open(
-            PuzzleScreen()
-            if event.key == _DAILY
-            else PuzzleScreen(self._first_of(event.key), puzzles.themed(event.key))
-        )
+        if event.key in _OTHER_PAGES:
+            self.host.open(_OTHER_PAGES[event.key]())
+        else:
+            self.host.open(PuzzleScreen() if event.key == _DAILY else PuzzleScreen(_among(event.key)))
 
     def on_highlighted(self, event: Highlighted) -> None:
-        puzzle = self._first_of(event.key)
+        self._show_preview(event.key)
+
+    def _show_preview(self, key: str) -> None:
+        if key in _OTHER_PAGES:
+            self._preview.clear()
+            return
+        puzzle = puzzles.daily(puzzles.today()) if key == _DAILY else self._standing.choose(_among(key))
         self._preview.show(f"Puzzle {puzzle.number}", Position(puzzle.game), _grade_and_size(puzzle))
 
 
@@ -99,30 +121,32 @@ class PuzzleScreen(DrillPage):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("s", "skip", "Skip")]
     BUTTONS = (*DrillPage.BUTTONS, "skip")
 
-    def __init__(self, puzzle: Puzzle | None = None, among: Sequence[Puzzle] = ()) -> None:
-        """Today's, unless another is given. `among` are the puzzles that Next goes on to."""
+    puzzle: Puzzle
+    _standing: Standing
+
+    def __init__(self, among: Sequence[Puzzle] = ()) -> None:
+        """With none to choose among, it begins with today's, and goes on to any."""
         super().__init__()
-        self.puzzle = puzzle or puzzles.daily(puzzles.today())
-        self._among = among or puzzles.themed(self.puzzle.grade)
-        self._solved: set[str] = set()
+        self._among = among
+        self._shown: list[Puzzle] = []
+        self._change: int | None = None
 
     async def load(self) -> None:
-        self._solved = await progress.completed(self.services)
-        self._turn_to(self.puzzle)
+        self._standing = await trainer.standing_of(self.services)
+        self._turn_to(self._standing.choose(self._among) if self._among else puzzles.daily(puzzles.today()))
 
     def _turn_to(self, puzzle: Puzzle) -> None:
         todays = puzzle is puzzles.daily(puzzles.today())
-        self.puzzle, self.heading = (
-            puzzle,
-            "Today's puzzle" if todays else f"Puzzle {puzzle.number} · {puzzle.grade}",
-        )
-        self.begin(puzzle.game)
+        self.heading = "Today's puzzle" if todays else f"Puzzle {puzzle.number} · {puzzle.grade}"
+        self.puzzle, self._change = puzzle, None
+        self._shown = [*(each for each in self._shown if each is not puzzle), puzzle]
+        self.begin(Drill(self.services.backend.engine, puzzle.game, self.services.account.profile.id))
 
     def offers(self, action: str) -> bool | None:
         return not self.drill.solved if action == "skip" else super().offers(action)
 
     def action_onward(self) -> None:
-        self._turn_to(puzzles.next_unsolved(self._among, self._solved, self.puzzle.number))
+        self._turn_to(self._standing.choose(self._among or puzzles.all_puzzles(), self._shown))
 
     action_skip = action_onward
 
@@ -130,15 +154,33 @@ class PuzzleScreen(DrillPage):
         return "Two lines win. Find either." if " " in self.puzzle.wins else "Only one line wins. Find it."
 
     def moral(self) -> str:
-        return self.puzzle.explanation + (" With a hint it does not count as solved." if self.helped else "")
+        return self.puzzle.explanation + " With a hint it is not solved." * self.drill.helped
 
-    async def record_solved(self) -> None:
-        if not self.helped:
-            self._solved.add(self.puzzle.item)
-            await progress.complete(self.services, self.puzzle.item)
+    async def record(self) -> None:
+        puzzle = self.puzzle
+        self._standing, change = await trainer.record(self.services, puzzle, self.drill)
+        if change is not None and puzzle is self.puzzle:
+            self._change = change
+
+    def _rating(self) -> list[Span]:
+        row = [(str(self._standing.rating), "$violet bold")]
+        if self._change is not None:
+            row.append((f" {self._change:+}", "$error bold" if self._change < 0 else "$success bold"))
+        elif not self._standing.is_new(self.puzzle):
+            row.append((" (not at stake)", "$muted"))
+        return row
+
+    def news(self) -> Text:
+        return [("Rating ", "$muted"), *self._rating(), "\n"]
 
     def about(self) -> tuple[str, Text]:
-        puzzle = self.puzzle
-        solved = [(" · ", "$dim"), ("solved", "$success")] if puzzle.item in self._solved else []
-        ideas = ", ".join(map(_title, puzzle.ideas)) if self.drill.solved else " "
-        return f"Puzzle {puzzle.number}", [*_grade_and_size(puzzle), *solved, (f"\n{ideas}", "$violet")]
+        puzzle, standing = self.puzzle, self._standing
+        text: list[str | Span] = [*_grade_and_size(puzzle)]
+        if not standing.is_new(puzzle):
+            text.append((f" · rated {puzzle.rating}", "$muted"))
+        text += [("\nRating ", "$muted"), *self._rating(), "\n"]
+        if self.drill.solved:
+            text.append((", ".join(map(_title, puzzle.ideas)), "$teal"))
+        else:
+            text.append(("Solved before" if standing.has_solved(puzzle) else " ", "$success"))
+        return f"Puzzle {puzzle.number}", text

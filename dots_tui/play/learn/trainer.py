@@ -1,0 +1,112 @@
+"""Which puzzle a player gets next, and what a try at it counts for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+
+from dots_tui.play import topics
+from dots_tui.play.learn.drill import Drill
+from dots_tui.play.learn.puzzle_rating import PuzzleRating
+from dots_tui.play.learn.puzzles import Puzzle, all_puzzles
+from dots_tui.play.learn.records import DayStreak, FirstTry, Habit, day_of
+from dots_tui.play.ports import Transaction
+from dots_tui.play.services import Services
+
+_REPEAT_POINTS = (600, 450, 300, 200, 100)
+"""A puzzle with the idea of the last one, the one before and so on, counts as this much further from the rating."""
+_LUCK_POINTS = 100
+
+
+@dataclass(frozen=True)
+class Standing:
+    player_id: int
+    tries: Sequence[FirstTry] = ()
+    completed: frozenset[str] = frozenset()
+    days: int = 0
+    solved_today: bool = False
+    best_rush: int = 0
+
+    @classmethod
+    def read(cls, tx: Transaction, player_id: int) -> "Standing":
+        habit, today = tx.training.habit(player_id), day_of(tx.now)
+        tries, completed = tx.training.first_tries(player_id), frozenset(tx.study.completed(player_id))
+        streak = habit.streak
+        return cls(player_id, tries, completed, streak.on(today), streak.last_day == today, habit.best_rush)
+
+    @cached_property
+    def ratings(self) -> list[tuple[float, PuzzleRating]]:
+        """After each first try, with its time."""
+        return [
+            (first.at, PuzzleRating(first.rating, first.deviation))
+            for first in self.tries
+            if first.rating is not None and first.deviation is not None
+        ]
+
+    @property
+    def rating(self) -> PuzzleRating:
+        return self.ratings[-1][1] if self.ratings else PuzzleRating()
+
+    @cached_property
+    def _tried(self) -> set[int]:
+        return {first.puzzle for first in self.tries}
+
+    def has_solved(self, puzzle: Puzzle) -> bool:
+        return puzzle.item in self.completed
+
+    def is_new(self, puzzle: Puzzle) -> bool:
+        """The first release stored which puzzles were solved, and no tries."""
+        return puzzle.number not in self._tried and not self.has_solved(puzzle)
+
+    def choose(self, among: Sequence[Puzzle], shown: Sequence[Puzzle] = ()) -> Puzzle:
+        """A new one near the rating, with a change of idea; failing that, one that was missed; or else any.
+
+        Until the player tries it, it is the same one each time. `shown` have just been seen, and come last.
+        """
+        known = all_puzzles()
+        tried = [known[first.puzzle - 1] for first in self.tries if first.puzzle <= len(known)]
+        latest = [*dict.fromkeys([*reversed(shown), *reversed(tried)])]
+        seen_at = {puzzle.number: place for place, puzzle in enumerate(shown)}
+        points, luck = self.rating.points, Random(f"{self.player_id} {len(self.tries)}")
+
+        def distance(puzzle: Puzzle) -> float:
+            repeats = zip(_REPEAT_POINTS, latest, strict=False)
+            sameness = sum(cost for cost, last in repeats if not set(last.ideas).isdisjoint(puzzle.ideas))
+            return abs(puzzle.rating - points) + sameness + _LUCK_POINTS * luck.random()
+
+        return min(
+            among,
+            key=lambda p: (seen_at.get(p.number, -1), not self.is_new(p), self.has_solved(p), distance(p)),
+        )
+
+
+async def standing_of(services: Services) -> Standing:
+    player_id = await services.account.sign_in()
+    return await services.backend.store.read(lambda tx: Standing.read(tx, player_id))
+
+
+def count_today(tx: Transaction, player_id: int, rush: int = 0) -> None:
+    """Something was solved, so the streak of days goes on."""
+    tx.training.add_habit(player_id, Habit(DayStreak(day_of(tx.now), 1), rush))
+
+
+async def record(services: Services, puzzle: Puzzle, drill: Drill) -> tuple[Standing, int | None]:
+    """For after a miss, a hint or the solution. Returns the change of rating too, if this was the first try."""
+    player_id = await services.account.sign_in()
+    solved, at_once = drill.solved and not drill.helped, not drill.missed
+
+    def write(tx: Transaction) -> tuple[Standing, int | None]:
+        tx.lock(topics.player(player_id))  # Two windows have one first try between them.
+        before, change = Standing.read(tx, player_id), None
+        if before.is_new(puzzle):
+            rating = before.rating.after(puzzle.rating, won=solved and at_once)
+            tx.training.add_first_try(
+                player_id, FirstTry(puzzle.number, tx.now, rating.mean, rating.deviation)
+            )
+            change = rating.points - before.rating.points
+        if solved:
+            tx.study.complete(player_id, puzzle.item)
+            count_today(tx, player_id)
+        return Standing.read(tx, player_id), change
+
+    return await services.backend.store.write(write)

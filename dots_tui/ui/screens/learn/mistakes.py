@@ -1,0 +1,80 @@
+"""Another try at the positions in which the player went wrong."""
+
+from dataclasses import replace
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from dots_tui.notation import line_name
+from dots_tui.notation.words import day
+from dots_tui.play.learn import mistakes, wording
+from dots_tui.play.learn.mistakes import Mistake, SecondChance
+from dots_tui.ui.board.view import Position
+from dots_tui.ui.cards.note import Note
+from dots_tui.ui.screens.learn.drill import DrillPage
+from dots_tui.ui.screens.learn.lessons import LessonScreen
+from dots_tui.ui.surface import refusable
+from dots_tui.ui.text import Text
+
+
+class MistakeScreen(DrillPage):
+    heading = "My mistakes"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("s", "skip", "Skip"), Binding("w", "why", "Why")]
+    BUTTONS = ("onward", "retry", "hint", "why", "chains", "skip")
+    SHOWS_THE_ENDING = True
+
+    drill: SecondChance
+
+    async def load(self) -> None:
+        self._waiting_list: list[Mistake] = mistakes.to_correct(await mistakes.mistakes_of(self.services))
+        self._total = len(self._waiting_list)
+        await self._take_next()
+
+    async def _take_next(self) -> None:
+        mistake = await mistakes.first_allowed(self.services, self._waiting_list)
+        self._waiting_list.remove(mistake)
+        self.begin(SecondChance(self.services, mistake))
+
+    def offers(self, action: str) -> bool | None:
+        return {"skip": not self.drill.solved, "why": self.drill.solved}.get(action, super().offers(action))
+
+    def action_onward(self) -> None:
+        if self._waiting_list:
+            self.attempt(self._take_next)
+        else:
+            self.action_back()
+
+    action_skip = action_onward
+
+    @refusable
+    async def action_why(self) -> None:
+        mistake = self.drill.mistake
+        await self.services.check_may_analyse(mistake.game)
+        why, host = mistake.why, self.host
+        self.app.push_screen(Note(why.title, why.text, "Lesson", lambda: host.open(LessonScreen(why.lesson))))
+
+    def position(self) -> Position:
+        mistake, shown = self.drill.mistake, super().position()
+        if self.drill.game is not self.drill.start:
+            return shown
+        return replace(shown, labels={mistake.slot: ("??" if mistake.threw_away else "?", "gold")})
+
+    def task_text(self) -> str:
+        mistake = self.drill.mistake
+        line = line_name(mistake.game.board, mistake.slot)
+        cost = wording.boxes(mistake.boxes_lost) + f" and the {mistake.threw_away}" * bool(mistake.threw_away)
+        wanted = "a line that saves it" if mistake.threw_away else "the best line"
+        return f"Against {mistake.opponent} you drew {line}, which cost {cost}. Find {wanted}."
+
+    def moral(self) -> str:
+        why = self.drill.mistake.why
+        text = f"In the game: {why.text}"
+        return text if self.beside or self.fits(text) else f"In the game: {why.title.lower()}. Why has more."
+
+    async def record(self) -> None:
+        await self.drill.save()
+
+    def about(self) -> tuple[str, Text]:
+        record = self.drill.mistake.record
+        occasion = f"{wording.occasion(record)} · {day(record.finished_at or 0)}"
+        return f"Mistake {self._total - len(self._waiting_list)} of {self._total}", [(occasion, "$muted")]
