@@ -18,7 +18,7 @@ class RatingGraph(Widget, inherit_css=False):
 
     DEFAULT_CSS = "RatingGraph { width: 100%; height: 1fr; text-wrap: nowrap; }"
 
-    def __init__(self, tone: str, when_empty: str) -> None:
+    def __init__(self, tone: str, when_empty: str = "") -> None:
         super().__init__()
         self._tone, self._when_empty = tone, when_empty
         self._history: Sequence[tuple[float, int]] = ()

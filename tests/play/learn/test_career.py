@@ -4,6 +4,7 @@ from sqlalchemy import update
 
 from dots_tui.engine import LEVELS
 from dots_tui.notation import parse_start
+from dots_tui.play.games.clocks import parse_clock
 from dots_tui.play.learn.career import against_computer, career_of, history_of
 from dots_tui.play.learn.puzzles import all_puzzles
 from dots_tui.play.learn.records import RatedGame, Results
@@ -48,7 +49,7 @@ async def test_rated_games_make_the_same_history_as_the_release_stored_them(visi
     ratings = [1500]
     for loser in bo, ada:
         for player in ada, bo:
-            await player.online.seek(Terms())
+            await player.online.seek(Terms(clock=parse_clock("5+3")))
         await until(lambda: ada.online.inbox.playing and bo.online.inbox.playing)
         seats = {player: await player.online.seat(player.online.inbox.game_id) for player in (ada, bo)}
         await play_out([*seats.values()], 12)

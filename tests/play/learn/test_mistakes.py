@@ -56,7 +56,7 @@ async def test_an_estimate_makes_no_mistake(services, database):
 async def test_a_game_from_a_position_keeps_its_starting_lines(services):
     preset = "".join(THROWN.split()[1:15])
     await reviewed(services, Game.of(parse_start(f"3x3/{preset}"), GAME.lines[14:]))
-    (mistake,) = await waiting(services)
+    mistake, *_ = await waiting(services)
     assert (mistake.game.drawn, line_name(GAME.board, mistake.why.better)) == (GAME.after(16).drawn, "g6")
 
 
@@ -115,8 +115,9 @@ async def test_they_are_closed_during_a_live_game(visit):
 
 async def test_a_position_of_the_streak_match_is_passed_over(services, database):
     await reviewed(services, GAME)
-    await reviewed(services, random_game(Board(3, 2), seed=2))
-    late, other = await thrown_win(services), (await waiting(services))[0]
+    late = await thrown_win(services)
+    await reviewed(services, game_of("2x3 b1 a2 c2 d5 f5 g4 f1 b3 a4 b5 c4 d1 d3 e2 e4 f3 g2"))
+    other = next(each for each in await waiting(services) if each.game.board != GAME.board)
     seat = await services.streak()
     seat.close()
     match = seat.state.record

@@ -26,21 +26,21 @@ _SIDE_BY_SIDE_FROM = 76
 
 class ProgressScreen(ColumnPage):
     heading = "Progress"
-    AUTO_FOCUS = "Rows"
+    AUTO_FOCUS = ""
     DEFAULT_CSS = """
     ProgressScreen {
         align-horizontal: center;
         #sheet { width: 100%; max-width: 130; padding: 1 1 0 1; }
         .pair { height: auto; }
-        .section { height: 9; }
+        .section { height: auto; margin-bottom: 1; }
         #graphs > .section { height: 8; }
     }
     ProgressScreen.-paired {
         #sheet { padding: 1 0 0 0; }
         .pair { layout: horizontal; }
-        .section { padding: 0 1; }
+        .section { padding: 0 1; margin: 0; }
         #graphs { height: 1fr; min-height: 7; max-height: 24; margin-bottom: 1; }
-        #graphs > .section { height: 100%; }
+        #graphs > .section { height: 100%; margin: 0; }
     }
     """
 
@@ -48,8 +48,8 @@ class ProgressScreen(ColumnPage):
 
     def __init__(self) -> None:
         super().__init__()
-        self._games = RatingGraph("blue", "No rated games yet.")
-        self._puzzles = RatingGraph("violet", "Try a puzzle to get a rating.")
+        self._games = RatingGraph("blue")
+        self._puzzles = RatingGraph("teal", "Try a puzzle to get a rating.")
         self._games_title, self._puzzles_title = Heading(), Heading()
         self._levels, self._costs, self._source = Rows(), Rows(), Words(classes="dim")
 
@@ -67,7 +67,7 @@ class ProgressScreen(ColumnPage):
     def compose_body(self) -> ComposeResult:
         with Vertical(id="sheet"), Scroller():
             with Container(id="graphs", classes="pair"):
-                if self.services.online:
+                if self._career.history:
                     yield Vertical(self._games_title, self._games, classes="section")
                 yield Vertical(self._puzzles_title, self._puzzles, classes="section")
             with Container(classes="pair"):
@@ -75,14 +75,19 @@ class ProgressScreen(ColumnPage):
                 yield Vertical(Heading("Against the computer"), self._levels, help_text, classes="section")
                 yield Vertical(Heading("What costs you most"), self._costs, self._source, classes="section")
 
+    def on_mount(self) -> None:
+        self._levels.focus(scroll_visible=False)  # A small window begins with the graph.
+
     def update_body(self) -> None:
         career = self._career
-        self._games_title.show(f"Rating {career.rating}" if career.rating else "Rating")
+        self._games_title.show(f"Online rating {career.rating}")
         self._games.show(career.history)
         self._puzzles_title.show(f"Puzzle rating {career.puzzles.rating}")
         self._puzzles.show(career.puzzle_history)
         self._levels.show([self._level_row(*each) for each in career.levels.items()])
         self._costs.show([self._cost_row(cost) for cost in career.costs[:_MOST_COSTS]] or self._no_costs())
+        for rows in self._levels, self._costs:
+            rows.styles.height = len(rows.rows)
         games = counted(career.games_reviewed, "review")
         self._source.show(f"  From {games}. Pick for a lesson." if career.costs else "")
 

@@ -18,7 +18,7 @@ from dots_tui.ui.screens.learn.progress import ProgressScreen
 from dots_tui.ui.screens.learn.rush import RushScreen
 from dots_tui.ui.screens.page import ColumnPage
 from dots_tui.ui.surface import refusable
-from dots_tui.ui.text import Span, Text, bar
+from dots_tui.ui.text import Span, Text, bar, spans
 from dots_tui.ui.widgets.figures import Figures
 from dots_tui.ui.widgets.preview import Preview
 from dots_tui.ui.widgets.rows import Highlighted, Picked, Row, Rows
@@ -72,7 +72,7 @@ class PuzzlesScreen(ColumnPage):
     def update_body(self) -> None:
         standing, daily = self._standing, puzzles.daily(puzzles.today())
         self._figures.show(
-            ((str(standing.rating), "$violet"), "Rating"),
+            ((str(standing.rating), "$teal"), "Rating"),
             ((counted(standing.days, "day"), "$success" if standing.solved_today else "$muted"), "In a row"),
             ((str(standing.best_rush), "$accent"), "Best rush"),
         )
@@ -162,25 +162,22 @@ class PuzzleScreen(DrillPage):
         if change is not None and puzzle is self.puzzle:
             self._change = change
 
-    def _rating(self) -> list[Span]:
-        row = [(str(self._standing.rating), "$violet bold")]
+    def news(self) -> Text:
+        if self._change is None and not self._standing.is_new(self.puzzle):
+            return [("Tried before: not rated\n", "$muted")]
+        row = [("Your rating ", "$muted"), (str(self._standing.rating), "$teal bold")]
         if self._change is not None:
             row.append((f" {self._change:+}", "$error bold" if self._change < 0 else "$success bold"))
-        elif not self._standing.is_new(self.puzzle):
-            row.append((" (not at stake)", "$muted"))
-        return row
-
-    def news(self) -> Text:
-        return [("Rating ", "$muted"), *self._rating(), "\n"]
+        return [*row, "\n"]
 
     def about(self) -> tuple[str, Text]:
         puzzle, standing = self.puzzle, self._standing
         text: list[str | Span] = [*_grade_and_size(puzzle)]
         if not standing.is_new(puzzle):
             text.append((f" · rated {puzzle.rating}", "$muted"))
-        text += [("\nRating ", "$muted"), *self._rating(), "\n"]
+        text += ["\n", *spans(self.news())]
         if self.drill.solved:
-            text.append((", ".join(map(_title, puzzle.ideas)), "$teal"))
+            text.append((", ".join(map(_title, puzzle.ideas)), "$violet"))
         else:
             text.append(("Solved before" if standing.has_solved(puzzle) else " ", "$success"))
         return f"Puzzle {puzzle.number}", text

@@ -1,0 +1,211 @@
+"""Lessons, puzzles, the rush, the player's own mistakes and their progress, through a terminal emulator."""
+
+import pytest
+
+from dots_tui.notation import line_name
+from dots_tui.play.accounts.profile import Settings
+from dots_tui.play.destination import Destination
+from dots_tui.play.learn import progress
+from dots_tui.play.learn.lessons import LESSONS, lesson_named
+from dots_tui.play.learn.rush import SECONDS
+from dots_tui.play.learn.trainer import standing_of
+from dots_tui.ui.screens.learn import drill, rush
+from dots_tui.ui.screens.learn.lessons import LessonScreen, LessonsScreen
+from dots_tui.ui.screens.learn.mistakes import MistakeScreen
+from dots_tui.ui.screens.learn.progress import ProgressScreen
+from dots_tui.ui.screens.learn.puzzles import PuzzleScreen, PuzzlesScreen
+from dots_tui.ui.screens.learn.rush import RushScreen
+from tests.support.games import THROWN, game_of
+from tests.support.training import reviewed
+from tests.ui.driving import playing, typed
+
+PHONE = (40, 20)
+both_sizes = pytest.mark.parametrize("size", [(80, 24), PHONE], ids=str)
+
+
+@pytest.fixture(autouse=True)
+def no_pauses(monkeypatch):
+    monkeypatch.setattr(drill, "_LEAST_SECONDS", 0)
+    monkeypatch.setattr(rush, "RIGHT_SECONDS", 0)
+    monkeypatch.setattr(rush, "WRONG_SECONDS", 0)
+
+
+async def show(user, page):
+    user.app.open(page)
+    await user.until(lambda: page.is_mounted and user.shows(page.heading[:6]))
+    await user.painted()
+    return page
+
+
+def reads(user, sentence):
+    """Whether every word is on the screen, however the sentence is wrapped."""
+    return set(sentence.split()) <= set(user.text.replace("|", " ").replace("│", " ").split())
+
+
+async def draw_best(user):
+    await user.tap("Hint")
+    await user.until(lambda: user.page.board.position.hint is not None)
+    await user.draw(line_name(user.page.drill.game.board, user.page.board.position.hint))
+
+
+@both_sizes
+async def test_every_lesson_can_be_read_and_finished_and_they_lead_to_a_game(services, size, monkeypatch):
+    monkeypatch.setattr(drill, "_LEAST_SECONDS", 3600)  # Nobody has to wait for an ending.
+    await services.account.set_settings(Settings(ascii=True))
+    async with playing(services, size=size) as user:
+        await user.tap("Lessons")
+        await user.tap("Safe lines")
+        for lesson in LESSONS:
+            if lesson.why:
+                await user.sees("Why the rule holds")
+                assert reads(user, lesson.why), user.text
+                await user.tap("OK")
+            for step in lesson.steps:
+                assert reads(user, step.task), user.text
+                while not user.page.drill.solved:
+                    await user.draw(line_name(step.game.board, await user.page.drill.hint()))
+                assert reads(user, step.moral), user.text
+                await user.press("enter")
+        await user.tap("Play Medium")
+        await user.sees("Options")
+        assert user.page.state.record.opponent == "medium"
+        await user.press("escape")
+        await user.sees(f"{len(LESSONS)} of {len(LESSONS)} done")
+        assert user.shows("Play Medium") and "".join(user.terminal.written).isascii()
+
+
+async def test_the_last_lesson_alone_leads_back(services):
+    async with playing(services) as user:
+        await show(user, LessonScreen(LESSONS[-1].key))
+        for _ in LESSONS[-1].steps:
+            await draw_best(user)
+            await user.press("n")
+        await user.sees("Hall of Fame")
+
+
+async def test_a_wrong_line_and_the_right_one_are_both_played_out(services):
+    start = lesson_named("double-cross").steps[0].game
+    async with playing(services, size=PHONE) as user:
+        page = await show(user, LessonScreen("double-cross"))
+        await user.press("left", "j")
+        await user.burst(typed(":e2\r\r"))  # The second Enter must not skip the verdict.
+        await user.sees("You (Red) 4 · Blue 5")
+        assert reads(user, "Not e2. you must draw again. you lose 4-5.")
+        await user.tap("Try again")
+        assert page.board.position.game == start
+        await user.draw("g2")
+        await user.sees("You (Red) 7 · Blue 2")
+        assert page.board.position.game.over and reads(user, "You win 7-2.")
+        await user.tap("Again")
+        assert page.board.position.game == start and page.board.position.playable
+    assert await progress.completed(services) == set()
+
+
+async def test_the_loop_lesson_marks_its_loop(services):
+    async with playing(services, depth="none") as user:
+        await show(user, LessonScreen("loops"))
+        assert user.text.count("(4)") == 4 and user.shows("1 loop")
+
+
+@both_sizes
+async def test_the_daily_puzzle_is_solved_played_on_and_remembered(services, size):
+    async with playing(services, Destination("puzzle"), size=size) as user:
+        await user.sees("Today's puzzle")
+        page = user.page
+        await user.draw(page.puzzle.wins.split()[-1])
+        await user.sees("Right!")
+        rating = (await standing_of(services)).rating
+        assert user.shows(f"{rating} +{rating.points - 1200}")
+        await user.tap("Play on")
+        while not page.drill.game.over:
+            await user.until(lambda: page.drill.asking or page.drill.game.over)
+            if page.drill.asking:
+                await user.draw(line_name(page.drill.game.board, await page.drill.hint()))
+        await user.sees("You win!")
+        await user.press("escape")
+        await user.tap("Puzzles")
+        await user.sees("solved")
+        assert user.shows(str(rating)) and not user.shows("0 days")
+
+
+async def test_a_hint_costs_rating_at_once_and_a_skip_costs_none(services):
+    async with playing(services) as user:
+        await show(user, PuzzlesScreen())
+        await user.tap("Hard")
+        skipped = user.page.puzzle
+        await user.press("s")
+        helped = user.page.puzzle
+        await user.press("i")
+        assert (await standing_of(services)).rating.points < 1200
+        await user.draw(line_name(helped.game.board, user.page.board.position.hint))
+        await user.sees("Right!")
+        await user.press("n")
+        assert len({skipped, helped, user.page.puzzle}) == 3 and user.page.puzzle.grade == "hard"
+    standing = await standing_of(services)
+    assert (standing.completed, [first.puzzle for first in standing.tries]) == (set(), [helped.number])
+
+
+async def test_a_rush_by_taps_alone(services, clock):
+    clock.now = 1_000_000
+    async with playing(services, size=PHONE) as user:
+        await user.tap("Puzzles")
+        await user.tap("Rush")
+        await user.tap("Start")
+        page = user.page
+        for right in True, False, True:
+            await user.until(lambda: page.board.position.playable)
+            puzzle = page.rush.puzzle
+            await user.draw(puzzle.wins.split()[0] if right else puzzle.obvious)
+        await user.sees("2:50")
+        clock.advance(SECONDS)
+        await user.sees("A new best! 2 solved, 1 missed.")
+        assert not page.board.position.playable
+        await user.tap("Again")
+        await user.sees("3:00")
+    assert (await standing_of(services)).best_rush == 2
+
+
+async def test_a_mistake_is_put_right_and_leads_to_its_lesson(services):
+    async with playing(services, size=PHONE) as user:
+        await user.tap("Puzzles")
+        await user.tap("Learn from")
+        await user.sees("Nothing to put right")
+        await reviewed(services, game_of(THROWN))
+        await user.tap("Learn from")
+        await user.sees("My mistakes")
+        while user.page.drill.mistake.line_count != 16:
+            await user.tap("Skip")
+        assert reads(user, "Against Hard you drew e6, which cost 3 boxes and the win.")
+        await user.draw("g6")
+        await user.sees("You (Red) 7 · Blue 2")
+        await user.tap("Why")
+        await user.tap("Lesson")
+        await user.sees("The double-cross")
+    assert (await standing_of(services)).days == 1
+
+
+async def test_progress_leads_to_a_lesson_and_to_a_level(services):
+    await reviewed(services, game_of(THROWN))
+    async with playing(services) as user:
+        await show(user, ProgressScreen())
+        assert user.shows("Try a puzzle")
+        assert any("Hard" in row and "0-1-0" in row for row in user.rows)
+        await user.tap("Missed double-cross")
+        await user.sees("Lesson 4")
+        await user.press("escape")
+        await user.tap("Club")
+        await user.sees("Options")
+        assert user.page.state.record.opponent == "club"
+
+
+async def test_every_screen_survives_any_window(services):
+    await reviewed(services, game_of(THROWN))
+    pages = LessonsScreen, PuzzlesScreen, PuzzleScreen, RushScreen, MistakeScreen, ProgressScreen
+    async with playing(services) as user:
+        for page in (*(make() for make in pages), LessonScreen("loops")):
+            await show(user, page)
+            for size in (10, 4), (32, 12), (80, 24):
+                await user.resize(*size)
+                assert user.shows("Too small") or user.shows("Quit")
+            assert not user.shows("Too small")
+            await user.press("escape")
