@@ -80,6 +80,11 @@ class Drill:
         return not self.miss and not self.game.over and self.game.turn == self.player
 
     @property
+    def winner(self) -> int:
+        """With best play from any position in which the player is asked for a line. 0 is a draw."""
+        return self.player
+
+    @property
     def can_advance(self) -> bool:
         return not self.game.over
 

@@ -14,7 +14,7 @@ from dots_tui.play.learn.why import Why, idea_of, why
 from dots_tui.play.ports import Transaction
 from dots_tui.play.records import GameRecord
 from dots_tui.play.services import Services
-from dots_tui.rules import Game
+from dots_tui.rules import Game, other
 
 GAMES = 20
 """How many of the latest reviewed games are looked at."""
@@ -141,6 +141,10 @@ class SecondChance(Drill):
     @property
     def asking(self) -> bool:
         return super().asking and not self.solved
+
+    @property
+    def winner(self) -> int:
+        return {1: self.player, 0: 0, -1: other(self.player)}[sign(max(self.mistake.margins.values()))]
 
     @property
     def can_advance(self) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from openskill.models import PlackettLuce
 
 _FIRST_POINTS, _FIRST_DEVIATION = 1200.0, 250.0
-_PROVISIONAL_ABOVE = 150
+_PROVISIONAL_ABOVE = 130
 _PUZZLE_DEVIATION = 80
 # This beta gives about Elo's scale, and this tau keeps a settled rating moving by a dozen points a puzzle.
 _MODEL = PlackettLuce(beta=110, tau=8)

@@ -200,7 +200,8 @@ class DrillPage(BoardPage):
     # What shows.
 
     def chain_overlay(self) -> Overlay:
-        return overlay(self.drill.game, ("you", "Blue") if self.drill.player == 1 else ("Red", "you"))
+        drill = self.drill
+        return overlay(drill.game, ("you", "Blue") if drill.player == 1 else ("Red", "you"), drill.winner)
 
     def position(self) -> Position:
         marks = self.chain_overlay().marks if self.chains else {}
