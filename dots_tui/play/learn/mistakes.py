@@ -61,7 +61,7 @@ class Mistake:
 
     @cached_property
     def why(self) -> Why:
-        found = why(self.game, self.slot, self.values)
+        found = why(self.game, self.slot, self.values, who="In the game you")
         assert found
         return found
 

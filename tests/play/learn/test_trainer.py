@@ -1,5 +1,6 @@
 import asyncio
 from collections import Counter
+from dataclasses import replace
 from itertools import combinations, pairwise
 from random import Random
 from statistics import fmean
@@ -11,6 +12,7 @@ from dots_tui.play.learn.puzzle_rating import PuzzleRating
 from dots_tui.play.learn.puzzles import all_puzzles
 from dots_tui.play.learn.records import DAY_SECONDS, DayStreak, FirstTry
 from dots_tui.play.learn.trainer import Standing, count_today, standing_of
+from tests.support.admin import admin
 from tests.support.training import tried
 
 FIRST, SECOND, THIRD, FOURTH = all_puzzles()[:4]
@@ -143,3 +145,17 @@ async def test_a_deleted_profile_leaves_nothing_and_a_late_write_adds_nothing(
         return Standing.read(tx, gone)
 
     assert await database.write(late) == Standing(gone, [])
+
+
+async def test_a_restored_backup_brings_it_back_under_the_players_new_id(
+    connect, default_url, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("DOTS_HOME", str(tmp_path))
+    ada = await connect(key="ada")
+    await tried(ada, FIRST, "solve")
+    before = await standing_of(ada)
+    await admin(default_url, "backup", backup := tmp_path / "backup.db")
+    await tried(ada, SECOND, "solve")
+    await admin(default_url, "restore", backup)
+    after = await standing_of(await connect(key="ada"))
+    assert after != before == replace(after, player_id=before.player_id)

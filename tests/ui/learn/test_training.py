@@ -6,6 +6,7 @@ from dots_tui.notation import line_name
 from dots_tui.play.accounts.profile import Settings
 from dots_tui.play.destination import Destination
 from dots_tui.play.learn import progress
+from dots_tui.play.learn.ideas import IDEAS
 from dots_tui.play.learn.lessons import LESSONS, lesson_named
 from dots_tui.play.learn.rush import SECONDS
 from dots_tui.play.learn.trainer import standing_of
@@ -190,7 +191,7 @@ async def test_progress_leads_to_a_lesson_and_to_a_level(services):
         await show(user, ProgressScreen())
         assert user.shows("Try a puzzle")
         assert any("Hard" in row and "0-1-0" in row for row in user.rows)
-        await user.tap("Missed double-cross")
+        await user.tap(IDEAS["double-cross"].title)
         await user.sees("Lesson 4")
         await user.press("escape")
         await user.tap("Club")

@@ -10,13 +10,16 @@ from dots_tui.play.learn import puzzles
 from dots_tui.play.learn.records import DAY_SECONDS
 from dots_tui.play.learn.rush import Rush
 from dots_tui.play.learn.trainer import standing_of
+from dots_tui.play.records import GameRecord, Live
+from dots_tui.storage.ratings import POINTS_PER_MU, Skill
 from dots_tui.ui.screens.learn import drill, rush
 from dots_tui.ui.screens.learn.lessons import LessonScreen
+from dots_tui.ui.screens.learn.progress import ProgressScreen
 from tests.support.games import THROWN, game_of
 from tests.support.history import ended_classic
 from tests.support.training import reviewed, tried
 from tests.ui.driving import playing
-from tests.ui.test_snapshots import every_size, looks  # noqa: F401
+from tests.ui.test_snapshots import every_size, looks, small_sizes  # noqa: F401
 
 
 @pytest.fixture(autouse=True)
@@ -49,3 +52,21 @@ async def test_training(services, clock, looks, size):  # noqa: F811
         user.app.open(LessonScreen("parity"))
         await user.sees("Why the rule holds")
         await looks(user, "why")
+
+
+@small_sizes
+async def test_progress_on_a_server(ada, bo, database, looks, size):  # noqa: F811
+    players, changes = (ada.account.profile.id, bo.account.profile.id), (60, 45, -40, 32, 30, -28, -25, 26)
+
+    def play(tx):
+        for day, change in enumerate(changes, -len(changes)):
+            live = Live(None, rated=True, rating_changes=(change, -change))
+            record = GameRecord(0, "online", game_of(THROWN), players, "person", live=live)
+            tx.games.add(record.ended(1 if change > 0 else 2, "resign", tx.now + day * DAY_SECONDS))
+        tx.ratings.put(Skill(players[0], 25 + sum(changes) / POINTS_PER_MU, 4, len(changes)))
+
+    await database.write(play)
+    async with playing(ada, size=size, depth="256") as user:
+        user.app.open(ProgressScreen())
+        await user.sees("Online rating 1600")
+        await looks(user, "ratings")

@@ -68,8 +68,9 @@ class MistakeScreen(DrillPage):
 
     def moral(self) -> str:
         why = self.drill.mistake.why
-        text = f"In the game: {why.text}"
-        return text if self.beside or self.fits(text) else f"In the game: {why.title.lower()}. Why has more."
+        return (
+            why.text if self.beside or self.fits(why.text) else f"Your mistake: {why.title.lower()}. See Why."
+        )
 
     async def record(self) -> None:
         await self.drill.save()

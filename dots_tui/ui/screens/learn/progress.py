@@ -76,7 +76,8 @@ class ProgressScreen(ColumnPage):
                 yield Vertical(Heading("What costs you most"), self._costs, self._source, classes="section")
 
     def on_mount(self) -> None:
-        self._levels.focus(scroll_visible=False)  # A small window begins with the graph.
+        if self.size_classes()["-paired"]:  # In a narrow window, the focus would scroll the graph away.
+            self._levels.focus()
 
     def update_body(self) -> None:
         career = self._career

@@ -135,14 +135,13 @@ class RushScreen(BoardPage):
             tally = f"{rush.score} solved, {len(rush.answers) - rush.score} missed."
             if rush.score > self._best:
                 return ("A new best!", "$success bold"), tally
-            return ("Time!" if not rush.seconds_left else "That was the last.", "$bright bold"), (
-                f"{tally} Your best is {self._best}."
-            )
+            ending = "That was the last." if rush.seconds_left else "Time!"
+            return (ending, "$bright bold"), tally + f" Best: {self._best}." * bool(self._best)
         if self._answered is None:
             return ("Your move.", "$bright bold"), "Find a line that wins."
         if rush.answers[-1]:
             return ("Right!", "$success bold"), ""
-        return ("Missed.", "$error bold"), f"The marked line wins. That costs {MISS_SECONDS} seconds."
+        return (f"Missed: -{MISS_SECONDS} seconds.", "$error bold"), "The marked line wins."
 
     def update_panel(self) -> None:
         answers = self.rush.answers if self.rush else []
