@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from typing import Protocol, TypeVar
 
 from dots_tui.play.accounts.profile import Key, Profile, Settings
+from dots_tui.play.learn.ports import Training
 from dots_tui.play.records import GameRecord, HallRow, Kind, Run
 
 T = TypeVar("T")
@@ -69,7 +70,10 @@ class Study(Protocol):
     def reviewed(self, game_id: int) -> dict[int, tuple[dict[int, int], bool]]:
         """By number of lines drawn: the value of each empty slot, and whether those are exact."""
 
-    def store_review(self, game_id: int, line_count: int, values: dict[int, int], exact: bool) -> None: ...
+    def chances(self, game_id: int) -> dict[int, float]: ...
+    def store_review(
+        self, game_id: int, line_count: int, values: dict[int, int], exact: bool, win: float | None = None
+    ) -> None: ...
     def completed(self, player_id: int) -> set[str]: ...
     def complete(self, player_id: int, item: str) -> None: ...
 
@@ -85,6 +89,8 @@ class Transaction(Protocol):
     def scores(self) -> Scores: ...
     @property
     def study(self) -> Study: ...
+    @property
+    def training(self) -> Training: ...
 
     def lock(self, name: str) -> None:
         """Waits for every other transaction, in any process, that has locked this name."""

@@ -21,6 +21,7 @@ from dots_tui.storage.tables.games import game, game_player, run
 from dots_tui.storage.tables.players import player, player_key, player_name, restore
 from dots_tui.storage.tables.study import completed
 from dots_tui.storage.tournaments import Tournaments
+from dots_tui.storage.training import Training
 
 T = TypeVar("T")
 
@@ -185,6 +186,7 @@ class Players(Repository):
             self._put(completed, player_id=into_id, item=item)
         for sighting in Presence(self._tx).recent(player_id):
             Presence(self._tx).remember(replace(sighting, player_id=into_id))
+        Training(self._tx).merge(player_id, into_id)
         Scores(self._tx).refresh(into_id)
         self.delete(player_id)
 

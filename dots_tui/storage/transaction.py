@@ -9,6 +9,7 @@ from dots_tui.storage.ratings import Ratings
 from dots_tui.storage.scores import Scores
 from dots_tui.storage.study import Study
 from dots_tui.storage.tournaments import Tournaments
+from dots_tui.storage.training import Training
 from dots_tui.storage.unit_of_work import UnitOfWork
 
 
@@ -30,6 +31,10 @@ class SqlTransaction(UnitOfWork):
     @property
     def study(self) -> Study:
         return Study(self)
+
+    @property
+    def training(self) -> Training:
+        return Training(self)
 
     @property
     def presence(self) -> Presence:

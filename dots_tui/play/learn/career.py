@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from dots_tui.engine import LEVELS
 from dots_tui.play.learn.mistakes import Cost, costs, mistakes_of
 from dots_tui.play.learn.puzzle_rating import PuzzleRating
 from dots_tui.play.learn.records import RatedGame, Results
@@ -45,6 +46,10 @@ def history_of(newest_first: Sequence[RatedGame], present: int) -> History:
 async def against_computer(services: Services) -> Mapping[str, Results]:
     player_id = await services.account.sign_in()
     return await services.backend.store.read(lambda tx: tx.training.against_computer(player_id))
+
+
+def strongest_beaten(levels: Mapping[str, Results]) -> str | None:
+    return next((level for level in reversed(LEVELS) if levels[level].wins), None)
 
 
 async def career_of(services: Services) -> Career:

@@ -7,17 +7,21 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalGroup
 
-from dots_tui.notation.words import day
+from dots_tui.notation.words import counted, day
 from dots_tui.play.accounts.identity import LINK_CODE_SECONDS
 from dots_tui.play.accounts.profile import Key, Profile
+from dots_tui.play.learn.career import against_computer, strongest_beaten
+from dots_tui.play.learn.trainer import standing_of
 from dots_tui.ui.cards.code import CodeCard
 from dots_tui.ui.cards.question import Prompt, Question
+from dots_tui.ui.screens.learn.progress import ProgressScreen
 from dots_tui.ui.screens.online.player import PlayerScreen
 from dots_tui.ui.screens.settings import NamePage
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Text
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
 from dots_tui.ui.widgets.copyable import COPY, Copyable
+from dots_tui.ui.widgets.figures import Figures
 from dots_tui.ui.widgets.rows import Picked, Row, Rows
 from dots_tui.ui.widgets.scroller import Scroller
 from dots_tui.ui.widgets.words import Heading, Words
@@ -31,6 +35,7 @@ class AccountScreen(NamePage):
         Binding("e", "link", "Enter a link code"),
         Binding("g", "give_code", "Get a link code"),
         Binding("o", "sign_out", "Sign out"),
+        Binding("s", "progress", "See progress"),
         Binding("r", "record", "Rating and record"),
         Binding("d", "delete", "Delete profile"),
         COPY,
@@ -42,6 +47,7 @@ class AccountScreen(NamePage):
         self._keys: list[Key] = []
         self._rows, self._about, self._code = Rows(), Words(classes="muted"), Copyable()
         self._guest, self._about_name = VerticalGroup(), Words(classes="muted")
+        self._figures = Figures()
 
     async def load(self) -> None:
         await self._read()
@@ -53,7 +59,19 @@ class AccountScreen(NamePage):
             self._profiles = sorted(await account.profiles(), key=lambda profile: profile.id)
         else:
             self._keys = await account.keys()
+        standing, beaten = (
+            await standing_of(self.services),
+            strongest_beaten(await against_computer(self.services)),
+        )
+        self._figures.show(
+            (((beaten or "none").capitalize(), "$blue"), "Best win"),
+            ((str(standing.rating), "$teal"), "Puzzles"),
+            ((counted(standing.days, "day"), "$success"), "In a row"),
+        )
         self.update_view()
+
+    def resumed(self) -> None:
+        self.attempt(self._read)
 
     @property
     def _keys_heading(self) -> str:
@@ -77,8 +95,11 @@ class AccountScreen(NamePage):
             yield self._about
             yield self._rows
             yield self._buttons("new_profile", "give_code", "link")
+            yield Heading("Progress")
+            yield self._figures
+            yield self._buttons("progress", "record")
             yield Heading("More")
-            yield self._buttons("record", "sign_out", "delete")
+            yield self._buttons("sign_out", "delete")
 
     def offers(self, action: str) -> bool:
         account = self.services.account
@@ -184,6 +205,9 @@ class AccountScreen(NamePage):
         account = self.services.account
         text = f"{account.profile.name} will be gone for good, with every saved score, streak and game."
         self.app.push_screen(Question("Delete this profile?", text, "Yes, delete", account.delete))
+
+    def action_progress(self) -> None:
+        self.host.open(ProgressScreen())
 
     def action_record(self) -> None:
         self.host.open(PlayerScreen(self.services.account.profile.name))

@@ -9,8 +9,6 @@ from dots_tui.ui.text import Span, centred, content
 
 
 class Figures(Widget, inherit_css=False):
-    DEFAULT_CSS = "Figures { width: 100%; height: 2; text-wrap: nowrap; }"
-
     _figures: Sequence[tuple[Span, str]] = ()
 
     def show(self, *figures: tuple[Span, str]) -> None:

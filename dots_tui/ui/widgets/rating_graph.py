@@ -16,8 +16,6 @@ _LEAST_SPREAD = 40
 class RatingGraph(Widget, inherit_css=False):
     """A line of half blocks, with a tint under it."""
 
-    DEFAULT_CSS = "RatingGraph { width: 100%; height: 1fr; text-wrap: nowrap; }"
-
     def __init__(self, tone: str, when_empty: str = "") -> None:
         super().__init__()
         self._tone, self._when_empty = tone, when_empty

@@ -17,6 +17,7 @@ from dots_tui.ui.screens.learn.progress import ProgressScreen
 from dots_tui.ui.screens.learn.puzzles import PuzzleScreen, PuzzlesScreen
 from dots_tui.ui.screens.learn.rush import RushScreen
 from tests.support.games import THROWN, game_of
+from tests.support.history import ended_classic
 from tests.support.training import reviewed
 from tests.ui.driving import playing, typed
 
@@ -185,11 +186,14 @@ async def test_a_mistake_is_put_right_and_leads_to_its_lesson(services):
     assert (await standing_of(services)).days == 1
 
 
-async def test_progress_leads_to_a_lesson_and_to_a_level(services):
+async def test_the_profile_leads_to_progress_and_that_to_a_lesson_and_a_level(services):
+    await ended_classic(services, "medium+ easy+")
     await reviewed(services, game_of(THROWN))
     async with playing(services) as user:
-        await show(user, ProgressScreen())
-        assert user.shows("Try a puzzle")
+        await user.tap("Profile")
+        await user.sees("Medium")
+        await user.tap("See progress")
+        await user.sees("Try a puzzle")
         assert any("Hard" in row and "0-1-0" in row for row in user.rows)
         await user.tap(IDEAS["double-cross"].title)
         await user.sees("Lesson 4")

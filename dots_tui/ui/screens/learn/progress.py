@@ -27,22 +27,6 @@ _SIDE_BY_SIDE_FROM = 76
 class ProgressScreen(ColumnPage):
     heading = "Progress"
     AUTO_FOCUS = ""
-    DEFAULT_CSS = """
-    ProgressScreen {
-        align-horizontal: center;
-        #sheet { width: 100%; max-width: 130; padding: 1 1 0 1; }
-        .pair { height: auto; }
-        .section { height: auto; margin-bottom: 1; }
-        #graphs > .section { height: 8; }
-    }
-    ProgressScreen.-paired {
-        #sheet { padding: 1 0 0 0; }
-        .pair { layout: horizontal; }
-        .section { padding: 0 1; margin: 0; }
-        #graphs { height: 1fr; min-height: 7; max-height: 24; margin-bottom: 1; }
-        #graphs > .section { height: 100%; margin: 0; }
-    }
-    """
 
     _career: Career
 
