@@ -49,7 +49,7 @@ async def test_an_estimate_makes_no_mistake(services, database):
     values = {slot: -(slot == GAME.lines[0]) for slot in range(24)}
     await database.write(lambda tx: tx.study.store_review(record.id, 0, values, False))
     assert await mistakes_of(services) == [[]]
-    with refused("no-mistakes"):
+    with refused("no-such-game"):
         await first_allowed(services, await waiting(services))
 
 
