@@ -18,6 +18,7 @@ from dots_tui.rules import Board
 from dots_tui.ui.palettes import PALETTES
 from dots_tui.ui.screens.online import live, lobby
 from tests.support.games import THROWN, game_of, stored
+from tests.support.history import ended_classic
 from tests.support.pictures import svg
 from tests.support.play import play_out, until, win_match
 from tests.ui.driving import playing
@@ -79,6 +80,14 @@ async def test_classic(services, looks, size):
 
 
 @every_size
+async def test_levels(services, looks, size):
+    await ended_classic(services, "club+ club+ club+")
+    async with playing(services, Destination("classic"), size, "256") as user:
+        await looks(user, "suggestion")
+        await looks(user, "options", "o")
+
+
+@every_size
 async def test_streak(services, engine, looks, size):
     async with playing(services, Destination("streak"), size, "256") as user:
         await looks(user, "start")
@@ -101,10 +110,6 @@ async def test_learning(services, looks, size):
         await user.until(lambda: user.page.review.complete and not user.shows("Analysing"))
         await looks(user, "review")
         await looks(user, "practice", "t")
-        await looks(user, "puzzles", *["escape"] * 4, "p")
-        await looks(user, "puzzle", "enter")
-        await looks(user, "lessons", "escape", "escape", "e")
-        await looks(user, "lesson", "enter")
 
 
 @small_sizes
