@@ -26,7 +26,7 @@ from dots_tui.ui.cards.question import Question
 from dots_tui.ui.input_queue import OPENING, InputQueue
 from dots_tui.ui.internals import FrugalApp
 from dots_tui.ui.palettes import PALETTES
-from dots_tui.ui.screens import arrival
+from dots_tui.ui.screens import arrival, routes
 from dots_tui.ui.screens.home import HomeScreen
 from dots_tui.ui.screens.page import Page
 from dots_tui.ui.terminal.abilities import Abilities
@@ -114,7 +114,7 @@ class DotsApp(FrugalApp[str], inherit_bindings=False):
             watcher.look()
         self.signed_in.set()
         try:
-            await arrival.go(self, self._destination)
+            await self.go(self._destination)
         except Refused as refusal:
             self.notify(refusal.message, severity="error")
         await asyncio.sleep(0)  # Whatever is to open takes its place in the queue.
@@ -167,6 +167,9 @@ class DotsApp(FrugalApp[str], inherit_bindings=False):
         self.exit()
 
     # Screens.
+
+    async def go(self, destination: Destination) -> None:
+        await arrival.go(self, destination)
 
     def open(self, page: Page, above: type[Screen[Any]] | None = None) -> None:
         self.run_worker(partial(self._open, page, above), description="open", group=OPENING)  # type: ignore[arg-type]

@@ -5,6 +5,7 @@ from typing import Any, Protocol, cast
 from textual.dom import DOMNode
 from textual.screen import Screen
 
+from dots_tui.play.destination import Destination
 from dots_tui.play.services import Services
 from dots_tui.ui.input_queue import InputQueue
 from dots_tui.ui.terminal.abilities import Abilities
@@ -20,6 +21,9 @@ class Host(Protocol):
 
     @property
     def animated(self) -> bool: ...
+
+    async def go(self, destination: Destination) -> None:
+        """As a command line would."""
 
     def open(self, page: Any, above: type[Screen[Any]] | None = None) -> None:
         """Loads a page and then shows it. With `above`, it first closes screens until one of that class is on top."""

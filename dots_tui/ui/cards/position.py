@@ -13,6 +13,7 @@ from dots_tui.errors import Refused
 from dots_tui.notation import start_name
 from dots_tui.notation.positions import MAX_LENGTH
 from dots_tui.play.accounts.identity import new_code
+from dots_tui.play.destination import Destination
 from dots_tui.play.online.terms import Terms
 from dots_tui.play.services import Services
 from dots_tui.rules import Start
@@ -84,11 +85,10 @@ class LevelCard(Form):
 
 
 class FriendCard(Form):
-    def __init__(self, start: Start, enter: Callable[[str, str], Awaitable[object]]) -> None:
-        """`enter` takes a room's code and its terms."""
+    def __init__(self, start: Start, go: Callable[[Destination], Awaitable[object]]) -> None:
         text = "A room that starts from this position. The game is unrated."
         super().__init__("Play a friend", text, "Make the room")
-        self._terms, self._enter = Terms(start), enter
+        self._terms, self._go = Terms(start), go
 
     def compose_body(self) -> ComposeResult:
         yield from super().compose_body()
@@ -101,4 +101,4 @@ class FriendCard(Form):
             choice.pick(event.value)
 
     async def submit(self) -> object:
-        return await self._enter(new_code(2), str(self._terms))
+        return await self._go(Destination("room", room=new_code(2), terms=str(self._terms)))

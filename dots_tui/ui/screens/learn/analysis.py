@@ -264,9 +264,7 @@ class AnalysisScreen(StudyPage):
         self.host.open(PracticeScreen(f"Against {level.capitalize()}", sit))
 
     def action_friend(self) -> None:
-        from dots_tui.ui.screens.online.waiting import arrive_in_room
-
-        self.app.push_screen(FriendCard(start_of(self.game), partial(arrive_in_room, self.host)))
+        self.app.push_screen(FriendCard(start_of(self.game), self.host.go))
 
     # What shows.
 
