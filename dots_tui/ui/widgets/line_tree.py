@@ -68,7 +68,7 @@ class LineTree(Widget, inherit_css=False):
         return rows[top : top + height]
 
     def render(self) -> Content:
-        rows = ([span for word in row for span in (*word.spans, " ")] for row in self._rows())
+        rows = ([span for word in row for span in (*word.spans, (" ", ""))] for row in self._rows())
         return Content("\n").join(map(content, rows))
 
     def on_click(self, event: events.Click) -> None:
