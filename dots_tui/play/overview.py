@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from dots_tui.play.learn import puzzles
 from dots_tui.play.learn.puzzles import Puzzle
+from dots_tui.play.learn.records import day_of
 from dots_tui.play.online.records import Opponent
 from dots_tui.play.ports import Transaction
 from dots_tui.play.records import GameRecord
@@ -22,6 +23,8 @@ class Overview:
     puzzle: Puzzle
     """Today's."""
     puzzle_solved: bool
+    puzzle_days: int
+    """In a row."""
     newcomer: bool
     """Whether they have finished no game, lesson or puzzle."""
 
@@ -38,6 +41,7 @@ async def overview(services: Services) -> Overview:
             unfinished=classic if classic and classic.game.lines and not classic.over else None,
             puzzle=puzzle,
             puzzle_solved=puzzle.item in done,
+            puzzle_days=tx.training.habit(player_id).streak.on(day_of(tx.now)),
             newcomer=not done and not tx.games.finished(player_id, 1),
         )
 

@@ -18,7 +18,8 @@ from dots_tui.play.records import GameRecord
 from dots_tui.rules import Board, Game, Start
 
 SMALLEST_SIDE = 2
-USUAL_START = Start(Board(5, 5))
+DEFAULT_BOARD = Board(5, 5)
+USUAL_START = Start(DEFAULT_BOARD)
 OPPONENTS = (*LEVELS, "friend")
 _SOLVING_LEVELS = ("club", "veteran", "expert")
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 _EXTRAS = (
     Binding("p", "open('puzzles')", "Puzzles"),
     Binding("e", "open('lessons')", "Lessons"),
+    Binding("b", "open('board')", "Analysis"),
     Binding("m", "open('games')", "My games"),
     Binding("f", "open('hall')", "Hall of Fame"),
     Binding("a", "open('profile')", "Profile"),
@@ -86,7 +87,13 @@ class HomeScreen(Page):
     def _body(self) -> Vertical:
         tiles = Container(self._streak, self._classic, self._online, id="tiles")
         extras = ButtonRow(
-            *(ActionButton(self, each.action, focusable=True) for each in _EXTRAS), id="extras"
+            *(
+                ActionButton(
+                    self, each.action, focusable=True, classes="study" if each in _EXTRAS[:3] else None
+                )
+                for each in _EXTRAS
+            ),
+            id="extras",
         )
         motd = [Words(self.services.motd, id="motd")] if self.services.motd else []
         return Vertical(Logo(), *motd, self._motto, tiles, extras, self._today, id="menu")
@@ -168,7 +175,8 @@ class HomeScreen(Page):
             if known.puzzle_solved
             else (f"{known.puzzle.grade}, unsolved", "$foreground")
         )
-        self._today.show([("d", "$accent bold"), " Today's puzzle: ", state])
+        days = f" · {known.puzzle_days} days in a row" * (known.puzzle_days > 1 and self.has_class("-tiled"))
+        self._today.show([("d", "$accent bold"), " Today's puzzle: ", state, days])
 
     def _turns(self) -> Text:
         count = len(self.services.online.inbox.turns) if self.services.online else 0
