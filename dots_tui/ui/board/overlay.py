@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from dots_tui.engine.chains import Structure, structure
 from dots_tui.notation.words import counted
+from dots_tui.play.learn.why import Why
 from dots_tui.rules import Game
 from dots_tui.ui.text import Span, Text, player_style, shortened, width_of
 
@@ -17,6 +18,8 @@ class Overlay:
     marks: Mapping[int, Span]
     found: Structure
     names: tuple[str, str]
+    misleading: bool
+    """Whether the side that parity favours is known not to win."""
 
     @property
     def summary(self) -> Text:
@@ -25,6 +28,9 @@ class Overlay:
         row = [*self._counts(" "), (f" {len(found.safe_lines)} safe", "")]
         if not found.favoured:
             return row
+        if self.misleading:
+            warning = " parity misleads" if width_of(row) <= _SUMMARY_WIDTH - 16 else " misleads"
+            return [*row, (warning, "$muted")]
         name = self.names[found.favoured - 1]
         link = " favours " if width_of([*row, " favours ", name]) <= _SUMMARY_WIDTH else " › "
         row.append((link, "$muted"))
@@ -33,14 +39,23 @@ class Overlay:
     @property
     def legend(self) -> Text:
         """Three rows, for the panel."""
-        rows: Text = [*self._counts(" · "), f"\n{counted(len(self.found.safe_lines), 'safe line')} left\n"]
+        safe = f"\n{counted(len(self.found.safe_lines), 'safe line')} left\n"
+        return [*self._counts(" · "), safe, *self._parity]
+
+    @property
+    def short_legend(self) -> Text:
+        """Two rows."""
+        gap = " " if self.found.loops else " · "
+        return [*self._counts(gap), (gap, "$dim"), f"{len(self.found.safe_lines)} safe\n", *self._parity]
+
+    @property
+    def _parity(self) -> list[Span]:
         if not (side := self.found.favoured):
-            return [*rows, ("Parity is not clear yet", "$muted")]
-        return [
-            *rows,
-            "Parity favours ",
-            (shortened(self.names[side - 1], _NAME_WIDTH), f"{player_style(side)} bold"),
-        ]
+            return [("Parity is not clear yet", "$muted")]
+        name, style = self.names[side - 1], f"{player_style(side)} bold"
+        if self.misleading:
+            return [("Parity says ", ""), (shortened(name, _NAME_WIDTH - 6), style), (", wrongly", "")]
+        return [("Parity favours ", ""), (shortened(name, _NAME_WIDTH), style)]
 
     def _counts(self, gap: str) -> list[Span]:
         found = self.found
@@ -53,7 +68,8 @@ class Overlay:
 
 
 @lru_cache(maxsize=64)
-def overlay(game: Game, names: tuple[str, str] = ("Red", "Blue")) -> Overlay:
+def overlay(game: Game, names: tuple[str, str] = ("Red", "Blue"), winner: int | None = None) -> Overlay:
+    """`winner` is who wins with best play, or 0 for a draw, where that is known."""
     found = structure(game)
     groups = (
         (found.long_chains, "{}", "violet"),
@@ -67,4 +83,12 @@ def overlay(game: Game, names: tuple[str, str] = ("Red", "Blue")) -> Overlay:
         for chain in chains
         for box in chain.boxes
     }
-    return Overlay(marks, found, names)
+    return Overlay(marks, found, names, winner not in (None, found.favoured))
+
+
+def concerned(why: Why | None, marks: Mapping[int, Span]) -> dict[int, Span]:
+    """Lights the boxes that an explanation is about, among any other marks."""
+    if why is None:
+        return dict(marks)
+    price = dict.fromkeys(why.price, (str(len(why.price)), "violet"))
+    return {**price, **marks, **{box: (marks.get(box, ("!",))[0], "gold") for box in why.boxes}}
