@@ -203,7 +203,7 @@ class Games(Repository):
 
     def due(self) -> list[int]:
         query = select(live_game.c.game_id).where(live_game.c.due_at <= self._tx.now)
-        return list(self._execute(query.order_by(live_game.c.game_id)).scalars())
+        return sorted(self._execute(query).scalars())  # To order them itself, SQLite would read every game.
 
     def rated_between(self, first: int, second: int, since: float) -> int:
         query = select(func.count()).select_from(meetings).where(mine.c.rating_change.is_not(None))

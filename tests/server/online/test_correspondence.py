@@ -1,5 +1,9 @@
-import pytest
+import re
 
+import pytest
+from sqlalchemy import event
+
+from dots_server.online import views
 from dots_server.online.correspondence import OFFER_DAYS, withdraw_stale_offers
 from dots_server.online.housekeeping import prune_guests
 from dots_tui.errors import Refused
@@ -173,3 +177,20 @@ async def test_the_engine_is_shut_for_its_positions_alone_until_it_ends(ada, bo)
         await ada.check_may_analyse(position(other))
     await seats[1].resign()
     await ada.check_may_analyse(position("b1 d1 a2 c4"))
+
+
+async def test_no_table_of_games_is_read_through(process, ada, bo):
+    if process.database.location.postgres_url:
+        pytest.skip("PostgreSQL rightly reads small tables through.")
+    await begin(ada, bo)
+
+    def steps(tx):
+        asked = []
+        event.listen(tx.connection, "before_cursor_execute", lambda *call: asked.append(call[2:4]))
+        views.lobby(tx), views.inbox(ada.account.profile.id, tx), views.card("Ada", tx)
+        tx.games.due(), tx.games.next_due(), tx.games.live_in_room("post")
+        explain = tx.connection.exec_driver_sql
+        return [row[3] for query, given in [*asked] for row in explain(f"EXPLAIN QUERY PLAN {query}", given)]
+
+    scans = [step for step in await process.database.read(steps) if step.startswith("SCAN")]
+    assert not [step for step in scans if re.search("game|side|mine|theirs", step)]
