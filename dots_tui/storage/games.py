@@ -64,6 +64,7 @@ _RECORDS = select(
     .outerjoin(run, run.c.id == game.c.run_id)
 )
 _BY_DAYS = func.coalesce(live_game.c.base_ms, 0) >= DAY_MS
+_BANNED = exists().where(mine.c.game_id == game.c.id, player.c.id == mine.c.player_id, player.c.banned)
 _UNFINISHED = _RECORDS.where(game.c.kind == "online", game.c.finished_at.is_(None))
 _CORRESPONDENCE = _RECORDS.where(
     game.c.id.in_(
@@ -111,8 +112,8 @@ class Games(Repository):
         return [found[game_id] for game_id in game_ids if game_id in found]
 
     def recent(self, limit: int) -> list[GameRecord]:
-        """The latest games that two people played to the last box."""
-        query = select(game.c.id).where(game.c.kind == "online", game.c.finished_at.is_not(None))
+        """The latest games that two people, neither of them banned, played to the last box."""
+        query = select(game.c.id).where(game.c.kind == "online", game.c.finished_at.is_not(None), ~_BANNED)
         latest = query.where(game.c.reason == "boxes").order_by(game.c.finished_at.desc(), game.c.id.desc())
         return self.several(self._execute(latest.limit(limit)).scalars().all())
 

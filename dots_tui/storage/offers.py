@@ -20,6 +20,7 @@ _OFFERS = (
     .join(player, player.c.id == offer.c.player_id)
     .outerjoin(_target, _target.c.id == offer.c.target_id)
     .outerjoin(rating, rating.c.player_id == offer.c.player_id)
+    .where(~player.c.banned, _target.c.banned.is_not(True))
     .order_by(offer.c.id)
 )
 _STANDING = offer.c.presence_id.is_(None)
@@ -36,7 +37,7 @@ class Offers(Repository):
     def quick_match(self, terms: Terms, player_id: int) -> Offer | None:
         """The oldest on these terms, and the player's own only if there is no other."""
         same_clock = (offer.c[name] == value for name, value in time_control_columns(terms.clock).items())
-        same = offer.c.kind == "quick", offer.c.size == start_name(terms.start), ~player.c.banned, *same_clock
+        same = offer.c.kind == "quick", offer.c.size == start_name(terms.start), *same_clock
         return self._first(*same, offer.c.player_id != player_id) or self._first(*same)
 
     def made_through(self, offer_id: int, connection_id: str) -> bool:
@@ -44,7 +45,7 @@ class Offers(Repository):
 
     def quick(self, limit: int) -> list[Offer]:
         """Those of live games first."""
-        query = _OFFERS.where(offer.c.kind == "quick", ~player.c.banned).order_by(None)
+        query = _OFFERS.where(offer.c.kind == "quick").order_by(None)
         return self._offers(query.order_by(_STANDING, offer.c.id).limit(limit))
 
     def concerning(self, player_id: int) -> list[Offer]:
@@ -53,6 +54,8 @@ class Offers(Repository):
     def add(self, new: Offer, connection_id: str) -> None:
         if not new.terms.correspondence:
             self.cancel_own(new.player_id)
+        if new.room:
+            self.cancel_where(offer.c.room == new.room)  # A banned player's is stored, though nobody sees it.
         self._insert(
             offer,
             player_id=new.player_id,

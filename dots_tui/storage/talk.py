@@ -19,7 +19,7 @@ _PLAYERS = select(game_player.c.player_id).where(
 _REMARKS = (
     select(remark.c.id, remark.c.player_id, player.c.name, remark.c.text, remark.c.by_spectator)
     .join(player)
-    .where(remark.c.game_id == bindparam("game"), remark.c.said_at > bindparam("since"))
+    .where(remark.c.game_id == bindparam("game"), remark.c.said_at > bindparam("since"), ~player.c.banned)
     .order_by(remark.c.id)
 )
 _WATCHING = (

@@ -11,8 +11,9 @@ from dots_tui.notation import parse_size, play_named
 from dots_tui.play.games.clocks import DAY_MS, clock_face, parse_clock
 from dots_tui.play.online.terms import MAX_CORRESPONDENCE_GAMES, parse_terms
 from dots_tui.rules import Game
+from dots_tui.storage.talk import Talk
 from tests.server.online.games import ending, meet
-from tests.support.play import until
+from tests.support.play import play_out, until
 
 DAY = 86_400
 SLOW = parse_terms("3x3 3d")
@@ -194,3 +195,25 @@ async def test_no_table_of_games_is_read_through(process, ada, bo):
 
     scans = [step for step in await process.database.read(steps) if step.startswith("SCAN")]
     assert not [step for step in scans if re.search("game|side|mine|theirs", step)]
+
+
+async def test_a_ban_takes_a_players_offers_words_and_recent_games_out_of_sight(process, ada, bo):
+    seats = await meet(ada, bo, "2x2 none")
+    await seats[0].say("oops")
+    await play_out(seats)
+    await ada.online.seek(SLOW)
+    await ada.online.room("post", SLOW)
+    await ada.online.challenge("Bo", SLOW)
+    await bo.online.challenge("Ada", parse_terms("2x2 1d"))
+    lobby = await bo.online.lobby()
+    assert len(lobby.offers) == len(lobby.recent) == 1
+    await ada.close()
+    await process.database.write(lambda tx: tx.players.set_banned(ada.account.profile.id, True))
+
+    assert await refusal(bo.online.accept(lobby.offers[0].id)) == "no-such-offer"
+    assert await bo.online.room("post", SLOW) is None
+    lobby, inbox = await bo.online.lobby(), bo.online.inbox
+    assert (lobby.offers, lobby.recent, inbox.challenges) == ((), (), ())
+    assert [one.room for one in inbox.standing_offers] == ["post"]
+    company = await process.database.read(lambda tx: Talk(tx).company(seats[0].state.record.id))
+    assert company.remarks == ()
