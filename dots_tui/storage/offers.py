@@ -51,12 +51,12 @@ class Offers(Repository):
     def concerning(self, player_id: int) -> list[Offer]:
         return self._offers(_CONCERNING, id=player_id)
 
-    def add(self, new: Offer, connection_id: str) -> None:
+    def add(self, new: Offer, connection_id: str) -> int:
         if not new.terms.correspondence:
             self.cancel_own(new.player_id)
         if new.room:
             self.cancel_where(offer.c.room == new.room)  # A banned player's is stored, though nobody sees it.
-        self._insert(
+        offer_id = self._insert(
             offer,
             player_id=new.player_id,
             presence_id=None if new.terms.correspondence else connection_id,
@@ -70,6 +70,7 @@ class Offers(Repository):
             **time_control_columns(new.terms.clock),
         )
         self._announce(new.player_id, new.target_id)
+        return offer_id
 
     def cancel(self, offer_id: int) -> None:
         self.cancel_where(offer.c.id == offer_id)

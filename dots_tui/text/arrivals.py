@@ -72,19 +72,20 @@ class Arrivals:
             self._say(_ENDED)
 
     async def _correspondence(self, inbox: Inbox, seen: Inbox) -> None:
-        known = {game.listed.id for game in seen.correspondence}
-        begun = [game.listed for game in inbox.correspondence if game.listed.id not in known]
+        told = seen
         for offer_id in self._standing.keys() - {offer.id for offer in inbox.standing_offers}:
-            game = next((game for game in begun if game.terms == self._standing[offer_id].terms), None)
-            held = self._open_game.held
-            if game is None:
+            offer, held = self._standing[offer_id], self._open_game.held
+            game_id = inbox.game_from(offer, told)
+            # A line that is being typed for one game must not land in another.
+            busy = self._waiting_after or (held and held.state.sides and not held.state.record.over)
+            if game_id is None:
                 self._say(_ENDED)
-            # Otherwise a line that is being typed for one game would land in another.
-            elif not (self._waiting_after or (held and held.state.sides and not held.state.record.over)):
-                self._open_game.sit(await self._online.seat(game.id, self._services.bot), from_the_start=True)
+            elif busy or not self._services.account.positions.allow(offer.terms.start):
+                self._say(notice("begun", f"Game {game_id} has begun. Type: online {game_id}", id=game_id))
             else:
-                self._say(notice("begun", f"Game {game.id} has begun. Type: online {game.id}", id=game.id))
-            begun = [one for one in begun if one is not game]
+                self._open_game.sit(await self._online.seat(game_id, self._services.bot), from_the_start=True)
+            begun = (game for game in inbox.correspondence if game.listed.id == game_id)
+            told = replace(told, correspondence=(*told.correspondence, *begun))
             del self._standing[offer_id]
         open_id = self._open_game.held and self._open_game.held.state.record.id
         for game_id in inbox.turns:

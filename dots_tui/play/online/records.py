@@ -67,6 +67,14 @@ class Inbox:
         """The correspondence games that wait for you."""
         return [game.listed.id for game in self.correspondence if game.your_turn]
 
+    def game_from(self, offer: Offer, before: "Inbox") -> int | None:
+        """The correspondence game that your offer has become since `before`."""
+        if any(one.id == offer.id for one in self.standing_offers):
+            return None
+        known = {game.listed.id for game in before.correspondence}
+        alike = (game.listed.id for game in self.correspondence if game.listed.terms == offer.terms)
+        return next((game_id for game_id in alike if game_id not in known), None)
+
 
 @dataclass(frozen=True)
 class Rating:

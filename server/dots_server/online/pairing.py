@@ -41,6 +41,7 @@ class Pairing:
     ) -> None:
         """`on_game` may refuse to begin one."""
         self._on_game, self._check_start = on_game, check_start
+        self.made: Offer | None = None
         tx.lock(topics.LOBBY)
         self._tx, self._me, self._connection_id = tx, existing(tx, player_id), connection_id
         if not tx.presence.has(connection_id):
@@ -167,7 +168,7 @@ class Pairing:
         self._check_free(mine.terms)
         if mine.terms.correspondence:
             correspondence.check_room_for_offer(self._tx, self._me.id)
-        self._tx.offers.add(mine, self._connection_id)
+        self.made = replace(mine, id=self._tx.offers.add(mine, self._connection_id))
         return None
 
     def _begin(self, offer: Offer) -> int:

@@ -4,7 +4,6 @@ import secrets
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
 from dots_server.online import views
 from dots_server.online.pairing import Pairing
@@ -25,8 +24,7 @@ from dots_tui.play.online.newcomers import return_command
 from dots_tui.play.online.records import Inbox, Leader, Lobby, Offer, OwnGame, PlayerCard
 from dots_tui.play.online.terms import Terms
 from dots_tui.play.records import GameRecord
-
-T = TypeVar("T")
+from dots_tui.storage.transaction import SqlTransaction
 
 LOBBY_REFRESH_SECONDS = 1.0
 STALLED_RUN_SECONDS = 300
@@ -182,11 +180,15 @@ class Participant:
         self.inbox = inbox
         self.inboxes.tell(inbox)
 
-    async def _pair(self, request: Callable[[Pairing], T]) -> T:
+    async def _pair(self, request: Callable[[Pairing], int | None]) -> int | None:
+        def work(tx: SqlTransaction) -> tuple[int | None, Offer | None]:
+            pairing = Pairing(tx, self.player_id, self._id, on_game, self._account.positions.check)
+            return request(pairing), pairing.made
+
         await self.join()
         on_game = partial(self._venue.backend.quota.add_game, self.player_id, self._account.address)
-        result = await self._venue.node.write(
-            lambda tx: request(Pairing(tx, self.player_id, self._id, on_game, self._account.positions.check))
-        )
+        before = self.inbox
+        game_id, made = await self._venue.node.write(work)
         await self._feeds.caught_up(topics.inbox(self.player_id))
-        return result
+        # An offer can be taken before the inbox has ever shown it.
+        return self.inbox.game_from(made, before) if made else game_id

@@ -217,3 +217,18 @@ async def test_a_ban_takes_a_players_offers_words_and_recent_games_out_of_sight(
     assert [one.room for one in inbox.standing_offers] == ["post"]
     company = await process.database.read(lambda tx: Talk(tx).company(seats[0].state.record.id))
     assert company.remarks == ()
+
+
+async def test_an_offer_that_is_taken_before_its_maker_has_seen_it_gives_its_game(
+    process, ada, bo, monkeypatch
+):
+    write, taken = process.live_play.node.write, []
+
+    async def write_and_lose_the_race(work):
+        monkeypatch.undo()
+        result = await write(work)
+        taken.append(await bo.online.seek(SLOW))
+        return result
+
+    monkeypatch.setattr(process.live_play.node, "write", write_and_lose_the_race)
+    assert [await ada.online.seek(SLOW)] == taken == [1]

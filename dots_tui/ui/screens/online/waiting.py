@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Center, Middle
 
 from dots_tui.play.accounts.names import tidy_name
-from dots_tui.play.online.records import Lobby, Offer
+from dots_tui.play.online.records import Inbox, Lobby, Offer
 from dots_tui.play.online.terms import Terms, parse_room_code, parse_terms
 from dots_tui.play.online.wording import describe_terms
 from dots_tui.ui.cards.name import NameCard, name_is_due
@@ -91,7 +91,7 @@ class WaitingScreen(ColumnPage):
         super().__init__()
         self._offer_id = offer_id
         self._standing: Offer | None = None
-        self._games_before: set[int] = set()
+        self._before = Inbox()
         self._others, self._other_offers = Rows(), list[Offer]()
         self._words, self._command, self._note = (
             Words(classes="centred"),
@@ -104,7 +104,7 @@ class WaitingScreen(ColumnPage):
     async def load(self) -> None:
         online = self.services.need_online()
         self._standing = next((one for one in online.inbox.standing_offers if one.id == self._offer_id), None)
-        self._games_before = {game.listed.id for game in online.inbox.correspondence}
+        self._before = online.inbox
         self.keep(await online.follow_lobby(self.heard(self._take_lobby), self.heard(self.set_trouble)))
 
     def _take_lobby(self, lobby: Lobby) -> None:
@@ -118,7 +118,7 @@ class WaitingScreen(ColumnPage):
         return self.services.need_online().inbox.playing and not self._standing
 
     @property
-    def _offer(self) -> Offer | None:
+    def offer(self) -> Offer | None:
         inbox = self.services.need_online().inbox
         if self._standing:
             return next((offer for offer in inbox.standing_offers if offer.id == self._offer_id), None)
@@ -141,7 +141,7 @@ class WaitingScreen(ColumnPage):
         yield Middle(self._code_beside)
 
     def offers(self, action: str) -> bool:
-        offer = self._offer
+        offer = self.offer
         waiting = offer is not None
         only_if = {
             "practise": waiting and not self._standing,
@@ -152,7 +152,7 @@ class WaitingScreen(ColumnPage):
         return only_if.get(action, True)
 
     def update_body(self) -> None:
-        offer = self._offer
+        offer = self.offer
         site = self.services.web_url
         link = f"{site}/room/{quote(offer.room)}" if site and offer and offer.room else ""
         self._words.show(
@@ -173,19 +173,10 @@ class WaitingScreen(ColumnPage):
         self._others.display = bool(others)
         if offer is None:
             self.set_focus(None)
-            self._open_game_that_began()
-
-    def _open_game_that_began(self) -> None:
-        for game in self.services.need_online().inbox.correspondence:
-            if (
-                self._standing
-                and game.listed.terms == self._standing.terms
-                and game.listed.id not in self._games_before
-            ):
-                self._games_before.add(game.listed.id)
-                self.host.close(self)
-                self.host.open(LiveScreen(game.listed.id))
-                return
+        before, self._before = self._before, self.services.need_online().inbox
+        if self._standing and (game_id := self._before.game_from(self._standing, before)):
+            self.host.close(self)
+            self.host.open(LiveScreen(game_id))
 
     @refusable
     async def on_picked(self, event: Picked) -> None:
@@ -212,7 +203,7 @@ class WaitingScreen(ColumnPage):
 
     @refusable
     async def action_withdraw(self) -> None:
-        if offer := self._offer:
+        if offer := self.offer:
             await self.services.need_online().withdraw(offer.id)
         self.host.close(self)
 
