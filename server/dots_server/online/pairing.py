@@ -72,7 +72,7 @@ class Pairing:
         target = find_player(self._tx, name)
         if target.id == self._me.id:
             raise Refused("self-play", "You cannot play yourself.")
-        found = self._between(target.id, "challenge", terms)
+        found = self._between(target.id, "challenge", terms, None)
         if found is None or found.player_id == self._me.id:
             self._check_available(target, terms)
             self._check_open_to_challenges(target)
@@ -90,7 +90,7 @@ class Pairing:
         opponent = self._tx.players.get(last.player_ids[opened] or 0)
         if opponent is None or opponent.id == self._me.id:
             raise Refused("player-away", "Your last opponent is gone.")
-        found = self._between(opponent.id, "rematch", terms)
+        found = self._between(opponent.id, "rematch", terms, last.id)
         asked = found is not None and found.player_id == opponent.id
         if not asked:
             self._check_available(opponent, terms)
@@ -143,10 +143,12 @@ class Pairing:
             0, kind, terms, self._me.id, self._me.name, opens=kind == "room" or bool(secrets.randbits(1))
         )
 
-    def _between(self, other_id: int, kind: OfferKind, terms: Terms) -> Offer | None:
+    def _between(self, other_id: int, kind: OfferKind, terms: Terms, rematch_of: int | None) -> Offer | None:
         """Their offer to this player, or else this player's standing one to them."""
         offers = [
-            one for one in self._tx.offers.concerning(self._me.id) if (one.kind, one.terms) == (kind, terms)
+            one
+            for one in self._tx.offers.concerning(self._me.id)
+            if (one.kind, one.terms, one.rematch_of) == (kind, terms, rematch_of)
         ]
         theirs = (offer for offer in offers if offer.player_id == other_id)
         mine = (offer for offer in offers if offer.target_id == other_id and terms.correspondence)

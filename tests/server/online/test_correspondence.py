@@ -232,3 +232,12 @@ async def test_an_offer_that_is_taken_before_its_maker_has_seen_it_gives_its_gam
 
     monkeypatch.setattr(process.live_play.node, "write", write_and_lose_the_race)
     assert [await ada.online.seek(SLOW)] == taken == [1]
+
+
+async def test_each_of_two_like_games_has_its_own_rematch(ada, bo):
+    for room in ("one", "two"):
+        await (await begin(ada, bo, room=room))[0].resign()
+    assert [await ada.online.rematch(game_id) for game_id in (1, 2)] == [None, None]
+    seat = await bo.online.seat(await bo.online.rematch(2))
+    assert seat.state.record.live.rematch_of == 2
+    assert [one.rematch_of for one in bo.online.inbox.challenges] == [1]
