@@ -1,5 +1,6 @@
 """Text mode's commands for live play, and the news that it brings."""
 
+import re
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -55,7 +56,8 @@ class OnlineVerbs:
             try:
                 name, terms = words[0], parse_terms(" ".join(words[1:]))
             except Refused as refusal:  # Most likely, the last two words are part of the name.
-                if refusal.code == "bad-position" and words[1][0].isdigit():
+                days = refusal.code == "bad-clock" and re.fullmatch("[0-9]+d", words[2].lower())
+                if days or (refusal.code == "bad-position" and words[1][0].isdigit()):
                     raise
         self._services.account.positions.named(terms.start)
         before = self._online.inbox
@@ -66,21 +68,17 @@ class OnlineVerbs:
 
     @verb("accept [NAME]", "accept a challenge, a takeback, or a request for a seat")
     async def accept(self, name: str) -> Reply | None:
-        if asked := await self.table.takeback_from(name):
-            await asked.answer_takeback(True)
+        if await self.table.answer_takeback(name, True):
             return None
         offer, before = self._challenge(name), self._online.inbox
         if offer.kind != "sit":
             return await self._outcome(before, await self._online.accept(offer.id))
-        seat = await self._seating.live_seat()
-        await self._online.accept(offer.id)
+        seat = await self._seating.at_live_board(lambda _: self._online.accept(offer.id), quietly=True)
         return state_reply(seat.state, None, time.time(), watching=seat.company.watching)
 
     @verb("decline [NAME]", "decline one")
     async def decline(self, name: str) -> Reply:
-        if asked := await self.table.takeback_from(name):
-            await asked.answer_takeback(False)
-        else:
+        if not await self.table.answer_takeback(name, False):
             await self._online.decline(self._challenge(name).id)
         return done("Declined.")
 
@@ -124,12 +122,13 @@ class OnlineVerbs:
     async def resign(self) -> None:
         held = self._open_game.held
         if held is None or (self._online.inbox.playing and not self._seating.correspondence_id()):
-            held = await self._seating.live_seat()
-        await held.resign()
+            await self._seating.at_live_board(lambda seat: seat.resign())
+        else:
+            await held.resign()
 
     @verb("claim", "win against an opponent who has stayed away")
     async def claim(self) -> None:
-        await (await self._seating.live_seat()).claim()
+        await self._seating.at_live_board(lambda seat: seat.claim())
 
     @verb("rematch", "play your last opponent again, with sides swapped")
     async def rematch(self) -> Reply | None:
@@ -203,7 +202,12 @@ class OnlineVerbs:
         return Reply("waiting", words)
 
     def _challenge(self, name: str) -> Offer:
-        for offer in self._online.inbox.challenges:
+        """One of a live game first, and one that this connection can take: the others may have stood for days."""
+        allow = self._services.account.positions.allow
+        for offer in sorted(
+            self._online.inbox.challenges,
+            key=lambda one: (one.terms.correspondence, not allow(one.terms.start)),
+        ):
             if name.casefold() in ("", offer.name.casefold()):
                 return offer
         raise Refused("no-such-offer", "There is no such challenge for you.")

@@ -1,5 +1,6 @@
 """Text mode's commands for what passes between two players, apart from lines."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 
 from dots_tui.play.online.ports import LiveSeat, TableSeat
@@ -18,8 +19,8 @@ class TableVerbs:
     @verb("say TEXT", "talk at the table: say good game")
     async def say(self, typed: str) -> Reply:
         held = self._open_game.held
-        seat = held if isinstance(held, TableSeat) else await self._seating.live_seat()
-        await seat.say(typed)
+        async with nullcontext(held) if isinstance(held, TableSeat) else self._seating.at_live_game() as seat:
+            await seat.say(typed)
         return done("Said." if seat.state.sides else "Said, to the other spectators.")
 
     @verb("mute", "hear no talk, in this game or any other")
@@ -34,22 +35,32 @@ class TableVerbs:
 
     @verb("takeback", "in an unrated game, ask to take back your last turn")
     async def takeback(self) -> Reply:
-        seat = await self._seating.own_seat()
-        await seat.ask_takeback()
+        seat = await self._seating.at_own_board(lambda seat: seat.ask_takeback(), quietly=True)
         return Reply("waiting", f"Waiting for {_opponent(seat)} to accept the takeback.")
 
     @verb("abort", "call off a game in which one of you has drawn no line")
     async def abort(self) -> None:
-        await (await self._seating.own_seat()).abort()
+        await self._seating.at_own_board(lambda seat: seat.abort())
 
-    async def takeback_from(self, name: str) -> LiveSeat | None:
-        """The seat at which that player, or anyone, waits for an answer."""
-        inbox, seat = self._services.need_online().inbox, self._open_game.held
-        if inbox.playing and not (inbox.challenges or isinstance(seat, LiveSeat)):
-            seat = await self._seating.live_seat()
-        if not (isinstance(seat, LiveSeat) and seat.state.takeback_to_answer):
-            return None
-        return seat if name.casefold() in ("", _opponent(seat).casefold()) else None
+    async def answer_takeback(self, name: str, agreed: bool) -> bool:
+        """Returns whether that player, or anyone, had asked for one."""
+
+        def asked(seat: LiveSeat) -> bool:
+            return seat.state.takeback_to_answer and name.casefold() in ("", _opponent(seat).casefold())
+
+        if isinstance(held := self._open_game.held, LiveSeat) and asked(held):
+            await held.answer_takeback(agreed)
+            return True
+        if not self._services.need_online().inbox.playing:
+            return False
+        async with self._seating.at_live_game() as seat:
+            if not asked(seat):
+                return False
+            if not agreed:
+                await seat.answer_takeback(False)
+                return True
+        await self._seating.at_live_board(lambda seat: seat.answer_takeback(True))
+        return True
 
     async def _hear(self, talk: bool) -> None:
         self._services.need_online()

@@ -73,3 +73,19 @@ async def test_a_player_who_comes_back_hears_what_was_said_and_asked(sessions, v
     await until(lambda: later.replies.qsize() >= 4)
     *_, opening, asks, says = await later.end()
     assert "1 watching." in opening and asks.startswith("Ada asks to take back") and says == "Ada says: Oops"
+
+
+async def test_only_a_command_that_works_at_the_live_game_takes_a_player_there(sessions):
+    ada, bo, _ = sessions
+    await bo.ask("classic 2x2 friend")
+    for command, code in (("accept", "no-such-offer"), ("takeback", "no-takeback"), ("claim", "too-soon")):
+        assert gist(await bo.ask(command)) == ("error", code)
+    assert gist(await bo.ask("say oops")) == ("ok", None)
+    assert gist(await ada.ask()) == ("notice", "said")
+    await ada.ask("takeback")
+    assert gist(await bo.ask("decline")) == ("ok", None)
+    assert gist(await ada.ask()) == ("notice", "offer-ended")
+    assert (await bo.ask("board"))["game"] == "classic"
+    await ada.ask("takeback")
+    state = await bo.ask("accept")
+    assert (state["game"], state["lines"]) == ("online", []) and bo.replies.empty()

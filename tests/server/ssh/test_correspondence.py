@@ -49,3 +49,14 @@ async def test_cancel_takes_the_live_offer_first(port):
         assert [one["clock"] for one in (await ada.ask("lobby"))["offers"]] == ["2d"]
         assert (await ada.ask("cancel"))["type"] == "ok"
         assert (await ada.ask("lobby"))["offers"] == []
+
+
+async def test_accept_takes_a_live_challenge_before_those_that_stand(port):
+    async with await TextClient.open(port) as ada, await TextClient.open(port) as bo:
+        assert (await ada.ask(f"challenge {bo.hello['name']} 3x3 15d"))["code"] == "bad-clock"
+        await bo.ask("notices on")
+        for terms in ("3x3/swedish 1d", "3x3 2d", "3x3 5+3"):
+            await ada.ask(f"challenge {bo.hello['name']} {terms}")
+            await bo.next(code="challenge")
+        assert [(await bo.ask("accept", type="state"))["clock"] for _ in range(2)] == ["5+3", "2d"]
+        assert (await bo.ask("accept", type="error"))["code"] == "needs-positions"
