@@ -10,7 +10,6 @@ from textual.binding import Binding, BindingType
 
 from dots_tui.play.games.seat import Seat
 from dots_tui.play.online.ports import LiveSeat
-from dots_tui.play.online.records import Offer
 from dots_tui.play.online.standing import rating_text
 from dots_tui.play.online.takeback import allows_takeback
 from dots_tui.play.online.wording import marked_names
@@ -20,8 +19,7 @@ from dots_tui.ui.screens.board_plan import least_stacked
 from dots_tui.ui.screens.game import LEAVE
 from dots_tui.ui.screens.online import clock_faces, live_words
 from dots_tui.ui.screens.online.empty_seat import EmptySeat
-from dots_tui.ui.screens.online.rematch import Rematch
-from dots_tui.ui.screens.online.table_page import TablePage
+from dots_tui.ui.screens.online.onward_page import OnwardPage
 from dots_tui.ui.screens.online.turn_bell import TurnBell
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Span, Text, spans
@@ -33,7 +31,7 @@ _ANSWERS = ("let_in", "keep_out", "allow", "deny")
 _IN_TOP_BAR = (*_ANSWERS, "sit", "claim", "call_off", "resign", "abort")
 
 
-class LiveScreen(TablePage):
+class LiveScreen(OnwardPage):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("x", "resign", "Resign"),
         Binding("x", "abort", "Abort"),
@@ -54,16 +52,11 @@ class LiveScreen(TablePage):
         LEAVE,
     ]
     BUTTONS = (*_ANSWERS, "sit", "claim", "call_off", "next_game", "takeback", "resign", "abort")
-    RESULT_BUTTONS = (
-        *("standings", "rematch", "accept", "decline", "withdraw"),
-        *("leave", "review", "replay", "next_game"),
-    )
 
     def __init__(self, game_id: int, invited: bool = False) -> None:
-        super().__init__()
-        self.game_id = game_id
+        super().__init__(game_id)
         self.empty_seat, self._way_back = EmptySeat(self, invited), WayBack(id="way-back", classes="below")
-        self._rematch, self._bell = Rematch(self), TurnBell(self)
+        self._bell = TurnBell(self)
         self._now = time.time()
         self._question: Question | None = None
         self._phase: tuple[bool, bool] | None = None
@@ -105,10 +98,6 @@ class LiveScreen(TablePage):
     def update_body(self) -> None:
         super().update_body()
         self.empty_seat.update()
-        if self.state.record.over:
-            self._rematch.update()
-            if game_id := self._rematch.begun():
-                self._move_to(game_id)
         self.wake_in(clock_faces.next_change(self.state, self._now))
 
     # Actions.
@@ -135,16 +124,6 @@ class LiveScreen(TablePage):
                 return self.empty_seat.request is not None
             case "sit":
                 return self.empty_seat.may_be_mine
-            case "next_game":
-                return bool(state.you) and record.correspondence and self._next_game() is not None
-            case "standings":
-                return bool(record.live and record.live.tournament)
-            case "rematch":
-                return self._rematch.possible and not (self._rematch.theirs or self._rematch.mine)
-            case "accept" | "decline":
-                return self._rematch.theirs is not None
-            case "withdraw":
-                return bool(self._rematch.mine and not self._rematch.theirs)
         return True
 
     def _crowded_out(self, action: str) -> bool:
@@ -189,6 +168,8 @@ class LiveScreen(TablePage):
     async def action_claim(self) -> None:
         await self._own_seat.claim()
 
+    action_call_off = action_claim
+
     @refusable
     async def action_takeback(self) -> None:
         await self._own_seat.ask_takeback()
@@ -200,32 +181,6 @@ class LiveScreen(TablePage):
     @refusable
     async def action_deny(self) -> None:
         await self._own_seat.answer_takeback(False)
-
-    @refusable
-    async def action_rematch(self) -> None:
-        game_id = await self.services.need_online().rematch(self.game_id)
-        if game_id and self.state.record.correspondence:
-            self._move_to(game_id)
-
-    action_call_off, action_accept = action_claim, action_rematch
-
-    @refusable
-    async def action_decline(self) -> None:
-        if offer := self._rematch.theirs:
-            await self.services.need_online().decline(offer.id)
-
-    @refusable
-    async def action_withdraw(self) -> None:
-        if offer := self._rematch.mine:
-            await self.services.need_online().withdraw(offer.id)
-
-    def action_next_game(self) -> None:
-        if game_id := self._next_game():
-            self._move_to(game_id)
-
-    async def action_standings(self) -> None:
-        if live := self.state.record.live:
-            await self.app.run_action(f"standings({live.tournament!r})")
 
     def action_sit(self) -> None:
         self.empty_seat.question()
@@ -239,18 +194,6 @@ class LiveScreen(TablePage):
     async def action_keep_out(self) -> None:
         if request := self.empty_seat.request:
             await self.services.need_online().decline(request.id)
-
-    def _next_game(self) -> int | None:
-        """The one after this, so that pressing again goes round them all."""
-        turns = self.services.need_online().inbox.turns
-        at = turns.index(self.game_id) if self.game_id in turns else -1
-        return next((one for one in turns[at + 1 :] + turns if one != self.game_id), None)
-
-    def _move_to(self, game_id: int) -> None:
-        """In this page's place."""
-        below = self.app.screen_stack[: self.app.screen_stack.index(self)]
-        kept = next(page for page in reversed(below) if not (page.is_modal or isinstance(page, LiveScreen)))
-        self.host.open(LiveScreen(game_id), above=type(kept))
 
     # The game in progress.
 
@@ -343,19 +286,3 @@ class LiveScreen(TablePage):
             wait = math.ceil(live.clocks.since - self._now)
             return [self.turn_text(), (f" · Clocks start in {wait}", "$accent bold")]
         return super().status()
-
-    # The result.
-
-    def rematch_offer(self) -> Offer | None:
-        """The opponent's offer of another game, which the result card shows."""
-        return self._rematch.theirs
-
-    def result_text(self) -> Text:
-        rows = [[span] for span in live_words.outcome(self.state, self.names())]
-        rematch, series = self._rematch.news(), (live_words.series(self.state), "$muted")
-        if self.state.series and (self.beside or not (rows or rematch)):
-            rows.append([series])
-        elif self.state.series and not rematch:  # Under a narrow board, each row hides one of the board's.
-            rows[0] += [(" ", ""), series]
-        rows += [self.parting_words(), *([span] for span in rematch)]
-        return [span for row in rows if row for span in (("\n", ""), *row)][1:]
