@@ -1,15 +1,19 @@
 import pytest
 
+from dots_server.online import views
 from dots_tui.play.online.terms import parse_terms
 from dots_tui.play.tournaments.plan import parse_plan
-from tests.support.play import play_out, until
+from tests.support.play import draw, play_out, until
 from tests.ui.driving import playing
 
 SIZES = pytest.mark.parametrize("size", [(80, 24), (40, 20)])
 SLOW = parse_terms("3x3 3d")
 
 
-async def test_an_offer_by_days_stays_when_its_maker_goes_back_and_is_withdrawn_from_the_lobby(ada):
+async def test_an_offer_by_days_stays_when_its_maker_goes_back_and_is_withdrawn_from_the_lobby(
+    ada, monkeypatch
+):
+    monkeypatch.setattr(views, "LISTED", 0)  # Even when other offers have filled the list.
     async with playing(ada) as user:
         await user.press("o", "p")
         await user.tap(" 14 ")
@@ -102,3 +106,22 @@ async def test_home_shows_the_whole_message_of_the_day_as_text(ada, size):
     async with playing(ada, size=size) as user:
         await user.sees("Today's puzzle")
         assert all(map(user.shows, ("[b]Finals[/b]", "noon.", "Settings")))
+
+
+async def test_a_turn_by_days_is_mentioned_on_any_page(ada, bo):
+    await bo.online.room("post", SLOW)
+    seat = await bo.online.seat(await ada.online.room("post", SLOW))
+    async with playing(ada) as user:
+        await user.press("f")
+        await draw(seat, "b1")
+        await user.sees("It is your turn in game 1.")
+
+
+@SIZES
+async def test_a_guest_who_plays_by_days_is_shown_the_way_back(visit, bo, size):
+    guest = await visit()
+    await guest.online.room("post", SLOW)
+    await bo.online.room("post", SLOW)
+    async with playing(guest, size=size) as user:
+        await user.press("n")
+        await user.sees(guest.account.resume_code)

@@ -20,7 +20,7 @@ class InboxWatcher:
         self._app, self._host, self._online = app, host_of(app), online
         self._seated_at: int | None = None
         self._card: ChallengeCard | None = None
-        self._known_offers = {offer.id for offer in online.inbox.challenges}
+        self._seen = online.inbox
 
     def look(self) -> None:
         """Call it when the inbox changes, and when another screen comes to the top."""
@@ -46,13 +46,20 @@ class InboxWatcher:
             self._app.bell()
 
     def _mention(self) -> None:
-        """An offer of a correspondence game can wait in the lobby, so it gets no card."""
-        inbox = self._online.inbox
-        for offer in inbox.challenges:
-            if offer.terms.correspondence and offer.id not in self._known_offers and not inbox.playing:
-                self._app.notify(f"{offer.name} offers a correspondence game. Answer in the lobby.")
-                self._app.bell()
-        self._known_offers = {offer.id for offer in inbox.challenges}
+        """Correspondence can wait, so it gets no card. A game's own page rings for its turns."""
+        seen, inbox = self._seen, self._online.inbox
+        self._seen, known = inbox, {offer.id for offer in seen.challenges}
+        waited = {game.listed.id for game in seen.correspondence if not game.your_turn}
+        waited -= {page.game_id for page in self._app.screen_stack if isinstance(page, LiveScreen)}
+        news = [
+            f"{offer.name} offers a correspondence game. Answer in the lobby."
+            for offer in inbox.challenges
+            if offer.terms.correspondence and offer.id not in known
+        ]
+        news += [f"It is your turn in game {game_id}." for game_id in inbox.turns if game_id in waited]
+        for words in () if inbox.playing else news:
+            self._app.notify(words)
+            self._app.bell()
 
     def _ask(self) -> None:
         top, stack = self._app.screen, self._app.screen_stack

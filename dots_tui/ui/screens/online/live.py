@@ -63,7 +63,9 @@ class LiveScreen(OnwardPage):
 
     async def sit(self) -> Seat:
         online = self.services.need_online()
-        if online.inbox.playing and online.inbox.game_id == self.game_id:
+        inbox = online.inbox
+        by_days = any(game.listed.id == self.game_id for game in inbox.correspondence)
+        if by_days or (inbox.playing and inbox.game_id == self.game_id):
             self._way_back.text = spans(await online.way_back())
         return await online.seat(self.game_id)
 
@@ -146,7 +148,8 @@ class LiveScreen(OnwardPage):
 
         record = self.state.record
         if self.state.sides and not (record.over or record.correspondence):
-            text = "The game goes on, and so does your clock. Online brings you back."
+            clock = ", and so does your clock" if record.live and record.live.clocks else ""
+            text = f"The game goes on{clock}. Online brings you back."
             self._ask(Question("Leave the board?", text, "Yes, leave", leave))
             return
         if (self._rematch.mine and not record.correspondence) or self.empty_seat.asking:
@@ -203,8 +206,9 @@ class LiveScreen(OnwardPage):
         yield self._way_back
 
     def _way_back_rows(self) -> int:
-        """Under the board, if that leaves room for the board."""
-        rows = len(self._way_back.rows(self.app.size.width - 2)) if self._way_back.command else 0
+        """Under the board, if that leaves room for the board. By correspondence, Next game is there."""
+        shown = self._way_back.command and not self.state.record.correspondence
+        rows = len(self._way_back.rows(self.app.size.width - 2)) if shown else 0
         return rows * (least_stacked(self.state.game.board, 1, rows).height < self.app.size.height)
 
     def title_text(self) -> Text:
@@ -244,8 +248,13 @@ class LiveScreen(OnwardPage):
 
     def update_panel(self) -> None:
         super().update_panel()
-        needed = self.beside and (live_words.away(self.state) or self.state.takeback_to_answer)
-        self.set_class(bool(self._way_back.command) and not (self.state.record.over or needed), "-way-back")
+        state = self.state
+        needed = (
+            (live_words.away(state) or state.takeback_to_answer)
+            if self.beside
+            else state.record.correspondence
+        )
+        self.set_class(bool(self._way_back.command) and not (state.record.over or needed), "-way-back")
         # Names are cut short here, and two can look the same.
         first, second = (
             replace(one, name="You") if one.side == self.state.you else one for one in self.players()

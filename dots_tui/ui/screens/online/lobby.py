@@ -101,7 +101,9 @@ class LobbyScreen(ColumnPage):
             *map(listed.own_game_row, inbox.correspondence),
             *(listed.offer_row(offer, me) for offer in private if offer.terms.correspondence),
         ]
-        offers = [listed.offer_row(offer, me) for offer in lobby.offers]
+        listed_ids = {offer.id for offer in lobby.offers}
+        cut_off = [one for one in inbox.standing_offers if one.kind == "quick" and one.id not in listed_ids]
+        offers = [listed.offer_row(offer, me) for offer in (*lobby.offers, *cut_off)]
         brief = not self.has_class("-large")
         tournaments = [tournament_row(one, ("tournament", one.code), brief) for one in self._tournaments]
         games = [
