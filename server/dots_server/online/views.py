@@ -55,10 +55,13 @@ def stakes_of(offer: Offer, player_id: int, tx: SqlTransaction) -> str:
 
 def inbox(player_id: int, tx: SqlTransaction) -> Inbox:
     # Offers first: if one is gone because it was taken, the later read is sure to see its game.
-    offers = [offer for offer in tx.offers.concerning(player_id) if not lapsed(tx, offer)]
+    stored = tx.offers.concerning(player_id)
+    offers = [offer for offer in stored if not lapsed(tx, offer)]
     game = tx.games.current(player_id, "online")
     own = [offer for offer in offers if offer.player_id == player_id]
     by_days = [own_game(record, player_id) for record in tx.games.correspondence(player_id)]
+    if by_days and any(one.terms.correspondence for one in own) and tx.offers.concerning(player_id) != stored:
+        return inbox(player_id, tx)  # An offer that was shown beside its game would later seem declined.
     return Inbox(
         offer=next((offer for offer in own if not offer.terms.correspondence), None),
         challenges=tuple(offer for offer in offers if offer.target_id == player_id),

@@ -11,6 +11,7 @@ from dots_tui.notation import parse_size, play_named
 from dots_tui.play.games.clocks import DAY_MS, clock_face, parse_clock
 from dots_tui.play.online.terms import MAX_CORRESPONDENCE_GAMES, parse_terms
 from dots_tui.rules import Game
+from dots_tui.storage.offers import Offers
 from dots_tui.storage.talk import Talk
 from tests.server.online.games import ending, meet
 from tests.support.play import play_out, until
@@ -241,3 +242,19 @@ async def test_each_of_two_like_games_has_its_own_rematch(ada, bo):
     seat = await bo.online.seat(await bo.online.rematch(2))
     assert seat.state.record.live.rematch_of == 2
     assert [one.rematch_of for one in bo.online.inbox.challenges] == [1]
+
+
+async def test_an_inbox_never_holds_an_offer_beside_its_game(process, ada, bo, monkeypatch):
+    await ada.online.seek(SLOW)
+    stale = [[*ada.online.inbox.standing_offers]]
+    await bo.online.seek(SLOW)
+
+    def read(tx):
+        def first_too_early(offers, player_id, concerning=Offers.concerning):
+            return stale.pop() if stale and offers._tx is tx else concerning(offers, player_id)
+
+        monkeypatch.setattr(Offers, "concerning", first_too_early)
+        return views.inbox(ada.account.profile.id, tx)
+
+    inbox = await process.database.read(read)
+    assert (stale, inbox.standing_offers, len(inbox.correspondence)) == ([], (), 1)
