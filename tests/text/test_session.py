@@ -200,6 +200,7 @@ async def test_a_live_game_from_room_to_rematch(visit):
 
     assert await ada.ask("rematch") == {"type": "waiting"}
     assert [(await bo.ask("rematch"))["you"], (await ada.ask())["you"]] == [1, 2]
+    assert (await cy.ask())["id"] == states[0]["id"] + 1
     assert [await talk.end() for talk in (ada, bo, cy)] == [[], [], []]
 
 
