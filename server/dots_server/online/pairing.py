@@ -41,6 +41,7 @@ class Pairing:
     ) -> None:
         """`on_game` may refuse to begin one."""
         self._on_game, self._check_start = on_game, check_start
+        self.made: Offer | None = None
         tx.lock(topics.LOBBY)
         self._tx, self._me, self._connection_id = tx, existing(tx, player_id), connection_id
         if not tx.presence.has(connection_id):
@@ -71,7 +72,7 @@ class Pairing:
         target = find_player(self._tx, name)
         if target.id == self._me.id:
             raise Refused("self-play", "You cannot play yourself.")
-        found = self._between(target.id, "challenge", terms)
+        found = self._between(target.id, "challenge", terms, None)
         if found is None or found.player_id == self._me.id:
             self._check_available(target, terms)
             self._check_open_to_challenges(target)
@@ -89,7 +90,7 @@ class Pairing:
         opponent = self._tx.players.get(last.player_ids[opened] or 0)
         if opponent is None or opponent.id == self._me.id:
             raise Refused("player-away", "Your last opponent is gone.")
-        found = self._between(opponent.id, "rematch", terms)
+        found = self._between(opponent.id, "rematch", terms, last.id)
         asked = found is not None and found.player_id == opponent.id
         if not asked:
             self._check_available(opponent, terms)
@@ -142,10 +143,12 @@ class Pairing:
             0, kind, terms, self._me.id, self._me.name, opens=kind == "room" or bool(secrets.randbits(1))
         )
 
-    def _between(self, other_id: int, kind: OfferKind, terms: Terms) -> Offer | None:
+    def _between(self, other_id: int, kind: OfferKind, terms: Terms, rematch_of: int | None) -> Offer | None:
         """Their offer to this player, or else this player's standing one to them."""
         offers = [
-            one for one in self._tx.offers.concerning(self._me.id) if (one.kind, one.terms) == (kind, terms)
+            one
+            for one in self._tx.offers.concerning(self._me.id)
+            if (one.kind, one.terms, one.rematch_of) == (kind, terms, rematch_of)
         ]
         theirs = (offer for offer in offers if offer.player_id == other_id)
         mine = (offer for offer in offers if offer.target_id == other_id and terms.correspondence)
@@ -167,7 +170,7 @@ class Pairing:
         self._check_free(mine.terms)
         if mine.terms.correspondence:
             correspondence.check_room_for_offer(self._tx, self._me.id)
-        self._tx.offers.add(mine, self._connection_id)
+        self.made = replace(mine, id=self._tx.offers.add(mine, self._connection_id))
         return None
 
     def _begin(self, offer: Offer) -> int:

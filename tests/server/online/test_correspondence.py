@@ -1,5 +1,9 @@
-import pytest
+import re
 
+import pytest
+from sqlalchemy import event
+
+from dots_server.online import views
 from dots_server.online.correspondence import OFFER_DAYS, withdraw_stale_offers
 from dots_server.online.housekeeping import prune_guests
 from dots_tui.errors import Refused
@@ -7,8 +11,10 @@ from dots_tui.notation import parse_size, play_named
 from dots_tui.play.games.clocks import DAY_MS, clock_face, parse_clock
 from dots_tui.play.online.terms import MAX_CORRESPONDENCE_GAMES, parse_terms
 from dots_tui.rules import Game
+from dots_tui.storage.offers import Offers
+from dots_tui.storage.talk import Talk
 from tests.server.online.games import ending, meet
-from tests.support.play import until
+from tests.support.play import play_out, until
 
 DAY = 86_400
 SLOW = parse_terms("3x3 3d")
@@ -173,3 +179,82 @@ async def test_the_engine_is_shut_for_its_positions_alone_until_it_ends(ada, bo)
         await ada.check_may_analyse(position(other))
     await seats[1].resign()
     await ada.check_may_analyse(position("b1 d1 a2 c4"))
+
+
+async def test_no_table_of_games_is_read_through(process, ada, bo):
+    if process.database.location.postgres_url:
+        pytest.skip("PostgreSQL rightly reads small tables through.")
+    await begin(ada, bo)
+
+    def steps(tx):
+        asked = []
+        event.listen(tx.connection, "before_cursor_execute", lambda *call: asked.append(call[2:4]))
+        views.lobby(tx), views.inbox(ada.account.profile.id, tx), views.card("Ada", tx)
+        tx.games.due(), tx.games.next_due(), tx.games.live_in_room("post")
+        explain = tx.connection.exec_driver_sql
+        return [row[3] for query, given in [*asked] for row in explain(f"EXPLAIN QUERY PLAN {query}", given)]
+
+    scans = [step for step in await process.database.read(steps) if step.startswith("SCAN")]
+    assert not [step for step in scans if re.search("game|side|mine|theirs", step)]
+
+
+async def test_a_ban_takes_a_players_offers_words_and_recent_games_out_of_sight(process, ada, bo):
+    seats = await meet(ada, bo, "2x2 none")
+    await seats[0].say("oops")
+    await play_out(seats)
+    await ada.online.seek(SLOW)
+    await ada.online.room("post", SLOW)
+    await ada.online.challenge("Bo", SLOW)
+    await bo.online.challenge("Ada", parse_terms("2x2 1d"))
+    lobby = await bo.online.lobby()
+    assert len(lobby.offers) == len(lobby.recent) == 1
+    await ada.close()
+    await process.database.write(lambda tx: tx.players.set_banned(ada.account.profile.id, True))
+
+    assert await refusal(bo.online.accept(lobby.offers[0].id)) == "no-such-offer"
+    assert await bo.online.room("post", SLOW) is None
+    lobby, inbox = await bo.online.lobby(), bo.online.inbox
+    assert (lobby.offers, lobby.recent, inbox.challenges) == ((), (), ())
+    assert [one.room for one in inbox.standing_offers] == ["post"]
+    company = await process.database.read(lambda tx: Talk(tx).company(seats[0].state.record.id))
+    assert company.remarks == ()
+
+
+async def test_an_offer_that_is_taken_before_its_maker_has_seen_it_gives_its_game(
+    process, ada, bo, monkeypatch
+):
+    write, taken = process.live_play.node.write, []
+
+    async def write_and_lose_the_race(work):
+        monkeypatch.undo()
+        result = await write(work)
+        taken.append(await bo.online.seek(SLOW))
+        return result
+
+    monkeypatch.setattr(process.live_play.node, "write", write_and_lose_the_race)
+    assert [await ada.online.seek(SLOW)] == taken == [1]
+
+
+async def test_each_of_two_like_games_has_its_own_rematch(ada, bo):
+    for room in ("one", "two"):
+        await (await begin(ada, bo, room=room))[0].resign()
+    assert [await ada.online.rematch(game_id) for game_id in (1, 2)] == [None, None]
+    seat = await bo.online.seat(await bo.online.rematch(2))
+    assert seat.state.record.live.rematch_of == 2
+    assert [one.rematch_of for one in bo.online.inbox.challenges] == [1]
+
+
+async def test_an_inbox_never_holds_an_offer_beside_its_game(process, ada, bo, monkeypatch):
+    await ada.online.seek(SLOW)
+    stale = [[*ada.online.inbox.standing_offers]]
+    await bo.online.seek(SLOW)
+
+    def read(tx):
+        def first_too_early(offers, player_id, concerning=Offers.concerning):
+            return stale.pop() if stale and offers._tx is tx else concerning(offers, player_id)
+
+        monkeypatch.setattr(Offers, "concerning", first_too_early)
+        return views.inbox(ada.account.profile.id, tx)
+
+    inbox = await process.database.read(read)
+    assert (stale, inbox.standing_offers, len(inbox.correspondence)) == ([], (), 1)
