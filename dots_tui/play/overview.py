@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from dots_tui.play.accounts.profile import Profile
 from dots_tui.play.learn import puzzles
 from dots_tui.play.learn.puzzles import Puzzle
 from dots_tui.play.learn.records import day_of
@@ -60,8 +61,12 @@ async def opponents(services: Services) -> list[Opponent]:
         person.id: Opponent(person.name, "playing" if person.playing else "here")
         for person in sorted(lobby.people, key=lambda person: (person.playing, person.name.casefold()))
     }
-    for record in await services.backend.store.read(lambda tx: tx.games.finished(me, _GAMES_LOOKED_AT)):
-        for player_id, name in zip(record.player_ids, record.names, strict=True):
-            if player_id:
-                found.setdefault(player_id, Opponent(name, "away"))
+
+    def met_lately(tx: Transaction) -> list[Profile]:
+        games = tx.games.finished(me, _GAMES_LOOKED_AT)
+        player_ids = dict.fromkeys(one for record in games for one in record.player_ids if one)
+        return [profile for profile in map(tx.players.get, player_ids) if profile and not profile.banned]
+
+    for profile in await services.backend.store.read(met_lately):
+        found.setdefault(profile.id, Opponent(profile.name, "away"))
     return [opponent for player_id, opponent in found.items() if player_id != me]

@@ -113,8 +113,13 @@ class Presence(Repository):
 
     def people(self, limit: int) -> dict[int, str]:
         """Names by id, of the latest to arrive."""
-        query = select(player.c.id, player.c.name).join(presence).group_by(player.c.id, player.c.name)
-        rows = self._execute(query.order_by(func.min(presence.c.since).desc(), player.c.id).limit(limit))
+        here = (
+            select(presence.c.player_id, func.min(presence.c.since).label("since"))
+            .group_by(presence.c.player_id)
+            .subquery()
+        )
+        query = select(player.c.id, player.c.name).join(here, here.c.player_id == player.c.id)
+        rows = self._execute(query.order_by(here.c.since.desc(), player.c.id).limit(limit))
         return {row.id: row.name for row in rows}
 
     def count_people(self) -> int:

@@ -24,7 +24,14 @@ from scripts.network.self_play import searched_game
 
 SOLVED_FILES, SOLVED_GAMES = 15, 1500
 FIRST_STEPS, FIRST_RATE = 2500, 0.02
-ROUNDS = [(4000, 2000, 0.012), (6000, 2000, 0.01), (8000, 2000, 0.01), (8000, 2500, 0.01), (8000, 2500, 0.01), (8000, 8000, 0.01)]
+ROUNDS = [
+    (4000, 2000, 0.012),
+    (6000, 2000, 0.01),
+    (8000, 2000, 0.01),
+    (8000, 2500, 0.01),
+    (8000, 2500, 0.01),
+    (8000, 8000, 0.01),
+]
 """Games of self-play, steps of training, and the learning rate."""
 ROUNDS_REMEMBERED = 5
 """Older rounds' chances came from a weaker network, so only their exact labels are kept."""

@@ -20,10 +20,6 @@ DAYS = {parse_clock(f"{days}d"): str(days) for days in (1, 2, 3, 5, 7, 14)}
 USUAL_TERMS = Terms(clock=parse_clock("5+3"))
 
 
-def _clock_note(clock: TimeControl | None) -> str:
-    return "Days for each turn. Come and go." if clock and clock.days else "Minutes, plus seconds a turn."
-
-
 class TermsCard(Form):
     BY_DAYS: ClassVar[bool] = False
     """Whether it offers correspondence."""
@@ -35,7 +31,6 @@ class TermsCard(Form):
             StartChoice(USUAL_TERMS.start) if self.WITH_RIMS else SizeChoice(USUAL_TERMS.board)
         )
         self._clock = USUAL_TERMS.clock
-        self._clock_note = Words(_clock_note(self._clock), classes="note")
 
     @property
     def terms(self) -> Terms:
@@ -44,9 +39,9 @@ class TermsCard(Form):
     def compose_body(self) -> ComposeResult:
         yield self._size_choice
         yield Choice("Clock", CLOCKS, self._clock, "clock")
+        yield Words("Minutes, plus seconds a turn.", classes="note")
         if self.BY_DAYS:
-            yield Choice("Or days", DAYS, self._clock, "days")
-        yield self._clock_note
+            yield Choice("Days a turn", DAYS, self._clock, "days")
 
     def on_choice_changed(self, event: Choice.Changed) -> None:
         if event.id in ("clock", "days"):
@@ -55,7 +50,6 @@ class TermsCard(Form):
 
     def _pick_clock(self, clock: TimeControl | None) -> None:
         self._clock = clock
-        self._clock_note.show(_clock_note(clock))
         for choice in self.query("#clock, #days").results(Choice):
             choice.pick(clock)
 

@@ -8,6 +8,7 @@ from dots_tui.play.online.terms import MAX_CORRESPONDENCE_GAMES
 from dots_tui.storage.transaction import SqlTransaction
 
 OFFER_DAYS = 14
+UNANSWERED_TO_ONE_PLAYER = 3
 
 
 def standing_offers(tx: SqlTransaction, player_id: int) -> list[Offer]:
@@ -31,10 +32,16 @@ def check_room_for_offer(tx: SqlTransaction, player_id: int) -> None:
         )
 
 
-def check_room_for_challenge(tx: SqlTransaction, target: Profile) -> None:
+def check_room_for_challenge(tx: SqlTransaction, player_id: int, target: Profile) -> None:
     offers = tx.offers.concerning(target.id)
-    unanswered = sum(offer.target_id == target.id and offer.terms.correspondence for offer in offers)
-    if target.banned or unanswered >= _places(tx, target.id):
+    askers = [
+        offer.player_id for offer in offers if offer.target_id == target.id and offer.terms.correspondence
+    ]
+    if askers.count(player_id) >= UNANSWERED_TO_ONE_PLAYER:
+        raise Refused(
+            "player-busy", f"{target.name} has yet to answer {UNANSWERED_TO_ONE_PLAYER} of your challenges."
+        )
+    if target.banned or len(askers) >= _places(tx, target.id):
         raise Refused("player-busy", f"{target.name} has no room for another correspondence game.")
 
 

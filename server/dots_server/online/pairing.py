@@ -200,7 +200,7 @@ class Pairing:
 
     def _check_available(self, player: Profile, terms: Terms) -> None:
         if terms.correspondence:
-            correspondence.check_room_for_challenge(self._tx, player)
+            correspondence.check_room_for_challenge(self._tx, self._me.id, player)
             return
         if self._tx.presence.heard_from(player.id) is None:
             raise Refused("player-away", f"{player.name} is not here.")

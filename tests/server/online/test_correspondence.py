@@ -258,3 +258,9 @@ async def test_an_inbox_never_holds_an_offer_beside_its_game(process, ada, bo, m
 
     inbox = await process.database.read(read)
     assert (stale, inbox.standing_offers, len(inbox.correspondence)) == ([], (), 1)
+
+
+async def test_one_player_cannot_fill_anothers_list_of_challenges(ada, bo):
+    for days in (1, 2, 3):
+        await ada.online.challenge("Bo", parse_terms(f"3x3 {days}d"))
+    assert await refusal(ada.online.challenge("Bo", parse_terms("3x3 4d"))) == "player-busy"

@@ -13,7 +13,7 @@ from dots_tui.play.overview import glimpse
 from dots_tui.play.tournaments.records import Summary
 from dots_tui.ui.cards.challenge import ChallengeCard
 from dots_tui.ui.cards.name import NameCard, name_is_due
-from dots_tui.ui.cards.terms import NamedTermsCard, QuickPlayCard
+from dots_tui.ui.cards.terms import QuickPlayCard, RoomCard
 from dots_tui.ui.screens.hall import HallScreen
 from dots_tui.ui.screens.learn.replay import ReplayScreen
 from dots_tui.ui.screens.online import listed
@@ -178,7 +178,7 @@ class LobbyScreen(ColumnPage):
 
     def action_room(self) -> None:
         question, enter = "A new code, or your friend's:", partial(enter_room, self.host)
-        self.app.push_screen(NamedTermsCard("Room", "Enter the room", question, new_code(2), enter))
+        self.app.push_screen(RoomCard("Room", "Enter the room", question, new_code(2), enter))
 
     def action_challenge(self) -> None:
         self.app.push_screen(challenge_card(self.host, ""))

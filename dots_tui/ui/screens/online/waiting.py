@@ -166,7 +166,7 @@ class WaitingScreen(ColumnPage):
         self._show_link(link)
         stays = "The offer stays open after you leave. Home will say when it is your turn."
         self._note.show((stays if self._standing else "Your offer stays open.") if offer else "")
-        others = self._other_offers if offer and offer.kind == "quick" else []
+        others = self._other_offers if offer else []
         self._others.show(
             listed.section("Or take one of these", [listed.offer_row(one, 0) for one in others])[:-1]
         )
