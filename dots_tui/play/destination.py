@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from dots_tui.rules import Board, Game
+from dots_tui.rules import Board, Game, Start
 
 
 @dataclass(frozen=True)
@@ -11,7 +11,7 @@ class Destination:
     screen: Literal[
         "home", "streak", "classic", "puzzle", "room", "watch", "replay", "tournament", "board"
     ] = "home"
-    board: Board | None = None
+    board: Board | Start | None = None
     opponent: str | None = None
     room: str | None = None
     game_id: int | None = None
