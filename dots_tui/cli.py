@@ -4,6 +4,7 @@ import asyncio
 import io
 import os
 import sys
+from dataclasses import replace
 
 from dots_tui.commands import Command, parse
 from dots_tui.engine import Engine
@@ -80,7 +81,13 @@ async def _with_services(command: Command) -> int:
 async def _in_app(command: Command, services: Services) -> int:
     from dots_tui.ui.local import run_app
 
-    message, status = await run_app(services, command.destination)
+    destination = command.destination
+    if command.file != "-":
+        from dots_tui.headless import game_from
+
+        with standard_console(command.file) as console:
+            destination = replace(destination, game=await game_from(console))
+    message, status = await run_app(services, destination)
     if message:
         print(f"dots: {message}" if status else message, file=sys.stderr if status else sys.stdout)
     return status

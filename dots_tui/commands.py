@@ -13,7 +13,7 @@ from dots_tui.errors import Refused
 from dots_tui.notation import parse_start
 from dots_tui.play.archive import parse_id
 from dots_tui.play.destination import Destination
-from dots_tui.play.games.classic import DEFAULT_BOARD, OPPONENTS, SMALLEST_SIDE, parse_opponent
+from dots_tui.play.games.classic import OPPONENTS, SMALLEST_SIDE, USUAL_START, parse_opponent
 from dots_tui.play.online.terms import parse_room_code
 from dots_tui.play.tournaments.plan import parse_code
 
@@ -131,7 +131,7 @@ def board(context: click.Context, position: tuple[str, ...], json: bool) -> Comm
     """Open the analysis board, or print a position's values."""
     from dots_tui.play.learn.setting_up import read_game
 
-    given = " ".join(position) or str(DEFAULT_BOARD)
+    given = " ".join(position) or str(USUAL_START.board)
     name: Literal["board", "play"] = "board" if json or given == "-" else "play"
     on_disk = context.find_root().command is _LOCAL and os.path.exists(given)  # noqa: PTH110 (it never raises)
     if given == "-" or on_disk or re.fullmatch(r"[^\s:]+\.\w+", given):

@@ -73,14 +73,14 @@ class Services:
         await self.backend.store.read(lambda tx: check_may_analyse(tx, self.account.profile.id, [game]))
 
     def practice(
-        self, game: Game, choose: Callable[[SeatState], Awaitable[int]] | None = None
+        self, game: Game, choose: Callable[[SeatState], Awaitable[int]] | None = None, level: str = "expert"
     ) -> PracticeSeat:
-        """A seat for whoever is to move, against Expert unless `choose` picks the replies."""
+        """A seat for whoever is to move, against that level unless `choose` picks the replies."""
 
         async def reply(state: SeatState) -> int:
             await self.check_may_analyse(state.game)
             if choose:
                 return await choose(state)
-            return await self.backend.engine.move(state.game, "expert", who=self.account.profile.id)
+            return await self.backend.engine.move(state.game, level, who=self.account.profile.id)
 
-        return PracticeSeat(game, self.account.profile, reply, self.pace)
+        return PracticeSeat(game, self.account.profile, reply, self.pace, level)

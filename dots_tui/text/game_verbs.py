@@ -8,6 +8,7 @@ from dots_tui.errors import Refused
 from dots_tui.notation import line_name, parse_start
 from dots_tui.play.games.classic import SMALLEST_SIDE, ClassicSeat, Setup, parse_opponent
 from dots_tui.play.games.streak import StreakSeat
+from dots_tui.play.learn.advice import advise
 from dots_tui.play.services import Services
 from dots_tui.text.listings import hall_reply
 from dots_tui.text.open_game import OpenGame
@@ -66,12 +67,17 @@ class GameVerbs:
         seat = self._open_game.seat
         telling = asyncio.get_running_loop().call_later(1, self._tell_if_starting)
         try:
-            hint = await seat.hint()
+            advice = await advise(self._services, seat)
         finally:
             telling.cancel()
+        hint, trap = advice.hint, advice.trap
         line = line_name(seat.state.game.board, hint.slot)
         words = f"{line} {hint.reason}. {'This is certain.' if hint.certain else 'This is an estimate.'}"
-        return Reply("hint", words, line=line, certain=hint.certain, reason=hint.reason)
+        words += f" {advice.outlook}" + (f" {trap.warning}" if trap else "")
+        why = trap and {"idea": trap.idea, "text": trap.warning}
+        return Reply(
+            "hint", words, line=line, certain=hint.certain, reason=hint.reason, win=advice.win, why=why
+        )
 
     @verb("undo", "take back your last line, in Classic")
     async def undo(self) -> None:

@@ -1,5 +1,6 @@
 """Text in several styles. It is never parsed as markup, so a player's name is only ever a name."""
 
+import textwrap
 import unicodedata
 from collections.abc import Sequence
 
@@ -40,6 +41,11 @@ def content(text: Text) -> Content:
 
 def width_of(text: Text) -> int:
     return sum(cell_len(characters) for characters, _ in spans(text))
+
+
+def rows_of(text: Text, width: int) -> int:
+    """Once it is wrapped."""
+    return len(textwrap.wrap(content(text).plain, max(1, width), break_on_hyphens=False))
 
 
 def shortened(characters: str, width: int) -> str:

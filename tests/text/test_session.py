@@ -171,6 +171,8 @@ async def test_sentences_announce_each_line(services):
 async def test_a_hint_names_a_line_with_its_reason_and_certainty(services):
     *_, hint = await script(services, "classic 2x2 friend", "b1", "a2", "c2", "hint")
     assert (hint["type"], hint["line"], hint["certain"]) == ("hint", "b3", True) and hint["reason"]
+    *_, hint = await script(services, "classic 3x3/d1f1b3b5d5f5b7d7f7a2e2a4c4g4a6c6/2-0 friend", "hint")
+    assert (hint["line"], hint["win"], hint["why"]["idea"]) == ("g6", 1, "double-cross")
 
 
 async def test_two_connections_of_one_player_both_see_every_line(connect):

@@ -19,6 +19,7 @@ class PracticeSeat(Seat):
         profile: Profile,
         choose: Callable[[SeatState], Awaitable[int]],
         pace: Callable[[], float],
+        level: str = "expert",
     ) -> None:
         """The player is whoever is to move in `game`, and `choose` picks the other side's lines."""
         super().__init__()
@@ -26,9 +27,9 @@ class PracticeSeat(Seat):
         self._computer = Computer(choose, self._draw, pace, self._troubles.tell)
         ids, names = (profile.id, None), (profile.name, None)
         record = (
-            GameRecord(0, "practice", game, ids, "expert", player_names=names)
+            GameRecord(0, "practice", game, ids, level, player_names=names)
             if game.turn == 1
-            else GameRecord(0, "practice", game, ids[::-1], "expert", player_names=names[::-1])
+            else GameRecord(0, "practice", game, ids[::-1], level, player_names=names[::-1])
         )
         self._become(record)
 

@@ -8,23 +8,25 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from dots_tui.engine import Hint
 from dots_tui.errors import Refused
 from dots_tui.notation import describe_size, line_name
 from dots_tui.notation.positions import describe_start
 from dots_tui.play.destination import Destination
 from dots_tui.play.games.classic import ClassicSeat, Setup, asked_for, needs_new_game, under_way
 from dots_tui.play.games.next_level import IN_A_ROW, Suggestion
-from dots_tui.ui.board.overlay import Overlay, overlay
+from dots_tui.play.learn.advice import Advice, advise
+from dots_tui.ui.board.overlay import Overlay, concerned, overlay
 from dots_tui.ui.board.view import Position
 from dots_tui.ui.cards.question import Question
 from dots_tui.ui.cards.setup import SetupCard
 from dots_tui.ui.screens.game import UNDO
 from dots_tui.ui.screens.stored_game import StoredGameScreen
 from dots_tui.ui.surface import refusable
-from dots_tui.ui.text import Span, Text
+from dots_tui.ui.text import Span, Text, rows_of
 from dots_tui.ui.widgets.buttons import ActionButton
 from dots_tui.ui.widgets.words import Words
+
+_ROWS_AROUND_ADVICE = 14
 
 
 class ClassicScreen(StoredGameScreen):
@@ -46,7 +48,7 @@ class ClassicScreen(StoredGameScreen):
     def __init__(self, destination: Destination | None = None) -> None:
         super().__init__()
         self._destination = destination or Destination()
-        self._hint: Hint | None = None
+        self._hint: Advice | None = None
         self._suggestion: Suggestion | None = None
         self._hinting = self._chains = False
         self._start_seconds = 0
@@ -132,7 +134,7 @@ class ClassicScreen(StoredGameScreen):
     async def _find_hint(self) -> None:
         counting = self.attempt(self._count_start, "engine start")
         try:
-            self._hint = await self.seat.hint()
+            self._hint = await advise(self.services, self.seat)
         except Refused as refusal:
             if refusal.code != "stale":  # The player has moved on, and no longer wants it.
                 raise
@@ -157,14 +159,16 @@ class ClassicScreen(StoredGameScreen):
 
     @property
     def _overlay(self) -> Overlay | None:
-        return overlay(self.state.game) if self._chains and not self.state.record.over else None
+        if not self._chains or self.state.record.over:
+            return None
+        return overlay(self.state.game, winner=self._hint.winner if self._hint else None)
 
     def position(self) -> Position:
         chains = self._overlay
         return replace(
             super().position(),
-            hint=self._hint.slot if self._hint else None,
-            marks=chains.marks if chains else {},
+            hint=self._hint.hint.slot if self._hint else None,
+            marks=concerned(self._hint and self._hint.trap, chains.marks if chains else {}),
         )
 
     def title_text(self) -> Text:
@@ -205,6 +209,14 @@ class ClassicScreen(StoredGameScreen):
             ]
         if self._hint is None:
             return "Looking for a good line..." if self._hinting else ""
-        name = line_name(self.state.game.board, self._hint.slot)
-        certainty: Span = ("Certain.", "$success") if self._hint.certain else ("A best guess.", "$accent")
-        return [(f"Hint: {name}", "$success bold"), (f" {self._hint.reason}. ", "$foreground"), certainty]
+        hint, trap = self._hint.hint, self._hint.trap
+        certainty: Span = ("Certain.", "$success") if hint.certain else ("A best guess.", "$accent")
+        text = [
+            (f"Hint: {line_name(self.state.game.board, hint.slot)}", "$success bold"),
+            (f" {hint.reason}. ", "$foreground"),
+            certainty,
+            (f" {self._hint.outlook}", "$bright"),
+        ]
+        in_full = [*text, (f" {trap.warning}" if trap else "", "$muted")]
+        panel, rows = self.plan.panel, _ROWS_AROUND_ADVICE + 3 * self._chains
+        return text if self.beside and rows_of(in_full, panel.width) + rows > panel.height else in_full

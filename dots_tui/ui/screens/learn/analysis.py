@@ -11,7 +11,7 @@ from textual.binding import Binding, BindingType
 from dots_tui.engine import Analysis, Value
 from dots_tui.errors import Refused
 from dots_tui.notation import line_name
-from dots_tui.play.games.classic import DEFAULT_BOARD
+from dots_tui.play.games.classic import USUAL_START
 from dots_tui.play.learn import analyst, wording
 from dots_tui.play.learn.explorer import Explorer, Finding
 from dots_tui.play.learn.review import Review, Verdict, judge, standing
@@ -63,7 +63,7 @@ class AnalysisScreen(StudyPage):
 
     def __init__(self, game: Game | None = None, shown: int | None = None) -> None:
         super().__init__()
-        self.variations = Variations(game or Game.of(DEFAULT_BOARD), shown)
+        self.variations = Variations(game or Game.of(USUAL_START), shown)
         self.names, self._letters = COLOURS[1:], LETTERS
         self._review: Review | None = None
         self._first_to_play: int | None = None

@@ -1,6 +1,5 @@
 """What a review and the analysis board share: values and chains on the board, and the coach's words beside it."""
 
-import textwrap
 from collections.abc import Iterable
 from typing import ClassVar
 
@@ -18,7 +17,7 @@ from dots_tui.ui.cards.menu import MenuCard
 from dots_tui.ui.screens.board_page import BoardPage
 from dots_tui.ui.screens.board_plan import least_stacked
 from dots_tui.ui.screens.learn.lessons import LessonScreen
-from dots_tui.ui.text import COLOURS, Span, Text, player_style, width_of
+from dots_tui.ui.text import COLOURS, Span, Text, player_style, rows_of, width_of
 from dots_tui.ui.widgets.buttons import ActionButton
 from dots_tui.ui.widgets.words import Words
 
@@ -149,8 +148,7 @@ class StudyPage(BoardPage):
     def explanation(self, why: Why, rows: int) -> Span:
         """The better line is also on the board, so its sentence is the one to go where there is no room."""
         width = self.plan.panel.width - (0 if self.beside else 2)
-        fits = len(textwrap.wrap(why.text, width, break_on_hyphens=False)) <= rows
-        return why.text if fits else why.fault, "$bright"
+        return why.text if rows_of(why.text, width) <= rows else why.fault, "$bright"
 
     def words_below(self, rows: int, otherwise: Text) -> Text:
         """For a narrow window: why the line was a mistake, if it was, and the chains."""
