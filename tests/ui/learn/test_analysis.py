@@ -164,8 +164,9 @@ async def test_a_position_is_played_against_a_chosen_level(services, engine, mon
     )
     async with playing(services, size=PHONE) as user:
         await opened(user, on_board())
-        for button in "More", "Play the AI", "Medium", "p Play ":
+        for button in "More", "Play the AI", "Medium":
             await user.tap(button)
+        await user.press("p")
         await user.sees("Your turn")
         await user.draw("g6")
         await user.until(lambda: user.page.state.game.score == (2, 2) and user.page.state.your_turn)
@@ -179,7 +180,7 @@ async def test_a_position_is_sent_to_a_friend_and_then_not_analysed(ada, bo):
         await user.tap("Make the room")
         await until(lambda: ada.online.inbox.offer)
         await bo.online.room(ada.online.inbox.offer.room, Terms(parse_start(CROSS)))
-        await user.sees("Resign")
+        await user.sees("Game 1")
         assert user.page.state.game.start == parse_start(CROSS)
         page = await opened(user, on_board())
         assert user.shows("There are no hints") and not page.board.position.labels

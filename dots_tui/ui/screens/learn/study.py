@@ -134,10 +134,11 @@ class StudyPage(BoardPage):
         return [(wording.outlook(standing, self.short_names), style)]
 
     def idea_row(self) -> HorizontalGroup:
-        return HorizontalGroup(Words(id="idea"), ActionButton(self, "lesson", classes="-bare"), id="idea-row")
+        self._idea = Words(id="idea")
+        return HorizontalGroup(self._idea, ActionButton(self, "lesson", classes="-bare"), id="idea-row")
 
     def update_idea(self) -> None:
-        self.query_one("#idea", Words).show([(self.why.title, "$accent bold")] if self.why else "")
+        self._idea.show([(self.why.title, "$accent bold")] if self.why else "")
         self.set_class(self.why is not None, "-explaining")
 
     @property
