@@ -104,7 +104,7 @@ async def test_a_hint_is_marked_and_explained_but_not_played(services, size):
     async with playing(services, Destination("classic", Board(2, 2), "friend"), size) as user:
         await user.draw("b1", "a2", "b3")
         await user.tap("Hint")
-        await user.sees("Certain.")
+        await user.sees("Certain." if size[0] == 80 else "With best")
         name = line_name(Board(2, 2), user.page.board.position.hint)
         x, y = user.square(name)
         assert user.shows(f"Hint: {name}") and user.rows[y][x] == "?"
@@ -269,5 +269,5 @@ async def test_the_options_have_named_boards_and_keep_a_position(services, size)
         await user.press("o")
         await user.tap("Icelandic")
         await user.press("p")
-        await user.sees("3×3 Icelandic")
-        assert user.page.state.game.start == parse_start("3x3/icelandic")
+        await user.sees("3×3 Icelandic Friend" if size[0] == 80 else "3×3 Friend")
+        await user.until(lambda: user.page.state.game.start == parse_start("3x3/icelandic"))

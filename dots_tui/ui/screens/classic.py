@@ -172,9 +172,10 @@ class ClassicScreen(StoredGameScreen):
         )
 
     def title_text(self) -> Text:
-        start, opponent = describe_start(self.state.game.start), self.state.record.opponent.capitalize()
-        kind = "" if self.has_class("-narrow") else "Classic · "
-        return [(f"{kind}{start} {opponent}", "$bright bold")]
+        game, opponent = self.state.game, self.state.record.opponent.capitalize()
+        if self.has_class("-narrow"):
+            return [(f"{game.board.rows}×{game.board.cols} {opponent}", "$bright bold")]
+        return [(f"Classic · {describe_start(game.start)} {opponent}", "$bright bold")]
 
     def top_buttons(self) -> list[ActionButton]:
         return [ActionButton(self, "new_game", classes="-bare")]
@@ -217,6 +218,8 @@ class ClassicScreen(StoredGameScreen):
             certainty,
             (f" {self._hint.outlook}", "$bright"),
         ]
+        if not self.beside and self.has_class("-short"):  # A third row would cover the board.
+            return [*text[:2], (self._hint.outlook, "$bright")]
         in_full = [*text, (f" {trap.warning}" if trap else "", "$muted")]
         panel, rows = self.plan.panel, _ROWS_AROUND_ADVICE + 3 * self._chains
         return text if self.beside and rows_of(in_full, panel.width) + rows > panel.height else in_full

@@ -237,7 +237,7 @@ class ReviewScreen(TimelinePage, StudyPage):
         self._outlook.show([*self._state(width), *(["\n", *chains.short_legend] if chains else [])])
         rows = self.plan.panel.height - _ROWS_AROUND_WORDS - 2 * bool(chains)
         self._words.show([self.explanation(self.why, rows)] if self.why else self._summary())
-        self.set_class(rows < (14 if self.why else 7), "-unlisted")
+        self.set_class(rows < (12 if self.why else 7), "-unlisted")
         self._mistakes.show([*map(self._mistake_row, self._listed)], at=self.shown)
         self._mistakes.can_focus = False
         if all(verdict.position != self.shown for verdict in self._listed):
