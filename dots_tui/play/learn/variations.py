@@ -45,7 +45,7 @@ class Variations:
         check_empty(here.game, slot)
         if not (child := next((node for node in here.children if node.game.lines[-1] == slot), None)):
             if self._size >= MAX_LINES:
-                raise Refused("too-many-lines", f"A board holds {MAX_LINES} lines. Delete a variation first.")
+                raise Refused("bad-line", f"A board holds {MAX_LINES} lines. Delete a variation first.")
             here.children.append(child := Node(here.game.play(slot), here))
             self._size += 1
         self.here = child

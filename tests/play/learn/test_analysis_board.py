@@ -36,7 +36,7 @@ def test_a_variation_branches_off_and_leaves_the_main_line_alone():
 def test_a_board_holds_only_so_many_lines_until_some_are_deleted(monkeypatch):
     monkeypatch.setattr(variations, "MAX_LINES", 3)
     tree = Variations(Game.of(Board(3, 3), [0, 1, 2]), 1)
-    with refused("too-many-lines"):
+    with refused("bad-line"):
         tree.play(5)
     tree.play(1)
     tree.delete()
