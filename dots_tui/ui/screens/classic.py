@@ -168,7 +168,7 @@ class ClassicScreen(StoredGameScreen):
         return replace(
             super().position(),
             hint=self._hint.hint.slot if self._hint else None,
-            marks=concerned(self._hint and self._hint.trap, chains.marks if chains else {}),
+            marks=concerned(self._hint.trap if self._hint else None, chains.marks if chains else {}),
         )
 
     def title_text(self) -> Text:
