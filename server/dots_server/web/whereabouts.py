@@ -26,7 +26,7 @@ PATHS = (
     "/{screen:streak|classic|puzzle|board}",
     "/{screen:board}/{position:.*}",
     "/{screen:room}/{code}",
-    "/{screen:room}/{code}/{size}/{clock}",
+    "/{screen:room}/{code}/{size:.+}/{clock}",
     "/{screen:tournament}/{tournament}",
     "/{screen:watch|replay}/{id}",
 )
@@ -55,7 +55,7 @@ def path_of(screens: list[Screen[Any]]) -> str:
             return f"/watch/{screen.game_id}"
     for screen in screens:
         if isinstance(screen, WaitingScreen):
-            if (offer := screen.services.need_online().inbox.offer) and offer.room:
+            if (offer := screen.offer) and offer.room:
                 terms = "" if offer.terms == Terms() else f" {offer.terms}"
                 return f"/room/{offer.room}{terms}".replace(" ", "/")
         elif isinstance(screen, ReplayScreen):
