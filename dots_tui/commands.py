@@ -1,5 +1,7 @@
 """What may follow `dots` on a command line, and `ssh HOST` too. Parsing prints nothing and starts nothing."""
 
+import os
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar
@@ -8,18 +10,19 @@ import click
 
 from dots_tui import __version__
 from dots_tui.errors import Refused
-from dots_tui.notation import parse_size
+from dots_tui.notation import parse_start
 from dots_tui.play.archive import parse_id
 from dots_tui.play.destination import Destination
-from dots_tui.play.games.classic import OPPONENTS, SMALLEST_SIDE, parse_opponent
+from dots_tui.play.games.classic import OPPONENTS, SMALLEST_SIDE, USUAL_START, parse_opponent
 from dots_tui.play.online.terms import parse_room_code
+from dots_tui.play.tournaments.plan import parse_code
 
 F = TypeVar("F", bound=Callable[..., object])
 
 
 @dataclass(frozen=True)
 class Command:
-    name: Literal["play", "text", "hall", "review", "export", "engine", "print"]
+    name: Literal["play", "text", "hall", "review", "export", "engine", "print", "standings", "board"]
     """`play` wants the app, and becomes text mode where there is no terminal."""
     destination: Destination = field(default_factory=Destination)
     json: bool = False
@@ -27,6 +30,8 @@ class Command:
     file: str = "-"
     game_id: int = 0
     text: str = ""
+    form: str = ""
+    """How `standings` prints: `json`, `csv` or `games`."""
 
 
 class _Printed(Exception):
@@ -53,11 +58,11 @@ def streak() -> Command:
 
 
 @click.command()
-@click.option("--size", metavar="5x5", help="Rows and columns of boxes, 2x2 to 9x9.")
+@click.option("--size", metavar="5x5", help="Rows and columns of boxes, 2x2 to 9x9; or a position.")
 @click.option("--vs", metavar="|".join(OPPONENTS), help="The opponent.")
 def classic(size: str | None, vs: str | None) -> Command:
     """Play the computer, or a friend at this keyboard."""
-    board = None if size is None else parse_size(size, SMALLEST_SIDE)
+    board = None if size is None else parse_start(size, SMALLEST_SIDE)
     return Command("play", Destination("classic", board, None if vs is None else parse_opponent(vs)))
 
 
@@ -79,6 +84,20 @@ def room(code: str) -> Command:
 def watch(game_id: str) -> Command:
     """Watch a game in progress."""
     return Command("play", Destination("watch", game_id=parse_id(game_id)))
+
+
+@click.command()
+@click.argument("code")
+@click.option("--json", is_flag=True, help="Print the standings and games as JSON.")
+@click.option("--csv", is_flag=True, help="Print the standings for a spreadsheet.")
+@click.option("--games", is_flag=True, help="Print every finished game as a game file.")
+def tournament(code: str, **forms: bool) -> Command:
+    """Open a tournament's page, or print its results."""
+    destination = Destination("tournament", tournament=parse_code(code))
+    chosen = [form for form, given in forms.items() if given]
+    if len(chosen) > 1:
+        raise click.UsageError("Give only one of --json, --csv and --games.")
+    return Command("standings", destination, form=chosen[0]) if chosen else Command("play", destination)
 
 
 @click.command()
@@ -105,6 +124,22 @@ def review(file: str, json: bool) -> Command:
 
 
 @click.command()
+@click.argument("position", nargs=-1, metavar="[POSITION|FILE]")
+@_json
+@click.pass_context
+def board(context: click.Context, position: tuple[str, ...], json: bool) -> Command:
+    """Open the analysis board, or print a position's values."""
+    from dots_tui.play.learn.setting_up import read_game
+
+    given = " ".join(position) or str(USUAL_START.board)
+    name: Literal["board", "play"] = "board" if json or given == "-" else "play"
+    on_disk = context.find_root().command is _LOCAL and os.path.exists(given)  # noqa: PTH110 (it never raises)
+    if given == "-" or on_disk or re.fullmatch(r"[^\s:]+\.\w+", given):
+        return Command(name, Destination("board"), json=json, file=given)
+    return Command(name, Destination("board", game=read_game(given)), json=json)
+
+
+@click.command()
 @click.argument("game_id", metavar="ID")
 def export(game_id: str) -> Command:
     """Print a finished game as a game file."""
@@ -127,9 +162,9 @@ def _group(*commands: click.Command) -> click.Group:
     return _help(dots)
 
 
-_EVERYWHERE = [_help(command) for command in (streak, classic, puzzle, hall, text, review, export)]
+_EVERYWHERE = [_help(command) for command in (streak, classic, puzzle, hall, text, review, board, export)]
 _LOCAL = _group(*_EVERYWHERE, _help(engine))
-_REMOTE = _group(*_EVERYWHERE, _help(room), _help(watch))
+_REMOTE = _group(*_EVERYWHERE, _help(room), _help(watch), _help(tournament))
 
 
 def parse(arguments: Sequence[str], remote: bool = False) -> Command:
@@ -148,5 +183,6 @@ def parse(arguments: Sequence[str], remote: bool = False) -> Command:
         problem = "".join(c if c.isprintable() else " " for c in error.format_message()[:200])
         raise Refused("usage", f"{problem} Try '{program} {'help' if remote else '--help'}'.") from None
     if remote and command.file != "-":
-        raise Refused("usage", "A server reads no files. Send the game instead: ssh HOST review - < FILE")
+        verb = "review" if command.name == "review" else "board"
+        raise Refused("usage", f"A server reads no files. Send the game instead: ssh HOST {verb} - < FILE")
     return command

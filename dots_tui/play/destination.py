@@ -3,15 +3,20 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from dots_tui.rules import Board
+from dots_tui.rules import Board, Game, Start
 
 
 @dataclass(frozen=True)
 class Destination:
-    screen: Literal["home", "streak", "classic", "puzzle", "room", "watch", "replay"] = "home"
-    board: Board | None = None
+    screen: Literal[
+        "home", "streak", "classic", "puzzle", "room", "watch", "replay", "tournament", "board"
+    ] = "home"
+    board: Board | Start | None = None
     opponent: str | None = None
     room: str | None = None
     game_id: int | None = None
+    tournament: str | None = None
     terms: str = ""
     """For a room that nobody waits in yet."""
+    game: Game | None = None
+    """For the analysis board."""

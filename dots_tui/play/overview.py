@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from dots_tui.play.accounts.profile import Profile
 from dots_tui.play.learn import puzzles
 from dots_tui.play.learn.puzzles import Puzzle
+from dots_tui.play.learn.records import day_of
 from dots_tui.play.online.records import Opponent
 from dots_tui.play.ports import Transaction
 from dots_tui.play.records import GameRecord
@@ -22,6 +24,8 @@ class Overview:
     puzzle: Puzzle
     """Today's."""
     puzzle_solved: bool
+    puzzle_days: int
+    """In a row."""
     newcomer: bool
     """Whether they have finished no game, lesson or puzzle."""
 
@@ -38,6 +42,7 @@ async def overview(services: Services) -> Overview:
             unfinished=classic if classic and classic.game.lines and not classic.over else None,
             puzzle=puzzle,
             puzzle_solved=puzzle.item in done,
+            puzzle_days=tx.training.habit(player_id).streak.on(day_of(tx.now)),
             newcomer=not done and not tx.games.finished(player_id, 1),
         )
 
@@ -56,8 +61,12 @@ async def opponents(services: Services) -> list[Opponent]:
         person.id: Opponent(person.name, "playing" if person.playing else "here")
         for person in sorted(lobby.people, key=lambda person: (person.playing, person.name.casefold()))
     }
-    for record in await services.backend.store.read(lambda tx: tx.games.finished(me, _GAMES_LOOKED_AT)):
-        for player_id, name in zip(record.player_ids, record.names, strict=True):
-            if player_id:
-                found.setdefault(player_id, Opponent(name, "away"))
+
+    def met_lately(tx: Transaction) -> list[Profile]:
+        games = tx.games.finished(me, _GAMES_LOOKED_AT)
+        player_ids = dict.fromkeys(one for record in games for one in record.player_ids if one)
+        return [profile for profile in map(tx.players.get, player_ids) if profile and not profile.banned]
+
+    for profile in await services.backend.store.read(met_lately):
+        found.setdefault(profile.id, Opponent(profile.name, "away"))
     return [opponent for player_id, opponent in found.items() if player_id != me]

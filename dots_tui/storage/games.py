@@ -64,6 +64,7 @@ _RECORDS = select(
     .outerjoin(run, run.c.id == game.c.run_id)
 )
 _BY_DAYS = func.coalesce(live_game.c.base_ms, 0) >= DAY_MS
+_BANNED = exists().where(mine.c.game_id == game.c.id, player.c.id == mine.c.player_id, player.c.banned)
 _UNFINISHED = _RECORDS.where(game.c.kind == "online", game.c.finished_at.is_(None))
 _CORRESPONDENCE = _RECORDS.where(
     game.c.id.in_(
@@ -111,8 +112,8 @@ class Games(Repository):
         return [found[game_id] for game_id in game_ids if game_id in found]
 
     def recent(self, limit: int) -> list[GameRecord]:
-        """The latest games that two people played to the last box."""
-        query = select(game.c.id).where(game.c.kind == "online", game.c.finished_at.is_not(None))
+        """The latest games that two people, neither of them banned, played to the last box."""
+        query = select(game.c.id).where(game.c.kind == "online", game.c.finished_at.is_not(None), ~_BANNED)
         latest = query.where(game.c.reason == "boxes").order_by(game.c.finished_at.desc(), game.c.id.desc())
         return self.several(self._execute(latest.limit(limit)).scalars().all())
 
@@ -203,7 +204,7 @@ class Games(Repository):
 
     def due(self) -> list[int]:
         query = select(live_game.c.game_id).where(live_game.c.due_at <= self._tx.now)
-        return list(self._execute(query.order_by(live_game.c.game_id)).scalars())
+        return sorted(self._execute(query).scalars())  # To order them itself, SQLite would read every game.
 
     def rated_between(self, first: int, second: int, since: float) -> int:
         query = select(func.count()).select_from(meetings).where(mine.c.rating_change.is_not(None))

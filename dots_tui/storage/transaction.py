@@ -8,6 +8,8 @@ from dots_tui.storage.presence import Presence
 from dots_tui.storage.ratings import Ratings
 from dots_tui.storage.scores import Scores
 from dots_tui.storage.study import Study
+from dots_tui.storage.tournaments import Tournaments
+from dots_tui.storage.training import Training
 from dots_tui.storage.unit_of_work import UnitOfWork
 
 
@@ -31,6 +33,10 @@ class SqlTransaction(UnitOfWork):
         return Study(self)
 
     @property
+    def training(self) -> Training:
+        return Training(self)
+
+    @property
     def presence(self) -> Presence:
         return Presence(self)
 
@@ -41,6 +47,10 @@ class SqlTransaction(UnitOfWork):
     @property
     def ratings(self) -> Ratings:
         return Ratings(self)
+
+    @property
+    def tournaments(self) -> Tournaments:
+        return Tournaments(self)
 
     @property
     def bans(self) -> Bans:

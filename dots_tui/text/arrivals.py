@@ -1,8 +1,10 @@
 """Seats a text session at the games that begin for it, and tells it of challenges."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
+from dots_tui.errors import Refused
 from dots_tui.play.online.ports import Online
 from dots_tui.play.online.records import Inbox, Offer
 from dots_tui.play.online.wording import marked
@@ -62,26 +64,28 @@ class Arrivals:
             seat = await self._online.seat(inbox.game_id, self._services.bot)
             if not (self._services.bot or inbox.tournament) and (command := await self._online.way_back()):
                 self._say(done(f"If you drop, come back with: {command}"))
-            self._open_game.sit(seat, from_the_start=bool(inbox.tournament) or not self._asked_for_seat)
+            with suppress(Refused):  # It begins from a position, and was joined through another connection.
+                self._open_game.sit(seat, from_the_start=bool(inbox.tournament) or not self._asked_for_seat)
             self._waiting_after, self._seen = None, replace(seen, game_id=inbox.game_id)
         elif self._waiting_after and inbox.offer is None:
             self._waiting_after = None
             self._say(_ENDED)
 
     async def _correspondence(self, inbox: Inbox, seen: Inbox) -> None:
-        known = {game.listed.id for game in seen.correspondence}
-        begun = [game.listed for game in inbox.correspondence if game.listed.id not in known]
+        told = seen
         for offer_id in self._standing.keys() - {offer.id for offer in inbox.standing_offers}:
-            game = next((game for game in begun if game.terms == self._standing[offer_id].terms), None)
-            held = self._open_game.held
-            if game is None:
+            offer, held = self._standing[offer_id], self._open_game.held
+            game_id = inbox.game_from(offer, told)
+            # A line that is being typed for one game must not land in another.
+            busy = self._waiting_after or (held and held.state.sides and not held.state.record.over)
+            if game_id is None:
                 self._say(_ENDED)
-            # Otherwise a line that is being typed for one game would land in another.
-            elif not (self._waiting_after or (held and held.state.sides and not held.state.record.over)):
-                self._open_game.sit(await self._online.seat(game.id, self._services.bot), from_the_start=True)
+            elif busy or not self._services.account.positions.allow(offer.terms.start):
+                self._say(notice("begun", f"Game {game_id} has begun. Type: online {game_id}", id=game_id))
             else:
-                self._say(notice("begun", f"Game {game.id} has begun. Type: online {game.id}", id=game.id))
-            begun = [one for one in begun if one is not game]
+                self._open_game.sit(await self._online.seat(game_id, self._services.bot), from_the_start=True)
+            begun = (game for game in inbox.correspondence if game.listed.id == game_id)
+            told = replace(told, correspondence=(*told.correspondence, *begun))
             del self._standing[offer_id]
         open_id = self._open_game.held and self._open_game.held.state.record.id
         for game_id in inbox.turns:

@@ -25,14 +25,17 @@ _WORD = re.compile(r"[^\W\d]{2}")
 class TextSession:
     def __init__(self, services: Services, console: Console, as_json: bool, max_line: int = MAX_LINE) -> None:
         services.instant, services.bot = True, as_json
+        services.account.positions.understood = not as_json
         self._services, self._console, self._json, self._max_line = services, console, as_json, max_line
-        self._open_game = OpenGame(self._say, self._troubled)
+        self._open_game = OpenGame(self._say, self._troubled, services.account.positions)
         self._account_verbs = AccountVerbs(services, self._open_game)
         self._online_verbs = OnlineVerbs(services, self._open_game, self._say)
         self._arrivals = self._online_verbs.arrivals
-        self._local_verbs = verbs_of(GameVerbs(services, self._open_game)) | verbs_of(self._account_verbs)
+        self._local_verbs = verbs_of(GameVerbs(services, self._open_game, self._say))
+        self._local_verbs |= verbs_of(self._account_verbs)
         self._local_verbs |= verbs_of(self)
         self._verbs = self._local_verbs | verbs_of(self._online_verbs)
+        self._verbs |= verbs_of(self._online_verbs.table)
         self._verbs |= verbs_of(TournamentVerbs(services, self._say))
         self._busy = asyncio.Lock()
         self._quitting = False
@@ -42,7 +45,8 @@ class TextSession:
         """Returns at `quit` or the end of input. Raises `Refused` only if the player cannot sign in."""
         await self._services.start()
         self._arrivals.begin_afresh()
-        self._say(self._account_verbs.hello())
+        self._say(self._account_verbs.hello(arriving=True))
+        stop_announcing = self._services.announcements.add(self._announce)
         news = asyncio.create_task(self._tell_news())
         try:
             if first_command:
@@ -52,6 +56,7 @@ class TextSession:
                 if self._quitting:
                     break
         finally:
+            stop_announcing()
             news.cancel()
             self._open_game.leave()
 
@@ -68,6 +73,11 @@ class TextSession:
     async def notices(self, choice: str) -> Reply:
         self._notices = parse_switch(choice)
         return done(f"Notices are {choice.lower()}.")
+
+    @verb("positions on|off", "with --json: enter games that begin from a position")
+    async def positions(self, choice: str) -> Reply:
+        self._services.account.positions.understood = parse_switch(choice)
+        return done(f"Positions are {choice.lower()}.")
 
     @verb("quit", "leave; your games are kept")
     async def quit(self) -> None:
@@ -126,6 +136,9 @@ class TextSession:
                 await arrived.wait()
         finally:
             stop()
+
+    def _announce(self, text: str) -> None:
+        self._say(notice("announcement", f"From the host: {text}", text=text))
 
     def _troubled(self, trouble: Refused | None) -> None:
         # During a command, the trouble is that command's error.

@@ -171,6 +171,8 @@ async def test_sentences_announce_each_line(services):
 async def test_a_hint_names_a_line_with_its_reason_and_certainty(services):
     *_, hint = await script(services, "classic 2x2 friend", "b1", "a2", "c2", "hint")
     assert (hint["type"], hint["line"], hint["certain"]) == ("hint", "b3", True) and hint["reason"]
+    *_, hint = await script(services, "classic 3x3/d1f1b3b5d5f5b7d7f7a2e2a4c4g4a6c6/2-0 friend", "hint")
+    assert (hint["line"], hint["win"], hint["why"]["idea"]) == ("g6", 1, "double-cross")
 
 
 async def test_two_connections_of_one_player_both_see_every_line(connect):
@@ -200,6 +202,7 @@ async def test_a_live_game_from_room_to_rematch(visit):
 
     assert await ada.ask("rematch") == {"type": "waiting"}
     assert [(await bo.ask("rematch"))["you"], (await ada.ask())["you"]] == [1, 2]
+    assert (await cy.ask())["id"] == states[0]["id"] + 1
     assert [await talk.end() for talk in (ada, bo, cy)] == [[], [], []]
 
 
@@ -275,6 +278,15 @@ async def test_two_processes_of_one_player_may_draw_in_turn_at_once(services, da
     for talk in talks:
         await talk.end()
     await elsewhere.close()
+
+
+async def test_a_hint_that_waits_for_the_engine_to_start_says_so(services, held_start):
+    talk = Talk(services)
+    talk.send("notices on", "classic 2x2 friend", "hint")
+    assert [await talk.ask() for _ in range(4)][-1]["code"] == "engine-starting"
+    held_start()
+    assert (await talk.ask())["type"] == "hint"
+    await talk.end()
 
 
 async def test_a_computer_that_is_held_up_is_reported_once(backend, connect):

@@ -19,7 +19,7 @@ from dots_tui.notation import line_name
 from dots_tui.play.accounts.profile import Settings
 from dots_tui.play.games.classic import Setup
 from dots_tui.play.online.terms import Terms
-from dots_tui.rules import Board
+from dots_tui.rules import Board, Start
 from dots_tui.ui.app import DotsApp
 from dots_tui.ui.palettes import PALETTES
 from tests.support.games import random_game, stored
@@ -114,7 +114,7 @@ def shows_what_textual_has(user):
 
 
 async def meddle(rival, name, chance):
-    online, terms = rival.online, Terms(Board(2, 2))
+    online, terms = rival.online, Terms(Start(Board(2, 2)))
     with suppress(Refused):
         if online.inbox.playing:
             seat = await online.seat(online.inbox.game_id)
@@ -148,7 +148,9 @@ async def test_random_use_keeps_the_app_alive_and_the_terminal_true(
     streak, classic = await services.streak(), await services.classic()
     await win_match(streak, engine)
     await streak.save("Ada")
-    await classic.new_game(replace(Setup(), board=Board(2, 2), opponent=chance.choice(["easy", "friend"])))
+    await classic.new_game(
+        replace(Setup(), start=Start(Board(2, 2)), opponent=chance.choice(["easy", "friend"]))
+    )
     streak.close()
     classic.close()
     await stored(services, random_game(Board(chance.randint(2, 3), chance.randint(2, 4)), seed))

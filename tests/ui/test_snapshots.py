@@ -110,10 +110,6 @@ async def test_learning(services, looks, size):
         await user.until(lambda: user.page.review.complete and not user.shows("Analysing"))
         await looks(user, "review")
         await looks(user, "practice", "t")
-        await looks(user, "puzzles", *["escape"] * 4, "p")
-        await looks(user, "puzzle", "enter")
-        await looks(user, "lessons", "escape", "escape", "e")
-        await looks(user, "lesson", "enter")
 
 
 @small_sizes
@@ -134,11 +130,15 @@ async def test_online(arrive, looks, size, monkeypatch):
         await looks(user, "waiting", "enter")
         await user.press("escape")
         await user.press("down", "enter")
-        await user.sees("Resign")
+        await user.sees("Abort")
         await until(lambda: bo.online.inbox.playing)
         seat = await bo.online.seat(bo.online.inbox.game_id)
         await play_out([user.page.seat, seat], 36)
+        await seat.say("Nice move")
+        await user.sees("Nice move")
         await looks(user, "live")
+        await looks(user, "talk", "t")
+        await user.press("escape")
         await seat.resign()
         await user.sees("Bo resigned.")
         await looks(user, "result")

@@ -49,6 +49,8 @@ class Position:
     """For empty slots: up to three characters, and their tone."""
     marks: Mapping[int, Span] = field(default_factory=dict)
     """For unowned boxes: a few characters, and their tone."""
+    editing: bool = False
+    """Whether the cursor also goes to lines that are drawn."""
 
 
 class _SlotLayout(Layout):
@@ -127,7 +129,10 @@ class BoardView(Widget, can_focus=True, inherit_css=False):
             self._start_cursor()
             self.refresh(recompose=True)
         elif position != before:
-            one_more = bool(game.lines) and game.lines[:-1] == before.game.lines
+            one_more = bool(game.lines) and (game.preset, game.lines[:-1]) == (
+                before.game.preset,
+                before.game.lines,
+            )
             if game != before.game:
                 self._frames, self.following = animation.drawing(game) if one_more and animate else [], False
                 if one_more:
@@ -153,11 +158,16 @@ class BoardView(Widget, can_focus=True, inherit_css=False):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self.position.playable
 
+    @property
+    def _terrain(self) -> Game:
+        game = self.position.game
+        return Game.of(game.board) if self.position.editing else game
+
     def action_along(self, step: int) -> None:
-        self.point_at(cursor.along(self.position.game, self.cursor, step))
+        self.point_at(cursor.along(self._terrain, self.cursor, step))
 
     def action_up_or_down(self, step: int) -> None:
-        self.cursor = cursor.up_or_down(self.position.game, self.cursor, step, self._column)
+        self.cursor = cursor.up_or_down(self._terrain, self.cursor, step, self._column)
 
     def action_next_box(self, step: int) -> None:
         slot = cursor.next_box(self.position.game, self.cursor, step)
@@ -265,6 +275,8 @@ class BoardView(Widget, can_focus=True, inherit_css=False):
     def _look(self, slot: int) -> Look:
         position, game = self.position, self.position.game
         under_cursor = slot == (self.cursor if position.playable else position.pointer)
+        if game.preset and game.preset.drawn >> slot & 1:
+            return Look(self.inks, cursor=under_cursor, preset=True)
         if game.is_drawn(slot):
             mover = game.movers[game.lines.index(slot)]
             return Look(self.inks, mover, slot == game.lines[-1], slot == self._frame.flash, under_cursor)

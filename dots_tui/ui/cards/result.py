@@ -38,6 +38,7 @@ class Result:
 class ResultCard(Card):
     """Its buttons are actions of the game's screen, whose keys work with the card closed too."""
 
+    AUTO_FOCUS = ".first-shown"
     BINDINGS: ClassVar[list[BindingType]] = [COPY]
 
     @dataclass
@@ -54,6 +55,8 @@ class ResultCard(Card):
         self._buttons = [
             ActionButton(game, action, focusable=True, classes=f"does-{action}") for action in actions
         ]
+        # Textual would give the focus to the first button even if it is hidden.
+        next(button for button in self._buttons if button.display).add_class("first-shown")
         self._backing, self._flashes = Container(id="backing"), 0
         self.add_class(f"-{result.mood}")
         self.show(result)
@@ -106,8 +109,12 @@ class ResultCard(Card):
         if not self.has_class("-beside"):
             self._game.post_message(self.Resized(self._frame.outer_size.height))
 
-    def on_key(self, event: events.Key) -> None:
+    async def on_key(self, event: events.Key) -> None:
         for button in self._buttons:
             if button.key == event.key and button.display:
                 event.stop()
                 button.press()
+        for button in self._game.query(".with-result").results(ActionButton):
+            if button.key == event.key and button.display:
+                event.stop()  # Not pressed: keys typed ahead would not wait for a button behind the card.
+                await self._game.run_action(button.binding.action)

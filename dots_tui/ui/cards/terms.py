@@ -9,9 +9,8 @@ from textual.app import ComposeResult
 from dots_tui.play.games.clocks import TimeControl, parse_clock
 from dots_tui.play.online.terms import Terms
 from dots_tui.play.online.wording import quick_play_stakes
-from dots_tui.rules import Start
 from dots_tui.ui.cards.question import Form
-from dots_tui.ui.cards.setup import SizeChoice
+from dots_tui.ui.cards.setup import SizeChoice, StartChoice
 from dots_tui.ui.widgets.choice import Choice
 from dots_tui.ui.widgets.field import Field
 from dots_tui.ui.widgets.words import Words
@@ -21,29 +20,28 @@ DAYS = {parse_clock(f"{days}d"): str(days) for days in (1, 2, 3, 5, 7, 14)}
 USUAL_TERMS = Terms(clock=parse_clock("5+3"))
 
 
-def _clock_note(clock: TimeControl | None) -> str:
-    return "Days for each turn. Come and go." if clock and clock.days else "Minutes, plus seconds a turn."
-
-
 class TermsCard(Form):
     BY_DAYS: ClassVar[bool] = False
     """Whether it offers correspondence."""
+    WITH_RIMS: ClassVar[bool] = False
 
     def __init__(self, heading: str, verb: str, text: str = "") -> None:
         super().__init__(heading, text, verb)
-        self._size_choice, self._clock = SizeChoice(USUAL_TERMS.board), USUAL_TERMS.clock
-        self._clock_note = Words(_clock_note(self._clock), classes="note")
+        self._size_choice = (
+            StartChoice(USUAL_TERMS.start) if self.WITH_RIMS else SizeChoice(USUAL_TERMS.board)
+        )
+        self._clock = USUAL_TERMS.clock
 
     @property
     def terms(self) -> Terms:
-        return Terms(Start(self._size_choice.board), self._clock)
+        return Terms(self._size_choice.start, self._clock)
 
     def compose_body(self) -> ComposeResult:
         yield self._size_choice
         yield Choice("Clock", CLOCKS, self._clock, "clock")
+        yield Words("Minutes, plus seconds a turn.", classes="note")
         if self.BY_DAYS:
-            yield Choice("Or days", DAYS, self._clock, "days")
-        yield self._clock_note
+            yield Choice("Days a turn", DAYS, self._clock, "days")
 
     def on_choice_changed(self, event: Choice.Changed) -> None:
         if event.id in ("clock", "days"):
@@ -52,7 +50,6 @@ class TermsCard(Form):
 
     def _pick_clock(self, clock: TimeControl | None) -> None:
         self._clock = clock
-        self._clock_note.show(_clock_note(clock))
         for choice in self.query("#clock, #days").results(Choice):
             choice.pick(clock)
 
@@ -90,6 +87,10 @@ class NamedTermsCard(TermsCard):
 
     async def submit(self) -> object:
         return await self._send(self.terms, self._field.value)
+
+
+class RoomCard(NamedTermsCard):
+    WITH_RIMS = True
 
 
 class QuickPlayCard(TermsCard):

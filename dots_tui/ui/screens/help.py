@@ -22,6 +22,8 @@ RULES = {
     "Hint or Undo, and a match that you leave waits for you.",
     "Classic": "Any board from 2×2 to 9×9, against the computer or a friend at your keyboard. Red opens. Hint marks "
     "a good line and says why; Undo takes yours back. Every line is saved as it is drawn.",
+    "Levels": "Easy, Medium and Hard know no chain theory. Club and Veteran count chains and double-cross, but "
+    "slip now and then. Expert uses the whole engine.",
     "Online": "On a server, play whoever is there, or meet a friend in a room. With a clock, running out of time "
     "loses. If your connection drops, connect again and you are back in your seat.",
 }
@@ -32,6 +34,27 @@ KEYS = {
         "Enter Space": "Draw the line",
         "Click, tap": "Draw the nearest line",
         ":": "Type a line: b1, Enter",
+    },
+    "With another person": {
+        "t": "Talk, or mute",
+        "u": "Ask for a takeback",
+        "x": "Resign, or abort",
+        "n": "Next game that waits",
+    },
+    "In a review": {
+        "← →": "A line back, or on",
+        "m": "The next mistake",
+        "b": "See the better line",
+        "e": "Open its lesson",
+        "d": "Think deeper",
+        "a": "The analysis board",
+    },
+    "On the analysis board": {
+        "u n": "A line back, or on",
+        "w x": "Other variation; delete",
+        "p": "Play the best lines out",
+        "s i y": "Set up, import, share",
+        "o": "All the other actions",
     },
     "Everywhere": {
         "Arrows Tab": "Move between buttons",

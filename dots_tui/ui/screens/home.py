@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 _EXTRAS = (
     Binding("p", "open('puzzles')", "Puzzles"),
     Binding("e", "open('lessons')", "Lessons"),
+    Binding("b", "open('board')", "Analysis"),
     Binding("m", "open('games')", "My games"),
     Binding("f", "open('hall')", "Hall of Fame"),
     Binding("a", "open('profile')", "Profile"),
@@ -65,7 +66,7 @@ class HomeScreen(Page):
             "The computer, or a friend.",
         )
         self._online = Tile(
-            self, "online", "$success", "Live games, rooms and ratings.", "Live games with other people."
+            self, "online", "$success", "Games with people, and tournaments.", "People, and tournaments."
         )
 
     def size_classes(self) -> dict[str, bool]:
@@ -76,6 +77,7 @@ class HomeScreen(Page):
             "-grand": width >= 100 and height >= 34,
             "-tight": not tiled and (height < 20 or width <= 34),
             "-tiny": height < 15,
+            "-motd": bool(self.services.motd),
         }
 
     def compose_body(self) -> ComposeResult:
@@ -85,9 +87,16 @@ class HomeScreen(Page):
     def _body(self) -> Vertical:
         tiles = Container(self._streak, self._classic, self._online, id="tiles")
         extras = ButtonRow(
-            *(ActionButton(self, each.action, focusable=True) for each in _EXTRAS), id="extras"
+            *(
+                ActionButton(
+                    self, each.action, focusable=True, classes="study" if each in _EXTRAS[:3] else None
+                )
+                for each in _EXTRAS
+            ),
+            id="extras",
         )
-        return Vertical(Logo(), self._motto, tiles, extras, self._today, id="menu")
+        motd = [Words(self.services.motd, id="motd")] if self.services.motd else []
+        return Vertical(Logo(), *motd, self._motto, tiles, extras, self._today, id="menu")
 
     def offers(self, action: str) -> bool:
         return action != "back"
@@ -166,7 +175,8 @@ class HomeScreen(Page):
             if known.puzzle_solved
             else (f"{known.puzzle.grade}, unsolved", "$foreground")
         )
-        self._today.show([("d", "$accent bold"), " Today's puzzle: ", state])
+        days = f" · {known.puzzle_days} days in a row" * (known.puzzle_days > 1 and self.has_class("-tiled"))
+        self._today.show([("d", "$accent bold"), " Today's puzzle: ", state, days])
 
     def _turns(self) -> Text:
         count = len(self.services.online.inbox.turns) if self.services.online else 0

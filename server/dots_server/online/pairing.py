@@ -14,6 +14,7 @@ from dots_tui.play.accounts.identity import check_not_in_live_game, existing, na
 from dots_tui.play.accounts.profile import Profile
 from dots_tui.play.online.records import Offer, OfferKind
 from dots_tui.play.online.terms import Terms
+from dots_tui.rules import Start
 from dots_tui.storage.transaction import SqlTransaction
 
 REMATCH_SECONDS = 120
@@ -36,9 +37,11 @@ class Pairing:
         player_id: int,
         connection_id: str,
         on_game: Callable[[], None] = lambda: None,
+        check_start: Callable[[Start], None] = lambda _: None,
     ) -> None:
         """`on_game` may refuse to begin one."""
-        self._on_game = on_game
+        self._on_game, self._check_start = on_game, check_start
+        self.made: Offer | None = None
         tx.lock(topics.LOBBY)
         self._tx, self._me, self._connection_id = tx, existing(tx, player_id), connection_id
         if not tx.presence.has(connection_id):
@@ -69,7 +72,7 @@ class Pairing:
         target = find_player(self._tx, name)
         if target.id == self._me.id:
             raise Refused("self-play", "You cannot play yourself.")
-        found = self._between(target.id, "challenge", terms)
+        found = self._between(target.id, "challenge", terms, None)
         if found is None or found.player_id == self._me.id:
             self._check_available(target, terms)
             self._check_open_to_challenges(target)
@@ -87,7 +90,7 @@ class Pairing:
         opponent = self._tx.players.get(last.player_ids[opened] or 0)
         if opponent is None or opponent.id == self._me.id:
             raise Refused("player-away", "Your last opponent is gone.")
-        found = self._between(opponent.id, "rematch", terms)
+        found = self._between(opponent.id, "rematch", terms, last.id)
         asked = found is not None and found.player_id == opponent.id
         if not asked:
             self._check_available(opponent, terms)
@@ -140,10 +143,12 @@ class Pairing:
             0, kind, terms, self._me.id, self._me.name, opens=kind == "room" or bool(secrets.randbits(1))
         )
 
-    def _between(self, other_id: int, kind: OfferKind, terms: Terms) -> Offer | None:
+    def _between(self, other_id: int, kind: OfferKind, terms: Terms, rematch_of: int | None) -> Offer | None:
         """Their offer to this player, or else this player's standing one to them."""
         offers = [
-            one for one in self._tx.offers.concerning(self._me.id) if (one.kind, one.terms) == (kind, terms)
+            one
+            for one in self._tx.offers.concerning(self._me.id)
+            if (one.kind, one.terms, one.rematch_of) == (kind, terms, rematch_of)
         ]
         theirs = (offer for offer in offers if offer.player_id == other_id)
         mine = (offer for offer in offers if offer.target_id == other_id and terms.correspondence)
@@ -165,7 +170,7 @@ class Pairing:
         self._check_free(mine.terms)
         if mine.terms.correspondence:
             correspondence.check_room_for_offer(self._tx, self._me.id)
-        self._tx.offers.add(mine, self._connection_id)
+        self.made = replace(mine, id=self._tx.offers.add(mine, self._connection_id))
         return None
 
     def _begin(self, offer: Offer) -> int:
@@ -183,6 +188,7 @@ class Pairing:
         return game.id
 
     def _check_free(self, terms: Terms) -> None:
+        self._check_start(terms.start)
         if terms.correspondence:
             correspondence.check_room_for_game(self._tx, self._me.id)
         else:
@@ -194,7 +200,7 @@ class Pairing:
 
     def _check_available(self, player: Profile, terms: Terms) -> None:
         if terms.correspondence:
-            correspondence.check_room_for_challenge(self._tx, player)
+            correspondence.check_room_for_challenge(self._tx, self._me.id, player)
             return
         if self._tx.presence.heard_from(player.id) is None:
             raise Refused("player-away", f"{player.name} is not here.")

@@ -1,0 +1,56 @@
+"""A page of cards to print and cut out."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+
+import jinja2
+import segno
+
+from dots_server.admin.roster.enrolling import Pupil
+from dots_server.admin.roster.entrance import Entrance
+from dots_tui.errors import Refused
+
+_TEMPLATE = Path(__file__).with_name("cards.html")
+
+
+def _page(pupils: list[Pupil], entrance: Entrance) -> str:
+    def qr_code(link: str) -> str:
+        # Choosing the best of the eight masks would take most of the time.
+        return str(segno.make_qr(link, error="m", mask=0).svg_inline(omitsize=True, border=4, light="#fff"))
+
+    template = jinja2.Template(_TEMPLATE.read_text("utf-8"), autoescape=True, trim_blocks=True)
+    return str(template.render(pupils=pupils, entrance=entrance, qr_code=qr_code))
+
+
+def check_writable(path: Path) -> None:
+    """Before any code is made, because a code can be shown only once."""
+    with _explaining(path):
+        if path.exists() and not path.is_file():
+            raise Refused("bad-file", f"{path} is not a file. Name one, such as cards.html.")
+        tempfile.TemporaryFile(dir=path.parent).close()
+
+
+def write_cards(path: Path, pupils: list[Pupil], entrance: Entrance, notes: list[str]) -> None:
+    """For those with a new code. Earlier cards are kept, since their codes are nowhere else."""
+    if not (new := [pupil for pupil in pupils if pupil.code]):
+        return
+    page = _page(new, entrance)
+    with _explaining(path):
+        if os.path.lexists(path):
+            names = (path.with_stem(f"{path.stem}-{number}") for number in count(1))
+            kept = path.rename(next(name for name in names if not os.path.lexists(name)))
+            notes.append(f"The earlier {path.name} is now {kept.name}.")
+        path.touch(0o600, exist_ok=False)
+        path.write_text(page, "utf-8")
+
+
+@contextmanager
+def _explaining(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Refused("bad-file", f"Cannot write {path}: {error.strerror}.") from None
