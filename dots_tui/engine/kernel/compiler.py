@@ -145,6 +145,7 @@ def write_word(_context: Any, _address: Any, _word: Any) -> Any:
 @_instruction
 def copy_record(_context: Any, source: Any, goal: Any) -> Any:
     """For records of whole cache lines. Numba's assignment calls `memcpy`, which is slow to start."""
+    assert source.size % 64 == 0
 
     def generate(_: Any, builder: Any, __: Any, values: Any) -> None:
         line = ir.VectorType(ir.IntType(64), 8).as_pointer()

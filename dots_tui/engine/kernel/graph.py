@@ -4,6 +4,8 @@ A junction is a box with three or four empty slots, and a fork is one with three
 A safe line is a chain of no boxes. A move opens a chain, and the opponent takes its boxes.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from dots_tui.engine.kernel.compiler import Array, Record, byte, compiled, count, entry_point, lowest
@@ -33,21 +35,24 @@ GRAPH = np.dtype(
         ("twins", np.int64),  # includes every chain that has the same two junctions as another
         ("name", np.uint8, LOOP + 1),  # a junction's box, so it keeps its label from position to position
         ("degree", np.uint8, LOOP + 1),  # 0 for GROUND and LOOP
-        ("padding", np.uint8, 24),  # to whole cache lines
+        ("padding", np.uint8, 24),  # to whole cache lines, which `copy_record` needs
     ],
     align=True,
 )
 
+
+def _words(numbers: Iterable[int]) -> Array:
+    return np.array([number % 2**64 for number in numbers], np.uint64).view(np.int64)
+
+
 GROUND_NAME, LOOP_NAME = 255, 254
-# A chain's term is the product of its ends' labels and a factor for each box. Odd numbers can be divided by,
+# A chain's term is the product of its ends' labels and a factor for each box. Odd words have inverses,
 # so the term of two chains joined comes from their own terms.
 LABELS = np.random.RandomState(1).randint(-(2**63), 2**63, 256, np.int64) | 1
 LABELS[LOOP_NAME] = 1  # so that a chain joined to itself gets the term of a loop
 _PER_BOX = 0x5851F42D4C957F2B
-BY_LENGTH = np.array([pow(_PER_BOX, length, 2**64) for length in range(256)], np.uint64).view(np.int64)
-_JOINERS = np.array([_PER_BOX * pow(int(label), -2, 2**64) % 2**64 for label in LABELS], np.uint64).view(
-    np.int64
-)
+BY_LENGTH = _words(_PER_BOX**length for length in range(256))
+_JOINERS = _words(_PER_BOX * pow(int(label), -2, 2**64) for label in LABELS)
 
 
 @compiled

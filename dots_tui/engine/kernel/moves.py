@@ -27,8 +27,9 @@ def move_bounds(fallen: int, given_back: int, low: int, high: int) -> tuple[int,
 def hopeful_moves(graph: Record, target: int) -> int:
     """Whoever opens a long chain loses at least the boxes that are taken before the handout."""
     loops = ~up_to(graph.start, LOOP - 1)
-    chains: int = up_to(graph.length, max(LONG - 1, 2 - target)) | loops & up_to(graph.length, 4 - target)
-    return chains & graph.chains
+    chains = up_to(graph.length, max(LONG - 1, 2 - target)) | loops & up_to(graph.length, 4 - target)
+    hopeful: int = chains & graph.chains
+    return hopeful
 
 
 @compiled
