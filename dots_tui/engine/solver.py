@@ -15,6 +15,8 @@ from dots_tui.engine.kernel import compiler, graph, playout, search, stack, tabl
 from dots_tui.rules import Board, Game
 
 _POLL_SECONDS = 0.004
+_CHAINS_FOR_NEW_HISTORY = 28
+"""Each graph numbers its chains anew, so what worked in the last one would mislead a long search."""
 
 
 class Unsolved(Exception):
@@ -95,6 +97,8 @@ class Solver:
         chains.sort(key=lambda chain: _distances_from_centre(layout.board)[chain.opening])
         junctions = [box for box, gaps in enumerate(layout.gaps) if gaps > 2]
         numbers = {box: number for number, box in enumerate([GROUND, *junctions])}
+        if len(chains) >= _CHAINS_FOR_NEW_HISTORY:
+            self._stack["history"] = 0
         self.graphs[:1].view(np.uint8).fill(0)
         names = self.graphs["name"][0]
         names[: len(numbers)], names[graph.LOOP] = [graph.GROUND_NAME, *junctions], graph.LOOP_NAME

@@ -207,4 +207,4 @@ def test_node_count_signature():
     for _ in range(5):
         fresh.value(random_position(Board(5, 5), 36, random))
     fresh.value(named("3x3"))
-    assert fresh.nodes == 109_413
+    assert fresh.nodes == 113_339

@@ -19,10 +19,8 @@ from dots_tui.engine.kernel.shape import shape_key
 from dots_tui.engine.kernel.stack import below
 from dots_tui.engine.kernel.table import bounds, store, swap_claim, unclaimed
 
-_CHAINS_FOR_SHAPE = 18
-"""In a smaller graph, finding the shape takes longer than it saves."""
 _LARGE = 20
-"""From this many chains, it pays to order the moves with care, and to share them out among threads."""
+"""From this many chains, it pays to find a graph's shape, to order with care, and to share out its moves."""
 _REORDERINGS = 3
 _BOXES_WORTH_CONTROL = 7
 
@@ -45,7 +43,7 @@ def _narrow(stack: Record, place: int, target: int, low: int, high: int) -> tupl
     """Tightens the bounds on the graph in this place, until the target is no longer between them."""
     graph, history, first_node = stack.graphs[place], stack.history[byte(place >> 1)], stack.nodes
     shape, large = graph.key, count(graph.chains) >= _LARGE
-    if count(graph.chains) >= _CHAINS_FOR_SHAPE:
+    if large:
         shape = shape_key(graph, stack.labels)
         shape_low, shape_high = bounds(stack.table, shape, graph.boxes)
         low, high = max(low, shape_low), min(high, shape_high)
