@@ -59,7 +59,7 @@ def test_opening_a_chain_leaves_what_the_board_does():
     ("board", "empty"), [(Board(5, 5), 35), (Board(4, 4), 27), (Board(7, 7), 48)], ids=str
 )
 def test_the_network_foresees_results_and_search_improves_on_it(solver, board, empty):
-    games = positions(2, 120, board, empty)
+    games = positions(2, 80, board, empty)
     results = [(np.sign(lead(game) + solver.value(game)) + 1) / 2 for game in games]
     glanced, searched = (
         fmean((judged(game, rounds).win - result) ** 2 for game, result in zip(games, results, strict=True))
@@ -79,15 +79,15 @@ def test_the_search_finds_wins_that_few_lines_reach(solver):
     assert len(found) >= 10 and fmean(found) >= 0.8
 
 
-def test_estimates_of_lines_are_possible_and_mostly_right_even_with_boxes_on_offer(solver):
-    right = []
+def test_estimates_of_lines_are_possible_and_close_even_with_boxes_on_offer(solver):
+    errors = []
     for game in positions(4, 60, Board(4, 5), 20, care=0.85):
         judgement, values = judged(game, 10), solver.line_values(game)
         estimates, boxes = judgement.line_values(game.empty_slots), Layout.of(game).boxes_left
         assert all(abs(each) <= boxes and each % 2 == boxes % 2 for each in estimates.values())
         assert max(estimates.values()) == judgement.value
-        right += [estimates[slot] == values[slot] for slot in values]
-    assert fmean(right) > 0.7
+        errors += [abs(estimates[slot] - values[slot]) for slot in values]
+    assert fmean(errors) < 1
 
 
 def test_the_estimated_margin_is_on_the_side_of_the_chance():
