@@ -1,7 +1,7 @@
 """How often a player keeps the win in 5x5 positions with 44 to 46 slots empty, where few lines do.
 
 python -m benchmarks.hard_wins [expert release] [--ms 1000]
-python -m benchmarks.hard_wins --find 40
+python -m benchmarks.hard_wins --find COUNT
 
 Players are those of benchmarks.match. `--find` replaces the stored positions. They come from random safe lines,
 and the solver alone picks them: at least one line wins, and at most a fifth of those on the board.
@@ -26,27 +26,36 @@ from dots_tui.rules import Board, Game
 
 POSITIONS = Path(__file__).with_suffix(".jsonl")
 BOARD = Board(5, 5)
-EMPTY = (44, 45, 44, 46, 44, 45)
-"""Each further slot makes a position twice as dear to solve."""
+MOST_CHAINS = 35
+"""Most such positions have more, and take minutes to label."""
+SAMPLE = 4
+"""A position is dropped at once if one of so many random safe lines wins, as wins are the dearest to prove."""
 
 
-def few_winning_lines(solver: Solver, game: Game) -> list[int]:
+def candidate(empty: int, random: Random) -> Game:
+    while len(Layout.of(game := safe_position(BOARD, empty, random)).chains()) > MOST_CHAINS:
+        pass
+    return game
+
+
+def few_winning_lines(solver: Solver, game: Game, random: Random) -> list[int]:
     """Empty if there are many."""
-    layout, winning = Layout.of(game), []
-    for slot in sorted(game.empty_slots, key=game.is_safe, reverse=True):
+    layout, winning, slots = Layout.of(game), [], game.empty_slots
+    random.shuffle(slots)
+    for number, slot in enumerate(sorted(slots, key=game.is_safe, reverse=True)):
         if solver.line_at_least(layout, slot, 1):
             winning.append(slot)
-        if len(winning) > len(game.empty_slots) / 5:
+        if winning and (number < SAMPLE or len(winning) > len(slots) / 5):
             return []
     return winning
 
 
 def find(wanted: int) -> None:
-    solver, random = Solver(1024), Random("hard wins")
+    solver, random = Solver(256), Random("hard wins")
     with POSITIONS.open("w") as file, tqdm(total=wanted, unit="position") as bar:
         for number in count():
-            game = safe_position(BOARD, EMPTY[number % len(EMPTY)], random)
-            if winning := few_winning_lines(solver, game):
+            game = candidate(44 + number % 3, random)
+            if winning := few_winning_lines(solver, game, random):
                 lines, wins = (
                     " ".join(line_name(BOARD, s) for s in slots) for slots in (game.lines, winning)
                 )

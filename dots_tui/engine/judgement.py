@@ -8,8 +8,8 @@ from dots_tui.engine.tree import Root, chances, ranking, shared
 
 _VISITS_AT_A_TIME = 8
 _SURE = 0.99
-_SOLVED_CHAINS, _CHAINS_A_POWER, _MOST_POWER = 24, 10, 2
-"""Fitted to solved 5x5 positions with 36 to 42 slots empty, other than the benchmark's."""
+_CALIBRATION = 2.1
+"""The power of the odds: labels from imperfect play are too near even. Fitted on 5x5, with 36 to 42 slots empty."""
 _MOST_CHANCE = 0.9999
 """Only a proof gives 0 or 1."""
 
@@ -48,9 +48,7 @@ class Judgement:
     @property
     def win(self) -> float:
         chance = max(self._taking.chance, 1 - self._declining.chance if self._declining else 0)
-        # The labels came from imperfect play, so the further they were from a solved one, the nearer to even.
-        power = min(max(1 + (len(self._taking.chains) - _SOLVED_CHAINS) / _CHAINS_A_POWER, 1), _MOST_POWER)
-        chance = chance**power / (chance**power + (1 - chance) ** power)
+        chance = chance**_CALIBRATION / (chance**_CALIBRATION + (1 - chance) ** _CALIBRATION)
         return round(min(max(chance, 1 - _MOST_CHANCE), _MOST_CHANCE), 4)
 
     @property
