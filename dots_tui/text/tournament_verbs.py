@@ -24,7 +24,7 @@ class TournamentVerbs:
     def __init__(self, services: Services, say: Callable[[Reply], None]) -> None:
         self._services, self._say = services, say
         self._stop_news: Stop | None = None
-        self._told: object = None
+        self._told: str | None = None
 
     @verb("tournaments", "list the tournaments")
     async def tournaments(self) -> Reply:
@@ -65,13 +65,7 @@ class TournamentVerbs:
 
     def _tell(self, tournament: Tournament) -> None:
         summary, player_id = tournament.summary, self._services.account.profile.id
-        row = tournament.row_of(player_id)
-        if summary.status == "over":
-            news: object = "over"
-        elif row and row.entrant.state in ("paused", "removed"):
-            news = row.entrant.state
-        else:
-            news = summary.round if row and row.entrant in tournament.byes else None
+        news = tournament.news_for(player_id)
         before, self._told = self._told, news
         if news and news != before and self._stop_news:
             words = f"{wording.progress(summary, self._services.backend.store.clock())}. "

@@ -18,6 +18,7 @@ LENGTHS: dict[Format, tuple[int, str]] = {
 """The most, and of what."""
 MAX_PLAYERS: dict[Format, int] = {"swiss": 256, "robin": 32, "arena": 256}
 COUNTDOWN_SECONDS = 5
+FIRST_LINE_SECONDS = 60
 
 _PLAN = re.compile(r"(?:round[ -]?(?=robin))?([^\s\d]*) ?(\S*) ?(.*)")
 

@@ -108,6 +108,15 @@ class Tournament:
     def row_of(self, player_id: int) -> Standing | None:
         return next((row for row in self.rows if row.entrant.player_id == player_id), None)
 
+    def news_for(self, player_id: int) -> str | None:
+        """Why that player has no game coming, if so. It differs from one bye to the next."""
+        row = self.row_of(player_id)
+        if self.summary.status == "over":
+            return "over"
+        if row and row.entrant.state in ("paused", "removed"):
+            return row.entrant.state
+        return f"bye {self.summary.round}" if row and row.entrant in self.byes else None
+
     @property
     def in_play(self) -> list[Pairing]:
         return [game for game in self.games if game.winner is None]

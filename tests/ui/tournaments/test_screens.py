@@ -9,6 +9,7 @@ from dots_tui.play.online.terms import parse_terms
 from dots_tui.ui.cards import countdown
 from dots_tui.ui.screens import routes
 from dots_tui.ui.screens.tournaments import listing
+from dots_tui.ui.screens.tournaments.board import TournamentBoard
 from tests.server.online.cluster import Cluster
 from tests.server.tournaments.club import Club
 from tests.support.pictures import svg
@@ -76,9 +77,7 @@ async def test_an_organiser_goes_from_a_few_taps_to_the_podium(club, looks, size
         await looks(user, "over", "Finished")
 
 
-async def test_a_player_joins_is_counted_down_to_each_game_and_comes_back(
-    club, looks, countdown_stands_still
-):
+async def test_a_player_joins_is_counted_down_to_each_game_and_comes_back(club, countdown_stands_still):
     await club.open("robin 2 2x2 10+0", "Bo")
     guest = await club.process.visit()
     async with playing(guest, CUP, (40, 20), depth="256") as user:
@@ -88,19 +87,17 @@ async def test_a_player_joins_is_counted_down_to_each_game_and_comes_back(
         await user.sees("You are in")
         await user.press("escape", "t")
         await club.organiser.start("cup")
-        await looks(user, "countdown", "You are Blue")
+        await user.sees("You are Blue")
         for next_words in ("You are Red", "You came 1st of 2"):
             await user.press("enter")
             await user.sees("Resign")
             assert [type(page).__name__ for page in user.app.screen_stack[1:]] == [
                 "TournamentScreen",
-                "LiveScreen",
+                "TournamentBoard",
             ]
             await club.resign("Bo")
             await user.sees("resigned")
             await club.wait()
-            if "came" in next_words:
-                user.app.close(user.page)
             await user.sees(next_words)
 
 
@@ -110,6 +107,29 @@ async def test_the_countdown_ends_at_the_board_by_itself(club, monkeypatch):
     async with playing(club.players["Ada"]) as user:
         await club.organiser.start("cup")
         await user.sees("Your turn")
+
+
+async def test_the_board_is_ready_under_the_countdown(club, countdown_stands_still):
+    await club.open("swiss 1 2x2 10+0", "Ada Bo")
+    async with playing(club.players["Ada"]) as user:
+        await club.organiser.start("cup")
+        await user.sees("You have 60 s for your first line")
+        assert isinstance(user.app.screen_stack[-2], TournamentBoard)
+
+
+async def test_the_result_card_tells_of_a_bye_and_of_a_pause(club, countdown_stands_still):
+    await club.start("swiss 3 2x2 none", "Ada Bo Cy")
+    async with playing(club.players["Ada"], size=(40, 20)) as ada:
+        await ada.tap("To the board")
+        await club.resign("Ada")
+        await club.wait()
+        await ada.sees("You have a bye")
+    (silent,) = [game.players[0].name for game in (await club.show()).in_play]
+    async with playing(club.players[silent], size=(40, 20)) as user:
+        await user.tap("To the board")
+        await club.wait(66)
+        await club.wait()
+        await user.sees("You are paused")
 
 
 async def test_an_organiser_watches_removes_and_stops_on_a_phone(club):

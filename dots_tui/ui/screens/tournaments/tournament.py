@@ -22,6 +22,7 @@ from dots_tui.ui.cards.question import Question
 from dots_tui.ui.screens import routes
 from dots_tui.ui.screens.page import Page
 from dots_tui.ui.screens.tournaments import parts
+from dots_tui.ui.screens.tournaments.board import TournamentBoard
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Text
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
@@ -234,7 +235,8 @@ class TournamentScreen(Page):
         (self._link if self.services.web_url else self._command).copy()
 
     def action_return(self) -> None:
-        self.host.open(routes.page("watch", self.services.need_online().inbox.game_id))
+        if game_id := self.services.need_online().inbox.game_id:
+            self.host.open(TournamentBoard(self.code, game_id))
 
     async def _show(self, request: Awaitable[Tournament]) -> None:
         self._tournament, self._mode = await request, ""

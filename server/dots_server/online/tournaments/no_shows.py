@@ -1,12 +1,12 @@
 """When a tournament's game is forfeited, so that one missing player cannot hold up everyone."""
 
 from dots_tui.play.records import GameRecord
+from dots_tui.play.tournaments.plan import FIRST_LINE_SECONDS
 from dots_tui.play.tournaments.records import Meeting
 from dots_tui.storage.transaction import SqlTransaction
 
 ABSENT_SECONDS = 30
 """For a player who is not connected, and has drawn no line."""
-FIRST_LINE_SECONDS = 60
 UNCLOCKED_ABSENT_SECONDS = 120
 """For one who drops later, where no clock would end the game."""
 

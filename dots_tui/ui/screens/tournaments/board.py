@@ -1,0 +1,56 @@
+"""A player's own game in a tournament."""
+
+from textual.app import ComposeResult
+
+from dots_tui.play.records import GameRecord
+from dots_tui.play.tournaments import wording
+from dots_tui.play.tournaments.plan import COUNTDOWN_SECONDS, FIRST_LINE_SECONDS
+from dots_tui.play.tournaments.records import Tournament
+from dots_tui.ui.cards.countdown import CountdownCard
+from dots_tui.ui.screens.online.live import LiveScreen
+from dots_tui.ui.text import Text, spans
+from dots_tui.ui.widgets.words import Words
+
+
+def _seconds_to_go(record: GameRecord, now: float) -> float:
+    if record.live and record.live.clocks:
+        return min(COUNTDOWN_SECONDS, record.live.clocks.since - now)
+    return 0 if record.game.lines else COUNTDOWN_SECONDS
+
+
+class _Countdown(CountdownCard):
+    def compose_body(self) -> ComposeResult:
+        yield from super().compose_body()
+        yield Words([(f"You have {FIRST_LINE_SECONDS} s for your first line.", "$muted")], classes="centred")
+
+
+class TournamentBoard(LiveScreen):
+    """It lies under its countdown, so that opening it costs nobody any of their clock."""
+
+    def __init__(self, code: str, game_id: int, summoned: bool = False) -> None:
+        super().__init__(game_id)
+        self._code, self._summoned, self._advice = code, summoned, ""
+
+    async def load(self) -> None:
+        await super().load()
+        desk = self.services.need_online().tournaments
+        self.keep(await desk.follow(self._code, self.heard(self._take_tournament)))
+
+    def on_mount(self) -> None:
+        record, side = self.state.record, self.state.you
+        seconds = _seconds_to_go(record, self.services.backend.store.clock())
+        if self._summoned and side and not record.over and seconds >= 1:
+            self.host.inputs.interrupt()
+            self.app.push_screen(_Countdown(record, side, seconds, self.update_view))
+
+    def _take_tournament(self, tournament: Tournament) -> None:
+        me = self.services.account.profile.id
+        advice = wording.advice(tournament, me) if tournament.news_for(me) else ""
+        if advice != self._advice:
+            self._advice = advice
+            self.update_view()
+
+    def result_text(self) -> Text:
+        """Players wait on this card for their next game, so it says when none is coming."""
+        text = spans(super().result_text())
+        return [*text, ("\n" * bool(text) + self._advice, "$accent")] if self._advice else text
