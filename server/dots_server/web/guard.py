@@ -1,6 +1,7 @@
 """What every request must pass, and the headers of every reply."""
 
 from functools import partial
+from urllib.parse import urlencode
 
 import structlog
 from aiohttp import web
@@ -51,7 +52,8 @@ async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
         if refusal.code in _LOGGED:
             site.places.admission.note_refusal(refusal.code, visit.address)
         status = 503 if isinstance(refusal, Unavailable) else _STATUSES.get(refusal.code, 409)
-        return _problem(site, status, refusal.message, ask_code=refusal.code in ("private", "bad-code"))
+        form = _code_form(request) if refusal.code in ("private", "bad-code") else ""
+        return _problem(site, status, refusal.message, form)
     except web.HTTPError as error:
         return _problem(site, error.status, "There is no such page." if error.status == 404 else error.reason)
     except ConnectionError:
@@ -86,9 +88,16 @@ def _members_keys(fingerprint: str | None, tx: Transaction) -> list[str]:
     return keys_beside(fingerprint, tx) if profile and not profile.banned else []
 
 
-def _problem(site: Site, status: int, message: str, ask_code: bool = False) -> web.Response:
+def _code_form(request: web.Request) -> str:
+    """Where it posts. Whoever follows an invitation to a private server is taken on to it after signing in."""
+    joining = (request.match_info.route.name or "").startswith(JOIN)
+    path = request.query.get("next", "/") if joining else request.rel_url.raw_path
+    return "/join" if path == "/" else f"/join?{urlencode({'next': path})}"
+
+
+def _problem(site: Site, status: int, message: str, code_form: str = "") -> web.Response:
     heading = _HEADINGS.get(status, "That did not work")
-    return site.renderer.page("problem.html", status, heading=heading, message=message, ask_code=ask_code)
+    return site.renderer.page("problem.html", status, heading=heading, message=message, code_form=code_form)
 
 
 async def add_headers(_: web.Request, response: web.StreamResponse) -> None:

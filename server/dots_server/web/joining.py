@@ -1,5 +1,6 @@
 """Signing in with a resume code or a link code. Only the POST that confirms it changes anything."""
 
+import re
 from dataclasses import dataclass
 from functools import partial
 from urllib.parse import parse_qs
@@ -15,6 +16,7 @@ from dots_tui.play.accounts.profile import Profile
 from dots_tui.play.ports import Transaction
 
 MAX_CODE = 100
+_OWN_PATH = re.compile(r"(/[A-Za-z0-9_%+.-]+)+")
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ def _choice(site: Site, visit: Visit, code: str, tx: Transaction) -> Choice:
 
 
 async def ask_for_code(request: web.Request) -> web.Response:
-    return request.app[SITE].renderer.page("join.html", choice=None)
+    return request.app[SITE].renderer.page("join.html", choice=None, code_form="/join")
 
 
 async def take_code(request: web.Request) -> web.Response:
@@ -72,6 +74,7 @@ async def _sign_in(request: web.Request, code: str) -> web.Response:
 
     site.places.admission.count_arrival(visit.address)
     await site.backend.store.write(work)
-    response = web.Response(status=303, headers={"Location": "/"})
+    wanted = request.query.get("next", "")
+    response = web.Response(status=303, headers={"Location": wanted if _OWN_PATH.fullmatch(wanted) else "/"})
     visit.set_cookie(response, cookie)
     return response

@@ -39,6 +39,23 @@ async def test_the_roster_gets_in_by_code_key_and_browser_and_nobody_else(serve,
     await (await browser.socket()).sees("Ada")
 
 
+async def test_signing_in_leads_on_to_the_invitation_and_never_to_another_site(serve, enrol):
+    code = (await enrol("Ada"))["Ada"]
+    browser = await (await serve(members_only=True))[1]()
+    form = "/join?next=%2Ftournament%2Fcup"
+    assert f'action="{form}"' in (await browser.get("/tournament/cup"))[1]
+    assert f'action="{form}"' in await (await browser.post(form, data={"code": NOBODYS})).text()
+    assert 'action="/join"' in (await browser.get(f"/join/{NOBODYS}"))[1]
+    for path, location in {
+        form: "/tournament/cup",
+        "/join?next=//example.org": "/",
+        "/join?next=/%5Cexample.org": "/",
+        "/join?next=https://example.org": "/",
+    }.items():
+        reply = await browser.post(path, data={"code": code, "confirmed": "yes"})
+        assert reply.headers["Location"] == location
+
+
 async def among_keys(port, keys):
     return await TextClient.open(port, connection=await dial(port, keys[0], client_keys=keys))
 
