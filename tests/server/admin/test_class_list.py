@@ -8,6 +8,7 @@ LISTS = {
     "plain": "Ada Lovelace\nJosé Muñoz\nHélène Lefèvre",
     "untidy": "\r\n Ada  Lovelace \r\n\r\n\u200eJose\u0301\u00a0Muñoz\r\nHélène Lefèvre\r\n\r\n",
     "titled": "Class 7B\n\nAda Lovelace\nJosé Muñoz\nHélène Lefèvre\nTotal: 3",
+    "a teacher's": "Mrs Smith's maths set\nAda Lovelace\nJosé Muñoz\nHélène Lefèvre",
     "numbered": "Names:\r1. Ada Lovelace\r2) José Muñoz <j@example.org>\r- Hélène Lefèvre",
     "typed last, first": "Lovelace, Ada\nJosé Muñoz\nLefèvre, Hélène",
     "quoted last, first": 'ID,"Name (Last, First)"\n1,"Lovelace, Ada"\n2,"Muñoz, José"\n3,"Lefèvre, Hélène"',
@@ -44,6 +45,15 @@ def test_a_guessed_encoding_is_told_and_can_be_overruled(encoding, text):
     data, notes = text.encode(encoding), []
     assert read_names(data, None, notes) == text.split("\n") and encoding[2:] in notes[0]
     assert read_names(data, "cp1252", []) == data.decode("cp1252").split("\n")
+
+
+def test_a_western_reading_with_signs_in_its_names_is_passed_over():
+    data = "Dots club 2026,,\nNo.,Surname,Forename\n1,O'Brien,Seán\n2,Wałęsa,Łucja\n".encode("cp1250")
+    assert read_names(data, None, []) == ["Seán O'Brien", "Łucja Wałęsa"]
+    assert read_names("Name;Paid\nSøren Bjørn;£5\nNúria;£5".encode("cp1252"), None, []) == [
+        "Søren Bjørn",
+        "Núria",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,7 @@ _TITLE = _vocabulary(
     "exported generated printed report page klasse klassenliste liste schule summe classe école clase lista "
     "curso grupo turma klas klasa класс"
 )
-_CLASS_OR_YEAR = re.compile(r"\b(\d{1,2}[^\W\d]|20\d\d)\b|:")
+_CLASS_YEAR_OR_OWNER = re.compile(r"\b(\d{1,2}[^\W\d]|20\d\d)\b|:|\w['’]s ")
 
 
 def heading_of(cell: str) -> Heading | None:
@@ -65,5 +65,5 @@ def is_title(text: str, at_top: bool) -> bool:
     """Further down it takes more, because Anna List may be a pupil."""
     worded = not _TITLE.isdisjoint(_words(text))
     if at_top:
-        return worded or text.startswith("#") or bool(_CLASS_OR_YEAR.search(text))
+        return worded or text.startswith("#") or bool(_CLASS_YEAR_OR_OWNER.search(text))
     return (worded and bool(re.search(r"[\d:]", text))) or text.casefold() == "total"

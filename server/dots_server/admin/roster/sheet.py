@@ -19,6 +19,7 @@ _ENCODINGS = (
 )
 _WESTERN_ODDS = 2.5
 """A few names are little to go on, so the commonest code page gets the benefit of the doubt."""
+_SIGN_IN_WORD = re.compile(r"[£¥¯³¹¼¾][a-z]|[a-z][¥¯³¹¼¾]")
 
 
 def bad_list(message: str) -> Refused:
@@ -48,10 +49,16 @@ def _likeliest_encoding(data: bytes) -> str:
     guesses = chardet.detect_all(
         data, ignore_threshold=True, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS
     )
-    best = max(
-        guesses, key=lambda one: one["confidence"] * (_WESTERN_ODDS if "1252" in str(one["encoding"]) else 1)
+    ranked = sorted(
+        guesses, key=lambda one: -one["confidence"] * (_WESTERN_ODDS if "1252" in str(one["encoding"]) else 1)
     )
-    return best["encoding"] or "utf-8"
+    encodings = [one["encoding"] or "utf-8" for one in ranked]
+    return next((one for one in encodings if not _garbles(data, one)), encodings[0])
+
+
+def _garbles(data: bytes, encoding: str) -> bool:
+    """Read as Western, Wałęsa is Wa³êsa. No name has such a sign in it."""
+    return "1252" in encoding and bool(_SIGN_IN_WORD.search(data.decode(encoding, "replace")))
 
 
 def rows_of(text: str) -> tuple[dict[int, list[str]], str]:
