@@ -42,10 +42,15 @@ def _held(tx: SqlTransaction, name: str) -> Profile:
     return identity.existing(tx, profile.id)
 
 
+def _stopped(name: str) -> str:
+    """At the end of a sentence. A roster's names often have a full stop already, as "Ada L." does."""
+    return f"{name.removesuffix('.')}."
+
+
 def ban_player(tx: SqlTransaction, name: str) -> str:
     profile = _held(tx, name)
     tx.players.set_banned(profile.id, True)
-    return f"Banned {profile.name}."
+    return f"Banned {_stopped(profile.name)}"
 
 
 def unban_player(tx: SqlTransaction, name: str) -> str:
@@ -53,7 +58,7 @@ def unban_player(tx: SqlTransaction, name: str) -> str:
     if not profile.banned:
         raise Refused("not-banned", f"{profile.name} is not banned.")
     tx.players.set_banned(profile.id, False)
-    return f"Unbanned {profile.name}."
+    return f"Unbanned {_stopped(profile.name)}"
 
 
 def _network(text: str) -> Network:
@@ -116,7 +121,7 @@ def rename_player(tx: SqlTransaction, name: str, new_name: str, lock: bool | Non
     if free:
         tx.players.free_former_names(profile.id, name_keys(new_name))
     locked = " The name is locked." * tx.players.name_locked(profile.id)
-    return f"Renamed {profile.name} to {new_name}.{locked}{' Their earlier names are free.' * free}"
+    return f"Renamed {profile.name} to {_stopped(new_name)}{locked}{' Their earlier names are free.' * free}"
 
 
 def replace_code(tx: SqlTransaction, name: str, sign_out: bool) -> tuple[Profile, str]:
@@ -150,7 +155,7 @@ def delete_player(tx: SqlTransaction, name: str) -> str:
     tx.players.set_name_locked(profile.id, False)
     identity.delete_profile(tx, profile.id)
     resigned = f" Resigned {counted(len(unfinished), 'game')} for them." * bool(unfinished)
-    return f"Deleted {profile.name}.{resigned}"
+    return f"Deleted {_stopped(profile.name)}{resigned}"
 
 
 def announce_to_all(tx: SqlTransaction, text: str) -> str:

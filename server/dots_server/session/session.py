@@ -29,6 +29,7 @@ from dots_tui.play.online.newcomers import return_command
 from dots_tui.play.services import Services
 from dots_tui.text.reply import notice
 from dots_tui.ui.app import DotsApp
+from dots_tui.ui.cards.card import Card
 from dots_tui.ui.terminal.abilities import Abilities
 
 CRASHED = Ending("crash", "Sorry, something went wrong on the server. Your game is saved; connect again.")
@@ -42,8 +43,14 @@ class ServedApp(DotsApp, Tenant):
     _announced_at = float("-inf")
 
     def announce(self, text: str) -> None:
-        self._announced_at = time.monotonic()
-        self.notify(f"From the host: {text}", severity="warning")
+        self._announced_at, line = time.monotonic(), f"From the host: {text}"
+        self.notify(line, severity="warning")
+        self.call_later(self._show_on_card, line)
+
+    def _show_on_card(self, line: str) -> None:
+        """The page under a card has room for only the first few words."""
+        if isinstance(self.screen, Card):
+            self.screen.show_error(line)
 
     def clear_notifications(self) -> None:
         """Someone who is playing presses the next key before they have read an announcement."""

@@ -117,3 +117,27 @@ async def hear_announcements(host, port, other_port):
             assert [(await client.next(code="announcement"))["text"] for _ in said] == said
         await app.sees("From the host: [b]Pens down")
         assert (await script.ask("lobby"))["type"] == "lobby"
+
+
+async def test_an_announcement_can_be_read_on_a_phone_that_shows_a_card(tmp_path, database_url, host):
+    async with (
+        server_here(tmp_path, database=database_url) as port,
+        await Terminal.open(port, size=(40, 20)) as app,
+    ):
+        await app.tap_on("Online")
+        await app.sees("Your name")
+        await host("announce", "This is the last round, so pens down")
+        await app.sees("pens down")
+
+
+async def test_a_name_that_ends_in_a_full_stop_gets_no_second_one(enrol, host):
+    await enrol("Ada Lovelace")
+    assert (await host("rename", "Ada Lovelace", "Ada L.")).out.startswith(
+        "Renamed Ada Lovelace to Ada L. The"
+    )
+    for *command, done in (
+        ("ban", "player", "Banned"),
+        ("unban", "player", "Unbanned"),
+        ("delete-player", "Deleted"),
+    ):
+        assert (await host(*command, "Ada L.")).out.strip() == f"{done} Ada L."
