@@ -14,7 +14,9 @@ from dots_server.online.tournaments import director, timekeeper
 from dots_tui.commands import parse
 from dots_tui.notation import gamefile, line_name, parse_size
 from dots_tui.play.tournaments.plan import parse_code, parse_plan
+from tests.support.balancer import started_together
 from tests.support.clients import TextClient, connect, new_key
+from tests.support.live import draw_lines
 from tests.support.play import refused
 from tests.support.server import ServerProcess, settings_here
 from tests.support.web import visitor
@@ -90,6 +92,7 @@ async def test_24_clients_play_a_whole_swiss_and_take_the_results_away(tmp_path,
             assert json.loads((await reader.get("/standings/cup.json"))[1]) == reply
             page = (await reader.get("/standings/cup"))[1]
             assert "&lt;b&gt;[red] (bot)" in page and "<b>[red]" not in page and "<script" not in page
+            assert f"<b>1st</b>{reply['rows'][0]['points']} points" in page
             assert (await reader.get("/standings/nope"))[0] == 404
             await (await reader.socket("/tournament/cup")).sees("Finished")
 
@@ -115,6 +118,37 @@ async def test_a_tournament_survives_kill_9(tmp_path, sqlite_url):
             (2, 0),
             (0, 2),
         ]
+
+
+async def test_a_swiss_goes_on_when_one_of_two_processes_is_killed(tmp_path, postgres):
+    url, keys = postgres.new_database(), [new_key() for _ in range(4)]
+    processes = [ServerProcess(tmp_path, database=url, engine_table_mb=16) for _ in range(2)]
+    async with started_together(processes) as (doomed, survivor), AsyncExitStack() as stack:
+
+        async def arrive(server, key=None):
+            return await stack.enter_async_context(await TextClient.open(server.port, key))
+
+        organiser = await arrive(doomed)
+        await organiser.ask("tournament new cup swiss 2 2x2 30+0", type="tournament")
+        players = [await arrive(server, key) for server, key in zip(processes * 2, keys, strict=True)]
+        for player in players:
+            await player.ask("tournament join cup", type="tournament")
+        await organiser.ask("tournament start cup", type="tournament")
+        await asyncio.gather(*(player.next(type="state") for player in players))
+        await doomed.kill()
+        players[::2] = [await arrive(survivor, key) for key in keys[::2]]
+        for pair in (players[:2], players[2:]):
+            states = [await player.ask("online", type="state") for player in pair]
+            await draw_lines(states[0], pair if states[0]["you"] == 1 else pair[::-1])
+        await asyncio.gather(*(play_games(one, 1, random.Random(n)) for n, one in enumerate(players)))
+        reply = await when_over(await arrive(survivor))
+
+    assert [(game["round"], game["reason"]) for game in reply["games"]] == [
+        (n, "boxes") for n in (1, 1, 2, 2)
+    ]
+    assert len({frozenset(game["players"]) for game in reply["games"]}) == 4
+    assert sum(row["points"] for row in reply["rows"]) == 4
+    assert sum(row["boxes"] for row in reply["rows"]) == 16
 
 
 @pytest.mark.parametrize(
