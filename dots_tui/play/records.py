@@ -10,6 +10,7 @@ Kind = Literal["streak", "classic", "online", "practice"]
 Reason = Literal["boxes", "resign", "time", "abandoned", "void"]
 
 DESERTED_AFTER_SECONDS = 3600
+MAX_CORRESPONDENCE_GAMES = 20
 STAND_IN = "stand-in"
 """The `opponent` of a live game in which a seat has changed hands. It counts in nobody's record."""
 

@@ -11,6 +11,7 @@ from dots_tui.play import topics
 from dots_tui.play.accounts.names import clean_name, name_keys, tidy_name
 from dots_tui.play.accounts.profile import BROWSER, CODE, Key, Profile
 from dots_tui.play.ports import Transaction
+from dots_tui.play.records import MAX_CORRESPONDENCE_GAMES
 
 FIRST_LOCAL_NAME = "Player"
 LINK_CODE_SECONDS = 600
@@ -206,9 +207,16 @@ def absorb(tx: Transaction, player_id: int, into_id: int) -> None:
         raise Refused(
             "unsaved-streak", f"You have an unsaved streak of {match.streak} here. Save or reset it first."
         )
-    if any(into_id in record.player_ids for record in tx.games.correspondence(player_id)):
+    by_days = tx.games.correspondence(player_id)
+    if any(into_id in record.player_ids for record in by_days):
         raise Refused("in-live-game", "These two profiles are playing each other. Finish that game first.")
+    if len(by_days) + len(tx.games.correspondence(into_id)) > MAX_CORRESPONDENCE_GAMES:
+        raise Refused(
+            "too-many-games",
+            f"Together they would have over {MAX_CORRESPONDENCE_GAMES} correspondence games.",
+        )
     tx.players.merge(player_id, into_id)
+    tx.notify(topics.inbox(into_id))
 
 
 def delete_profile(tx: Transaction, player_id: int) -> None:

@@ -13,7 +13,6 @@ from dots_tui.rules import Board, Start
 
 MAX_ROOM_CODE = 32
 RATED_START = Start(Board(5, 5))
-MAX_CORRESPONDENCE_GAMES = 20
 
 
 def parse_room_code(text: str) -> str:

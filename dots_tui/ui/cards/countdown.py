@@ -1,7 +1,6 @@
 """The card that counts down to a tournament's game."""
 
 import math
-from collections.abc import Callable
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -9,6 +8,7 @@ from textual.binding import Binding, BindingType
 
 from dots_tui.play.online.wording import marked_names
 from dots_tui.play.records import GameRecord
+from dots_tui.play.tournaments.plan import FIRST_LINE_SECONDS
 from dots_tui.rules import other
 from dots_tui.ui.cards.card import Card
 from dots_tui.ui.text import COLOURS, player_style
@@ -19,13 +19,11 @@ TICK_SECONDS = 1.0
 
 
 class CountdownCard(Card):
-    """However it is closed, the game follows."""
-
     AUTO_FOCUS = ""
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "go", "To the board", key_display="Enter")]
-    BUTTONS = ("go",)
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "back", "To the board", key_display="Enter")]
+    BUTTONS = ("back",)
 
-    def __init__(self, record: GameRecord, side: int, seconds: float, then: Callable[[], None]) -> None:
+    def __init__(self, record: GameRecord, side: int, seconds: float) -> None:
         super().__init__(
             "Your next game",
             [
@@ -35,12 +33,13 @@ class CountdownCard(Card):
                 (marked_names(record)[other(side) - 1], f"{player_style(other(side))} bold"),
             ],
         )
-        self._left, self._then = math.floor(seconds), then
+        self._left = math.floor(seconds)
         self._number = Words(classes="centred")
 
     def compose_body(self) -> ComposeResult:
         yield Words(self.text, classes="centred")
         yield self._number
+        yield Words([(f"You have {FIRST_LINE_SECONDS} s for your first line.", "$muted")], classes="centred")
 
     def on_mount(self) -> None:
         self._count()
@@ -51,11 +50,4 @@ class CountdownCard(Card):
             self._number.show(["\n", ("\n".join(big(self._left, self.host.ascii_only)), "$accent")])
             self._left -= 1
         else:
-            self.action_go()
-
-    def action_go(self) -> None:
-        if not self.closing:
             self.close()
-            self._then()
-
-    action_back = action_go

@@ -4,7 +4,7 @@ from dots_tui.errors import Refused
 from dots_tui.play import topics
 from dots_tui.play.accounts.profile import Profile
 from dots_tui.play.online.records import Offer
-from dots_tui.play.online.terms import MAX_CORRESPONDENCE_GAMES
+from dots_tui.play.records import MAX_CORRESPONDENCE_GAMES
 from dots_tui.storage.transaction import SqlTransaction
 
 OFFER_DAYS = 14

@@ -9,7 +9,8 @@ from dots_server.online.housekeeping import prune_guests
 from dots_tui.errors import Refused
 from dots_tui.notation import parse_size, play_named
 from dots_tui.play.games.clocks import DAY_MS, clock_face, parse_clock
-from dots_tui.play.online.terms import MAX_CORRESPONDENCE_GAMES, parse_terms
+from dots_tui.play.online.terms import parse_terms
+from dots_tui.play.records import MAX_CORRESPONDENCE_GAMES
 from dots_tui.rules import Game
 from dots_tui.storage.offers import Offers
 from dots_tui.storage.talk import Talk
@@ -264,3 +265,10 @@ async def test_one_player_cannot_fill_anothers_list_of_challenges(ada, bo):
     for days in (1, 2, 3):
         await ada.online.challenge("Bo", parse_terms(f"3x3 {days}d"))
     assert await refusal(ada.online.challenge("Bo", parse_terms("3x3 4d"))) == "player-busy"
+
+
+async def test_linking_a_key_brings_its_games_along(process, ada, bo):
+    laptop = await process.visit("laptop")
+    red, _ = await begin(laptop, bo)
+    await laptop.account.link(await ada.account.link_code())
+    await until(lambda: ada.online.inbox.turns == [red.state.record.id])

@@ -65,7 +65,15 @@ def outcome(state: SeatState, names: tuple[str, str]) -> list[Span]:
         rows.append(("One side drew no line, so it does not count.", "$muted"))
     elif record.winner and record.reason in _ENDINGS:
         loser = other(record.winner)
-        rows.append((_ENDINGS[record.reason].format("You" if loser == you else names[loser - 1]), ""))
+        no_show = record.reason == "abandoned" and loser not in record.game.movers
+        rows.append(
+            (
+                ("{} did not start." if no_show else _ENDINGS[record.reason]).format(
+                    "You" if loser == you else names[loser - 1]
+                ),
+                "",
+            )
+        )
     if you and record.live and record.live.rating_changes:
         gained = record.live.rating_changes[you - 1] >= 0
         rows.append((rating_news(record, you), "$success" if gained else "$error"))

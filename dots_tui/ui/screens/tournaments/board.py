@@ -1,27 +1,18 @@
 """A player's own game in a tournament."""
 
-from textual.app import ComposeResult
-
 from dots_tui.play.records import GameRecord
 from dots_tui.play.tournaments import wording
-from dots_tui.play.tournaments.plan import COUNTDOWN_SECONDS, FIRST_LINE_SECONDS
+from dots_tui.play.tournaments.plan import COUNTDOWN_SECONDS
 from dots_tui.play.tournaments.records import Tournament
 from dots_tui.ui.cards.countdown import CountdownCard
 from dots_tui.ui.screens.online.live import LiveScreen
 from dots_tui.ui.text import Text, spans
-from dots_tui.ui.widgets.words import Words
 
 
 def _seconds_to_go(record: GameRecord, now: float) -> float:
     if record.live and record.live.clocks:
         return min(COUNTDOWN_SECONDS, record.live.clocks.since - now)
     return 0 if record.game.lines else COUNTDOWN_SECONDS
-
-
-class _Countdown(CountdownCard):
-    def compose_body(self) -> ComposeResult:
-        yield from super().compose_body()
-        yield Words([(f"You have {FIRST_LINE_SECONDS} s for your first line.", "$muted")], classes="centred")
 
 
 class TournamentBoard(LiveScreen):
@@ -41,7 +32,7 @@ class TournamentBoard(LiveScreen):
         seconds = _seconds_to_go(record, self.services.backend.store.clock())
         if self._summoned and side and not record.over and seconds >= 1:
             self.host.inputs.interrupt()
-            self.app.push_screen(_Countdown(record, side, seconds, self.update_view))
+            self.app.push_screen(CountdownCard(record, side, seconds))
 
     def _take_tournament(self, tournament: Tournament) -> None:
         me = self.services.account.profile.id
