@@ -1,5 +1,6 @@
 """No door leads to the engine for a game that counts."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
@@ -7,10 +8,13 @@ import pytest
 from dots_tui.notation import gamefile, play_named
 from dots_tui.play.games.classic import Setup
 from dots_tui.play.learn.analyst import analyse
+from dots_tui.play.learn.explorer import Explorer
 from dots_tui.play.learn.review import Review
+from dots_tui.play.learn.setting_up import start_of
 from dots_tui.rules import Board, Game, Start
 from dots_tui.text.report import review_report
 from tests.server.online.games import meet
+from tests.support.games import random_game
 from tests.support.play import draw, play_out, refused
 
 MATCH = "b1 a2 d3 g6"
@@ -63,6 +67,24 @@ async def test_other_positions_are_analysed_and_so_is_that_one_once_the_match_is
     assert "moves" in await review(services, game_of("d1 d7 a4 g4 c2"))
     await (await services.streak()).reset()
     assert "moves" in await review(services, game_of(MATCH))
+
+
+@pytest.mark.usefixtures("match")
+async def test_drawing_on_from_a_refused_position_does_not_open_the_analysis_board(services):
+    with refused("game-in-progress"):
+        await Explorer(services).explore(game_of(f"{MATCH} f7 d7 b7 a4 g2"))
+    await services.check_may_analyse(game_of("b1 a2 f7 d7 b7"))  # Any game may begin like the match.
+
+
+@pytest.mark.parametrize(("ahead", "allowed"), [(2, False), (10, False), (25, True)])
+async def test_a_position_set_up_some_lines_ahead_of_a_slow_game_is_refused(services, ahead, allowed):
+    (seat := await services.streak()).close()
+    record, whole = seat.state.record, random_game(Board(5, 5), 1)
+    await services.backend.store.write(
+        lambda tx: tx.games.replace(record, replace(record, game=whole.after(30), started=True))
+    )
+    with nullcontext() if allowed else refused("game-in-progress"):
+        await services.check_may_analyse(Game.of(start_of(whole.after(30 + ahead))))
 
 
 async def test_a_player_in_a_live_game_gets_no_analysis_of_anything(visit):
