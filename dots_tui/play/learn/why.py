@@ -60,7 +60,7 @@ def why(game: Game, slot: int, values: Mapping[int, int], who: str = "You") -> W
     if not (found := classify(Layout.of(game), slot, values)):
         return None
     idea, better = found
-    said = _EXPLAINERS[idea](_Choice(game, slot, better, lead(game) + values[better] > 0))
+    said = _EXPLAINERS[idea](_Choice(game, slot, better, values))
     past, present = (_VERB.sub(tense, said.did) for tense in (r"\1", r"\2"))
     return Why(
         idea,
@@ -77,8 +77,9 @@ def why(game: Game, slot: int, values: Mapping[int, int], who: str = "You") -> W
 class _Choice:
     """A position, the line that was drawn in it, and a better one."""
 
-    def __init__(self, game: Game, slot: int, better: int, better_wins: bool) -> None:
-        self.game, self.slot, self.better, self.better_wins = game, slot, better, better_wins
+    def __init__(self, game: Game, slot: int, better: int, values: Mapping[int, int]) -> None:
+        self.game, self.slot, self.better, self.values = game, slot, better, values
+        self.better_wins = lead(game) + values[better] > 0
         self.layout = Layout.of(game)
         self.offer, self.offered = settle(self.layout), on_offer(self.layout)
         self.after, self.after_better = self.layout.without(slot), self.layout.without(better)
@@ -181,8 +182,34 @@ def _count(choice: _Choice) -> _Said:
     if _census(drawn) != _census(better):
         did = f"[drew|draws] a safe line that leaves {_census(drawn)}"
         return _Said(did, f"is safe too, and leaves {_census(better)}", changed, "parity")
-    did = "[drew|draws] a safe line, but the chains then form in a worse way"
-    return _Said(did, "is safe too, and shapes them better", changed, "parity")
+    if _lengths(drawn) != _lengths(better):
+        did = f"[drew|draws] a safe line that leaves {_lengths(drawn)}"
+        return _Said(did, f"is safe too, and leaves {_lengths(better)}", changed, "chains")
+    # Nothing on the board shows the difference yet, so it says how narrow the way was, and where each line ends.
+    safe = choice.layout.lines()[1]
+    right = sum(choice.values[line] == choice.values[choice.better] for line in safe)
+    did = f"[drew|draws] a safe line that ends {_ending(choice, choice.slot)} with best play"
+    which = "the only best one" if right == 1 else f"one of the {right} best"
+    return _Said(
+        did,
+        f"is {which} of {len(safe)} safe lines, and ends {_ending(choice, choice.better)}",
+        changed,
+        "parity",
+    )
+
+
+def _ending(choice: _Choice, slot: int) -> str:
+    """The final score, with the mover's boxes first."""
+    count = choice.game.board.box_count
+    mine = (count + lead(choice.game) + choice.values[slot]) // 2
+    return f"{mine}-{count - mine}"
+
+
+def _lengths(found: Structure) -> str:
+    *others, last = sorted(len(chain.boxes) for chain in found.long_chains) or [0]
+    if others:
+        return f"long chains of {', '.join(map(str, others))} and {last}"
+    return f"a long chain of {last}" if last else "no long chain"
 
 
 def _order(choice: _Choice) -> _Said:

@@ -100,7 +100,7 @@ def number(word):
     return 0 if word in ("no", None) else int(word)
 
 
-def claims(game, slot, other):
+def claims(game, slot, other, values):
     """For each thing that a sentence can say about `slot`, whether it is so. `other` is the line it is set against."""
     after, (rest, offered) = game.play(slot), taken_greedily(game)
     given = cache(lambda: gift(game, slot))
@@ -150,6 +150,18 @@ def claims(game, slot, other):
         r"leaves (no|\d+)(?: long chains?|, the right count to get control)": lambda n: (
             census(after)[0] == number(n)
         ),
+        r"leaves (?:a long chain|long chains) of ((?:\d+(?:, | and )?)+)": lambda lengths: (
+            [*map(int, re.findall(r"\d+", lengths))]
+            == sorted(len(group) for group, loop in chains(after).items() if len(group) > 2 and not loop)
+        ),
+        r"ends (\d+)-(\d+)(?: with best play)?": lambda mine, theirs: (
+            (int(mine) + int(theirs), int(mine) - int(theirs))
+            == (game.board.box_count, lead(game) + values[slot])
+        ),
+        r"is (?:the only best one|one of the (\d+) best) of (\d+) safe lines": lambda best, safe: (
+            int(safe) == len(safe_lines(game))
+            and int(best or 1) == sum(values[line] == max(values.values()) for line in safe_lines(game))
+        ),
         r"that lets the opponent have the last one": lambda: gets_last_safe_line(after),
         r"makes the opponent run out first": lambda: not gets_last_safe_line(after),
         r"leaves the opponent none": lambda: not safe_lines(after),
@@ -163,12 +175,12 @@ def claims(game, slot, other):
 
 FOLLOWS_FROM_THE_VALUES = (
     "but here every safe line does worse than a gift|which costs more than that|in a way that costs less"
-    "|but leaves the other chains in better shape|but the chains then form in a worse way|and shapes them better"
+    "|but leaves the other chains in better shape"
 )
 
 
-def check(sentence, game, slot, other):
-    for pattern, holds in claims(game, slot, other).items():
+def check(sentence, game, slot, other, values):
+    for pattern, holds in claims(game, slot, other, values).items():
         if found := re.search(pattern, sentence):
             assert holds(*found.groups()), f"{found[0]!r} is false of {game.board} {game.lines} {slot}"
             sentence = sentence.replace(found[0], "")
@@ -204,8 +216,8 @@ def test_every_idea_and_every_claim_is_true_over_many_games(solver):
             assert said.boxes and not any(game.owners[box] for box in said.boxes | said.price)
             assert said.lesson in [lesson.key for lesson in LESSONS]
             assert "right count" not in said.text or lead(game) + values[said.better] > 0
-            check(said.fault, game, slot, said.better)
-            check(said.remedy, game, said.better, slot)
+            check(said.fault, game, slot, said.better, values)
+            check(said.remedy, game, said.better, slot, values)
             seen[said.idea] += 1
     assert set(seen) == set(IDEAS)
 
