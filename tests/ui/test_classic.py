@@ -8,6 +8,7 @@ from dots_tui.play.destination import Destination
 from dots_tui.play.games.classic import Setup
 from dots_tui.rules import Board, Start
 from dots_tui.ui.board.slot import Slot
+from tests.support.games import THROWN
 from tests.support.history import ended_classic
 from tests.support.play import play_out
 from tests.ui.driving import click, playing, typed
@@ -111,6 +112,26 @@ async def test_a_hint_is_marked_and_explained_but_not_played(services, size):
         assert len(lines(user)) == 3 and user.shows("‹") and user.shows("Quit")
         await user.draw(name)
         assert not user.shows("Hint: ")
+
+
+@pytest.mark.parametrize("size", [(80, 24), (40, 20)])
+async def test_a_hint_leads_to_its_lesson_and_is_played_out_beside_the_game(services, size):
+    async with playing(services, Destination("classic", Board(3, 3), "friend"), size) as user:
+        classic = user.page
+        await user.draw(*THROWN.split()[1:17])
+        assert not user.shows("Lesson")
+        await user.press("i")
+        await user.sees("Hint: g6")
+        await user.tap("Lesson")
+        await user.sees("The double-cross")
+        await user.press("escape")
+        await user.tap("p Play")
+        await user.until(lambda: user.page is not classic and user.page.game.over)
+        assert line_name(Board(3, 3), user.page.game.lines[16]) == "g6" and user.page.game.score == (7, 2)
+        await user.press("escape")
+        assert len(lines(user)) == 16
+        await user.draw("g6")
+        assert user.shows("New game") and not user.shows("Lesson")
 
 
 @pytest.mark.parametrize("size", [(80, 24), (40, 20)])

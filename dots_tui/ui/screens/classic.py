@@ -34,6 +34,8 @@ class ClassicScreen(StoredGameScreen):
         Binding("n", "new_game", "New game"),
         Binding("o", "options", "Options"),
         Binding("i", "hint", "Hint"),
+        Binding("p", "play_out", "Play out"),
+        Binding("e", "lesson", "Lesson"),
         Binding("c", "chains", "Chains"),
         UNDO,
         Binding("t", "harder", "Harder"),
@@ -82,6 +84,8 @@ class ClassicScreen(StoredGameScreen):
     def offers(self, action: str) -> bool | None:
         if action in ("harder", "easier"):
             return self._suggestion is not None and self._suggestion.harder == (action == "harder")
+        if action in ("play_out", "lesson"):
+            return self._hint is not None and (action == "play_out" or self._hint.trap is not None)
         return action == "new_game" or super().offers(action)
 
     def is_chosen(self, action: str) -> bool:
@@ -131,6 +135,20 @@ class ClassicScreen(StoredGameScreen):
             self._advise()
             self.attempt(self._find_hint, "hint")
 
+    def action_play_out(self) -> None:
+        """On an analysis board, so the game stays as it is."""
+        from dots_tui.ui.screens.learn.analysis import AnalysisScreen
+
+        if self._hint:
+            shown = len(self.state.game.lines)
+            self.host.open(AnalysisScreen.of(self.state.record, shown, play_out=self._hint.hint.slot))
+
+    def action_lesson(self) -> None:
+        from dots_tui.ui.screens.learn.lessons import LessonScreen
+
+        if self._hint and self._hint.trap:
+            self.host.open(LessonScreen(self._hint.trap.lesson))
+
     async def _find_hint(self) -> None:
         counting = self.attempt(self._count_start, "engine start")
         try:
@@ -174,11 +192,19 @@ class ClassicScreen(StoredGameScreen):
     def title_text(self) -> Text:
         game, opponent = self.state.game, self.state.record.opponent.capitalize()
         if self.has_class("-narrow"):
-            return [(f"{game.board.rows}×{game.board.cols} {opponent}", "$bright bold")]
+            size = f"{game.board.rows}×{game.board.cols}"
+            return [(size if self._hint else f"{size} {opponent}", "$bright bold")]
         return [(f"Classic · {describe_start(game.start)} {opponent}", "$bright bold")]
 
     def top_buttons(self) -> list[ActionButton]:
-        return [ActionButton(self, "new_game", classes="-bare")]
+        return [
+            ActionButton(self, "new_game", classes="-bare unless-advised"),
+            ActionButton(self, "play_out", narrow="Play", classes="-bare"),
+            ActionButton(self, "lesson", classes="-bare"),
+        ]
+
+    def size_classes(self) -> dict[str, bool]:
+        return super().size_classes() | {"-advised": self._hint is not None}
 
     def compose_panel(self) -> ComposeResult:
         yield from super().compose_panel()
