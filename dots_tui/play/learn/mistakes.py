@@ -119,7 +119,7 @@ async def costs(games: Sequence[Sequence[Mistake]]) -> list[Cost]:
 async def first_allowed(services: Services, mistakes: Sequence[Mistake]) -> Mistake:
     """It passes over positions of a game that the player has yet to finish, and refuses if that leaves none."""
     refusal = Refused(
-        "no-such-game", "Nothing to put right. Review a game of yours, and its mistakes come here."
+        "no-such-game", "Nothing to put right. Review a game against the AI, or one played online."
     )
     for mistake in mistakes:
         try:

@@ -7,7 +7,7 @@ from dots_tui.errors import Refused
 from dots_tui.notation import gamefile, parse_start
 from dots_tui.rules import Game, Start
 
-_POSITION_OR_LINK = re.compile(r"(?:\S*/board/)?([0-9]{1,3}[xX×][0-9]{1,3}(?:/\S*)?|[a-zA-Z]+)")
+_POSITION_OR_LINK = re.compile(r"(?>\S*/board/)?([0-9]{1,3}[xX×][0-9]{1,3}(?:/\S*)?|[a-zA-Z]+)")
 
 
 def start_of(game: Game) -> Start:

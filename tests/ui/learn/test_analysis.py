@@ -205,3 +205,12 @@ async def test_a_hint_says_who_wins_and_what_is_wrong_with_the_tempting_line(ser
         shown = " ".join(" ".join(row[panel.x :] for row in user.rows).split())
         assert "you win 7-2. e6 goes for the last 2 boxes, and so has to open the chain of 5." in shown
         assert {7, 8} < set(user.page.board.position.marks)
+
+
+async def test_the_word_and_the_link_each_have_a_key_that_copies_them(services):
+    services.web_url = "https://dots.example"
+    async with playing(services, Destination("board", game=game_of("2x2 b1")), (40, 20)) as user:
+        await user.press("y", "y")
+        assert user.app.clipboard == "2x2/b1/blue" and user.shows("l Link")
+        await user.press("l")
+        assert user.app.clipboard == "https://dots.example/board/2x2/b1/blue"

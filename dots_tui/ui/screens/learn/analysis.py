@@ -21,7 +21,7 @@ from dots_tui.play.learn.why import Why, why
 from dots_tui.play.records import GameRecord
 from dots_tui.rules import Game
 from dots_tui.ui.board.view import LETTERS, Position, letters_of
-from dots_tui.ui.cards.position import FriendCard, ImportCard, LevelCard, share_card, whole
+from dots_tui.ui.cards.position import FriendCard, ImportCard, LevelCard, ShareCard, whole
 from dots_tui.ui.screens.learn.practice import PracticeScreen
 from dots_tui.ui.screens.learn.set_up import SetUpScreen
 from dots_tui.ui.screens.learn.study import StudyPage, line_text
@@ -39,7 +39,7 @@ _HOW: Text = [("Draw for both sides. Go back and draw another line to try a vari
 class AnalysisScreen(StudyPage):
     heading = "Analysis"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("u,backspace,left_square_bracket,comma", "previous", "Back"),
+        Binding("u,backspace,left_square_bracket,comma", "previous", "Previous"),
         Binding("n,right_square_bracket,full_stop", "next", "Next"),
         Binding("end", f"step({MAX_LINES})"),
         Binding("pageup", "step(-10)"),
@@ -253,7 +253,7 @@ class AnalysisScreen(StudyPage):
         self.host.open(SetUpScreen(start_of(self.game), self._begin))
 
     def action_share(self) -> None:
-        self.app.push_screen(share_card(self.services, start_of(self.game)))
+        self.app.push_screen(ShareCard(self.services, start_of(self.game)))
 
     def action_computer(self) -> None:
         self.app.push_screen(LevelCard(self.game.turn, partial(self._practise, self.game)))
@@ -292,12 +292,9 @@ class AnalysisScreen(StudyPage):
         yield from (self._outlook, self.idea_row(), self._words, self._tree)
 
     def panel_buttons(self) -> list[ActionButton]:
-        usual = ("previous", "next", "play_out", "stop", "set_up")
+        usual = {"previous": "Prev", "next": None, "play_out": "Play", "stop": None, "set_up": None}
         return [
-            *(
-                ActionButton(self, action, narrow="Play" if action == "play_out" else None)
-                for action in usual
-            ),
+            *(ActionButton(self, action, narrow=narrow) for action, narrow in usual.items()),
             *(ActionButton(self, action, classes="if-large") for action in ("import", "share")),
         ]
 
