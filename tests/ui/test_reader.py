@@ -11,7 +11,7 @@ def told(messages):
 
 
 @given(
-    st.sampled_from(["", "é b\r", "\x1b[31ma\x1b[0m b\r" * 200, "李" * 2000]),
+    st.sampled_from(["", "é b\r", "\x1b[31ma\x1b[0m b\r" * 200, "李" * 12_000]),
     st.integers(1, 300),
     st.booleans(),
 )
@@ -19,7 +19,7 @@ def test_no_part_of_a_paste_is_a_key_however_it_is_split_or_thinned(text, size, 
     data, keyboard, found = f"\x1b[200~{text}\x1b[201~".encode(), InputReader(), []
     for start in range(0, len(data), size):
         found += keyboard.events(data[start : start + size], 0 if thinned else 9999)
-    assert told([*found, *keyboard.events(b"q")]) == [[text[:1024]], "q"]
+    assert told([*found, *keyboard.events(b"q")]) == [[text[:8192]], "q"]
 
 
 def test_keys_on_both_sides_of_a_paste_count():
