@@ -86,6 +86,7 @@ _UPDATE_LIVE = live_game.update().where(live_game.c.game_id == bindparam("old_id
 _UPDATE_SIDE = game_player.update().where(
     game_player.c.game_id == bindparam("old_id"), game_player.c.side == bindparam("old_side")
 )
+_LOOKED_BACK = 500  # So that a run of resignations cannot slow the lobby down.
 _NEXT_DUE = select(func.min(live_game.c.due_at))
 
 
@@ -113,8 +114,10 @@ class Games(Repository):
 
     def recent(self, limit: int) -> list[GameRecord]:
         """The latest games that two people, neither of them banned, played to the last box."""
-        query = select(game.c.id).where(game.c.kind == "online", game.c.finished_at.is_not(None), ~_BANNED)
-        latest = query.where(game.c.reason == "boxes").order_by(game.c.finished_at.desc(), game.c.id.desc())
+        ended = select(game.c.id).where(game.c.kind == "online", game.c.finished_at.is_not(None))
+        lately = ended.order_by(game.c.finished_at.desc()).limit(_LOOKED_BACK).correlate(None)
+        query = select(game.c.id).where(game.c.id.in_(lately), game.c.reason == "boxes", ~_BANNED)
+        latest = query.order_by(game.c.finished_at.desc(), game.c.id.desc())
         return self.several(self._execute(latest.limit(limit)).scalars().all())
 
     def correspondence(self, player_id: int) -> list[GameRecord]:
