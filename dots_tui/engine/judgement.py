@@ -11,7 +11,7 @@ _SURE = 0.99
 _CALIBRATION = 2.1
 """The power of the odds: labels from imperfect play are too near even. Fitted on 5x5, with 36 to 42 slots empty."""
 _MOST_CHANCE = 0.9999
-"""Only a proof gives 0 or 1."""
+"""Only a proof, or a lead of more boxes than are left, gives 0 or 1."""
 
 
 class Judgement:
@@ -47,6 +47,8 @@ class Judgement:
 
     @property
     def win(self) -> float:
+        if abs(lead := self._lead - self._offer.boxes) > self._layout.boxes_left:
+            return float(lead > 0)
         chance = max(self._taking.chance, 1 - self._declining.chance if self._declining else 0)
         chance = chance**_CALIBRATION / (chance**_CALIBRATION + (1 - chance) ** _CALIBRATION)
         return round(min(max(chance, 1 - _MOST_CHANCE), _MOST_CHANCE), 4)

@@ -96,6 +96,11 @@ def test_the_estimated_margin_is_on_the_side_of_the_chance():
         assert (lead(game) + judgement.value > 0) == (judgement.win > 0.5)
 
 
+@pytest.mark.parametrize(("ahead", "win"), [(26, 1), (-26, 0), (25, 0.9999), (-25, 0.0001)])
+def test_only_a_lead_that_cannot_be_caught_is_certain(ahead, win):
+    assert Judgement(Layout.of(named("5x5")), ahead).win == win
+
+
 def test_a_mirrored_position_gets_the_same_chance():
     for game in positions(6, 5, Board(6, 8), 70):
         squares = map(game.board.slot_square, game.lines)
