@@ -36,7 +36,6 @@ class Solver:
         """The first of these is the one that `graph_at_least` and `graph_value` solve."""
         compiler.load(search.narrow, (self._stack, 0), cache_dir)
         compiler.load(graph.add_chain, (self.graphs, 0, 0, 0), cache_dir)
-        compiler.load(playout.play, (self.graphs, 0), cache_dir)
         compiler.load(playout.play_down, (self.graphs, 0, 0), cache_dir)
 
     @property

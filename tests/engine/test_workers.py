@@ -244,6 +244,6 @@ def test_a_package_that_cannot_be_written_to_uses_the_cache_folder_and_survives_
 
     written = ask()
     assert written and ask() == written
-    for path in cache.rglob("playout.play-*"):
+    for path in cache.rglob("playout.play_down-*"):
         path.write_bytes(b"damaged")
     ask()
