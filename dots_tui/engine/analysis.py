@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections.abc import Callable
 from contextlib import suppress
 
 from dots_tui.engine.answers import Analysis, Value
@@ -14,6 +15,7 @@ from dots_tui.rules import Game
 _CHAINS_SOLVED_IN_A_SECOND = 36.5
 """With luck. A long chain counts as half, since few searches need to open one."""
 _CHAINS_A_DOUBLING = 1.3
+_FEW_CHAINS = 12
 _THINKING_SHARE = 0.9
 """The rest is for working out each line's value."""
 
@@ -24,9 +26,16 @@ def within_reach(layout: Layout, limit: TimeLimit) -> bool:
     return size <= _CHAINS_SOLVED_IN_A_SECOND + _CHAINS_A_DOUBLING * math.log2(max(limit.seconds, 0.001))
 
 
-def _exact_share(game: Game, limit: TimeLimit) -> float:
+def always_solved(layout: Layout) -> bool:
+    """Whatever the time limit: it is about as quick as asking the network, which never learnt the smallest."""
+    return len(layout.chains()) <= _FEW_CHAINS
+
+
+def _proof_is_late(layout: Layout, limit: TimeLimit) -> Callable[[], bool]:
     """A position out of reach still gets a moment, as the table may hold most of its proof."""
-    return 0.8 if within_reach(Layout.of(game), limit) else 0.1
+    if always_solved(layout):
+        return lambda: False
+    return limit.past(0.8 if within_reach(layout, limit) else 0.1)
 
 
 def lead(game: Game) -> int:
@@ -40,23 +49,25 @@ def _result(game: Game, value: int) -> float:
 
 
 def value(solver: Solver, game: Game, limit: TimeLimit) -> Value:
-    def solved(share: float) -> Value | None:
-        with solver.until(limit.past(share)), suppress(Unsolved):
-            exact = 0 if game.over else solver.value(game)
+    layout = Layout.of(game)
+
+    def solved(time_is_up: Callable[[], bool]) -> Value | None:
+        with solver.until(time_is_up), suppress(Unsolved):
+            exact = solver.layout_value(layout)
             return Value(exact, exact=True, win=_result(game, exact))
         return None
 
-    if found := solved(_exact_share(game, limit)):
+    if found := solved(_proof_is_late(layout, limit)):
         return found
-    judgement = Judgement(Layout.of(game), lead(game))
+    judgement = Judgement(layout, lead(game))
     judgement.think(limit.past(1))
     # If the tree filled up early, the time that is left may yet be enough.
-    return solved(1) or Value(judgement.value, exact=False, win=judgement.win)
+    return solved(limit.past(1)) or Value(judgement.value, exact=False, win=judgement.win)
 
 
 def line_values(solver: Solver, game: Game, limit: TimeLimit) -> Analysis:
     layout, values = Layout.of(game), {}
-    with solver.until(limit.past(_exact_share(game, limit))), suppress(Unsolved):
+    with solver.until(_proof_is_late(layout, limit)), suppress(Unsolved):
         for slot in members(layout.empty):
             values[slot] = solver.line_value(layout, slot)
     unsolved = [slot for slot in members(layout.empty) if slot not in values]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from dots_tui.engine.analysis import lead, within_reach
+from dots_tui.engine.analysis import always_solved, lead, within_reach
 from dots_tui.engine.answers import Hint
 from dots_tui.engine.captures import settle
 from dots_tui.engine.chains import Layout
@@ -62,7 +62,9 @@ def _choose(solver: Solver, game: Game, limit: TimeLimit, *, set_traps: bool) ->
         with solver.until(lambda: limit.past(share if needs_guess() else 1)()), suppress(Unsolved):
             _prove(solver, layout, order, slots, to_draw, proof)
 
-    if within_reach(layout, limit):
+    if always_solved(layout):
+        _prove(solver, layout, slots, slots, to_draw, proof)
+    elif within_reach(layout, limit):
         prove(slots, _GLANCE)
         if needs_guess():
             judgement = Judgement.for_play(layout, lead(game))

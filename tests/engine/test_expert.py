@@ -4,12 +4,12 @@ from random import Random
 
 import pytest
 
-from dots_tui.engine import analysis, expert
+from dots_tui.engine import Analysis, Value, analysis, expert
 from dots_tui.engine.chains import structure
 from dots_tui.engine.time_limit import TimeLimit
 from dots_tui.notation import line_name
 from dots_tui.rules import Board, Game
-from tests.support.positions import lead, named, random_position
+from tests.support.positions import enumerated, lead, named, random_position
 
 WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9}
 
@@ -59,9 +59,20 @@ def test_a_proof_in_the_networks_order_ends_on_a_best_line_that_gives_least_away
             assert game.is_safe(hint.slot) == any(map(game.is_safe, best))
 
 
-def test_with_no_time_to_prove_it_expert_still_double_crosses(solver):
+def test_with_no_time_to_prove_it_expert_still_double_crosses(solver, monkeypatch):
+    monkeypatch.setattr(analysis, "_FEW_CHAINS", 0)
     game = named("3x5", "b1 d1 f1 h1 j1 b3 d3 f3 h3 j3 b5 d5 f5 h5 j5 b7 d7 f7 h7 j7 a2 c2 e2 g2")
     assert line_name(game.board, expert.expert_line(solver, game, TimeLimit(0))) == "k2"
+
+
+def test_a_small_ending_is_solved_with_no_time_at_all(solver):
+    random = Random(6)
+    for _ in range(20):
+        game = random_position(Board(3, 3), random.randint(1, 10), random)
+        values, hint = enumerated(game), expert.hint(solver, game, TimeLimit(0))
+        assert analysis.value(solver, game, TimeLimit(0)) == Value(max(values.values()), exact=True)
+        assert analysis.line_values(solver, game, TimeLimit(0)) == Analysis(values, exact=True)
+        assert hint.certain and values[hint.slot] == max(values.values())
 
 
 def test_hints_are_best_and_their_reasons_are_true(solver):
