@@ -29,7 +29,7 @@ async def admin_process(home, *words, **options):
     return done.returncode, done.stdout, done.stderr
 
 
-def contents(database, but=("node", "presence", "offer", "restore")):
+def contents(database, but=("node", "presence", "spectator", "offer", "restore")):
     """Every row, by table."""
 
     def read(tx):

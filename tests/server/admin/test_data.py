@@ -19,6 +19,9 @@ from dots_tui.play.backend import Backend
 from dots_tui.play.games.classic import Setup
 from dots_tui.play.games.clocks import Clocks, TimeControl
 from dots_tui.play.games.streak import first_match
+from dots_tui.play.learn.records import FirstTry, Habit
+from dots_tui.play.online.records import Offer
+from dots_tui.play.online.terms import parse_terms
 from dots_tui.play.records import GameRecord, Live
 from dots_tui.play.tournaments.plan import parse_plan
 from dots_tui.play.tournaments.records import Meeting
@@ -28,6 +31,7 @@ from dots_tui.storage.announcements import Announcements
 from dots_tui.storage.location import Location
 from dots_tui.storage.presence import Sighting
 from dots_tui.storage.ratings import Skill
+from dots_tui.storage.talk import Talk
 from dots_tui.storage.upkeep import replacing
 from dots_tui.storage.upkeep.opening import opened
 from tests.support.admin import admin, admin_process, contents
@@ -69,6 +73,11 @@ def fill(tx):
     tx.players.enrol(lei, "李雷")
     tx.presence.remember(Sighting(ada, "192.0.2.1", tx.now))
     Announcements(tx).add("Hello")
+    Talk(tx).add(live.id, ada, "Hello")
+    tx.training.add_first_try(lei, FirstTry(3, tx.now, 1234.5, 99.5))
+    tx.training.add_habit(lei, Habit(best_rush=4))
+    tx.training.correct(lei, live.id, 0, [live.id])
+    tx.offers.add(Offer(0, "quick", parse_terms("3x3 3d"), lei, "李雷"), "")
     tx.games.add(first_match(tx, gone))
     tx.players.delete(gone)
 
@@ -92,8 +101,9 @@ def next_ids(tx):
 
 
 def lasting(tables):
-    held = ("live_game", "game_player")  # Their clocks.
-    return {name: len(rows) if name in held else rows for name, rows in tables.items()}
+    """Without the clocks, which get held."""
+    held = dict.fromkeys(("clocks_since", "due_at", "bank_ms", "away_since", "excused_until"))
+    return {name: [row | held for row in rows] for name, rows in tables.items()}
 
 
 def safety_copy(folder):
@@ -141,6 +151,7 @@ async def test_a_restore_into_nothing_gives_back_every_row_and_reuses_no_id(back
     await admin(database_url, "restore", backup)
     assert backup.read_bytes() == before
     assert lasting(contents(database_url)) == lasting(contents(backup))
+    assert [one.name for one in transact(database_url, lambda tx: tx.offers.quick(9))] == ["李雷"]
     assert transact(database_url, next_ids) == (4, 3, 4)
 
 
