@@ -1,10 +1,12 @@
 import asyncio
 import gc
 import weakref
+from types import SimpleNamespace
 from typing import ClassVar
 
 import pytest
 
+from dots_server.online import pairing
 from dots_server.session.textual_internals import share_process
 from dots_tui.errors import Unavailable
 from dots_tui.play.accounts.account import Account
@@ -88,8 +90,9 @@ async def test_a_double_tap_does_not_land_on_what_it_opened(services):
         assert not user.page.state.record.started
 
 
-async def test_a_finished_app_is_freed(visit):
+async def test_a_finished_app_is_freed(visit, monkeypatch):
     share_process()
+    monkeypatch.setattr(pairing, "secrets", SimpleNamespace(randbits=lambda _: 0))  # The app opens.
 
     async def visit_everything():
         services, rival = await visit(), await visit()

@@ -9,6 +9,7 @@ from dots_server.online import LivePlay
 from dots_server.online.starting import start_game
 from dots_tui.play.destination import Destination
 from dots_tui.play.online.terms import parse_terms
+from dots_tui.play.tournaments.plan import parse_plan
 from dots_tui.ui.screens.online import clock_faces, live, turn_bell
 from tests.server.online.cluster import Cluster
 from tests.server.online.games import meet, quick_play, seats_of
@@ -220,6 +221,7 @@ async def test_a_correspondence_rematch_opens(ada, bo, asks_first):
 
 async def test_a_tournament_game_counts_down_and_has_no_rematch(ada, bo, database, stopped_clock):
     players, terms = (ada.account.profile.id, bo.account.profile.id), parse_terms("3x3 1+0")
+    await ada.online.tournaments.create("cup", parse_plan("swiss 1"))
     await database.write(lambda tx: start_game(tx, players, terms, tournament="cup", delay=2.5))
     _, blue = await seats_of(ada, bo)
     async with playing(ada) as user:

@@ -1,5 +1,8 @@
 """Calls a player back to a game, whichever page they have open above it."""
 
+import time
+from functools import partial
+
 from textual.screen import Screen
 from textual.timer import Timer
 
@@ -7,6 +10,8 @@ from dots_tui.play.games.state import SeatState
 from dots_tui.ui.screens.online.clock_faces import LOW_TIME_MS
 
 LONG_WAIT_SECONDS = 20
+_LONGEST_TIMER_SECONDS = 5
+"""Even when stopped, a timer keeps its whole app in memory until it would have been due."""
 
 
 class TurnBell:
@@ -34,8 +39,13 @@ class TurnBell:
         self._waiting_since = None
         if (clocks := state.clocks_ms(now)) and not (self._warned or state.record.correspondence):
             seconds = state.held_seconds(now) + (clocks[state.you - 1] - LOW_TIME_MS) / 1000
-            self._low_time = self._page.set_timer(max(0.01, seconds), self._warn)
+            self._warn_at(time.monotonic() + seconds)
 
-    def _warn(self) -> None:
-        self._warned = True
-        self._page.app.bell()
+    def _warn_at(self, moment: float) -> None:
+        if (left := moment - time.monotonic()) > 0:
+            self._low_time = self._page.set_timer(
+                min(left, _LONGEST_TIMER_SECONDS), partial(self._warn_at, moment)
+            )
+        else:
+            self._warned = True
+            self._page.app.bell()
