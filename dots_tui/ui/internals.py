@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from textual import events
+from textual._callback import invoke
 from textual._compositor import ChopsUpdate, Compositor
 from textual.app import App
 from textual.await_remove import AwaitRemove
@@ -147,6 +148,15 @@ class FrugalScreen(Screen[T]):
         if self._repaint_required:
             self._compositor.update_widgets(self._dirty_widgets)
         super()._on_timer_update()
+
+    async def _invoke_and_clear_callbacks(self) -> None:
+        """Those of a closed screen wait on the next one until it is painted. By then a server has taken it apart."""
+        waiting, self._callbacks = self._callbacks, []
+        for callback, sender in waiting:
+            owner = getattr(getattr(callback, "func", callback), "__self__", None)
+            if not any(isinstance(one, DOMNode) and (one._closing or one._closed) for one in (sender, owner)):
+                with sender._context():
+                    await invoke(callback)
 
     def _screen_resized(self, size: Size) -> None:
         if size != self._compositor.size:

@@ -11,6 +11,7 @@ from dots_tui.play.online.terms import Terms
 from dots_tui.rules import Board
 from dots_tui.ui.board.slot import Slot
 from dots_tui.ui.screens.classic import ClassicScreen
+from dots_tui.ui.widgets.table import Table
 from tests.support.games import random_game, stored
 from tests.support.play import win_match
 from tests.ui.driving import playing
@@ -206,3 +207,13 @@ async def test_an_exception_while_painting_is_reported(services, monkeypatch, ke
     with pytest.raises(ZeroDivisionError):
         async with playing(services) as user:
             await user.press(*keys)
+
+
+async def test_an_empty_table_takes_every_key(services):
+    async with playing(services) as user:
+        await user.press("m")
+        table = user.page.query_one(Table)
+        for kind in (table.RowHighlighted, table.RowSelected):
+            table.post_message(kind(table, -1, None))  # As Textual can, when it has no rows.
+        await user.press("end", "pagedown", "enter", "escape")
+        assert user.shows("Classic")

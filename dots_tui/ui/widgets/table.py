@@ -98,12 +98,12 @@ class Table(DataTable[RichText], inherit_css=False):
 
     def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
         event.stop()
-        if event.cursor_row < len(self._keys):
+        if 0 <= event.cursor_row < len(self._keys):
             self.post_message(Picked(self._keys[event.cursor_row]))
 
     def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
         event.stop()
-        if event.cursor_row < len(self._keys):
+        if 0 <= event.cursor_row < len(self._keys):
             self.post_message(Highlighted(self._keys[event.cursor_row]))
 
     def render_line(self, y: int) -> Strip:

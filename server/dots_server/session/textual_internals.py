@@ -17,7 +17,6 @@ from textual.await_remove import AwaitRemove
 from textual.cache import LRUCache
 from textual.dom import DOMNode
 from textual.driver import Driver
-from textual.screen import Screen
 from textual.widget import Widget
 
 GRACE_SECONDS = 3.0
@@ -26,7 +25,6 @@ GRACE_SECONDS = 3.0
 _SCALARS = (bool, int, float, str, type(None), weakref.ref)
 _closed: deque[tuple[float, list[weakref.ref[DOMNode]]]] = deque(maxlen=10_000)
 _inner_outer = lru_cache(1024)(partial(StylesCache.get_inner_outer.__wrapped__, None))
-_invoke_callbacks = Screen._invoke_and_clear_callbacks
 
 
 class Tenant(App[Any]):
@@ -89,22 +87,8 @@ def _is_at_work(node: DOMNode) -> bool:
     return task is not None and not task.done()
 
 
-def _is_emptied(thing: object) -> bool:
-    return isinstance(thing, DOMNode) and "styles" not in vars(thing)
-
-
-async def _invoke_living_callbacks(screen: Screen[Any]) -> None:
-    """Those of a closed screen wait on the next one until it is painted, which may be long after the grace."""
-    screen._callbacks[:] = [
-        (callback, sender)
-        for callback, sender in screen._callbacks
-        if not any(map(_is_emptied, (sender, getattr(getattr(callback, "func", callback), "__self__", None))))
-    ]
-    await _invoke_callbacks(screen)
-
-
 def _take_apart(node: DOMNode) -> None:
-    if _is_emptied(node) or _is_at_work(node):
+    if "styles" not in vars(node) or _is_at_work(node):
         return
     held = dict(vars(node))
     # Its flags stay, so that whatever still knows of it finds it closed.
@@ -128,4 +112,3 @@ def share_process() -> None:
     # This method's cache has `self` in its keys, and so would keep finished apps alive.
     setattr(StylesCache, "get_inner_outer", staticmethod(_inner_outer))  # noqa: B010
     setattr(Control, "move_to", staticmethod(lru_cache(8192)(Control.move_to)))  # noqa: B010
-    setattr(Screen, "_invoke_and_clear_callbacks", _invoke_living_callbacks)  # noqa: B010
