@@ -120,7 +120,7 @@ async def test_a_restore_brings_the_talk_but_no_spectators(process, ada, bo, dat
     await red.say("hello")
     await admin(database_url, "backup", tmp_path / "backup.db")
     await admin(tmp_path / "new.db", "restore", tmp_path / "backup.db")
-    tables = contents(tmp_path / "new.db")
+    tables = contents(tmp_path / "new.db", but=())
     assert [row["text"] for row in tables["remark"]] == ["Hello"] and not tables["spectator"]
 
 
