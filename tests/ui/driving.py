@@ -183,3 +183,10 @@ async def playing(services, destination=None, size=(80, 24), depth="truecolor", 
         await user.until(lambda: app.return_code is not None or app.signed_in.is_set())
         await user.painted()
         yield user
+
+
+async def show(user, page):
+    user.app.open(page)
+    await user.until(lambda: page.is_mounted and user.shows(page.heading[:6]))
+    await user.painted()
+    return page

@@ -20,16 +20,9 @@ from dots_tui.ui.screens.online.player import PlayerScreen
 from dots_tui.ui.text import spans, width_of
 from tests.support.games import THROWN, game_of, random_game, stored
 from tests.support.play import draw, lose_match, win_match
-from tests.ui.driving import playing
+from tests.ui.driving import playing, show
 
 both_sizes = pytest.mark.parametrize("size", [(80, 24), (40, 20)], ids=str)
-
-
-async def show(user, page):
-    user.app.open(page)
-    await user.until(lambda: page.is_mounted and user.shows(page.heading[:6]))
-    await user.painted()
-    return page
 
 
 def reads(user, sentence):

@@ -19,7 +19,7 @@ from dots_tui.ui.screens.learn.rush import RushScreen
 from tests.support.games import THROWN, game_of
 from tests.support.history import ended_classic
 from tests.support.training import reviewed
-from tests.ui.driving import playing, typed
+from tests.ui.driving import playing, show, typed
 
 PHONE = (40, 20)
 both_sizes = pytest.mark.parametrize("size", [(80, 24), PHONE], ids=str)
@@ -30,13 +30,6 @@ def no_pauses(monkeypatch):
     monkeypatch.setattr(drill, "_LEAST_SECONDS", 0)
     monkeypatch.setattr(rush, "RIGHT_SECONDS", 0)
     monkeypatch.setattr(rush, "WRONG_SECONDS", 0)
-
-
-async def show(user, page):
-    user.app.open(page)
-    await user.until(lambda: page.is_mounted and user.shows(page.heading[:6]))
-    await user.painted()
-    return page
 
 
 def reads(user, sentence):
