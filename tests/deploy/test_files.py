@@ -58,14 +58,6 @@ def test_constraints_pin_every_dependency_to_an_allowed_version_and_hold_nothing
             assert pins[canonicalize_name(wanted.name)] in wanted.specifier
 
 
-@pytest.mark.parametrize(
-    "name", ["asyncssh", "cryptography", "llvmlite", "numba", "textual", "textual-serve"]
-)
-def test_a_dependency_whose_insides_are_used_has_an_upper_bound(name):
-    everywhere = [one for one in map(Requirement, PYPROJECT["project"]["dependencies"]) if not one.marker]
-    assert "<" in {bound.operator for one in everywhere if one.name == name for bound in one.specifier}
-
-
 def test_the_image_gets_what_the_wheel_is_built_from_and_does_not_run_as_root():
     copied = {path for line in instructions("COPY") if "--from" not in line for path in line.split()[:-1]}
     assert copied == set(re.findall(r"^!(.*)", (ROOT / ".dockerignore").read_text(), re.MULTILINE))

@@ -7,6 +7,10 @@ from typing import Literal
 
 Depth = Literal["truecolor", "256", "16", "none"]
 
+_LOCALE_VARIABLES = ("LC_ALL", "LC_CTYPE", "LANG")
+VARIABLES = ("COLORTERM", "NO_COLOR", "STY", *_LOCALE_VARIABLES)
+"""All that is read of the environment, and so all that a server takes from a client."""
+
 _TRUE_COLOUR_TERMS = re.compile("direct|truecolor|24bit|kitty|alacritty|wezterm|ghostty|foot|contour|iterm")
 _COLOURLESS_TERMS = re.compile(r"vt\d+.*|.*-(m|mono)")
 
@@ -37,6 +41,6 @@ def _depth(term: str, environment: Mapping[str, str]) -> Depth:
 
 def _is_unicode(environment: Mapping[str, str]) -> bool:
     """A locale that names no encoding, such as `C`, usually means only that none was set."""
-    locale = next(filter(None, map(environment.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "")
+    locale = next(filter(None, map(environment.get, _LOCALE_VARIABLES)), "")
     encoding = locale.partition("@")[0].partition(".")[2]
     return encoding.lower().replace("-", "").replace("_", "") in ("", "utf8")

@@ -111,3 +111,8 @@ class Admission:
         REFUSALS.labels(reason).inc()
         if self._logged.take((reason, household_of(address))):
             log.info("refused", reason=reason, address=str(address), **details)
+
+    def note_fault(self, error: BaseException, address: Address) -> None:
+        """Ours, and not the client's."""
+        if self._logged.take(("fault", household_of(address))):
+            log.error("connection crashed", address=str(address), exc_info=error)

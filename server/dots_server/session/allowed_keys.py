@@ -2,20 +2,36 @@
 
 import codecs
 import re
-import time
+from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 import asyncssh
 import structlog
 
 from dots_server.session.admission import Address
-from dots_server.session.key_rows import ALL_FLAGS, KeyRow, parse_row
 from dots_tui.errors import Refused
 
-log = structlog.get_logger(__name__)
+NO_TOUCH, VERIFY = "no-touch-required", "verify-required"
+# asyncssh passes over any other option, but a misspelt restriction must not open the door.
+_KNOWN_OPTION = re.compile(
+    r"|from|expiry-time|(no-)?(touch|verify)-required|restrict|command|environment|permit(listen|open)|tunnel"
+    r"|(no-)?(pty|user-rc|(agent|port|x11)-forwarding)",
+    re.IGNORECASE,
+)
+_QUOTED = re.compile(r'"(?:\\"|[^"])*+"')
+_OPTIONS_AND_KEY = re.compile(r"(?:(\S+) )??(\S+ AAAA\S+)")
+_UTC = re.compile(r'(?<=\d{8})(?:z|utc)"', re.IGNORECASE)
 _PUTTY_BLOCK = re.compile(
     r"^---- BEGIN SSH2 PUBLIC KEY ----\n(?:(?!----).*+\n)*+---- END SSH2 PUBLIC KEY ----", re.M
 )
+
+log = structlog.get_logger(__name__)
+
+
+class _Row(NamedTuple):
+    key: asyncssh.SSHKey
+    rules: asyncssh.SSHAuthorizedKeys
 
 
 class AllowedKeys:
@@ -30,9 +46,17 @@ class AllowedKeys:
             raise Refused("allowed-keys", f"{path} holds no public key, so nobody could get in.")
         self._report(unusable)
 
-    def allows(self, fingerprint: str, address: Address, flags: int = ALL_FLAGS) -> bool:
-        """Any of the key's rows will do. `flags` are those of a FIDO key's signature."""
-        return any(row.allows(address, flags, time.time()) for row in self._keys.get(fingerprint, ()))
+    def allows(self, fingerprint: str, address: Address) -> bool:
+        return self.demands(fingerprint, address) is not None
+
+    def demands(self, fingerprint: str, address: Address) -> Mapping[str, bool] | None:
+        """What a FIDO key must vouch for, by the mildest of the rows that admit it. None if no row does."""
+        demands = [
+            {name: name in options for name in (NO_TOUCH, VERIFY)}
+            for key, rules in self._keys.get(fingerprint, ())
+            if (options := rules.validate(key, "", str(address))) is not None
+        ]
+        return min(demands, key=lambda each: (each[VERIFY], not each[NO_TOUCH]), default=None)
 
     def reload(self) -> bool:
         """Whether the file has changed. One that cannot be read lets nobody in."""
@@ -53,22 +77,34 @@ class AllowedKeys:
             log.warning("allowed keys skipped", file=str(self._path), lines=unusable)
 
 
-def _parse(content: bytes) -> tuple[dict[str, list[KeyRow]], list[int]]:
+def _parse(content: bytes) -> tuple[dict[str, list[_Row]], list[int]]:
     """Each key's rows, and the numbers of the lines that are neither keys nor comments."""
     wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = content.decode("utf-16" if wide else "utf-8", "replace").replace("\ufeff", "")
     text = "\n".join(" ".join(line.split()) for line in re.split("\r\n?|\n", text))
-    keys: dict[str, list[KeyRow]] = {}
+    keys: dict[str, list[_Row]] = {}
     unusable = []
     for number, line in enumerate(_PUTTY_BLOCK.sub(_on_one_line, text).split("\n"), 1):
         if line and not line.startswith("#"):
             try:
-                row = parse_row(line)
+                row = _import_row(line)
             except ValueError:
                 unusable.append(number)
             else:
-                keys.setdefault(row.fingerprint, []).append(row)
+                keys.setdefault(row.key.get_fingerprint(), []).append(row)
     return keys, unusable
+
+
+def _import_row(line: str) -> _Row:
+    """One at a time, because asyncssh fails a whole file for one bad row."""
+    if not (parts := _OPTIONS_AND_KEY.match(_QUOTED.sub("", line))):
+        raise ValueError("no key")
+    options, key = parts.groups("")
+    if not all(_KNOWN_OPTION.fullmatch(option.partition("=")[0]) for option in options.split(",")):
+        raise ValueError("unknown option")
+    # asyncssh takes no comment beyond ASCII, and only one of sshd's ways to write UTC.
+    plain = _UTC.sub('Z"', line.encode("ascii", "replace").decode())
+    return _Row(asyncssh.import_public_key(key), asyncssh.import_authorized_keys(plain))
 
 
 def _on_one_line(block: re.Match[str]) -> str:

@@ -32,6 +32,9 @@ class Ending:
     status: int = 1
 
 
+CRASHED = Ending("crash", "Sorry, something went wrong on the server. Your game is saved; connect again.")
+
+
 class Channel(ABC):
     def __init__(self, settings: Settings, meter: Meter) -> None:
         self._settings, self.meter = settings, meter
@@ -84,7 +87,7 @@ class Channel(ABC):
         await asyncio.sleep(self._pace.borrow(min(size, len(self._input))) if paced else 0)
         data = bytes(self._input[:size])
         del self._input[:size]
-        self._consumed(len(data))
+        self._consumed()
         self.last_input = time.monotonic()
         return data
 
@@ -105,7 +108,7 @@ class Channel(ABC):
 
     # What follows is for a door's own kind of channel.
 
-    def _consumed(self, count: int) -> None:  # noqa: B027
+    def _consumed(self) -> None:  # noqa: B027
         """Runs when input has been read."""
 
     def _receive(self, data: bytes) -> None:

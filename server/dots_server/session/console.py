@@ -3,19 +3,19 @@
 import asyncio
 import codecs
 import re
+import sys
 from collections import deque
-from typing import Any, cast
 
-from asyncssh.editor import SSHLineEditor
+from typing_extensions import override
 
 from dots_server.session.channel import Channel, Ending
+from dots_server.session.line_editor import Echo, Line
 
 DUMB_TERMS = ("", "dumb", "unknown")
-HISTORY_LINES = 50
-KEYS_AT_ONCE = 16
-"""One key can redraw a whole line, so a run of them is not worked through in one go."""
 INTERRUPTED = Ending("quit", status=130)
-_CURSOR_MOVE = re.compile(r"\x1b\[(\d+)([A-D])")
+_SEQUENCE_START = r"\x1b(?:\[[0-?]{0,16}|O)"
+_KEY = re.compile(rf"(?!(?:\x1b|{_SEQUENCE_START})\Z)(?:{_SEQUENCE_START}[@-~]|\r\n|.)", re.DOTALL)
+"""It does not match a sequence whose end has yet to arrive."""
 
 
 class Pipe:
@@ -42,69 +42,64 @@ class Pipe:
         self._channel.say(text.removesuffix("\n"))
 
 
-class _DumbEcho:
-    """For a terminal that can only print and backspace."""
-
-    def __init__(self, channel: Channel) -> None:
-        self._channel = channel
-
-    def write(self, text: str) -> None:
-        self._channel.write(_CURSOR_MOVE.sub(lambda move: "\b" * int(move[1]) * (move[2] == "D"), text))
-
-
 class Keyboard(Pipe):
     """With a terminal, the echo and the editing that a shell's terminal driver would do are up to us."""
 
     def __init__(self, channel: Channel, max_line_length: int) -> None:
         super().__init__(channel, paced=True)
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
-        self._lines = bytearray()
-        self._ended = False
         # One more than the limit, so that a line that was cut short is refused rather than obeyed.
-        self._editor = SSHLineEditor(
-            cast(Any, _DumbEcho(channel) if channel.term in DUMB_TERMS else channel),
-            cast(Any, self),
-            True,
-            HISTORY_LINES,
-            max_line_length + 1,
-            "xterm",  # For a name that it does not know, the editor prints the whole line again at each key.
-            channel.size[0],
-        )
-        channel.resizes.add(self._resize)
+        self._line, self._echo = Line(max_line_length + 1), Echo()
         self._keys = ""
+        self._ended = False
 
+    @override
     async def read(self) -> bytes:
-        while not (self._lines or self._ended):
+        while not self._ended:
             await self._channel.drain()
             await asyncio.sleep(self._channel.meter.rest)
-            if not self._keys:
-                data = await super().read()
-                self._ended, self._keys = not data, self._decoder.decode(data)
-            keys, self._keys = self._keys[:KEYS_AT_ONCE], self._keys[KEYS_AT_ONCE:]
+            if not _KEY.match(self._keys):
+                data = await self._channel.read()
+                self._ended, self._keys = not data, self._keys + self._decoder.decode(data)
             with self._channel.meter.running():
-                self._editor.process_input(keys, None)
-        lines, self._lines = bytes(self._lines), bytearray()
-        return lines
+                if entered := self._obey_keys():
+                    return entered.encode()
+        return b""
 
+    @override
     def write(self, text: str) -> None:
-        self._editor.process_output(text)
+        """A line that is half typed moves below it."""
+        erased = self._echo.show("", 0, self._width)
+        self._channel.write(erased + text.replace("\n", "\r\n") + self._redrawn())
 
+    @override
     def write_error(self, text: str) -> None:
         self.write(text)
 
-    def _resize(self, size: tuple[int, int]) -> None:
-        self._editor.set_width(size[0])
-        self._editor.process_input("", None)  # Or the editor would keep each redrawing until the next key.
+    @property
+    def _width(self) -> int:
+        """A dumb terminal cannot go up a row, so its line counts as one."""
+        return sys.maxsize if self._channel.term in DUMB_TERMS else self._channel.size[0]
 
-    # What follows is called by the editor.
+    def _redrawn(self) -> str:
+        return self._echo.show(self._line.text, len(self._line.before), self._width)
 
-    def data_received(self, line: str, datatype: None) -> None:
-        if not self._ended:
-            self._lines += line.encode()
-
-    def soft_eof_received(self) -> None:
-        self._ended = True
-
-    def break_received(self, milliseconds: int) -> None:
-        self._channel.write("^C\r\n")
-        self._channel.end(INTERRUPTED)
+    def _obey_keys(self) -> str:
+        """Up to the first that begins a new row. One key can change a whole line, so they share one echo."""
+        while not self._ended and (match := _KEY.match(self._keys)):
+            key, self._keys = match[0], self._keys[match.end() :]
+            if key in ("\r", "\n", "\r\n", "\x1bOM"):
+                self._channel.write(self._redrawn() + self._echo.leave(self._width))
+                return f"{self._line.take()}\n"
+            if key == "\x12":
+                self._channel.write(self._echo.leave(self._width))
+                break
+            if key == "\x03":
+                self._channel.write(f"{self._redrawn()}^C{self._echo.leave(self._width)}")
+                self._channel.end(INTERRUPTED)
+                self._line.take()
+                self._keys = ""
+            self._ended = key == "\x04" and not self._line.text
+            self._line.press(key)
+        self._channel.write(self._redrawn())
+        return ""

@@ -1,12 +1,14 @@
 """A listening socket, and the connections that arrive at it."""
 
 import asyncio
+import errno
 import os
 import socket
 from abc import ABC, abstractmethod
 
 import structlog
 
+from dots_server.session.admission import plain_address
 from dots_server.session.places import Places
 from dots_tui.errors import Refused
 from dots_tui.play.listeners import background
@@ -29,6 +31,16 @@ def bind(host: str, port: int) -> socket.socket:
         raise Refused("cannot-listen", f"Cannot listen on {host}:{port}: {reason}.") from None
     sock.setblocking(False)
     return sock
+
+
+def is_hang_up(error: BaseException) -> bool:
+    """Whether it says only that the client has gone, or has gone silent."""
+    gone = isinstance(error, OSError) and error.errno in (
+        errno.ENOTCONN,
+        errno.EHOSTUNREACH,
+        errno.ENETUNREACH,
+    )
+    return gone or isinstance(error, ConnectionError | TimeoutError)
 
 
 class Door(ABC):
@@ -54,6 +66,14 @@ class Door(ABC):
     async def _greet(self, sock: socket.socket, peer: str) -> None:
         """Serves one connection to its end."""
 
+    async def _arrive(self, sock: socket.socket, peer: str) -> None:
+        try:
+            with sock:
+                await self._greet(sock, peer)
+        except Exception as error:
+            if not is_hang_up(error):
+                self._places.admission.note_fault(error, plain_address(peer))
+
     async def _accept(self, listening: socket.socket) -> None:
         with listening:
             while True:
@@ -63,7 +83,7 @@ class Door(ABC):
                     log.warning("cannot accept", error=error.strerror)
                     await asyncio.sleep(0.1)
                     continue
-                arrival = background(self._greet(sock, peer[0]))
+                arrival = background(self._arrive(sock, peer[0]))
                 self._arrivals.add(arrival)
                 arrival.add_done_callback(self._arrivals.discard)
                 await asyncio.sleep(ACCEPT_GAP)  # A crowd waits in the kernel's queue, not in the players'.

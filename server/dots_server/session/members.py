@@ -2,7 +2,6 @@
 
 from dots_server.session.admission import Address
 from dots_server.session.allowed_keys import AllowedKeys
-from dots_server.session.key_rows import ALL_FLAGS
 from dots_server.settings import Settings
 from dots_tui.play.accounts.identity import CARD, on_roster
 from dots_tui.play.ports import Store, Transaction
@@ -17,11 +16,11 @@ class Members:
     def has_roster(self) -> bool:
         return self._roster is not None
 
-    def allows(self, fingerprint: str, address: Address, flags: int = ALL_FLAGS) -> bool:
+    def allows(self, fingerprint: str, address: Address) -> bool:
         """Whether this key makes a member of its holder."""
         if fingerprint.startswith(CARD):
             return self.has_roster
-        return self.keys is not None and self.keys.allows(fingerprint, address, flags)
+        return self.keys is not None and self.keys.allows(fingerprint, address)
 
     async def is_pupil(self, fingerprint: str) -> bool:
         """Whether the roster gets in, and this key opens a profile on it."""

@@ -28,9 +28,11 @@ class Meter:
         try:
             yield
         finally:
-            spent = min(time.thread_time() - began, _LARGEST_CHARGE)
-            for share in self._shares:
-                share.borrow(spent)
+            self.charge(min(time.thread_time() - began, _LARGEST_CHARGE))
+
+    def charge(self, seconds: float) -> None:
+        for share in self._shares:
+            share.borrow(seconds)
 
     @property
     def rest(self) -> float:

@@ -12,7 +12,7 @@ from dots_server.online import LivePlay
 from dots_server.session.announcer import Announcer
 from dots_server.session.app_runner import AppRunner
 from dots_server.session.caller import Caller
-from dots_server.session.channel import Channel, Ending
+from dots_server.session.channel import CRASHED, Channel, Ending
 from dots_server.session.console import DUMB_TERMS, Keyboard, Pipe
 from dots_server.session.idle import watch_idle
 from dots_server.session.invitation import ssh_address, web_url
@@ -32,7 +32,6 @@ from dots_tui.ui.app import DotsApp
 from dots_tui.ui.cards.card import Card
 from dots_tui.ui.terminal.abilities import Abilities
 
-CRASHED = Ending("crash", "Sorry, something went wrong on the server. Your game is saved; connect again.")
 NO_TERMINAL = "There is no terminal, so this is text mode. For the full screen, use ssh -t."
 ANNOUNCEMENT_SECONDS = 8.0
 

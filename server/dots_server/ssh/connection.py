@@ -2,26 +2,22 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
-from typing import NoReturn, cast
+from typing import NoReturn
 
 import asyncssh
 
-from dots_server.session.admission import Admission, Route
+from dots_server.session.admission import Route
 from dots_server.session.caller import Caller, Serve, next_number
-from dots_server.session.channel import HIGH_WATER, Channel, Ending
+from dots_server.session.channel import CRASHED, Channel, Ending
 from dots_server.session.door import GOODBYE_SECONDS
-from dots_server.session.key_rows import ALL_FLAGS
-from dots_server.session.members import Members
-from dots_server.session.places import PRIVATE
+from dots_server.session.places import PRIVATE, Places
 from dots_server.settings import Settings
-from dots_server.ssh.protocol import Excess, Protocol
-from dots_server.ssh.requests import BoundedChannel
+from dots_server.ssh.credentials import Credentials
+from dots_server.ssh.internals import Excess, PacketFilter
 from dots_server.ssh.session_channel import SshChannel
 from dots_server.ssh.wire import Wire
 from dots_tui.errors import Refused
 from dots_tui.play.accounts.account import MEMBERS_ONLY
-from dots_tui.play.accounts.identity import RESUME_CODE, card_key
 from dots_tui.play.listeners import background
 
 GUEST_USER = "guest"
@@ -33,29 +29,16 @@ STALLED_SECONDS = 5.0
 
 
 class SshConnection(asyncssh.SSHServer):
-    def __init__(
-        self,
-        settings: Settings,
-        admission: Admission,
-        allowed: Members | None,
-        serve: Serve,
-        route: Route,
-        on_login: Callable[["SshConnection"], None],
-    ) -> None:
-        self._on_login = on_login
-        self._settings, self._admission, self._allowed, self._serve = settings, admission, allowed, serve
+    def __init__(self, settings: Settings, places: Places, serve: Serve, route: Route, wire: Wire) -> None:
+        self._settings, self._places, self._serve, self._wire = settings, places, serve, wire
+        self._admission, self._allowed = places.admission, places.allowed
         self._route, self.address = route, route.client
         self._number = next_number()
-        self._ssh: Protocol | None = None
-        self._candidate: asyncssh.SSHKey | None = None
-        self._key: asyncssh.SSHKey | None = None
-        self._key_flags = ALL_FLAGS
-        self._user_name = ""
-        self._pupils: set[str] = set()
-        """The offered keys and codes that are on the roster. The session sees to it that they stay so."""
+        self._ssh: asyncssh.SSHServerConnection | None = None
+        self._credentials = Credentials(places.allowed, route.client)
         self._channels: list[SshChannel] = []
         self._sessions: set[asyncio.Task[None]] = set()
-        self._logged_in = self._had_session = False
+        self._had_session = False
         self._ending: Ending | None = None
         self._deadline: asyncio.TimerHandle | None = None
         self._closed = asyncio.Event()
@@ -63,19 +46,7 @@ class SshConnection(asyncssh.SSHServer):
 
     @property
     def unwelcome(self) -> bool:
-        return bool(self._allowed and self._logged_in and not (self._has_allowed_key or self._is_pupil))
-
-    @property
-    def _has_allowed_key(self) -> bool:
-        key, allowed = self._key, self._allowed
-        return bool(key and allowed and allowed.allows(key.get_fingerprint(), self.address, self._key_flags))
-
-    @property
-    def _is_pupil(self) -> bool:
-        """A code wins over a key."""
-        if RESUME_CODE.fullmatch(self._user_name):
-            return card_key(self._user_name) in self._pupils
-        return self._key is not None and self._key.get_fingerprint() in self._pupils
+        return self._wire.logged_in and not self._credentials.welcome
 
     @property
     def leaving(self) -> bool:
@@ -83,7 +54,7 @@ class SshConnection(asyncssh.SSHServer):
 
     @property
     def has_place(self) -> bool:
-        return self._logged_in and not self._ending and not self._closed.is_set()
+        return self._wire.logged_in and not self._ending and not self._closed.is_set()
 
     @property
     def stalled(self) -> bool:
@@ -105,7 +76,18 @@ class SshConnection(asyncssh.SSHServer):
                 channel.end(ending)
             self._hang_up_in(GOODBYE_SECONDS if self._sessions else 0, ending.line)
 
-    async def finished(self) -> None:
+    async def run(self, options: asyncssh.SSHServerConnectionOptions) -> None:
+        try:
+            # Of the ways to start a server, only this one takes a transport of ours.
+            await asyncssh.connect_reverse(
+                tunnel=self._wire,
+                options=options,
+                server_factory=lambda: self,
+                authorized_client_keys=self._credentials,
+            )
+        except Exception:
+            if not self._closed.is_set():  # Otherwise it is a failed login, which `connection_lost` has seen.
+                raise
         await self._closed.wait()
         if self._sessions:
             await asyncio.wait(self._sessions)
@@ -128,11 +110,19 @@ class SshConnection(asyncssh.SSHServer):
     def _start_session(self, channel: Channel) -> None:
         if not self._ending:
             self._cancel_deadline()
-        key = self._key.get_fingerprint() if self._key else None
-        caller = Caller(self._number, self._route, key, self._user_name, as_pupil=self._is_pupil)
-        session = background(self._serve(channel, caller))
+        session = background(self._run_session(channel))
         self._sessions.add(session)
         session.add_done_callback(self._session_done)
+
+    async def _run_session(self, channel: Channel) -> None:
+        shown = self._credentials
+        caller = Caller(self._number, self._route, shown.key, shown.user_name, as_pupil=shown.is_pupil)
+        try:
+            await self._serve(channel, caller)
+        except Exception as error:
+            self._admission.note_fault(error, self.address)
+            channel.say(CRASHED.line)
+            channel.exit(CRASHED.status)
 
     def _session_done(self, session: "asyncio.Task[None]") -> None:
         self._sessions.discard(session)
@@ -156,81 +146,66 @@ class SshConnection(asyncssh.SSHServer):
         self._admission.note_refusal("private", self.address)
         line = PRIVATE
         if self._settings.members_only:
-            line = NO_SUCH_CARD if RESUME_CODE.fullmatch(self._user_name) else MEMBERS_ONLY
+            line = NO_SUCH_CARD if self._credentials.has_code else MEMBERS_ONLY
         self._hang_up_with(Ending("private", line))
 
     def _hang_up_with(self, ending: Ending) -> NoReturn:
         self._ending = ending
         raise asyncssh.DisconnectError(asyncssh.DISC_BY_APPLICATION, ending.line)
 
-    async def _on_roster(self, members: Members, fingerprint: str) -> bool:
+    async def _on_roster(self, key: str | None = None) -> bool:
         try:
-            if await members.is_pupil(fingerprint):
-                self._pupils.add(fingerprint)
+            return await self._credentials.look_up(key)
         except Refused as trouble:
             self._hang_up_with(Ending("refused", trouble.message))
-        return fingerprint in self._pupils
-
-    async def _needs_key_beside(self, members: Members, code: str) -> bool:
-        if await self._on_roster(members, card_key(code)):
-            return False
-        if members.keys is None:
-            self._turn_away()
-        return True
-
-    async def _validate_pupils_key(self, members: Members, key: asyncssh.SSHKey) -> bool:
-        acceptable = await self._on_roster(members, key.get_fingerprint())
-        self._candidate = key if acceptable else None
-        return acceptable
 
     # What follows is called by asyncssh. Channels that forward are refused by the base class.
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
-        self._ssh = cast(Protocol, conn)
-        self._wire = Wire(self._ssh, HIGH_WATER)
-        self._wire.on_flow = self._check_output
+        self._ssh, self._wire.on_flow = conn, self._check_output
+        PacketFilter(conn, self._wire)
         if self._ending:
             conn.abort()
         self._expect_session()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        if isinstance(exc, Excess):
-            self._admission.note_refusal("excess", self.address, error=exc.reason)
-        elif exc and not isinstance(exc, OSError | asyncssh.ConnectionLost) and not self._ending:
-            self._admission.note_refusal("protocol", self.address, error=type(exc).__name__)
         self._ssh = None
         self._cancel_deadline()
         self._closed.set()
+        if exc is None or isinstance(exc, asyncssh.ConnectionLost):
+            return
+        if isinstance(exc, Excess):
+            self._admission.note_refusal("excess", self.address, error=exc.reason)
+        elif not type(exc).__module__.startswith("asyncssh."):
+            self._admission.note_fault(exc, self.address)
+        elif getattr(exc, "code", None) != asyncssh.DISC_BY_APPLICATION:  # Which is either side's goodbye.
+            self._admission.note_refusal("protocol", self.address, error=type(exc).__name__)
 
-    def begin_auth(self, username: str) -> bool | Awaitable[bool]:
+    async def begin_auth(self, username: str) -> bool:
         """Asking for authentication is what makes a client offer its keys."""
-        self._candidate, self._user_name = None, username
-        if RESUME_CODE.fullmatch(username):  # Unless the server is private, only a session looks it up.
-            return self._allowed is not None and self._needs_key_beside(self._allowed, username)
-        if username.lower() == GUEST_USER and self._allowed:
+        self._credentials.key, self._credentials.user_name = None, username
+        is_guest = username.lower() == GUEST_USER
+        if self._allowed is None:  # Only a session looks up the code.
+            return not (is_guest or self._credentials.has_code)
+        if self._credentials.has_code and await self._on_roster():
+            return False
+        if is_guest or (self._credentials.has_code and self._allowed.keys is None):
             self._turn_away()
-        return username.lower() != GUEST_USER
-
-    def public_key_auth_supported(self) -> bool:
         return True
 
-    def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool | Awaitable[bool]:
-        """Called before any signature is checked, so this proves nothing yet."""
-        self._key_flags = self._ssh.key_flags if self._ssh else 0
-        acceptable = self._allowed is None or self._allowed.allows(
-            key.get_fingerprint(), self.address, self._key_flags
-        )
-        self._candidate = key if acceptable else None
-        if self._allowed and self._allowed.has_roster and not (acceptable or RESUME_CODE.fullmatch(username)):
-            return self._validate_pupils_key(self._allowed, key)
-        return acceptable
+    async def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
+        """For a key that is not allowed, and may be a pupil's. No signature has been checked yet."""
+        if self._credentials.has_code or not await self._on_roster(key.get_fingerprint()):
+            return False
+        self._credentials.key = key.get_fingerprint()
+        return True
 
     def kbdint_auth_supported(self) -> bool:
         return True
 
     def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
         """Lets a client without a key in as a guest, with no question asked."""
-        self._candidate = None
+        self._credentials.key = None
         if self._allowed:
             self._turn_away()
         return True
@@ -240,14 +215,14 @@ class SshConnection(asyncssh.SSHServer):
 
     def validate_password(self, username: str, password: str) -> bool:
         """A client that knows no other way is a guest, whatever it types."""
-        self._candidate = None
+        self._credentials.key = None
         return True
 
     def auth_completed(self) -> None:
-        self._key, self._logged_in = self._candidate, True
-        self._on_login(self)
+        self._wire.logged_in = True
+        self._places.make_room(self)
 
-    def session_requested(self) -> tuple[BoundedChannel, SshChannel]:
+    def session_requested(self) -> tuple[asyncssh.SSHServerChannel[bytes], SshChannel]:
         self._channels = [channel for channel in self._channels if not channel.closed]
         try:
             self._admit_session()
@@ -256,9 +231,10 @@ class SshConnection(asyncssh.SSHServer):
             raise asyncssh.ChannelOpenError(asyncssh.OPEN_RESOURCE_SHORTAGE, refusal.message) from None
         self._had_session = True
         assert self._ssh
-        bounded = BoundedChannel(self._ssh)
-        self._channels.append(SshChannel(self._settings, self._wire, bounded, self._start_session))
-        return bounded, self._channels[-1]
+        self._channels.append(
+            channel := SshChannel(self._settings, self._wire, self._ssh, self._start_session)
+        )
+        return channel.ssh_channel, channel
 
     def _admit_session(self) -> None:
         limit = self._settings.max_channels

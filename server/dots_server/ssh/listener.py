@@ -3,7 +3,6 @@
 import asyncio
 import socket
 import struct
-from contextlib import suppress
 
 import asyncssh
 
@@ -14,12 +13,15 @@ from dots_server.session.meter import Meter
 from dots_server.session.places import Places
 from dots_server.settings import Settings
 from dots_server.ssh.connection import SshConnection
-from dots_server.ssh.protocol import Protocol
 from dots_server.ssh.proxy import read_route
+from dots_server.ssh.wire import Wire
 from dots_tui.errors import Refused
+from dots_tui.ui.terminal.abilities import VARIABLES
 
 SOFTWARE = "Dots"
 PROXY_HEADER_SECONDS = 5
+MAX_LOGIN_FAILURES = 100
+"""An agent offers every key that it has."""
 
 
 class Listener(Door):
@@ -29,41 +31,45 @@ class Listener(Door):
         self._options = asyncssh.SSHServerConnectionOptions(
             server_host_keys=[host_key],
             server_version=SOFTWARE,
+            # Old clients know no other signatures, and without them their players would become guests.
+            server_host_key_algs=[name.decode() for name in host_key.sig_algorithms],
+            pubkey_signature_algs="+ssh-rsa,ssh-dss",
             # The large Diffie-Hellman groups cost the event loop up to a second a connection.
-            kex_algs="-diffie-hellman*,rsa*",
+            kex_algs="-diffie-hellman*",
             encryption_algs="chacha20-poly1305@openssh.com,aes*-gcm@openssh.com,aes*-ctr",
             compression_algs=None,
             gss_host=None,
-            login_timeout=0,  # A connection keeps its own, which tells the client why.
+            agent_forwarding=False,
+            line_editor=False,
+            accept_env=VARIABLES,
+            max_auth_tries=MAX_LOGIN_FAILURES,
+            # We keep these three ourselves: by the host's settings, and telling the client why.
+            login_timeout=0,
+            max_startups=None,
+            max_sessions=None,
             keepalive_interval=settings.keepalive_seconds,
             keepalive_count_max=3,
         )
 
     async def _greet(self, sock: socket.socket, peer: str) -> None:
-        with sock, suppress(OSError):
-            host, port = sock.getsockname()[:2]
-            route = Route(plain_address(peer), plain_address(host), port)
-            try:
-                if self._admission.is_proxy(route.client):
-                    relayed = await asyncio.wait_for(read_route(sock), PROXY_HEADER_SECONDS)
-                    if relayed is None:  # The proxy's own health check, which must not use up any limit.
-                        return await _refuse(sock, "This server is up.")
-                    route = relayed
-                with self._admission.place_for(route.client) as meter:
-                    await self._speak_ssh(sock, route, meter)
-            except Refused as refusal:
-                self._admission.note_refusal(refusal.code, route.client)
-                await _refuse(sock, refusal.message)
+        host, port = sock.getsockname()[:2]
+        route = Route(plain_address(peer), plain_address(host), port)
+        try:
+            if self._admission.is_proxy(route.client):
+                relayed = await asyncio.wait_for(read_route(sock), PROXY_HEADER_SECONDS)
+                if relayed is None:  # The proxy's own health check, which must not use up any limit.
+                    return await _refuse(sock, "This server is up.")
+                route = relayed
+            with self._admission.place_for(route.client) as meter:
+                await self._speak_ssh(sock, route, meter)
+        except Refused as refusal:
+            self._admission.note_refusal(refusal.code, route.client)
+            await _refuse(sock, refusal.message)
 
     async def _speak_ssh(self, sock: socket.socket, route: Route, meter: Meter) -> None:
-        connection = SshConnection(
-            self._settings, self._admission, self._places.allowed, self._serve, route, self._places.make_room
-        )
+        connection = SshConnection(self._settings, self._places, self._serve, route, Wire(sock, meter))
         with self._places.held_by(connection):
-            await asyncio.get_running_loop().connect_accepted_socket(
-                lambda: Protocol(self._options, connection, meter), socket.socket(fileno=sock.detach())
-            )
-            await connection.finished()
+            await connection.run(self._options)
 
 
 async def _refuse(sock: socket.socket, message: str) -> None:

@@ -6,42 +6,66 @@ import asyncssh
 
 from dots_server.session.channel import HIGH_WATER, Channel
 from dots_server.settings import Settings
-from dots_server.ssh.requests import BoundedChannel
 from dots_server.ssh.wire import Wire
+
+INPUT_WINDOW = 16 * 1024
+MAX_NAME_BYTES = 1024
+"""Of a terminal's type, and of a variable's value."""
 
 
 class SshChannel(Channel, asyncssh.SSHServerSession[bytes]):
     def __init__(
-        self, settings: Settings, wire: Wire, channel: BoundedChannel, on_start: Callable[[Channel], None]
+        self,
+        settings: Settings,
+        wire: Wire,
+        ssh: asyncssh.SSHServerConnection,
+        on_start: Callable[[Channel], None],
     ) -> None:
         super().__init__(settings, wire.meter)
-        self._wire, self._channel, self._on_start = wire, channel, on_start
-        self._window_full = False
+        self._wire, self._on_start = wire, on_start
+        self.ssh_channel: asyncssh.SSHServerChannel[bytes] = ssh.create_server_channel(
+            encoding=None, window=INPUT_WINDOW, max_pktsize=INPUT_WINDOW
+        )
+        self._window_full = self._catching_up = False
 
     @property
     def environment(self) -> Mapping[str, str]:
-        sent = self._channel.get_environment_bytes()
-        return {name.decode(errors="replace"): value.decode(errors="replace") for name, value in sent.items()}
+        sent = self.ssh_channel.get_environment_bytes()
+        return {
+            name.decode(): value.decode(errors="replace")
+            for name, value in sent.items()
+            if len(value) <= MAX_NAME_BYTES
+        }
 
     @property
     def unsent(self) -> int:
-        return self._channel.get_write_buffer_size()
+        return self.ssh_channel.get_write_buffer_size()
 
     def write(self, text: str, error: bool = False) -> None:
-        if not self._channel.is_closing():
+        if not self.ssh_channel.is_closing():
             datatype = asyncssh.EXTENDED_DATA_STDERR if error else None
-            self._channel.write(text.encode(errors="replace"), datatype)
+            self.ssh_channel.write(text.encode(errors="replace"), datatype)
             if self.behind:
                 self._wire.on_flow()
 
     def exit(self, status: int) -> None:
-        self._channel.exit(status)
+        self.ssh_channel.exit(status)
 
     def check_flow(self) -> None:
         self._set_behind(self._window_full or self._wire.blocked)
 
-    def _consumed(self, count: int) -> None:
-        self._channel.consumed(count)
+    def _consumed(self) -> None:
+        """asyncssh opens its whole window for any byte that it hands over, so all that it has is taken at once."""
+        if len(self._input) < INPUT_WINDOW and not self.closed:
+            self._catching_up = True
+            with self.meter.running():
+                self.ssh_channel.resume_reading()
+            self._catching_up = False
+            self._pause_if_full()
+
+    def _pause_if_full(self) -> None:
+        if len(self._input) >= INPUT_WINDOW and not self._catching_up:
+            self.ssh_channel.pause_reading()
 
     # What follows is called by asyncssh.
 
@@ -51,6 +75,8 @@ class SshChannel(Channel, asyncssh.SSHServerSession[bytes]):
     def pty_requested(
         self, term_type: str, term_size: tuple[int, int, int, int], term_modes: Mapping[int, int]
     ) -> bool:
+        if len(term_type) > MAX_NAME_BYTES:
+            return False
         self.term = term_type.lower()
         self.terminal_size_changed(*term_size)
         return True
@@ -70,6 +96,7 @@ class SshChannel(Channel, asyncssh.SSHServerSession[bytes]):
 
     def data_received(self, data: bytes, datatype: asyncssh.DataType) -> None:
         self._receive(data)
+        self._pause_if_full()
 
     def eof_received(self) -> bool:
         self._end_input()

@@ -6,7 +6,7 @@ from functools import partial
 
 from dots_server.session.caller import Caller
 from dots_server.session.channel import Ending
-from dots_server.session.door import GOODBYE_SECONDS
+from dots_server.session.door import GOODBYE_SECONDS, is_hang_up
 from dots_server.web.channel import BrowserChannel
 from dots_server.web.site import PRIVATE, Site, keys_beside
 from dots_tui.errors import Refused, Unavailable
@@ -66,6 +66,8 @@ class BrowserConnection:
         error = None if task.cancelled() else task.exception()
         if isinstance(error, Refused):
             self._site.places.admission.note_refusal(error.code, self.address)
+        elif error and not is_hang_up(error):
+            self._site.places.admission.note_fault(error, self.address)
         self._channel.drop()
 
     async def _follow_keys(self) -> None:

@@ -4,7 +4,7 @@ import asyncio
 import socket
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from aiohttp import web
 
@@ -50,25 +50,24 @@ class WebListener(Door):
 
     async def _greet(self, sock: socket.socket, peer: str) -> None:
         address, admission = plain_address(peer), self._places.admission
-        with sock, suppress(OSError):
-            most = SOCKETS_PER_PLACE * self._settings.max_per_address
-            if self._open[household_of(address)] >= most and not admission.is_proxy(address):
-                return admission.note_refusal("address-full", address)
-            if len(self._wires) >= SOCKETS_PER_PLACE * self._settings.max_connections:
-                self._cut_oldest_request()
-            assert self._runner.server
-            with self._counted(address) as meter:
-                wire = Wire(self._runner.server(), meter, self._settings)
-                self._wires[wire] = None
-                try:
-                    await asyncio.get_running_loop().connect_accepted_socket(
-                        lambda: wire, socket.socket(fileno=sock.detach())
-                    )
-                    await wire.lost.wait()
-                finally:
-                    del self._wires[wire]
-                    wire.cut()
-                await asyncio.gather(*wire.lingering)
+        most = SOCKETS_PER_PLACE * self._settings.max_per_address
+        if self._open[household_of(address)] >= most and not admission.is_proxy(address):
+            return admission.note_refusal("address-full", address)
+        if len(self._wires) >= SOCKETS_PER_PLACE * self._settings.max_connections:
+            self._cut_oldest_request()
+        assert self._runner.server
+        with self._counted(address) as meter:
+            wire = Wire(self._runner.server(), meter, self._settings)
+            self._wires[wire] = None
+            try:
+                await asyncio.get_running_loop().connect_accepted_socket(
+                    lambda: wire, socket.socket(fileno=sock.detach())
+                )
+                await wire.lost.wait()
+            finally:
+                del self._wires[wire]
+                wire.cut()
+            await asyncio.gather(*wire.lingering)
         return None
 
     def _cut_oldest_request(self) -> None:

@@ -50,6 +50,15 @@ async def test_a_host_key_of_another_kind(tmp_path, sqlite_url, client):
         assert await plays(client, port, tmp_path, "guest", None) == "[]"
 
 
+async def test_a_client_that_knows_only_sha_1_accepts_an_rsa_host_key(tmp_path, sqlite_url):
+    (key := asyncssh.generate_private_key("ssh-rsa")).write_private_key(tmp_path / "host_key")
+    async with (
+        server_here(tmp_path, database=sqlite_url) as port,
+        connect(port, server_host_key_algs=["ssh-rsa"]) as connection,
+    ):
+        assert connection.get_server_host_key().public_data == key.public_data
+
+
 @pytest.mark.parametrize("client", CLIENTS)
 async def test_more_input_than_a_window_holds(port, tmp_path, client):
     host_key, file = load_host_key(tmp_path / "host_key"), b"1x1 b1" + b" " * 300_000 + b"a2"

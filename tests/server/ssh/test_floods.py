@@ -1,8 +1,9 @@
 """Whatever a client sends, only so much of it is kept or worked on."""
 
 import asyncio
+import random
 import unicodedata
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager, nullcontext
 from ipaddress import ip_address
 
 import asyncssh
@@ -13,9 +14,10 @@ from structlog.testing import capture_logs
 
 from dots_server.session import meter
 from dots_server.session.admission import Admission
-from dots_server.session.console import KEYS_AT_ONCE, Keyboard
+from dots_server.session.console import Keyboard
 from dots_server.settings import load_settings
-from dots_server.ssh.requests import INPUT_WINDOW, MAX_VARIABLES
+from dots_server.ssh import wire
+from dots_server.ssh.session_channel import INPUT_WINDOW
 from tests.support.clients import connect, new_key
 from tests.support.listening import listening, who
 from tests.support.server import until
@@ -40,10 +42,12 @@ async def all_heard(connection):
     await connection._make_global_request(b"keepalive@openssh.com")
 
 
-async def test_only_so_many_variables_are_kept_and_no_large_one():
+async def test_only_the_variables_that_the_app_reads_are_kept_and_no_large_one():
     large, small = {f"L{n}": "x" * 30_000 for n in range(20)}, {f"S{n}": "x" for n in range(300)}
-    async with session(env={**large, "COLORTERM": "truecolor", **small}) as (_, _, channel):
-        assert list(channel.environment) == ["COLORTERM", *small][:MAX_VARIABLES]
+    wanted = {"COLORTERM": "truecolor", "NO_COLOR": "1", "STY": "1", "LC_ALL": "C", "LC_CTYPE": "C"}
+    async with session(env={**large, **wanted, **small, "LANG": "x" * 30_000}) as (_, _, channel):
+        assert channel.environment == wanted
+        assert len(channel.ssh_channel.get_environment()) == len(wanted) + 1
 
 
 @pytest.mark.parametrize(
@@ -52,59 +56,106 @@ async def test_only_so_many_variables_are_kept_and_no_large_one():
         (b"pty-req", String("x" * 2000), bytes(16), String("")),
         (b"x11-req", Boolean(False), String("a"), String("00"), UInt32(0)),
         (b"auth-agent-req@openssh.com",),
-        (b"signal", String("KILL")),
+        (b"env", String("COLORTERM"), String("too late")),
         (b"break", UInt32(1)),
-        (b"\xff" * 100_000,),
+        (b"x" * 100_000,),
     ],
     ids=lambda request: repr(request[0][:8]),
 )
-async def test_other_requests_fail_without_forming_a_queue(request_):
+async def test_other_requests_fail(request_):
     async with session() as (_, process, channel):
         kind, *content = request_
         for _ in range(20):
             process.channel._send_request(kind, *content)
-        channel._channel._request_queue = queue = Peak()
         assert not await process.channel._make_request(kind, *content)
-        assert (queue.peak, channel.closed, channel.term) == (1, False, None)
+        assert (channel.closed, channel.term, channel.environment) == (False, None, {})
 
 
-class Peak(list):
-    peak = 0
-
-    def append(self, item):
-        super().append(item)
-        self.peak = max(self.peak, len(self))
-
-
-async def test_global_requests_form_no_queue():
-    async with session() as (connection, _, channel):
-        channel._channel.get_connection()._global_request_queue = queue = Peak()
-        for _ in range(500):
-            connection._send_global_request(b"tcpip-forward", String(""), UInt32(0))
-        await all_heard(connection)
-        assert (queue.peak, channel.closed) == (0, False)
-
-
-async def test_input_that_is_read_slowly_does_not_pile_up():
+async def test_a_signal_has_no_effect():
     async with session() as (connection, process, channel):
-        for _ in range(2000):
-            process.stdin.write(b"x" * 256)
-        for _ in range(150):
-            await channel.read()
+        process.kill()
+        await all_heard(connection)
+        assert not channel.ending.done()
+
+
+@pytest.mark.parametrize("kind", ["global", "channel"])
+async def test_requests_that_are_refused_slowly_form_no_endless_queue(kind):
+    async with session() as (connection, process, channel):
+        with capture_logs() as logs:
+            for _ in range(2000):
+                if kind == "global":
+                    connection._send_global_request(b"tcpip-forward", String(""), UInt32(0))
+                else:
+                    process.channel._send_request(b"auth-agent-req@openssh.com")
+            await until(lambda: channel.closed)
+        assert [(entry["event"], entry["reason"]) for entry in logs] == [("refused", "protocol")]
+
+
+@pytest.mark.parametrize("size", [256, INPUT_WINDOW])
+async def test_input_that_is_read_slowly_does_not_pile_up_and_none_is_lost(size):
+    sent, received = random.Random(1).randbytes(40 * INPUT_WINDOW), b""
+    async with session() as (connection, process, channel):
+        for start in range(0, len(sent), size):
+            process.stdin.write(sent[start : start + size])
+        process.stdin.write_eof()
+        for _ in range(200):
+            received += await channel.read()
             await all_heard(connection)
-        assert 2000 * 256 - process.channel.get_write_buffer_size() <= 150 * 256 + INPUT_WINDOW
+            assert len(sent) - process.channel.get_write_buffer_size() <= len(received) + 3 * INPUT_WINDOW
+        while more := await channel.read(paced=False):
+            received += more
+        assert received == sent
 
 
-async def test_replies_do_not_pile_up_behind_a_key_exchange_that_is_never_finished():
+async def test_a_connection_may_drop_while_its_input_waits():
+    async with session() as (connection, process, channel):
+        process.stdin.write(b"x" * (INPUT_WINDOW + 100))
+        process.stdin.write_eof()
+        await until(lambda: not process.channel.get_write_buffer_size())
+        await all_heard(connection)
+        connection.abort()
+        await until(lambda: channel.closed)
+        assert await channel.read() == b""
+
+
+@pytest.mark.parametrize("begun_by", ["client", "server"])
+async def test_output_does_not_pile_up_behind_a_key_exchange_that_is_never_finished(begun_by):
     async with session() as (connection, _, channel):
         connection._transport.pause_reading()
-        connection._send_kexinit()
-        connection._kex_complete = True
         with capture_logs() as logs:
-            for _ in range(5000):
-                connection._send_global_request(b"x", want_reply=True)
-            await until(lambda: channel.closed)
+            if begun_by == "client":
+                connection._send_kexinit()
+                await until(lambda: channel.write("x" * 4000) or channel.closed or channel.behind)
+                for _ in range(130):
+                    channel.write("x" * 4000)
+            else:
+                channel.ssh_channel.get_connection()._send_kexinit()
+                for _ in range(5000):
+                    connection._send_global_request(b"x", want_reply=True)
+            await until(lambda: channel.closed, seconds=20)
         assert [entry["reason"] for entry in logs] == ["not-reading"]
+
+
+async def test_a_key_exchange_is_charged_to_its_connection(monkeypatch):
+    async with session() as (connection, _, channel):
+        charged, choose = [], asyncssh.SSHServerConnection._choose_alg
+        running, depth = channel.meter.running, []
+
+        @contextmanager
+        def watched():
+            depth.append(1)
+            with running():
+                yield
+            depth.pop()
+
+        monkeypatch.setattr(channel.meter, "running", watched)
+        monkeypatch.setattr(
+            asyncssh.SSHServerConnection, "_choose_alg", lambda *a: charged.append(bool(depth)) or choose(*a)
+        )
+        connection._send_kexinit()
+        connection._kexinit_sent = True
+        await all_heard(connection)
+        assert set(charged) == {True}
 
 
 async def test_output_goes_on_after_each_key_exchange_until_there_are_too_many():
@@ -127,8 +178,23 @@ async def test_login_attempts_are_limited(tmp_path):
     (tmp_path / "allowed").write_bytes(keys[-1].export_public_key())
     async with listening(allowed_keys=tmp_path / "allowed") as listener:
         assert await who(await connect(listener.port, username="me", client_keys=keys[-50:]))
-        with pytest.raises(asyncssh.DisconnectError, match=r"Too many login attempts \(the limit is 100"):
+        with pytest.raises(asyncssh.PermissionDenied, match="Too many authentication failures"):
             await connect(listener.port, username="me", client_keys=keys)
+
+
+async def test_a_login_that_goes_on_and_on_is_charged_by_its_size(tmp_path, monkeypatch):
+    monkeypatch.setattr(meter.Meter, "running", lambda _: nullcontext())
+    charges, keys = [], [new_key() for _ in range(90)]
+    monkeypatch.setattr(meter.Meter, "charge", lambda _, seconds: charges.append(seconds))
+    (tmp_path / "allowed").write_bytes(keys[-1].export_public_key())
+    async with listening(allowed_keys=tmp_path / "allowed") as listener:
+        connection = await connect(listener.port, username="me", client_keys=keys[-7:])
+        process = await connection.create_process(encoding=None)
+        process.stdin.write(bytes(wire.LOGIN_BYTES))
+        await all_heard(connection)
+        assert charges == []
+        await connect(listener.port, username="me", client_keys=keys)
+        assert sum(charges) > 4000 * wire.SECONDS_PER_LOGIN_BYTE
 
 
 async def test_a_password_is_never_normalised_and_a_huge_one_is_refused(monkeypatch):
@@ -140,8 +206,11 @@ async def test_a_password_is_never_normalised_and_a_huge_one_is_refused(monkeypa
         options = {"username": "me", "preferred_auth": "password"}
         connection = await connect(listener.port, password="\u0301" * 5000 + "\u0316" * 5000, **options)
         assert (await who(connection))[0] == "guest" and max(lengths) < 10
-        with pytest.raises(asyncssh.DisconnectError, match="message is too long"):
-            await connect(listener.port, password="x" * 40_000, **options)
+        with capture_logs() as logs:
+            with pytest.raises((asyncssh.DisconnectError, ConnectionError)):
+                await connect(listener.port, password="x" * 300_000, **options)
+            await until(lambda: logs)
+        assert (logs[0]["reason"], logs[0]["error"]) == ("protocol", "ProtocolError")
 
 
 async def test_output_is_not_sent_in_crumbs():
@@ -152,23 +221,24 @@ async def test_output_is_not_sent_in_crumbs():
         with capture_logs() as logs:
             await connection.wait_closed()
             await until(lambda: logs)
-        assert "packets are too small" in logs[0]["error"]
+        assert (logs[0]["reason"], logs[0]["error"]) == ("protocol", "ProtocolError")
 
 
-async def test_the_line_editor_keeps_no_redrawings_and_gives_way_between_dear_keys():
-    async with session(term_type="xterm") as (connection, process, channel):
-        keyboard = Keyboard(channel, 1000)
-        reading, redraws = asyncio.ensure_future(keyboard.read()), []
+async def test_keys_that_each_change_a_whole_line_share_an_echo_or_give_way():
+    async with session(term_type="xterm") as (_, process, channel):
+        keyboard, echoes = Keyboard(channel, 1000), []
+        reading = asyncio.ensure_future(keyboard.read())
         process.stdin.write(b"x" * 1000)
         await process.stdout.readexactly(1000)
-        for width in range(80, 90):
-            process.change_terminal_size(width, 24)
-        await all_heard(connection)
-        assert keyboard._editor._outbuf == []
-        channel.write = lambda text: redraws.append(text.count("x") / 1000)
-        process.stdin.write(b"\x12" * 64 + b"\r")
+        channel.write = lambda text: echoes.append((turns, text.count("x")))
+        process.stdin.write(b"\x01\x05" * 64 + b"\x12" * 64 + b"\r")
+        turns = 0
+        while not reading.done():
+            turns += 1
+            await asyncio.sleep(0)
         assert await reading == b"x" * 1000 + b"\n"
-        assert sum(redraws) == 64 and max(redraws) <= KEYS_AT_ONCE
+        redraws = [turn for turn, count in echoes if count]
+        assert len(redraws) == len(set(redraws)) == 64
 
 
 def test_the_connections_of_one_address_share_its_part_of_the_processor(monkeypatch):

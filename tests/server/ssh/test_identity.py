@@ -7,9 +7,10 @@ import pytest
 from asyncssh.packet import String
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from dots_server.session.key_rows import TOUCHED, VERIFIED
 from tests.support.clients import connect, new_key
 from tests.support.listening import listening, who
+
+TOUCHED, VERIFIED = 0x01, 0x04
 
 
 @pytest.fixture
@@ -29,6 +30,37 @@ async def test_any_key_that_signs_is_an_identity(bare_port, algorithm):
     key = asyncssh.generate_private_key(algorithm)
     async with connect(bare_port, key) as connection:
         assert await who(connection) == (key.get_fingerprint(), "127.0.0.1")
+
+
+@pytest.mark.parametrize("algorithm", ["ssh-rsa", "ssh-dss"])
+async def test_a_client_that_knows_only_sha_1_keeps_its_identity(bare_port, algorithm):
+    key = asyncssh.generate_private_key(algorithm)
+    async with connect(bare_port, key, signature_algs=[algorithm]) as connection:
+        assert (await who(connection))[0] == key.get_fingerprint()
+
+
+async def test_an_agent_that_signs_with_sha_1_whatever_it_is_asked_keeps_its_identity(bare_port):
+    key = asyncssh.generate_private_key("ssh-rsa")
+    (agent,) = asyncssh.load_keypairs([key])
+    agent.sign = lambda data: key.sign(data, b"ssh-rsa")
+
+    class Old(asyncssh.SSHClient):
+        def connection_made(self, connection):
+            self.connection = connection
+
+        def begin_auth(self, _username):
+            self.connection._server_pubkey_hostbound = False
+
+    options = {"signature_algs": ["rsa-sha2-512"], "client_factory": Old, "password": ""}
+    async with connect(bare_port, agent, **options) as connection:
+        assert (await who(connection))[0] == key.get_fingerprint()
+
+
+async def test_a_key_with_a_certificate_is_the_same_identity(bare_port):
+    key = new_key()
+    certificate = new_key().generate_user_certificate(key, "ada", principals=["player"])
+    async with connect(bare_port, (key, certificate)) as connection:
+        assert (await who(connection))[0] == key.get_fingerprint()
 
 
 async def test_of_several_keys_the_first_is_taken(bare_port):
@@ -127,16 +159,20 @@ async def test_a_fido_key_that_asks_for_no_touch_is_an_identity(bare_port):
         (b"no-touch-required", 0, True),
         (b"verify-required", TOUCHED, False),
         (b"verify-required", TOUCHED | VERIFIED, True),
+        (b"verify-required,no-verify-required", TOUCHED, True),
+        (b"verify-required KEY\n", TOUCHED, True),
+        (b"verify-required,no-touch-required KEY\n", 0, False),
     ],
 )
+@pytest.mark.parametrize("user", ["me", ""])
 async def test_on_a_private_server_the_row_says_what_a_fido_key_must_vouch_for(
-    tmp_path, options, flags, admitted
+    tmp_path, options, flags, admitted, user
 ):
     token, line = fido_key(flags)
-    (tmp_path / "allowed").write_bytes(options + b" " + line)
+    (tmp_path / "allowed").write_bytes(options.replace(b"KEY", line) + b" " + line)
     async with listening(allowed_keys=tmp_path / "allowed") as listener:
         with nullcontext() if admitted else pytest.raises(asyncssh.DisconnectError, match="private"):
-            connection = await connect(listener.port, token, password="")
+            connection = await connect(listener.port, token, username=user, password="")
             assert (await who(connection))[0] == asyncssh.import_public_key(line).get_fingerprint()
 
 

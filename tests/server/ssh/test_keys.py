@@ -1,5 +1,6 @@
 import errno
 import os
+import socket
 from concurrent.futures import ThreadPoolExecutor
 from ipaddress import ip_address
 from unittest import mock
@@ -8,6 +9,7 @@ import asyncssh
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
+from structlog.testing import capture_logs
 
 from dots_server.session.allowed_keys import AllowedKeys
 from dots_server.ssh.host_key import load_host_key
@@ -77,7 +79,8 @@ def allowed(tmp_path, content):
         f'from="10.*" {LINE}\nFROM="192.0.2.?,!192.0.2.8",No-Pty {LINE}',
         f'command="say \\"a, b\\" c:\\dir",expiry-time="299901010000UTC" {LINE}',
         f",no-pty,,restrict, {LINE}",
-        f'from="192.0.2.7,10.0.0.0/,10.0.0.0/x,10.0.0.0/200" {LINE}',
+        f"from=192.0.2.7 {LINE}",
+        f'command="echo ssh-rsa AAAA é",tunnel="1" {LINE} a "quoted" comment',
         KEY.export_public_key("rfc4716").decode().replace("\n", "\r\n"),
     ],
 )
@@ -99,8 +102,10 @@ def test_allowed_keys_as_people_write_them(tmp_path, content):
         'from="192.0.2.7/24"',
         'from="192.0.2.7,10.0.0.0/33"',
         'from=""',
-        "from=192.0.2.7",
-        'from="*",from="*"',
+        "from=10.0.0.1",
+        'from="*",from="10.*"',
+        'from="*,!192.0.2.0/x"',
+        'from="*",expires="20200101"',
         'form="10.*"',
         'expiry-time="20200101"',
         'Expiry-Time="20200101"',
@@ -113,6 +118,37 @@ def test_allowed_keys_as_people_write_them(tmp_path, content):
 )
 def test_a_key_that_is_commented_out_or_restricted_is_not_allowed(tmp_path, prefix):
     assert not allowed(tmp_path, f"{prefix} {LINE}\n{line_of(new_key())}").allows(KEY.get_fingerprint(), HERE)
+
+
+def test_rows_that_are_skipped_are_logged_by_number(tmp_path):
+    rows = ["# Ours", f'form="*" {LINE}', LINE, "", f'from="10.0.0.0/x" {LINE}', LINE[:40], "Ada"]
+    with capture_logs() as logs:
+        allowed(tmp_path, "\n".join(rows))
+    assert (logs[0]["keys"], logs[1]["lines"]) == (1, [2, 5, 6, 7])
+
+
+async def test_options_that_restrict_a_shell_have_no_effect(tmp_path):
+    async def serve(channel, _caller):
+        channel.write(repr((channel.term, channel.command, channel.environment)))
+        channel.exit(0)
+
+    allowed(tmp_path, f'restrict,command="help",environment="NO_COLOR=1" {LINE}')
+    async with listening(serve, allowed_keys=tmp_path / "allowed") as listener:
+        result = await (await connect(listener.port, KEY)).run("hall", term_type="xterm")
+    assert result.stdout == "('xterm', 'hall', {})"
+
+
+async def test_from_goes_by_the_address_that_a_proxy_gives(tmp_path):
+    def dial(address):
+        sock = socket.create_connection(("127.0.0.1", listener.port))
+        sock.sendall(f"PROXY TCP4 {address} 127.0.0.1 50000 22\r\n".encode())
+        return connect(listener.port, KEY, sock=sock, password="")
+
+    allowed(tmp_path, f'from="{HERE},127.0.0.1" {LINE}')
+    async with listening(allowed_keys=tmp_path / "allowed", trusted_proxies="127.0.0.1") as listener:
+        assert await who(await dial(HERE)) == (KEY.get_fingerprint(), str(HERE))
+        with pytest.raises(asyncssh.DisconnectError, match="server is private"):
+            await dial(HERE + 1)
 
 
 def test_a_list_that_is_empty_or_missing_stops_the_start(tmp_path):

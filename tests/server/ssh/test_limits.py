@@ -69,6 +69,31 @@ async def test_the_rate_passes_in_a_minute_whatever_the_wall_clock_says(monkeypa
         (await connect(listener.port)).abort()
 
 
+async def test_a_class_may_log_in_at_the_same_moment_each_with_an_agent_full_of_keys(tmp_path):
+    class Waiting(asyncssh.SSHClient):
+        async def public_key_auth_requested(self):
+            await all_connected.wait()
+            return [*spare, own]
+
+    own, *spare = (new_key() for _ in range(8))
+    own.write_public_key(tmp_path / "allowed")
+    all_connected = asyncio.Barrier(40)
+    async with listening(allowed_keys=tmp_path / "allowed") as listener:
+        options = {
+            "username": "me",
+            "client_keys": None,
+            "client_factory": Waiting,
+            "preferred_auth": "publickey",
+        }
+        pupils = await asyncio.gather(*(connect(listener.port, **options) for _ in range(40)))
+        assert {(await who(pupil))[0] for pupil in pupils} == {own.get_fingerprint()}
+
+
+async def test_a_host_may_allow_many_channels():
+    async with listening(max_channels=12) as listener, connect(listener.port) as connection:
+        assert [(await who(connection))[0] for _ in range(12)] == ["guest"] * 12
+
+
 async def test_channels_are_capped():
     async with listening() as listener, connect(listener.port) as connection:
         await who(connection), await who(connection)
