@@ -15,7 +15,7 @@ from tests.support.server import ServerProcess, until
 
 ROOT = Path(__file__).parents[1]
 TEXT_MODE = (ROOT / "docs/text-mode.md").read_text(encoding="utf-8")
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 HOLD_BACK = """
 import itertools, pathlib, random, time
 def choice(lines, count=itertools.count(1)):
