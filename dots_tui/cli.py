@@ -16,7 +16,7 @@ from dots_tui.play.backend import Backend
 from dots_tui.play.services import Services
 from dots_tui.storage import Database
 from dots_tui.storage.preview import last_profile
-from dots_tui.text.stdio import discard_output, standard_console
+from dots_tui.text.stdio import discard_output, end_when_unread, standard_console, write_or_drop
 
 INTERRUPTED = 130
 
@@ -25,19 +25,20 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    end_when_unread()
     try:
         status = _run(parse(sys.argv[1:]))
     except Refused as refusal:
-        print(f"dots: {refusal.message}", file=sys.stderr)
+        write_or_drop(f"dots: {refusal.message}\n", sys.stderr)
         status = 2 if refusal.code == "usage" else 1
     except KeyboardInterrupt:
         status = INTERRUPTED
     except BrokenPipeError:
-        discard_output()
+        discard_output(sys.stdout)
         status = 0
     except OSError as error:
-        print(f"dots: {error.strerror or error}.", file=sys.stderr)
-        discard_output()
+        write_or_drop(f"dots: {error.strerror or error}.\n", sys.stderr)
+        discard_output(sys.stdout)
         status = 1
     sys.exit(status)
 
@@ -89,7 +90,9 @@ async def _in_app(command: Command, services: Services) -> int:
             destination = replace(destination, game=await game_from(console))
     message, status = await run_app(services, destination)
     if message:
-        print(f"dots: {message}" if status else message, file=sys.stderr if status else sys.stdout)
+        write_or_drop(
+            f"dots: {message}\n" if status else f"{message}\n", sys.stderr if status else sys.stdout
+        )
     return status
 
 

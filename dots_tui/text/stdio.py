@@ -5,14 +5,17 @@ import os
 import select
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import TextIO
 
 from dots_tui.errors import Refused, quoted
 
 CHUNK = 65_536
+UNREAD_SECONDS = 3
 
 
 def _read_when_ready(descriptor: int) -> bytes:
@@ -49,15 +52,37 @@ class StandardConsole:
             print(text, end="", flush=True)
         except BrokenPipeError:
             self._reader_gone = True
-            discard_output()
+            discard_output(sys.stdout)
 
     def write_error(self, text: str) -> None:
-        print(text, end="", file=sys.stderr, flush=True)
+        write_or_drop(text, sys.stderr)
 
 
-def discard_output() -> None:
+def write_or_drop(text: str, stream: TextIO) -> None:
+    """For a message that nobody may be left to read."""
+    try:
+        print(text, end="", file=stream, flush=True)
+    except OSError:
+        discard_output(stream)
+
+
+def discard_output(stream: TextIO) -> None:
     """For when the reader has gone, as with `| head`: Python would complain again when it flushes at exit."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def end_when_unread() -> None:
+    """A command that is thinking, or waiting for input, would not notice that its terminal or pipe has closed."""
+
+    def watch() -> None:
+        output = select.poll()
+        output.register(sys.stdout, 0)
+        if any(event & (select.POLLHUP | select.POLLERR) for _, event in output.poll()):
+            time.sleep(UNREAD_SECONDS)  # Most commands end by themselves.
+            os._exit(0)  # Every line is stored already, and the engine's workers end with their pipes.
+
+    if sys.stdout and hasattr(select, "poll"):
+        threading.Thread(target=watch, daemon=True).start()
 
 
 @contextmanager

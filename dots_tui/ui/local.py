@@ -15,6 +15,8 @@ if sys.platform == "win32":
 else:
     from dots_tui.ui.terminal.posix import LocalDriver
 
+STOPPING_SECONDS = 5
+
 
 def local_app(services: Services, destination: Destination) -> DotsApp:
     # Only Windows sets no TERM, and its terminal has every colour.
@@ -29,4 +31,17 @@ async def run_app(services: Services, destination: Destination) -> tuple[str | N
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             why = f"Stopped by {number.name}. Your games are saved."
             asyncio.get_running_loop().add_signal_handler(number, app.exit, why, 128 + number)
+            signal.signal(number, _insist)  # The loop still hears of it, through its wake-up descriptor.
     return await app.run_async(), app.return_code or 0
+
+
+def _insist(number: int, _: object) -> None:
+    """A terminal that has stopped reading holds up the loop, so the signal is given a deadline outside it."""
+
+    def die(*_: object) -> None:
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    if not any(signal.getitimer(signal.ITIMER_REAL)):
+        signal.signal(signal.SIGALRM, die)
+        signal.alarm(STOPPING_SECONDS)

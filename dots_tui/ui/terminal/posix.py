@@ -1,9 +1,11 @@
 """The local terminal's driver. Textual's own ends the app on a byte that is not UTF-8."""
 
+import io
 import os
 import select
 import sys
 import time
+from contextlib import suppress
 from typing import Any, cast
 
 from textual.drivers.linux_driver import LinuxDriver
@@ -16,11 +18,24 @@ from dots_tui.ui.terminal.reader import InputReader
 _KEYBOARD_FLAGS = "\x1b[=5;1u"
 
 
+class _Output(io.FileIO):
+    """It never raises. Textual's writer thread would die, and the app wait on its full queue for ever."""
+
+    def write(self, data: Any) -> int:
+        left = memoryview(data)
+        with suppress(OSError):  # The terminal has gone, which ends the input too.
+            while left:
+                select.select([], [self], [])  # Another program may have left it non-blocking.
+                left = left[super().write(left) or 0 :]
+        return len(data)
+
+
 class LocalDriver(LinuxDriver):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        if sys.__stdout__ and sys.__stdout__.isatty():  # Textual paints on stderr, which may be a log.
-            self._file = sys.__stdout__
+        if stdout := sys.__stdout__:  # Textual paints on stderr, which may be a log.
+            output = _Output(stdout.fileno(), "w", closefd=False)
+            self._file = io.TextIOWrapper(output, stdout.encoding, errors="replace")
 
     def start_application_mode(self) -> None:
         super().start_application_mode()  # type: ignore[no-untyped-call]
