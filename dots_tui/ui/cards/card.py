@@ -1,5 +1,6 @@
-"""A modal card: while it is open, nothing behind it takes a key or a tap."""
+"""A modal card: while it is open, nothing behind it takes a key or a tap, but for some of the top bar."""
 
+from collections.abc import Callable
 from typing import ClassVar
 
 from textual import events
@@ -33,6 +34,10 @@ class Card(Surface[None], ModalScreen[None], inherit_css=False):
     BUTTONS: ClassVar[tuple[str, ...]] = ()
     """Actions, each with a binding."""
     TAKES_TEXT: ClassVar[bool] = False
+    DIMS: ClassVar[bool] = True
+    """Whether its stylesheet dims the page, where the terminal has the shades for that."""
+    PASSES: ClassVar[str] = ".way-out"
+    """Selects the page's buttons that work behind it."""
 
     def __init__(self, heading: str, text: Text = "") -> None:
         super().__init__()
@@ -81,15 +86,28 @@ class Card(Surface[None], ModalScreen[None], inherit_css=False):
         if not self.closing:
             self._frame.visible = False  # One card at a time.
 
-    def on_click(self, event: events.Click) -> None:
+    async def on_click(self, event: events.Click) -> None:
         corner = self._frame.region
         if event.screen_y == corner.y and corner.right - 7 <= event.screen_x < corner.right:
             self.action_back()
-        elif event.widget is self and event.screen_y == 0:
-            self._pass_to_top_bar(event.screen_x)
+        elif event.widget is self:
+            await self._pass_on(lambda button: event.screen_offset in button.region)
 
-    def _pass_to_top_bar(self, x: int) -> None:
+    async def on_key(self, event: events.Key) -> None:
+        if event.key not in self.active_bindings:
+            await self._pass_on(lambda button: button.key == event.key)
+
+    async def _pass_on(self, meant: Callable[[ActionButton], bool]) -> None:
+        if self.is_active and (button := next(filter(meant, self._passed()), None)):
+            # Not pressed: keys typed ahead would not wait for a button behind the card.
+            await button.owner.run_action(button.binding.action)
+
+    def _passed(self) -> list[ActionButton]:
         page = next(screen for screen in reversed(self.app.screen_stack) if not screen.is_modal)
-        for button in page.query(".way-out").results(ActionButton):
-            if button.region.contains(x, 0):
-                button.press()
+        return [button for button in page.query(self.PASSES).results(ActionButton) if button.display]
+
+    def fades(self, button: FlatButton) -> bool:
+        """Whether a button of the page would look live, although a tap or its key does not reach it."""
+        if self.DIMS and self.host.abilities.shades:
+            return False
+        return button not in self._passed() or (self.TAKES_TEXT and button.key.isascii())

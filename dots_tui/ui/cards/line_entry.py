@@ -14,7 +14,7 @@ from dots_tui.ui.widgets.words import Words
 
 class LineEntry(Card):
     AUTO_FOCUS = "Field"
-    TAKES_TEXT = True
+    TAKES_TEXT, DIMS = True, False
 
     def __init__(self, draw: Callable[[str], object]) -> None:
         super().__init__("Line")

@@ -40,6 +40,7 @@ class ResultCard(Card):
 
     AUTO_FOCUS = ".first-shown"
     BINDINGS: ClassVar[list[BindingType]] = [COPY]
+    DIMS, PASSES = False, "TopBar > ActionButton"
 
     @dataclass
     class Resized(Message):
@@ -112,9 +113,5 @@ class ResultCard(Card):
     async def on_key(self, event: events.Key) -> None:
         for button in self._buttons:
             if button.key == event.key and button.display:
-                event.stop()
+                event.prevent_default().stop()  # The top bar may have the same key.
                 button.press()
-        for button in self._game.query(".with-result").results(ActionButton):
-            if button.key == event.key and button.display:
-                event.stop()  # Not pressed: keys typed ahead would not wait for a button behind the card.
-                await self._game.run_action(button.binding.action)

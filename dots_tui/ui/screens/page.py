@@ -14,9 +14,10 @@ from textual.strip import Strip
 
 from dots_tui.errors import Refused
 from dots_tui.play.listeners import Stop
+from dots_tui.ui.cards.card import Card
 from dots_tui.ui.surface import Surface
 from dots_tui.ui.text import Text, spans, width_of
-from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
+from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow, FlatButton
 from dots_tui.ui.widgets.scroller import Scroller
 from dots_tui.ui.widgets.top_bar import TopBar
 from dots_tui.ui.widgets.words import Words
@@ -131,8 +132,15 @@ class Page(Surface[None], inherit_css=False):
     def _screen_changed(self, _: object) -> None:
         was_covered, self._was_covered = self._was_covered, not self.in_sight
         self.update_view()
+        if self.in_sight:
+            self._fade_buttons()
         if was_covered != self._was_covered:
             (self.resumed if was_covered else self.covered)()
+
+    def _fade_buttons(self) -> None:
+        top = self.app.screen
+        for button in self.query(FlatButton):
+            button.set_class(isinstance(top, Card) and top.fades(button), "-faded")
 
     def on_resize(self) -> None:
         self.update_view()
@@ -170,6 +178,7 @@ class Page(Surface[None], inherit_css=False):
             self._needs_words = Words(classes="centred")
             self._too_small = Vertical(self._needs_words, buttons, id="too-small")
             self.mount(self._too_small)
+            self.call_after_refresh(self._fade_buttons)
         self._too_small.set_class(window.width < SMALLEST.width // 2 or window.height <= 4, "-whole")
         self._needs_words.show([("Too small.", "$bright bold"), f" Needs {needs.width}×{needs.height}."])
 

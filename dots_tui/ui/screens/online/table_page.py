@@ -62,10 +62,7 @@ class TablePage(StoredGameScreen):
         return action == "talk" if self.seat.chat != "off" else action == "table" and not self.beside
 
     def top_buttons(self) -> list[ActionButton]:
-        """They work behind the result too, which is when there is most to say."""
-        return [
-            ActionButton(self, action, classes="-bare way-out with-result") for action in ("talk", "table")
-        ]
+        return [ActionButton(self, action, classes="-bare way-out") for action in ("talk", "table")]
 
     def action_talk(self) -> None:
         if self._talk_card and self._talking:

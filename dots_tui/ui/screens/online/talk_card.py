@@ -32,7 +32,7 @@ class TalkCard(Card):
         Binding("t", "back"),
     ]
     BUTTONS = ("takeback", "mute", "unmute")
-    TAKES_TEXT = True
+    TAKES_TEXT, DIMS = True, False
 
     def __init__(self, page: GameScreen, seat: TableSeat) -> None:
         super().__init__(
