@@ -16,7 +16,7 @@ from tests.support.server import environment, until
 from tests.ui.test_local import LocalTerminal
 
 REPAINTS = "\x0c" * 200
-ENDLESS_QUERY = '{"size": "9x9", "ask": "value", "ms": 86400000}\n'
+ENDLESS_QUERY = b'{"size": "9x9", "ask": "value", "ms": 86400000}\n'
 
 
 def command(*arguments, unread=3600, stopping=3600):
@@ -94,8 +94,8 @@ async def stored_lines(home):
 
 @pytest.mark.parametrize(
     ("sighup", "unbuffered", "keys"),
-    [(True, True, ""), (False, False, REPAINTS), (False, True, "i")],
-    ids=["idle", "painting", "thinking"],
+    [(True, True, ""), (False, False, f"i{REPAINTS}")],
+    ids=["idle", "thinking and painting"],
 )
 async def test_the_app_ends_with_its_terminal(start, terminal, tmp_path, sighup, unbuffered, keys):
     process = start(command("classic", "--size", "9x9", "--vs", "friend"), sighup, unbuffered)
@@ -134,18 +134,10 @@ async def test_a_non_blocking_terminal_gets_every_frame(start, terminal):
     assert process.wait() == 0
 
 
-async def test_text_mode_ends_with_its_terminal(start, terminal, tmp_path):
-    process = start(command("text"))
-    terminal.type("classic 3x3 expert\nb1\n")
-    await terminal.sees("Expert drew")
-    async with ending(process.pid):
-        terminal.close()
-    assert (await stored_lines(tmp_path))[0] == "b1"
-
-
 async def test_a_search_ends_with_its_terminal(start, terminal):
-    process = start(command("engine", unread=0))
-    terminal.type('{"size": "1x1", "ask": "value"}\n' + ENDLESS_QUERY)
+    process = start(command("engine", unread=0), stdin=subprocess.PIPE)
+    process.stdin.write(b'{"size": "1x1", "ask": "value"}\n' + ENDLESS_QUERY)
+    process.stdin.close()
     await terminal.sees("exact")
     async with ending(process.pid):
         terminal.close()

@@ -103,5 +103,8 @@ async def test_talk_works_by_its_key_behind_a_question_and_fades_the_rest(ada, b
         before = looks(user)
         await user.press("x")
         assert user.shows("Abort?") and still_live(before, looks(user)) == {"Back", "Talk", "Help", "Quit"}
+        asked = user.text
         await user.press("t")
         assert user.shows(PHRASES[0])
+        await user.press("t")
+        assert user.text == asked

@@ -75,7 +75,7 @@ async def test_a_room_that_refuses_after_the_name_leaves_home_usable(visit):
 async def test_the_way_back_shows_in_a_first_game_and_takes_no_key(ada, gus, size, side):
     game_id = await begin(gus, ada, Terms(Start(Board(side, side))))
     async with playing(gus, size=size) as user:
-        await user.sees(f"{gus.account.resume_code}@")
+        await user.sees(gus.account.resume_code)
         await user.press("enter")
         assert len(user.page.state.game.lines) == 1
         seat = await ada.online.seat(game_id)

@@ -34,8 +34,6 @@ class Card(Surface[None], ModalScreen[None], inherit_css=False):
     BUTTONS: ClassVar[tuple[str, ...]] = ()
     """Actions, each with a binding."""
     TAKES_TEXT: ClassVar[bool] = False
-    DIMS: ClassVar[bool] = True
-    """Whether its stylesheet dims the page, where the terminal has the shades for that."""
     PASSES: ClassVar[str] = ".way-out"
     """Selects the page's buttons that work behind it."""
 
@@ -48,6 +46,15 @@ class Card(Surface[None], ModalScreen[None], inherit_css=False):
     def size_classes(self) -> dict[str, bool]:
         width, height = self.app.size
         return super().size_classes() | {"-tiny": width < 40 or height < 20}
+
+    @property
+    def dims(self) -> bool:
+        """Whether its stylesheet dims the page."""
+        return self.host.abilities.shades
+
+    @property
+    def has_field(self) -> bool:
+        return self.TAKES_TEXT
 
     def compose(self) -> ComposeResult:
         with self._frame:
@@ -91,14 +98,15 @@ class Card(Surface[None], ModalScreen[None], inherit_css=False):
         if event.screen_y == corner.y and corner.right - 7 <= event.screen_x < corner.right:
             self.action_back()
         elif event.widget is self:
-            await self._pass_on(lambda button: event.screen_offset in button.region)
+            await self._pass_on(event, lambda button: event.screen_offset in button.region)
 
     async def on_key(self, event: events.Key) -> None:
         if event.key not in self.active_bindings:
-            await self._pass_on(lambda button: button.key == event.key)
+            await self._pass_on(event, lambda button: button.key == event.key)
 
-    async def _pass_on(self, meant: Callable[[ActionButton], bool]) -> None:
+    async def _pass_on(self, event: events.Event, meant: Callable[[ActionButton], bool]) -> None:
         if self.is_active and (button := next(filter(meant, self._passed()), None)):
+            event.stop()
             # Not pressed: keys typed ahead would not wait for a button behind the card.
             await button.owner.run_action(button.binding.action)
 
@@ -108,6 +116,5 @@ class Card(Surface[None], ModalScreen[None], inherit_css=False):
 
     def fades(self, button: FlatButton) -> bool:
         """Whether a button of the page would look live, although a tap or its key does not reach it."""
-        if self.DIMS and self.host.abilities.shades:
-            return False
-        return button not in self._passed() or (self.TAKES_TEXT and button.key.isascii())
+        key_is_typed = self.has_field and button.key.isascii()
+        return not self.dims and (key_is_typed or button not in self._passed())

@@ -6,7 +6,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from dots_tui.ui.cards.card import Card
-from dots_tui.ui.widgets.copyable import COPY, Copyable
+from dots_tui.ui.text import width_of
+from dots_tui.ui.widgets.copyable import COPY, CopyRow
 from dots_tui.ui.widgets.words import Words
 
 
@@ -14,19 +15,32 @@ class CodeCard(Card):
     BINDINGS: ClassVar[list[BindingType]] = [COPY, Binding("d", "done", "Done")]
     BUTTONS = ("done", "copy")
 
-    def __init__(self, heading: str, code: str, how: str, link: str = "") -> None:
+    def __init__(self, heading: str, code: str, how: str, link: str = "", command: str = "") -> None:
         super().__init__(heading, how)
-        self.code, self._link = code, link
+        self.code = code
+        self._code, self._link = CopyRow(code, "code"), CopyRow(link, "link")
+        self._command = CopyRow(command, "command")
 
     def compose_body(self) -> ComposeResult:
-        yield Copyable(self.code)
+        yield self._code
         yield from super().compose_body()
-        if self._link:
-            yield Words("Or, in a browser, open:", classes="apart")
-            yield Copyable(self._link)
+        if self._command.text:
+            yield self._command
+        if self._link.text:
+            yield Words("Or, in a browser, open:", classes="" if self._command.text else "apart")
+            yield self._link
+
+    def on_mount(self) -> None:
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        """It widens for whatever the window has room for."""
+        room, edges = self.app.size.width, self._frame.styles.gutter.width
+        widest = max((width_of(row.text) for row in self.query(CopyRow) if row.fits(room - edges)), default=0)
+        self._frame.styles.min_width = min(room, widest + edges + 2)
 
     def action_copy(self) -> None:
-        self.query(Copyable).first().copy()
+        self._code.copy()
 
     def action_done(self) -> None:
         self.close()

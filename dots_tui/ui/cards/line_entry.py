@@ -14,11 +14,15 @@ from dots_tui.ui.widgets.words import Words
 
 class LineEntry(Card):
     AUTO_FOCUS = "Field"
-    TAKES_TEXT, DIMS = True, False
+    TAKES_TEXT = True
 
     def __init__(self, draw: Callable[[str], object]) -> None:
         super().__init__("Line")
         self._draw, self._field = draw, Field()
+
+    @property
+    def dims(self) -> bool:
+        return False
 
     def compose(self) -> ComposeResult:
         with HorizontalGroup():

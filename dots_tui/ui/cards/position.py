@@ -24,7 +24,6 @@ from dots_tui.ui.terminal.reader import MAX_PASTE
 from dots_tui.ui.text import COLOURS
 from dots_tui.ui.widgets.buttons import ActionButton, FlatButton
 from dots_tui.ui.widgets.choice import Choice
-from dots_tui.ui.widgets.copyable import Copyable
 from dots_tui.ui.widgets.field import Field
 
 
@@ -41,17 +40,17 @@ class ShareCard(CodeCard):
     def __init__(self, services: Services, start: Start) -> None:
         word, online = start_name(start), services.online
         command = f"ssh -t {online.ssh_address}" if online else "dots"
-        how = f"Paste it on any analysis board, or give it to: {command} board"
-        super().__init__("This position", word, how, services.web_url and f"{services.web_url}/board/{word}")
+        how, site = "Paste it on any analysis board, or give it to:", services.web_url
+        super().__init__("This position", word, how, site and f"{site}/board/{word}", f"{command} board")
 
     def buttons(self) -> list[FlatButton]:
         return [*super().buttons(), ActionButton(self, "copy_link", focusable=True)]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return bool(self._link) if action == "copy_link" else super().check_action(action, parameters)
+        return bool(self._link.text) if action == "copy_link" else super().check_action(action, parameters)
 
     def action_copy_link(self) -> None:
-        self.query(Copyable).last().copy()
+        self._link.copy()
 
 
 class _TypedOnly(Field):

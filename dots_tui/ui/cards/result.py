@@ -13,9 +13,9 @@ from textual.message import Message
 
 from dots_tui.ui.cards.card import Card
 from dots_tui.ui.surface import Surface
-from dots_tui.ui.text import Text
+from dots_tui.ui.text import Text, width_of
 from dots_tui.ui.widgets.buttons import ActionButton, FlatButton
-from dots_tui.ui.widgets.copyable import COPY, Copyable
+from dots_tui.ui.widgets.copyable import COPY, CopyRow
 from dots_tui.ui.widgets.players import FinalScore, Players
 from dots_tui.ui.widgets.words import Words
 
@@ -40,7 +40,8 @@ class ResultCard(Card):
 
     AUTO_FOCUS = ".first-shown"
     BINDINGS: ClassVar[list[BindingType]] = [COPY]
-    DIMS, PASSES = False, "TopBar > ActionButton"
+    PASSES = "TopBar > ActionButton"
+    """The card hides every other button."""
 
     @dataclass
     class Resized(Message):
@@ -52,7 +53,9 @@ class ResultCard(Card):
         super().__init__(result.heading)
         self._game, self._result = game, result
         self._score, self._words = FinalScore(), Words(classes="centred")
-        self._link = Copyable(result.link, classes="link")
+        self._link = CopyRow(result.link, "link", COPY.key)
+        self._wide_link = CopyRow(result.link, id="wide-link")
+        """Along the window's bottom, where the card is too narrow for it."""
         self._buttons = [
             ActionButton(game, action, focusable=True, classes=f"does-{action}") for action in actions
         ]
@@ -69,6 +72,7 @@ class ResultCard(Card):
     def compose(self) -> ComposeResult:
         with self._backing:
             yield from super().compose()
+        yield self._wide_link
 
     def compose_body(self) -> ComposeResult:
         yield self._score
@@ -85,12 +89,21 @@ class ResultCard(Card):
         self.set_class(result.beside is not None, "-beside")
         backing.styles.width = beside.width + 2 if beside else None
         backing.styles.offset = (beside.x - 1 if beside else 0, 0)
+        self._place_link(beside)
         if self.is_mounted and not (self.focused and self.focused.display):
             self.set_focus(next(button for button in self._buttons if button.display))
 
+    def _place_link(self, beside: Region | None) -> None:
+        link, window = self._link, self._game.app.size.width
+        in_card = link.fits((beside.width if beside else window) - 2)
+        self._wide_link.display = wide = bool(beside) and not in_card and link.fits(window)
+        link.display = not wide
+        link.set_class(in_card or bool(beside), "centred")
+        self._frame.styles.min_width = width_of(link.text) + 2 if in_card else None
+
     def action_copy(self) -> None:
         if self._result.link:
-            self._link.copy()
+            (self._wide_link if self._wide_link.display else self._link).copy()
 
     def celebrate(self) -> None:
         """For a new best."""

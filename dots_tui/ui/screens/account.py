@@ -20,7 +20,7 @@ from dots_tui.ui.screens.settings import NamePage
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Text
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
-from dots_tui.ui.widgets.copyable import COPY, Copyable
+from dots_tui.ui.widgets.copyable import COPY, CopyRow
 from dots_tui.ui.widgets.figures import Figures
 from dots_tui.ui.widgets.rows import Picked, Row, Rows
 from dots_tui.ui.widgets.scroller import Scroller
@@ -45,7 +45,7 @@ class AccountScreen(NamePage):
         super().__init__()
         self._profiles: list[Profile] = []
         self._keys: list[Key] = []
-        self._rows, self._about, self._code = Rows(), Words(classes="muted"), Copyable()
+        self._rows, self._about, self._code = Rows(), Words(classes="muted"), CopyRow(what="code")
         self._guest, self._about_name = VerticalGroup(), Words(classes="muted")
         self._figures = Figures()
 

@@ -18,6 +18,7 @@ from dots_tui.ui.cards.card import Card
 from dots_tui.ui.surface import Surface
 from dots_tui.ui.text import Text, spans, width_of
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow, FlatButton
+from dots_tui.ui.widgets.copyable import CopyRow
 from dots_tui.ui.widgets.scroller import Scroller
 from dots_tui.ui.widgets.top_bar import TopBar
 from dots_tui.ui.widgets.words import Words
@@ -41,7 +42,8 @@ class Page(Surface[None], inherit_css=False):
     def __init__(self) -> None:
         super().__init__()
         self._title, self._banner = Words(id="title"), Words(id="banner")
-        self._banner.display = False
+        self._spelled, self._spelled_row = "", Words(id="spelled")
+        self._banner.display = self._spelled_row.display = False
         self._notice: Text = ""
         self._trouble: Refused | None = None
         self._too_small: Vertical | None = None
@@ -97,8 +99,13 @@ class Page(Surface[None], inherit_css=False):
     def say(self, notice: Text) -> None:
         """Until the next key or tap, in the title's place or, if it is too long for that, along the bottom."""
         if notice != self._notice:
-            self._notice = notice
+            self._notice, self._spelled = notice, self._spelled if notice else ""
             self._update_top_row()
+
+    def spell_out(self, text: str) -> None:
+        """Along the bottom, if it fits on one row, for as long as the notice stays."""
+        self._spelled = text
+        self._update_top_row()
 
     def set_trouble(self, trouble: Refused | None) -> None:
         if trouble is not self._trouble:
@@ -123,7 +130,7 @@ class Page(Surface[None], inherit_css=False):
     def compose(self) -> ComposeResult:
         yield TopBar(self, self._title, self.top_buttons())
         yield from self.compose_body()
-        yield self._banner
+        yield from (self._banner, self._spelled_row)
 
     def on_mount(self) -> None:
         self.update_view()
@@ -132,18 +139,21 @@ class Page(Surface[None], inherit_css=False):
     def _screen_changed(self, _: object) -> None:
         was_covered, self._was_covered = self._was_covered, not self.in_sight
         self.update_view()
-        if self.in_sight:
-            self._fade_buttons()
+        self._fade_buttons()
         if was_covered != self._was_covered:
             (self.resumed if was_covered else self.covered)()
 
     def _fade_buttons(self) -> None:
         top = self.app.screen
-        for button in self.query(FlatButton):
+        for button in self.query(FlatButton) if self.in_sight else ():
             button.set_class(isinstance(top, Card) and top.fades(button), "-faded")
 
     def on_resize(self) -> None:
         self.update_view()
+        self._fade_buttons()
+
+    def on_copy_row_unseen(self, event: CopyRow.Unseen) -> None:
+        self.spell_out(event.text)
 
     def on_unmount(self) -> None:
         self.app.screen_change_signal.unsubscribe(self)
@@ -186,6 +196,10 @@ class Page(Surface[None], inherit_css=False):
         below = self.is_active and width_of(self._notice) > self._title.size.width
         self._banner.display = below  # Merely emptied, it can keep its height and hide the last row.
         self._banner.show(self._notice if below else "")
+        spelled = self.is_active and 0 < width_of(self._spelled) <= self.app.size.width
+        self._spelled_row.display = spelled
+        self._spelled_row.show(self._spelled)
+        self._banner.set_class(spelled, "-raised")
         self._title.show(self._notice if self._notice and not below else self._top_row())
 
     def _top_row(self) -> Text:

@@ -1,18 +1,103 @@
-"""A code or a command, which a tap copies."""
+"""A code, a link or a command. It shows whole on one row, where a tap copies it, or a button stands in its place."""
+
+from dataclasses import dataclass
 
 from textual.binding import Binding
+from textual.geometry import NULL_OFFSET, NULL_SPACING, Region, Size
+from textual.layout import ArrangeResult, Layout, WidgetPlacement
+from textual.message import Message
+from textual.widget import Widget
+from textual.widgets import Button
 
 from dots_tui.ui.host import host_of
+from dots_tui.ui.text import width_of
+from dots_tui.ui.widgets.buttons import FlatButton
 from dots_tui.ui.widgets.words import Words
 
 COPY = Binding("y", "copy", "Copy")
 
 
 class Copyable(Words):
+    """The text of a `CopyRow`."""
+
     def on_click(self) -> None:
-        self.copy()
+        self.query_ancestor(CopyRow).copy()
+
+
+class _CopyButton(FlatButton):
+    def allow_focus(self) -> bool:
+        return self.can_focus and bool(self.region)
+
+
+class _WhatFits(Layout):
+    """Deciding here, and not after a resize, leaves no frame in which the text is cut."""
+
+    name = "what fits"
+
+    def arrange(
+        self, parent: Widget, children: list[Widget], size: Size, greedy: bool = True
+    ) -> ArrangeResult:
+        assert isinstance(parent, CopyRow)
+        placements = []
+        for y, part in enumerate(parent.parts(size.width)):
+            width = min(size.width, part.width if isinstance(part, FlatButton) else width_of(part.text) + 2)
+            x = (size.width - width) // 2 if parent.styles.text_align == "center" else 0
+            placements.append(WidgetPlacement(Region(x, y, width, 1), NULL_OFFSET, NULL_SPACING, part))
+        return placements
+
+
+class CopyRow(Widget, inherit_css=False):
+    _LAYOUT = _WhatFits()
+
+    @dataclass
+    class Unseen(Message):
+        """It was copied but is out of sight, and not every terminal can copy."""
+
+        text: str
+
+    def __init__(
+        self,
+        text: str = "",
+        what: str = "",
+        key: str = "",
+        *,
+        id: str | None = None,
+        classes: str | None = None,
+    ) -> None:
+        """`what` names it on the button. Without a `key` of the screen's, the button takes the focus."""
+        self.text, self._words = text, Copyable(text)
+        self._button = _CopyButton(f"Copy {what}".strip(), key)
+        self._button.can_focus = not key
+        super().__init__(self._words, self._button, id=id, classes=classes)
+
+    @property
+    def layout(self) -> Layout:
+        return self._LAYOUT
+
+    def fits(self, width: int) -> bool:
+        return width_of(self.text) <= width
+
+    def parts(self, width: int) -> list[Words | FlatButton]:
+        """One to a row."""
+        return [self._words if self.fits(width) else self._button] if self.text else []
+
+    def show(self, text: str) -> None:
+        if text != self.text:
+            self.text = text
+            self._words.show(text)
+            self.refresh(layout=True)
 
     def copy(self) -> None:
-        self.app.copy_to_clipboard("".join(characters for characters, _ in self.text))
-        sure = host_of(self).services.account.in_browser
-        self.app.notify("Copied." if sure else "Copied. If not, select it with Shift held.")
+        self.app.copy_to_clipboard(self.text)
+        if host_of(self).services.account.in_browser:
+            self.app.notify("Copied.")
+        elif self._words.region or (self.fits(self.app.size.width) and not self.screen.is_modal):
+            self.app.notify("Copied. If not, select it with Shift.")
+        else:
+            self.app.notify("Copied. If not, widen the window.")
+        if self._words.region.bottom in (0, self.app.size.height):  # The notice may take the last row.
+            self.post_message(self.Unseen(self.text))
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        event.stop()
+        self.copy()

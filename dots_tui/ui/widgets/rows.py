@@ -43,6 +43,8 @@ class Row(Visual):
     key: Hashable = None
     """A row without one cannot be picked."""
     heading: str = ""
+    code: str = ""
+    """Rather than be cut, it has the row to itself."""
 
     def render_strips(
         self, width: int, height: int | None, style: Style, options: RenderOptions
@@ -52,6 +54,8 @@ class Row(Visual):
             if self.heading
             else spread(["  ", *spans(self.left)], [" ", *spans(self.right), " "], width)
         )
+        if self.code not in row.plain:
+            row = spread([(f"  {self.code}", "$bright")], "", width)
         return row.render_strips(width, 1, style, options)
 
     def get_optimal_width(self, rules: RulesMap, container_width: int) -> int:

@@ -22,7 +22,7 @@ from dots_tui.ui.screens.learn.review import ReviewScreen
 from dots_tui.ui.screens.learn.timeline import LEAST_SECONDS_A_LINE, TimelinePage
 from dots_tui.ui.text import Span, Text, content, player_style
 from dots_tui.ui.widgets.buttons import ActionButton
-from dots_tui.ui.widgets.copyable import COPY, Copyable
+from dots_tui.ui.widgets.copyable import COPY, CopyRow
 from dots_tui.ui.widgets.words import Words
 
 _ACROSS, _CELL_WIDTH, _NUMBER_WIDTH = 5, 5, 3
@@ -77,7 +77,7 @@ class ReplayScreen(TimelinePage):
     def __init__(self, record: GameRecord) -> None:
         super().__init__("Replay", record)
         self._playing = False
-        self._lines, self._export = LineList(record.game), Copyable()
+        self._lines, self._export = LineList(record.game), CopyRow(what="export command", key=COPY.key)
 
     def go(self, line_count: int) -> None:
         self.action_pause()

@@ -18,6 +18,7 @@ from dots_tui.ui.screens.learn.timeline import players_of
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import COLOURS, Text, player_style
 from dots_tui.ui.widgets.buttons import ActionButton
+from dots_tui.ui.widgets.copyable import COPY, CopyRow
 from dots_tui.ui.widgets.words import Words
 
 _HOW = "Tap a slot, or use the arrows and Enter, to add or remove its line."
@@ -44,13 +45,14 @@ class SetUpScreen(BoardPage):
         Binding("x", "clear", "Clear"),
         Binding("s", "size", "Size"),
         Binding("d", "done", "Done"),
+        COPY,
     ]
     CRAMPED_ACTIONS = ("size",)
 
     def __init__(self, start: Start, done: Callable[[Game], object]) -> None:
         super().__init__()
         self.start, self._done = start, done
-        self._word = Words(id="word")
+        self._word = CopyRow(what="position", key=COPY.key, id="word")
 
     def _become(self, start: Start) -> None:
         self.start = start
@@ -88,6 +90,9 @@ class SetUpScreen(BoardPage):
         turn = self.start.turn
         how = "" if self.beside else " · tap to add or remove"
         return [(f"{COLOURS[turn]} to draw", f"{player_style(turn)} bold"), (how, "$muted")]
+
+    def action_copy(self) -> None:
+        self._word.copy()
 
     def rows_above(self, beside: bool) -> int:
         return 1

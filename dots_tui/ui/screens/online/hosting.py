@@ -3,7 +3,7 @@
 from textual.app import ComposeResult
 
 from dots_tui.ui.screens.page import ColumnPage
-from dots_tui.ui.widgets.copyable import Copyable
+from dots_tui.ui.widgets.copyable import CopyRow
 from dots_tui.ui.widgets.scroller import Scroller
 from dots_tui.ui.widgets.words import Heading, Words
 
@@ -26,7 +26,7 @@ class HostingScreen(ColumnPage):
             for title, text, command in _STEPS:
                 yield Heading(title)
                 yield Words(text)
-                yield Copyable(command)
+                yield CopyRow(command, "command")
 
     def action_move_focus(self, across: int, down: int) -> None:
         self.query_one(Scroller).scroll_relative(y=down, animate=False)

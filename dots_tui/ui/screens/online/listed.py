@@ -27,7 +27,7 @@ def offer_row(offer: Offer, player_id: int) -> Row:
             if offer.target_id
             else offer.name
         )
-        return Row([(whom, "$blue")], [terms, ("yours", "$dim")], ("mine", offer.id))
+        return Row([(whom, "$blue")], [terms, ("yours", "$dim")], ("mine", offer.id), code=offer.room or "")
     kind, deed = ("challenge", "reply") if offer.target_id else ("offer", " play")
     return Row(
         [(marked(offer.name, offer.bot), "$bright")], [terms, (deed, "$success bold")], (kind, offer.id)

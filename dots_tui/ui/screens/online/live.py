@@ -28,6 +28,7 @@ from dots_tui.ui.widgets.players import Player
 from dots_tui.ui.widgets.way_back import WAY_BACK, WayBack
 
 _ANSWERS = ("let_in", "keep_out", "allow", "deny")
+_COPY_WAY_BACK = Binding("o", "copy_way_back")
 _IN_TOP_BAR = (*_ANSWERS, "sit", "claim", "call_off", "resign", "abort")
 
 
@@ -50,12 +51,13 @@ class LiveScreen(OnwardPage):
         Binding("y", "let_in", "Let in"),
         Binding("n", "keep_out", "No"),
         LEAVE,
+        _COPY_WAY_BACK,
     ]
     BUTTONS = (*_ANSWERS, "sit", "claim", "call_off", "next_game", "takeback", "resign", "abort")
 
     def __init__(self, game_id: int, invited: bool = False) -> None:
         super().__init__(game_id)
-        self.empty_seat, self._way_back = EmptySeat(self, invited), WayBack(id="way-back", classes="below")
+        self.empty_seat, self._way_back = EmptySeat(self, invited), WayBack(_COPY_WAY_BACK.key)
         self._bell = TurnBell(self)
         self._now = time.time()
         self._question: Question | None = None
@@ -66,13 +68,16 @@ class LiveScreen(OnwardPage):
         inbox = online.inbox
         by_days = any(game.listed.id == self.game_id for game in inbox.correspondence)
         if by_days or (inbox.playing and inbox.game_id == self.game_id):
-            self._way_back.text = spans(await online.way_back())
+            self._way_back.show(await online.way_back())
+            self._way_back.code.show(self.services.account.resume_code or "")
         return await online.seat(self.game_id)
 
     def on_mount(self) -> None:
         self.changed()
-        if self._way_back.command and not (self.beside or self._way_back_rows()):
-            self.say(" ".join([WAY_BACK, self._way_back.command]))
+        if self._way_back.text and not (self.beside or self._way_back_rows()):
+            fits = self._way_back.fits(self.app.size.width)
+            self.say(WAY_BACK)
+            self.spell_out(self._way_back.text if fits else self.services.account.resume_code or "")
 
     @property
     def redundant(self) -> bool:
@@ -124,6 +129,8 @@ class LiveScreen(OnwardPage):
                 return state.takeback_to_answer and self.empty_seat.request is None
             case "let_in" | "keep_out":
                 return self.empty_seat.request is not None
+            case "copy_way_back":
+                return bool(self._way_back.text)
             case "sit":
                 return self.empty_seat.may_be_mine
         return True
@@ -185,6 +192,9 @@ class LiveScreen(OnwardPage):
     async def action_deny(self) -> None:
         await self._own_seat.answer_takeback(False)
 
+    def action_copy_way_back(self) -> None:
+        self._way_back.copy()
+
     def action_sit(self) -> None:
         self.empty_seat.question()
 
@@ -207,8 +217,8 @@ class LiveScreen(OnwardPage):
 
     def _way_back_rows(self) -> int:
         """Under the board, if that leaves room for the board. By correspondence, Next game is there."""
-        shown = self._way_back.command and not self.state.record.correspondence
-        rows = len(self._way_back.rows(self.app.size.width - 2)) if shown else 0
+        shown = self._way_back.text and not self.state.record.correspondence
+        rows = len(self._way_back.parts(self.app.size.width - 2)) if shown else 0
         return rows * (least_stacked(self.state.game.board, 1, rows).height < self.app.size.height)
 
     def title_text(self) -> Text:
@@ -254,7 +264,7 @@ class LiveScreen(OnwardPage):
             if self.beside
             else state.record.correspondence
         )
-        self.set_class(bool(self._way_back.command) and not (state.record.over or needed), "-way-back")
+        self.set_class(bool(self._way_back.text) and not (state.record.over or needed), "-way-back")
         # Names are cut short here, and two can look the same.
         first, second = (
             replace(one, name="You") if one.side == self.state.you else one for one in self.players()
@@ -269,7 +279,7 @@ class LiveScreen(OnwardPage):
         if request := self._request():
             return [request]
         untold = self.position().playable and self.state.you not in self.state.game.movers
-        room = not (self._way_back.command and self.company.remarks)
+        room = not (self._way_back.text and self.company.remarks)
         return live_words.absence(self.state, self.names(), self._now) or (
             HOW_TO_MOVE if untold and room else ""
         )

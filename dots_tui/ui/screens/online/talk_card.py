@@ -32,7 +32,7 @@ class TalkCard(Card):
         Binding("t", "back"),
     ]
     BUTTONS = ("takeback", "mute", "unmute")
-    TAKES_TEXT, DIMS = True, False
+    TAKES_TEXT = True
 
     def __init__(self, page: GameScreen, seat: TableSeat) -> None:
         super().__init__(
@@ -53,6 +53,14 @@ class TalkCard(Card):
     @property
     def typing(self) -> bool:
         return bool(self._field.value)
+
+    @property
+    def dims(self) -> bool:
+        return super().dims and not self._page.beside
+
+    @property
+    def has_field(self) -> bool:
+        return self._seat.chat == "free"
 
     def compose_body(self) -> ComposeResult:
         yield self._facts

@@ -23,13 +23,13 @@ from dots_tui.ui.screens.page import ColumnPage
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Text, width_of
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
-from dots_tui.ui.widgets.copyable import COPY, Copyable
+from dots_tui.ui.widgets.copyable import COPY, CopyRow
 from dots_tui.ui.widgets.qr_code import QrCode
 from dots_tui.ui.widgets.rows import Picked, Rows
 from dots_tui.ui.widgets.scroller import Scroller
 from dots_tui.ui.widgets.words import Words
 
-_LEAST_COLUMN, _ROWS_OF_TEXT = 32, 19
+_LEAST_COLUMN, _CODED_COLUMN, _COLUMN, _ROWS_OF_TEXT = 32, 60, 78, 19
 
 
 async def seek(host: Host, terms: Terms) -> None:
@@ -95,10 +95,10 @@ class WaitingScreen(ColumnPage):
         self._others, self._other_offers = Rows(), list[Offer]()
         self._words, self._command, self._note = (
             Words(classes="centred"),
-            Copyable(),
+            CopyRow(what="command", classes="centred"),
             Words(classes="centred dim"),
         )
-        self._link, self._or = Copyable(), Words(classes="centred muted")
+        self._link, self._or = CopyRow(what="link", classes="centred"), Words(classes="centred muted")
         self._code_below, self._code_beside = QrCode(), QrCode()
 
     async def load(self) -> None:
@@ -127,8 +127,8 @@ class WaitingScreen(ColumnPage):
     def compose_column(self) -> ComposeResult:
         with Scroller():
             yield self._words
-            yield from (Center(self._link), Center(self._code_below), self._or)
-            yield Center(self._command)
+            yield from (self._link, Center(self._code_below), self._or)
+            yield self._command
             yield ButtonRow(
                 ActionButton(self, "practise", focusable=not self._standing, classes="first"),
                 ActionButton(self, "leave"),
@@ -193,10 +193,10 @@ class WaitingScreen(ColumnPage):
         below = not beside and width >= needs.width + 2 and height >= needs.height + _ROWS_OF_TEXT
         self._code_below.encode(drawable if below else "")
         self._code_beside.display, self._code_below.display = beside, below and bool(drawable)
-        self.set_class(beside, "-coded")
+        self.query_one("#column").styles.max_width = max(text_width, _CODED_COLUMN if beside else _COLUMN)
 
     def action_copy(self) -> None:
-        (self._link if width_of(self._link.text) else self._command).copy()
+        (self._link if self._link.text else self._command).copy()
 
     def action_practise(self) -> None:
         self.host.open(ClassicScreen())

@@ -29,6 +29,7 @@ def tournament_row(summary: Summary, key: Hashable, brief: bool) -> Row:
         [(summary.code, "$bright"), (f"  {kind}{terms}", "$muted")],
         [(counted(summary.players, "player"), "$muted" if summary.status == "over" else "$success")],
         key,
+        code=summary.code,
     )
 
 

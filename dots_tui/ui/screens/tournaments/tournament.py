@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Center, Horizontal, Vertical
+from textual.containers import Horizontal, Vertical
 from textual.timer import Timer
 
 from dots_tui.errors import Refused
@@ -24,18 +24,20 @@ from dots_tui.ui.screens.page import Page
 from dots_tui.ui.screens.tournaments import parts
 from dots_tui.ui.screens.tournaments.board import TournamentBoard
 from dots_tui.ui.surface import refusable
-from dots_tui.ui.text import Text
+from dots_tui.ui.text import Text, width_of
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
-from dots_tui.ui.widgets.copyable import COPY, Copyable
+from dots_tui.ui.widgets.copyable import COPY, CopyRow
 from dots_tui.ui.widgets.preview import Preview
 from dots_tui.ui.widgets.qr_code import QrCode
 from dots_tui.ui.widgets.rows import Picked, Rows
 from dots_tui.ui.widgets.words import Words
 
 _SPLIT_FROM_WIDTH = 76
-_WIDEST, _GAMES_SHARE = 150, 0.42
+_SLIM, _WIDEST, _GAMES_SHARE = 84, 150, 0.42
 _TOP_GAME_FROM, _TOP_GAME_SECONDS = (152, 44), 2
 _ROWS_BESIDE_CODE, _COLUMNS_BESIDE_CODE = 7, 26
+_AROUND_TITLE = (27, 19)
+"""What the rest of the top bar takes, in a wide window and in a narrow one."""
 
 
 class TournamentScreen(Page):
@@ -61,7 +63,8 @@ class TournamentScreen(Page):
         """The action that is switched on: `games`, `invite` or `remove`."""
         self._timer: Timer | None = None
         self._headline, self._winners = Words(classes="centred"), parts.Winners()
-        self._link, self._command, self._qr_code = Copyable(), Copyable(), QrCode()
+        self._link, self._command = (CopyRow(what=what, classes="centred") for what in ("link", "command"))
+        self._qr_code = QrCode()
         self._standings, self._games, self._top_game = Rows(), Rows(), Preview()
         self._update_due = False
 
@@ -102,15 +105,20 @@ class TournamentScreen(Page):
     def size_classes(self) -> dict[str, bool]:
         return super().size_classes() | {"-split": self.app.size.width >= _SPLIT_FROM_WIDTH}
 
+    @property
+    def _code_in_title(self) -> bool:
+        """Else it would be cut there, and heads the page."""
+        return width_of(self.code) <= self.app.size.width - _AROUND_TITLE[self.has_class("-narrow")]
+
     def title_text(self) -> Text:
         plan = "" if self.has_class("-narrow") else wording.describe_plan(self._tournament.summary.plan)
-        return [(self.code, "$bright bold"), (f"  {plan}", "$muted")]
+        return [(self.code if self._code_in_title else "Tournament", "$bright bold"), (f"  {plan}", "$muted")]
 
     def compose_body(self) -> ComposeResult:
         actions = ("return", "join", "start", "games", "invite", "remove", "leave", "stop")
         with Vertical(id="stage"):
             yield from (self._headline, self._winners)
-            yield Vertical(Center(self._link), Center(self._command), id="invitation")
+            yield Vertical(self._link, self._command, id="invitation")
             with Horizontal(id="lists"):
                 yield Vertical(self._standings, id="standings")
                 yield Vertical(self._games, self._top_game, id="round")
@@ -152,7 +160,8 @@ class TournamentScreen(Page):
         self.query_one("#round").display = only_games or (started and split and not coded)
         self._standings.show(parts.standing_rows(tournament, me, self._standings_width(coded)))
         self._games.show(parts.game_rows(tournament))
-        self.update_classes({f"-{status}": summary.status == status for status in ("open", "over")})
+        slim = summary.status == "open" and self._link.fits(_SLIM) and self._command.fits(_SLIM)
+        self.update_classes({"-slim": slim, "-over": summary.status == "over"})
         self._update_top_game()
 
     def _standings_width(self, coded: bool) -> int:
@@ -186,6 +195,7 @@ class TournamentScreen(Page):
         advice = wording.advice(tournament, self.services.account.profile.id)
         self._headline.show(
             [
+                ("" if self._code_in_title else f"{self.code}\n", "$bright bold"),
                 (plan if self.has_class("-narrow") and summary.status != "over" else "", "$muted"),
                 (wording.progress(summary, now), "$accent bold"),
                 (f" · {detail}\n", "$muted"),
