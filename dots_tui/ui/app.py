@@ -250,6 +250,13 @@ class DotsApp(FrugalApp[str], inherit_bindings=False):
     async def _deliver(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.MouseDown):
             self.clear_notifications()
+        if (
+            isinstance(event, events.MouseDown)
+            and self.mouse_over
+            and event.screen_offset != self.mouse_position
+        ):
+            # The movement that led here may have been dropped, and something else would stay lit.
+            await super().on_event(events.MouseMove.from_event(self.screen, event))
         await super().on_event(event)
 
     @property

@@ -5,6 +5,7 @@ Textual hands each event to whichever screen is on top at that moment, so keys t
 
 import asyncio
 import time
+import weakref
 from collections import deque
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from textual.app import App
 from textual.dom import DOMNode
 from textual.errors import NoWidget
 from textual.geometry import Offset
+from textual.widget import Widget
 from textual.widgets import Input
 
 HOLDS_INPUT, OPENING = "holds input", "opening"
@@ -35,17 +37,8 @@ class _Stroke(NamedTuple):
 
     point: Offset | None
     time: float
-    screen: int
+    target: weakref.ref[Widget]
     decided: bool
-
-    def repeats(self, first: "_Stroke") -> bool:
-        """Whether it is the second half of a double stroke, and would land on what the first half brought up."""
-        if self.time - first.time >= DOUBLE_SECONDS:
-            return False
-        if self.point is None or first.point is None:
-            return self.point is first.point and self.decided and not first.decided
-        x, y = self.point - first.point
-        return abs(x) <= 2 and abs(y) <= 1 and self.screen != first.screen
 
 
 class InputQueue:
@@ -70,6 +63,7 @@ class InputQueue:
     def interrupt(self) -> None:
         """Something has come up unasked. Input is for what it hides, until the player has had time to see it."""
         self._waiting.clear()
+        self._button_down = False
         self._deaf_until = time.monotonic() + REACTION_SECONDS
 
     def add(self, event: events.Event) -> None:
@@ -90,13 +84,16 @@ class InputQueue:
             self._arrived.clear()
 
     def _path_of(self, event: events.Event) -> list[DOMNode]:
+        point = event.screen_offset if isinstance(event, events.MouseEvent) else None
+        return self._target(point).ancestors_with_self
+
+    def _target(self, point: Offset | None) -> Widget:
+        """Of a tap at that point, or of a key."""
         screen = self._app.screen
-        if not isinstance(event, events.MouseEvent):
-            return (screen.focused or screen).ancestors_with_self
         try:
-            return screen.get_widget_at(*event.screen_offset)[0].ancestors_with_self
+            return (screen.focused or screen) if point is None else screen.get_widget_at(*point)[0]
         except NoWidget:
-            return []
+            return screen
 
     async def _settled(self, path: list[DOMNode]) -> None:
         began, turns = time.monotonic(), 0
@@ -125,8 +122,10 @@ class InputQueue:
         """The event as Textual should have it, unless it was a slip."""
         if isinstance(event, events.Key):
             return await self._meant_key(event)
+        if isinstance(event, events.MouseDown | events.MouseUp) and event.button != 1:
+            return None
         if isinstance(event, events.MouseDown):
-            self._button_down = event.button == 1 and self._is_single(event.screen_offset, event.time)
+            self._button_down = self._is_single(event.screen_offset, event.time)
             return event if self._button_down else None
         if isinstance(event, events.MouseUp):
             was_down, self._button_down = self._button_down, False
@@ -163,13 +162,25 @@ class InputQueue:
         return held
 
     def _is_single(self, point: Offset | None, when: float) -> bool:
-        screen = self._app.screen
-        stroke = _Stroke(point, when, id(screen), getattr(screen, "decided", False))
-        if self._last and stroke.repeats(self._last):
-            self._last = self._last._replace(time=when)  # A key that is held down goes on repeating.
+        decided = getattr(self._app.screen, "decided", False)
+        stroke = _Stroke(point, when, weakref.ref(self._target(point)), decided)
+        if self._last and self._repeats(self._last, stroke):
+            if point is None:  # A key that is held down goes on repeating.
+                self._last = self._last._replace(time=when)
             return False
         self._last = stroke
         return True
+
+    def _repeats(self, first: _Stroke, second: _Stroke) -> bool:
+        """Whether they are one double stroke, whose second half would land on what the first brought up."""
+        if second.time - first.time >= DOUBLE_SECONDS:
+            return False
+        if first.point is None or second.point is None:
+            return first.point is second.point and second.decided and not first.decided
+        x, y = second.point - first.point
+        return (
+            abs(x) <= 2 and abs(y) <= 1 and first.target() not in (second.target(), self._target(first.point))
+        )
 
 
 def _has_message(node: DOMNode) -> bool:

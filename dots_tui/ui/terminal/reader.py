@@ -21,7 +21,14 @@ _MAX_PASTE_BYTES = 4 * MAX_PASTE + len(_PASTE_END)
 _OLD_MOUSE = b"\x1b[M"
 _OLD_MOUSE_LENGTH = len(_OLD_MOUSE) + 3
 _OLD_RELEASE = 3
-_MOTION = re.compile(r"\x1b\[<(3[2-9]|[45]\d|6[0-3]);")
+_MOUSE = re.compile(r"\x1b\[<(\d+);.*([Mm])")
+_MODIFIERS = 4 | 8 | 16
+_MOUSE_ACTIONS = {
+    (0, "M"): "press",
+    (0, "m"): "release",
+    (35, "M"): "hover",
+    **{(button, "M"): "drag" for button in (32, 33, 34)},
+}
 
 
 class InputDecoder:
@@ -41,7 +48,8 @@ class InputDecoder:
                 self._held = report
             else:
                 button, x, y = (max(0, byte - 32) for byte in report[len(_OLD_MOUSE) :])
-                text += f"\x1b[<0;{x};{y}m" if button == _OLD_RELEASE else f"\x1b[<{button};{x};{y}M"
+                released = button & ~_MODIFIERS == _OLD_RELEASE
+                text += f"\x1b[<0;{x};{y}m" if released else f"\x1b[<{button};{x};{y}M"
         return text + self._decode(data)
 
 
@@ -55,6 +63,7 @@ class InputReader:
         self._tail = b""
         self._heard_at = 0.0
         self._last_piece = ""
+        self._pressed = False
         self.dropped = 0
         """How many keys and clicks the last read had beyond what was wanted."""
 
@@ -63,13 +72,14 @@ class InputReader:
         """After how many seconds of silence to call `silence`."""
         if not (held := self._splitter.held):
             return None
-        return constants.ESCAPE_DELAY if held == ESC else SEQUENCE_SILENCE_SECONDS
+        # While the button is down, an Esc is most likely the start of its release.
+        return constants.ESCAPE_DELAY if held == ESC and not self._pressed else SEQUENCE_SILENCE_SECONDS
 
     def silence(self) -> list[Message]:
         return self._understood(self._splitter.give_up(), math.inf)
 
     def events(self, data: bytes, most: float = math.inf) -> list[Message]:
-        """At most that many, besides pastes and the latest movement of the mouse."""
+        """At most that many, besides pastes, the release of a press, and a movement that nothing has overtaken."""
         now = time.monotonic()
         found: list[Message] = []
         if now - self._heard_at > PASTE_SILENCE_SECONDS:
@@ -81,7 +91,7 @@ class InputReader:
             fresh, already_taken = before[len(self._tail) :], max(0, len(self._tail) - len(before))
             self._tail = b"" if marker else seen[1 - len(_PASTE_END) :]
             if self._paste is None:
-                found += self._understood(self._splitter.feed(self._decoder.feed(fresh)), most - len(found))
+                found += self._understood(self._pieces(fresh), most - len(found))
                 if marker:
                     self._paste, self._splitter = bytearray(), Splitter()
             else:
@@ -92,20 +102,37 @@ class InputReader:
                     self._paste = None
         return found
 
+    def _pieces(self, data: bytes) -> list[str]:
+        if self._splitter.held in (ESC, f"{ESC}["):  # Only the decoder knows an old-style mouse report.
+            data, self._splitter.held = self._splitter.held.encode() + data, ""
+        return self._splitter.feed(self._decoder.feed(data))
+
     def _understood(self, pieces: list[str], most: float) -> list[Message]:
         wanted: list[str] = []
         motion = None
         for piece in pieces:
             after_return, self._last_piece = self._last_piece == "\r", piece
-            if len(piece) > 1 and _MOTION.match(piece):
+            action = _mouse_action(piece)
+            if action == "hover" and self._pressed:
+                continue  # Textual would make up a release for it, at the place of the movement before.
+            if action in ("hover", "drag"):
                 motion = piece
             elif after_return and piece in "\n\0":
                 continue
-            elif len(wanted) + 1 <= most:
+            elif len(wanted) + 1 <= most or (self._pressed and action == "release"):
                 wanted.append(_SAME_AS.get(piece, piece))
+                motion = None
+                if action in ("press", "release"):
+                    self._pressed = action == "press"
             else:
                 self.dropped += 1
         return [event for piece in filter(None, [*wanted, motion]) for event in self._parser.read(piece)]
+
+
+def _mouse_action(piece: str) -> str | None:
+    """A press and a release are the left button's."""
+    report = _MOUSE.match(piece)
+    return _MOUSE_ACTIONS.get((int(report[1]) & ~_MODIFIERS, report[2])) if report else None
 
 
 # Esc with q on its heels, which is also Alt+Q, closes what is open and no more.

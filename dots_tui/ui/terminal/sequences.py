@@ -16,15 +16,19 @@ _PIECE = re.compile(
     |.""",
     re.VERBOSE | re.DOTALL,
 )
+_MOUSE_REPORT = re.compile(r"\x1b\[<\d+;\d+;\d+[Mm]")
 
 
 class Splitter:
     def __init__(self) -> None:
         self.held = ""
         """The start of a sequence, or a lone Esc: only time tells which."""
+        self._given_up = ""
 
     def feed(self, text: str) -> list[str]:
-        text, self.held, pieces = self.held + text, "", []
+        if _MOUSE_REPORT.match(self._given_up + text):  # It was only held up on the way.
+            text = self._given_up + text
+        text, self.held, self._given_up, pieces = self.held + text, "", "", []
         for piece in _PIECE.finditer(text):
             if piece.lastgroup == "unfinished":
                 held = piece[0]
@@ -35,5 +39,5 @@ class Splitter:
 
     def give_up(self) -> list[str]:
         """What was held, if it can have been typed."""
-        held, self.held = self.held, ""
+        held, self.held, self._given_up = self.held, "", self.held
         return list(held) if len(held) <= 2 and held != f"{ESC}[" else []

@@ -41,6 +41,8 @@ class FlatButton(Button, inherit_css=False):
         # Where the ground cannot show that it is a button, or that it is chosen, its ends do.
         if self.chosen and (self.has_focus or abilities.depth == "none"):
             ends = "• "
+        elif self.has_focus and self.has_class("-option"):
+            ends = "›‹"
         elif not (abilities.shades or lit or self.has_class("-bare")):
             ends = "[]"
         words = f"{self.key} {self.label}".strip().removeprefix(self.key)

@@ -32,7 +32,10 @@ class Choice(Labelled):
         value: Any
 
     def __init__(self, label: str, options: Mapping[Any, str], value: Hashable, id: str) -> None:
-        self._buttons = {option: FlatButton(name, chosen=option == value) for option, name in options.items()}
+        self._buttons = {
+            option: FlatButton(name, chosen=option == value, classes="-option")
+            for option, name in options.items()
+        }
         super().__init__(label, ButtonRow(*self._buttons.values()), id)
 
     def pick(self, value: Hashable) -> None:

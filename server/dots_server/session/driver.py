@@ -37,6 +37,7 @@ class ChannelDriver(Driver):
         self._resized, self._frames_dropped = asyncio.Event(), asyncio.Event()
         self._motion: events.MouseMove | None = None
         self._moved = asyncio.Event()
+        self._pressed = False
         self._tasks: list[asyncio.Task[None]] = []
         self._active = False
 
@@ -101,9 +102,13 @@ class ChannelDriver(Driver):
                 self._motion = message
                 self._moved.set()
                 continue
-            if not self._events.has(self._weight):
+            ends_tap = self._pressed and isinstance(message, events.MouseUp)
+            if not (ends_tap or self._events.has(self._weight)):
                 DROPPED_INPUT.inc()
                 continue
+            self._motion = None  # It has been overtaken.
+            if isinstance(message, events.MouseDown | events.MouseUp) and message.button == 1:
+                self._pressed = isinstance(message, events.MouseDown)
             self._events.borrow(self._weight)
             if gap:  # Each event costs a frame, and other players must not wait for a whole burst of them.
                 await asyncio.sleep(gap)
@@ -114,7 +119,9 @@ class ChannelDriver(Driver):
         """Passes on only the latest movement, and that only when the process has time for it."""
         while await self._moved.wait():
             self._moved.clear()
-            if self._motions.has(self._weight) and self._motion:
+            if self._motion is None:
+                continue
+            if self._motions.has(self._weight):
                 self._motions.borrow(self._weight * (1 if has_spare_time() else 4))
                 self.process_message(self._motion)
             else:

@@ -160,3 +160,11 @@ async def test_a_client_that_stops_reading_misses_frames_and_then_gets_the_lates
 async def test_apps_leave_the_way_that_tasks_start_alone(probes):
     await probes.open()
     assert asyncio.get_running_loop().get_task_factory() is None
+
+
+@pytest.mark.parametrize("size", [(80, 24), (300, 100)])
+async def test_a_tap_that_begins_within_the_limit_is_finished(size):
+    async with Probes(input_events_per_second=1) as probes:
+        terminal, app = await probes.open(size=size)
+        terminal.tap(2, 0)
+        await until(lambda: app.clicks == [(2, 0)])

@@ -9,7 +9,6 @@ import pytest
 
 from dots_tui.notation import parse_line
 from dots_tui.rules import Board
-from dots_tui.ui.input_queue import DOUBLE_SECONDS
 from tests.support.admin import admin_process
 from tests.support.balancer import balanced
 from tests.support.browser import DESKTOP, PHONE, Tab, chromium
@@ -149,7 +148,6 @@ async def test_a_score_is_saved_by_taps_and_its_name_stays_text_on_every_page(se
             state = await alongside.next(type="state")
         await phone.sees("Save score")
         assert not await phone.keyboard_is_up()
-        await asyncio.sleep(2 * DOUBLE_SECONDS)  # The button may be where the last line was tapped.
         await phone.tap_on("Save score")
         await phone.page.locator("textarea[inputmode=text]:focus").wait_for(state="attached")
         await phone.page.keyboard.insert_text(MARKUP)

@@ -132,6 +132,25 @@ function followFinger() {
   });
 }
 
+// A browser sends no click for a finger that slid a little, nor for a tap just after a flick. So taps are judged here.
+function clickOnTaps() {
+  let start;
+  terminal.addEventListener("touchstart", ({ touches }) => {
+    start = touches.length === 1 ? { clientX: touches[0].clientX, clientY: touches[0].clientY } : null;
+  }, { passive: true });
+  terminal.addEventListener("touchmove", ({ touches: [{ clientX, clientY }] }) => {
+    const reach = Number(terminal.dataset.fontSize);
+    if (start && (Math.abs(clientX - start.clientX) > 2 * reach || Math.abs(clientY - start.clientY) > reach)) start = null;
+  }, { passive: true });
+  terminal.addEventListener("touchend", (event) => {
+    if (!start) return;
+    if (event.cancelable) event.preventDefault(); // Or the browser would click too.
+    for (const type of ["mousedown", "mouseup", "click"]) {
+      event.target.dispatchEvent(new MouseEvent(type, { ...start, bubbles: true, cancelable: true }));
+    }
+  });
+}
+
 // Safari's keyboard covers the page without resizing it.
 function fitAboveKeyboard() {
   if (visualViewport.scale > 1) return;
@@ -196,6 +215,7 @@ window.onload = async () => {
   terminal.addEventListener("keydown", leaveShortcutsAlone, true);
   if (touch) {
     followFinger();
+    clickOnTaps();
     visualViewport.addEventListener("resize", fitAboveKeyboard);
   }
 };
