@@ -15,6 +15,7 @@ from textual.filter import LineFilter
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
 from textual.widget import Widget
+from typing_extensions import override
 
 from dots_tui.errors import Refused
 from dots_tui.play.accounts.profile import Profile
@@ -78,6 +79,7 @@ class DotsApp(FrugalApp[str], inherit_bindings=False):
 
     # Life.
 
+    @override
     def get_default_screen(self) -> Screen[None]:
         self._home = HomeScreen(asleep=self._destination.screen != "home")
         return self._home
@@ -151,6 +153,7 @@ class DotsApp(FrugalApp[str], inherit_bindings=False):
     def _playing(self) -> bool:
         return self.services.online is not None and self.services.online.inbox.playing
 
+    @override
     async def action_quit(self) -> None:
         """During a live game it warns first, and the same key again goes through with it."""
         if not self._playing or self._quit_question in self.screen_stack:
@@ -213,10 +216,12 @@ class DotsApp(FrugalApp[str], inherit_bindings=False):
                 return self.close(above)
         return self.open(page)
 
+    @override
     def bell(self) -> None:
         if self._settings.bell:
             super().bell()
 
+    @override
     def notify(
         self,
         message: str,
@@ -231,6 +236,7 @@ class DotsApp(FrugalApp[str], inherit_bindings=False):
             lambda: self._top_page.say([(message, "" if severity == "information" else "$error")])
         )
 
+    @override
     def clear_notifications(self) -> None:
         self._top_page.say("")
 
@@ -240,6 +246,7 @@ class DotsApp(FrugalApp[str], inherit_bindings=False):
 
     # The terminal.
 
+    @override
     async def on_event(self, event: events.Event) -> None:
         from_terminal = isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded
         if from_terminal and not (isinstance(event, events.Key) and event.key in _URGENT_KEYS):
@@ -273,10 +280,12 @@ class DotsApp(FrugalApp[str], inherit_bindings=False):
     def action_repaint(self) -> None:
         self.refresh()
 
+    @override
     def get_css_variables(self) -> dict[str, str]:
         self.theme_variables = themes.variables(themes.theme_name(self._settings))
         return self.theme_variables
 
+    @override
     def get_line_filters(self) -> list[LineFilter]:
         """None: Textual's go by the server's own environment."""
         return []

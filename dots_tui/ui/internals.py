@@ -17,6 +17,7 @@ from textual.geometry import Region, Size
 from textual.screen import Screen
 from textual.strip import Strip
 from textual.widget import Widget
+from typing_extensions import override
 
 T = TypeVar("T")
 _MOST_MATCHES = 20_000
@@ -33,15 +34,18 @@ class SharedStylesheet(Stylesheet):
     _parsed: ClassVar[dict[tuple[object, ...], list[RuleSet]]] = {}
     _matches: ClassVar[dict[tuple[object, ...], _Match]] = {}
 
+    @override
     def _parse_rules(self, css: str, *args: Any, **kwargs: Any) -> list[RuleSet]:
         key = (self._variables["theme-name"], css, *args, *kwargs.values())
         if key not in self._parsed:
             self._parsed[key] = super()._parse_rules(css, *args, **kwargs)
         return self._parsed[key]
 
+    @override
     def reparse(self) -> None:
         self.parse()
 
+    @override
     def apply(self, node: DOMNode, *, animate: bool = False, cache: Any = None) -> None:
         path = (
             (type(one), one._id, frozenset(one._classes), one._pseudo_classes_cache_key)
@@ -60,6 +64,7 @@ class SharedStylesheet(Stylesheet):
         if not (node._has_focus_within or node._has_order_style or node._has_odd_or_even):
             self._matches[key] = _Match(node.styles.base.get_rules(), node._has_hover_style)
 
+    @override
     def _process_component_classes(self, node: DOMNode) -> None:
         """Textual would make a new node for each, every time."""
         if not node._component_styles:
@@ -79,14 +84,17 @@ class _Compositor(Compositor):
     This asks only the frontmost widget for each piece that is to be sent.
     """
 
+    @override
     def update_widgets(self, widgets: set[Widget]) -> None:
         """For a hidden one, Textual would move everything to its next place unseen, and never repaint it."""
         super().update_widgets(widgets & self.visible_widgets.keys())
 
+    @override
     def render_partial_update(self) -> ChopsUpdate | None:
         self._spans = [*self._regions_to_spans(self._dirty_regions)]
         return super().render_partial_update()
 
+    @override
     def _render_chops(self, crop: Region, is_rendered_line: Callable[[int], bool]) -> Any:
         cuts, everything = self.cuts, crop == self.size.region
         chops: list[dict[int, Strip | None]] = [dict.fromkeys(line[:-1]) for line in cuts]
@@ -119,6 +127,7 @@ class FrugalScreen(Screen[T]):
         self._compositor = _Compositor()
         self._resuming = False
 
+    @override
     def _on_screen_resume(self, event: events.ScreenResume) -> None:
         event.prevent_default()
         event.refresh_styles = False
@@ -126,6 +135,7 @@ class FrugalScreen(Screen[T]):
         super()._on_screen_resume(event)  # It ends by asking for a repaint.
         self._resuming = False
 
+    @override
     def _compositor_refresh(self) -> None:
         if not self._resuming:
             behind = self.app._background_screens
@@ -135,6 +145,7 @@ class FrugalScreen(Screen[T]):
             super()._compositor_refresh()
             self._repaint_required = repaint_required  # Else, behind a card, any change repaints everything.
 
+    @override
     def render_lines(self, crop: Region) -> list[Strip]:
         """A clear modal screen shows the lines of the screen behind it, which Textual would rebuild through Rich."""
         behind = self.app._background_screens if self.is_active and not self.styles.background.a else []
@@ -143,12 +154,14 @@ class FrugalScreen(Screen[T]):
         lines = behind[0]._compositor.render_strips()
         return [line.crop(crop.x, crop.right) for line in lines[crop.y : crop.bottom]]
 
+    @override
     def _on_timer_update(self) -> None:
         """Textual forgets the widgets that have changed if a part of the screen itself is also to be repainted."""
         if self._repaint_required:
             self._compositor.update_widgets(self._dirty_widgets)
         super()._on_timer_update()
 
+    @override
     async def _invoke_and_clear_callbacks(self) -> None:
         """Those of a closed screen wait on the next one until it is painted. By then a server has taken it apart."""
         waiting, self._callbacks = self._callbacks, []
@@ -158,6 +171,7 @@ class FrugalScreen(Screen[T]):
                 with sender._context():
                     await invoke(callback)
 
+    @override
     def _screen_resized(self, size: Size) -> None:
         if size != self._compositor.size:
             super()._screen_resized(size)
@@ -170,6 +184,7 @@ class FrugalApp(App[T]):
         self._disable_tooltips = self._disable_notifications = True
         self.stylesheet = SharedStylesheet(variables=self.get_css_variables())
 
+    @override
     def _prune(self, *nodes: Widget, parent: DOMNode | None = None) -> AwaitRemove:
         """When a screen has gone, Textual would lay out and send the one behind it a second time."""
         return super()._prune(*nodes, parent=None if parent is self else parent)

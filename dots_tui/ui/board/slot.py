@@ -10,6 +10,7 @@ from textual.message import Message
 from textual.reactive import reactive
 from textual.strip import Strip
 from textual.widget import Widget
+from typing_extensions import override
 
 from dots_tui.ui.board.inks import Cell, Inks, write
 from dots_tui.ui.text import PLAYER_TONES, Span
@@ -58,10 +59,12 @@ class Slot(Widget, inherit_css=False):
         if not self.look.hover:
             self.post_message(self.Pointed(self.slot))
 
+    @override
     def check_message_enabled(self, message: Message) -> bool:
         """A board has up to 180 slots, and each would wake for news of every layout."""
         return not isinstance(message, _LAYOUT_NEWS)
 
+    @override
     def render_lines(self, crop: Region) -> list[Strip]:
         """Its lines are kept, and shared with every slot that looks the same."""
         strips = slot_strips(self.look, self._horizontal, self.outer_size)

@@ -14,6 +14,7 @@ from textual.reactive import reactive, var
 from textual.strip import Strip
 from textual.timer import Timer
 from textual.widget import Widget
+from typing_extensions import override
 
 from dots_tui.notation import line_name
 from dots_tui.play.records import GameRecord
@@ -56,6 +57,7 @@ class Position:
 class _SlotLayout(Layout):
     name = "slots"
 
+    @override
     def arrange(
         self, parent: Widget, children: list[Widget], size: Size, greedy: bool = True
     ) -> ArrangeResult:
@@ -108,6 +110,7 @@ class BoardView(Widget, can_focus=True, inherit_css=False):
         self.set_reactive(BoardView.geometry, geometry)
         self._start_cursor()
 
+    @override
     def compose(self) -> ComposeResult:
         board = self.position.game.board
         self.slots = [
@@ -155,6 +158,7 @@ class BoardView(Widget, can_focus=True, inherit_css=False):
 
     # Keys.
 
+    @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self.position.playable
 
@@ -223,6 +227,7 @@ class BoardView(Widget, can_focus=True, inherit_css=False):
 
     # Drawing.
 
+    @override
     def watch_has_focus(self, _has_focus: bool) -> None:
         """It looks the same either way, and Textual would style every slot again."""
 
@@ -321,22 +326,27 @@ class BoardView(Widget, can_focus=True, inherit_css=False):
             )
         return self._inks
 
+    @override
     def notify_style_update(self) -> None:
         super().notify_style_update()
         self._inks = None
         self.call_next(self._update_all)
 
+    @override
     def render_lines(self, crop: Region) -> list[Strip]:
         self._lines = self._lines or self._backdrop()
         return [line.crop(crop.x, crop.right) for line in self._lines[crop.y : crop.bottom]]
 
     @property
+    @override
     def layout(self) -> Layout:
         return _SLOT_LAYOUT
 
+    @override
     def get_content_width(self, container: Size, viewport: Size) -> int:
         return self.geometry.size.width
 
+    @override
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return self.geometry.size.height
 

@@ -6,6 +6,7 @@ from typing import ClassVar
 from textual import events
 from textual.app import ComposeResult
 from textual.screen import ModalScreen
+from typing_extensions import override
 
 from dots_tui.errors import Refused
 from dots_tui.ui.surface import Surface
@@ -56,6 +57,7 @@ class Card(Surface[None], ModalScreen[None], inherit_css=False):
     def has_field(self) -> bool:
         return self.TAKES_TEXT
 
+    @override
     def compose(self) -> ComposeResult:
         with self._frame:
             yield from self.compose_body()

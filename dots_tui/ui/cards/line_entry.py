@@ -5,6 +5,7 @@ from collections.abc import Callable
 from textual.app import ComposeResult
 from textual.containers import HorizontalGroup
 from textual.widgets import Button, Input
+from typing_extensions import override
 
 from dots_tui.ui.cards.card import Card
 from dots_tui.ui.widgets.buttons import FlatButton
@@ -24,6 +25,7 @@ class LineEntry(Card):
     def dims(self) -> bool:
         return False
 
+    @override
     def compose(self) -> ComposeResult:
         with HorizontalGroup():
             yield Words("Line:")

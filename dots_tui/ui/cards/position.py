@@ -7,6 +7,7 @@ from typing import ClassVar
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from typing_extensions import override
 
 from dots_tui.engine import LEVELS
 from dots_tui.errors import Refused
@@ -46,6 +47,7 @@ class ShareCard(CodeCard):
     def buttons(self) -> list[FlatButton]:
         return [*super().buttons(), ActionButton(self, "copy_link", focusable=True)]
 
+    @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return bool(self._link.text) if action == "copy_link" else super().check_action(action, parameters)
 

@@ -10,6 +10,7 @@ from textual.binding import BindingType
 from textual.containers import Container
 from textual.geometry import Region
 from textual.message import Message
+from typing_extensions import override
 
 from dots_tui.ui.cards.card import Card
 from dots_tui.ui.surface import Surface
@@ -69,6 +70,7 @@ class ResultCard(Card):
     def decided(self) -> bool:
         return True
 
+    @override
     def compose(self) -> ComposeResult:
         with self._backing:
             yield from super().compose()

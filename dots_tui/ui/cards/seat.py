@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
+from typing_extensions import override
 
 from dots_tui.play.accounts.identity import RESUME_CODE
 from dots_tui.play.online.seats import askable_seat, dropped_guests
@@ -40,6 +41,7 @@ class SeatCard(Card):
             ]
         super().__init__("Is this your seat?", text)
 
+    @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return {"ask": self.side is not None, "code": self._takes_code}.get(action, True)
 

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
+from typing_extensions import override
 
 from dots_tui.engine import LEVELS
 from dots_tui.notation import describe_size
@@ -30,6 +31,7 @@ class SizeChoice(Widget, inherit_css=False):
     def start(self) -> Start:
         return Start(self.board)
 
+    @override
     def compose(self) -> ComposeResult:
         yield Choice("Rows", _SIDES, self.board.rows, "rows")
         yield Choice("Columns", _SIDES, self.board.cols, "cols")
@@ -55,6 +57,7 @@ class StartChoice(SizeChoice):
             return self._given
         return Start(self.board, rim(self.board, self._kind) if self._kind in RIMS else 0)
 
+    @override
     def compose(self) -> ComposeResult:
         kinds = dict.fromkeys(["empty", *RIMS, self._kind])
         yield Choice("Board", {kind: kind.capitalize() for kind in kinds}, self._kind, "kind")

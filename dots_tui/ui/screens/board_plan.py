@@ -7,6 +7,7 @@ from textual.geometry import NULL_OFFSET, NULL_SPACING, Region, Size
 from textual.layout import ArrangeResult, Layout, WidgetPlacement
 from textual.reactive import reactive
 from textual.widget import Widget
+from typing_extensions import override
 
 from dots_tui.rules import Board
 from dots_tui.ui.board.geometry import Geometry
@@ -82,6 +83,7 @@ def _staged(stage: Region, geometry: Geometry, rows_above: int) -> tuple[Region,
 class _PlanLayout(Layout):
     name = "plan"
 
+    @override
     def arrange(
         self, parent: Widget, children: list[Widget], size: Size, greedy: bool = True
     ) -> ArrangeResult:
@@ -111,5 +113,6 @@ class Stage(Widget, inherit_css=False):
             child.refresh(repaint=False, layout=True)
 
     @property
+    @override
     def layout(self) -> Layout:
         return self._LAYOUT

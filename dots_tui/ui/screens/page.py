@@ -11,6 +11,7 @@ from textual.color import Color
 from textual.containers import Horizontal, Vertical
 from textual.geometry import Region, Size
 from textual.strip import Strip
+from typing_extensions import override
 
 from dots_tui.errors import Refused
 from dots_tui.play.listeners import Stop
@@ -127,6 +128,7 @@ class Page(Surface[None], inherit_css=False):
 
     # Textual.
 
+    @override
     def compose(self) -> ComposeResult:
         yield TopBar(self, self._title, self.top_buttons())
         yield from self.compose_body()
@@ -159,10 +161,12 @@ class Page(Surface[None], inherit_css=False):
         self.app.screen_change_signal.unsubscribe(self)
         self.release()
 
+    @override
     def render_lines(self, crop: Region) -> list[Strip]:
         """Its ground lies under everything, and is cut along every widget's edge. Kept lines keep their pieces."""
         return [_blank(crop.width, self.styles.background, y) for y in crop.line_range]
 
+    @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if self.cramped and action not in ("back", "help", "quit", *self.CRAMPED_ACTIONS):
             return None if self.offers(action) is not False else False

@@ -9,6 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.reactive import reactive
+from typing_extensions import override
 
 from dots_tui.engine.stages import STAGES, stage_of
 from dots_tui.notation.words import counted
@@ -30,6 +31,7 @@ class StreakPlate(Plate):
     def shown(self) -> Hashable:
         return self.figures
 
+    @override
     def render(self) -> Content:
         streak, best = self.figures
         return self.plate(

@@ -10,6 +10,7 @@ from typing import Any, cast
 
 from textual.drivers.linux_driver import LinuxDriver
 from textual.messages import ExitApp
+from typing_extensions import override
 
 from dots_tui.ui.terminal.output import Adapting
 from dots_tui.ui.terminal.reader import InputReader
@@ -21,6 +22,7 @@ _KEYBOARD_FLAGS = "\x1b[=5;1u"
 class _Output(io.FileIO):
     """It never raises. Textual's writer thread would die, and the app wait on its full queue for ever."""
 
+    @override
     def write(self, data: Any) -> int:
         left = memoryview(data)
         with suppress(OSError):  # The terminal has gone, which ends the input too.
@@ -37,13 +39,16 @@ class LocalDriver(LinuxDriver):
             output = _Output(stdout.fileno(), "w", closefd=False)
             self._file = io.TextIOWrapper(output, stdout.encoding, errors="replace")
 
+    @override
     def start_application_mode(self) -> None:
         super().start_application_mode()  # type: ignore[no-untyped-call]
         self.write(_KEYBOARD_FLAGS)
 
+    @override
     def write(self, data: str) -> None:
         super().write(cast(Adapting, self._app).adapt(data))
 
+    @override
     def run_input_thread(self) -> None:
         reader, heard_at = InputReader(size_reports=True), 0.0
         while not self.exit_event.is_set():

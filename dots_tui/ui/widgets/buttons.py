@@ -11,6 +11,7 @@ from textual.layout import ArrangeResult, Layout, WidgetPlacement
 from textual.reactive import reactive
 from textual.widget import Widget
 from textual.widgets import Button
+from typing_extensions import override
 
 from dots_tui.ui.host import host_of
 from dots_tui.ui.surface import Surface
@@ -32,9 +33,11 @@ class FlatButton(Button, inherit_css=False):
     def width(self) -> int:
         return content(f"{self.key} {self.label}".strip()).cell_length + 2
 
+    @override
     def get_content_width(self, container: Size, viewport: Size) -> int:
         return self.width
 
+    @override
     def render(self) -> Content:
         lit = self.has_focus or self.chosen or self.disabled
         abilities, ends = host_of(self).abilities, "  "
@@ -116,6 +119,7 @@ class _Flow(Layout):
 
     name = "flow"
 
+    @override
     def arrange(
         self, parent: Widget, children: list[Widget], size: Size, greedy: bool = True
     ) -> ArrangeResult:
@@ -142,10 +146,12 @@ class ButtonRow(Widget, inherit_css=False):
         self.buttons = buttons
 
     @property
+    @override
     def layout(self) -> Layout:
         return self.styles.layout or self._FLOW
 
     @property
+    @override
     def is_container(self) -> bool:
         """Even without buttons, or Textual would show its name."""
         return True

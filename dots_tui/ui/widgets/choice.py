@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Button
+from typing_extensions import override
 
 from dots_tui.ui.widgets.buttons import ButtonRow, FlatButton
 from dots_tui.ui.widgets.words import Words
@@ -20,6 +21,7 @@ class Labelled(Widget, inherit_css=False):
         super().__init__(id=id)
         self._label, self._child = label, child
 
+    @override
     def compose(self) -> ComposeResult:
         yield Words(self._label, classes="label")
         yield self._child

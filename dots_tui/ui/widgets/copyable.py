@@ -8,6 +8,7 @@ from textual.layout import ArrangeResult, Layout, WidgetPlacement
 from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Button
+from typing_extensions import override
 
 from dots_tui.ui.host import host_of
 from dots_tui.ui.text import width_of
@@ -25,6 +26,7 @@ class Copyable(Words):
 
 
 class _CopyButton(FlatButton):
+    @override
     def allow_focus(self) -> bool:
         return self.can_focus and bool(self.region)
 
@@ -34,6 +36,7 @@ class _WhatFits(Layout):
 
     name = "what fits"
 
+    @override
     def arrange(
         self, parent: Widget, children: list[Widget], size: Size, greedy: bool = True
     ) -> ArrangeResult:
@@ -71,6 +74,7 @@ class CopyRow(Widget, inherit_css=False):
         super().__init__(self._words, self._button, id=id, classes=classes)
 
     @property
+    @override
     def layout(self) -> Layout:
         return self._LAYOUT
 

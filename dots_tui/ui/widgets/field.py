@@ -4,6 +4,7 @@ from rich.highlighter import Highlighter
 from rich.text import Text
 from textual import events
 from textual.widgets import Input
+from typing_extensions import override
 
 from dots_tui.ui.text import printable
 
@@ -12,6 +13,7 @@ MAX_CHARACTERS = 100
 
 
 class _Masked(Highlighter):
+    @override
     def highlight(self, text: Text) -> None:
         text.plain = printable(text.plain)
 

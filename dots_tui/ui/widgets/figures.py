@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from textual.content import Content
 from textual.widget import Widget
+from typing_extensions import override
 
 from dots_tui.ui.text import Span, centred, content
 
@@ -16,6 +17,7 @@ class Figures(Widget, inherit_css=False):
             self._figures = figures
             self.refresh()
 
+    @override
     def render(self) -> Content:
         count = len(self._figures)
         widths = [(self.size.width + 1 + place) // count - 1 for place in range(count)]

@@ -7,6 +7,7 @@ from textual import events
 from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
+from typing_extensions import override
 
 from dots_tui.engine import Value
 from dots_tui.play.learn.review import Review
@@ -38,6 +39,7 @@ class Graph(Widget, inherit_css=False):
     def on_click(self, event: events.Click) -> None:
         self.post_message(self.Tapped(round((event.x - _LETTERS_WIDTH) * self._lines_a_column)))
 
+    @override
     def render(self) -> Content:
         margins, (width, height) = self._review.margins, self.size
         scale = max(

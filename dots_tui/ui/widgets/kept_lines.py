@@ -6,6 +6,7 @@ from textual.cache import FIFOCache
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
+from typing_extensions import override
 
 from dots_tui.ui.host import host_of
 
@@ -17,6 +18,7 @@ class KeepsLines(Widget, inherit_css=False):
         """All that its look depends on, apart from its size, its screen's classes and the settings."""
         raise NotImplementedError
 
+    @override
     def render_lines(self, crop: Region) -> list[Strip]:
         if self._kept is None:
             self._kept = FIFOCache(4)

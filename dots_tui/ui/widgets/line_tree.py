@@ -8,6 +8,7 @@ from textual import events
 from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
+from typing_extensions import override
 
 from dots_tui.notation import line_name
 from dots_tui.play.learn.variations import Node, Variations
@@ -67,6 +68,7 @@ class LineTree(Widget, inherit_css=False):
         top = max(0, min(here - height // 2, len(rows) - height))
         return rows[top : top + height]
 
+    @override
     def render(self) -> Content:
         rows = ([span for word in row for span in (*word.spans, (" ", ""))] for row in self._rows())
         return Content("\n").join(map(content, rows))

@@ -2,6 +2,7 @@
 
 from textual.content import Content
 from textual.widget import Widget
+from typing_extensions import override
 
 from dots_tui.ui.host import host_of
 from dots_tui.ui.text import Span, content
@@ -18,6 +19,7 @@ _TONES = ("$red", "$blue") * 2
 class Logo(Widget, inherit_css=False):
     """Its boxes are as tall as the stylesheet makes it."""
 
+    @override
     def render(self) -> Content:
         host, pitch = host_of(self), self.size.height - 1
         blocks = not host.ascii_only and host.abilities.depth != "none"

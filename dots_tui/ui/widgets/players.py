@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from textual.content import Content
 from textual.reactive import reactive
 from textual.widget import Widget
+from typing_extensions import override
 
 from dots_tui.ui.host import host_of
 from dots_tui.ui.text import (
@@ -77,6 +78,7 @@ class PlayerPlate(Plate):
         if player:
             self.update_classes({f"-side-{player.side}": True, "-to-move": player.to_move}, animate=False)
 
+    @override
     def render(self) -> Content:
         if (player := self.player) is None:
             return Content()
@@ -110,6 +112,7 @@ class _Pair(KeepsLines):
     def shown(self) -> Hashable:
         return self.players
 
+    @override
     def render(self) -> Content:
         return self.render_pair(*self.players) if self.players else Content()
 
@@ -146,6 +149,7 @@ class ShareBar(Widget, inherit_css=False):
     boxes = reactive((0, 0, 1))
     """Each player's, and the board's."""
 
+    @override
     def render(self) -> Content:
         width = self.size.width
         red, blue = (round(width * taken / self.boxes[2]) for taken in self.boxes[:2])

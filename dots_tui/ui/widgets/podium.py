@@ -6,6 +6,7 @@ from itertools import zip_longest
 from textual.content import Content
 from textual.reactive import reactive
 from textual.widget import Widget
+from typing_extensions import override
 
 from dots_tui.ui.host import host_of
 from dots_tui.ui.text import centred, content
@@ -19,6 +20,7 @@ class Podium(Widget, inherit_css=False):
     best: reactive[Sequence[tuple[str, int]]] = reactive(())
     """Names and scores, first place first."""
 
+    @override
     def render(self) -> Content:
         steps = [self._step(place)[::-1] for place in (2, 1, 3)]
         rows = zip_longest(*steps, fillvalue=Content(" " * _STEP_WIDTH))

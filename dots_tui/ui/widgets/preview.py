@@ -4,6 +4,7 @@ from textual.app import ComposeResult
 from textual.containers import Center
 from textual.geometry import Size
 from textual.widget import Widget
+from typing_extensions import override
 
 from dots_tui.play.learn import wording
 from dots_tui.play.records import GameRecord
@@ -24,6 +25,7 @@ class Preview(Widget, inherit_css=False):
         self._board: BoardView | None = None
         self._title, self._caption = Heading(), Words(classes="centred")
 
+    @override
     def compose(self) -> ComposeResult:
         yield self._title
         yield Center()

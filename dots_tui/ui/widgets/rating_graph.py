@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from textual.content import Content
 from textual.widget import Widget
+from typing_extensions import override
 
 from dots_tui.notation.words import day
 from dots_tui.ui.text import Span, centred, content, spread
@@ -27,6 +28,7 @@ class RatingGraph(Widget, inherit_css=False):
             self._history = history
             self.refresh()
 
+    @override
     def render(self) -> Content:
         width, rows = self.size.width - _AXIS, self.size.height - 1
         if not self._history or width < 2 or rows < 1:

@@ -14,6 +14,7 @@ from textual.style import Style
 from textual.visual import RenderOptions, Visual
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
+from typing_extensions import override
 
 from dots_tui.ui.text import Text, spans, spread
 from dots_tui.ui.widgets.words import ruled
@@ -46,6 +47,7 @@ class Row(Visual):
     code: str = ""
     """Rather than be cut, it has the row to itself."""
 
+    @override
     def render_strips(
         self, width: int, height: int | None, style: Style, options: RenderOptions
     ) -> list[Strip]:
@@ -58,9 +60,11 @@ class Row(Visual):
             row = spread([(f"  {self.code}", "$bright")], "", width)
         return row.render_strips(width, 1, style, options)
 
+    @override
     def get_optimal_width(self, rules: RulesMap, container_width: int) -> int:
         return container_width
 
+    @override
     def get_height(self, rules: RulesMap, width: int) -> int:
         return 1
 
@@ -99,9 +103,11 @@ class Rows(OptionList, inherit_css=False):
     def _pickable(self) -> list[int]:
         return [index for index, row in enumerate(self.rows) if row.key is not None]
 
+    @override
     def action_cursor_up(self) -> None:
         self._step(-1)
 
+    @override
     def action_cursor_down(self) -> None:
         self._step(1)
 
@@ -123,6 +129,7 @@ class Rows(OptionList, inherit_css=False):
         if isinstance(row := event.option.prompt, Row):
             self.post_message(Highlighted(row.key))
 
+    @override
     def render_line(self, y: int) -> Strip:
         line = super().render_line(y)
         return with_pointer(line) if self.has_focus and y + self.scroll_offset.y == self.highlighted else line

@@ -10,6 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.strip import Strip
 from textual.style import Style
 from textual.widgets import DataTable
+from typing_extensions import override
 
 from dots_tui.ui.text import Text, printable, spans
 from dots_tui.ui.widgets.rows import UP_AND_DOWN, Highlighted, Picked, with_pointer
@@ -50,6 +51,7 @@ class Table(DataTable[RichText], inherit_css=False):
         if self.size.width != self._filled_for:
             self._fill()
 
+    @override
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(
             self, lambda _: self._fill()
@@ -81,11 +83,13 @@ class Table(DataTable[RichText], inherit_css=False):
             self.move_cursor(row=self._keys.index(at), scroll=False)
             self.call_after_refresh(self.scroll_to, y=scrolled, animate=False)
 
+    @override
     def action_cursor_up(self) -> None:
         if not self.cursor_row:
             raise SkipAction  # The key is the screen's, and moves the focus.
         super().action_cursor_up()
 
+    @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action not in ("cursor_left", "cursor_right")
 
@@ -106,6 +110,7 @@ class Table(DataTable[RichText], inherit_css=False):
         if 0 <= event.cursor_row < len(self._keys):
             self.post_message(Highlighted(self._keys[event.cursor_row]))
 
+    @override
     def render_line(self, y: int) -> Strip:
         line = super().render_line(y)
         at_cursor = y and self._keys and y - 1 + self.scroll_offset.y == self.cursor_row

@@ -4,6 +4,7 @@ from collections.abc import Hashable
 
 from textual.content import Content
 from textual.reactive import reactive
+from typing_extensions import override
 
 from dots_tui.play.online.talk import Remark
 from dots_tui.play.records import GameRecord
@@ -33,6 +34,7 @@ class TalkLog(KeepsLines):
     def shown(self) -> Hashable:
         return self.remarks
 
+    @override
     def render(self) -> Content:
         (width, height), rows = self.size, list[Content]()
         for remark in reversed(self.remarks):

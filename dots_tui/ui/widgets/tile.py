@@ -4,6 +4,7 @@ from typing import Any
 
 from textual.content import Content
 from textual.reactive import reactive
+from typing_extensions import override
 
 from dots_tui.ui.surface import Surface
 from dots_tui.ui.text import Text, content, spans, spread, width_of
@@ -18,6 +19,7 @@ class Tile(ActionButton):
         super().__init__(owner, action, focusable=True)
         self._style, self._blurb, self._brief = f"{style} bold", blurb, brief
 
+    @override
     def render(self) -> Content:
         width, height = self.size
         if height == 1:

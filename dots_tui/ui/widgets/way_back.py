@@ -1,6 +1,7 @@
 """The command that brings a guest back. A dropped connection leaves the last frame showing, and this with it."""
 
 from textual.app import ComposeResult
+from typing_extensions import override
 
 from dots_tui.ui.widgets.buttons import FlatButton
 from dots_tui.ui.widgets.copyable import CopyRow
@@ -14,6 +15,7 @@ class WayBack(CopyRow):
         super().__init__(what="ssh command", key=key, id="way-back", classes="below")
         self._caption, self.code = Words(WAY_BACK, classes="muted"), Words(classes="code")
 
+    @override
     def compose(self) -> ComposeResult:
         yield from (self._caption, self.code)
 

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from rich.cells import cell_len
 from textual.content import Content
 from textual.geometry import Size
+from typing_extensions import override
 
 from dots_tui.ui.text import Text, content, spans, width_of
 from dots_tui.ui.widgets.kept_lines import KeepsLines
@@ -25,14 +26,17 @@ class Words(KeepsLines):
     def shown(self) -> Hashable:
         return self.text, self.background_colors
 
+    @override
     def render(self) -> Content:
         return content(self.text)
 
+    @override
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return super().get_content_height(container, viewport, width) if width_of(self.text) else 0
 
 
 class Heading(Words):
+    @override
     def render(self) -> Content:
         return ruled(super().render().plain, self.size.width)
 

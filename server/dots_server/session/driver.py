@@ -7,6 +7,7 @@ from textual import events
 from textual.driver import Driver
 from textual.geometry import Size
 from textual.message import Message
+from typing_extensions import override
 
 from dots_server.session.channel import Channel
 from dots_server.session.pacing import TokenBucket
@@ -41,6 +42,7 @@ class ChannelDriver(Driver):
         self._tasks: list[asyncio.Task[None]] = []
         self._active = False
 
+    @override
     def start_application_mode(self) -> None:
         self._active = True
         self._channel.write(ENTER)
@@ -49,17 +51,20 @@ class ChannelDriver(Driver):
         jobs = (self._follow_size, self._read_input, self._follow_mouse, self._repaint)
         self._tasks = [background(job()) for job in jobs]
 
+    @override
     def disable_input(self) -> None:
         self._channel.resizes.clear()
         while self._tasks:
             self._tasks.pop().cancel()
 
+    @override
     def stop_application_mode(self) -> None:
         self.disable_input()
         if self._active:
             self._active = False
             self._channel.write(LEAVE)
 
+    @override
     def write(self, data: str) -> None:
         if self._channel.behind:
             DROPPED_FRAMES.inc()
@@ -67,13 +72,16 @@ class ChannelDriver(Driver):
         elif self._active:
             self._channel.write(self._tenant.adapt(data))
 
+    @override
     def flush(self) -> None:
         self._painted.set()
         self._channel.painted(self._app)
 
+    @override
     def send_message(self, message: Message) -> None:
         self._app.post_message(message)  # The base class expects to be on another thread.
 
+    @override
     def open_url(self, url: str, new_tab: bool = True) -> None:
         """The base class would start a browser on the server."""
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 import structlog
+from typing_extensions import override
 
 from dots_server.online import LivePlay
 from dots_server.session.announcer import Announcer
@@ -51,6 +52,7 @@ class ServedApp(DotsApp, Tenant):
         if isinstance(self.screen, Card):
             self.screen.show_error(line)
 
+    @override
     def clear_notifications(self) -> None:
         """Someone who is playing presses the next key before they have read an announcement."""
         if time.monotonic() - self._announced_at > ANNOUNCEMENT_SECONDS:

@@ -18,6 +18,7 @@ from textual.cache import LRUCache
 from textual.dom import DOMNode
 from textual.driver import Driver
 from textual.widget import Widget
+from typing_extensions import override
 
 GRACE_SECONDS = 3.0
 """For the last messages and workers of what has closed."""
@@ -47,6 +48,7 @@ class Tenant(App[Any]):
         if self._driver:
             self._driver.stop_application_mode()
 
+    @override
     def _build_driver(
         self, headless: bool, inline: bool, mouse: bool, size: tuple[int, int] | None
     ) -> Driver:
@@ -54,12 +56,14 @@ class Tenant(App[Any]):
         asyncio.get_running_loop().set_task_factory(None)
         return self._make_driver(self)
 
+    @override
     def _prune(self, *nodes: Widget, parent: DOMNode | None = None) -> AwaitRemove:
         widgets = [each for node in nodes for each in node.walk_children(with_self=True)]
         components = (styles.node for each in widgets for styles in each._component_styles.values())
         retire([*widgets, *filter(None, components)])
         return super()._prune(*nodes, parent=parent)
 
+    @override
     def _handle_exception(self, error: Exception) -> None:
         """Textual would render a traceback with every local, which holds up all other players."""
         self.failure = self.failure or error

@@ -5,6 +5,7 @@ import time
 from typing import NoReturn
 
 import asyncssh
+from typing_extensions import override
 
 from dots_server.session.admission import Route
 from dots_server.session.caller import Caller, Serve, next_number
@@ -161,6 +162,7 @@ class SshConnection(asyncssh.SSHServer):
 
     # What follows is called by asyncssh. Channels that forward are refused by the base class.
 
+    @override
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self._ssh, self._wire.on_flow = conn, self._check_output
         PacketFilter(conn, self._wire)
@@ -168,6 +170,7 @@ class SshConnection(asyncssh.SSHServer):
             conn.abort()
         self._expect_session()
 
+    @override
     def connection_lost(self, exc: Exception | None) -> None:
         self._ssh = None
         self._cancel_deadline()
@@ -181,6 +184,7 @@ class SshConnection(asyncssh.SSHServer):
         elif getattr(exc, "code", None) != asyncssh.DISC_BY_APPLICATION:  # Which is either side's goodbye.
             self._admission.note_refusal("protocol", self.address, error=type(exc).__name__)
 
+    @override
     async def begin_auth(self, username: str) -> bool:
         """Asking for authentication is what makes a client offer its keys."""
         self._credentials.key, self._credentials.user_name = None, username
@@ -193,6 +197,7 @@ class SshConnection(asyncssh.SSHServer):
             self._turn_away()
         return True
 
+    @override
     async def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
         """For a key that is not allowed, and may be a pupil's. No signature has been checked yet."""
         if self._credentials.has_code or not await self._on_roster(key.get_fingerprint()):
@@ -200,9 +205,11 @@ class SshConnection(asyncssh.SSHServer):
         self._credentials.key = key.get_fingerprint()
         return True
 
+    @override
     def kbdint_auth_supported(self) -> bool:
         return True
 
+    @override
     def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
         """Lets a client without a key in as a guest, with no question asked."""
         self._credentials.key = None
@@ -210,18 +217,22 @@ class SshConnection(asyncssh.SSHServer):
             self._turn_away()
         return True
 
+    @override
     def password_auth_supported(self) -> bool:
         return self._allowed is None
 
+    @override
     def validate_password(self, username: str, password: str) -> bool:
         """A client that knows no other way is a guest, whatever it types."""
         self._credentials.key = None
         return True
 
+    @override
     def auth_completed(self) -> None:
         self._wire.logged_in = True
         self._places.make_room(self)
 
+    @override
     def session_requested(self) -> tuple[asyncssh.SSHServerChannel[bytes], SshChannel]:
         self._channels = [channel for channel in self._channels if not channel.closed]
         try:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 
 import asyncssh
+from typing_extensions import override
 
 from dots_server.session.channel import HIGH_WATER, Channel
 from dots_server.settings import Settings
@@ -69,9 +70,11 @@ class SshChannel(Channel, asyncssh.SSHServerSession[bytes]):
 
     # What follows is called by asyncssh.
 
+    @override
     def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
         chan.set_write_buffer_limits(HIGH_WATER)
 
+    @override
     def pty_requested(
         self, term_type: str, term_size: tuple[int, int, int, int], term_modes: Mapping[int, int]
     ) -> bool:
@@ -81,34 +84,43 @@ class SshChannel(Channel, asyncssh.SSHServerSession[bytes]):
         self.terminal_size_changed(*term_size)
         return True
 
+    @override
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
         self._resize(width, height)
 
+    @override
     def shell_requested(self) -> bool:
         return True
 
+    @override
     def exec_requested(self, command: str) -> bool:
         self.command = command
         return True
 
+    @override
     def session_started(self) -> None:
         self._on_start(self)
 
+    @override
     def data_received(self, data: bytes, datatype: asyncssh.DataType) -> None:
         self._receive(data)
         self._pause_if_full()
 
+    @override
     def eof_received(self) -> bool:
         self._end_input()
         return True  # Replies are still to be written.
 
+    @override
     def pause_writing(self) -> None:
         self._window_full = True
         self.check_flow()
 
+    @override
     def resume_writing(self) -> None:
         self._window_full = False
         self.check_flow()
 
+    @override
     def connection_lost(self, exc: Exception | None) -> None:
         self._lose()

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, cast
 
 from aiohttp import web
+from typing_extensions import override
 
 from dots_server.session.channel import HIGH_WATER
 from dots_server.session.meter import Meter
@@ -56,14 +57,17 @@ class Wire(asyncio.BufferedProtocol):
 
     # What follows is called by the transport.
 
+    @override
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
         self._transport.set_write_buffer_limits(HIGH_WATER)
         self._http.connection_made(transport)
 
+    @override
     def get_buffer(self, sizehint: int) -> bytearray:
         return self._buffer
 
+    @override
     def buffer_updated(self, nbytes: int) -> None:
         if self._bytes.borrow(nbytes):
             return self.cut()
@@ -74,16 +78,19 @@ class Wire(asyncio.BufferedProtocol):
             asyncio.get_running_loop().call_later(rest, self._transport.resume_reading)
         return None
 
+    @override
     def pause_writing(self) -> None:
         self.blocked = True
         self._http.pause_writing()
         self.on_flow()
 
+    @override
     def resume_writing(self) -> None:
         self.blocked = False
         self._http.resume_writing()
         self.on_flow()
 
+    @override
     def connection_lost(self, exc: Exception | None) -> None:
         self._transport, self.on_flow = None, lambda: None
         self._http.connection_lost(exc)

@@ -11,6 +11,7 @@ from textual.content import Content
 from textual.message import Message
 from textual.reactive import reactive
 from textual.widget import Widget
+from typing_extensions import override
 
 from dots_tui.notation import line_name
 from dots_tui.notation.words import day
@@ -47,6 +48,7 @@ class LineList(Widget, inherit_css=False):
         top = max(0, min((self.shown - 1) // _ACROSS - height // 2, rows - height))
         return range(top, min(rows, top + height))
 
+    @override
     def render(self) -> Content:
         return Content("\n").join(content(self._row(row * _ACROSS)) for row in self._rows)
 

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from typing_extensions import override
 
 from dots_tui.notation import start_name
 from dots_tui.play.learn.setting_up import box_moved, playable, toggled
@@ -61,6 +62,7 @@ class SetUpScreen(BoardPage):
     async def draw(self, slot: int) -> None:
         self._become(toggled(self.start, slot))
 
+    @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "give" and not self.start.score[parameters == (1,)]:
             return None

@@ -7,6 +7,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Button, Input
+from typing_extensions import override
 
 from dots_tui.play.online.ports import TableSeat
 from dots_tui.play.online.standing import rating_text
@@ -99,6 +100,7 @@ class TalkCard(Card):
         name, rating = self._page.names()[side - 1], rating_text(self._seat.state.record, side)
         return f"{shortened(name, 15 - len(rating))} {rating}".strip(), f"{player_style(side)} bold"
 
+    @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "takeback":
             return not self._page.beside and self._page.offers(action)

@@ -6,6 +6,7 @@ from itertools import zip_longest
 from textual.content import Content
 from textual.reactive import reactive
 from textual.widget import Widget
+from typing_extensions import override
 
 from dots_tui.play.tournaments import wording
 from dots_tui.play.tournaments.records import Pairing, Standing, Tournament
@@ -81,6 +82,7 @@ class Winners(Widget, inherit_css=False):
 
     best: reactive[Sequence[Standing]] = reactive(())
 
+    @override
     def render(self) -> Content:
         width = min(_WIDEST_STEP, (self.size.width - 2) // 3)
         steps = [self._step(place, width)[::-1] for place in (2, 1, 3)]
