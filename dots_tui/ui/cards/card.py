@@ -100,9 +100,10 @@ class Card(Surface[None], ModalScreen[None], inherit_css=False):
         if event.screen_y == corner.y and corner.right - 7 <= event.screen_x < corner.right:
             self.action_back()
         elif event.widget is self:
-            await self._pass_on(event, lambda button: event.screen_offset in button.region)
+            await self._pass_on(event, lambda button: button.region.contains_point(event.screen_offset))
 
     async def on_key(self, event: events.Key) -> None:
+        """It runs after a subclass's own, which calls `prevent_default` for a key that it has used."""
         if event.key not in self.active_bindings:
             await self._pass_on(event, lambda button: button.key == event.key)
 

@@ -31,8 +31,8 @@ class MenuCard(Card):
     def buttons(self) -> list[FlatButton]:
         return [*self._items]
 
-    def on_key(self, event: events.Key) -> None:
+    async def on_key(self, event: events.Key) -> None:
         for item in self._items:
             if item.key == event.character and item.display:
-                event.stop()
+                event.prevent_default().stop()
                 item.press()

@@ -128,5 +128,5 @@ class ResultCard(Card):
     async def on_key(self, event: events.Key) -> None:
         for button in self._buttons:
             if button.key == event.key and button.display:
-                event.prevent_default().stop()  # The top bar may have the same key.
+                event.prevent_default().stop()
                 button.press()

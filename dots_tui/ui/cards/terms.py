@@ -78,10 +78,10 @@ class NamedTermsCard(TermsCard):
         yield Words(self.text, classes="apart")
         yield self._field
 
-    def on_key(self, event: events.Key) -> None:
+    async def on_key(self, event: events.Key) -> None:
         """Typing goes to the field, even after a tap on a choice."""
         if event.is_printable and event.character not in (None, " ") and not self._field.has_focus:
-            event.stop()
+            event.prevent_default().stop()
             self.set_focus(self._field)
             self._field.post_message(events.Key(event.key, event.character))
 

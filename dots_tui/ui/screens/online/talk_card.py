@@ -109,9 +109,10 @@ class TalkCard(Card):
             return self._seat.chat != "off" and hears == (action == "mute")
         return True
 
-    def on_key(self, event: events.Key) -> None:
+    async def on_key(self, event: events.Key) -> None:
         for button, phrase in self._phrases.items():
             if event.key == button.key:
+                event.prevent_default()
                 self._say(phrase)
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
