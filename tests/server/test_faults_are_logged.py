@@ -26,7 +26,11 @@ from tests.support.server import settings_here, until
 from tests.support.web import visitor
 
 
-@pytest.mark.parametrize("kind", [TypeError, FileNotFoundError])
+@pytest.mark.parametrize(
+    "error",
+    [TypeError(), FileNotFoundError(), UnicodeDecodeError("ascii", b"\xff", 0, 1, "")],
+    ids=lambda error: type(error).__name__,
+)
 @pytest.mark.parametrize(
     ("owner", "name"),
     [
@@ -41,9 +45,9 @@ from tests.support.web import visitor
     ],
     ids=lambda part: getattr(part, "__name__", part),
 )
-async def test_over_ssh(port, monkeypatch, owner, name, kind):
+async def test_over_ssh(port, monkeypatch, owner, name, error):
     def fail(*_):
-        raise kind
+        raise error
 
     monkeypatch.setattr(owner, name, fail)
     with capture_logs() as logs:
@@ -52,7 +56,7 @@ async def test_over_ssh(port, monkeypatch, owner, name, kind):
                 await asyncio.wait_for(connection.run("hall"), 20)
         await until(lambda: logs)
     assert [(entry["event"], entry["log_level"], type(entry["exc_info"])) for entry in logs] == [
-        ("connection crashed", "error", kind)
+        ("connection crashed", "error", type(error))
     ]
 
 
@@ -89,6 +93,21 @@ async def test_a_login_that_is_cut_short_is_the_clients_fault():
                 await connect(listener.port, username="me", client_factory=Clumsy)
             await until(lambda: logs)
     assert [(entry["event"], entry["reason"]) for entry in logs] == [("refused", "protocol")]
+
+
+@pytest.mark.parametrize(("version", "algorithm"), [("é", "curve25519-sha256"), ("1", "é")])
+async def test_a_greeting_beyond_ascii_is_the_clients_fault(version, algorithm):
+    offer = bytes([constants.MSG_KEXINIT]) + bytes(16) + String(algorithm) * 10 + bytes(5)
+    padding = 8 + -(len(offer) + 5) % 8
+    async with listening() as listener:
+        with capture_logs() as logs:
+            _, writer = await asyncio.open_connection("127.0.0.1", listener.port)
+            writer.write(
+                f"SSH-2.0-{version}\r\n".encode() + String(bytes([padding]) + offer + bytes(padding))
+            )
+            await until(lambda: logs)
+            writer.close()
+    assert [(entry["event"], entry.get("reason")) for entry in logs] == [("refused", "protocol")]
 
 
 async def test_leaving_at_any_point_is_nobodys_fault():

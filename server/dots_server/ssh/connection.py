@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+import traceback
 from typing import NoReturn
 
 import asyncssh
@@ -179,7 +180,7 @@ class SshConnection(asyncssh.SSHServer):
             return
         if isinstance(exc, Excess):
             self._admission.note_refusal("excess", self.address, error=exc.reason)
-        elif not type(exc).__module__.startswith("asyncssh."):
+        elif not _blames_client(exc):
             self._admission.note_fault(exc, self.address)
         elif getattr(exc, "code", None) != asyncssh.DISC_BY_APPLICATION:  # Which is either side's goodbye.
             self._admission.note_refusal("protocol", self.address, error=type(exc).__name__)
@@ -257,3 +258,12 @@ class SshConnection(asyncssh.SSHServer):
             raise Refused("too-many-channels", f"Too many sessions on one connection (the limit is {limit}).")
         if self._had_session:  # Otherwise one connection could start apps without end.
             self._admission.count_arrival(self.address)
+
+
+def _blames_client(error: Exception) -> bool:
+    """asyncssh has errors of its own for that, except for a version or an algorithm's name beyond ASCII."""
+    source = type(error).__module__
+    if isinstance(error, UnicodeDecodeError):
+        *_, (innermost, _line) = traceback.walk_tb(error.__traceback__)
+        source = innermost.f_globals["__name__"]
+    return source.startswith("asyncssh.")
