@@ -19,6 +19,7 @@ _KNOWN_OPTION = re.compile(
     r"|(no-)?(pty|user-rc|(agent|port|x11)-forwarding)",
     re.IGNORECASE,
 )
+_IDLE_OPTION = re.compile(r"(?<![^,])(?=(permit(listen|open)|environment)=)", re.IGNORECASE)
 _QUOTED = re.compile(r'"(?:\\"|[^"])*+"')
 _OPTIONS_AND_KEY = re.compile(r"(?:(\S+) )??(\S+ AAAA\S+)")
 _UTC = re.compile(r'(?<=\d{8})(?:z|utc)"', re.IGNORECASE)
@@ -104,6 +105,8 @@ def _import_row(line: str) -> _Row:
         raise ValueError("unknown option")
     # asyncssh takes no comment beyond ASCII, and only one of sshd's ways to write UTC.
     plain = _UTC.sub('Z"', line.encode("ascii", "replace").decode())
+    # It would also refuse some values of options that have no effect here. Renamed, they are passed over.
+    plain = _IDLE_OPTION.sub("idle-", plain)
     return _Row(asyncssh.import_public_key(key), asyncssh.import_authorized_keys(plain))
 
 
