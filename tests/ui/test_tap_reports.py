@@ -67,3 +67,9 @@ def test_a_limit_never_takes_the_release_from_a_press():
     reader = InputReader()
     assert told(reader.events((PRESS + RELEASE) * 3, most=1)) == TAP
     assert told(reader.events(PRESS, most=1) + reader.events(RELEASE * 3, most=0)) == TAP
+
+
+def test_a_key_ends_a_press_whose_release_never_came():
+    reader = InputReader()
+    reader.events(PRESS + b"a")
+    assert [type(event) for event in reader.events(b"\x1b[<35;9;9M")] == [events.MouseMove]

@@ -124,6 +124,8 @@ class InputReader:
                 motion = None
                 if action in ("press", "release"):
                     self._pressed = action == "press"
+                elif not piece.startswith(f"{ESC}["):  # Typing: if a release is still due, it was lost.
+                    self._pressed = False
             else:
                 self.dropped += 1
         return [event for piece in filter(None, [*wanted, motion]) for event in self._parser.read(piece)]
