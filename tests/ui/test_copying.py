@@ -53,6 +53,25 @@ async def test_the_link_of_a_finished_game(gus, host):
             await check(user, f"https://{host}/game/{record.id}", "y Copy link", width - 2)
 
 
+async def test_the_link_hides_with_the_result_behind_another_card(gus, host):
+    await ended_classic(gus, "club+")
+    async with playing(gus, Destination("classic")) as user:
+        await user.sees("https://")
+        await user.press("o")
+        assert not user.shows("https://")
+        await user.press("escape")
+        await user.sees("https://")
+
+
+async def test_a_notice_is_not_cut_short_behind_a_card(gus):
+    await ended_classic(gus, "club+")
+    async with playing(gus, Destination("classic")) as user:
+        async for _ in sizes(user):
+            await user.press("y")
+            await user.sees("Copied.")
+            assert "…" not in user.text.splitlines()[0]
+
+
 async def test_an_export_command_too_wide_for_the_panel_shows_when_it_is_copied(gus, host):
     (record,) = await ended_classic(gus, "club+")
     command = f"ssh -p 2222 {host} export {record.id}"
@@ -114,15 +133,26 @@ async def test_the_way_back_always_shows_its_code(gus, ada, host):
     await gus.online.room("attic", Terms(Start(Board(3, 3))))
     await ada.online.room("attic", Terms())
     async with playing(gus) as user:
-        await user.sees("come back with")
+        await user.sees("If you drop")
         async for width in sizes(user):
             await check(
                 user, f"ssh -p 2222 {code}@{host}", "o Copy ssh command", width - 2 if width < 60 else 28
             )
-            assert user.shows(code)
+            await user.press("f1")
+            assert user.shows(f"{code}@{host}") or (user.shows(code) and user.shows("ssh CODE@HOST"))
         user.app.copy_to_clipboard("")
         await user.press("o")
         assert user.app.clipboard == f"ssh -p 2222 {code}@{host}"
+
+
+async def test_the_way_back_keeps_its_code_when_it_is_copied_in_a_cramped_window(gus, ada):
+    await gus.online.room("attic", Terms(Start(Board(7, 7))))
+    await ada.online.room("attic", Terms())
+    async with playing(gus, size=(40, 20)) as user:
+        await user.sees("ssh CODE@HOST")
+        await user.press("o")
+        await user.sees("Copied.")
+        assert user.shows(gus.account.resume_code)
 
 
 @pytest.mark.parametrize("host", ["dots.games.example"])

@@ -58,7 +58,7 @@ async def test_accepting_a_challenge_asks_for_the_name_first(ada, visit):
         await user.tap("Accept")
         await user.type("Gus")
         await user.press("enter")
-        await user.sees("come back with")
+        await user.sees("If you drop")
         assert "Gus" in user.page.state.record.names and user.card is None
 
 
@@ -84,7 +84,7 @@ async def test_the_way_back_shows_in_a_first_game_and_takes_no_key(ada, gus, siz
         await user.sees("Ada resigned")
         await begin(gus, ada)
         await user.sees("Your turn")
-        assert not user.shows("come back")
+        assert not user.shows("If you drop")
 
 
 @SIZES

@@ -115,6 +115,12 @@ class ResultCard(Card):
         self.screen_layout_refresh_signal.subscribe(self, self._tell_height)
         self._flash()
 
+    def on_screen_suspend(self) -> None:
+        self._wide_link.visible = False  # The next card might cover a part of it.
+
+    def on_screen_resume(self) -> None:
+        self._wide_link.visible = True
+
     def _flash(self) -> None:
         self._frame.set_class(self._flashes % 2 == 1, "-flash")
         if self._flashes:

@@ -85,6 +85,10 @@ class CopyRow(Widget, inherit_css=False):
         """One to a row."""
         return [self._words if self.fits(width) else self._button] if self.text else []
 
+    def spelled(self, width: int) -> str:
+        """What to write along the bottom of a window, when it has been copied out of sight."""
+        return self.text
+
     def show(self, text: str) -> None:
         if text != self.text:
             self.text = text
@@ -93,14 +97,15 @@ class CopyRow(Widget, inherit_css=False):
 
     def copy(self) -> None:
         self.app.copy_to_clipboard(self.text)
-        if host_of(self).services.account.in_browser:
+        no_room_for_advice = self.screen.is_modal and self.screen.has_class("-narrow")
+        if no_room_for_advice or host_of(self).services.account.in_browser:
             self.app.notify("Copied.")
         elif self._words.region or (self.fits(self.app.size.width) and not self.screen.is_modal):
             self.app.notify("Copied. If not, select it with Shift.")
         else:
             self.app.notify("Copied. If not, widen the window.")
         if self._words.region.bottom in (0, self.app.size.height):  # The notice may take the last row.
-            self.post_message(self.Unseen(self.text))
+            self.post_message(self.Unseen(self.spelled(self.app.size.width)))
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         event.stop()

@@ -7,19 +7,30 @@ from dots_tui.ui.widgets.buttons import FlatButton
 from dots_tui.ui.widgets.copyable import CopyRow
 from dots_tui.ui.widgets.words import Words
 
-WAY_BACK = "If you drop, come back with"
+_BY_COMMAND, _BY_CODE = "If you drop, come back with", "If you drop: ssh CODE@HOST"
 
 
 class WayBack(CopyRow):
+    """Where the command does not fit, its code still does."""
+
     def __init__(self, key: str) -> None:
         super().__init__(what="ssh command", key=key, id="way-back", classes="below")
-        self._caption, self.code = Words(WAY_BACK, classes="muted"), Words(classes="code")
+        self._by_command, self._by_code = (
+            Words(_BY_COMMAND, classes="muted"),
+            Words(_BY_CODE, classes="muted"),
+        )
+        self.code = Words(classes="code")
 
     @override
     def compose(self) -> ComposeResult:
-        yield from (self._caption, self.code)
+        yield from (self._by_command, self._by_code, self.code)
 
     def parts(self, width: int) -> list[Words | FlatButton]:
-        """Where the command does not fit, its code still does."""
-        code = [] if self.fits(width) else [self.code]
-        return [self._caption, *code, *super().parts(width)] if self.text else []
+        above = [self._by_command] if self.fits(width) else [self._by_code, self.code]
+        return [*above, *super().parts(width)] if self.text else []
+
+    def caption(self, width: int) -> str:
+        return _BY_COMMAND if self.fits(width) else _BY_CODE
+
+    def spelled(self, width: int) -> str:
+        return self.text if self.fits(width) else str(self.code.text)

@@ -99,9 +99,10 @@ async def test_the_command_on_the_screen_brings_openssh_back_to_the_seat(tmp_pat
             terminal.type(ENTER)
             await terminal.sees("Waiting in room")
             assert (await rival.ask("room test"))["players"][0] == "ada"
-            await terminal.sees("come back with")
-            await terminal.sees("127.0.0.1")
-            code = re.search(r"(\S+)@", terminal.text)[1]
+            await terminal.sees("If you drop: ssh CODE@HOST", "o Copy ssh command")
+            (code,) = re.findall(r"\w{4}(?:-\w{4}){4}", terminal.text)
+            terminal.type("o")
+            await terminal.sees(f"ssh -p {port} {code}@127.0.0.1")
         async with ssh_in_terminal(port, tmp_path, f"{code}@127.0.0.1") as terminal:
             await terminal.sees("Your turn")
             terminal.type(ENTER)

@@ -25,7 +25,7 @@ from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Span, Text, spans
 from dots_tui.ui.widgets.buttons import ActionButton
 from dots_tui.ui.widgets.players import Player
-from dots_tui.ui.widgets.way_back import WAY_BACK, WayBack
+from dots_tui.ui.widgets.way_back import WayBack
 
 _ANSWERS = ("let_in", "keep_out", "allow", "deny")
 _COPY_WAY_BACK = Binding("o", "copy_way_back")
@@ -75,9 +75,8 @@ class LiveScreen(OnwardPage):
     def on_mount(self) -> None:
         self.changed()
         if self._way_back.text and not (self.beside or self._way_back_rows()):
-            fits = self._way_back.fits(self.app.size.width)
-            self.say(WAY_BACK)
-            self.spell_out(self._way_back.text if fits else self.services.account.resume_code or "")
+            self.say(self._way_back.caption(self.app.size.width))
+            self.spell_out(self._way_back.spelled(self.app.size.width))
 
     @property
     def redundant(self) -> bool:
