@@ -136,8 +136,9 @@ async def test_a_position_is_set_up_by_taps_and_shared(visit):
         await user.draw("d1", "a2", "c2", "b3")
         for button in "Blue +1", "Turn", "Done", "More", "Share":
             await user.tap(button)
-        assert user.shows("https://dots.example/board/2x2/")
-        await user.tap("Copy")
+        await user.tap("Copy link")
+        assert user.app.clipboard == "https://dots.example/board/2x2/b1b3a2c2/0-1/blue"
+        await user.tap("y Copy")
         assert user.app.clipboard == "2x2/b1b3a2c2/0-1/blue"
 
 
