@@ -1,6 +1,6 @@
 """All use of asyncssh's private API: `process_packet`, the `SSHPacket` that it takes, and `send_packet`.
 
-Each branch is here because a real client or a bound needs it, and has a test that fails without it.
+Real clients and bounds cannot do without these three. Each branch has a test that fails without it.
 """
 
 from collections.abc import Awaitable

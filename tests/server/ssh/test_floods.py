@@ -136,6 +136,17 @@ async def test_output_does_not_pile_up_behind_a_key_exchange_that_is_never_finis
         assert [entry["reason"] for entry in logs] == ["not-reading"]
 
 
+async def test_output_that_waited_for_a_key_exchange_counts_no_longer_after_it():
+    async with session() as (connection, process, channel):
+        connection._transport.pause_reading()
+        connection._send_kexinit()
+        connection._kexinit_sent = True
+        await until(lambda: channel.write("x" * 4000) or channel.behind)
+        connection._transport.resume_reading()
+        await all_heard(connection)
+        assert not channel.behind and await process.stdout.read(1) == b"x"
+
+
 async def test_a_key_exchange_is_charged_to_its_connection(monkeypatch):
     async with session() as (connection, _, channel):
         charged, choose = [], asyncssh.SSHServerConnection._choose_alg
