@@ -51,7 +51,9 @@ class SharedStylesheet(Stylesheet):
             (type(one), one._id, frozenset(one._classes), one._pseudo_classes_cache_key)
             for one in node.css_path_nodes
         )
-        key = (self._variables["theme-name"], *path)
+        # A screen's own stylesheet may be loaded after its widgets were first matched.
+        sheets = (place for place, source in self.source.items() if not source.is_defaults)
+        key = (self._variables["theme-name"], *sheets, *path)
         if match := self._matches.get(key):
             node._has_hover_style = match.on_hover
             if match.rules != node.styles.base._rules:

@@ -130,3 +130,13 @@ async def test_a_live_edit_of_a_stylesheet_shows(services, tmp_path):
         sheet.write_text("#status { text-align: left; }")
         await user.app._on_css_change()
         await user.until(lambda: user.rows[-1].index("Red 0") < 8)
+
+
+async def test_a_stylesheet_that_is_loaded_after_its_widgets_styles_them(services):
+    """From Python 3.12 on, Textual composes a screen before it loads that screen's own."""
+    async with playing(services, Destination("classic")) as user:
+        stylesheet = user.app.stylesheet
+        stylesheet.add_source("#status { height: 2; }")
+        stylesheet.reparse()
+        stylesheet.update(user.app)
+        assert user.page.query_one("#status").styles.height.value == 2
