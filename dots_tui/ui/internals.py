@@ -132,7 +132,8 @@ class FrugalScreen(Screen[T]):
     @override
     def _on_screen_resume(self, event: events.ScreenResume) -> None:
         event.prevent_default()
-        event.refresh_styles = False
+        # From Python 3.12 on, a screen is composed before its own stylesheet is loaded.
+        event.refresh_styles &= bool(self.CSS or self.css_path)
         self._resuming = True
         super()._on_screen_resume(event)  # It ends by asking for a repaint.
         self._resuming = False

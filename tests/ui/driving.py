@@ -178,6 +178,8 @@ class User:
 @asynccontextmanager
 async def playing(services, destination=None, size=(80, 24), depth="truecolor", unicode=True, kind=DotsApp):
     app = kind(services, destination, Abilities(depth, unicode), driver_class=EmulatedTerminal)
+    # As `run_async` does, and `run_test` does not. It changes the order in which a screen is put together.
+    asyncio.get_running_loop().set_task_factory(getattr(asyncio, "eager_task_factory", None))
     async with app.run_test(headless=False, size=size) as pilot:
         user = User(app, pilot)
         await user.until(lambda: app.return_code is not None or app.signed_in.is_set())
