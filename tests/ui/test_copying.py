@@ -150,9 +150,10 @@ async def test_the_way_back_keeps_its_code_when_it_is_copied_in_a_cramped_window
     await ada.online.room("attic", Terms())
     async with playing(gus, size=(40, 20)) as user:
         await user.sees("ssh CODE@HOST")
+        assert user.rows[-1].strip() == gus.account.resume_code
         await user.press("o")
         await user.sees("Copied.")
-        assert user.shows(gus.account.resume_code)
+        assert user.rows[-1].strip() == gus.account.resume_code
 
 
 @pytest.mark.parametrize("host", ["dots.games.example"])

@@ -33,4 +33,4 @@ class WayBack(CopyRow):
         return _BY_COMMAND if self.fits(width) else _BY_CODE
 
     def spelled(self, width: int) -> str:
-        return self.text if self.fits(width) else str(self.code.text)
+        return self.text if self.fits(width) else self.code.render().plain
