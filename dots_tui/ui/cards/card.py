@@ -1,6 +1,6 @@
 """A modal card: while it is open, nothing behind it takes a key or a tap, but for some of the top bar."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import ClassVar
 
 from textual import events
@@ -117,7 +117,9 @@ class Card(Surface[None], ModalScreen[None], inherit_css=False):
         page = next(screen for screen in reversed(self.app.screen_stack) if not screen.is_modal)
         return [button for button in page.query(self.PASSES).results(ActionButton) if button.display]
 
-    def fades(self, button: FlatButton) -> bool:
-        """Whether a button of the page would look live, although a tap or its key does not reach it."""
-        key_is_typed = self.has_field and button.key.isascii()
-        return not self.dims and (key_is_typed or button not in self._passed())
+    def faded(self, buttons: Iterable[FlatButton]) -> list[FlatButton]:
+        """The page's buttons that would look live, although a tap or their key does not reach them."""
+        if self.dims:
+            return []
+        live = [button for button in self._passed() if not (self.has_field and button.key.isascii())]
+        return [button for button in buttons if button not in live]

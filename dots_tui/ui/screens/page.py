@@ -146,9 +146,11 @@ class Page(Surface[None], inherit_css=False):
             (self.resumed if was_covered else self.covered)()
 
     def _fade_buttons(self) -> None:
-        top = self.app.screen
-        for button in self.query(FlatButton) if self.in_sight else ():
-            button.set_class(isinstance(top, Card) and top.fades(button), "-faded")
+        if self.in_sight:
+            top, buttons = self.app.screen, self.query(FlatButton)
+            faded = top.faded(buttons) if isinstance(top, Card) else []
+            for button in buttons:
+                button.set_class(button in faded, "-faded")
 
     def on_resize(self) -> None:
         self.update_view()
