@@ -1,41 +1,34 @@
 """A connection's TCP transport, on which asyncssh sets no limits."""
 
-import asyncio
 import socket
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
 from typing_extensions import override
 
 from dots_server.session.channel import HIGH_WATER
 from dots_server.session.meter import Meter
+from dots_server.session.wire import MeteredWire
 
-READ_SIZE = 4096
 LOGIN_BYTES = 8192
 SECONDS_PER_LOGIN_BYTE = 5e-6
 """asyncssh checks logins in tasks that cannot be timed, so what exceeds a usual one is charged by its size."""
 
 
-class Wire(asyncio.BufferedProtocol):
+class Wire(MeteredWire):
     """Stands between the socket and asyncssh, which takes it for a tunnel.
 
     Packets of any kind, in any number, get a small share of the event loop, and output that the client
     does not read is noticed even when its SSH window is huge.
     """
 
-    _ssh: asyncio.Protocol
-    _transport: asyncio.Transport
-
     def __init__(self, sock: socket.socket, meter: Meter) -> None:
-        self._sock, self.meter = sock, meter
-        self._buffer = bytearray(READ_SIZE)
+        super().__init__(meter)
+        self._sock = sock
         self._received = 0
         self._full = self.logged_in = False
-        self._lost = asyncio.Event()
         self.held = 0
         """The bytes of output that wait for a key exchange."""
-        self.on_flow: Callable[[], None] = lambda: None
-        """Called when `blocked` may have changed, and when more is read from a client that is blocked."""
 
     @property
     def blocked(self) -> bool:
@@ -43,7 +36,7 @@ class Wire(asyncio.BufferedProtocol):
 
     @property
     def unsent(self) -> int:
-        return self._transport.get_write_buffer_size() + self.held
+        return super().unsent + self.held
 
     def hold(self, count: int) -> None:
         self.held = count
@@ -54,40 +47,25 @@ class Wire(asyncio.BufferedProtocol):
     async def create_connection(
         self, session_factory: Callable[[], Any], remote_host: str, remote_port: int
     ) -> tuple[Any, Any]:
-        self._ssh = session_factory()
-        sock = socket.socket(fileno=self._sock.detach())
-        await asyncio.get_running_loop().connect_accepted_socket(lambda: self, sock)
-        return self._transport, self._ssh
+        self._protocol = session_factory()
+        await self.take_over(self._sock)
+        return self._transport, self._protocol
 
     def close(self) -> None:
-        self._transport.abort()
+        self.cut()
 
     async def wait_closed(self) -> None:
-        await self._lost.wait()
+        await self.lost.wait()
 
     # What follows is called by the transport.
-
-    @override
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._transport = cast(asyncio.Transport, transport)
-        self._transport.set_write_buffer_limits(HIGH_WATER)
-        self._ssh.connection_made(transport)
-
-    @override
-    def get_buffer(self, sizehint: int) -> bytearray:
-        return self._buffer
 
     @override
     def buffer_updated(self, nbytes: int) -> None:
         self._received += nbytes
         if not self.logged_in and self._received > LOGIN_BYTES:
             self.meter.charge(nbytes * SECONDS_PER_LOGIN_BYTE)
-        with self.meter.running():
-            self._ssh.data_received(bytes(self._buffer[:nbytes]))
-        if rest := self.meter.rest:
-            self._transport.pause_reading()
-            asyncio.get_running_loop().call_later(rest, self._transport.resume_reading)
-        if self.blocked:
+        super().buffer_updated(nbytes)
+        if self.blocked:  # Its requests add to the output that waits.
             self.on_flow()
 
     @override
@@ -102,11 +80,9 @@ class Wire(asyncio.BufferedProtocol):
 
     @override
     def eof_received(self) -> None:
-        self._ssh.eof_received()
+        self._protocol.eof_received()
 
     @override
     def connection_lost(self, exc: Exception | None) -> None:
         """The network's errors stop here, so that any `OSError` beyond is known for a fault of ours."""
-        self.on_flow = lambda: None
-        self._ssh.connection_lost(None if isinstance(exc, OSError) else exc)
-        self._lost.set()
+        super().connection_lost(None if isinstance(exc, OSError) else exc)

@@ -60,9 +60,7 @@ class WebListener(Door):
             wire = Wire(self._runner.server(), meter, self._settings)
             self._wires[wire] = None
             try:
-                await asyncio.get_running_loop().connect_accepted_socket(
-                    lambda: wire, socket.socket(fileno=sock.detach())
-                )
+                await wire.take_over(sock)
                 await wire.lost.wait()
             finally:
                 del self._wires[wire]

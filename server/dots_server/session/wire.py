@@ -1,0 +1,65 @@
+"""A connection's TCP transport, at either door."""
+
+import asyncio
+import socket
+from collections.abc import Callable
+from typing import cast
+
+from typing_extensions import override
+
+from dots_server.session.channel import HIGH_WATER
+from dots_server.session.meter import Meter
+
+READ_SIZE = 4096
+
+
+class MeteredWire(asyncio.BufferedProtocol):
+    """Stands between a socket and a library's protocol, whose work on the input gets a share of the event loop."""
+
+    _protocol: asyncio.Protocol
+
+    def __init__(self, meter: Meter) -> None:
+        self.meter = meter
+        self._transport: asyncio.Transport | None = None
+        self._buffer = bytearray(READ_SIZE)
+        self.on_flow: Callable[[], None] = lambda: None
+        """Called when the client may have stopped reading, or begun again."""
+        self.lost = asyncio.Event()
+
+    @property
+    def unsent(self) -> int:
+        return self._transport.get_write_buffer_size() if self._transport else 0
+
+    async def take_over(self, sock: socket.socket) -> None:
+        own = socket.socket(fileno=sock.detach())
+        await asyncio.get_running_loop().connect_accepted_socket(lambda: self, own)
+
+    def cut(self) -> None:
+        if self._transport:
+            self._transport.abort()
+
+    # What follows is called by the transport.
+
+    @override
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._transport.set_write_buffer_limits(HIGH_WATER)
+        self._protocol.connection_made(transport)
+
+    @override
+    def get_buffer(self, sizehint: int) -> bytearray:
+        return self._buffer
+
+    @override
+    def buffer_updated(self, nbytes: int) -> None:
+        with self.meter.running():
+            self._protocol.data_received(bytes(self._buffer[:nbytes]))
+        if self._transport and (rest := self.meter.rest):
+            self._transport.pause_reading()
+            asyncio.get_running_loop().call_later(rest, self._transport.resume_reading)
+
+    @override
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._transport, self.on_flow = None, lambda: None
+        self._protocol.connection_lost(exc)
+        self.lost.set()
