@@ -3,6 +3,7 @@
 import asyncio
 
 import pytest
+import structlog
 from hypothesis import HealthCheck, settings
 
 from dots_server.online import LivePlay
@@ -12,6 +13,7 @@ from dots_tui.play.backend import Backend
 from dots_tui.play.services import Services
 from dots_tui.storage import Database
 from tests.support.play import Clock
+from tests.support.waiting import CRASHES, crash_reports
 
 pytest_plugins = ["tests.support.databases", "tests.support.roster"]
 
@@ -19,6 +21,23 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def noticing_crashes():
+    """A crash that a server in this process logs ends every wait. A test that means one uses `capture_logs`."""
+    logged, usual = [], structlog.get_config()["processors"]
+
+    def note(_logger, _level, entry):
+        if entry["event"] in CRASHES:
+            logged.append(entry["event"])
+        return entry
+
+    structlog.configure(processors=[note, *usual])
+    crash_reports.append(report := logged.copy)
+    yield
+    crash_reports.remove(report)
+    structlog.configure(processors=usual)
 
 
 @pytest.fixture(scope="session")

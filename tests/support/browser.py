@@ -8,7 +8,7 @@ from playwright.async_api import async_playwright
 
 from tests.support.clients import Screen
 from tests.support.databases import require_program
-from tests.support.server import PATIENCE
+from tests.support.waiting import PATIENCE, until
 
 DESKTOP = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {
@@ -92,4 +92,4 @@ class Tab(Screen):
 
     async def says(self, text):
         """In the notice that covers the terminal."""
-        await self.page.locator("#notice", has_text=text).wait_for()
+        await until(self.page.locator("#notice", has_text=text).is_visible, lambda: text)

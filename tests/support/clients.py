@@ -6,7 +6,7 @@ import json
 import asyncssh
 import pyte
 
-from tests.support.server import PATIENCE, until
+from tests.support.waiting import PATIENCE, until
 
 UP, DOWN, RIGHT, LEFT, ENTER, ESCAPE = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\r", "\x1b"
 
@@ -74,6 +74,9 @@ class _Session(asyncssh.SSHClientSession):
 class Screen:
     """What a terminal shows after the bytes in `self.raw`, and the keys and taps that `self.type` sends it."""
 
+    closed = False
+    """Whether nothing more can come."""
+
     def start_screen(self, size):
         self._screen, self._fed = pyte.Screen(*size), 0
         self._stream = pyte.ByteStream(self._screen)
@@ -86,7 +89,11 @@ class Screen:
 
     @property
     def text(self):
-        return "\n".join(self.screen.display)
+        screen = self.screen
+        if screen.dirty:
+            screen.dirty.clear()
+            self._text = "\n".join(screen.display)
+        return self._text
 
     @property
     def after_app(self):
@@ -105,9 +112,14 @@ class Screen:
 
     async def sees(self, *texts):
         """Waits until one of the texts is on the screen, and returns it."""
-        return await until(
-            lambda: next((t for t in texts if t in self.text), None), lambda: f"{texts}\n{self.text}"
-        )
+
+        def seen():
+            shown = self.text
+            found = next((text for text in texts if text in shown), None)
+            assert found or not self.closed, f"The session ended without {texts}.\n{shown}"
+            return found
+
+        return await until(seen, lambda: f"{texts}\n{self.text}")
 
     async def skip_name(self):
         await self.tap_on("Esc Skip")
@@ -122,7 +134,7 @@ class Screen:
 
     def place_of(self, text):
         """The middle of the lowest place where the text is shown."""
-        row, line = [(row, line) for row, line in enumerate(self.screen.display) if text in line][-1]
+        row, line = [(row, line) for row, line in enumerate(self.text.split("\n")) if text in line][-1]
         return line.index(text) + len(text) // 2, row
 
 

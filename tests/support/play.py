@@ -1,6 +1,5 @@
 """Playing games in tests."""
 
-import asyncio
 import time
 from contextlib import contextmanager
 
@@ -8,6 +7,7 @@ import pytest
 
 from dots_tui.errors import Refused
 from dots_tui.notation import parse_line
+from tests.support.waiting import until
 
 
 class Clock:
@@ -28,12 +28,6 @@ def refused(code):
     with pytest.raises(Refused) as caught:
         yield caught
     assert caught.value.code == code, caught.value
-
-
-async def until(condition, seconds=60):
-    async with asyncio.timeout(seconds):
-        while not condition():
-            await asyncio.sleep(0.005)
 
 
 async def draw(seat, *names):

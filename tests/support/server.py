@@ -13,19 +13,10 @@ from unittest import mock
 from dots_server.serve import start
 from dots_server.session.app_runner import AppRunner
 from dots_server.settings import flag, load_settings
+from tests.support.waiting import CRASHES, PATIENCE, crash_reports, until
 
 DOTS_SERVER = (sys.executable, "-m", "dots_server")
-PATIENCE = 90
 ENGINE_CACHE = Path(__file__).parents[2] / ".pytest_cache" / "engine"
-
-
-async def until(condition, describe=lambda: "", seconds=PATIENCE):
-    """Waits for `condition()` to be true, and returns its value."""
-    deadline = asyncio.get_running_loop().time() + seconds
-    while not (value := condition()):
-        assert asyncio.get_running_loop().time() < deadline, f"Gave up waiting.\n{describe()}"
-        await asyncio.sleep(0.01)
-    return value
 
 
 def environment(home, **extra):
@@ -64,9 +55,12 @@ class ServerProcess:
         self._log = tempfile.NamedTemporaryFile(suffix=".log")  # noqa: SIM115
 
     async def __aenter__(self):
-        return await self.start()
+        await self.start()
+        crash_reports.append(self._crash_report)
+        return self
 
     async def __aexit__(self, *_):
+        crash_reports.remove(self._crash_report)
         await self.stop()
         self._log.close()
 
@@ -113,6 +107,10 @@ class ServerProcess:
             self.process.send_signal(number)
         await until(lambda: self.process.returncode is not None)
         return self.process.returncode
+
+    def _crash_report(self):
+        log = self.log
+        return any(crash in log for crash in CRASHES) and log
 
     @property
     def log(self):

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 import aiohttp
 
 from tests.support.clients import Screen
-from tests.support.server import until
+from tests.support.waiting import until
 
 MARKUP = "<b>\"'&amp;[red]</a>"
 
@@ -20,6 +20,10 @@ class Socket(Screen):
         self.start_screen((80, 24))
         self._sending = set()
         self._reading = asyncio.create_task(self._read())
+
+    @property
+    def closed(self):
+        return self._reading.done()
 
     async def _read(self):
         async for message in self.socket:

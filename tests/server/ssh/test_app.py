@@ -5,6 +5,7 @@ import gc
 import re
 
 import pytest
+from structlog.testing import capture_logs
 
 from dots_server.session.session import ServedApp
 from dots_tui.play.accounts import identity
@@ -141,9 +142,11 @@ async def test_an_exception_in_one_app_is_explained_and_touches_nobody_else(port
         HomeScreen, "action_open", lambda _, name: 1 / 0 if name == "hall" else opens(_, name)
     )
     bystander, terminal = await Terminal.open(port), await Terminal.open(port)
-    await terminal.tap_on("Hall of Fame")
-    assert (await terminal.ended(), terminal.restored) == (1, True)
+    with capture_logs() as logs:
+        await terminal.tap_on("Hall of Fame")
+        assert (await terminal.ended(), terminal.restored) == (1, True)
     assert "something went wrong" in terminal.after_app
+    assert [entry["event"] for entry in logs if "exc_info" in entry] == ["session crashed"]
     await bystander.tap_on("Streak")
     await bystander.sees("AI draws first")
 
