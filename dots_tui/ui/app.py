@@ -201,7 +201,7 @@ class DotsApp(FrugalApp[str], inherit_bindings=False):
     def update_pages(self) -> None:
         for screen in self.screen_stack:
             if isinstance(screen, Page):
-                screen.call_later(screen.update_view)
+                screen.call_later(screen.catch_up)
 
     def action_help(self) -> None:
         from dots_tui.ui.screens.help import HelpScreen

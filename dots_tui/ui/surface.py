@@ -5,7 +5,8 @@ from functools import partial, wraps
 from typing import Any, ClassVar, Concatenate, ParamSpec, TypeVar
 
 from textual.binding import Binding, BindingType
-from textual.geometry import Region
+from textual.geometry import Region, Size
+from textual.reactive import var
 from textual.widget import Widget
 from textual.worker import Worker
 
@@ -34,6 +35,12 @@ class Surface(FrugalScreen[T]):
         Binding("down,j", "move_focus(0, 1)"),
     ]
 
+    window = var(Size(0, 0), init=False, bindings=True)
+
+    @property
+    def narrow(self) -> bool:
+        return self.has_class("-narrow")
+
     @property
     def host(self) -> Host:
         return host_of(self)
@@ -61,11 +68,16 @@ class Surface(FrugalScreen[T]):
         width, height = self.app.size
         return {"-narrow": width < WIDE, "-short": height < ROOMY, "-large": width >= 130 and height >= 36}
 
-    def on_compose(self) -> None:
+    def fit_window(self) -> None:
         self.update_classes(self.size_classes(), animate=False)
+        self.window = self.app.size
+
+    def on_compose(self) -> None:
+        self.set_reactive(Surface.window, self.app.size)
+        self.fit_window()
 
     def on_resize(self) -> None:
-        self.update_classes(self.size_classes(), animate=False)
+        self.fit_window()
 
     def heard(self, handle: Callable[[Any], object]) -> Callable[[Any], object]:
         """A listener that is safe to call from any task: `handle` runs among the screen's own messages."""

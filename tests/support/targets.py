@@ -9,7 +9,7 @@ from textual.binding import Binding
 from dots_tui.rules import Board, Game
 from dots_tui.ui.board.geometry import Geometry
 from dots_tui.ui.board.view import BoardView, Position
-from dots_tui.ui.screens.page import ColumnPage
+from dots_tui.ui.screens.old_page import ColumnPage
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
 from dots_tui.ui.widgets.choice import Choice
 from dots_tui.ui.widgets.rows import Row, Rows

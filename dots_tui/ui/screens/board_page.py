@@ -13,7 +13,8 @@ from dots_tui.notation import parse_line
 from dots_tui.ui.board.view import BoardView, Position
 from dots_tui.ui.cards.line_entry import LineEntry
 from dots_tui.ui.screens.board_plan import Plan, Stage, least_stacked, side_by_side, stacked
-from dots_tui.ui.screens.page import SMALLEST, Page
+from dots_tui.ui.screens.old_page import OldPage
+from dots_tui.ui.screens.page import SMALLEST
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Text
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
@@ -26,7 +27,7 @@ HOW_TO_MOVE: Text = [
 ]
 
 
-class BoardPage(Page):
+class BoardPage(OldPage):
     AUTO_FOCUS = "BoardView"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("colon", "type_line")]
 
@@ -118,7 +119,7 @@ class BoardPage(Page):
         loaded = hasattr(self, "_buttons")
         return super().size_classes() | {"-beside": loaded and self._side_by_side() is not None}
 
-    def needs(self) -> Size:
+    def least_window(self) -> Size:
         if self.beside:
             return SMALLEST
         width, height = least_stacked(

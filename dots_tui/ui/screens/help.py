@@ -147,8 +147,10 @@ class HelpScreen(TabbedPage):
     def action_move_focus(self, across: int, down: int) -> None:
         self.get_widget_by_id(self.tab).scroll_relative(y=down, animate=False)
 
-    def action_turn(self, pages: int) -> None:
-        self.call_after_refresh(super().action_turn, pages)  # A tab that has just opened has no size yet.
+    def action_scroll_pages(self, pages: int) -> None:
+        self.call_after_refresh(
+            super().action_scroll_pages, pages
+        )  # A tab that has just opened has no size yet.
 
     def action_lessons(self) -> None:
         self.host.open(LessonsScreen())

@@ -10,7 +10,7 @@ from textual.containers import Container, Vertical
 
 from dots_tui.play.online.records import Lobby
 from dots_tui.ui.screens import routes
-from dots_tui.ui.screens.page import Page
+from dots_tui.ui.screens.old_page import OldPage
 from dots_tui.ui.text import Span, Text
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
 from dots_tui.ui.widgets.logo import Logo
@@ -32,7 +32,7 @@ _EXTRAS = (
 _MOST_NAMES = 4
 
 
-class HomeScreen(Page):
+class HomeScreen(OldPage):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("s", "open('streak')", "Streak"),
         Binding("c", "open('classic')", "Classic"),

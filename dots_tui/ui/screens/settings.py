@@ -10,7 +10,7 @@ from textual.containers import HorizontalGroup
 from dots_tui.play.accounts.profile import PACES
 from dots_tui.ui.cards.question import Prompt
 from dots_tui.ui.palettes import PALETTES
-from dots_tui.ui.screens.page import ColumnPage
+from dots_tui.ui.screens.old_page import ColumnPage
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.widgets.buttons import ActionButton
 from dots_tui.ui.widgets.choice import Choice, Labelled

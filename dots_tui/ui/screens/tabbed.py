@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from dots_tui.ui.screens.page import ColumnPage
+from dots_tui.ui.screens.old_page import ColumnPage
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
 
 

@@ -12,7 +12,7 @@ from dots_tui.play.learn import wording
 from dots_tui.play.online.wording import marked_names
 from dots_tui.play.records import GameRecord, HallRow
 from dots_tui.ui.screens.learn.replay import ReplayScreen
-from dots_tui.ui.screens.page import ColumnPage
+from dots_tui.ui.screens.old_page import ColumnPage
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Text, width_of
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow

@@ -15,7 +15,8 @@ from dots_tui.ui.board.view import Position
 from dots_tui.ui.cards.note import Note
 from dots_tui.ui.screens import routes
 from dots_tui.ui.screens.learn.drill import DrillPage
-from dots_tui.ui.screens.page import ColumnPage, Page
+from dots_tui.ui.screens.old_page import ColumnPage
+from dots_tui.ui.screens.page import Page
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Text
 from dots_tui.ui.widgets.preview import Preview

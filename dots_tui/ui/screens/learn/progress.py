@@ -12,7 +12,7 @@ from dots_tui.play.learn.mistakes import Cost
 from dots_tui.play.learn.records import Results
 from dots_tui.ui.screens import routes
 from dots_tui.ui.screens.learn.lessons import LessonScreen
-from dots_tui.ui.screens.page import ColumnPage
+from dots_tui.ui.screens.old_page import ColumnPage
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Span, bar
 from dots_tui.ui.widgets.rating_graph import RatingGraph

@@ -16,7 +16,7 @@ from dots_tui.ui.screens.learn.drill import DrillPage
 from dots_tui.ui.screens.learn.mistakes import MistakeScreen
 from dots_tui.ui.screens.learn.progress import ProgressScreen
 from dots_tui.ui.screens.learn.rush import RushScreen
-from dots_tui.ui.screens.page import ColumnPage
+from dots_tui.ui.screens.old_page import ColumnPage
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Span, Text, bar, spans
 from dots_tui.ui.widgets.figures import Figures

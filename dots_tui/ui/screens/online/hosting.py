@@ -2,7 +2,7 @@
 
 from textual.app import ComposeResult
 
-from dots_tui.ui.screens.page import ColumnPage
+from dots_tui.ui.screens.old_page import ColumnPage
 from dots_tui.ui.widgets.copyable import CopyRow
 from dots_tui.ui.widgets.scroller import Scroller
 from dots_tui.ui.widgets.words import Heading, Words

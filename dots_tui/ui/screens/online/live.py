@@ -75,8 +75,7 @@ class LiveScreen(OnwardPage):
     def on_mount(self) -> None:
         self.changed()
         if self._way_back.text and not (self.beside or self._way_back_rows()):
-            self.say(self._way_back.caption(self.app.size.width))
-            self.spell_out(self._way_back.spelled(self.app.size.width))
+            self.say(self._way_back.caption(self.window.width), self._way_back.spelled(self.window.width))
 
     @property
     def redundant(self) -> bool:

@@ -16,11 +16,11 @@ from dots_tui.ui.cards.name import NameCard, name_is_due
 from dots_tui.ui.cards.terms import QuickPlayCard, RoomCard
 from dots_tui.ui.screens.hall import HallScreen
 from dots_tui.ui.screens.learn.replay import ReplayScreen
+from dots_tui.ui.screens.old_page import ColumnPage
 from dots_tui.ui.screens.online import listed
 from dots_tui.ui.screens.online.live import LiveScreen
 from dots_tui.ui.screens.online.player import PlayerScreen
 from dots_tui.ui.screens.online.waiting import WaitingScreen, challenge_card, enter_room, seek, take
-from dots_tui.ui.screens.page import ColumnPage
 from dots_tui.ui.screens.tournaments.listing import TournamentsScreen, tournament_row
 from dots_tui.ui.screens.tournaments.tournament import TournamentScreen
 from dots_tui.ui.surface import refusable

@@ -17,9 +17,9 @@ from dots_tui.ui.cards.name import NameCard, name_is_due
 from dots_tui.ui.cards.opponent import OpponentCard
 from dots_tui.ui.host import Host
 from dots_tui.ui.screens.classic import ClassicScreen
+from dots_tui.ui.screens.old_page import ColumnPage
 from dots_tui.ui.screens.online import listed
 from dots_tui.ui.screens.online.live import LiveScreen
-from dots_tui.ui.screens.page import ColumnPage
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Text, width_of
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow

@@ -13,8 +13,8 @@ from dots_tui.play.tournaments import wording
 from dots_tui.play.tournaments.plan import Plan, parse_code
 from dots_tui.play.tournaments.records import Summary
 from dots_tui.ui.cards.tournament import NewTournamentCard
+from dots_tui.ui.screens.old_page import ColumnPage
 from dots_tui.ui.screens.online.listed import section
-from dots_tui.ui.screens.page import ColumnPage
 from dots_tui.ui.screens.tournaments.tournament import TournamentScreen
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
 from dots_tui.ui.widgets.rows import Picked, Row, Rows

@@ -20,7 +20,7 @@ from dots_tui.play.tournaments.records import Tournament
 from dots_tui.ui.cards.name import NameCard, name_is_due
 from dots_tui.ui.cards.question import Question
 from dots_tui.ui.screens import routes
-from dots_tui.ui.screens.page import Page
+from dots_tui.ui.screens.old_page import OldPage
 from dots_tui.ui.screens.tournaments import parts
 from dots_tui.ui.screens.tournaments.board import TournamentBoard
 from dots_tui.ui.surface import refusable
@@ -40,7 +40,7 @@ _AROUND_TITLE = (27, 19)
 """What the rest of the top bar takes, in a wide window and in a narrow one."""
 
 
-class TournamentScreen(Page):
+class TournamentScreen(OldPage):
     CSS_PATH = "../../styles/tournaments.tcss"
     AUTO_FOCUS = ""  # An Enter that was meant for the last board must not start or leave anything.
     BINDINGS: ClassVar[list[BindingType]] = [

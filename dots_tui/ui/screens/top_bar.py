@@ -1,0 +1,78 @@
+"""The top row of every page. Like Textual's `Header`, it follows its screen by itself."""
+
+from textual.reactive import var
+from textual.widget import Widget
+
+from dots_tui.ui.screens.page import Page
+from dots_tui.ui.text import Text, spans, width_of
+from dots_tui.ui.widgets.buttons import ActionButton
+from dots_tui.ui.widgets.words import Words
+
+
+class TopBar(Widget, inherit_css=False):
+    def __init__(self, page: Page, *buttons: ActionButton) -> None:
+        """Its ways out work even behind a card."""
+        self.title = Title(page)
+        super().__init__(
+            ActionButton(page, "back", narrow="", classes="-bare way-out"),
+            self.title,
+            *buttons,
+            ActionButton(page, "app.help", narrow="", classes="-bare way-out"),
+            ActionButton(page, "app.quit", classes="-bare way-out"),
+        )
+
+
+class Title(Words):
+    """The page's title, unless there is a notice or trouble. A notice that it has no room for goes on a banner."""
+
+    heading: var[Text] = var("", init=False)
+    """In place of the page's title, if that needs more styles."""
+
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self._page = page
+        self._banner: Banner | None = None
+
+    def on_mount(self) -> None:
+        for name in ("title", "sub_title", "notice", "spelled", "trouble", "inbox", "window"):
+            self.watch(self._page, name, self._update, init=False)
+        self.watch(self, "heading", self._update)
+
+    def on_resize(self) -> None:
+        if self._page.notice:
+            self._update()
+
+    def _update(self) -> None:
+        page = self._page
+        below = page.notice if page.is_active and 0 < self.size.width < width_of(page.notice) else ""
+        spelled = page.spelled if page.is_active and width_of(page.spelled) <= page.window.width else ""
+        self.show(page.notice if page.notice and not below else self._usual())
+        if self._banner is None and (below or spelled):
+            self._banner = Banner()
+            page.mount(self._banner)
+        if self._banner:
+            self._banner.show(below, spelled)
+
+    def _usual(self) -> Text:
+        page = self._page
+        if page.trouble:
+            return [("Reconnecting... ", "$error bold"), page.trouble.message]
+        detail = [(f"  {page.sub_title}", "$muted")] if page.sub_title else []
+        title = spans(self.heading or [(page.title or "", "$bright bold"), *detail])
+        if not page.inbox.offer:
+            return title
+        return [("● ", "$success"), *title] if page.narrow else [*title, ("  ● offer open", "$success")]
+
+
+class Banner(Widget, inherit_css=False):
+    """Along the bottom of a page, over whatever is there."""
+
+    def __init__(self) -> None:
+        self._notice, self._spelled = Words(id="notice"), Words(id="spelled")
+        super().__init__(self._notice, self._spelled)
+
+    def show(self, notice: Text, spelled: str) -> None:
+        self._notice.show(notice)
+        self._spelled.show(spelled)
+        # Merely emptied, it can keep its height and hide the last row.
+        self.display, self._notice.display = bool(notice or spelled), bool(notice)
