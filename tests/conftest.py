@@ -15,7 +15,7 @@ from dots_tui.storage import Database
 from tests.support.play import Clock
 from tests.support.waiting import CRASHES, crash_reports
 
-pytest_plugins = ["tests.support.databases", "tests.support.roster"]
+pytest_plugins = ["tests.support.speed", "tests.support.databases", "tests.support.roster"]
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]

@@ -35,8 +35,10 @@ async def test_the_migrations_make_exactly_the_tables(database, database_url):
     assert await database.read(differences) == []
 
 
-async def test_several_that_open_a_new_database_together_all_succeed(database_url, tmp_path):
-    url = database_url if "postgres" in database_url else tmp_path / "new folder" / "100%.db"
+async def test_several_that_open_a_new_database_together_all_succeed(database_url, tmp_path, request):
+    url = tmp_path / "new folder" / "100%.db"
+    if "postgres" in database_url:
+        url = request.getfixturevalue("postgres").new_database()
     databases = [Database(url) for _ in range(3)]
     assert await asyncio.gather(*(one.read(lambda tx: tx.bans.networks()) for one in databases)) == [[]] * 3
     await asyncio.gather(*(one.close() for one in databases))

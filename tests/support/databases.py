@@ -1,4 +1,4 @@
-"""Empty databases of both kinds. PostgreSQL's tests are skipped where it is not installed."""
+"""Databases of both kinds, with tables and no rows. PostgreSQL's tests are skipped where it is not installed."""
 
 import asyncio
 import itertools
@@ -62,11 +62,18 @@ class Postgres:
     def url(self, name="postgres"):
         return f"postgresql://dots@127.0.0.1:{self.port}/{name}"
 
-    def new_database(self):
+    def new_database(self, like="template1"):
+        """Its URL. `like` is the database to copy."""
         name = f"dots{next(self._numbers)}"
-        with psycopg.connect(self.url(), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+        self._execute(f"CREATE DATABASE {name} TEMPLATE {like.rpartition('/')[2]}")
         return self.url(name)
+
+    def drop_database(self, url):
+        self._execute(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+
+    def _execute(self, statement):
+        with psycopg.connect(self.url(), autocommit=True) as connection:
+            connection.execute(statement)
 
     def _run(self, program, *arguments, check=True):
         command = [self.bin / program, "--pgdata", self.folder / "data", *arguments]
@@ -79,17 +86,30 @@ def postgres():
         yield server
 
 
-@pytest.fixture(scope="session")
-def migrated_sqlite(tmp_path_factory):
-    path = tmp_path_factory.mktemp("template") / "empty.db"
-
+def _migrated(where):
     async def migrate():
-        database = Database(path)
+        database = Database(where)
         await database.open()
         await database.close()
 
     asyncio.run(migrate())
-    return path
+    return where
+
+
+@pytest.fixture(scope="session")
+def migrated_sqlite(tmp_path_factory):
+    return _migrated(tmp_path_factory.mktemp("template") / "empty.db")
+
+
+@pytest.fixture(scope="session")
+def migrated_postgres(postgres):
+    return _migrated(postgres.new_database())
+
+
+@pytest.fixture
+def postgres_url(postgres, migrated_postgres):
+    yield (url := postgres.new_database(like=migrated_postgres))
+    postgres.drop_database(url)
 
 
 @pytest.fixture
@@ -100,6 +120,4 @@ def sqlite_url(migrated_sqlite, tmp_path):
 @pytest.fixture(params=["sqlite", "postgres"])
 def database_url(request):
     """Runs the test once on each kind of database."""
-    if request.param == "sqlite":
-        return request.getfixturevalue("sqlite_url")
-    return request.getfixturevalue("postgres").new_database()
+    return request.getfixturevalue(f"{request.param}_url")

@@ -13,6 +13,7 @@ from unittest import mock
 from dots_server.serve import start
 from dots_server.session.app_runner import AppRunner
 from dots_server.settings import flag, load_settings
+from dots_tui.engine import Engine
 from tests.support.waiting import CRASHES, PATIENCE, crash_reports, until
 
 DOTS_SERVER = (sys.executable, "-m", "dots_server")
@@ -29,6 +30,11 @@ def environment(home, **extra):
     return {**inherited, "DOTS_HOME": str(home), **extra}
 
 
+class _LazyEngine(Engine):
+    def warm_up(self):
+        """A worker costs a second, and most tests never ask it anything."""
+
+
 @asynccontextmanager
 async def server_here(home, **options):
     """Yields the port. It starts in a fraction of the time, and a test can reach into it."""
@@ -39,7 +45,10 @@ async def server_here(home, **options):
 @asynccontextmanager
 async def settings_here(home, **options):
     async with AsyncExitStack() as running:
-        with mock.patch.dict(os.environ, environment(home), clear=True):
+        with (
+            mock.patch.dict(os.environ, environment(home), clear=True),
+            mock.patch("dots_server.serve.Engine", _LazyEngine),
+        ):
             settings = load_settings(port=0, engine_table_mb=16, **options)
             settings = await start(settings, AppRunner(settings), running)
         yield settings
