@@ -42,7 +42,7 @@ class _Stroke(NamedTuple):
 
 
 class InputQueue:
-    """It asks the top screen two things, if it has them: `decided` and `following_chain`."""
+    """It asks whether the top screen is `decided`, and whether what has the focus is `following` a chain."""
 
     def __init__(self, app: App[Any], deliver: Callable[[events.Event], Awaitable[None]]) -> None:
         self._app, self._deliver = app, deliver
@@ -144,7 +144,7 @@ class InputQueue:
     async def _is_held(self, event: events.Key) -> bool:
         """The cursor follows a chain, and a held Enter would take all of it."""
         last = self._last
-        if not last or last.point is not None or not getattr(self._app.screen, "following_chain", False):
+        if not last or last.point is not None or not getattr(self._app.focused, "following", False):
             return False
         held = event.time - last.time < REPEAT_SECONDS
         if not held and event.time - last.time < REPEAT_DELAY_SECONDS:

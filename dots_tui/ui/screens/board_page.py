@@ -1,25 +1,17 @@
 """A page whose hero is a board, with a row above it, a status under it, and a panel."""
 
-from dataclasses import replace
 from functools import partial
-from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
-from textual.containers import Vertical
 from textual.geometry import Size
 
-from dots_tui.notation import parse_line
+from dots_tui.ui.board.plan import Plan
 from dots_tui.ui.board.view import BoardView, Position
-from dots_tui.ui.cards.line_entry import LineEntry
-from dots_tui.ui.screens.board_plan import Plan, Stage, least_stacked, side_by_side, stacked
 from dots_tui.ui.screens.old_page import OldPage
-from dots_tui.ui.screens.page import SMALLEST
-from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Text
-from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
+from dots_tui.ui.widgets.buttons import ActionButton
 from dots_tui.ui.widgets.players import PlayersRow
-from dots_tui.ui.widgets.words import Words
+from dots_tui.ui.widgets.stage import Stage
 
 HOW_TO_MOVE: Text = [
     *(("Arrows", "$accent"), " and ", ("Enter", "$accent"), " draw a line, or click it. "),
@@ -28,16 +20,13 @@ HOW_TO_MOVE: Text = [
 
 
 class BoardPage(OldPage):
-    AUTO_FOCUS = "BoardView"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("colon", "type_line")]
+    STEADY = False
 
     board: BoardView
 
     def __init__(self) -> None:
         super().__init__()
-        self.players_row, self._status = PlayersRow(), Words(id="status")
-        self.covered_rows: int | None = None
-        """The height of a card that takes the panel's place."""
+        self.players_row = PlayersRow()
 
     # What a page overrides.
 
@@ -71,25 +60,23 @@ class BoardPage(OldPage):
     # The page.
 
     def compose_body(self) -> ComposeResult:
-        self._buttons = ButtonRow(*self.panel_buttons(), id="buttons")
-        self.update_classes(self.size_classes(), update=False)
-        plan = self._plan()
-        self.board = BoardView(self.position(), plan.geometry)
-        panel = Vertical(*self.compose_panel(), self._buttons, id="panel")
-        self._stage = Stage(plan, self.players_row, self.board, self._status, panel)
-        yield self._stage
+        self.players_row.set_class(not self.rows_above(True), "unless-beside")
+        self.stage = Stage(
+            self,
+            self.position(),
+            *self.compose_panel(),
+            buttons=self.panel_buttons(),
+            above=self.players_row if self.rows_above(False) else None,
+            steady=self.STEADY,
+        )
+        self.board = self.stage.board
+        yield self.stage
 
     def update_body(self) -> None:
-        position = self.position()
-        self._stage.plan = plan = self._plan()
-        position = replace(position, playable=False) if self.cramped else position
-        self.board.show(position, plan.geometry, animate=self.host.animated)
+        self.stage.position = self.position()
+        self.stage.rows_below = self.rows_below()
         self.update_panel()
-        self._status.show(self.status())
-
-    @property
-    def following_chain(self) -> bool:
-        return self.board.following
+        self.stage.status.show(self.status())
 
     @property
     def beside(self) -> bool:
@@ -97,48 +84,10 @@ class BoardPage(OldPage):
 
     @property
     def plan(self) -> Plan:
-        return self._stage.plan
-
-    @property
-    def _area(self) -> Size:
-        return self.app.size - (0, 1)
-
-    def _side_by_side(self) -> Plan | None:
-        return side_by_side(self._area, self.position().game.board, self.rows_above(True))
-
-    def rows_of_panel(self) -> int:
-        return self.rows_below() + len(self._buttons.rows(self._area.width))
-
-    def _plan(self) -> Plan:
-        rows = self.rows_of_panel() if self.covered_rows is None else self.covered_rows
-        return self._side_by_side() or stacked(
-            self._area, self.position().game.board, self.rows_above(False), rows
-        )
-
-    def size_classes(self) -> dict[str, bool]:
-        loaded = hasattr(self, "_buttons")
-        return super().size_classes() | {"-beside": loaded and self._side_by_side() is not None}
+        return self.stage.plan
 
     def least_window(self) -> Size:
-        if self.beside:
-            return SMALLEST
-        width, height = least_stacked(
-            self.position().game.board, self.rows_above(False), self.rows_of_panel()
-        )
-        return Size(max(width, SMALLEST.width), max(height + 1, SMALLEST.height))
-
-    # Drawing a line.
+        return self.needs
 
     def on_board_view_chosen(self, event: BoardView.Chosen) -> None:
         self.attempt(partial(self.draw, event.slot))
-
-    def action_type_line(self) -> None:
-        if self.board.position.playable:
-            self.app.push_screen(LineEntry(self._draw_typed))
-
-    @refusable
-    async def _draw_typed(self, typed: str) -> None:
-        self.board.choose(parse_line(self.board.position.game.board, typed))
-
-    def action_move_focus(self, across: int, down: int) -> None:
-        """The board keeps the focus."""

@@ -179,7 +179,7 @@ class GameScreen(BoardPage):
 
     def update_body(self) -> None:
         if self.card and (self.card.closing or self.card not in self.app.screen_stack):
-            self.card = self.covered_rows = None
+            self.card = self.stage.covered_rows = None
         super().update_body()
         if self._result_due and self.is_active and not self.cramped:
             self._open_card()
@@ -200,8 +200,8 @@ class GameScreen(BoardPage):
         self.app.push_screen(self.card)
 
     def on_result_card_resized(self, event: ResultCard.Resized) -> None:
-        if self.card and event.rows != self.covered_rows:
-            self.covered_rows = event.rows
+        if self.card and event.rows != self.stage.covered_rows:
+            self.stage.covered_rows = event.rows
             self.update_view()
 
     def _result(self) -> Result:

@@ -26,6 +26,7 @@ _ROWS = 4
 
 class RushScreen(BoardPage):
     heading = "Rush"
+    STEADY = True
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,space", "proceed", priority=True),
         Binding("s", "start", "Start"),
@@ -114,9 +115,8 @@ class RushScreen(BoardPage):
     def panel_buttons(self) -> list[ActionButton]:
         return [ActionButton(self, "start"), ActionButton(self, "again")]
 
-    def rows_of_panel(self) -> int:
-        """The buttons' row is kept while they are hidden, so that the board stays still."""
-        return _ROWS + 1
+    def rows_below(self) -> int:
+        return _ROWS
 
     def _clock_row(self) -> Text:
         left, score = (self.rush.seconds_left, self.rush.score) if self.rush else (SECONDS, 0)

@@ -15,7 +15,6 @@ from dots_tui.rules import Board, Game
 from dots_tui.ui.board.overlay import Overlay, concerned, overlay
 from dots_tui.ui.cards.menu import MenuCard
 from dots_tui.ui.screens.board_page import BoardPage
-from dots_tui.ui.screens.board_plan import least_stacked
 from dots_tui.ui.screens.learn.lessons import LessonScreen
 from dots_tui.ui.text import COLOURS, Span, Text, player_style, rows_of, width_of
 from dots_tui.ui.widgets.buttons import ActionButton
@@ -144,7 +143,7 @@ class StudyPage(BoardPage):
     @property
     def spare_rows(self) -> int:
         """Under the smallest board, apart from the top bar and one row of buttons."""
-        return self.app.size.height - 2 - least_stacked(self.game.board, 1, 0).height
+        return self.stage.spare_rows - 1
 
     def explanation(self, why: Why, rows: int) -> Span:
         """The better line is also on the board, so its sentence is the one to go where there is no room."""

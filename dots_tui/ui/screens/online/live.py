@@ -13,9 +13,9 @@ from dots_tui.play.online.ports import LiveSeat
 from dots_tui.play.online.standing import rating_text
 from dots_tui.play.online.takeback import allows_takeback
 from dots_tui.play.online.wording import marked_names
+from dots_tui.ui.board.plan import least_stacked
 from dots_tui.ui.cards.question import Question
 from dots_tui.ui.screens.board_page import HOW_TO_MOVE
-from dots_tui.ui.screens.board_plan import least_stacked
 from dots_tui.ui.screens.game import LEAVE
 from dots_tui.ui.screens.online import clock_faces, live_words
 from dots_tui.ui.screens.online.empty_seat import EmptySeat
@@ -210,6 +210,7 @@ class LiveScreen(OnwardPage):
 
     def compose_panel(self) -> ComposeResult:
         self.set_class(allows_takeback(self.state.record), "-takeback", update=False)
+        self.STEADY = bool(self.state.you) and self.state.record.correspondence
         yield from super().compose_panel()
         yield self._way_back
 
@@ -235,10 +236,8 @@ class LiveScreen(OnwardPage):
         own = (ActionButton(self, action, classes="-bare unless-beside") for action in _IN_TOP_BAR)
         return [*super().top_buttons(), *own]
 
-    def rows_of_panel(self) -> int:
-        if self.state.record.over:
-            return super().rows_of_panel()
-        return 1 if self.state.you and self.state.record.correspondence else self._way_back_rows()
+    def rows_below(self) -> int:
+        return 0 if self.state.record.over else self._way_back_rows()
 
     def rows_above(self, beside: bool) -> int:
         return int(not beside)

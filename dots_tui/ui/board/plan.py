@@ -3,11 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from textual.geometry import NULL_OFFSET, NULL_SPACING, Region, Size
-from textual.layout import ArrangeResult, Layout, WidgetPlacement
-from textual.reactive import reactive
-from textual.widget import Widget
-from typing_extensions import override
+from textual.geometry import Region, Size
 
 from dots_tui.rules import Board
 from dots_tui.ui.board.geometry import Geometry
@@ -19,6 +15,7 @@ NARROWEST_STAGE, LEAST_SPAN = 32, 38
 
 @dataclass(frozen=True)
 class Plan:
+    beside: bool
     geometry: Geometry
     above: Region
     board: Region
@@ -39,7 +36,8 @@ def side_by_side(area: Size, board: Board, rows_above: int) -> Plan | None:
     above, place, status = _staged(Region(x, 0, width, area.height), geometry, rows_above)
     height = min(max(place.height - 1, PANEL_HEIGHT + 1), TALLEST_PANEL, area.height - 1)
     y = max(1, min(place.y + 1 + (place.height - 1 - height) // 2, area.height - height))
-    return Plan(geometry, above, place, status, Region(x + width + gutter, y - 1, panel_width, height + 1))
+    panel = Region(x + width + gutter, y - 1, panel_width, height + 1)
+    return Plan(True, geometry, above, place, status, panel)
 
 
 @lru_cache(maxsize=256)
@@ -48,9 +46,8 @@ def stacked(area: Size, board: Board, rows_above: int, rows_below: int) -> Plan:
     stage = Region(0, 0, area.width, area.height - rows_below)
     room = Size(stage.width, stage.height - rows_above)
     geometry = _fitting(board, room, stretch=True) or Geometry.smallest(board)
-    return Plan(
-        geometry, *_staged(stage, geometry, rows_above), Region(0, stage.bottom, area.width, rows_below)
-    )
+    panel = Region(0, stage.bottom, area.width, rows_below)
+    return Plan(False, geometry, *_staged(stage, geometry, rows_above), panel)
 
 
 def least_stacked(board: Board, rows_above: int, rows_below: int) -> Size:
@@ -78,41 +75,3 @@ def _staged(stage: Region, geometry: Geometry, rows_above: int) -> tuple[Region,
     span = min(stage.width - 2, max(width - left - right, LEAST_SPAN))
     x = max(stage.x + 1, min(place.x + (width + left - right - span) // 2, stage.right - 1 - span))
     return Region(x, top, span, rows_above), place, Region(x - 1, place.bottom + gap_below, span + 2, 1)
-
-
-class _PlanLayout(Layout):
-    name = "plan"
-
-    @override
-    def arrange(
-        self, parent: Widget, children: list[Widget], size: Size, greedy: bool = True
-    ) -> ArrangeResult:
-        assert isinstance(parent, Stage)
-        plan = parent.plan
-        regions = (plan.above, plan.board, plan.status, plan.panel)
-        return [
-            WidgetPlacement(region, NULL_OFFSET, NULL_SPACING, child, order)
-            for order, (region, child) in enumerate(zip(regions, parent.children, strict=False))
-            if region and child.display
-        ]
-
-
-class Stage(Widget, inherit_css=False):
-    """Its four children stand where its plan says, in the plan's order."""
-
-    plan: reactive[Plan] = reactive(None, repaint=False, init=False)  # type: ignore[arg-type]
-    _LAYOUT = _PlanLayout()
-
-    def __init__(self, plan: Plan, *children: Widget) -> None:
-        super().__init__(*children)
-        self.set_reactive(Stage.plan, plan)
-
-    def watch_plan(self) -> None:
-        """Textual keeps a widget's arrangement until one of its children asks for another."""
-        for child in self.children[:1]:
-            child.refresh(repaint=False, layout=True)
-
-    @property
-    @override
-    def layout(self) -> Layout:
-        return self._LAYOUT

@@ -1,0 +1,160 @@
+"""A board with a row above it, a status under it, and a panel: beside it, or under it in a narrow window."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.geometry import NULL_OFFSET, NULL_SPACING, Size
+from textual.layout import ArrangeResult, Layout, WidgetPlacement
+from textual.reactive import var
+from textual.widget import Widget
+from typing_extensions import override
+
+from dots_tui.errors import Refused
+from dots_tui.notation import parse_line
+from dots_tui.ui.board.plan import Plan, least_stacked, side_by_side, stacked
+from dots_tui.ui.board.view import BoardView, Position
+from dots_tui.ui.cards.line_entry import LineEntry
+from dots_tui.ui.screens.page import SMALLEST, Page
+from dots_tui.ui.widgets.buttons import ButtonRow, FlatButton
+from dots_tui.ui.widgets.words import Words
+
+
+class _PlanLayout(Layout):
+    name = "plan"
+
+    @override
+    def arrange(
+        self, parent: Widget, children: list[Widget], size: Size, greedy: bool = True
+    ) -> ArrangeResult:
+        assert isinstance(parent, Stage)
+        plan = parent.plan
+        regions = (plan.board, plan.status, plan.panel, plan.above)
+        return [
+            WidgetPlacement(region, NULL_OFFSET, NULL_SPACING, child, order)
+            for order, (region, child) in enumerate(zip(regions, children, strict=False))
+            if region
+        ]
+
+
+class Stage(Widget, inherit_css=False):
+    """It fills its page, gives it the class `-beside`, and posts `BoardView.Chosen` for a line, typed or not.
+
+    Under the board, the panel shows only its buttons and what has the class `below`.
+    """
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("colon", "type_line")]
+    _LAYOUT = _PlanLayout()
+
+    position: var[Position] = var(None, init=False)  # type: ignore[arg-type]
+    rows_below = var(0, init=False)
+    """What the panel needs under the board, apart from its buttons."""
+    covered_rows: var[int | None] = var(None, init=False)
+    """The height of a card that takes the panel's place there."""
+    plan: var[Plan] = var(None, init=False)  # type: ignore[arg-type]
+    """Watch it for whatever depends on the room that there is."""
+
+    def __init__(
+        self,
+        page: Page,
+        position: Position,
+        *panel: Widget,
+        buttons: Sequence[FlatButton] = (),
+        above: Widget | None = None,
+        status: Words | None = None,
+        rows_below: int = 0,
+        steady: bool = False,
+    ) -> None:
+        """`above` may have the class `unless-beside`. `steady` keeps the buttons a row even while none shows."""
+        super().__init__()
+        self.page, self._above, self._steady = page, above, steady
+        self._panel, self._buttons = panel, ButtonRow(*buttons, id="buttons")
+        self.status = status or Words(id="status")
+        self.set_reactive(Stage.position, position)
+        self.set_reactive(Stage.rows_below, rows_below)
+        self.set_reactive(Stage.plan, self._plan())
+        self.board = BoardView(position, self.plan.geometry)
+        page.set_class(self.beside, "-beside", update=False)
+
+    @override
+    def compose(self) -> ComposeResult:
+        yield from (self.board, self.status, Vertical(*self._panel, self._buttons, id="panel"))
+        if self._above:
+            yield self._above
+
+    @property
+    @override
+    def layout(self) -> Layout:
+        return self._LAYOUT
+
+    @property
+    def beside(self) -> bool:
+        return self.plan.beside
+
+    @property
+    def spare_rows(self) -> int:
+        """What the smallest board would leave for a panel under it."""
+        return self._area.height - least_stacked(self.position.game.board, self._rows_above, 0).height
+
+    def on_mount(self) -> None:
+        self.watch(self.page, "window", self._fit)
+        self.page.bindings_updated_signal.subscribe(self, lambda _: self._fit(), immediate=True)
+
+    def _fit(self) -> None:
+        page, beside = self.page, self._side_by_side() is not None
+        page.set_class(beside, "-beside")
+        width, height = least_stacked(self.position.game.board, self._rows_above, self._rows_of_panel)
+        page.needs = (
+            SMALLEST if beside else Size(max(width, SMALLEST.width), max(height + 1, SMALLEST.height))
+        )
+        self.plan = self._plan()
+        self._show_position()
+
+    def watch_position(self, before: Position, position: Position) -> None:
+        if position.game.board == before.game.board:
+            self._show_position()
+        else:
+            self._fit()
+
+    watch_rows_below = watch_covered_rows = _fit
+
+    def watch_plan(self) -> None:
+        """Textual keeps a widget's arrangement until one of its children asks for another."""
+        self.board.refresh(repaint=False, layout=True)
+
+    def action_type_line(self) -> None:
+        if self.board.position.playable:
+            self.app.push_screen(LineEntry(self._choose_typed))
+
+    def _choose_typed(self, typed: str) -> None:
+        try:
+            self.board.choose(parse_line(self.position.game.board, typed))
+        except Refused as refusal:
+            self.page.refuse(refusal)
+
+    def _show_position(self) -> None:
+        position = replace(self.position, playable=False) if self.page.cramped else self.position
+        self.board.show(position, self.plan.geometry, animate=self.page.host.animated)
+
+    @property
+    def _area(self) -> Size:
+        return self.page.window - (0, 1)
+
+    @property
+    def _rows_above(self) -> int:
+        return int(self._above is not None)
+
+    @property
+    def _rows_of_panel(self) -> int:
+        return self.rows_below + max(self._steady, len(self._buttons.rows(self._area.width)))
+
+    def _side_by_side(self) -> Plan | None:
+        above = self._above is not None and not self._above.has_class("unless-beside")
+        return side_by_side(self._area, self.position.game.board, int(above))
+
+    def _plan(self) -> Plan:
+        rows = self._rows_of_panel if self.covered_rows is None else self.covered_rows
+        return self._side_by_side() or stacked(self._area, self.position.game.board, self._rows_above, rows)
