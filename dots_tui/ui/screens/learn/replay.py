@@ -1,70 +1,22 @@
 """A finished game, line by line."""
 
 import asyncio
-from dataclasses import dataclass
 from typing import ClassVar
 
-from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.content import Content
-from textual.message import Message
-from textual.reactive import reactive
-from textual.widget import Widget
-from typing_extensions import override
 
-from dots_tui.notation import line_name
 from dots_tui.notation.words import day
 from dots_tui.play.learn import wording
 from dots_tui.play.records import GameRecord
-from dots_tui.rules import Game
 from dots_tui.ui.screens.learn.analysis import AnalysisScreen
 from dots_tui.ui.screens.learn.review import ReviewScreen
 from dots_tui.ui.screens.learn.timeline import LEAST_SECONDS_A_LINE, TimelinePage
-from dots_tui.ui.text import Span, Text, content, player_style
+from dots_tui.ui.text import Text, player_style
 from dots_tui.ui.widgets.buttons import ActionButton
 from dots_tui.ui.widgets.copyable import COPY, CopyRow
+from dots_tui.ui.widgets.line_list import LineList
 from dots_tui.ui.widgets.words import Words
-
-_ACROSS, _CELL_WIDTH, _NUMBER_WIDTH = 5, 5, 3
-
-
-class LineList(Widget, inherit_css=False):
-    """The game's lines, five to a row, with the newest kept in view."""
-
-    shown = reactive(0)
-
-    @dataclass
-    class Tapped(Message):
-        line_count: int
-
-    def __init__(self, game: Game) -> None:
-        super().__init__()
-        self._game = game
-
-    @property
-    def _rows(self) -> range:
-        rows, height = -(-len(self._game.lines) // _ACROSS), self.size.height
-        top = max(0, min((self.shown - 1) // _ACROSS - height // 2, rows - height))
-        return range(top, min(rows, top + height))
-
-    @override
-    def render(self) -> Content:
-        return Content("\n").join(content(self._row(row * _ACROSS)) for row in self._rows)
-
-    def _row(self, first: int) -> list[Span]:
-        game, row = self._game, [(f"{first + 1:{_NUMBER_WIDTH}}", "$dim")]
-        for index in range(first, min(first + _ACROSS, len(game.lines))):
-            style = (
-                "$on-cursor on $cursor bold" if index + 1 == self.shown else player_style(game.movers[index])
-            )
-            row.append((f" {line_name(game.board, game.lines[index]):4}", style))
-        return row
-
-    def on_click(self, event: events.Click) -> None:
-        place = (event.x - _NUMBER_WIDTH) // _CELL_WIDTH
-        if 0 <= place < _ACROSS and event.y < len(self._rows):
-            self.post_message(self.Tapped(self._rows[event.y] * _ACROSS + place + 1))
 
 
 class ReplayScreen(TimelinePage):

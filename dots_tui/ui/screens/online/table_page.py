@@ -7,11 +7,11 @@ from textual.binding import Binding, BindingType
 
 from dots_tui.play.online.ports import TableSeat
 from dots_tui.play.online.talk import Company
-from dots_tui.ui.screens.online.lines_so_far import LinesSoFar
 from dots_tui.ui.screens.online.talk_card import TalkCard
 from dots_tui.ui.screens.stored_game import StoredGameScreen
 from dots_tui.ui.text import Span, Text, shortened
 from dots_tui.ui.widgets.buttons import ActionButton
+from dots_tui.ui.widgets.line_list import LinesSoFar
 from dots_tui.ui.widgets.talk_log import TalkLog, spoken
 
 _ON_RESULT_CELLS = 50
@@ -89,7 +89,7 @@ class TablePage(StoredGameScreen):
         if not self.state.record.over:
             self._said_in_play = remarks[-1].id if remarks else 0
         if self.beside:
-            self._lines.follow(self.state.game)
+            self._lines.game = self.state.game
             self._log.remarks = tuple(spoken(remark, self.state.record) for remark in remarks)
         self.details.set_class(not news, "-brief")
         self._lines.set_class(news, "-hidden")

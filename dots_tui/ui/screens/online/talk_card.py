@@ -15,11 +15,11 @@ from dots_tui.play.online.talk import PHRASES
 from dots_tui.ui.cards.card import Card
 from dots_tui.ui.screens.game import GameScreen
 from dots_tui.ui.screens.online import live_words
-from dots_tui.ui.screens.online.lines_so_far import LinesSoFar
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Span, Text, player_style, shortened
 from dots_tui.ui.widgets.buttons import ButtonRow, FlatButton
 from dots_tui.ui.widgets.field import Field
+from dots_tui.ui.widgets.line_list import LinesSoFar
 from dots_tui.ui.widgets.talk_log import TalkLog, spoken
 from dots_tui.ui.widgets.words import Words
 
@@ -79,7 +79,7 @@ class TalkCard(Card):
         styles.width = panel.width + 2 if page.beside else None
         styles.offset = (panel.x - 1, panel.bottom + 1 - page.app.size.height) if page.beside else (0, 0)
         self._facts.show(self._facts_text())
-        self._lines.follow(state.game)
+        self._lines.game = state.game
         self._log.remarks = tuple(spoken(remark, state.record) for remark in self._seat.company.remarks)
         if self.is_mounted:
             self.refresh_bindings()
