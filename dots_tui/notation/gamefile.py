@@ -7,14 +7,15 @@ import re
 import textwrap
 
 from dots_tui.errors import Refused, quoted
+from dots_tui.notation.encodings import text_of
 from dots_tui.notation.foreign import championship, ksquares, link, open_spiel
 from dots_tui.notation.lines import line_name, play_named
 from dots_tui.notation.positions import RIMS, parse_start, start_name
-from dots_tui.notation.record_text import MAX_ROWS, GameFile, Row, blaming, decode, rows_of
+from dots_tui.notation.record_text import MAX_ROWS, GameFile, Row, blaming, rows_of
 from dots_tui.notation.sizes import parse_size
 from dots_tui.rules import Game
 
-__all__ = ["MAX_BYTES", "MAX_ROWS", "GameFile", "read", "write"]
+__all__ = ["MAX_BYTES", "MAX_ROWS", "GameFile", "parse", "read", "write"]
 
 MAX_BYTES = 1_000_000
 _GAME_KEYS = {"size", "board", "board size", "grid", "lines", "moves"}
@@ -71,10 +72,14 @@ def write(file: GameFile) -> str:
 
 
 def read(data: bytes) -> GameFile:
-    """A game file, or another program's record of a game."""
     if len(data) > MAX_BYTES:
         raise Refused("file-too-large", "A game file can be at most 1 MB.")
-    typed = [*rows_of(decode(data))]
+    return parse(text_of(data))
+
+
+def parse(text: str) -> GameFile:
+    """A game file, or another program's record of a game."""
+    typed = [*rows_of(text)]
     if foreign := championship.read(typed) or ksquares.read(typed) or open_spiel.read(typed):
         return foreign
     positions = {

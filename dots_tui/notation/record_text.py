@@ -1,6 +1,5 @@
-"""What the readers of every kind of game record share: bytes to numbered rows, and errors that name their place."""
+"""What the readers of every kind of game record share: numbered rows, and errors that name their place."""
 
-import codecs
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -14,16 +13,9 @@ from dots_tui.rules import Game
 MAX_ROWS, MAX_CHARACTERS = 2000, 50_000
 """Of rows that are neither blank nor comments: only those take time to read."""
 
-_MARKED = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _INVISIBLE = "\x1a\u00ad\u200b\u200e\u200f\u2060\ufeff"
 _NEXT_ROW = re.compile(r"(?:\s++|(?:#(?=[\0-/:-~])|//).*+){0,10000}+(.*)")  # No match holds the GIL long.
 _PADDED_ROW = 10_000
-_CHINESE_JSON = re.compile(rb"\s*+\{.*?[\x81-\xfe]{2}", re.S)
 
 
 @dataclass(frozen=True)
@@ -40,18 +32,12 @@ class Row(NamedTuple):
     """In lower case, and without full-width forms."""
 
 
-def decode(data: bytes) -> str:
-    encoding = next((name for mark, name in _MARKED if data.startswith(mark)), None)
-    if encoding is None and data.count(0) > len(data) / 4:  # UTF-16 without its mark
-        encoding = "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
-    try:
-        text = data.decode(encoding or "utf-8")
-    except UnicodeDecodeError:
-        text = data.removeprefix(codecs.BOM_UTF8).decode(encoding or _legacy_encoding(data), "replace")
+def _tidied(text: str) -> str:
     if "\0" in text.rstrip("\0"):
         raise Refused("bad-file", "That is not a text file. Save the game as plain text.")
     for character in f"\0{_INVISIBLE}":
         text = text.replace(character, "")
+    text = text.replace("˝", "½")  # The one sign of a game's that differs between the code pages.
     text = text.replace("\r\r\n", "\x85")
     for row_end in ("\r\n", *"\r\x85\u2028\u2029"):
         text = text.replace(row_end, "\n")
@@ -60,7 +46,7 @@ def decode(data: bytes) -> str:
 
 def rows_of(text: str) -> Iterator[Row]:
     """Those that hold anything."""
-    number, room = 1, MAX_CHARACTERS
+    text, number, room = _tidied(text), 1, MAX_CHARACTERS
     for count, match in enumerate(_NEXT_ROW.finditer(text)):
         number += text.count("\n", match.start(), match.start(1))
         if not (typed := match[1].strip()):
@@ -76,13 +62,6 @@ def rows_of(text: str) -> Iterator[Row]:
                 " characters, besides blank rows and comment rows.",
             )
         yield Row(number, typed, plain)
-
-
-def _legacy_encoding(data: bytes) -> str:
-    """The championship's programs write their players' names in the encoding of Chinese Windows."""
-    if _CHINESE_JSON.match(data) and "\ufffd" not in data.decode("gb18030", "replace"):
-        return "gb18030"
-    return "cp1252"
 
 
 @contextmanager

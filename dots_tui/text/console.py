@@ -1,4 +1,4 @@
-"""Text mode's input and output, and how bytes become commands."""
+"""Text mode's input and output, and its commands, which are lines of UTF-8."""
 
 import codecs
 import re
@@ -25,12 +25,9 @@ async def read_up_to(console: Console, limit: int) -> bytes:
 
 
 async def _decoded(console: Console) -> AsyncIterator[str]:
-    chunk = await console.read()
-    utf16 = chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    decoder = codecs.getincrementaldecoder("utf-16" if utf16 else "utf-8-sig")("replace")
-    while chunk:
+    decoder = codecs.getincrementaldecoder("utf-8-sig")("replace")
+    while chunk := await console.read():
         yield decoder.decode(chunk)
-        chunk = await console.read()
     yield decoder.decode(b"", final=True) + "\n"
 
 

@@ -1,5 +1,7 @@
+import codecs
+
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from dots_tui.errors import Refused
@@ -114,6 +116,33 @@ def test_a_wrong_file_gets_its_line_and_the_cause(text, message):
     assert message in caught.value.message
 
 
+@pytest.mark.parametrize("encoding", [*ENCODINGS[:-1], "utf-32-be"])
+@pytest.mark.parametrize("name", ["Wałęsa", "Dvořák", "Hélène", "Ayşe", "Иван", "李雷"])
+def test_a_name_in_unicode_is_never_guessed_at(name, encoding):
+    text = f"# coding: cp1252\n{'# A remark' * 30_000 * (encoding == 'utf-8')}\nRed: {name}\n3×3 b1 c2 d5 a4"
+    assert read(text.encode(encoding)) == GameFile(GAME, {"red": name})
+
+
+@pytest.mark.parametrize("name", ["Hélène", "Muñoz", "Søren", "Åsa", "Jörg Weiß", "José"])
+def test_western_names_read_rightly(name):
+    assert read(f"Red: {name}\r\n3x3 b1 c2 d5 a4".encode("cp1252")) == GameFile(GAME, {"red": name})
+
+
+@pytest.mark.parametrize("name", ["Ada", "Irène", "Begoña", "Jörg Weiß", "José"])
+@pytest.mark.parametrize("lines", ["3x3 b1 c2 d5 a4", "3×3 b1–c2–d5–a4 ½-½", "3×3\xa0b1\xa0c2 d5 a4\r\n\x1a"])
+@pytest.mark.parametrize("mark", [b"", codecs.BOM_UTF8])
+def test_western_signs_read_rightly_whatever_the_guess(name, lines, mark):
+    assert read(mark + f"Red: {name}\r\n{lines}".encode("cp1252")).game == GAME
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Wałęsa", "cp1250"), ("Šťastný", "cp1250"), ("Ayşe", "cp1254"), ("Иван", "cp1251"), ("李雷", "gbk")],
+)
+def test_a_name_in_another_code_page_leaves_the_lines_alone(name, encoding):
+    assert read(f"Red: {name}\nBlue: {name}\n3x3 b1 c2 d5 a4".encode(encoding)).game == GAME
+
+
 def test_the_size_limit():
     padded = b"3x3 b1 c2 d5 a4".ljust(MAX_BYTES, b"\n")
     assert read(padded).game == GAME
@@ -159,6 +188,9 @@ def test_what_is_written_reads_back_whatever_the_names(game, red, blue):
 def test_every_mix_of_spellings_gives_the_same_game(game, encoding, newline, gap, number, times, top, case):
     lines = [number.format(n) + line_name(game.board, slot) for n, slot in enumerate(game.lines, 1)]
     text = top + case(gap.join([f"{game.board.rows}{times}{game.board.cols}", *lines]))
+    assume(
+        len(text) >= 5 or not encoding.endswith("e")
+    )  # Without its mark, UTF-16 takes five characters to tell.
     assert read(text.replace("\n", newline).encode(encoding)).game == game
 
 

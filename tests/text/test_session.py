@@ -132,7 +132,7 @@ async def test_a_refused_command_gets_one_error_and_changes_nothing(services, li
     "chunks",
     [
         [b"\xef\xbb\xbfCLASSIC 2 X 2 Friend\r\n\r\n  B 1 \r\n:d1"],
-        ["classic 2×2 friend\rb1\rd1\r".encode("utf-16")],
+        ["classic 2×2 friend\rb1\rd1\r".encode()],
         [bytes([byte]) for byte in "classic 2×2 friend\r\nb1\n\nd1\n".encode()],
     ],
 )

@@ -24,7 +24,7 @@ class Step:
 
     @property
     def game(self) -> Game:
-        return gamefile.read(self.position.encode()).game
+        return gamefile.parse(self.position).game
 
     @cached_property
     def opened_loop(self) -> Chain | None:

@@ -41,4 +41,4 @@ def read_game(text: str) -> Game:
     """A position, a link to one, or a game in any format that a file may have."""
     if word := _POSITION_OR_LINK.fullmatch(unquote(text.strip())):
         return Game.of(parse_start(word[1]))
-    return gamefile.read(text.encode(errors="replace")).game
+    return gamefile.parse(text).game

@@ -106,9 +106,7 @@ def whois(name: str, as_json: bool, database: str | None) -> None:
 @click.argument("file", type=click.File("rb"))
 @_cards
 @click.option("--dry-run", is_flag=True, help="Only show the names that players would get.")
-@click.option(
-    "--encoding", metavar="NAME", help="The file's, such as windows-1250, if it is guessed wrongly."
-)
+@click.option("--encoding", metavar="NAME", help="The file's, such as windows-1250, if it is not Unicode.")
 @_whereabouts
 @_database
 def roster(

@@ -1,6 +1,5 @@
 """The list of keys that makes a server private, in OpenSSH's authorized_keys format."""
 
-import codecs
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,6 +10,7 @@ import structlog
 
 from dots_server.session.admission import Address
 from dots_tui.errors import Refused
+from dots_tui.notation.encodings import text_of
 
 NO_TOUCH, VERIFY = "no-touch-required", "verify-required"
 # asyncssh passes over any other option, but a misspelt restriction must not open the door.
@@ -80,9 +80,7 @@ class AllowedKeys:
 
 def _parse(content: bytes) -> tuple[dict[str, list[_Row]], list[int]]:
     """Each key's rows, and the numbers of the lines that are neither keys nor comments."""
-    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = content.decode("utf-16" if wide else "utf-8", "replace").replace("\ufeff", "")
-    text = "\n".join(" ".join(line.split()) for line in re.split("\r\n?|\n", text))
+    text = "\n".join(" ".join(line.split()) for line in re.split("\r\n?|\n", text_of(content)))
     keys: dict[str, list[_Row]] = {}
     unusable = []
     for number, line in enumerate(_PUTTY_BLOCK.sub(_on_one_line, text).split("\n"), 1):

@@ -1,6 +1,7 @@
 import pytest
 
 from dots_server.admin.roster.class_list import MAX_NAMES, read_names
+from dots_server.admin.roster.sheet import decoded
 from tests.support.play import refused
 
 CLASS = ["Ada Lovelace", "José Muñoz", "Hélène Lefèvre"]
@@ -29,31 +30,43 @@ LISTS = {
 
 @pytest.mark.parametrize("text", LISTS.values(), ids=LISTS)
 def test_the_names_are_found(text):
-    assert read_names(text.encode(), None, []) == CLASS
+    assert read_names(text, []) == CLASS
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
-def test_accents_survive(encoding):
-    assert read_names(LISTS["French"].encode(encoding), None, []) == CLASS
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_unicode_is_no_guess(encoding):
+    assert decoded(LISTS["French"].encode(encoding), None) == (LISTS["French"], None)
 
 
 @pytest.mark.parametrize(
     ("encoding", "text"),
-    [("cp1250", "Łukasz Wałęsa\nMałgorzata Żak"), ("cp1251", "Иван Петров\nАнна Смирнова")],
+    [
+        ("windows-1250", "Łukasz Wałęsa\nMałgorzata Żak"),
+        ("windows-1251", "Иван Петров\nАнна Смирнова"),
+        ("windows-1252", "Jürgen Müller\nFrançois Dupré"),
+    ],
 )
-def test_a_guessed_encoding_is_told_and_can_be_overruled(encoding, text):
-    data, notes = text.encode(encoding), []
-    assert read_names(data, None, notes) == text.split("\n") and encoding[2:] in notes[0]
-    assert read_names(data, "cp1252", []) == data.decode("cp1252").split("\n")
+def test_a_code_page_is_a_guess_unless_it_is_given(encoding, text):
+    data = text.encode(encoding)
+    assert decoded(data, None) == (text, encoding)
+    assert decoded(data, "latin-1") == (data.decode("latin-1"), None)
 
 
-def test_a_western_reading_with_signs_in_its_names_is_passed_over():
-    data = "Dots club 2026,,\nNo.,Surname,Forename\n1,O'Brien,Seán\n2,Wałęsa,Łucja\n".encode("cp1250")
-    assert read_names(data, None, []) == ["Seán O'Brien", "Łucja Wałęsa"]
-    assert read_names("Name;Paid\nSøren Bjørn;£5\nNúria;£5".encode("cp1252"), None, []) == [
-        "Søren Bjørn",
-        "Núria",
-    ]
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1250", "Dots club 2026,,\nNo.,Surname,Forename\n1,O'Brien,Seán\n2,Wałęsa,Łucja\n"),
+        ("cp1252", "Name;Paid\nSøren Bjørn;£5\nNúria;£5"),
+        ("cp1252", "Ada\nJosé"),
+        ("cp1252", "Zoë\r\n\x1a"),
+        ("cp1254", "Ayşe\nGökhan Yılmaz"),
+        ("cp850", "Jürgen\nRenée"),
+        ("mac-roman", "Jürgen\nRenée"),
+        ("gbk", "李雷\n王小明"),
+    ],
+)
+def test_no_code_page_passes_for_certain(encoding, text):
+    assert decoded(text.encode(encoding), None)[1]
 
 
 @pytest.mark.parametrize(
@@ -67,11 +80,11 @@ def test_a_western_reading_with_signs_in_its_names_is_passed_over():
     ],
 )
 def test_odd_names_are_names(names):
-    assert read_names("\n".join(names).encode(), None, notes := []) == names and not notes
+    assert read_names("\n".join(names), notes := []) == names and not notes
 
 
 def test_every_skipped_row_is_told():
-    read_names(b"Year 7\nNo,Name\n1,Ada\n2,\n,\n", None, notes := [])
+    read_names("Year 7\nNo,Name\n1,Ada\n2,\n,\n", notes := [])
     assert notes == ["Skipped line 1: 'Year 7'.", "Skipped line 4: '2'."]
 
 
@@ -92,5 +105,5 @@ def test_every_skipped_row_is_told():
 )
 def test_what_cannot_be_read_is_refused_with_the_cause(data, reason):
     with refused("bad-roster") as caught:
-        read_names(data, None, [])
+        read_names(decoded(data, None)[0], [])
     assert reason in caught.value.message

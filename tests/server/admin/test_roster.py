@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import os
 
 import pytest
 import segno
@@ -59,6 +60,26 @@ async def test_cards_lead_to_the_running_server_and_names_stay_text(host, tmp_pa
         assert row["link"] == f"http://127.0.0.1:{server.web_port}/join/{row['code']}"
         picture = segno.make_qr(row["link"], error="m", mask=0).svg_inline().split(' d="')[-1]
         assert row["ssh"] in page and row["link"] in page and picture in page
+
+
+async def test_names_in_a_guessed_code_page_are_shown_and_asked_about(host, tmp_path, monkeypatch, capsys):
+    (path := tmp_path / "list").write_bytes("Łukasz Wałęsa\nMałgorzata Żak".encode("cp1250"))
+    with refused("bad-roster") as caught:
+        await host("roster", path)
+    assert "add --encoding windows-1250." in caught.value.message
+    assert "Łukasz Wałęsa" in capsys.readouterr().err
+    assert "Łukasz Wałęsa,," in (await host("roster", path, "--encoding", "windows-1250", "--dry-run")).out
+
+    keyboard, terminal = os.openpty()
+    with os.fdopen(keyboard, "wb", buffering=0) as keys, os.fdopen(terminal) as stdin:
+        monkeypatch.setattr("sys.stdin", stdin)
+        keys.write(b"\n")
+        with refused("declined"):
+            await host("roster", path)
+        keys.write(b"y\n")
+        out, err = await host("roster", path)
+    assert [row["name"] for row in csv.DictReader(io.StringIO(out))] == ["Łukasz Wałęsa", "Małgorzata Żak"]
+    assert "Added 2 players" in err
 
 
 async def test_no_code_is_lost_to_a_rehearsal_a_failure_or_later_cards(enrol, tmp_path, database_url):

@@ -5,7 +5,7 @@ import unicodedata
 from itertools import islice, takewhile, zip_longest
 
 from dots_server.admin.roster.headings import header_score, heading_of, is_title
-from dots_server.admin.roster.sheet import bad_list, decoded, rows_of
+from dots_server.admin.roster.sheet import bad_list, rows_of
 from dots_tui.errors import quoted
 from dots_tui.notation.spreadsheet import unguarded
 
@@ -20,8 +20,8 @@ _NUMBERING_OR_EMAIL = re.compile(r"^(\d+[.)]\s*|[-*•]\s+)(?=[^\W\d])|\s+[<(]?\
 _SUFFIX = re.compile(r"(jr|sr|ii|iii|iv)\.?", re.IGNORECASE)
 
 
-def read_names(data: bytes, encoding: str | None, notes: list[str]) -> list[str]:
-    rows, separator = rows_of(decoded(data, encoding, notes))
+def read_names(text: str, notes: list[str]) -> list[str]:
+    rows, separator = rows_of(text)
     too_many = bad_list(f"A list can have at most {MAX_NAMES:,} names. Split it.")
     if len(rows) > 2 * MAX_NAMES:
         raise too_many

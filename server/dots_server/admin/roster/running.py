@@ -1,5 +1,6 @@
 """The two commands that give out codes. Each prints them before it writes their cards, which may yet fail."""
 
+import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
@@ -9,12 +10,12 @@ import click
 
 from dots_server.admin.moderation import replace_code
 from dots_server.admin.roster.cards import check_writable, write_cards
-from dots_server.admin.roster.class_list import read_names
+from dots_server.admin.roster.class_list import MAX_NAME_LENGTH, read_names
 from dots_server.admin.roster.enrolling import Pupil, enrol, rehearse
 from dots_server.admin.roster.entrance import Entrance
-from dots_server.admin.roster.sheet import MAX_BYTES
+from dots_server.admin.roster.sheet import MAX_BYTES, decoded
 from dots_server.settings import WHEREABOUTS, load_settings
-from dots_tui.errors import Refused
+from dots_tui.errors import Refused, quoted
 from dots_tui.notation.spreadsheet import as_csv
 from dots_tui.notation.words import counted
 from dots_tui.paths import make_folder
@@ -37,7 +38,10 @@ def run_roster(
 ) -> list[str]:
     """Returns notes for the host."""
     notes: list[str] = []
-    listed = read_names(file.read(MAX_BYTES + 1), encoding, notes)
+    text, guess = decoded(file.read(MAX_BYTES + 1), encoding)
+    listed = read_names(text, notes)
+    if guess:
+        _confirm_spelling(listed, guess)
     if cards:
         check_writable(cards)
     with ExitStack() as held:
@@ -71,6 +75,20 @@ def run_code(
     if cards and entrance:
         write_cards(cards, [pupil], entrance, notes)
     return notes
+
+
+def _confirm_spelling(names: list[str], guess: str) -> None:
+    """A few names are too little to tell one code page from another, but the host can."""
+    for name in names:
+        click.echo(quoted(name, MAX_NAME_LENGTH), err=True)
+    doubt = f"The list is not Unicode, and was read as {guess}."
+    otherwise = "save it as UTF-8, or give its own --encoding, such as windows-1252 for Western Europe."
+    if not (sys.stdin and sys.stdin.isatty()):
+        raise Refused(
+            "bad-roster", f"{doubt} If the names above are right, add --encoding {guess}. If not, {otherwise}"
+        )
+    if not click.confirm(f"{doubt} Are the names above right?", err=True):
+        raise Refused("declined", f"Nobody was added. To mend the names, {otherwise}")
 
 
 def _transact(connector: Connector, work: Callable[[SqlTransaction], T], write: bool = True) -> T:

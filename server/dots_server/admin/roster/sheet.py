@@ -5,33 +5,28 @@ import io
 import re
 from contextlib import suppress
 
-import chardet
-
 from dots_tui.errors import Refused, quoted
+from dots_tui.notation.encodings import CODE_PAGES, UNICODE, encoding_of
 
 MAX_BYTES = 1_000_000
 SAVE_AS_CSV = "Save it as CSV, or paste the names into a text file."
 
 _DOCUMENTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")
-_ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "cp949", "gb18030"),
-    *(f"cp{page}" for page in range(1250, 1257)),
-)
-_WESTERN_ODDS = 2.5
-"""A few names are little to go on, so the commonest code page gets the benefit of the doubt."""
-_SIGN_IN_WORD = re.compile(r"[£¥¯³¹¼¾][a-z]|[a-z][¥¯³¹¼¾]")
+_CODE_PAGES = (*CODE_PAGES, "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949")
+"""More than for other files, because the host checks the guess."""
 
 
 def bad_list(message: str) -> Refused:
     return Refused("bad-roster", message)
 
 
-def decoded(data: bytes, encoding: str | None, notes: list[str]) -> str:
+def decoded(data: bytes, encoding: str | None) -> tuple[str, str | None]:
+    """The text, and its code page if that is only a guess."""
     if data.startswith(_DOCUMENTS):
         raise bad_list(f"That is a workbook or a document, such as .xlsx, and not text. {SAVE_AS_CSV}")
     if len(data) > MAX_BYTES:
         raise bad_list(f"A list can be at most {MAX_BYTES:,} bytes long.")
-    chosen = encoding or _likeliest_encoding(data)
+    chosen = encoding or encoding_of(data, _CODE_PAGES)
     try:
         text = data.decode(chosen)
     except LookupError:
@@ -40,25 +35,7 @@ def decoded(data: bytes, encoding: str | None, notes: list[str]) -> str:
         raise bad_list(f"That is not {chosen} text. {SAVE_AS_CSV}") from None
     if "\0" in text:
         raise bad_list(f"That is not a text file. {SAVE_AS_CSV}")
-    if not (encoding or text.isascii() or chosen.lower().startswith("utf")):
-        notes.append(f"Read as {chosen}. If accents are wrong, name another with --encoding.")
-    return text.replace("\ufeff", "")
-
-
-def _likeliest_encoding(data: bytes) -> str:
-    guesses = chardet.detect_all(
-        data, ignore_threshold=True, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS
-    )
-    ranked = sorted(
-        guesses, key=lambda one: -one["confidence"] * (_WESTERN_ODDS if "1252" in str(one["encoding"]) else 1)
-    )
-    encodings = [one["encoding"] or "utf-8" for one in ranked]
-    return next((one for one in encodings if not _garbles(data, one)), encodings[0])
-
-
-def _garbles(data: bytes, encoding: str) -> bool:
-    """Read as Western, Wałęsa is Wa³êsa. No name has such a sign in it."""
-    return "1252" in encoding and bool(_SIGN_IN_WORD.search(data.decode(encoding, "replace")))
+    return text.replace("\ufeff", ""), None if encoding or chosen in UNICODE or text.isascii() else chosen
 
 
 def rows_of(text: str) -> tuple[dict[int, list[str]], str]:
