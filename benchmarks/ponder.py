@@ -10,10 +10,10 @@ from random import Random
 from tqdm import trange
 
 from dots_tui.engine.chains import Layout
+from dots_tui.engine.expert import ponder
 from dots_tui.engine.levels import simple_line
-from dots_tui.engine.ponder import ponder
 from dots_tui.engine.solver import Solver, Unsolved
-from dots_tui.engine.time_limit import TimeLimit
+from dots_tui.engine.timing import TimeLimit
 from dots_tui.rules import Board, Game
 
 

@@ -24,7 +24,7 @@ from benchmarks.release import release_checkout
 from dots_tui.engine.chains import Layout
 from dots_tui.engine.levels import simple_line
 from dots_tui.engine.solver import Solver, Unsolved
-from dots_tui.engine.time_limit import TimeLimit
+from dots_tui.engine.timing import TimeLimit
 from dots_tui.notation import parse_size
 from dots_tui.rules import Board, Game
 

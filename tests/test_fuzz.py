@@ -14,7 +14,7 @@ import pytest
 from proxyprotocol.result import ProxyResultIPv4
 from proxyprotocol.v2 import ProxyProtocolV2
 
-from dots_server.session import allowed_keys
+from dots_server.session import members
 from dots_server.session.session import parse_command
 from dots_server.ssh.proxy import read_route
 from dots_tui.engine import protocol
@@ -52,7 +52,7 @@ PARSERS = {
     "room": (parse_room_code, GAME_WORDS),
     "name": (clean_name, GAME_WORDS),
     "command": (lambda text: parse_command(text, 100_000), COMMAND_WORDS),
-    "allowed keys": (lambda text: allowed_keys._parse(text.encode()), KEY_WORDS),
+    "allowed keys": (lambda text: members._parse(text.encode()), KEY_WORDS),
 }
 
 

@@ -9,7 +9,7 @@ from dots_tui.engine.answers import Analysis, Value
 from dots_tui.engine.chains import LONG, Layout, members
 from dots_tui.engine.judgement import Judgement
 from dots_tui.engine.solver import Solver, Unsolved
-from dots_tui.engine.time_limit import TimeLimit
+from dots_tui.engine.timing import TimeLimit
 from dots_tui.rules import Game
 
 _CHAINS_SOLVED_IN_A_SECOND = 36.5

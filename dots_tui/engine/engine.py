@@ -11,7 +11,7 @@ from dots_tui.engine.club import SKILLS, shortlist
 from dots_tui.engine.levels import simple_line, streak_is_perfect, streak_line
 from dots_tui.engine.messages import Ask, is_quick
 from dots_tui.engine.pool import Job, Pool
-from dots_tui.engine.time_share import TimeShare
+from dots_tui.engine.timing import Allowance
 from dots_tui.errors import Refused, quoted
 from dots_tui.rules import Game
 
@@ -37,7 +37,7 @@ class Engine:
         threads: int = 1,
     ) -> None:
         self._threads = threads
-        self._allowance = TimeShare(seconds_per_minute)
+        self._allowance = Allowance(seconds_per_minute)
         self._pool = Pool(workers, table_mb, cache_dir, self._allowance)
         self._random = Random()
 

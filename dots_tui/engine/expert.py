@@ -12,7 +12,7 @@ from dots_tui.engine.chains import Layout
 from dots_tui.engine.judgement import Judgement
 from dots_tui.engine.reasons import reason
 from dots_tui.engine.solver import Solver, Unsolved
-from dots_tui.engine.time_limit import TimeLimit
+from dots_tui.engine.timing import TimeLimit
 from dots_tui.rules import Game
 
 _GLANCE, _RANKING, _PROOF = 0.03, 0.25, 0.75
@@ -21,6 +21,10 @@ _OPENING_LINES = 90
 """With more safe lines than this, no search sees the end: it is brief, and gives nothing away."""
 _CHANCE_WORTH_A_BOX = 0.08
 """In a lost position, a point of margin is given up for this much more chance that the reply is a mistake."""
+_TREE_SECONDS = 1
+"""A tree that grew for long would be cleared to make room for the next search."""
+_A_MOMENT = TimeLimit(0.002)
+"""What can be solved in this needs no preparing."""
 
 
 @dataclass(slots=True)
@@ -144,3 +148,17 @@ def _chance_of_mistake(solver: Solver, layout: Layout, to_win: int) -> float:
     misses = sum(not solver.line_at_least(offer.rest, slot, to_win - offer.boxes) for slot in replies)
     # Anyone who wins from here knows to decline, so a long chain is no trap.
     return 0 if offer.handout else misses / len(replies)
+
+
+def ponder(solver: Solver, game: Game, limit: TimeLimit) -> None:
+    """On the opponent's time, ranks their lines and proves who wins after each. The next search finds both."""
+    offer = settle(Layout.of(game))
+    layout, ahead = offer.rest, lead(game) + offer.boxes
+    if within_reach(layout, _A_MOMENT):
+        return
+    judgement = Judgement.for_play(layout, ahead)
+    judgement.think(lambda: limit.elapsed >= min(limit.seconds, _TREE_SECONDS))
+    if within_reach(layout, limit):
+        with solver.until(limit.past(1)), suppress(Unsolved):
+            for slot in judgement.ranked([chain.opening for chain in layout.chains()]):
+                solver.line_at_least(layout, slot, -ahead)

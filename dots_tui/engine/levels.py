@@ -1,10 +1,10 @@
-"""The levels that need no solver. Each line takes so little time that it is chosen on the spot."""
+"""The levels that need no solver, and Streak's stages. Each line takes so little time that it is chosen on the spot."""
 
 from random import Random
+from typing import NamedTuple
 
 from dots_tui.engine.captures import Captures, settle
 from dots_tui.engine.chains import Chain, Layout, members
-from dots_tui.engine.stages import stage_of
 from dots_tui.rules import Game
 
 EASY_BREADTH = 3
@@ -13,6 +13,22 @@ HARD_SIGHT = 10
 """How many lines ahead Hard looks."""
 HARD_BREADTH = 3
 """How many ways of giving boxes away it compares."""
+
+
+class Stage(NamedTuple):
+    """How sharp Streak's AI is, from one match of a run on."""
+
+    name: str
+    first_match: int
+    perfect_lines: int
+    """It is perfect once so few slots are empty. With none it is careless throughout."""
+
+
+STAGES = (Stage("Careless", 1, 0), Stage("Sharp", 3, 12), Stage("Ruthless", 6, 16))
+
+
+def stage_of(match: int) -> Stage:
+    return next((stage for stage in reversed(STAGES) if stage.first_match <= match), STAGES[0])
 
 
 def streak_is_perfect(game: Game, match: int) -> bool:

@@ -13,7 +13,7 @@ from typing import Any
 
 from dots_tui.engine.messages import Ask, Hurry, Query, Reply, is_quick
 from dots_tui.engine.process import WorkerProcess
-from dots_tui.engine.time_share import TimeShare
+from dots_tui.engine.timing import Allowance
 from dots_tui.errors import Unavailable
 from dots_tui.rules import Game
 
@@ -59,7 +59,7 @@ class Job:
 class Pool:
     """Safe to use from any thread."""
 
-    def __init__(self, size: int, table_mb: int, cache_dir: Path | None, allowance: TimeShare) -> None:
+    def __init__(self, size: int, table_mb: int, cache_dir: Path | None, allowance: Allowance) -> None:
         self._size, self._table_mb, self._cache_dir, self._allowance = size, table_mb, cache_dir, allowance
         self._lock = threading.RLock()
         self._workers: list[WorkerProcess] = []

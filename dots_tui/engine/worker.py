@@ -14,13 +14,31 @@ from typing import NoReturn
 
 from dots_tui.engine.club import Shortlist
 from dots_tui.engine.messages import PULSE_SECONDS, READY, Hurry, Pulse, Query, Reply, is_quick
-from dots_tui.engine.progress import Progress
-from dots_tui.engine.time_limit import TimeLimit
+from dots_tui.engine.timing import TimeLimit
 
+START_SECONDS = 180
+_LEAST_CPU_SECONDS = 0.002
 _NICENESS = 5
 _QUICK_SECONDS = 1
 _Inbox = queue.SimpleQueue[tuple[Query, TimeLimit]]
 _sending = threading.Lock()
+
+
+class Progress:
+    """How a worker tells that it is stuck, though its threads still run."""
+
+    def __init__(self) -> None:
+        self.starting: TimeLimit | None = TimeLimit(START_SECONDS)
+        self.deadlines: set[TimeLimit] = set()
+        """Those of the queries being answered."""
+        self._cpu = 0.0
+
+    def stuck(self) -> bool:
+        """Whether a query is overdue, or the start has done no work since the last call from this thread."""
+        before, self._cpu = self._cpu, time.process_time() - time.thread_time()
+        if starting := self.starting:
+            return self._cpu - before < _LEAST_CPU_SECONDS or starting.elapsed > starting.seconds
+        return any(limit.elapsed > limit.seconds for limit in self.deadlines.copy())
 
 
 def main(table_mb: int, cache_dir: Path | None) -> None:
@@ -56,7 +74,7 @@ def _listen(slow: _Inbox, quick: _Inbox) -> None:
 
 def _work(progress: Progress, table_mb: int, cache_dir: Path | None) -> None:
     # Imported late, so that the priority is lowered and the pulse beats while Numba loads.
-    from dots_tui.engine import analysis, counting, expert, ponder, tree
+    from dots_tui.engine import analysis, counting, expert, tree
     from dots_tui.engine.solver import Solver
 
     thinkers = {
@@ -65,7 +83,7 @@ def _work(progress: Progress, table_mb: int, cache_dir: Path | None) -> None:
         "lines": analysis.line_values,
         "expert": expert.expert_line,
         "hint": expert.hint,
-        "ponder": ponder.ponder,
+        "ponder": expert.ponder,
     }
 
     def think(solver: Solver, query: Query, limit: TimeLimit) -> object:

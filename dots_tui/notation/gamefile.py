@@ -10,9 +10,8 @@ from dots_tui.errors import Refused, quoted
 from dots_tui.notation.encodings import text_of
 from dots_tui.notation.foreign import championship, ksquares, link, open_spiel
 from dots_tui.notation.lines import line_name, play_named
-from dots_tui.notation.positions import RIMS, parse_start, start_name
-from dots_tui.notation.record_text import MAX_ROWS, GameFile, Row, blaming, rows_of
-from dots_tui.notation.sizes import parse_size
+from dots_tui.notation.positions import RIMS, parse_size, parse_start, start_name
+from dots_tui.notation.records import MAX_ROWS, GameFile, Row, blaming, rows_of
 from dots_tui.rules import Game
 
 __all__ = ["MAX_BYTES", "MAX_ROWS", "GameFile", "parse", "read", "write"]

@@ -1,13 +1,13 @@
-"""A position in one word: `SIZE/LINES/SCORE/TURN`."""
+"""Board sizes, which count boxes, rows first; and a position in one word: `SIZE/LINES/SCORE/TURN`."""
 
 import re
 from collections.abc import Callable
 
 from dots_tui.errors import Refused, quoted
 from dots_tui.notation.lines import line_name, parse_line, squeezed
-from dots_tui.notation.sizes import parse_size
-from dots_tui.rules import Board, Start
+from dots_tui.rules import MAX_SIDE, Board, Start
 
+_SIZE = re.compile(r"([0-9]{1,3})(?:[x×]([0-9]{1,3}))?")
 MAX_LENGTH = 1000
 RIMS: dict[str, Callable[[Board, int, int], bool]] = {
     "swedish": lambda board, x, y: x in (0, 2 * board.cols) or y in (0, 2 * board.rows),
@@ -18,6 +18,22 @@ RIMS: dict[str, Callable[[Board, int, int], bool]] = {
 _TURNS = ("red", "blue")
 _NAME = re.compile(r"[a-z][0-9]{1,2}")
 _AFTER_LINES = re.compile(r"(?:/([0-9]{1,2})[-–:]([0-9]{1,2}))?(?:/(red|blue))?/?")
+
+
+def parse_size(text: str, smallest: int = 1) -> Board:
+    match = _SIZE.fullmatch(squeezed(text))
+    if match:
+        rows, cols = int(match[1]), int(match[2] or match[1])
+        if smallest <= min(rows, cols) and max(rows, cols) <= MAX_SIDE:
+            return Board(rows, cols)
+    raise Refused(
+        "bad-size",
+        f"{quoted(text.strip())} is not a size from {smallest}x{smallest} to {MAX_SIDE}x{MAX_SIDE}.",
+    )
+
+
+def describe_size(board: Board, times: str = "×") -> str:
+    return f"{board.rows}{times}{board.cols} boxes, {board.rows + 1}{times}{board.cols + 1} dots"
 
 
 def parse_start(text: str, smallest: int = 1) -> Start:

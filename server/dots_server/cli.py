@@ -7,9 +7,8 @@ from typing import Any
 import click
 
 from dots_server.admin.commands import COMMANDS
-from dots_server.admin.forwarding import check_not_moved
-from dots_server.options import setting_options
-from dots_server.settings import Settings, load_settings
+from dots_server.database_file import check_not_moved
+from dots_server.settings import Settings, load_settings, setting_options
 from dots_tui import __version__
 from dots_tui.errors import Refused
 from dots_tui.storage.location import Location, without_passwords

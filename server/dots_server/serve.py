@@ -11,9 +11,9 @@ from typing import cast
 import structlog
 
 from dots_server import telemetry
+from dots_server.database_file import only_server_on
 from dots_server.memory import collect_garbage_rarely, preload
 from dots_server.online import LivePlay
-from dots_server.run_lock import only_server_on
 from dots_server.session.announcer import Announcer
 from dots_server.session.app_runner import AppRunner
 from dots_server.session.caller import Caller
@@ -22,8 +22,8 @@ from dots_server.session.door import Door, bind
 from dots_server.session.places import Places
 from dots_server.session.session import Session
 from dots_server.settings import WHEREABOUTS, Network, Settings
+from dots_server.ssh.door import SshDoor
 from dots_server.ssh.host_key import load_host_key
-from dots_server.ssh.listener import Listener
 from dots_tui import __version__
 from dots_tui.engine import Engine
 from dots_tui.errors import Unavailable
@@ -101,11 +101,11 @@ async def start(
     async def run_session(channel: Channel, caller: Caller) -> None:
         await Session(settings, backend, live_play, apps, announcer, channel, caller).run()
 
-    doors: dict[Door, socket.socket] = {Listener(settings, host_key, places, run_session): sock}
+    doors: dict[Door, socket.socket] = {SshDoor(settings, host_key, places, run_session): sock}
     if web_sock:
-        from dots_server.web.listener import WebListener
+        from dots_server.web.door import WebDoor
 
-        doors[await WebListener.make(settings, backend, places, run_session)] = web_sock
+        doors[await WebDoor.make(settings, backend, places, run_session)] = web_sock
     running.callback(await backend.feeds.follow(topics.BANS, _banned_networks, places.set_bans))
     places.open()
     for door, listening in doors.items():

@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar, cast
 
+import click
 from pydantic import Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from yarl import URL
@@ -19,6 +21,7 @@ _PUBLIC_ADDRESS = re.compile(r"(?:(?P<host>\w[\w.-]*)|\[(?P<ipv6>[0-9a-fA-F:.]+)
 MAX_MESSAGE = 200
 WHEREABOUTS = ("host", "port", "web_port", "public_address", "public_url")
 """The settings that say how to reach a server."""
+F = TypeVar("F", bound=Callable[..., object])
 
 
 def _option(default: Any, metavar: str, description: str, **bounds: Any) -> Any:
@@ -159,3 +162,21 @@ def load_settings(**given: Any) -> Settings:
         raise Refused(
             "bad-option", f"{source} cannot be {quoted(str(error['input']), 60)}: {reason}."
         ) from None
+
+
+def setting_options(*names: str) -> Callable[[F], F]:
+    """Gives a command these settings as options. Pass what it receives to `load_settings`."""
+
+    def decorate(command: F) -> F:
+        for name in reversed(names):
+            field = Settings.model_fields[name]
+            default = "" if field.default in (None, ()) else f"  [default: {field.default}]"
+            metavar = cast(dict[str, str], field.json_schema_extra)["metavar"]
+            if field.annotation is bool:  # None leaves it to the environment.
+                option = click.option(flag(name), is_flag=True, default=None, help=field.description)
+            else:
+                option = click.option(flag(name), metavar=metavar, help=f"{field.description}{default}")
+            command = option(command)
+        return command
+
+    return decorate

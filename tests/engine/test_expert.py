@@ -6,7 +6,7 @@ import pytest
 
 from dots_tui.engine import Analysis, Value, analysis, expert
 from dots_tui.engine.chains import structure
-from dots_tui.engine.time_limit import TimeLimit
+from dots_tui.engine.timing import TimeLimit
 from dots_tui.notation import line_name
 from dots_tui.rules import Board, Game
 from tests.support.positions import enumerated, lead, named, random_position

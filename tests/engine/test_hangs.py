@@ -7,7 +7,8 @@ from contextlib import asynccontextmanager
 import psutil
 import pytest
 
-from dots_tui.engine import Engine, Value, pool, process, progress
+from dots_tui.engine import Engine, Value, pool, process
+from dots_tui.engine.worker import Progress
 from dots_tui.errors import Unavailable
 from tests.support.clients import TextClient
 from tests.support.positions import named
@@ -70,10 +71,10 @@ async def test_a_long_search_is_not_taken_for_a_hang(caplog):
 
 
 def test_a_start_that_works_without_end_is_stuck(monkeypatch):
-    monkeypatch.setattr(progress, "_LEAST_CPU_SECONDS", -1)
-    assert not progress.Progress().stuck()
-    monkeypatch.setattr(progress, "START_SECONDS", -1)
-    assert progress.Progress().stuck()
+    monkeypatch.setattr("dots_tui.engine.worker._LEAST_CPU_SECONDS", -1)
+    assert not Progress().stuck()
+    monkeypatch.setattr("dots_tui.engine.worker.START_SECONDS", -1)
+    assert Progress().stuck()
 
 
 async def test_more_queries_than_a_stopped_workers_pipe_holds_block_nobody():

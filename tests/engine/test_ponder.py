@@ -3,9 +3,9 @@ from random import Random
 import pytest
 
 from dots_tui.engine.chains import Layout
-from dots_tui.engine.ponder import ponder
+from dots_tui.engine.expert import ponder
 from dots_tui.engine.solver import Solver
-from dots_tui.engine.time_limit import TimeLimit
+from dots_tui.engine.timing import TimeLimit
 from dots_tui.rules import Board
 from tests.support.positions import lead, named, random_position
 

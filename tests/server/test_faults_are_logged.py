@@ -14,12 +14,12 @@ from structlog.testing import capture_logs
 
 from dots_server.session.admission import Admission
 from dots_server.session.session import Session
+from dots_server.ssh.channel import SshChannel
 from dots_server.ssh.connection import SshConnection
 from dots_server.ssh.credentials import Credentials
-from dots_server.ssh.session_channel import SshChannel
-from dots_server.ssh.wire import Wire
+from dots_server.ssh.wire import SshWire
 from dots_server.web.channel import BrowserChannel
-from dots_server.web.wire import Wire as WebWire
+from dots_server.web.wire import WebWire
 from tests.support.clients import connect, new_key
 from tests.support.listening import listening, who
 from tests.support.server import settings_here, until
@@ -35,7 +35,7 @@ from tests.support.web import visitor
     ("owner", "name"),
     [
         (Admission, "place_for"),
-        (Wire, "create_connection"),
+        (SshWire, "create_connection"),
         (SshConnection, "connection_made"),
         (SshConnection, "begin_auth"),
         (Credentials, "validate"),

@@ -9,7 +9,7 @@ import pytest
 from dots_server.session.channel import Channel
 from dots_server.session.console import Keyboard
 from dots_server.session.line_editor import Echo, Line
-from dots_server.session.meter import Meter, cpu_share
+from dots_server.session.pacing import Meter, cpu_share
 from dots_server.settings import load_settings
 from tests.support.clients import DOWN, LEFT, RIGHT, UP
 

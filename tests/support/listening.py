@@ -10,7 +10,7 @@ from dots_server.session.door import bind
 from dots_server.session.places import Places
 from dots_server.session.textual_internals import Tenant
 from dots_server.settings import load_settings
-from dots_server.ssh.listener import Listener
+from dots_server.ssh.door import SshDoor
 from tests.support.clients import Terminal, new_key
 
 
@@ -31,7 +31,7 @@ async def who(connection):
 async def listening(serve=tell_caller, **options):
     settings = load_settings(**options)
     places = Places(settings)
-    listener, sock = Listener(settings, new_key(), places, serve), bind("127.0.0.1", 0)
+    listener, sock = SshDoor(settings, new_key(), places, serve), bind("127.0.0.1", 0)
     listener.port, listener.places = sock.getsockname()[1], places
     places.open()
     listener.start(sock)

@@ -4,9 +4,8 @@ import json
 import re
 
 from dots_tui.errors import Refused, quoted
-from dots_tui.notation.foreign.drawing import check_mover, draw_at
 from dots_tui.notation.lines import squeezed
-from dots_tui.notation.record_text import GameFile, Row, blaming
+from dots_tui.notation.records import GameFile, Row, blaming, check_mover, draw_at
 from dots_tui.rules import Board, Game
 
 _BOARD = Board(5, 5)

@@ -3,8 +3,7 @@
 import re
 
 from dots_tui.errors import Refused, quoted
-from dots_tui.notation.foreign.drawing import draw_at
-from dots_tui.notation.record_text import GameFile, Row, blaming
+from dots_tui.notation.records import GameFile, Row, blaming, draw_at
 from dots_tui.rules import Board, Game
 
 _SIZE = re.compile(r"([0-9]{1,3}),([0-9]{1,3})")

@@ -6,8 +6,8 @@ from urllib.parse import unquote
 
 from dots_tui.errors import Refused
 from dots_tui.notation.lines import play_named
-from dots_tui.notation.record_text import GameFile, Row, blaming
-from dots_tui.notation.sizes import parse_size
+from dots_tui.notation.positions import parse_size
+from dots_tui.notation.records import GameFile, Row, blaming
 from dots_tui.rules import Game
 
 _LINK = re.compile(r"""/board/?#([0-9]*+),?([^\s"'<>()\[\]]*+)""")

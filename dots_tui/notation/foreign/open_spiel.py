@@ -3,9 +3,8 @@
 import re
 
 from dots_tui.errors import Refused, quoted
-from dots_tui.notation.foreign.drawing import check_mover, draw_at
-from dots_tui.notation.record_text import GameFile, Row, blaming
-from dots_tui.notation.sizes import parse_size
+from dots_tui.notation.positions import parse_size
+from dots_tui.notation.records import GameFile, Row, blaming, check_mover, draw_at
 from dots_tui.rules import Board, Game
 
 _ACTION = re.compile(r"p([12]) ?\( ?([hv]) ?, ?([0-9]{1,3}) ?, ?([0-9]{1,3}) ?\)")

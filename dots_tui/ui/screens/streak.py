@@ -11,7 +11,7 @@ from textual.content import Content
 from textual.reactive import reactive
 from typing_extensions import override
 
-from dots_tui.engine.stages import STAGES, stage_of
+from dots_tui.engine.levels import STAGES, stage_of
 from dots_tui.notation.words import counted
 from dots_tui.play.games.streak import Saved, StreakSeat
 from dots_tui.ui.board.view import Position

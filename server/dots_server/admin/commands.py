@@ -11,9 +11,8 @@ from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 import click
 from rich.cells import cell_len, set_cell_size
 
-from dots_server.admin.forwarding import check_not_moved
-from dots_server.options import setting_options
-from dots_server.settings import WHEREABOUTS, host_message, load_settings
+from dots_server.database_file import check_not_moved
+from dots_server.settings import WHEREABOUTS, host_message, load_settings, setting_options
 from dots_tui.errors import Refused, quoted
 from dots_tui.storage.location import Location
 
@@ -118,7 +117,7 @@ def roster(
     **given: Any,
 ) -> None:
     """Make a player for each name in a list, and print their codes."""
-    from dots_server.admin.roster.running import run_roster
+    from dots_server.admin.roster.commands import run_roster
 
     _print_notes(run_roster(_location(database), file, encoding, dry_run, cards, given))
 
@@ -131,7 +130,7 @@ def roster(
 @_database
 def code(name: str, sign_out: bool, cards: Path | None, database: str | None, **given: Any) -> None:
     """Print a new resume code for a player, and end the old one."""
-    from dots_server.admin.roster.running import run_code
+    from dots_server.admin.roster.commands import run_code
 
     _print_notes(run_code(_location(database), name, sign_out, cards, given))
 

@@ -7,9 +7,8 @@ from contextlib import ExitStack, suppress
 from itertools import count
 from pathlib import Path
 
-from dots_server.admin.forwarding import leave_note, remove_note
+from dots_server.database_file import leave_note, only_server_on, remove_note
 from dots_server.online.presence import resume_elsewhere
-from dots_server.run_lock import only_server_on
 from dots_tui.errors import Refused
 from dots_tui.paths import dots_home, make_folder
 from dots_tui.storage.connector import Connector

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import structlog
 
-from dots_server.session.meter import ADDRESS_SHARE, Meter, cpu_share
-from dots_server.session.pacing import PerMinute, TokenBucket
+from dots_server.session.pacing import ADDRESS_SHARE, Meter, PerMinute, TokenBucket, cpu_share
 from dots_server.settings import Network, Settings
 from dots_server.telemetry import CONNECTIONS, REFUSALS
 from dots_tui.errors import Refused
@@ -41,11 +40,29 @@ def household_of(address: Address) -> str:
     return str(address if address.version == 4 else ip_network((address, 64), strict=False))
 
 
+class Households:
+    """How many connections each has open, and the share of the event loop that those have together."""
+
+    def __init__(self) -> None:
+        self.open: Counter[str] = Counter()
+        self._shares: dict[str, TokenBucket] = {}
+
+    @contextmanager
+    def connection(self, address: Address) -> Iterator[TokenBucket]:
+        household = household_of(address)
+        self.open[household] += 1
+        try:
+            yield self._shares.setdefault(household, cpu_share(ADDRESS_SHARE))
+        finally:
+            self.open[household] -= 1
+            if not self.open[household]:
+                del self.open[household], self._shares[household]
+
+
 class Admission:
     def __init__(self, settings: Settings, spare_places: Callable[[], int]) -> None:
         self._settings, self._spare_places = settings, spare_places
-        self._shares: dict[str, TokenBucket] = {}
-        self._open: Counter[str] = Counter()
+        self._households = Households()
         self._arrivals = PerMinute(settings.connections_per_minute)
         self._logged = PerMinute(LOGGED_REFUSALS)
         self._requests = PerMinute(REQUESTS_PER_CONNECTION * settings.connections_per_minute)
@@ -59,31 +76,24 @@ class Admission:
 
     @contextmanager
     def place_for(self, address: Address) -> Iterator[Meter]:
-        household = household_of(address)
-        self._check(address, household)
-        self._open[household] += 1
-        try:
-            with CONNECTIONS.track_inprogress():
-                yield Meter(self._shares.setdefault(household, cpu_share(ADDRESS_SHARE)))
-        finally:
-            self._open[household] -= 1
-            if not self._open[household]:
-                del self._open[household], self._shares[household]
+        self._check(address)
+        with self._households.connection(address) as share, CONNECTIONS.track_inprogress():
+            yield Meter(share)
 
     def places_of(self, address: Address) -> int:
-        return self._open[household_of(address)]
+        return self._households.open[household_of(address)]
 
-    def _check(self, address: Address, household: str) -> None:
+    def _check(self, address: Address) -> None:
         settings = self._settings
         if self.is_banned(address):
             raise Refused("address-banned", ADDRESS_BANNED)
-        if self._open[household] >= settings.max_per_address:
+        if self.places_of(address) >= settings.max_per_address:
             raise Refused(
                 "address-full",
                 f"Too many connections from your address (the limit is {settings.max_per_address})."
                 " Close one and try again.",
             )
-        over = self._open.total() - settings.max_connections
+        over = self._households.open.total() - settings.max_connections
         if over >= 0 and over >= self._spare_places():
             raise self.full()
         self.count_arrival(address)

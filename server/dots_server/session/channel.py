@@ -9,8 +9,7 @@ from typing import Any
 
 from textual.app import App
 
-from dots_server.session.meter import Meter
-from dots_server.session.pacing import TokenBucket
+from dots_server.session.pacing import Meter, TokenBucket
 from dots_server.settings import Settings
 from dots_tui.play.destination import Destination
 from dots_tui.play.listeners import Listeners

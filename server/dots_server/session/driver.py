@@ -10,8 +10,7 @@ from textual.message import Message
 from typing_extensions import override
 
 from dots_server.session.channel import Channel
-from dots_server.session.pacing import TokenBucket
-from dots_server.session.spare_time import has_spare_time
+from dots_server.session.pacing import TokenBucket, has_spare_time
 from dots_server.session.textual_internals import Tenant
 from dots_server.telemetry import DROPPED_FRAMES, DROPPED_INPUT
 from dots_tui.play.listeners import background

@@ -6,13 +6,13 @@ import time
 from collections.abc import Callable
 
 from dots_server.session.channel import Channel, Ending
+from dots_tui.notation.words import counted
 
 WAITING_FACTOR = 4
 
 
 def _span(seconds: float) -> str:
-    count, unit = (round(seconds / 60), "minute") if seconds >= 120 else (math.ceil(seconds), "second")
-    return f"{count} {unit}{'' if count == 1 else 's'}"
+    return counted(round(seconds / 60), "minute") if seconds >= 120 else counted(math.ceil(seconds), "second")
 
 
 async def watch_idle(

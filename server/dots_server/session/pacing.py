@@ -1,8 +1,20 @@
-"""Rates, for whatever one client must not have too much of. Setting the wall clock does not affect them."""
+"""Rates and shares of the event loop, for whatever one client must not have too much of.
+
+Setting the wall clock does not affect them.
+"""
 
 import time
 from collections import Counter, deque
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+
+CONNECTION_SHARE = 0.1
+ADDRESS_SHARE = 0.25
+_BURST_SECONDS = 0.5
+_LARGEST_CHARGE = 0.1
+"""Anything longer was a garbage collection, which is not the client's doing."""
+BUSY_SHARE = 0.5
+_WINDOW_SECONDS = 2.0
 
 
 class TokenBucket:
@@ -52,3 +64,46 @@ class PerMinute:
             self._events.append((time.monotonic(), key))
             self._counts[key] += 1
         return room
+
+
+def cpu_share(share: float) -> TokenBucket:
+    return TokenBucket(share, share * _BURST_SECONDS)
+
+
+class Meter:
+    def __init__(self, address_share: TokenBucket) -> None:
+        self._shares = (cpu_share(CONNECTION_SHARE), address_share)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Charges for work that does not give way to other tasks."""
+        began = time.thread_time()
+        try:
+            yield
+        finally:
+            self.charge(min(time.thread_time() - began, _LARGEST_CHARGE))
+
+    def charge(self, seconds: float) -> None:
+        for share in self._shares:
+            share.borrow(seconds)
+
+    @property
+    def rest(self) -> float:
+        """The seconds until more work may be done."""
+        return max(share.borrow(0) for share in self._shares)
+
+
+class _Gauge:
+    """Whether this process has time for courtesies, such as animation and hover. Keys come first."""
+
+    def __init__(self) -> None:
+        self._since, self._used, self._spare = time.monotonic(), time.thread_time(), True
+
+    def __call__(self) -> bool:
+        if (passed := time.monotonic() - self._since) >= _WINDOW_SECONDS:
+            self._spare = time.thread_time() - self._used < BUSY_SHARE * passed
+            self._since, self._used = time.monotonic(), time.thread_time()
+        return self._spare
+
+
+has_spare_time = _Gauge()

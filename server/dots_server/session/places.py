@@ -6,9 +6,8 @@ from contextlib import contextmanager
 from typing import Protocol
 
 from dots_server.session.admission import ADDRESS_BANNED, Address, Admission
-from dots_server.session.allowed_keys import AllowedKeys
 from dots_server.session.channel import Ending
-from dots_server.session.members import Members
+from dots_server.session.members import AllowedKeys, Members
 from dots_server.settings import Network, Settings
 from dots_tui.play.listeners import background
 from dots_tui.play.ports import Store
@@ -47,14 +46,14 @@ class Places:
         """`store` has the roster."""
         self._settings = settings
         self.admission = Admission(settings, self._spare_places)
-        self.allowed = Members(settings, store) if settings.allowed_keys or settings.members_only else None
+        self.members = Members(settings, store) if settings.allowed_keys or settings.members_only else None
         self._occupants: set[Occupant] = set()
         self._following: asyncio.Task[None] | None = None
         self._closed = False
 
     def open(self) -> None:
-        if self.allowed and self.allowed.keys:
-            self._following = background(self._follow_allowed_keys(self.allowed.keys))
+        if self.members and self.members.keys:
+            self._following = background(self._follow_allowed_keys(self.members.keys))
 
     def close(self) -> None:
         self._closed = True

@@ -12,12 +12,11 @@ from typing_extensions import override
 from dots_server.online import LivePlay
 from dots_server.session.announcer import Announcer
 from dots_server.session.app_runner import AppRunner
-from dots_server.session.caller import Caller
+from dots_server.session.caller import Caller, ssh_address, web_url
 from dots_server.session.channel import CRASHED, Channel, Ending
 from dots_server.session.console import DUMB_TERMS, Keyboard, Pipe
 from dots_server.session.idle import watch_idle
-from dots_server.session.invitation import ssh_address, web_url
-from dots_server.session.spare_time import has_spare_time
+from dots_server.session.pacing import has_spare_time
 from dots_server.session.textual_internals import Tenant
 from dots_server.settings import Settings
 from dots_server.telemetry import SESSIONS, SESSIONS_ENDED

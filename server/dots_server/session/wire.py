@@ -8,7 +8,7 @@ from typing import cast
 from typing_extensions import override
 
 from dots_server.session.channel import HIGH_WATER
-from dots_server.session.meter import Meter
+from dots_server.session.pacing import Meter
 
 READ_SIZE = 4096
 
@@ -25,6 +25,7 @@ class MeteredWire(asyncio.BufferedProtocol):
         self.on_flow: Callable[[], None] = lambda: None
         """Called when the client may have stopped reading, or begun again."""
         self.lost = asyncio.Event()
+        self.full = False
 
     @property
     def unsent(self) -> int:
@@ -57,6 +58,16 @@ class MeteredWire(asyncio.BufferedProtocol):
         if self._transport and (rest := self.meter.rest):
             self._transport.pause_reading()
             asyncio.get_running_loop().call_later(rest, self._transport.resume_reading)
+
+    @override
+    def pause_writing(self) -> None:
+        self.full = True
+        self.on_flow()
+
+    @override
+    def resume_writing(self) -> None:
+        self.full = False
+        self.on_flow()
 
     @override
     def connection_lost(self, exc: Exception | None) -> None:

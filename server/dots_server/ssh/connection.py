@@ -14,10 +14,10 @@ from dots_server.session.channel import CRASHED, Channel, Ending
 from dots_server.session.door import GOODBYE_SECONDS
 from dots_server.session.places import PRIVATE, Places
 from dots_server.settings import Settings
+from dots_server.ssh.channel import SshChannel
 from dots_server.ssh.credentials import Credentials
 from dots_server.ssh.internals import Excess, PacketFilter
-from dots_server.ssh.session_channel import SshChannel
-from dots_server.ssh.wire import Wire
+from dots_server.ssh.wire import SshWire
 from dots_tui.errors import Refused
 from dots_tui.play.accounts.account import MEMBERS_ONLY
 from dots_tui.play.listeners import background
@@ -31,13 +31,13 @@ STALLED_SECONDS = 5.0
 
 
 class SshConnection(asyncssh.SSHServer):
-    def __init__(self, settings: Settings, places: Places, serve: Serve, route: Route, wire: Wire) -> None:
+    def __init__(self, settings: Settings, places: Places, serve: Serve, route: Route, wire: SshWire) -> None:
         self._settings, self._places, self._serve, self._wire = settings, places, serve, wire
-        self._admission, self._allowed = places.admission, places.allowed
+        self._admission, self._members = places.admission, places.members
         self._route, self.address = route, route.client
         self._number = next_number()
         self._ssh: asyncssh.SSHServerConnection | None = None
-        self._credentials = Credentials(places.allowed, route.client)
+        self._credentials = Credentials(places.members, route.client)
         self._channels: list[SshChannel] = []
         self._sessions: set[asyncio.Task[None]] = set()
         self._had_session = False
@@ -190,11 +190,11 @@ class SshConnection(asyncssh.SSHServer):
         """Asking for authentication is what makes a client offer its keys."""
         self._credentials.key, self._credentials.user_name = None, username
         is_guest = username.lower() == GUEST_USER
-        if self._allowed is None:  # Only a session looks up the code.
+        if self._members is None:  # Only a session looks up the code.
             return not (is_guest or self._credentials.has_code)
         if self._credentials.has_code and await self._on_roster():
             return False
-        if is_guest or (self._credentials.has_code and self._allowed.keys is None):
+        if is_guest or (self._credentials.has_code and self._members.keys is None):
             self._turn_away()
         return True
 
@@ -214,13 +214,13 @@ class SshConnection(asyncssh.SSHServer):
     def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
         """Lets a client without a key in as a guest, with no question asked."""
         self._credentials.key = None
-        if self._allowed:
+        if self._members:
             self._turn_away()
         return True
 
     @override
     def password_auth_supported(self) -> bool:
-        return self._allowed is None
+        return self._members is None
 
     @override
     def validate_password(self, username: str, password: str) -> bool:

@@ -6,8 +6,7 @@ import asyncssh
 from typing_extensions import override
 
 from dots_server.session.admission import Address
-from dots_server.session.allowed_keys import NO_TOUCH
-from dots_server.session.members import Members
+from dots_server.session.members import NO_TOUCH, Members
 from dots_tui.play.accounts.identity import RESUME_CODE, card_key
 
 

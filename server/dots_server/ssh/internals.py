@@ -12,7 +12,7 @@ from asyncssh.packet import SSHPacket
 from typing_extensions import override
 
 from dots_server.session.pacing import TokenBucket
-from dots_server.ssh.wire import Wire
+from dots_server.ssh.wire import SshWire
 
 MAX_USER_NAME = 256
 KEY_EXCHANGES_PER_MINUTE = 30
@@ -30,7 +30,7 @@ class Excess(asyncssh.DisconnectError):
 class PacketFilter:
     """Stands in for a connection's own two methods. It sees all that is sent, and what is not a channel's."""
 
-    def __init__(self, ssh: asyncssh.SSHServerConnection, wire: Wire) -> None:
+    def __init__(self, ssh: asyncssh.SSHServerConnection, wire: SshWire) -> None:
         self._process, self._send, self._wire = ssh.process_packet, ssh.send_packet, wire
         self._exchanges = TokenBucket(KEY_EXCHANGES_PER_MINUTE / 60, KEY_EXCHANGES_PER_MINUTE)
         self._exchanging = self._tried_login = False

@@ -7,7 +7,7 @@ from typing import Any
 from typing_extensions import override
 
 from dots_server.session.channel import HIGH_WATER
-from dots_server.session.meter import Meter
+from dots_server.session.pacing import Meter
 from dots_server.session.wire import MeteredWire
 
 LOGIN_BYTES = 8192
@@ -15,7 +15,7 @@ SECONDS_PER_LOGIN_BYTE = 5e-6
 """asyncssh checks logins in tasks that cannot be timed, so what exceeds a usual one is charged by its size."""
 
 
-class Wire(MeteredWire):
+class SshWire(MeteredWire):
     """Stands between the socket and asyncssh, which takes it for a tunnel.
 
     Packets of any kind, in any number, get a small share of the event loop, and output that the client
@@ -26,13 +26,13 @@ class Wire(MeteredWire):
         super().__init__(meter)
         self._sock = sock
         self._received = 0
-        self._full = self.logged_in = False
+        self.logged_in = False
         self.held = 0
         """The bytes of output that wait for a key exchange."""
 
     @property
     def blocked(self) -> bool:
-        return self._full or self.held > HIGH_WATER
+        return self.full or self.held > HIGH_WATER
 
     @property
     def unsent(self) -> int:
@@ -67,16 +67,6 @@ class Wire(MeteredWire):
         super().buffer_updated(nbytes)
         if self.blocked:  # Its requests add to the output that waits.
             self.on_flow()
-
-    @override
-    def pause_writing(self) -> None:
-        self._full = True
-        self.on_flow()
-
-    @override
-    def resume_writing(self) -> None:
-        self._full = False
-        self.on_flow()
 
     @override
     def eof_received(self) -> None:

@@ -11,11 +11,10 @@ from textual.app import App
 from textual.widgets import Input
 
 from dots_server.session.channel import Channel
-from dots_server.session.meter import Meter
-from dots_server.session.pacing import TokenBucket
+from dots_server.session.pacing import Meter, TokenBucket
 from dots_server.settings import Settings
-from dots_server.web.whereabouts import path_of
-from dots_server.web.wire import Wire
+from dots_server.web.screen_paths import path_of
+from dots_server.web.wire import WebWire
 from dots_tui.errors import Refused
 
 MAX_FRAME_BYTES = 16 * 1024
@@ -26,14 +25,16 @@ MAX_UNREAD_BYTES = 64 * 1024
 class BrowserChannel(Channel):
     """Output goes as binary frames. Text frames tell the page's own script where the app is, and what it needs."""
 
-    def __init__(self, settings: Settings, meter: Meter, wire: Wire, socket: web.WebSocketResponse) -> None:
+    def __init__(
+        self, settings: Settings, meter: Meter, wire: WebWire, socket: web.WebSocketResponse
+    ) -> None:
         super().__init__(settings, meter)
         self.term = "xterm-direct"
         self._wire, self._socket = wire, socket
         self._outbox: deque[bytes | str | None] = deque()
         self._posted = asyncio.Event()
         self._told: dict[str, object] = {"path": "/", "typing": False}
-        wire.on_flow = lambda: self._set_behind(wire.blocked)
+        wire.on_flow = lambda: self._set_behind(wire.full)
 
     @property
     def environment(self) -> Mapping[str, str]:

@@ -48,7 +48,7 @@ class BrowserConnection:
         with site.places.held_by(self):
             site.places.make_room(self)
             sending, receiving = background(channel.send()), background(channel.receive())
-            tasks = [sending, receiving, *([background(self._follow_keys())] if site.places.allowed else [])]
+            tasks = [sending, receiving, *([background(self._follow_keys())] if site.places.members else [])]
             for task in (sending, receiving):
                 task.add_done_callback(self._stopped)
             try:

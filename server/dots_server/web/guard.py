@@ -73,7 +73,7 @@ async def _admit(site: Site, visit: Visit, request: web.Request) -> None:
         raise Refused("address-banned", ADDRESS_BANNED)
     if visit.foreign or (request.method == "POST" and "Origin" not in request.headers):
         raise Refused("origin", "That request came from another site.")
-    if site.places.allowed and not route.startswith(JOIN):
+    if site.places.members and not route.startswith(JOIN):
         keys = await site.read(partial(_members_keys, visit.key))
         if not site.admits(keys, visit.address):
             raise private(site)

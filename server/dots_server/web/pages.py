@@ -1,11 +1,15 @@
-"""Pages to share, which need no script and no session."""
+"""Pages to share, which need no script and no session, and the static files."""
 
 import json
 from functools import partial
 
 from aiohttp import web
 
+from dots_server.online.tournaments import views
+from dots_server.online.venue import for_feed
+from dots_server.web.rendering import FILES, VERSION
 from dots_server.web.site import SITE
+from dots_server.web.visit import VISIT
 from dots_tui.notation import line_name
 from dots_tui.notation.positions import describe_start
 from dots_tui.play.archive import Archive, parse_id
@@ -13,10 +17,37 @@ from dots_tui.play.hall import hall_rows
 from dots_tui.play.learn import wording
 from dots_tui.play.online.wording import marked_names
 from dots_tui.play.records import GameRecord, HallRow
+from dots_tui.play.tournaments import wording as tournament_wording
+from dots_tui.play.tournaments.plan import parse_code
+from dots_tui.play.tournaments.records import Tournament
 from dots_tui.rules import Game
 from dots_tui.text.listings import hall_reply
 from dots_tui.text.report import export_text
+from dots_tui.text.tournament_reports import standings_csv, tournament_reply
 from dots_tui.ui.board.view import letters_of
+
+GAMES_LISTED = 200
+BYTES_A_REQUEST = 100_000
+"""Compressing takes time, so a large file counts as several requests."""
+
+
+async def static_file(request: web.Request) -> web.StreamResponse:
+    if not (path := FILES.get(request.match_info["name"])):
+        raise web.HTTPNotFound
+    request.app[SITE].places.admission.count_request(
+        request[VISIT].address, path.stat().st_size // BYTES_A_REQUEST
+    )
+    days = 365 if request.query.get("v") == VERSION else 1
+    response = web.FileResponse(
+        path, headers={"Cache-Control": f"max-age={days * 86_400}", "Vary": "Accept-Encoding"}
+    )
+    # aiohttp would compress a range too, and send bytes after a reply that has no body.
+    whole = request.method == "GET" and not any(
+        name.lower().startswith(("if-", "range")) for name in request.headers
+    )
+    # Even without a coding, this keeps it from sendfile, which would bypass the wire.
+    response.enable_compression(None if whole else web.ContentCoding.identity)
+    return response
 
 
 async def _rows(request: web.Request) -> list[HallRow]:
@@ -35,7 +66,7 @@ async def hall_json(request: web.Request) -> web.Response:
 
 async def _record(request: web.Request) -> GameRecord:
     site = request.app[SITE]
-    async with site.turn():
+    async with site.reading():
         return await Archive(site.backend.store).game(parse_id(request.match_info["id"]))
 
 
@@ -72,3 +103,28 @@ async def game_picture(request: web.Request) -> web.Response:
 
 async def game_file(request: web.Request) -> web.Response:
     return web.Response(text=export_text(await _record(request)) + "\n")
+
+
+async def _tournament(request: web.Request) -> Tournament:
+    code = parse_code(request.match_info["code"])
+    return await request.app[SITE].read(for_feed(partial(views.tournament, code)))
+
+
+async def standings(request: web.Request) -> web.Response:
+    site, tournament = request.app[SITE], await _tournament(request)
+    return site.renderer.page(
+        "standings.html",
+        tournament=tournament,
+        summary=tournament.summary,
+        games=sorted(tournament.games, key=lambda game: -game.round)[:GAMES_LISTED],
+        progress=tournament_wording.progress(tournament.summary, site.backend.store.clock()),
+        wording=tournament_wording,
+    )
+
+
+async def standings_sheet(request: web.Request) -> web.Response:
+    return web.Response(text=standings_csv(await _tournament(request)), content_type="text/csv")
+
+
+async def standings_json(request: web.Request) -> web.Response:
+    return web.json_response(text=tournament_reply(await _tournament(request)).render(as_json=True))

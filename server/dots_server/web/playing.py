@@ -12,10 +12,10 @@ from dots_server.session.door import GOODBYE_SECONDS
 from dots_server.web.channel import MAX_FRAME_BYTES, BrowserChannel, farewell
 from dots_server.web.connection import BrowserConnection
 from dots_server.web.guard import POLICY
+from dots_server.web.screen_paths import destination_of
 from dots_server.web.site import SITE, keys_beside
 from dots_server.web.visit import VISIT, new_cookie
-from dots_server.web.whereabouts import destination_of
-from dots_server.web.wire import Wire
+from dots_server.web.wire import WebWire
 from dots_tui.errors import Refused
 from dots_tui.play.accounts.browsers import fingerprint_of
 
@@ -34,7 +34,7 @@ async def page(request: web.Request) -> web.Response:
 
 
 async def socket(request: web.Request) -> web.StreamResponse:
-    site, visit, wire = request.app[SITE], request[VISIT], Wire.of(request)
+    site, visit, wire = request.app[SITE], request[VISIT], WebWire.of(request)
     settings, admission, destination = site.settings, site.places.admission, destination_of(request)
     response = web.WebSocketResponse(
         timeout=GOODBYE_SECONDS,

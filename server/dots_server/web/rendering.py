@@ -1,19 +1,34 @@
-"""Templates. Whatever is put into one is escaped."""
+"""Templates, and the static files that they name. Whatever is put into a template is escaped."""
 
+import hashlib
 import mimetypes
+from importlib.resources import files
+from pathlib import Path
 
 import jinja2
 from aiohttp import web
 
-from dots_server.web.assets import Assets
 from dots_tui.notation.words import counted, day
 from dots_tui.ui.palettes import PALETTES
 from dots_tui.ui.text import printable
 
+_CLIENT = Path(str(files("textual_serve"))) / "static"
+FILES = {
+    "textual.js": _CLIENT / "js/textual.js",
+    "xterm.css": _CLIENT / "css/xterm.css",
+    "mono.ttf": _CLIENT / "fonts/RobotoMono-VariableFont_wght.ttf",
+    **{path.name: path for path in Path(__file__).with_name("static").iterdir()},
+}
+VERSION = hashlib.sha256(b"".join(FILES[name].read_bytes() for name in sorted(FILES))).hexdigest()[:10]
+"""It changes with the files, so browsers may keep what has it in its address."""
+
+
+def _static_url(name: str) -> str:
+    return f"/static/{name}?v={VERSION}"
+
 
 class Renderer:
     def __init__(self) -> None:
-        self.assets = Assets()
         self._templates = jinja2.Environment(
             loader=jinja2.PackageLoader("dots_server.web"),
             autoescape=True,
@@ -24,7 +39,7 @@ class Renderer:
             auto_reload=False,
         )
         tones = {tone: colour.hex for tone, colour in PALETTES["dark"].colours.items()}
-        self._templates.globals.update(static=self.assets.url, tones=tones, counted=counted, day=day)
+        self._templates.globals.update(static=_static_url, tones=tones, counted=counted, day=day)
         for name in self._templates.list_templates():  # Now, and not while people play.
             self._templates.get_template(name)
 

@@ -2,10 +2,10 @@
 
 from aiohttp import web
 
-from dots_server.web import joining, pages, playing, standings
+from dots_server.web import joining, pages, playing
 from dots_server.web.guard import FILE, JOIN, add_headers, guard
+from dots_server.web.screen_paths import PATHS
 from dots_server.web.site import SITE, Site
-from dots_server.web.whereabouts import PATHS
 
 MAX_BODY_BYTES = 1024
 
@@ -23,15 +23,15 @@ def make_application(site: Site) -> web.Application:
             web.get("/game/{id}.txt", pages.game_file),
             web.get("/game/{id}.svg", pages.game_picture),
             web.get("/game/{id}", pages.game),
-            web.get("/standings/{code}.csv", standings.as_csv),
-            web.get("/standings/{code}.json", standings.as_json),
-            web.get("/standings/{code}", standings.page),
+            web.get("/standings/{code}.csv", pages.standings_sheet),
+            web.get("/standings/{code}.json", pages.standings_json),
+            web.get("/standings/{code}", pages.standings),
             web.get("/join", joining.ask_for_code, name=f"{JOIN}-form"),
             web.post("/join", joining.take_code, name=f"{JOIN}-form"),
             web.get("/join/{code}", joining.ask, name=JOIN),
             web.post("/join/{code}", joining.sign_in, name=JOIN),
-            web.get("/static/{name}", site.renderer.assets.serve, name=FILE),
-            web.get("/{name:robots.txt}", site.renderer.assets.serve, name=f"{FILE}-robots"),
+            web.get("/static/{name}", pages.static_file, name=FILE),
+            web.get("/{name:robots.txt}", pages.static_file, name=f"{FILE}-robots"),
         ]
     )
     return application

@@ -33,7 +33,7 @@ class Site:
     _reading: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     @asynccontextmanager
-    async def turn(self) -> AsyncIterator[None]:
+    async def reading(self) -> AsyncIterator[None]:
         """Pages read one at a time, so that however many are asked for, a player's line waits for one."""
         try:
             async with asyncio.timeout(QUEUE_SECONDS):
@@ -46,13 +46,13 @@ class Site:
             self._reading.release()
 
     async def read(self, work: Callable[[Transaction], T]) -> T:
-        async with self.turn():
+        async with self.reading():
             return await self.backend.store.read(work)
 
     def admits(self, keys: list[str], address: Address) -> bool:
         """On a private server, a browser gets in on the strength of an SSH key of its profile."""
-        allowed = self.places.allowed
-        return allowed is None or any(allowed.allows(key, address) for key in keys)
+        members = self.places.members
+        return members is None or any(members.allows(key, address) for key in keys)
 
 
 SITE = web.AppKey("site", Site)

@@ -6,8 +6,7 @@ from typing import Any, cast
 from aiohttp import web
 from typing_extensions import override
 
-from dots_server.session.meter import Meter
-from dots_server.session.pacing import TokenBucket
+from dots_server.session.pacing import Meter, TokenBucket
 from dots_server.session.wire import MeteredWire
 from dots_server.settings import Settings
 
@@ -17,7 +16,7 @@ FRAMING = 6
 """How many times larger JSON can make an input."""
 
 
-class Wire(MeteredWire):
+class WebWire(MeteredWire):
     """Stands between the transport and aiohttp. A request has a size, a deadline and a share of the event loop."""
 
     def __init__(self, http: asyncio.Protocol, meter: Meter, settings: Settings) -> None:
@@ -25,15 +24,15 @@ class Wire(MeteredWire):
         self._protocol, self._settings = http, settings
         self._bytes = TokenBucket(1, REQUEST_BYTES)
         self._deadline = asyncio.get_running_loop().call_later(settings.login_seconds, self.cut)
-        self.upgraded = self.blocked = False
+        self.upgraded = False
         self.lingering: list[asyncio.Future[Any]] = []
         """What outlasts the connection, and must finish before the server stops."""
 
     @staticmethod
-    def of(request: web.Request) -> "Wire":
+    def of(request: web.Request) -> "WebWire":
         if request.transport is None:
             raise ConnectionResetError
-        return cast(Wire, request.transport.get_protocol())
+        return cast(WebWire, request.transport.get_protocol())
 
     def upgrade(self, meter: Meter) -> None:
         """It is a player's now, and stays open."""
@@ -56,12 +55,10 @@ class Wire(MeteredWire):
 
     @override
     def pause_writing(self) -> None:
-        self.blocked = True
         self._protocol.pause_writing()
-        self.on_flow()
+        super().pause_writing()
 
     @override
     def resume_writing(self) -> None:
-        self.blocked = False
         self._protocol.resume_writing()
-        self.on_flow()
+        super().resume_writing()

@@ -12,12 +12,12 @@ from asyncssh import constants
 from asyncssh.packet import Boolean, String, UInt32
 from structlog.testing import capture_logs
 
-from dots_server.session import meter
+from dots_server.session import pacing
 from dots_server.session.admission import Admission
 from dots_server.session.console import Keyboard
 from dots_server.settings import load_settings
 from dots_server.ssh import wire
-from dots_server.ssh.session_channel import INPUT_WINDOW
+from dots_server.ssh.channel import INPUT_WINDOW
 from tests.support.clients import connect, new_key
 from tests.support.listening import listening, who
 from tests.support.server import until
@@ -194,9 +194,9 @@ async def test_login_attempts_are_limited(tmp_path):
 
 
 async def test_a_login_that_goes_on_and_on_is_charged_by_its_size(tmp_path, monkeypatch):
-    monkeypatch.setattr(meter.Meter, "running", lambda _: nullcontext())
+    monkeypatch.setattr(pacing.Meter, "running", lambda _: nullcontext())
     charges, keys = [], [new_key() for _ in range(90)]
-    monkeypatch.setattr(meter.Meter, "charge", lambda _, seconds: charges.append(seconds))
+    monkeypatch.setattr(pacing.Meter, "charge", lambda _, seconds: charges.append(seconds))
     (tmp_path / "allowed").write_bytes(keys[-1].export_public_key())
     async with listening(allowed_keys=tmp_path / "allowed") as listener:
         connection = await connect(listener.port, username="me", client_keys=keys[-7:])
@@ -254,7 +254,7 @@ async def test_keys_that_each_change_a_whole_line_share_an_echo_or_give_way():
 
 def test_the_connections_of_one_address_share_its_part_of_the_processor(monkeypatch):
     ticks = iter(range(1000))
-    monkeypatch.setattr(meter.time, "thread_time", lambda: next(ticks))
+    monkeypatch.setattr(pacing.time, "thread_time", lambda: next(ticks))
     admission = Admission(load_settings(), lambda: 0)
     with (
         admission.place_for(ip_address("2001:db8::1")) as busy,

@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from structlog.testing import capture_logs
 
-from dots_server.session.allowed_keys import AllowedKeys
+from dots_server.session.members import AllowedKeys
 from dots_server.ssh.host_key import load_host_key
 from dots_tui.errors import Refused
 from tests.support.clients import connect, new_key

@@ -11,7 +11,7 @@ from prometheus_client import REGISTRY
 from yarl import URL
 
 from dots_server.web.channel import BURST_FRAMES, MAX_FRAME_BYTES
-from dots_server.web.listener import SOCKETS_PER_PLACE
+from dots_server.web.door import SOCKETS_PER_PLACE
 from tests.support.admin import admin, contents
 from tests.support.clients import TextClient, connect
 from tests.support.server import ServerProcess, until

@@ -3,10 +3,12 @@
 import re
 from xml.etree import ElementTree
 
+import aiohttp
 import pytest
 import segno
 
 from dots_server.settings import load_settings
+from dots_server.web.rendering import FILES
 from tests.support.admin import contents
 from tests.support.clients import Terminal, TextClient, new_key
 from tests.support.clients import connect as connect_ssh
@@ -105,6 +107,38 @@ async def test_wrong_paths_are_told_so(serve):
         status, page = await reader.get(path)
         assert status == 404 and "<b>" not in page, path
     assert (await reader.get("/", Host='a"><b>'))[0] == 400
+
+
+async def test_static_files_are_packed_kept_and_guarded(serve):
+    _, visit = await serve()
+    reader = await visit()
+    [path] = re.findall(r'/static/textual\.js[^"]+', (await reader.get("/"))[1])
+    async with aiohttp.ClientSession(reader.url) as client:
+
+        async def get(path, **headers):
+            async with client.get(path, headers=headers) as reply:
+                return reply.status, reply.headers, await reply.read()
+
+        status, headers, script = await get(path, **{"Accept-Encoding": "gzip"})
+        assert (status, script) == (200, FILES["textual.js"].read_bytes())
+        assert headers["Content-Type"].endswith("/javascript") and headers["Content-Encoding"] == "gzip"
+        assert headers["Cache-Control"] == "max-age=31536000"
+        assert (headers["X-Content-Type-Options"], headers["Connection"]) == ("nosniff", "close")
+        assert (await get(path, **{"Accept-Encoding": "identity"}))[2] == script
+        assert (await get(path, **{"If-None-Match": headers["ETag"]}))[0] == 304
+        async with client.head(path) as reply:
+            assert reply.content_length == len(script)
+        status, headers, part = await get(path, Range="bytes=10-19")
+        assert (status, part) == (206, script[10:20]) and "Content-Encoding" not in headers
+        status, headers, _ = await get("/robots.txt")
+        assert (status, headers["Cache-Control"]) == (200, "max-age=86400")
+
+
+async def test_a_large_file_counts_as_several_requests(serve):
+    _, visit = await serve(connections_per_minute=1)
+    reader = await visit()
+    paths = ["/static/textual.js", "/static/dots.css", "/static/textual.js"]
+    assert [(await reader.get(path))[0] for path in paths] == [200, 200, 429]
 
 
 def modules_on(screen, size):

@@ -1,4 +1,4 @@
-"""What the readers of every kind of game record share: numbered rows, and errors that name their place."""
+"""What the readers of every kind of game record share: numbered rows, drawing by place, and errors that say where."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from dots_tui.errors import Refused
-from dots_tui.notation.lines import plain_forms
+from dots_tui.errors import Refused, quoted
+from dots_tui.notation.lines import check_empty, plain_forms
 from dots_tui.rules import Game
 
 MAX_ROWS, MAX_CHARACTERS = 2000, 50_000
@@ -71,3 +71,19 @@ def blaming(place: str, afterwards: str = "") -> Iterator[None]:
     except Refused as refusal:
         code = refusal.code if refusal.code == "bad-position" else "bad-file"
         raise Refused(code, f"{place}: {refusal.message}{afterwards}") from None
+
+
+def draw_at(game: Game, x: int, y: int, written: str) -> Game:
+    slot = game.board.slot_at(x, y)
+    if slot is None:
+        raise Refused("bad-line", f"{quoted(written)} is off the {game.board} board.")
+    check_empty(game, slot)
+    return game.play(slot)
+
+
+def check_mover(game: Game, player: int, names: tuple[str, str], written: str) -> None:
+    if player != game.turn:
+        raise Refused(
+            "not-your-turn",
+            f"{quoted(written)} is {names[player - 1]}'s, but it is {names[game.turn - 1]}'s turn.",
+        )

@@ -9,10 +9,9 @@ from typing import Any, BinaryIO, TypeVar
 import click
 
 from dots_server.admin.moderation import replace_code
-from dots_server.admin.roster.cards import check_writable, write_cards
+from dots_server.admin.roster.cards import Entrance, check_writable, write_cards
 from dots_server.admin.roster.class_list import MAX_NAME_LENGTH, read_names
 from dots_server.admin.roster.enrolling import Pupil, enrol, rehearse
-from dots_server.admin.roster.entrance import Entrance
 from dots_server.admin.roster.sheet import MAX_BYTES, decoded
 from dots_server.settings import WHEREABOUTS, load_settings
 from dots_tui.errors import Refused, quoted

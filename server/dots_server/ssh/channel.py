@@ -7,7 +7,7 @@ from typing_extensions import override
 
 from dots_server.session.channel import HIGH_WATER, Channel
 from dots_server.settings import Settings
-from dots_server.ssh.wire import Wire
+from dots_server.ssh.wire import SshWire
 
 INPUT_WINDOW = 16 * 1024
 MAX_NAME_BYTES = 1024
@@ -18,7 +18,7 @@ class SshChannel(Channel, asyncssh.SSHServerSession[bytes]):
     def __init__(
         self,
         settings: Settings,
-        wire: Wire,
+        wire: SshWire,
         ssh: asyncssh.SSHServerConnection,
         on_start: Callable[[Channel], None],
     ) -> None:

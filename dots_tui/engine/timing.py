@@ -1,4 +1,4 @@
-"""Each player's share of engine time."""
+"""The time that one query may take, and each player's allowance of it."""
 
 import math
 import time
@@ -7,7 +7,22 @@ from collections.abc import Callable
 _MINUTE = 60
 
 
-class TimeShare:
+class TimeLimit:
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+        """Another thread may lower this while the query runs; zero cancels it."""
+        self._started = time.monotonic()
+
+    @property
+    def elapsed(self) -> float:
+        return time.monotonic() - self._started
+
+    def past(self, share: float) -> Callable[[], bool]:
+        """A test of whether this share of the time has gone."""
+        return lambda: self.elapsed >= share * self.seconds
+
+
+class Allowance:
     """A player may use a minute's worth at once, and it comes back at a steady rate."""
 
     def __init__(self, seconds_per_minute: float | None, now: Callable[[], float] = time.monotonic) -> None:

@@ -2,39 +2,34 @@
 
 import asyncio
 import socket
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from aiohttp import web
 
-from dots_server.session.admission import Address, household_of, plain_address
+from dots_server.session.admission import Households, household_of, plain_address
 from dots_server.session.caller import Serve
 from dots_server.session.door import Door
-from dots_server.session.meter import ADDRESS_SHARE, Meter, cpu_share
-from dots_server.session.pacing import TokenBucket
+from dots_server.session.pacing import ADDRESS_SHARE, Meter, cpu_share
 from dots_server.session.places import Places
 from dots_server.settings import Settings
 from dots_server.web.routes import make_application
 from dots_server.web.site import Site
-from dots_server.web.wire import Wire
+from dots_server.web.wire import WebWire
 from dots_tui.play.backend import Backend
 
 SOCKETS_PER_PLACE = 4
 """A browser fetches several files at once, before it takes a place."""
 
 
-class WebListener(Door):
+class WebDoor(Door):
     def __init__(self, settings: Settings, places: Places, runner: web.AppRunner) -> None:
         super().__init__(places)
         self._settings, self._runner = settings, runner
-        self._open: Counter[str] = Counter()
-        self._shares: dict[str, TokenBucket] = {}
-        self._wires: dict[Wire, None] = {}
+        self._households = Households()
+        self._wires: dict[WebWire, None] = {}
         """Oldest first."""
 
     @classmethod
-    async def make(cls, settings: Settings, backend: Backend, places: Places, serve: Serve) -> "WebListener":
+    async def make(cls, settings: Settings, backend: Backend, places: Places, serve: Serve) -> "WebDoor":
         application = make_application(Site(settings, backend, places, serve))
         # An access log would hold codes.
         runner = web.AppRunner(application, access_log=None, auto_decompress=False, shutdown_timeout=1)
@@ -51,13 +46,14 @@ class WebListener(Door):
     async def _greet(self, sock: socket.socket, peer: str) -> None:
         address, admission = plain_address(peer), self._places.admission
         most = SOCKETS_PER_PLACE * self._settings.max_per_address
-        if self._open[household_of(address)] >= most and not admission.is_proxy(address):
+        if self._households.open[household_of(address)] >= most and not admission.is_proxy(address):
             return admission.note_refusal("address-full", address)
         if len(self._wires) >= SOCKETS_PER_PLACE * self._settings.max_connections:
             self._cut_oldest_request()
         assert self._runner.server
-        with self._counted(address) as meter:
-            wire = Wire(self._runner.server(), meter, self._settings)
+        with self._households.connection(address) as share:
+            meter = Meter(cpu_share(ADDRESS_SHARE) if admission.is_proxy(address) else share)
+            wire = WebWire(self._runner.server(), meter, self._settings)
             self._wires[wire] = None
             try:
                 await wire.take_over(sock)
@@ -72,15 +68,3 @@ class WebListener(Door):
         """Requests that never finish must not keep out those that would."""
         if oldest := next((wire for wire in self._wires if not wire.upgraded), None):
             oldest.cut()
-
-    @contextmanager
-    def _counted(self, address: Address) -> Iterator[Meter]:
-        household, fresh = household_of(address), cpu_share(ADDRESS_SHARE)
-        share = self._shares.setdefault(household, fresh)
-        self._open[household] += 1
-        try:
-            yield Meter(fresh if self._places.admission.is_proxy(address) else share)
-        finally:
-            self._open[household] -= 1
-            if not self._open[household]:
-                del self._open[household], self._shares[household]

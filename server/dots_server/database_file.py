@@ -1,11 +1,34 @@
-"""The note that `move` leaves beside a SQLite database, so that nobody goes on using it by mistake."""
+"""The files beside a SQLite database: the lock of the one server on it, and the note that `move` leaves."""
 
+import fcntl
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
 from dots_tui.errors import Refused
 from dots_tui.storage.location import Location
+
+
+@contextmanager
+def only_server_on(database: Path) -> Iterator[None]:
+    """SQLite carries no notifications between processes. The lock is the kernel's, so it goes with its process."""
+    database = database.resolve()
+    try:
+        lock = database.with_name(f"{database.name}.run-lock").open("a")
+    except OSError as error:
+        raise Refused("storage-unavailable", f"Cannot use {database}: {error.strerror}.") from None
+    with lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise Refused(
+                "already-running",
+                f"Another server is running on {database}. A SQLite database serves one process, because"
+                " others would not hear of its players' lines; for more, use --database postgresql://...",
+            ) from None
+        yield
 
 
 def _note(database: Path) -> Path:

@@ -9,12 +9,12 @@ import asyncssh
 from dots_server.session.admission import Route, plain_address
 from dots_server.session.caller import Serve
 from dots_server.session.door import GOODBYE_SECONDS, Door
-from dots_server.session.meter import Meter
+from dots_server.session.pacing import Meter
 from dots_server.session.places import Places
 from dots_server.settings import Settings
 from dots_server.ssh.connection import SshConnection
 from dots_server.ssh.proxy import read_route
-from dots_server.ssh.wire import Wire
+from dots_server.ssh.wire import SshWire
 from dots_tui.errors import Refused
 from dots_tui.ui.terminal.abilities import VARIABLES
 
@@ -24,7 +24,7 @@ MAX_LOGIN_FAILURES = 100
 """An agent offers every key that it has."""
 
 
-class Listener(Door):
+class SshDoor(Door):
     def __init__(self, settings: Settings, host_key: asyncssh.SSHKey, places: Places, serve: Serve) -> None:
         super().__init__(places)
         self._settings, self._admission, self._serve = settings, places.admission, serve
@@ -67,7 +67,7 @@ class Listener(Door):
             await _refuse(sock, refusal.message)
 
     async def _speak_ssh(self, sock: socket.socket, route: Route, meter: Meter) -> None:
-        connection = SshConnection(self._settings, self._places, self._serve, route, Wire(sock, meter))
+        connection = SshConnection(self._settings, self._places, self._serve, route, SshWire(sock, meter))
         with self._places.held_by(connection):
             await connection.run(self._options)
 
