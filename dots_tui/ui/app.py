@@ -25,7 +25,6 @@ from dots_tui.play.services import Services
 from dots_tui.ui import themes
 from dots_tui.ui.cards.question import Question
 from dots_tui.ui.input_queue import OPENING, InputQueue
-from dots_tui.ui.internals import FrugalApp
 from dots_tui.ui.palettes import PALETTES
 from dots_tui.ui.screens import arrival, routes
 from dots_tui.ui.screens.home import HomeScreen
@@ -37,7 +36,7 @@ _STYLES = Path(__file__).parent / "styles"
 _URGENT_KEYS = ("ctrl+c", "ctrl+q", "ctrl+l")
 
 
-class DotsApp(FrugalApp[str], inherit_bindings=False):
+class DotsApp(App[str], inherit_bindings=False):
     """Its result, if any, is a line to print once the terminal is restored."""
 
     TITLE = "Dots"

@@ -1,20 +1,25 @@
 """What pages and cards share: the keys that work everywhere, and work that may be refused."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial, wraps
 from typing import Any, ClassVar, Concatenate, ParamSpec, TypeVar
 
+from textual import events
 from textual.binding import Binding, BindingType
+from textual.errors import NoWidget
 from textual.geometry import Region, Size
+from textual.messages import Update
 from textual.reactive import var
+from textual.screen import Screen
 from textual.widget import Widget
 from textual.worker import Worker
+from typing_extensions import override
 
 from dots_tui.errors import Refused
 from dots_tui.play.services import Services
 from dots_tui.ui.host import Host, host_of
 from dots_tui.ui.input_queue import HOLDS_INPUT
-from dots_tui.ui.internals import FrugalScreen
 
 T = TypeVar("T")
 S = TypeVar("S", bound="Surface[Any]")
@@ -22,9 +27,10 @@ P = ParamSpec("P")
 
 WIDE, ROOMY = 60, 22
 """From this width there is room for every label, and from this height for blank rows."""
+_UNUSED_WIDGETS = ("textual-tooltip", "textual-toastrack")
 
 
-class Surface(FrugalScreen[T]):
+class Surface(Screen[T]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "back", "Back", key_display="‹"),
         Binding("question_mark", "app.help", "Help", key_display="?"),
@@ -78,6 +84,22 @@ class Surface(FrugalScreen[T]):
 
     def on_resize(self) -> None:
         self.fit_window()
+
+    @override
+    async def mount_composed_widgets(self, widgets: list[Widget]) -> None:
+        """Without Textual's tooltip and toasts, which would cost a timer for every movement of the mouse."""
+        await super().mount_composed_widgets([one for one in widgets if one.id not in _UNUSED_WIDGETS])
+
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        """Its widgets were styled as they were mounted, unless a stylesheet of its own has loaded since."""
+        event.refresh_styles &= bool(self.CSS or self.css_path)
+
+    def on_update(self, message: Update) -> None:
+        """To repaint a hidden widget, Textual moves all others to their next places, and never paints them there."""
+        with suppress(NoWidget):
+            if self.find_widget(message.widget).visible_region:
+                return
+        message.prevent_default().stop()
 
     def heard(self, handle: Callable[[Any], object]) -> Callable[[Any], object]:
         """A listener that is safe to call from any task: `handle` runs among the screen's own messages."""

@@ -31,4 +31,4 @@ def theme(name: str) -> Theme:
 @cache
 def variables(name: str) -> dict[str, str]:
     """Textual would work out its shades again for every app."""
-    return theme(name).to_color_system().generate() | theme(name).variables | {"theme-name": name}
+    return theme(name).to_color_system().generate() | theme(name).variables

@@ -10,6 +10,7 @@ from textual.driver import Driver
 from textual.geometry import Size
 from textual.keys import _character_to_key
 
+from dots_server.session.stylesheet import SharedStylesheet
 from dots_tui.notation import parse_line
 from dots_tui.ui.app import DotsApp
 from dots_tui.ui.board.geometry import middle_of
@@ -178,6 +179,8 @@ class User:
 @asynccontextmanager
 async def playing(services, destination=None, size=(80, 24), depth="truecolor", unicode=True, kind=DotsApp):
     app = kind(services, destination, Abilities(depth, unicode), driver_class=EmulatedTerminal)
+    if services.online:  # As on a server.
+        app.stylesheet = SharedStylesheet(app.get_css_variables())
     # As `run_async` does, and `run_test` does not. It changes the order in which a screen is put together.
     asyncio.get_running_loop().set_task_factory(getattr(asyncio, "eager_task_factory", None))
     async with app.run_test(headless=False, size=size) as pilot:

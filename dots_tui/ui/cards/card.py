@@ -5,7 +5,9 @@ from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
+from textual.geometry import Region
 from textual.screen import ModalScreen
+from textual.strip import Strip
 from typing_extensions import override
 
 from dots_tui.errors import Refused
@@ -63,6 +65,15 @@ class Card(Surface[None], ModalScreen[None], inherit_css=False):
             yield from self.compose_body()
             yield self._error
             yield ButtonRow(*self.buttons(), id="buttons")
+
+    @override
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Under another card it keeps no picture of the page, because Textual would not tell it of a change."""
+        if self.is_active:
+            return super().render_lines(crop)
+        console = self.app.console
+        rows = console.render_lines(self.render(), console.options.update_dimensions(*self.outer_size))  # type: ignore[arg-type]
+        return [Strip(row).crop(crop.x, crop.right) for row in rows[crop.y : crop.bottom]]
 
     def compose_body(self) -> ComposeResult:
         yield Words(self.text)

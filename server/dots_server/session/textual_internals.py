@@ -20,6 +20,8 @@ from textual.driver import Driver
 from textual.widget import Widget
 from typing_extensions import override
 
+from dots_server.session.stylesheet import SharedStylesheet
+
 GRACE_SECONDS = 3.0
 """For the last messages and workers of what has closed."""
 
@@ -33,6 +35,10 @@ class Tenant(App[Any]):
 
     ENABLE_COMMAND_PALETTE = False  # Its screenshot command writes to the server's disk.
     failure: Exception | None = None
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.stylesheet = SharedStylesheet(self.get_css_variables())
 
     def use_driver(self, make_driver: Callable[["Tenant"], Driver]) -> None:
         self._make_driver = make_driver
