@@ -3,9 +3,9 @@
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial, wraps
-from typing import Any, ClassVar, Concatenate, ParamSpec, TypeVar
+from typing import Any, ClassVar, Concatenate, ParamSpec, Self, TypeVar
 
-from textual import events
+from textual import events, on
 from textual.binding import Binding, BindingType
 from textual.errors import NoWidget
 from textual.geometry import Region, Size
@@ -90,9 +90,15 @@ class Surface(Screen[T]):
         """Without Textual's tooltip and toasts, which would cost a timer for every movement of the mouse."""
         await super().mount_composed_widgets([one for one in widgets if one.id not in _UNUSED_WIDGETS])
 
-    def on_screen_resume(self, event: events.ScreenResume) -> None:
+    @on(events.ScreenResume)
+    def _keep_styles(self, event: events.ScreenResume) -> None:
         """Its widgets were styled as they were mounted, unless a stylesheet of its own has loaded since."""
         event.refresh_styles &= bool(self.CSS or self.css_path)
+
+    @override
+    def refresh(self, *regions: Region, **what: bool) -> Self:
+        """Always the whole of it. With a part of a screen to repaint, Textual forgets the widgets that have changed."""
+        return super().refresh(**what)
 
     def on_update(self, message: Update) -> None:
         """To repaint a hidden widget, Textual moves all others to their next places, and never paints them there."""

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import dots_tui.play.overview
 import dots_tui.ui.screens
-from dots_server.session.textual_internals import take_apart_what_has_closed
+from dots_server.session.freeing import free_what_has_finished
 from dots_server.telemetry import FULL_COLLECTIONS
 from dots_tui.play.accounts.names import clean_name, name_keys
 
@@ -44,7 +44,7 @@ async def collect_garbage_rarely(count_apps: Callable[[], int], check_seconds: f
         blocks_then, apps_then = sys.getallocatedblocks(), count_apps()
         while True:
             await asyncio.sleep(check_seconds)
-            await take_apart_what_has_closed()
+            await free_what_has_finished()
             apps = count_apps()
             garbage = sys.getallocatedblocks() - blocks_then - (apps - apps_then) * BLOCKS_AN_APP
             if garbage > (LEAST_GARBAGE_BLOCKS if apps <= QUIET_APPS else MOST_GARBAGE_BLOCKS):

@@ -1,13 +1,13 @@
 import asyncio
 import gc
 import weakref
-from functools import partial
 
 import pytest
 from textual.widget import Widget
 
 from dots_server import memory
-from dots_server.session import textual_internals
+from dots_server.session import app_runner
+from dots_server.session.freeing import free_what_has_finished
 from dots_server.session.session import ServedApp
 from dots_tui.ui.board.slot import Slot
 from tests.support.clients import Terminal
@@ -51,8 +51,7 @@ async def test_too_much_garbage_is_freed_however_busy_the_server_is(apps, monkey
     await until(lambda: garbage() is None)
 
 
-async def test_closed_screens_and_finished_apps_are_freed_without_a_full_collection(port, apps, monkeypatch):
-    monkeypatch.setattr(textual_internals, "GRACE_SECONDS", 0)
+async def test_closed_screens_and_finished_apps_are_freed_without_a_full_collection(port, apps):
 
     earlier = weakref.WeakSet(each for each in gc.get_objects() if type(each) in (Slot, ServedApp))
 
@@ -74,22 +73,88 @@ async def test_closed_screens_and_finished_apps_are_freed_without_a_full_collect
     assert gc.get_stats()[2]["collections"] == full_collections
 
 
-async def test_what_a_closed_screen_merely_knew_of_lives_on(port, apps, monkeypatch):
-    monkeypatch.setattr(textual_internals, "GRACE_SECONDS", 0)
+def is_whole(node):
+    return "styles" in vars(node)
+
+
+@pytest.fixture
+async def in_game(port):
     terminal = await Terminal.open(port, "classic --size 2x2 --vs friend")
     await terminal.sees("Red's turn")
     (app,) = (one for one in gc.get_objects() if type(one) is ServedApp and vars(one).get("_running"))
-    page, unmounted = app.screen, Widget()
-    # Textual's own case is a callback that waits for a refresh, with the app as its sender.
+    return terminal, app, app.screen
+
+
+async def freed(node):
+    await free_what_has_finished()
+    return not is_whole(node)
+
+
+async def test_what_a_closed_screen_merely_knew_of_lives_on(in_game):
+    (terminal, app, page), unmounted = in_game, Widget()
     page.known = [(None, app), unmounted]
     page.host_app, page.next_widget = app, unmounted
     await terminal.tap_on("Back")
-    await until(lambda: "styles" not in vars(page))
-    assert "styles" in vars(app) and "styles" in vars(unmounted)
+    await until(lambda: freed(page))
+    assert is_whole(app) and is_whole(unmounted)
     await terminal.tap_on("Hall of Fame")
     await terminal.sees("This week")
-    called = asyncio.Event()
-    app.screen._invoke_later(partial(page.refresh_bindings), app)
-    app.screen._invoke_later(called.set, app)
-    await until(called.is_set)
-    assert app.failure is None
+
+
+async def test_a_closed_screen_stays_whole_for_a_callback_that_waits_for_a_frame(in_game):
+    _, app, page = in_game
+    seen = []
+    with app.batch_update():  # No frame is painted meanwhile.
+        app.call_later(app.close, page)
+        await until(lambda: not page.has_parent)
+        app.screen_stack[0].refresh()
+        # An idle screen runs its callbacks during a batch, so this one is put straight where they wait.
+        await until(
+            lambda: not any(one.message_queue_size for one in (app, *app.screen.query("*"), app.screen))
+        )
+        app.screen._callbacks.append((lambda: seen.append(is_whole(page)), app))
+        assert not await freed(page)
+    await until(lambda: freed(page))
+    assert seen == [True]
+
+
+async def test_a_closed_screen_stays_whole_for_a_worker_that_is_slow_to_end(in_game):
+    terminal, _, page = in_game
+    began, may_end = asyncio.Event(), asyncio.Event()
+
+    async def work():
+        began.set()
+        try:
+            await asyncio.Future()
+        finally:
+            await may_end.wait()
+
+    page.call_later(page.run_worker, work)
+    await began.wait()
+    await terminal.tap_on("Back")
+    await terminal.sees("Hall of Fame")
+    await until(lambda: not page.has_parent)
+    for _ in range(10):
+        await asyncio.sleep(0.01)
+        assert not await freed(page)
+    may_end.set()
+    await until(lambda: freed(page))
+
+
+async def test_an_app_stays_whole_while_it_is_still_shutting_down(in_game, monkeypatch):
+    terminal, app, page = in_game
+    monkeypatch.setattr(app_runner, "EXIT_SECONDS", 0.05)
+    began, may_end = asyncio.Event(), asyncio.Event()
+
+    async def hold_up():
+        began.set()
+        await may_end.wait()
+
+    page.call_later(hold_up)
+    await began.wait()
+    terminal.drop()
+    await until(lambda: app.released)  # The runner has lost patience, and cancelled it.
+    assert not await freed(app) and is_whole(page)
+    may_end.set()
+    await until(lambda: freed(app))
+    assert not is_whole(page) and app.failure is None

@@ -8,7 +8,7 @@ from textual.widgets import Static
 from dots_server.session.app_runner import AppRunner
 from dots_server.session.door import bind
 from dots_server.session.places import Places
-from dots_server.session.textual_internals import Tenant
+from dots_server.session.tenant import Tenant
 from dots_server.settings import load_settings
 from dots_server.ssh.door import SshDoor
 from tests.support.clients import Terminal, new_key

@@ -7,7 +7,7 @@ from typing import ClassVar
 import pytest
 
 from dots_server.online import pairing
-from dots_server.session.textual_internals import share_process
+from dots_server.session.tenant import share_process
 from dots_tui.errors import Unavailable
 from dots_tui.play.accounts.account import Account
 from dots_tui.play.backend import Backend

@@ -12,8 +12,7 @@ import pytest
 from textual import events
 
 from dots_server.online import pairing
-from dots_server.session import textual_internals
-from dots_server.session.textual_internals import Tenant, take_apart_what_has_closed
+from dots_server.session.freeing import FreesWidgets, free_what_has_finished
 from dots_tui.errors import Refused
 from dots_tui.notation import line_name
 from dots_tui.play.accounts.profile import Settings
@@ -39,8 +38,8 @@ WINDOWS = [(80, 24), (40, 20)] * 4 + [(32, 12), (40, 15), (64, 20), (10, 4), (1,
 TOUR = ["s", "c", "o", "p", "e", ("m", "enter"), ("m", "enter", "r"), "f", "a", "t", "?"]
 
 
-class ServedHere(DotsApp, Tenant):
-    _build_driver, _handle_exception = DotsApp._build_driver, DotsApp._handle_exception
+class ServedHere(DotsApp, FreesWidgets):
+    """Nothing may need a screen that has closed."""
 
 
 class Monkey:
@@ -136,8 +135,6 @@ async def meddle(rival, name, chance):
 async def test_random_use_keeps_the_app_alive_and_the_terminal_true(
     connect, visit, engine, seed, monkeypatch
 ):
-    # As on a server, but at once: nothing may need a screen that has closed.
-    monkeypatch.setattr(textual_internals, "GRACE_SECONDS", 0)
     chance, depth, ascii_only = Random(seed), [*CODES][seed % 4], bool(seed % 2)
     monkeypatch.setattr(pairing, "secrets", SimpleNamespace(randbits=Random(seed).getrandbits))
     local = seed % 3 == 0
@@ -170,7 +167,7 @@ async def test_random_use_keeps_the_app_alive_and_the_terminal_true(
                     await meddle(rival, account.profile.name, chance)
                 assert user.app.return_code is None
                 await user.until(lambda: shows_what_textual_has(user), "the terminal agree with the app")
-                await take_apart_what_has_closed()
+                await free_what_has_finished()
                 if ascii_only and account.profile.settings.ascii:
                     assert user.text.isascii()
         written = "".join(user.terminal.written)

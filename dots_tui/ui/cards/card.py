@@ -72,7 +72,7 @@ class Card(Surface[None], ModalScreen[None], inherit_css=False):
         if self.is_active:
             return super().render_lines(crop)
         console = self.app.console
-        rows = console.render_lines(self.render(), console.options.update_dimensions(*self.outer_size))  # type: ignore[arg-type]
+        rows = console.render_lines(self.render(), console.options.update_dimensions(*self.outer_size))
         return [Strip(row).crop(crop.x, crop.right) for row in rows[crop.y : crop.bottom]]
 
     def compose_body(self) -> ComposeResult:

@@ -4,11 +4,10 @@ import asyncio
 import time
 from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
-from functools import partial
 
 from dots_server.session.channel import Channel
 from dots_server.session.driver import ChannelDriver
-from dots_server.session.textual_internals import Tenant, retire, share_process
+from dots_server.session.tenant import Tenant, share_process
 from dots_server.settings import Settings
 from dots_tui.play.listeners import background
 
@@ -30,23 +29,16 @@ class AppRunner:
         async with AsyncExitStack() as cleanup:
             # Starting an app is many times the work of a key, so a crowd enters one at a time.
             async with self._door:
-                app, painted = make_app(), asyncio.Event()
-                app.use_driver(
-                    partial(
-                        ChannelDriver,
-                        channel=channel,
-                        events_per_second=self._settings.input_events_per_second,
-                        painted=painted,
-                    ),
-                )
+                app = make_app()
+                driver = ChannelDriver(app, channel, self._settings.input_events_per_second)
+                app.driver_class = lambda *_, **__: driver  # type: ignore[assignment]
                 running = background(app.run_async())
                 self.running.add(running)
                 running.add_done_callback(self.running.discard)
-                running.add_done_callback(lambda _: painted.set())
-                running.add_done_callback(lambda _: retire([app]))
-                cleanup.push_async_callback(_stop, app, running)
+                running.add_done_callback(lambda _: driver.painted.set())
+                cleanup.push_async_callback(_stop, app, driver, running)
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(painted.wait(), START_SECONDS)
+                    await asyncio.wait_for(driver.painted.wait(), START_SECONDS)
                 await _quiet_moment()
             result = await asyncio.shield(running)
         if app.failure:
@@ -63,9 +55,12 @@ async def _quiet_moment() -> None:
             return
 
 
-async def _stop(app: Tenant, running: "asyncio.Task[object]") -> None:
-    app.restore_terminal()
-    if not running.done():
-        app.exit()
-        await asyncio.wait([running], timeout=EXIT_SECONDS)
+async def _stop(app: Tenant, driver: ChannelDriver, running: "asyncio.Task[object]") -> None:
+    driver.stop_application_mode()
+    try:
+        if not running.done():
+            app.exit()
+            await asyncio.wait([running], timeout=EXIT_SECONDS)
+    finally:
         running.cancel()
+        running.add_done_callback(lambda _: setattr(app, "released", True))

@@ -11,7 +11,7 @@ from typing_extensions import override
 
 from dots_server.session.channel import Channel
 from dots_server.session.pacing import TokenBucket, has_spare_time
-from dots_server.session.textual_internals import Tenant
+from dots_server.session.tenant import Tenant
 from dots_server.telemetry import DROPPED_FRAMES, DROPPED_INPUT
 from dots_tui.play.listeners import background
 from dots_tui.ui.terminal.reader import InputReader
@@ -30,9 +30,10 @@ LARGE_WINDOW_CELLS = 10_000
 class ChannelDriver(Driver):
     _motions = TokenBucket(MOTIONS_PER_SECOND, burst=MOTIONS_PER_SECOND / 4)
 
-    def __init__(self, app: Tenant, channel: Channel, events_per_second: int, painted: asyncio.Event) -> None:
+    def __init__(self, app: Tenant, channel: Channel, events_per_second: int) -> None:
         super().__init__(app, size=channel.size)
-        self._tenant, self._channel, self._painted = app, channel, painted
+        self._tenant, self._channel = app, channel
+        self.painted = asyncio.Event()
         self._events = TokenBucket(events_per_second, burst=events_per_second * 5 / 3)
         self._resized, self._frames_dropped = asyncio.Event(), asyncio.Event()
         self._motion: events.MouseMove | None = None
@@ -73,12 +74,12 @@ class ChannelDriver(Driver):
 
     @override
     def flush(self) -> None:
-        self._painted.set()
-        self._channel.painted(self._app)
+        self.painted.set()
+        self._channel.painted(self._tenant)
 
     @override
     def send_message(self, message: Message) -> None:
-        self._app.post_message(message)  # The base class expects to be on another thread.
+        self._tenant.post_message(message)  # The base class expects to be on another thread.
 
     @override
     def open_url(self, url: str, new_tab: bool = True) -> None:
@@ -100,7 +101,7 @@ class ChannelDriver(Driver):
             heard = reader.events(data, self._events.left)
             DROPPED_INPUT.inc(reader.dropped)
             await self._deliver(heard)
-        self._app.call_after_refresh(self._app.exit)
+        self._tenant.call_after_refresh(self._tenant.exit)
 
     async def _deliver(self, messages: Iterable[Message]) -> None:
         gap = 0.0

@@ -17,7 +17,7 @@ from dots_server.session.channel import CRASHED, Channel, Ending
 from dots_server.session.console import DUMB_TERMS, Keyboard, Pipe
 from dots_server.session.idle import watch_idle
 from dots_server.session.pacing import has_spare_time
-from dots_server.session.textual_internals import Tenant
+from dots_server.session.tenant import Tenant
 from dots_server.settings import Settings
 from dots_server.telemetry import SESSIONS, SESSIONS_ENDED
 from dots_tui.commands import Command, parse
