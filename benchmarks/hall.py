@@ -13,10 +13,11 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from dots_tui.play.hall import hall_rows
+from dots_tui.solo.hall import hall_rows
+from dots_tui.solo.queries import DAY, SPANS, week_of
 from dots_tui.storage import Database
-from dots_tui.storage.scores import ALL_TIME, DAY, SPANS, week_of
-from dots_tui.storage.transaction import SqlTransaction
+from dots_tui.storage.tables.scores import ALL_TIME
+from dots_tui.storage.transaction import Transaction
 from tests.support.databases import Postgres
 
 SIZES = (100_000, 1_000_000)
@@ -26,7 +27,7 @@ NOW = 1_798_415_000  # Late on a Sunday.
 SAVED_OVER = {"a year": 365 * DAY, "a week": 6 * DAY}
 
 
-def fill(count: int, seconds: int, tx: SqlTransaction) -> None:
+def fill(count: int, seconds: int, tx: Transaction) -> None:
     """In SQL, because saving a million runs one by one would take an hour."""
     week, week_start = week_of(NOW)
     chance = "(CAST(id AS BIGINT) * 2654435761) % 1000003"
@@ -57,7 +58,7 @@ def fill(count: int, seconds: int, tx: SqlTransaction) -> None:
         tx.connection.exec_driver_sql(statement, execution_options={"no_parameters": True})
 
 
-def last_player(tx: SqlTransaction) -> int:
+def last_player(tx: Transaction) -> int:
     return tx.connection.exec_driver_sql("SELECT max(player_id) FROM run WHERE saved_streak = 1").scalar_one()
 
 

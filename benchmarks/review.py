@@ -7,12 +7,13 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
+from dots_tui.backend import Backend
 from dots_tui.engine import Engine
 from dots_tui.engine.levels import simple_line
-from dots_tui.play.backend import Backend
-from dots_tui.play.learn.analyst import analyse
-from dots_tui.play.learn.review import Review
-from dots_tui.play.records import GameRecord
+from dots_tui.games.queries import Games
+from dots_tui.games.records import GameRecord
+from dots_tui.learn.analyst import analyse
+from dots_tui.learn.review import Review
 from dots_tui.rules import Board, Game
 from dots_tui.storage import Database
 
@@ -30,7 +31,7 @@ async def measure(backend, board, seed):
     while not game.over:
         game = game.play(simple_line(game, "medium", random))
     ended = GameRecord(0, "classic", game, (None, None), "medium").ended(game.winner, "boxes", 0)
-    record = await backend.store.write(lambda tx: tx.games.add(ended))
+    record = await backend.database.write(lambda tx: Games(tx).add(ended))
     first, exact = await timed(backend, record)
     await asyncio.sleep(0.1)  # Lets go of the first review, so that the second reads the database.
     again, _ = await timed(backend, record)
@@ -50,7 +51,7 @@ async def main():
                 f"{median(again) * 1000:3.0f} ms (1/{median(first) / median(again):.0f})"
             )
         await backend.engine.close()
-        await backend.store.close()
+        await backend.database.close()
 
 
 if __name__ == "__main__":

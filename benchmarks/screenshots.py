@@ -7,16 +7,16 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 from random import Random
 
-from dots_server.online import LivePlay
+from dots_server.live_play import LivePlay
+from dots_tui.accounts.account import Account
+from dots_tui.accounts.profile import Settings
+from dots_tui.backend import Backend
 from dots_tui.engine import Engine
 from dots_tui.engine.levels import simple_line
-from dots_tui.play.accounts.account import Account
-from dots_tui.play.accounts.profile import Settings
-from dots_tui.play.backend import Backend
-from dots_tui.play.games.clocks import parse_clock
-from dots_tui.play.games.seat import Seat
-from dots_tui.play.online.terms import Terms
-from dots_tui.play.services import Services
+from dots_tui.games.clocks import parse_clock
+from dots_tui.games.seat import Seat
+from dots_tui.online.terms import Terms
+from dots_tui.services import Services
 from dots_tui.storage import Database
 from tests.support.games import THROWN, game_of, stored
 from tests.support.pictures import svg
@@ -110,7 +110,7 @@ async def main() -> None:
         database = Database(Path(stack.enter_context(tempfile.TemporaryDirectory())) / "server.db")
         engine = Engine(table_mb=32)
         backend = Backend(database, engine)
-        live_play = LivePlay(database, backend)
+        live_play = LivePlay(backend)
         for close in (database.close, engine.close, live_play.stop):
             stack.push_async_callback(close)
         await live_play.start()

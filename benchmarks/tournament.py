@@ -11,22 +11,24 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
-from dots_server.online.referee import Referee
-from dots_server.online.starting import start_game
-from dots_server.online.tournaments import director, views
-from dots_tui.play.tournaments.plan import parse_plan
+from dots_tui.accounts.queries import Players
+from dots_tui.games.queries import Games
+from dots_tui.online.referee import Referee, start_game
 from dots_tui.storage import Database
+from dots_tui.tournaments import director, views
+from dots_tui.tournaments.plan import parse_plan
+from dots_tui.tournaments.queries import StoredTournaments
 
 PLAYERS, PLAN = 200, parse_plan("swiss 9 5x5 5+3")
 
 
 def enter(tx):
-    players = [tx.players.add(f"p{number}", [f"p{number}"]).id for number in range(PLAYERS)]
-    tx.tournaments.add("cup", PLAN, players[0])
-    summary = tx.tournaments.get("cup")
+    players = [Players(tx).add(f"p{number}", [f"p{number}"]).id for number in range(PLAYERS)]
+    StoredTournaments(tx).add("cup", PLAN, players[0])
+    summary = StoredTournaments(tx).get("cup")
     for player_id in players:
-        tx.tournaments.add_entrant(summary, player_id, False)
-    tx.tournaments.update(summary, status="running")
+        StoredTournaments(tx).add_entrant(summary, player_id, False)
+    StoredTournaments(tx).update(summary, status="running")
     return players
 
 
@@ -36,7 +38,7 @@ def start_games(players, tx):
 
 
 def end_games(chance, tx):
-    for record in tx.games.live():
+    for record in Games(tx).live():
         Referee(tx, record.id).end(chance.choice([0, 1, 1, 1, 2, 2, 2]), "resign")
 
 

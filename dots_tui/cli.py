@@ -6,16 +6,15 @@ import os
 import sys
 from dataclasses import replace
 
+from dots_tui.accounts.profile import last_profile
+from dots_tui.backend import Backend
 from dots_tui.commands import Command, parse
 from dots_tui.engine import Engine
 from dots_tui.engine.cores import local_threads
 from dots_tui.errors import Refused
 from dots_tui.paths import dots_home
-from dots_tui.play.accounts.account import Account
-from dots_tui.play.backend import Backend
-from dots_tui.play.services import Services
+from dots_tui.services import Services
 from dots_tui.storage import Database
-from dots_tui.storage.preview import last_profile
 from dots_tui.text.stdio import discard_output, end_when_unread, standard_console, write_or_drop
 
 INTERRUPTED = 130
@@ -67,7 +66,7 @@ async def _with_services(command: Command) -> int:
     home = dots_home()
     engine, database = Engine(cache_dir=home / "cache", threads=local_threads()), Database(home / "local.db")
     backend, preview = Backend(database, engine), last_profile(home / "local.db")
-    services = Services(backend, Account(backend, local=True, preview=preview))
+    services = Services(backend, preview=preview)
     try:
         run = _in_app if command.name == "play" and _has_screen() else _in_text
         if run is _in_app and preview is None:

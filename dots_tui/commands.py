@@ -9,13 +9,13 @@ from typing import Literal, TypeVar
 import click
 
 from dots_tui import __version__
+from dots_tui.destination import Destination
 from dots_tui.errors import Refused
+from dots_tui.games.records import parse_id
 from dots_tui.notation import parse_start
-from dots_tui.play.archive import parse_id
-from dots_tui.play.destination import Destination
-from dots_tui.play.games.classic import OPPONENTS, SMALLEST_SIDE, USUAL_START, parse_opponent
-from dots_tui.play.online.terms import parse_room_code
-from dots_tui.play.tournaments.plan import parse_code
+from dots_tui.online.terms import parse_room_code
+from dots_tui.solo.setup import OPPONENTS, SMALLEST_SIDE, USUAL_START, parse_opponent
+from dots_tui.tournaments.plan import parse_code
 
 F = TypeVar("F", bound=Callable[..., object])
 
@@ -129,7 +129,7 @@ def review(file: str, json: bool) -> Command:
 @click.pass_context
 def board(context: click.Context, position: tuple[str, ...], json: bool) -> Command:
     """Open the analysis board, or print a position's values."""
-    from dots_tui.play.learn.setting_up import read_game
+    from dots_tui.learn.setting_up import read_game
 
     given = " ".join(position) or str(USUAL_START.board)
     name: Literal["board", "play"] = "board" if json or given == "-" else "play"

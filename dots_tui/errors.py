@@ -13,6 +13,10 @@ class Refused(Exception):
         return self.message
 
 
+class NotNow(Refused):
+    """The same request may be allowed later in the game."""
+
+
 class Unavailable(Refused):
     """The request was fine, but the database or the engine could not serve it. Trying again may work."""
 

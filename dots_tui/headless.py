@@ -5,12 +5,12 @@ import json
 from contextlib import closing
 
 from dots_tui.commands import Command
+from dots_tui.destination import Destination
 from dots_tui.errors import Refused
 from dots_tui.notation import gamefile, start_name
-from dots_tui.play.destination import Destination
-from dots_tui.play.games.classic import asked_for, under_way
-from dots_tui.play.services import Services
 from dots_tui.rules import Game
+from dots_tui.services import Services
+from dots_tui.solo.setup import asked_for, under_way
 from dots_tui.text import report, tournament_reports
 from dots_tui.text.board_report import board_report
 from dots_tui.text.console import Console, read_up_to
@@ -83,10 +83,10 @@ async def game_from(console: Console) -> Game:
 
 
 async def _standings(code: str, form: str, services: Services) -> str:
-    desk = services.need_online().tournaments
+    tournaments = services.need_tournaments()
     if form == "games":
-        return await asyncio.to_thread(tournament_reports.game_files, await desk.finished_games(code))
-    tournament = await desk.show(code)
+        return await asyncio.to_thread(tournament_reports.game_files, await tournaments.finished_games(code))
+    tournament = await tournaments.show(code)
     if form == "csv":
         return tournament_reports.standings_csv(tournament)
     return tournament_reports.tournament_reply(tournament).render(as_json=True)

@@ -1,28 +1,42 @@
-"""Everything that one connection can do. The app and text mode are each handed one of these, and nothing else."""
+"""Everything that one connection can do. The app and text mode are each handed one of these, and nothing else.
+
+The features import SQLModel, which takes longer than the first frame may. So each is imported when it is first used.
+"""
 
 from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING
 
+from dots_tui.accounts.profile import FIRST_LOCAL_NAME, PACES, Profile
+from dots_tui.backend import Backend
 from dots_tui.errors import Refused
-from dots_tui.play.accounts.account import Account
-from dots_tui.play.accounts.profile import PACES
-from dots_tui.play.archive import Archive
-from dots_tui.play.backend import Backend
-from dots_tui.play.fair_play import check_may_analyse
-from dots_tui.play.games.classic import ClassicSeat, Setup
-from dots_tui.play.games.practice import PracticeSeat
-from dots_tui.play.games.state import SeatState
-from dots_tui.play.games.streak import StreakSeat
-from dots_tui.play.hall import Hall
-from dots_tui.play.listeners import Listeners
-from dots_tui.play.online.ports import Online
+from dots_tui.games.state import SeatState
+from dots_tui.listeners import Listeners
 from dots_tui.rules import Game
+from dots_tui.solo.setup import Setup
+
+if TYPE_CHECKING:
+    from dots_tui.accounts.account import Account
+    from dots_tui.games.archive import Archive
+    from dots_tui.online.connection import Online
+    from dots_tui.solo.classic import ClassicSeat
+    from dots_tui.solo.hall import Hall
+    from dots_tui.solo.practice import PracticeSeat
+    from dots_tui.solo.streak import StreakSeat
+    from dots_tui.tournaments.connection import Tournaments
 
 
 class Services:
-    def __init__(self, backend: Backend, account: Account, online: Online | None = None) -> None:
-        self.backend, self.account, self.online = backend, account, online
-        self.hall = Hall(backend)
-        self.archive = Archive(backend.store)
+    def __init__(
+        self,
+        backend: Backend,
+        account: "Account | None" = None,
+        online: "Online | None" = None,
+        tournaments: "Tournaments | None" = None,
+        preview: Profile | None = None,
+    ) -> None:
+        """Without an account it is this machine's player's, who is shown as `preview` until `start`."""
+        self.backend, self._account, self.online, self.tournaments = backend, account, online, tournaments
+        self._preview = preview or Profile(0, FIRST_LOCAL_NAME)
         self.instant = False
         """Whether the computer ignores the pace setting, as in text mode."""
         self.bot = False
@@ -34,6 +48,31 @@ class Services:
         self.announcements: Listeners[str] = Listeners()
         """Hears what the host says to everyone."""
 
+    @property
+    def profile(self) -> Profile:
+        """The account's, for whatever is shown in the first frame."""
+        return self._account.profile if self._account else self._preview
+
+    @property
+    def account(self) -> "Account":
+        if self._account is None:
+            from dots_tui.accounts.account import Account
+
+            self._account = Account(self.backend, local=True, preview=self._preview)
+        return self._account
+
+    @property
+    def hall(self) -> "Hall":
+        from dots_tui.solo.hall import Hall
+
+        return Hall(self.backend)
+
+    @property
+    def archive(self) -> "Archive":
+        from dots_tui.games.archive import Archive
+
+        return Archive(self.backend.database)
+
     async def start(self) -> None:
         """Signs in and joins the lobby. Call it again after the account has become another player."""
         await self.account.sign_in()
@@ -41,46 +80,61 @@ class Services:
             await self.online.join()
 
     async def close(self) -> None:
-        self.account.close()
         self.announcements.clear()
+        if self._account:
+            self._account.close()
+        if self.tournaments:
+            self.tournaments.close()
         if self.online:
             await self.online.leave()
 
-    def need_online(self) -> Online:
+    def need_online(self) -> "Online":
         if self.online is None:
-            raise Refused(
-                "server-only", "Live games need a server: host one with dots-server run, or ssh to one."
-            )
+            raise _needs_server()
         return self.online
 
-    def pace(self) -> float:
-        return 0.0 if self.instant else PACES.get(self.account.profile.settings.pace, PACES["normal"])
+    def need_tournaments(self) -> "Tournaments":
+        if self.tournaments is None:
+            raise _needs_server()
+        return self.tournaments
 
-    async def streak(self) -> StreakSeat:
+    def pace(self) -> float:
+        return 0.0 if self.instant else PACES.get(self.profile.settings.pace, PACES["normal"])
+
+    async def streak(self) -> "StreakSeat":
+        from dots_tui.solo.streak import StreakSeat
+
         player_id = await self.account.sign_in()
         return await StreakSeat(self.backend, player_id, self.pace, self.bot, self.account.address).open()
 
-    async def classic(self, setup: Setup | None = None) -> ClassicSeat:
+    async def classic(self, setup: Setup | None = None) -> "ClassicSeat":
         """The Classic game where it was left, or a new one in its place if a set-up is given."""
+        from dots_tui.solo.classic import ClassicSeat
+
         player_id = await self.account.sign_in()
-        fresh = setup.new_game(player_id) if setup else None
-        return await ClassicSeat(self.backend, player_id, self.pace, self.bot, self.account.address).open(
-            fresh
-        )
+        seat = ClassicSeat(self.backend, player_id, self.pace, self.bot, self.account.address)
+        return await seat.open(setup.new_game(player_id) if setup else None)
 
     async def check_may_analyse(self, game: Game) -> None:
         """Comes before any other use of the engine on a position of the player's choosing."""
-        await self.backend.store.read(lambda tx: check_may_analyse(tx, self.account.profile.id, [game]))
+        from dots_tui.games.fair_play import check_may_analyse
+
+        await self.backend.database.read(lambda tx: check_may_analyse(tx, self.profile.id, [game]))
 
     def practice(
         self, game: Game, choose: Callable[[SeatState], Awaitable[int]] | None = None, level: str = "expert"
-    ) -> PracticeSeat:
+    ) -> "PracticeSeat":
         """A seat for whoever is to move, against that level unless `choose` picks the replies."""
+        from dots_tui.solo.practice import PracticeSeat
 
         async def reply(state: SeatState) -> int:
             await self.check_may_analyse(state.game)
             if choose:
                 return await choose(state)
-            return await self.backend.engine.move(state.game, level, who=self.account.profile.id)
+            return await self.backend.engine.move(state.game, level, who=self.profile.id)
 
-        return PracticeSeat(game, self.account.profile, reply, self.pace, level)
+        return PracticeSeat(game, self.profile, reply, self.pace, level)
+
+
+def _needs_server() -> Refused:
+    return Refused("server-only", "Live games need a server: host one with dots-server run, or ssh to one.")

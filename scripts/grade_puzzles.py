@@ -13,10 +13,10 @@ from dots_tui.engine.club import SKILLS, shortlist
 from dots_tui.engine.counting import best_of
 from dots_tui.engine.levels import simple_line
 from dots_tui.engine.solver import Solver
+from dots_tui.learn import puzzles
+from dots_tui.learn.drill import plainest_best
+from dots_tui.learn.review import final_margins
 from dots_tui.notation import parse_size, play_named
-from dots_tui.play.learn import puzzles
-from dots_tui.play.learn.drill import plainest_best
-from dots_tui.play.learn.review import final_margins
 from dots_tui.rules import Game
 
 PATH = Path(puzzles.__file__).with_name(puzzles.FILE)

@@ -11,9 +11,9 @@ from random import Random
 from dots_tui.engine.captures import settle
 from dots_tui.engine.chains import LONG, Layout, structure
 from dots_tui.engine.solver import Solver
+from dots_tui.learn.drill import MOST_EMPTY
+from dots_tui.learn.review import final_margins
 from dots_tui.notation import line_name
-from dots_tui.play.learn.drill import MOST_EMPTY
-from dots_tui.play.learn.review import final_margins
 from dots_tui.rules import Board, Game
 from scripts.grade_puzzles import game_of, write_graded
 

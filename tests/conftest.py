@@ -6,11 +6,11 @@ import pytest
 import structlog
 from hypothesis import HealthCheck, settings
 
-from dots_server.online import LivePlay
+from dots_server.live_play import LivePlay
+from dots_tui.accounts.account import Account
+from dots_tui.backend import Backend
 from dots_tui.engine import Engine, process
-from dots_tui.play.accounts.account import Account
-from dots_tui.play.backend import Backend
-from dots_tui.play.services import Services
+from dots_tui.services import Services
 from dots_tui.storage import Database
 from tests.support.play import Clock
 from tests.support.waiting import CRASHES, crash_reports
@@ -90,10 +90,8 @@ async def connect(backend):
 
     async def make(key=None, local=False, live_play=None):
         account = Account(backend, local=local, key=key)
-        services = Services(
-            backend,
-            account,
-            live_play and live_play.connect(account, "127.0.0.1", "HOST"),
+        services = (
+            live_play.connect(account, "127.0.0.1", "HOST") if live_play else Services(backend, account)
         )
         services.instant = True
         made.append(services)
@@ -113,7 +111,7 @@ async def services(connect):
 
 @pytest.fixture
 async def live_play(database, backend):
-    started = LivePlay(database, backend)
+    started = LivePlay(backend)
     await started.start()
     yield started
     await started.stop()

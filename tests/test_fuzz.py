@@ -17,11 +17,11 @@ from proxyprotocol.v2 import ProxyProtocolV2
 from dots_server.session import members
 from dots_server.session.session import parse_command
 from dots_server.ssh.proxy import read_route
+from dots_tui.accounts.names import clean_name
 from dots_tui.engine import protocol
 from dots_tui.errors import Refused
 from dots_tui.notation import gamefile, parse_line, parse_size
-from dots_tui.play.accounts.names import clean_name
-from dots_tui.play.online.terms import parse_room_code, parse_terms
+from dots_tui.online.terms import parse_room_code, parse_terms
 from dots_tui.rules import Board
 from dots_tui.text.session import TextSession
 

@@ -7,7 +7,7 @@ from random import Random
 from benchmarks.ssh.bench import dots_server, run
 from benchmarks.ssh.players import Player
 from benchmarks.ssh.tables import Table
-from dots_server.online.participant import LOBBY_REFRESH_SECONDS
+from dots_tui.online.connection import LOBBY_REFRESH_SECONDS
 from tests.support.clients import ESCAPE
 
 MOVES_A_GAME = 45

@@ -4,19 +4,21 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
+from dots_tui.accounts import browsers, codes, identity
+from dots_tui.accounts.profile import BROWSER, CODE, FIRST_LOCAL_NAME, Key, Profile, Settings
+from dots_tui.accounts.queries import Players
+from dots_tui.backend import Backend
 from dots_tui.errors import Refused
-from dots_tui.play import topics
-from dots_tui.play.accounts import browsers, identity
-from dots_tui.play.accounts.profile import BROWSER, CODE, Key, Profile, Settings
-from dots_tui.play.backend import Backend
-from dots_tui.play.listeners import Listeners, Stop
-from dots_tui.play.ports import Transaction
-from dots_tui.play.positions import Positions
+from dots_tui.listeners import Listeners, Stop
+from dots_tui.storage import topics
+from dots_tui.storage.transaction import Transaction
 
 MAX_LOCAL_PROFILES = 100
 MEMBERS_ONLY = "This server is private, for members only. Use the code on your card, or ask the host for one."
+
+AccountAction = Literal["rename", "delete", "switch", "resume", "keys", "link", "link_code", "sign_out"]
 
 
 class _Stored(NamedTuple):
@@ -28,17 +30,17 @@ class _Stored(NamedTuple):
 
 def _read_profile(player_id: int, tx: Transaction) -> _Stored | str:
     """The profile, or why there is none."""
-    profile = tx.players.get(player_id)
-    if profile is None and tx.players.replaced(player_id):
+    profile = Players(tx).get(player_id)
+    if profile is None and Players(tx).replaced(player_id):
         return "The host has restored the server from a backup. Connect again."
     if profile is None:
         return "This profile has been deleted."
-    guest_hash = tx.players.resume_hash(player_id) if profile.guest else None
-    return _Stored(profile, tx.players.keys(player_id), guest_hash, tx.players.name_locked(player_id))
+    guest_hash = Players(tx).resume_hash(player_id) if profile.guest else None
+    return _Stored(profile, Players(tx).keys(player_id), guest_hash, Players(tx).name_locked(player_id))
 
 
 def _as_keys(code: str | None) -> set[str]:
-    return {CODE + identity.code_hash(code), identity.card_key(code)} if code else set()
+    return {CODE + codes.code_hash(code), codes.card_key(code)} if code else set()
 
 
 class Account:
@@ -53,15 +55,14 @@ class Account:
         """Where a visitor to a server comes from."""
         self.user_name = ""
         """What they gave to `ssh`, unless it was a code."""
-        self.profile = preview or Profile(0, identity.FIRST_LOCAL_NAME)
-        self.resume_code = None if local or key else identity.new_code(5)
+        self.profile = preview or Profile(0, FIRST_LOCAL_NAME)
+        self.resume_code = None if local or key else codes.new_code(5)
         self._code_keys = _as_keys(self.resume_code)
         """The code that this connection came by, as a key: a pupil's is one, and so is a former guest's."""
         self._fingerprints: set[str] = set()
         self.name_locked = False
         self.roster_only = False
         """Whether it was let in as a pupil, and so must stay one."""
-        self.positions = Positions()
         self.changes: Listeners[Profile] = Listeners()
         """Hears every change of name or settings, and a change of `id` when this becomes another player."""
         self.endings: Listeners[str] = Listeners()
@@ -69,6 +70,36 @@ class Account:
         self._stop: Stop | None = None
         self._switching = asyncio.Lock()
         self._ending: str | None = None
+
+    @property
+    def actions(self) -> frozenset[AccountAction]:
+        return frozenset(action for action in get_args(AccountAction) if not self._refusal(action))
+
+    def check(self, action: AccountAction) -> None:
+        if refusal := self._refusal(action):
+            raise refusal
+
+    def _refusal(self, action: AccountAction) -> Refused | None:
+        match action:
+            case "rename" | "delete":  # Their transactions look again.
+                return (
+                    identity.locked_name(self.profile.name, f"{action} this profile")
+                    if self.name_locked
+                    else None
+                )
+            case "switch" if not self.local:
+                return Refused("local-only", "On a server, your key or guest code says who you are.")
+            case "switch":
+                return None
+            case _ if self.local:
+                return Refused("server-only", "Keys and codes are only used on a server.")
+            case "resume" if self.key:
+                return Refused("not-guest", "Your key already says who you are. Codes are for guests.")
+            case "link" if not self.key:
+                return Refused("no-key", "You connected without a key, so there is none to link.")
+            case "sign_out" if not self.in_browser:
+                return Refused("no-key", "Only a browser can sign out.")
+        return None
 
     async def sign_in(self) -> int:
         """The player's id. Only the first call reads the database."""
@@ -83,16 +114,16 @@ class Account:
 
         async with self._switch():
             if self._stop is None:
-                await self._follow((await self._backend.store.write(find)).id)
+                await self._follow((await self._backend.database.write(find)).id)
         return self.profile.id
 
     async def arrive_as(self, user_name: str) -> None:
         """Comes before `sign_in`. A resume code as the user name says who this is, whatever the key."""
-        if not identity.RESUME_CODE.fullmatch(user_name):
+        if not codes.RESUME_CODE.fullmatch(user_name):
             self.user_name = user_name
             return
-        profile = await self._backend.store.write(lambda tx: identity.sign_in_with_code(tx, user_name))
-        self.key, self.resume_code, self._code_keys = None, identity.tidy_code(user_name), _as_keys(user_name)
+        profile = await self._backend.database.write(lambda tx: identity.sign_in_with_code(tx, user_name))
+        self.key, self.resume_code, self._code_keys = None, codes.tidy_code(user_name), _as_keys(user_name)
         async with self._switch():
             await self._follow(profile.id)
 
@@ -103,104 +134,74 @@ class Account:
             self._stop()
 
     async def rename(self, name: str) -> None:
-        await self._change(lambda tx, player_id: identity.rename(tx, player_id, name))
+        await self.change(lambda tx, player_id: identity.rename(tx, player_id, name))
 
     async def set_settings(self, settings: Settings) -> None:
-        await self._change(lambda tx, player_id: tx.players.set_settings(player_id, settings))
-
-    async def delete(self) -> None:
-        """Deletes the profile with its scores and games. Locally the next profile takes over."""
-        player_id = await self.sign_in()
-
-        def delete_locally(tx: Transaction) -> Profile:
-            identity.delete_profile(tx, player_id)
-            return identity.sign_in_locally(tx)
-
-        await (self._become(delete_locally) if self.local else self._change(identity.delete_profile))
+        await self.change(lambda tx, player_id: Players(tx).set_settings(player_id, settings))
 
     async def profiles(self) -> list[Profile]:
-        self._only(local=True)
+        self.check("switch")
         await self.sign_in()
-        return await self._backend.store.read(lambda tx: tx.players.recently_seen(MAX_LOCAL_PROFILES))
+        return await self._backend.database.read(lambda tx: Players(tx).recently_seen(MAX_LOCAL_PROFILES))
 
     async def switch(self, name: str) -> None:
         """Becomes this machine's profile of that name, which is made if need be."""
-        self._only(local=True)
-        await self._become(lambda tx: identity.sign_in_locally(tx, name))
+        self.check("switch")
+        await self.become(lambda tx: identity.sign_in_locally(tx, name))
 
     async def resume(self, code: str) -> None:
-        self._only(local=False)
-        if self.key:
-            raise Refused("not-guest", "Your key already says who you are. Codes are for guests.")
-
+        self.check("resume")
         player_id = await self.sign_in()
-        await self._become(lambda tx: identity.resume_guest(tx, player_id, code))
-        self.resume_code = identity.tidy_code(code) if self.profile.guest else None
+        await self.become(lambda tx: identity.resume_guest(tx, player_id, code))
+        self.resume_code = codes.tidy_code(code) if self.profile.guest else None
         self._code_keys = _as_keys(code)
 
     async def keys(self) -> list[Key]:
-        self._only(local=False)
+        self.check("keys")
         player_id = await self.sign_in()
-        return await self._backend.store.read(lambda tx: tx.players.keys(player_id))
+        return await self._backend.database.read(lambda tx: Players(tx).keys(player_id))
 
     async def remove_key(self, fingerprint: str) -> None:
         def remove(tx: Transaction, player_id: int) -> None:
             tx.lock(topics.IDENTITY)
-            mine = [key.fingerprint for key in tx.players.keys(player_id)]
+            mine = [key.fingerprint for key in Players(tx).keys(player_id)]
             if fingerprint not in mine:
                 raise Refused("no-such-key", "Your profile has no such key.")
             if fingerprint in (self.key, *self._code_keys):
                 raise Refused("key-in-use", "You are connected with that key. Remove it from another one.")
-            if fingerprint.startswith(identity.CARD):
+            if fingerprint.startswith(codes.CARD):
                 raise Refused("key-in-use", "That is the code on your card. Only the host can change it.")
             if browsers.is_only_way_in(tx, player_id):
                 raise Refused(
                     "key-in-use", "That is your only key. Without it, nobody could open this profile."
                 )
-            tx.players.remove_key(fingerprint)
+            Players(tx).remove_key(fingerprint)
 
-        self._only(local=False)
-        await self._change(remove)
+        self.check("keys")
+        await self.change(remove)
 
     async def link_code(self) -> str:
         """A short-lived, single-use code, with which another key can join this profile."""
-        self._only(local=False)
-        code = identity.new_code(3)
+        self.check("link_code")
+        code = codes.new_code(3)
 
         def store(tx: Transaction, player_id: int) -> None:
-            tx.players.set_link_code(player_id, identity.code_hash(code), tx.now + identity.LINK_CODE_SECONDS)
+            Players(tx).set_link_code(player_id, codes.code_hash(code), tx.now + codes.LINK_CODE_SECONDS)
 
-        await self._change(store)
+        await self.change(store)
         return code
-
-    async def link(self, code: str) -> None:
-        self._only(local=False)
-        player_id, key = await self.sign_in(), self.key
-        if key is None:
-            raise Refused("no-key", "You connected without a key, so there is none to link.")
-        if self.in_browser:
-            await self._become(lambda tx: browsers.join(tx, code, key, key))
-        else:
-            await self._become(lambda tx: identity.link_key(tx, player_id, key, code))
 
     async def parting_code(self) -> str | None:
         """A resume code for `sign_out`, if this browser is all that opens the profile."""
         player_id = await self.sign_in()
-        needed = await self._backend.store.read(lambda tx: browsers.is_only_way_in(tx, player_id))
-        return identity.new_code(5) if needed else None
+        needed = await self._backend.database.read(lambda tx: browsers.is_only_way_in(tx, player_id))
+        return codes.new_code(5) if needed else None
 
     async def sign_out(self, resume_code: str | None) -> None:
-        await self._change(
-            lambda tx, player_id: browsers.sign_out(tx, player_id, self.key or "", resume_code)
-        )
+        self.check("sign_out")
+        await self.change(lambda tx, player_id: browsers.sign_out(tx, player_id, self.key or "", resume_code))
 
-    def _only(self, local: bool) -> None:
-        if local and not self.local:
-            raise Refused("local-only", "On a server, your key or guest code says who you are.")
-        if self.local and not local:
-            raise Refused("server-only", "Keys and codes are only used on a server.")
-
-    async def _change(self, change: Callable[[Transaction, int], object]) -> None:
+    async def change(self, change: Callable[[Transaction, int], object]) -> None:
         player_id = await self.sign_in()
 
         def work(tx: Transaction) -> None:
@@ -208,20 +209,20 @@ class Account:
             change(tx, player_id)
             tx.notify(topics.player(player_id))
 
-        await self._backend.store.write(work)
+        await self._backend.database.write(work)
         await self._backend.feeds.caught_up(topics.player(player_id))
 
-    async def _become(self, find: Callable[[Transaction], Profile]) -> None:
+    async def become(self, find: Callable[[Transaction], Profile]) -> None:
         await self.sign_in()
 
         def find_member(tx: Transaction) -> Profile:
             profile = find(tx)
-            if self.roster_only and not identity.on_roster(tx.players.keys(profile.id)):
+            if self.roster_only and not codes.on_roster(Players(tx).keys(profile.id)):
                 raise Refused("private", MEMBERS_ONLY)
             return profile
 
         async with self._switch():
-            await self._follow((await self._backend.store.write(find_member)).id)
+            await self._follow((await self._backend.database.write(find_member)).id)
 
     async def _follow(self, player_id: int) -> None:
         stop = await self._backend.feeds.follow(
@@ -254,13 +255,13 @@ class Account:
             return "You are banned from this server."
         if self.key and self.key not in self._fingerprints:
             return "You are signed out." if self.in_browser else "This key has been removed from its profile."
-        if self.roster_only and not identity.on_roster(stored.keys):
+        if self.roster_only and not codes.on_roster(stored.keys):
             return MEMBERS_ONLY
         if stored.profile.id != self.profile.id:
             return None
         if self._code_keys & (before - self._fingerprints):
             return "This code has been removed from its profile."
-        if self.resume_code and stored.guest_hash not in (None, identity.code_hash(self.resume_code)):
+        if self.resume_code and stored.guest_hash not in (None, codes.code_hash(self.resume_code)):
             return "The host has given this profile a new code."
         return None
 

@@ -1,6 +1,10 @@
 """A player, their settings and their keys."""
 
+import json
+import sqlite3
+from contextlib import closing
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 PACES = {"slow": 1.0, "normal": 0.5, "fast": 0.2, "instant": 0.0}
@@ -8,6 +12,7 @@ PACES = {"slow": 1.0, "normal": 0.5, "fast": 0.2, "instant": 0.0}
 
 BROWSER, CODE = "browser:", "code:"
 """How the fingerprints of two kinds of key begin: a browser's cookie, and the resume code of a former guest."""
+FIRST_LOCAL_NAME = "Player"
 
 
 @dataclass(frozen=True)
@@ -45,3 +50,20 @@ class Key:
         if self.fingerprint.startswith(BROWSER):
             return f"Browser {self.fingerprint.removeprefix(BROWSER)[:6]}"
         return "Resume code" if self.fingerprint.startswith(CODE) else self.fingerprint
+
+
+def last_profile(path: Path) -> Profile | None:
+    """A glance at who played last, for a first frame that cannot wait for SQLModel to load.
+
+    None if there is none, or on any trouble: opening the database properly will explain it.
+    """
+    try:
+        with closing(
+            sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, timeout=0)
+        ) as connection:
+            row = connection.execute(
+                "SELECT id, name, settings FROM player ORDER BY seen_at DESC LIMIT 1"
+            ).fetchone()
+        return Profile(row[0], row[1], settings=Settings.of(json.loads(row[2]))) if row else None
+    except (sqlite3.Error, ValueError, TypeError, AttributeError):
+        return None

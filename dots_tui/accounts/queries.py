@@ -1,27 +1,19 @@
-"""Profiles, with their names, keys and codes."""
+"""How profiles, their names, keys and codes, and bans are stored."""
 
 from collections.abc import Collection
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, LargeBinary, Row, bindparam, cast, exists, func, or_, select
 
-from dots_tui.play import topics
-from dots_tui.play.accounts.identity import CARD
-from dots_tui.play.accounts.names import widened
-from dots_tui.play.accounts.profile import CODE, Key, Profile, Settings
-from dots_tui.storage.offers import Offers
-from dots_tui.storage.presence import Presence
-from dots_tui.storage.ratings import Ratings
+from dots_tui.accounts.codes import CARD
+from dots_tui.accounts.names import widened
+from dots_tui.accounts.profile import CODE, Key, Profile, Settings
+from dots_tui.storage import topics
 from dots_tui.storage.repository import Repository
-from dots_tui.storage.scores import Scores
-from dots_tui.storage.study import Study
 from dots_tui.storage.tables.cluster import presence
 from dots_tui.storage.tables.games import game, game_player, run
-from dots_tui.storage.tables.players import player, player_key, player_name, restore
-from dots_tui.storage.tables.study import completed
-from dots_tui.storage.tournaments import Tournaments
-from dots_tui.storage.training import Training
+from dots_tui.storage.tables.players import address_ban, player, player_key, player_name, restore
 
 T = TypeVar("T")
 
@@ -49,6 +41,7 @@ class Players(Repository):
         return guest or self.with_key(CARD + resume_hash) or self.with_key(CODE + resume_hash)
 
     def replaced(self, player_id: int) -> bool:
+        """Whether this id is from before the host restored a backup."""
         return self._execute(select(restore).where(restore.c.last_player_id >= player_id)).first() is not None
 
     def name_owners(self, name_keys: Collection[str]) -> set[int]:
@@ -153,6 +146,7 @@ class Players(Repository):
         return self._value(player_id, player.c.resume_hash)
 
     def set_resume_hash(self, player_id: int, resume_hash: str | None) -> None:
+        """Whoever has one is a guest."""
         self._update(player_id, resume_hash=resume_hash)
 
     def remove_key(self, fingerprint: str) -> None:
@@ -173,32 +167,14 @@ class Players(Repository):
             self.end_link_code(profile.id)
         return profile
 
-    def merge(self, player_id: int, into_id: int) -> None:
-        """Hands over runs, finished and correspondence games, names, progress and the rating, then deletes the rest."""
-        Ratings(self._tx).merge(player_id, into_id)
-        Tournaments(self._tx).merge(player_id, into_id)
-        online = exists().where(game.c.id == game_player.c.game_id, game.c.kind == "online")
-        kept = game_player.c.player_id == player_id, or_(game_player.c.finished_at.is_not(None), online)
-        self._execute(game_player.update().where(*kept).values(player_id=into_id))
-        for table in (run, player_name):
-            self._execute(table.update().where(table.c.player_id == player_id).values(player_id=into_id))
-        for item in Study(self._tx).completed(player_id):
-            self._put(completed, player_id=into_id, item=item)
-        for sighting in Presence(self._tx).recent(player_id):
-            Presence(self._tx).remember(replace(sighting, player_id=into_id))
-        Training(self._tx).merge(player_id, into_id)
-        Scores(self._tx).refresh(into_id)
-        self.delete(player_id)
+    def merge_names(self, player_id: int, into_id: int) -> None:
+        self._execute(
+            player_name.update().where(player_name.c.player_id == player_id).values(player_id=into_id)
+        )
 
     def delete(self, player_id: int) -> None:
-        """Games against other people stay, without the name: they are the other player's too."""
-        Offers(self._tx).cancel_all_of(player_id, standing_too=True)
-        theirs = game.c.id.in_(select(game_player.c.game_id).where(game_player.c.player_id == player_id))
-        self._execute(game.delete().where(theirs, game.c.kind != "online"))
-        self._execute(run.delete().where(run.c.player_id == player_id))
-        Scores(self._tx).refresh(player_id)
+        """The last step of `belongings.forget`."""
         self._execute(player.delete().where(player.c.id == player_id))
-        self._tx.notify(topics.LOBBY)
 
     def _one(self, *conditions: ColumnElement[bool]) -> Profile | None:
         row = self._execute(select(player).where(*conditions)).first()
@@ -209,3 +185,21 @@ class Players(Repository):
 
     def _update(self, player_id: int, **values: Any) -> None:
         self._execute(player.update().where(player.c.id == player_id).values(values))
+
+
+class Bans(Repository):
+    def networks(self) -> list[str]:
+        return list(self._execute(select(address_ban.c.network).order_by(address_ban.c.network)).scalars())
+
+    def players(self) -> list[str]:
+        return list(
+            self._execute(select(player.c.name).where(player.c.banned).order_by(player.c.name)).scalars()
+        )
+
+    def add(self, network: str) -> None:
+        self._put(address_ban, network=network, banned_at=self._tx.now)
+        self._tx.notify(topics.BANS)
+
+    def remove(self, network: str) -> bool:
+        self._tx.notify(topics.BANS)
+        return bool(self._execute(address_ban.delete().where(address_ban.c.network == network)).rowcount)

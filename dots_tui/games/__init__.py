@@ -1,1 +1,1 @@
-"""The games, each reached through a seat."""
+"""What every kind of game shares: its record, its state as one seat sees it, and its clocks."""

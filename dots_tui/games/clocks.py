@@ -58,12 +58,12 @@ def _number(text: str) -> float:
     return float(top) / float(bottom or 1)
 
 
-def clock_face(ms: int) -> str:
-    minutes, seconds = divmod(-(-ms // 1000), 60)
-    hours = minutes // 60
-    if hours >= 24:
-        return f"{hours // 24}d {hours % 24}h"
-    return f"{hours}h {minutes % 60:02}m" if minutes > MAX_MINUTES else f"{minutes}:{seconds:02}"
+def clock_face(ms: int, by_days: bool = False) -> str:
+    """Rounded up, so that it shows zero only once the time has run out. Correspondence shows no seconds."""
+    if ms <= MAX_MINUTES * 60_000 and not by_days:
+        return "{}:{:02}".format(*divmod(-(-ms // 1000), 60))
+    hours, minutes = divmod(-(-ms // 60_000), 60)
+    return f"{hours // 24}d {hours % 24}h" if hours >= 24 else f"{hours}h {minutes:02}m"
 
 
 @dataclass(frozen=True)

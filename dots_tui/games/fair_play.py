@@ -5,8 +5,9 @@ from itertools import accumulate
 from math import comb
 
 from dots_tui.errors import Refused
-from dots_tui.play.ports import Transaction
+from dots_tui.games.queries import Games
 from dots_tui.rules import Board, Game
+from dots_tui.storage.transaction import Transaction
 
 _Drawn = tuple[Board, int]
 
@@ -20,7 +21,7 @@ def check_may_analyse(
     tx: Transaction, player_id: int, positions: Iterable[Game], code: str = "game-in-progress"
 ) -> None:
     """The positions that led to these count too, or drawing on from a refused one would get round it."""
-    if tx.games.playing([player_id]):
+    if Games(tx).playing([player_id]):
         raise Refused(code, "There are no hints or reviews while you have a live game.")
     shown = {seen for game in positions for seen in _passed(game)[min(TELLING_LINES, len(game.lines)) :]}
     _check_not_in_slow_game(tx, player_id, shown, code)
@@ -28,7 +29,7 @@ def check_may_analyse(
 
 def check_not_relayed(tx: Transaction, player_id: int, position: Game) -> None:
     """Copying an opponent's lines into a game against the computer would get its replies to them."""
-    live, shown = tx.games.current(player_id, "online"), {(position.board, position.drawn)}
+    live, shown = Games(tx).current(player_id, "online"), {(position.board, position.drawn)}
     if live and not live.over and _gives_away(live.game, shown):
         raise Refused("game-in-progress", "That is a position of your live game. Finish that game first.")
     if position.drawn.bit_count() >= TELLING_LINES:
@@ -36,10 +37,10 @@ def check_not_relayed(tx: Transaction, player_id: int, position: Game) -> None:
 
 
 def _check_not_in_slow_game(tx: Transaction, player_id: int, positions: set[_Drawn], code: str) -> None:
-    match = tx.games.current(player_id, "streak")
+    match = Games(tx).current(player_id, "streak")
     if match and not match.over and _gives_away(match.game, positions):
         raise Refused(code, "That is a position of your Streak match. Finish the match first.")
-    for record in tx.games.correspondence(player_id):
+    for record in Games(tx).correspondence(player_id):
         # Twenty games that last for weeks would shut most others out by their first line alone.
         if _gives_away(record.game, positions, min(TELLING_LINES, len(record.game.lines))):
             raise Refused(

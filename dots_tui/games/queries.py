@@ -7,11 +7,10 @@ from typing import Any
 from sqlalchemy import Select, and_, bindparam, exists, func, or_, select
 
 from dots_tui.errors import Refused
-from dots_tui.play.games.clocks import DAY_MS
-from dots_tui.play.records import STAND_IN, GameRecord, Kind, Run
-from dots_tui.storage.game_rows import game_columns, game_record, live_columns, player_columns
+from dots_tui.games.clocks import DAY_MS
+from dots_tui.games.records import STAND_IN, GameRecord, Kind, Run
+from dots_tui.games.rows import game_columns, game_record, live_columns, player_columns
 from dots_tui.storage.repository import Repository
-from dots_tui.storage.scores import ALL_TIME
 from dots_tui.storage.tables.cluster import presence
 from dots_tui.storage.tables.games import (
     current_game,
@@ -24,7 +23,7 @@ from dots_tui.storage.tables.games import (
     theirs,
 )
 from dots_tui.storage.tables.players import player
-from dots_tui.storage.tables.scores import best, rating
+from dots_tui.storage.tables.scores import ALL_TIME, best, rating
 
 _SIDES = game_player.alias("side1"), game_player.alias("side2")
 
@@ -37,7 +36,11 @@ def _about(side: int) -> list[Any]:
         return select(value).where(key == seated.c.player_id).scalar_subquery()
 
     values = {
-        **{column.name: column for column in seated.c},
+        **{
+            column.name: column
+            for column in seated.c
+            if column.name not in ("game_id", "side", "finished_at")
+        },
         "name": looked_up(player.c.name, player.c.id),
         "guest": looked_up(player.c.resume_hash.is_not(None), player.c.id),
         "known_bot": looked_up(rating.c.bot, rating.c.player_id),
@@ -138,6 +141,7 @@ class Games(Repository):
         return Run(self._insert(run, player_id=player_id))
 
     def add(self, record: GameRecord) -> GameRecord:
+        """Stores it under a new id, and unless it is by correspondence, makes it its players' current one."""
         game_id = self._insert(game, run_id=record.run.id if record.run else None, **game_columns(record))
         sides = [
             {"game_id": game_id, "side": side, "player_id": player_id, **player_columns(record, side)}
@@ -171,6 +175,19 @@ class Games(Repository):
         left = current_game.c.player_id == record.player_ids[side - 1], current_game.c.game_id == record.id
         self._execute(current_game.delete().where(*left))
         self._put(current_game, player_id=player_id, kind=record.kind, game_id=record.id)
+
+    def merge(self, player_id: int, into_id: int) -> None:
+        """Hands over runs, finished games and games with people."""
+        online = exists().where(game.c.id == game_player.c.game_id, game.c.kind == "online")
+        kept = game_player.c.player_id == player_id, or_(game_player.c.finished_at.is_not(None), online)
+        self._execute(game_player.update().where(*kept).values(player_id=into_id))
+        self._execute(run.update().where(run.c.player_id == player_id).values(player_id=into_id))
+
+    def delete_all_of(self, player_id: int) -> None:
+        """Games against other people stay, without the name: they are the other player's too."""
+        own = game.c.id.in_(select(game_player.c.game_id).where(game_player.c.player_id == player_id))
+        self._execute(game.delete().where(own, game.c.kind != "online"))
+        self._execute(run.delete().where(run.c.player_id == player_id))
 
     def delete(self, game_id: int) -> None:
         self._execute(game.delete().where(game.c.id == game_id))

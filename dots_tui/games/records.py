@@ -3,7 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from dots_tui.play.games.clocks import Clocks
+from dots_tui.errors import Refused, quoted
+from dots_tui.games.clocks import Clocks
+from dots_tui.notation.lines import squeezed
 from dots_tui.rules import Game
 
 Kind = Literal["streak", "classic", "online", "practice"]
@@ -39,6 +41,8 @@ class Live:
     """In points, before this game. None for a player who had none."""
     tournament: str | None = None
     """Its code."""
+    offer_id: int | None = None
+    """The offer that it came from."""
     rematch_of: int | None = None
     takeback_by: int | None = None
     """The side that waits for an answer to its request."""
@@ -80,7 +84,9 @@ class GameRecord:
     bots: tuple[bool, bool] = (False, False)
     run: Run | None = None
     match: int = 0
-    """Streak: its number in the run. Classic: the ID of the finished game that Undo reopened as this one, or 0."""
+    """Streak: its number in the run."""
+    reopens: int = 0
+    """Classic: the ID of the finished game that Undo reopened as this one."""
     live: Live | None = None
 
     @property
@@ -135,12 +141,8 @@ class GameRecord:
         return replace(self, game=self.game.after(line_count), winner=None, reason=None, finished_at=None)
 
 
-@dataclass(frozen=True)
-class HallRow:
-    rank: int
-    name: str
-    streak: int
-    saved_at: float
-    bot: bool
-    player_id: int
-    run_id: int
+def parse_id(text: str) -> int:
+    digits = squeezed(text).removeprefix("#")
+    if not (digits.isascii() and digits.isdigit() and len(digits) <= 9):
+        raise Refused("no-such-game", f"{quoted(text)} is not a game ID. An ID is a number.")
+    return int(digits)

@@ -1,40 +1,15 @@
 """Game records as rows, and back."""
 
-from functools import cache, lru_cache
 from typing import Any
 
 from sqlalchemy import Row
 
-from dots_tui.errors import Refused
-from dots_tui.notation import line_name, parse_start, start_name
-from dots_tui.play.games.clocks import Clocks, TimeControl
-from dots_tui.play.records import GameRecord, Live, Run
-from dots_tui.rules import Board, Game
-from dots_tui.storage.faults import damaged
+from dots_tui.games.clocks import Clocks, TimeControl
+from dots_tui.games.records import GameRecord, Live, Run
+from dots_tui.notation import start_name
+from dots_tui.storage.columns import lines_column, stored_game
 
 _NOT_LIVE = Live(None)
-
-
-@cache
-def _names(board: Board) -> tuple[str, ...]:
-    return tuple(line_name(board, slot) for slot in range(board.slot_count))
-
-
-@cache
-def _slots(board: Board) -> dict[str, int]:
-    return {name: slot for slot, name in enumerate(_names(board))}
-
-
-stored_start = lru_cache(256)(parse_start)
-
-
-def stored_game(size: str, lines: str) -> Game:
-    try:
-        start = stored_start(size)
-        slots = _slots(start.board)
-        return Game.of(start, (slots[name] for name in lines.split()))
-    except (KeyError, Refused) as error:
-        raise damaged() from error
 
 
 def time_control(row: Row[Any]) -> TimeControl | None:
@@ -46,18 +21,17 @@ def time_control_columns(control: TimeControl | None) -> dict[str, Any]:
 
 
 def game_columns(record: GameRecord) -> dict[str, Any]:
-    names = _names(record.game.board)
     return {
         "kind": record.kind,
         "size": start_name(record.game.start),
-        "lines": " ".join(names[slot] for slot in record.game.lines),
+        "lines": lines_column(record.game),
         "revision": record.revision,
         "opponent": record.opponent,
         "started": record.started,
         "winner": record.winner,
         "reason": record.reason,
         "finished_at": record.finished_at,
-        "match": record.match,
+        "match": record.match or record.reopens,
     }
 
 
@@ -70,6 +44,7 @@ def live_columns(record: GameRecord, live: Live) -> dict[str, Any]:
         "due_at": record.turn and live.due_at(record.turn),
         "tournament": live.tournament,
         "rematch_of": live.rematch_of,
+        "offer_id": live.offer_id,
         "takeback_by": live.takeback_by,
     }
 
@@ -111,7 +86,8 @@ def game_record(row: Row[Any]) -> GameRecord:
         finished_at=row.finished_at,
         bots=_flags(row, "bot"),
         run=Run(row.run_id, row.run_bot, row.saved_streak, row.personal_best or 0) if row.run_id else None,
-        match=row.match,
+        match=row.match if row.kind == "streak" else 0,
+        reopens=row.match if row.kind == "classic" else 0,
         live=_live(row) if row.kind == "online" else None,
     )
 
@@ -128,6 +104,7 @@ def _live(row: Row[Any]) -> Live:
         ratings=_pair(row, "rating"),
         tournament=row.tournament,
         rematch_of=row.rematch_of,
+        offer_id=row.offer_id,
         takeback_by=row.takeback_by,
         known_bots=_flags(row, "known_bot"),
         established=_flags(row, "established"),

@@ -5,14 +5,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Self
 
+from dots_tui.backend import Backend
 from dots_tui.engine import Hint
 from dots_tui.errors import Refused
-from dots_tui.play.backend import Backend
-from dots_tui.play.feeds import Trouble
-from dots_tui.play.games.state import SeatState, steps_between
-from dots_tui.play.listeners import Listeners, Stop
-from dots_tui.play.ports import Transaction
-from dots_tui.play.records import GameRecord
+from dots_tui.games.queries import Games
+from dots_tui.games.records import GameRecord
+from dots_tui.games.state import Checks, SeatState, steps_between
+from dots_tui.listeners import Listeners, Stop
+from dots_tui.storage.feeds import Trouble
+from dots_tui.storage.transaction import Transaction
 
 
 class Seat(ABC):
@@ -56,9 +57,16 @@ class Seat(ABC):
         self._states.clear()
         self._troubles.clear()
 
+    def _checks(self) -> Checks:
+        return {}
+
     def _show(self, state: SeatState) -> None:
-        self.state = state
-        self._states.tell(state)
+        self.state = state.allowing(self._checks())
+        self._states.tell(self.state)
+
+
+def read_game(game_id: int, tx: Transaction) -> GameRecord | None:
+    return Games(tx).get(game_id)
 
 
 class StoredSeat(Seat):

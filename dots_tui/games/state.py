@@ -1,14 +1,22 @@
 """A game as one seat sees it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
 
-from dots_tui.errors import Refused
+from dots_tui.errors import NotNow, Refused
+from dots_tui.games.records import STAND_IN, GameRecord
 from dots_tui.notation.lines import check_empty
-from dots_tui.play.records import STAND_IN, GameRecord
 from dots_tui.rules import Game, other
 
 CLAIM_AFTER_SECONDS = 60
+
+Action = Literal[
+    "start", "save", "undo", "hint",
+    "resign", "abort", "claim", "takeback", "answer_takeback", "rematch", "talk", "ask_for_seat",
+]  # fmt: skip
+Checks = Mapping[Action, Callable[["SeatState"], object]]
+"""For each action, the check that refuses it when it is asked for."""
 
 
 @dataclass(frozen=True)
@@ -18,11 +26,27 @@ class SeatState:
     """The players whom this seat draws for: one, both at a shared keyboard, or none for a spectator."""
     points_before: tuple[float, float] | None = None
     """In a rematch, what each player scored in the games that led to it."""
+    actions: frozenset[Action] = frozenset()
+    """What the seat may do now, apart from drawing. A `claim` also has to wait until `claim_at`."""
+    later: frozenset[Action] = frozenset()
+    """What it may not do now, but perhaps later in this game."""
 
     @classmethod
     def seen_by(cls, player_id: int | None, record: GameRecord) -> "SeatState":
         mine = (side for side, seated in enumerate(record.player_ids, 1) if seated == player_id)
         return cls(record, () if player_id is None else tuple(mine))
+
+    def allowing(self, checks: Checks) -> "SeatState":
+        actions, later = set[Action](), set[Action]()
+        for action, check in checks.items():
+            try:
+                check(self)
+                actions.add(action)
+            except NotNow:
+                later.add(action)
+            except Refused:
+                pass
+        return replace(self, actions=frozenset(actions), later=frozenset(later))
 
     @property
     def game(self) -> Game:

@@ -6,13 +6,13 @@ from dots_tui.engine import Analysis, Hint
 from dots_tui.engine.chains import Layout
 from dots_tui.engine.reasons import reason
 from dots_tui.errors import Refused
-from dots_tui.play.games.seat import Seat
-from dots_tui.play.learn.ideas import best_lines, on_offer
-from dots_tui.play.learn.review import lead
-from dots_tui.play.learn.why import Why, why
-from dots_tui.play.learn.wording import percent
-from dots_tui.play.services import Services
+from dots_tui.games.seat import Seat
+from dots_tui.learn.ideas import best_lines, on_offer
+from dots_tui.learn.review import lead
+from dots_tui.learn.why import Why, why
+from dots_tui.learn.wording import percent
 from dots_tui.rules import Game, other
+from dots_tui.services import Services
 
 VALUES_MS = 400
 """The hint's own search has gone before, and left its proofs in the table."""

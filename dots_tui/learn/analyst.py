@@ -5,11 +5,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from weakref import WeakValueDictionary
 
+from dots_tui.backend import Backend
 from dots_tui.engine import Analysis, Engine
 from dots_tui.errors import Unavailable
-from dots_tui.play.backend import Backend
-from dots_tui.play.fair_play import check_may_analyse
-from dots_tui.play.learn.review import Review
+from dots_tui.games.fair_play import check_may_analyse
+from dots_tui.learn.queries import Study
+from dots_tui.learn.review import Review
 from dots_tui.rules import Game
 
 ALWAYS_EXACT = 26
@@ -66,8 +67,8 @@ class _Analyst:
     async def _stored(self) -> dict[int, Analysis]:
         if not self._game_id:
             return {}
-        rows, chances = await self._backend.store.read(
-            lambda tx: (tx.study.reviewed(self._game_id), tx.study.chances(self._game_id))
+        rows, chances = await self._backend.database.read(
+            lambda tx: (Study(tx).reviewed(self._game_id), Study(tx).chances(self._game_id))
         )
         if chances:
             self._deep_left = 0
@@ -81,8 +82,8 @@ class _Analyst:
     async def _store(self, position: int, analysis: Analysis, who: int | None) -> None:
         if self._game_id and self._backend.quota.keeps_review(who or 0):
             with suppress(Unavailable):  # The review is still good; it will only be computed again.
-                await self._backend.store.write(
-                    lambda tx: tx.study.store_review(
+                await self._backend.database.write(
+                    lambda tx: Study(tx).store_review(
                         self._game_id, position, analysis.values, analysis.exact, analysis.win
                     )
                 )
@@ -93,7 +94,7 @@ _at_work: WeakValueDictionary[tuple[int, int], _Analyst] = WeakValueDictionary()
 
 async def _analyst(backend: Backend, review: Review, game_id: int, who: int | None) -> _Analyst:
     if who:
-        await backend.store.read(lambda tx: check_may_analyse(tx, who, review.positions[: review.total]))
+        await backend.database.read(lambda tx: check_may_analyse(tx, who, review.positions[: review.total]))
     analyst = _Analyst(backend, game_id)
     return _at_work.setdefault((id(backend), game_id), analyst) if game_id else analyst
 

@@ -7,9 +7,9 @@ from dots_tui.engine import Engine
 from dots_tui.engine.captures import settle
 from dots_tui.engine.chains import Layout
 from dots_tui.errors import Refused
+from dots_tui.learn.review import final_margins
+from dots_tui.learn.wording import boxes
 from dots_tui.notation.lines import check_empty
-from dots_tui.play.learn.review import final_margins
-from dots_tui.play.learn.wording import boxes
 from dots_tui.rules import Game
 
 MOST_EMPTY = 30

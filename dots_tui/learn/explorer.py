@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from dots_tui.engine import Analysis
 from dots_tui.engine.chains import Layout
-from dots_tui.play.learn import analyst
-from dots_tui.play.learn.ideas import best_lines
-from dots_tui.play.learn.review import lead
-from dots_tui.play.services import Services
+from dots_tui.learn import analyst
+from dots_tui.learn.ideas import best_lines
+from dots_tui.learn.review import lead
 from dots_tui.rules import Board, Game
+from dots_tui.services import Services
 
 MOST_KEPT = 400
 CONTINUATION = 10

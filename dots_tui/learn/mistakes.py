@@ -7,14 +7,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from dots_tui.errors import Refused
-from dots_tui.play.learn.drill import MOST_EMPTY, Drill
-from dots_tui.play.learn.review import final_margins, sign
-from dots_tui.play.learn.trainer import count_today
-from dots_tui.play.learn.why import Why, idea_of, why
-from dots_tui.play.ports import Transaction
-from dots_tui.play.records import GameRecord
-from dots_tui.play.services import Services
+from dots_tui.games.queries import Games
+from dots_tui.games.records import GameRecord
+from dots_tui.learn.drill import MOST_EMPTY, Drill
+from dots_tui.learn.queries import Study, Training
+from dots_tui.learn.review import final_margins, sign
+from dots_tui.learn.trainer import count_today
+from dots_tui.learn.why import Why, idea_of, why
 from dots_tui.rules import Game, other
+from dots_tui.services import Services
+from dots_tui.storage.transaction import Transaction
 
 GAMES = 20
 """How many of the latest reviewed games are looked at."""
@@ -88,14 +90,14 @@ async def mistakes_of(services: Services) -> list[list[Mistake]]:
     player_id = await services.account.sign_in()
 
     def read(tx: Transaction) -> list[list[Mistake]]:
-        corrected = tx.training.corrected(player_id)
-        records = filter(None, map(tx.games.get, tx.training.reviewed_games(player_id, GAMES)))
+        corrected = Training(tx).corrected(player_id)
+        records = filter(None, map(Games(tx).get, Training(tx).reviewed_games(player_id, GAMES)))
         games = (
-            _mistakes_in(record, player_id, tx.study.reviewed(record.id), corrected) for record in records
+            _mistakes_in(record, player_id, Study(tx).reviewed(record.id), corrected) for record in records
         )
         return [sorted(found, key=lambda each: (not each.threw_away, -each.boxes_lost)) for found in games]
 
-    return await services.backend.store.read(read)
+    return await services.backend.database.read(read)
 
 
 def to_correct(games: Sequence[Sequence[Mistake]]) -> list[Mistake]:
@@ -168,8 +170,8 @@ class SecondChance(Drill):
         player_id, mistake = await self._services.account.sign_in(), self.mistake
 
         def write(tx: Transaction) -> None:
-            among = tx.training.reviewed_games(player_id, GAMES)
-            tx.training.correct(player_id, mistake.record.id, mistake.line_count, among)
+            among = Training(tx).reviewed_games(player_id, GAMES)
+            Training(tx).correct(player_id, mistake.record.id, mistake.line_count, among)
             count_today(tx, player_id)
 
-        await self._services.backend.store.write(write)
+        await self._services.backend.database.write(write)

@@ -1,4 +1,4 @@
-"""First tries at puzzles, streaks of days, corrected mistakes, and the games that show a player's progress."""
+"""How reviews, progress, puzzle tries and corrected mistakes are stored."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -7,14 +7,14 @@ from dataclasses import asdict, replace
 from sqlalchemy import Select, exists, func, or_, select
 
 from dots_tui.engine import LEVELS
+from dots_tui.games.records import STAND_IN
+from dots_tui.learn.records import DayStreak, FirstTry, Habit, RatedGame, Results
 from dots_tui.notation.positions import RIMS
-from dots_tui.play import topics
-from dots_tui.play.learn.records import DayStreak, FirstTry, Habit, RatedGame, Results
-from dots_tui.play.records import STAND_IN
+from dots_tui.storage import topics
 from dots_tui.storage.repository import Repository
 from dots_tui.storage.tables.games import game, meetings, mine, theirs
 from dots_tui.storage.tables.players import player
-from dots_tui.storage.tables.study import reviewed_position
+from dots_tui.storage.tables.study import completed, reviewed_position
 from dots_tui.storage.tables.training import correction, first_try, habit
 
 _NEWEST_FIRST = mine.c.finished_at.desc(), mine.c.game_id.desc()
@@ -31,6 +31,7 @@ def _finished_games(player_id: int) -> Select[int]:
 
 class Training(Repository):
     def first_tries(self, player_id: int) -> list[FirstTry]:
+        """Oldest first."""
         query = select(first_try).where(first_try.c.player_id == player_id).order_by(first_try.c.place)
         return [FirstTry(row.puzzle, row.at, row.rating, row.deviation) for row in self._execute(query)]
 
@@ -44,18 +45,22 @@ class Training(Repository):
         return Habit(DayStreak(row.last_day, row.days), row.best_rush) if row else Habit()
 
     def add_habit(self, player_id: int, more: Habit) -> None:
+        """Joins it to the stored one."""
         if self._holds(player_id):
             self._join_habit(player_id, more)
 
     def reviewed_games(self, player_id: int, limit: int) -> list[int]:
+        """The latest in which the player had one side, and of which a review has stored something."""
         query = _finished_games(player_id).where(exists().where(reviewed_position.c.game_id == game.c.id))
         return [*self._execute(query.order_by(*_NEWEST_FIRST).limit(limit)).scalars()]
 
     def corrected(self, player_id: int) -> set[tuple[int, int]]:
+        """The mistakes that have been put right: each is a game's ID, and the number of lines before it."""
         rows = self._execute(select(correction).where(correction.c.player_id == player_id))
         return {(row.game_id, row.line_count) for row in rows}
 
     def correct(self, player_id: int, game_id: int, line_count: int, among: Collection[int]) -> None:
+        """It also forgets the corrections of all games but those."""
         still_there = select(game.c.id).where(game.c.id == game_id).with_for_update(read=True)
         if self._holds(player_id) and self._execute(still_there).first():
             self._put(correction, player_id=player_id, game_id=game_id, line_count=line_count)
@@ -63,6 +68,7 @@ class Training(Repository):
             self._execute(correction.delete().where(own, correction.c.game_id.not_in(among)))
 
     def against_computer(self, player_id: int) -> dict[str, Results]:
+        """By level. Games from a position of the player's own making are left out."""
         fair = or_(~game.c.size.contains("/"), *(game.c.size.endswith(f"/{name}") for name in RIMS))
         # A game that Undo reopened counts once, by its latest ending.
         latest = (
@@ -112,3 +118,46 @@ class Training(Repository):
 
 def _rated_count(tries: list[FirstTry]) -> int:
     return sum(first.rating is not None for first in tries)
+
+
+class Study(Repository):
+    def reviewed(self, game_id: int) -> dict[int, tuple[dict[int, int], bool]]:
+        """By number of lines drawn: the value of each empty slot, and whether those are exact."""
+        rows = self._execute(select(reviewed_position).where(reviewed_position.c.game_id == game_id))
+        return {
+            row.line_count: ({int(slot): value for slot, value in row.line_values.items()}, row.exact)
+            for row in rows
+        }
+
+    def chances(self, game_id: int) -> dict[int, float]:
+        column = reviewed_position.c
+        rows = self._execute(
+            select(column.line_count, column.win).where(column.game_id == game_id, column.win.is_not(None))
+        )
+        return {row.line_count: row.win for row in rows}
+
+    def store_review(
+        self, game_id: int, line_count: int, values: dict[int, int], exact: bool, win: float | None = None
+    ) -> None:
+        """It replaces an estimate, and never an exact answer."""
+        # A game goes when its player deletes their profile, perhaps in the middle of someone's review.
+        if not self._execute(
+            select(game.c.id).where(game.c.id == game_id).with_for_update(read=True)
+        ).first():
+            return
+        key = {"game_id": game_id, "line_count": line_count}
+        if not self._execute(select(reviewed_position.c.exact).filter_by(**key)).scalar():
+            self._put(reviewed_position, **key, line_values=values, exact=exact, win=None if exact else win)
+
+    def completed(self, player_id: int) -> set[str]:
+        return set(
+            self._execute(select(completed.c.item).where(completed.c.player_id == player_id)).scalars()
+        )
+
+    def complete(self, player_id: int, item: str) -> None:
+        if self._execute(select(player.c.id).where(player.c.id == player_id)).first():
+            self._put(completed, player_id=player_id, item=item)
+
+    def merge(self, player_id: int, into_id: int) -> None:
+        for item in self.completed(player_id):
+            self._put(completed, player_id=into_id, item=item)

@@ -49,7 +49,7 @@ class Habit:
 class RatedGame:
     at: float
     before: int | None
-    """The first release did not store it."""
+    """Not every stored game has it."""
     change: int
 
 

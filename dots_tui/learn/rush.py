@@ -3,10 +3,10 @@
 from random import Random
 
 from dots_tui.errors import Refused
+from dots_tui.learn.puzzles import Puzzle, all_puzzles
+from dots_tui.learn.trainer import count_today
 from dots_tui.notation.lines import check_empty
-from dots_tui.play.learn.puzzles import Puzzle, all_puzzles
-from dots_tui.play.learn.trainer import count_today
-from dots_tui.play.services import Services
+from dots_tui.services import Services
 
 SECONDS = 180
 MISS_SECONDS = 10
@@ -28,7 +28,7 @@ class Rush:
     """Its clock runs from when it is made."""
 
     def __init__(self, services: Services, random: Random | None = None) -> None:
-        self._services, self._clock = services, services.backend.store.clock
+        self._services, self._clock = services, services.backend.database.clock
         self._ladder, self._began = ladder(random or Random()), self._clock()
         self.answers: list[bool] = []
 
@@ -59,4 +59,4 @@ class Rush:
     async def save(self) -> None:
         """Call it after each right answer, and a rush that is cut short counts too."""
         player_id, score = await self._services.account.sign_in(), self.score
-        await self._services.backend.store.write(lambda tx: count_today(tx, player_id, score))
+        await self._services.backend.database.write(lambda tx: count_today(tx, player_id, score))

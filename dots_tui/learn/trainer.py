@@ -1,17 +1,46 @@
-"""Which puzzle a player gets next, and what a try at it counts for."""
+"""A player's puzzle rating, which puzzle they get next, and what a try at it counts for."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 
-from dots_tui.play import topics
-from dots_tui.play.learn.drill import Drill
-from dots_tui.play.learn.puzzle_rating import PuzzleRating
-from dots_tui.play.learn.puzzles import Puzzle, all_puzzles
-from dots_tui.play.learn.records import DayStreak, FirstTry, Habit, day_of
-from dots_tui.play.ports import Transaction
-from dots_tui.play.services import Services
+from openskill.models import PlackettLuce
+
+from dots_tui.learn.drill import Drill
+from dots_tui.learn.puzzles import Puzzle, all_puzzles
+from dots_tui.learn.queries import Study, Training
+from dots_tui.learn.records import DayStreak, FirstTry, Habit, day_of
+from dots_tui.services import Services
+from dots_tui.storage import topics
+from dots_tui.storage.transaction import Transaction
+
+_FIRST_POINTS, _FIRST_DEVIATION = 1200.0, 250.0
+_PROVISIONAL_ABOVE = 130
+_PUZZLE_DEVIATION = 80
+# This beta gives about Elo's scale, and this tau keeps a settled rating moving by a dozen points a puzzle.
+_MODEL = PlackettLuce(beta=110, tau=8)
+
+
+@dataclass(frozen=True)
+class PuzzleRating:
+    """Each first try is rated as a game against the puzzle."""
+
+    mean: float = _FIRST_POINTS
+    deviation: float = _FIRST_DEVIATION
+
+    @property
+    def points(self) -> int:
+        return round(self.mean)
+
+    def __str__(self) -> str:
+        return f"{self.points}{'?' * (self.deviation > _PROVISIONAL_ABOVE)}"
+
+    def after(self, puzzle_points: int, won: bool) -> "PuzzleRating":
+        sides = [_MODEL.rating(self.mean, self.deviation)], [_MODEL.rating(puzzle_points, _PUZZLE_DEVIATION)]
+        (player,), _ = _MODEL.rate(list(sides), ranks=[float(not won), float(won)])
+        return PuzzleRating(player.mu, player.sigma)
+
 
 _REPEAT_POINTS = (600, 450, 300, 200, 100)
 """A puzzle with the idea of the last one, the one before and so on, counts as this much further from the rating."""
@@ -29,8 +58,8 @@ class Standing:
 
     @classmethod
     def read(cls, tx: Transaction, player_id: int) -> "Standing":
-        habit, today = tx.training.habit(player_id), day_of(tx.now)
-        tries, completed = tx.training.first_tries(player_id), frozenset(tx.study.completed(player_id))
+        habit, today = Training(tx).habit(player_id), day_of(tx.now)
+        tries, completed = Training(tx).first_tries(player_id), frozenset(Study(tx).completed(player_id))
         streak = habit.streak
         return cls(player_id, tries, completed, streak.on(today), streak.last_day == today, habit.best_rush)
 
@@ -55,7 +84,7 @@ class Standing:
         return puzzle.item in self.completed
 
     def is_new(self, puzzle: Puzzle) -> bool:
-        """The first release stored which puzzles were solved, and no tries."""
+        """A solved puzzle may have no stored try."""
         return puzzle.number not in self._tried and not self.has_solved(puzzle)
 
     def choose(self, among: Sequence[Puzzle], shown: Sequence[Puzzle] = ()) -> Puzzle:
@@ -82,12 +111,12 @@ class Standing:
 
 async def standing_of(services: Services) -> Standing:
     player_id = await services.account.sign_in()
-    return await services.backend.store.read(lambda tx: Standing.read(tx, player_id))
+    return await services.backend.database.read(lambda tx: Standing.read(tx, player_id))
 
 
 def count_today(tx: Transaction, player_id: int, rush: int = 0) -> None:
     """Something was solved, so the streak of days goes on."""
-    tx.training.add_habit(player_id, Habit(DayStreak(day_of(tx.now), 1), rush))
+    Training(tx).add_habit(player_id, Habit(DayStreak(day_of(tx.now), 1), rush))
 
 
 async def record(services: Services, puzzle: Puzzle, drill: Drill) -> tuple[Standing, int | None]:
@@ -100,13 +129,13 @@ async def record(services: Services, puzzle: Puzzle, drill: Drill) -> tuple[Stan
         before, change = Standing.read(tx, player_id), None
         if before.is_new(puzzle):
             rating = before.rating.after(puzzle.rating, won=solved and at_once)
-            tx.training.add_first_try(
+            Training(tx).add_first_try(
                 player_id, FirstTry(puzzle.number, tx.now, rating.mean, rating.deviation)
             )
             change = rating.points - before.rating.points
         if solved:
-            tx.study.complete(player_id, puzzle.item)
+            Study(tx).complete(player_id, puzzle.item)
             count_today(tx, player_id)
         return Standing.read(tx, player_id), change
 
-    return await services.backend.store.write(write)
+    return await services.backend.database.write(write)

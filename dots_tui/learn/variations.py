@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from dots_tui.errors import Refused
+from dots_tui.learn.review import Verdict
+from dots_tui.learn.why import Why
 from dots_tui.notation.lines import check_empty
-from dots_tui.play.learn.review import Verdict
-from dots_tui.play.learn.why import Why
 from dots_tui.rules import Game
 
 MAX_LINES = 600

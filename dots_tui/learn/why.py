@@ -10,11 +10,11 @@ from functools import cache
 
 from dots_tui.engine.captures import settle
 from dots_tui.engine.chains import Layout, Structure, structure
+from dots_tui.learn.ideas import IDEAS, classify, on_offer
+from dots_tui.learn.review import lead
+from dots_tui.learn.wording import boxes
 from dots_tui.notation import line_name
 from dots_tui.notation.words import counted
-from dots_tui.play.learn.ideas import IDEAS, classify, on_offer
-from dots_tui.play.learn.review import lead
-from dots_tui.play.learn.wording import boxes
 from dots_tui.rules import Game
 
 __all__ = ["IDEAS", "Why", "idea_of", "why"]

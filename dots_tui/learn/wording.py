@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from dots_tui.engine import Value
 from dots_tui.engine.chains import Layout
+from dots_tui.games.records import GameRecord
+from dots_tui.learn.ideas import best_lines
+from dots_tui.learn.review import Review, Verdict
 from dots_tui.notation import line_name
 from dots_tui.notation.words import counted
-from dots_tui.play.learn.ideas import best_lines
-from dots_tui.play.learn.review import Review, Verdict
-from dots_tui.play.records import GameRecord
 from dots_tui.rules import Board
 
 Names = tuple[str, str]

@@ -1,1 +1,1 @@
-"""Play between people, as the app and text mode see it."""
+"""Play between people. The database decides everything, so any number of processes can share it."""

@@ -1,11 +1,62 @@
-"""Which seat of a live game a spectator may ask for. The server applies this, and screens offer it."""
+"""What a player or a spectator may do at a game between people.
 
-from dots_tui.errors import Refused
-from dots_tui.play.records import GameRecord
+The referee and the matchmaker refuse by these checks, and a seat lists its state's `actions` by the same ones.
+"""
+
+from dots_tui.errors import NotNow, Refused
+from dots_tui.games.records import GameRecord
+from dots_tui.games.state import SeatState
 
 
-def empty_seat(record: GameRecord) -> int:
+def check_abort(state: SeatState) -> None:
+    state.check_playing()
+    if state.record.counts:
+        raise Refused("too-late", "This game counts now, so it can only be resigned.")
+
+
+def check_claim(state: SeatState) -> float:
+    """Returns from when."""
+    state.check_playing()
+    if state.claim_at is None:
+        raise Refused("too-soon", "Your opponent is connected.")
+    return state.claim_at
+
+
+def check_takeback(state: SeatState) -> None:
+    state.check_playing()
+    if not allows_takeback(state.record):
+        raise Refused("no-takeback", "There is no takeback in a rated game or a tournament.")
+    if state.you not in state.game.movers:
+        raise NotNow("no-takeback", "You have drawn no line yet.")
+    if state.takeback_to_answer:
+        raise NotNow("no-takeback", "Your opponent has asked first. Accept or decline that.")
+    if state.takeback_by:
+        raise NotNow("no-takeback", "You have asked already.")
+
+
+def check_answer_takeback(state: SeatState) -> None:
+    state.check_playing()
+    if not state.takeback_to_answer:
+        raise Refused("no-such-offer", "Your opponent does not ask for a takeback now.")
+
+
+def check_rematch(state: SeatState, latest_id: int | None) -> None:
+    """`latest_id` is of the player's latest live game."""
+    record = state.record
+    if not (record.live and state.sides):
+        raise Refused("no-game", "That is not one of your games with people.")
+    if record.live.tournament:
+        raise Refused("no-rematch", "A tournament's game has no rematch.")
+    if not record.over:
+        raise Refused("no-rematch", "That game is not over yet.")
+    if not (record.correspondence or record.id == latest_id):
+        raise Refused("no-rematch", "Only your latest live game has a rematch.")
+
+
+def empty_seat(record: GameRecord, asker_playing: bool = False) -> int:
     """The side of the guest who has dropped, or a refusal with the reason."""
+    if asker_playing:
+        raise Refused("in-live-game", "Finish or resign your live game first.")
     live = record.live
     if record.over:
         raise Refused("game-over", "This game is over.")
@@ -35,3 +86,7 @@ def askable_seat(record: GameRecord) -> int | None:
         return empty_seat(record)
     except Refused:
         return None
+
+
+def allows_takeback(record: GameRecord) -> bool:
+    return record.live is not None and not (record.live.rated or record.live.tournament)

@@ -1,30 +1,41 @@
-"""One connection's part in live play."""
+"""One connection's part in play between people."""
 
 import secrets
 import time
 from collections.abc import Callable
 from functools import partial
+from typing import TypeVar
 
-from dots_server.online import views
-from dots_server.online.pairing import Pairing
-from dots_server.online.presence import Visitor
-from dots_server.online.seat import RefereedSeat
-from dots_server.online.spectator_seat import SpectatorSeat
-from dots_server.online.table_seat import read_game
-from dots_server.online.tournaments.desk import Desk
-from dots_server.online.venue import Venue, for_feed
+from dots_tui.accounts.account import Account
 from dots_tui.errors import Refused
-from dots_tui.play import topics
-from dots_tui.play.accounts.account import Account
-from dots_tui.play.feeds import Trouble
-from dots_tui.play.games.seat import Seat, StoredSeat
-from dots_tui.play.games.solo import current_game
-from dots_tui.play.listeners import Listeners, Stop
-from dots_tui.play.online.newcomers import return_command
-from dots_tui.play.online.records import Inbox, Leader, Lobby, Offer, OwnGame, PlayerCard
-from dots_tui.play.online.terms import Terms
-from dots_tui.play.records import GameRecord
-from dots_tui.storage.transaction import SqlTransaction
+from dots_tui.games.queries import Games
+from dots_tui.games.records import GameRecord
+from dots_tui.games.seat import Seat, StoredSeat, read_game
+from dots_tui.listeners import Listeners, Stop
+from dots_tui.online import views
+from dots_tui.online.events import Arrived, Event, OfferEnded, events_between
+from dots_tui.online.matchmaker import Matchmaker
+from dots_tui.online.newcomers import needs_name, return_command
+from dots_tui.online.presence import Visitor
+from dots_tui.online.process import Process
+from dots_tui.online.records import (
+    Inbox,
+    Leader,
+    Lobby,
+    Offer,
+    Opponent,
+    Outcome,
+    OwnGame,
+    PlayerCard,
+    Started,
+)
+from dots_tui.online.seats import LiveSeat, SpectatorSeat, TableSeat
+from dots_tui.online.terms import Terms
+from dots_tui.solo.seat import current_game
+from dots_tui.storage import topics
+from dots_tui.storage.feeds import Trouble
+
+T = TypeVar("T")
 
 LOBBY_REFRESH_SECONDS = 1.0
 STALLED_RUN_SECONDS = 300
@@ -38,157 +49,207 @@ def _waits(seat: StoredSeat) -> bool:
     return alive and not seat.closed and state.record.turn is not None and not state.your_turn
 
 
-class Participant:
-    """An `Online`."""
+class Online:
+    """Every request returns once `inbox` shows what it did, and `events` has told it."""
 
     def __init__(
-        self, venue: Venue, account: Account, ssh_address: str, participants: set["Participant"]
+        self, process: Process, account: Account, ssh_address: str, connections: set["Online"]
     ) -> None:
-        self.ssh_address = ssh_address
-        self._venue, self._account, self._participants = venue, account, participants
-        self._id = secrets.token_hex(8)
-        self._feeds = venue.backend.feeds
+        """`ssh_address` is what follows `ssh` to reach this server. It is among `connections` until it leaves."""
+        self.process, self.account, self.ssh_address = process, account, ssh_address
+        self._connections, self._id = connections, secrets.token_hex(8)
+        self._database, self._feeds = process.backend.database, process.backend.feeds
         self._seats: list[StoredSeat] = []
         self._stop_inbox: Stop | None = None
+        self._inbox_of = 0
         self._invited_to: int | None = None
         """The game that this connection last reached by its room's code."""
         self.player_id = 0
         self.inbox = Inbox()
         self.inboxes: Listeners[Inbox] = Listeners()
-        self.tournaments = Desk(venue, account, self.join)
+        self.events: Listeners[Event] = Listeners()
 
     @property
     def waiting(self) -> bool:
         """Whether the player waits for someone else, and so is not idle however long they press no key."""
-        return self.inbox.offer is not None or self.tournaments.waiting or any(map(_waits, self._seats))
+        return self.inbox.offer is not None or any(map(_waits, self._seats))
 
-    def room_command(self, code: str) -> str:
-        return f"ssh -t {self.ssh_address} room {code}"
+    @property
+    def name_is_due(self) -> bool:
+        """Whether to ask the player for a name before a game. Never while a clock may be running."""
+        return needs_name(self.account.profile) and not (self.account.name_locked or self.inbox.playing)
 
     async def join(self) -> None:
-        player_id = await self._account.sign_in()
+        """Enters the lobby as the account's present player. Repeating it is harmless."""
+        player_id = await self.account.sign_in()
         if player_id != self.player_id:
-            self._participants.add(self)
-            await self._venue.node.arrive(self._id, Visitor(player_id, self._account.address))
-            read = for_feed(partial(views.inbox, player_id))
-            stop = await self._feeds.follow(topics.inbox(player_id), read, self._heard)
+            self._connections.add(self)
+            await self.process.arrive(self._id, Visitor(player_id, self.account.address))
+            read, heard = partial(views.inbox, player_id), partial(self._heard, player_id)
+            stop = await self._feeds.follow(topics.inbox(player_id), read, heard)
             if self._stop_inbox:
                 self._stop_inbox()
             self.player_id, self._stop_inbox = player_id, stop
 
     async def leave(self) -> None:
-        self._participants.discard(self)
+        """Withdraws this connection's offer, and resigns nothing."""
+        self._connections.discard(self)
         self.inboxes.clear()
-        self.tournaments.close()
+        self.events.clear()
         if self._stop_inbox:
             self._stop_inbox()
         while self._seats:
             self._seats.pop().close()
-        await self._venue.node.depart(self._id)
+        await self.process.depart(self._id)
+
+    # Reading.
 
     async def lobby(self) -> Lobby:
-        return await self._venue.database.read(views.lobby)
+        return await self._database.read(views.lobby)
 
     async def follow_lobby(
         self, listener: Callable[[Lobby], object], on_trouble: Trouble = lambda _: None
     ) -> Stop:
-        read = for_feed(views.lobby)
-        return await self._feeds.follow(topics.LOBBY, read, listener, on_trouble, gap=LOBBY_REFRESH_SECONDS)
+        return await self._feeds.follow(
+            topics.LOBBY, views.lobby, listener, on_trouble, gap=LOBBY_REFRESH_SECONDS
+        )
 
     async def leaders(self) -> list[Leader]:
-        return await self._venue.database.read(views.leaders)
+        """People first; bots rank from 1 again."""
+        return await self._database.read(views.leaders)
 
     async def card(self, name: str) -> PlayerCard:
-        return await self._venue.database.read(partial(views.card, name))
+        return await self._database.read(partial(views.card, name))
 
-    async def stakes_of(self, offer: Offer) -> str:
-        return await self._venue.database.read(partial(views.stakes_of, offer, self.player_id))
-
-    async def seek(self, terms: Terms) -> int | None:
-        return await self._pair(lambda pairing: pairing.seek(terms))
+    async def opponents(self) -> list[Opponent]:
+        return await self._database.read(partial(views.opponents, self.player_id))
 
     async def own_games(self) -> list[OwnGame]:
-        return await self._venue.database.read(partial(views.own_games, self.player_id))
+        """Your live game, if you have one, and then those of `inbox.correspondence`."""
+        return await self._database.read(partial(views.own_games, self.player_id))
 
-    async def room(self, code: str, terms: Terms) -> int | None:
-        # A phone that wakes is back before the server has missed its old connection.
-        take_over = self._account.in_browser
-        self._invited_to = await self._pair(lambda pairing: pairing.room(code, terms, take_over))
-        return self._invited_to
+    async def stakes_of(self, offer: Offer) -> str:
+        """What its game would count for, to you, in the words of `wording.stakes`."""
+        return await self._database.read(partial(views.stakes_of, offer, self.player_id))
+
+    async def glimpse(self, game_id: int) -> GameRecord | None:
+        """A game that the lobby lists, without sitting down to watch it."""
+        return await self._database.read(partial(read_game, game_id))
 
     async def game_in_room(self, code: str) -> int | None:
-        record = await self._venue.database.read(lambda tx: tx.games.live_in_room(code))
+        """Looks without entering."""
+        record = await self._database.read(lambda tx: Games(tx).live_in_room(code))
         return record.id if record else None
 
-    async def sit(self, game_id: int) -> None:
-        invited = game_id == self._invited_to
-        count = partial(self._venue.challenges.ask_for_seat, game_id, invited=invited)
-        await self._pair(lambda pairing: pairing.sit(game_id, invited, count))
+    def room_command(self, code: str) -> str:
+        """What a friend types to join the room."""
+        return f"ssh -t {self.ssh_address} room {code}"
 
     async def way_back(self) -> str:
-        code = self._account.resume_code
-        if code is None or any(
-            await self._venue.database.read(lambda tx: tx.games.record_of(self.player_id))
-        ):
+        """The command that brings a guest back, until they have finished a game with a person."""
+        code = self.account.resume_code
+        if code is None or any(await self._database.read(lambda tx: Games(tx).record_of(self.player_id))):
             return ""
         return return_command(self.ssh_address, code)
 
-    async def challenge(self, name: str, terms: Terms) -> int | None:
-        with self._venue.challenges.counting("challenge", self.player_id):
-            return await self._pair(lambda pairing: pairing.challenge(name, terms))
+    # Asking for a game.
 
-    async def rematch(self, game_id: int | None = None) -> int | None:
-        with self._venue.challenges.counting("rematch", self.player_id, self.inbox.game_id):
-            return await self._pair(lambda pairing: pairing.rematch(game_id))
+    async def seek(self, terms: Terms) -> Outcome:
+        return await self._request(lambda matchmaker: matchmaker.seek(terms))
 
-    async def accept(self, offer_id: int) -> int | None:
-        game_id = await self._pair(lambda pairing: pairing.accept(offer_id))
+    async def room(self, code: str, terms: Terms) -> Outcome:
+        # A phone that wakes is back before the server has missed its old connection.
+        take_over = self.account.in_browser
+        outcome = await self._request(lambda matchmaker: matchmaker.room(code, terms, take_over))
+        self._invited_to = outcome.game_id if isinstance(outcome, Started) else None
+        return outcome
+
+    async def challenge(self, name: str, terms: Terms) -> Outcome:
+        with self.process.challenges.counting("challenge", self.player_id):
+            return await self._request(lambda matchmaker: matchmaker.challenge(name, terms))
+
+    async def rematch(self, game_id: int | None = None) -> Outcome:
+        """Offers another game with sides swapped, or accepts the offer of one. By default, of your last live game."""
+        with self.process.challenges.counting("rematch", self.player_id, self.inbox.game_id):
+            return await self._request(lambda matchmaker: matchmaker.rematch(game_id))
+
+    async def ask_for_seat(self, game_id: int) -> Outcome:
+        """Asks the opponent of a guest who has dropped."""
+        invited = game_id == self._invited_to
+        count = partial(self.process.challenges.ask_for_seat, game_id, invited=invited)
+        return await self._request(lambda matchmaker: matchmaker.ask_for_seat(game_id, invited, count))
+
+    async def accept(self, offer_id: int) -> Outcome:
+        outcome = await self._request(lambda matchmaker: matchmaker.accept(offer_id))
         await self._feeds.caught_up(topics.live_game(self.inbox.game_id or 0))
-        return game_id
+        return outcome
 
     async def decline(self, offer_id: int) -> None:
-        await self._pair(lambda pairing: pairing.decline(offer_id))
+        await self._ask(lambda matchmaker: matchmaker.decline(offer_id))
 
     async def withdraw(self, offer_id: int | None = None) -> None:
-        await self._pair(lambda pairing: pairing.withdraw(offer_id))
+        """That offer, or else your offer of a live game."""
+        await self._ask(lambda matchmaker: matchmaker.withdraw(offer_id))
+
+    async def _ask(self, request: Callable[[Matchmaker], T]) -> T:
+        await self.join()
+        on_game = partial(self.process.backend.quota.add_game, self.player_id, self.account.address)
+        result = await self.process.write(
+            lambda tx: request(Matchmaker(tx, self.player_id, self._id, on_game))
+        )
+        await self._feeds.caught_up(topics.inbox(self.player_id))
+        return result
+
+    async def _request(self, request: Callable[[Matchmaker], Outcome]) -> Outcome:
+        """An offer can be taken, or declined, before the inbox has ever shown it."""
+        outcome = await self._ask(request)
+        if isinstance(outcome, Started):
+            return outcome
+        offer, inbox = outcome.offer, self.inbox
+        if game_id := inbox.game_from(offer.id):
+            return Started(game_id, summons=not offer.terms.correspondence)
+        standing = offer.id in (one.id for one in inbox.standing_offers)
+        if not (standing if offer.terms.correspondence else inbox.offer or inbox.playing):
+            self.events.tell(OfferEnded(offer))
+        return outcome
+
+    def _heard(self, player_id: int, inbox: Inbox) -> None:
+        events = [*events_between(self.inbox, inbox)] if player_id == self._inbox_of else [Arrived(inbox)]
+        self.inbox, self._inbox_of = inbox, player_id
+        for seat in self._seats:
+            if isinstance(seat, TableSeat) and not seat.closed:
+                seat.consider(inbox)
+        self.inboxes.tell(inbox)
+        for event in events:
+            self.events.tell(event)
+
+    # Seats.
 
     async def seat(self, game_id: int, bot: bool = False) -> Seat:
-        record = await self._venue.backend.store.read(partial(read_game, game_id))
+        """A `LiveSeat` at your own game; a `SpectatorSeat` at other people's; a plain one at a Streak run."""
+        record = await self._database.read(partial(read_game, game_id))
         if record is None or (record.kind == "classic" and not record.over):
             raise Refused("no-such-game", f"There is no game {game_id} to watch.")
-        seat: StoredSeat
-        if record.live is None:
-            seat = await self._watch_solo(record)
-        elif self.player_id in record.player_ids:
-            seat = await RefereedSeat(self._venue, self._account, self.player_id, bot).open(record)
-        else:
-            seat = await SpectatorSeat(self._venue, self._account, self._id).open(record)
+        seat = await (self._join_table(record, bot) if record.live else self._watch_solo(record))
         self._seats = [*(held for held in self._seats if not held.closed), seat]
+        return seat
+
+    async def _join_table(self, record: GameRecord, bot: bool) -> StoredSeat:
+        seat = (
+            LiveSeat(self.process, self.account, self.player_id, bot)
+            if self.player_id in record.player_ids
+            else SpectatorSeat(self.process, self.account, self._id)
+        )
+        await seat.open(record)
+        seat.consider(self.inbox)
         return seat
 
     async def _watch_solo(self, record: GameRecord) -> StoredSeat:
         """A run that is going on is followed from match to match."""
-        backend = self._venue.backend
+        backend = self.process.backend
         if record.run and (runner := record.player_ids[1]):
             read = partial(current_game, "streak", runner)
-            latest = await backend.store.read(read)
+            latest = await self._database.read(read)
             if latest and latest.run and latest.run.id == record.run.id:
                 return await StoredSeat(backend, topics.solo("streak", runner)).follow(read)
         return await StoredSeat(backend, topics.live_game(record.id)).follow(partial(read_game, record.id))
-
-    def _heard(self, inbox: Inbox) -> None:
-        self.inbox = inbox
-        self.inboxes.tell(inbox)
-
-    async def _pair(self, request: Callable[[Pairing], int | None]) -> int | None:
-        def work(tx: SqlTransaction) -> tuple[int | None, Offer | None]:
-            pairing = Pairing(tx, self.player_id, self._id, on_game, self._account.positions.check)
-            return request(pairing), pairing.made
-
-        await self.join()
-        on_game = partial(self._venue.backend.quota.add_game, self.player_id, self._account.address)
-        before = self.inbox
-        game_id, made = await self._venue.node.write(work)
-        await self._feeds.caught_up(topics.inbox(self.player_id))
-        # An offer can be taken before the inbox has ever shown it.
-        return self.inbox.game_from(made, before) if made else game_id

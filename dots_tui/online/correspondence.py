@@ -1,29 +1,31 @@
 """How many correspondence games and offers a player may have, and for how long an offer stands."""
 
+from dots_tui.accounts.profile import Profile
 from dots_tui.errors import Refused
-from dots_tui.play import topics
-from dots_tui.play.accounts.profile import Profile
-from dots_tui.play.online.records import Offer
-from dots_tui.play.records import MAX_CORRESPONDENCE_GAMES
-from dots_tui.storage.transaction import SqlTransaction
+from dots_tui.games.queries import Games
+from dots_tui.games.records import MAX_CORRESPONDENCE_GAMES
+from dots_tui.online.queries.offers import Offers
+from dots_tui.online.records import Offer
+from dots_tui.storage import topics
+from dots_tui.storage.transaction import Transaction
 
 OFFER_DAYS = 14
 UNANSWERED_TO_ONE_PLAYER = 3
 
 
-def standing_offers(tx: SqlTransaction, player_id: int) -> list[Offer]:
-    offers = tx.offers.concerning(player_id)
+def standing_offers(tx: Transaction, player_id: int) -> list[Offer]:
+    offers = Offers(tx).concerning(player_id)
     return [offer for offer in offers if offer.player_id == player_id and offer.terms.correspondence]
 
 
-def check_room_for_game(tx: SqlTransaction, player_id: int) -> None:
+def check_room_for_game(tx: Transaction, player_id: int) -> None:
     if _places(tx, player_id) <= 0:
         raise Refused(
             "too-many-games", f"You have {MAX_CORRESPONDENCE_GAMES} correspondence games. Finish one first."
         )
 
 
-def check_room_for_offer(tx: SqlTransaction, player_id: int) -> None:
+def check_room_for_offer(tx: Transaction, player_id: int) -> None:
     check_room_for_game(tx, player_id)
     if _places(tx, player_id) <= len(standing_offers(tx, player_id)):
         raise Refused(
@@ -32,8 +34,8 @@ def check_room_for_offer(tx: SqlTransaction, player_id: int) -> None:
         )
 
 
-def check_room_for_challenge(tx: SqlTransaction, player_id: int, target: Profile) -> None:
-    offers = tx.offers.concerning(target.id)
+def check_room_for_challenge(tx: Transaction, player_id: int, target: Profile) -> None:
+    offers = Offers(tx).concerning(target.id)
     askers = [
         offer.player_id for offer in offers if offer.target_id == target.id and offer.terms.correspondence
     ]
@@ -45,16 +47,16 @@ def check_room_for_challenge(tx: SqlTransaction, player_id: int, target: Profile
         raise Refused("player-busy", f"{target.name} has no room for another correspondence game.")
 
 
-def withdraw_surplus(tx: SqlTransaction, player_id: int) -> None:
+def withdraw_surplus(tx: Transaction, player_id: int) -> None:
     """So that whoever takes an offer finds room for the game."""
     for offer in standing_offers(tx, player_id)[max(0, _places(tx, player_id)) :]:
-        tx.offers.cancel(offer.id)
+        Offers(tx).cancel(offer.id)
 
 
-def withdraw_stale_offers(tx: SqlTransaction) -> None:
+def withdraw_stale_offers(tx: Transaction) -> None:
     tx.lock(topics.LOBBY)
-    tx.offers.cancel_standing_since(tx.now - OFFER_DAYS * 86_400)
+    Offers(tx).cancel_standing_since(tx.now - OFFER_DAYS * 86_400)
 
 
-def _places(tx: SqlTransaction, player_id: int) -> int:
-    return MAX_CORRESPONDENCE_GAMES - len(tx.games.correspondence(player_id))
+def _places(tx: Transaction, player_id: int) -> int:
+    return MAX_CORRESPONDENCE_GAMES - len(Games(tx).correspondence(player_id))

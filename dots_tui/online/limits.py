@@ -1,64 +1,36 @@
-"""What one player or address may add to a server: so much a day, and so many challenges a minute."""
+"""How often a player may ask something of another. Setting the wall clock does not affect it."""
 
-import threading
-from collections import Counter
-from collections.abc import Callable, Iterator
+import time
+from collections import Counter, deque
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from ipaddress import ip_network
 
-from dots_server.session.pacing import PerMinute
 from dots_tui.errors import Refused
-from dots_tui.play.quota import Quota
 
-GAMES_PER_PLAYER = 2000
-REVIEWED_PER_PLAYER = 5000
-REVIEWED_IN_ALL = 100_000
-# An address's limits are multiples of its connections a minute, so one option makes room for a whole school.
-PROFILES_PER_CONNECTION = 10
-GAMES_PER_CONNECTION = 100
 SEAT_REQUESTS_PER_HOUR = 3
 
 
-class DailyQuota(Quota):
-    """Counts by the UTC day, in this process."""
+class PerMinute:
+    """So many events for each key in any minute, or in any so many `minutes`."""
 
-    def __init__(self, connections_per_minute: int, clock: Callable[[], float]) -> None:
-        self._connections, self._clock = connections_per_minute, clock
-        self._lock = threading.Lock()
-        self._day = 0.0
-        self._used: Counter[tuple[str, object]] = Counter()
+    def __init__(self, most: int, minutes: int = 1) -> None:
+        self.most, self._seconds = most, 60 * minutes
+        self._events: deque[tuple[float, Hashable]] = deque()
+        self._counts: Counter[Hashable] = Counter()
 
-    def add_profile(self, address: str) -> None:
-        self._add("new profiles", self._of_address(address, PROFILES_PER_CONNECTION))
+    def has_room(self, key: Hashable) -> bool:
+        while self._events and self._events[0][0] <= time.monotonic() - self._seconds:
+            _, old = self._events.popleft()
+            self._counts[old] -= 1
+            if not self._counts[old]:
+                del self._counts[old]
+        return self._counts[key] < self.most
 
-    def add_game(self, player_id: int, address: str) -> None:
-        own = ("one player", player_id, GAMES_PER_PLAYER)
-        self._add("new games", own, self._of_address(address, GAMES_PER_CONNECTION))
-
-    def keeps_review(self, player_id: int) -> bool:
-        try:
-            self._add(
-                "reviews", ("one player", player_id, REVIEWED_PER_PLAYER), ("all", None, REVIEWED_IN_ALL)
-            )
-        except Refused:
-            return False
-        return True
-
-    def _of_address(self, address: str, multiple: int) -> tuple[str, object, int]:
-        household = ip_network(f"{address}/64", strict=False) if ":" in address else address
-        return "one address", household, multiple * self._connections
-
-    def _add(self, things: str, *limits: tuple[str, object, int]) -> None:
-        with self._lock:
-            if (today := self._clock() // 86_400) != self._day:
-                self._day, self._used = today, Counter()
-            for whom, who, most in limits:
-                if self._used[things, who] >= most:
-                    raise Refused(
-                        "rate-limited",
-                        f"The limit for {whom} is {most:,} {things} a day. Try again after midnight UTC.",
-                    )
-            self._used.update((things, who) for _, who, _ in limits)
+    def take(self, key: Hashable) -> bool:
+        if room := self.has_room(key):
+            self._events.append((time.monotonic(), key))
+            self._counts[key] += 1
+        return room
 
 
 class ChallengeLimit:

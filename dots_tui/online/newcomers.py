@@ -2,9 +2,9 @@
 
 import re
 
+from dots_tui.accounts.names import clean_name
+from dots_tui.accounts.profile import Profile
 from dots_tui.errors import Refused
-from dots_tui.play.accounts.names import clean_name
-from dots_tui.play.accounts.profile import Profile
 
 _NUMBERED = re.compile(r"(guest|player)-\d+")
 _NOBODY_IN_PARTICULAR = ("guest", "player", "root", "user", "dots", "?")

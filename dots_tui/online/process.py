@@ -1,4 +1,4 @@
-"""This process among its peers: it beats, lists its connections, and ends the games that are due."""
+"""A server's process among its peers: it beats, lists its connections, and ends the games that are due."""
 
 import asyncio
 import secrets
@@ -7,25 +7,31 @@ from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
-from dots_server.online import presence
-from dots_server.online.clock_steps import ClockSteps
-from dots_server.online.presence import BEAT_SECONDS, OUTAGE_SECONDS, Visitor
-from dots_server.online.referee import Referee
-from dots_server.online.tournaments.timekeeper import Timekeeper
+from dots_tui.accounts.queries import Players
+from dots_tui.backend import Backend
 from dots_tui.errors import Unavailable
-from dots_tui.play import topics
-from dots_tui.storage import Database
-from dots_tui.storage.transaction import SqlTransaction
+from dots_tui.games.queries import Games
+from dots_tui.online import presence
+from dots_tui.online.limits import ChallengeLimit
+from dots_tui.online.outages import BEAT_SECONDS, OUTAGE_SECONDS, Heartbeat, OnOutage
+from dots_tui.online.presence import Visitor
+from dots_tui.online.queries.presence import Presence
+from dots_tui.online.referee import Referee
+from dots_tui.online.talk import Chat
+from dots_tui.storage import topics
+from dots_tui.storage.transaction import Transaction
 
 T = TypeVar("T")
 
 
-class Node:
-    def __init__(self, database: Database) -> None:
+class Process:
+    """What its connections share."""
+
+    def __init__(self, backend: Backend, challenges: ChallengeLimit, chat: Chat, on_outage: OnOutage) -> None:
         self.id = secrets.token_hex(4)
-        self._database = database
-        self._clock_steps = ClockSteps(self.id, database.clock)
-        self.timekeeper = Timekeeper(database, self.write)
+        self.backend, self.challenges, self.chat = backend, challenges, chat
+        self._database = backend.database
+        self._heartbeat = Heartbeat(self.id, self._database.clock, on_outage)
         self._visitors: dict[str, Visitor] = {}
         self._listed_correctly = True
         self._beat_at = float("-inf")
@@ -36,7 +42,7 @@ class Node:
     def healthy(self) -> bool:
         return not self._stopped and abs(self._database.clock() - self._beat_at) <= OUTAGE_SECONDS
 
-    async def write(self, work: Callable[[SqlTransaction], T]) -> T:
+    async def write(self, work: Callable[[Transaction], T]) -> T:
         """After an outage, clocks are put right before anything is judged by them."""
         if self._stopped:
             raise Unavailable("stopping", "The server is stopping.")
@@ -48,37 +54,37 @@ class Node:
         """Does what is due, and returns the seconds until the next tick."""
         await self._beat()
         if self._next_due is not None and self._next_due <= self._beat_at:
-            for game_id in await self._database.read(lambda tx: tx.games.due()):
+            for game_id in await self._database.read(lambda tx: Games(tx).due()):
                 await self.write(partial(_end_if_due, game_id))
         until_due = (self._next_due or 0) - self._database.clock()
         return until_due if 0 < until_due < BEAT_SECONDS else BEAT_SECONDS
 
     async def arrive(self, connection_id: str, visitor: Visitor) -> None:
-        def work(tx: SqlTransaction) -> None:
+        def work(tx: Transaction) -> None:
             tx.lock(topics.LOBBY)
-            if self.id not in tx.presence.beats():
-                raise Unavailable("storage-unavailable", "The server is reconnecting. Try again in a moment.")
+            if self.id not in Presence(tx).beats():
+                raise presence.reconnecting()
             presence.arrive(tx, self.id, connection_id, visitor)
 
         self._visitors[connection_id] = visitor
         await self._list(work)
 
     async def depart(self, connection_id: str) -> None:
-        def work(tx: SqlTransaction) -> None:
+        def work(tx: Transaction) -> None:
             presence.depart(tx, connection_id)
-            tx.players.mark_seen(visitor.player_id)
+            Players(tx).mark_seen(visitor.player_id)
 
         if connection_id in self._visitors:
             visitor = self._visitors.pop(connection_id)
             await self._list(work)
 
     async def stop(self) -> None:
-        """Excuses this node's players. Its last beat stays, to tell the next node how long the service was down."""
+        """Excuses this process's players. Its last beat stays, to tell the next one how long the service was down."""
         with suppress(Unavailable):
-            await self.write(lambda tx: presence.evacuate(tx, self.id, tx.now))
+            await self.write(lambda tx: self._heartbeat.evacuate(tx, self.id, tx.now))
         self._stopped = True
 
-    async def _list(self, work: Callable[[SqlTransaction], None]) -> None:
+    async def _list(self, work: Callable[[Transaction], None]) -> None:
         """A connection comes or goes whether or not that can be stored now. A later beat makes up for it."""
         try:
             await self.write(work)
@@ -91,13 +97,10 @@ class Node:
     async def _beat(self) -> None:
         was_correct, self._listed_correctly = self._listed_correctly, True
 
-        def work(tx: SqlTransaction) -> tuple[float, float | None]:
-            # SQLite serves one process at a time, so there every other node is a dead one.
-            alone = not tx.on_postgres
-            self._clock_steps.follow(tx, alone)
-            if not (presence.beat(tx, self.id, alone) and was_correct):
+        def work(tx: Transaction) -> tuple[float, float | None]:
+            if not (self._heartbeat.beat(tx) and was_correct):
                 presence.reconcile(tx, self.id, self._visitors)
-            return tx.now, tx.games.next_due()
+            return tx.now, Games(tx).next_due()
 
         try:
             self._beat_at, self._next_due = await self._database.write(work)
@@ -106,5 +109,5 @@ class Node:
             raise
 
 
-def _end_if_due(game_id: int, tx: SqlTransaction) -> None:
+def _end_if_due(game_id: int, tx: Transaction) -> None:
     Referee(tx, game_id).end_if_due()

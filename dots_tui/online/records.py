@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from dots_tui.play.online.terms import Terms
-from dots_tui.play.records import GameRecord, Kind
+from dots_tui.games.records import GameRecord, Kind
+from dots_tui.online.terms import Terms
 
 OfferKind = Literal["quick", "room", "challenge", "rematch", "sit"]
 
@@ -28,6 +28,25 @@ class Offer:
 
 
 @dataclass(frozen=True)
+class Started:
+    """A request for a game led to this one, to play or to watch."""
+
+    game_id: int
+    summons: bool = False
+    """Whether it is a live game that has just begun. `Begun` calls the player to those."""
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """A request for a game left this offer. It ends in `Begun` or `OfferEnded`."""
+
+    offer: Offer
+
+
+Outcome = Started | Waiting
+
+
+@dataclass(frozen=True)
 class ListedGame:
     id: int
     kind: Kind
@@ -44,6 +63,7 @@ class OwnGame:
     your_turn: bool
     due_at: float | None
     """When the mover's time runs out."""
+    offer_id: int | None = None
 
 
 @dataclass(frozen=True)
@@ -53,10 +73,10 @@ class Inbox:
     challenges: tuple[Offer, ...] = ()
     """Challenges, rematches and requests for a seat that wait for your answer."""
     game_id: int | None = None
-    """Your latest live game. A new id means that a game has begun."""
+    """Your latest live game. The next three are about it."""
     playing: bool = False
+    offer_id: int | None = None
     tournament: str | None = None
-    """The code of the one that your latest live game belongs to."""
     standing_offers: tuple[Offer, ...] = ()
     """Your own, of correspondence games."""
     correspondence: tuple[OwnGame, ...] = ()
@@ -67,13 +87,15 @@ class Inbox:
         """The correspondence games that wait for you."""
         return [game.listed.id for game in self.correspondence if game.your_turn]
 
-    def game_from(self, offer: Offer, before: "Inbox") -> int | None:
-        """The correspondence game that your offer has become since `before`."""
-        if any(one.id == offer.id for one in self.standing_offers):
-            return None
-        known = {game.listed.id for game in before.correspondence}
-        alike = (game.listed.id for game in self.correspondence if game.listed.terms == offer.terms)
-        return next((game_id for game_id in alike if game_id not in known), None)
+    def game_from(self, offer_id: int) -> int | None:
+        """The game that this offer has become, if it is one of those here."""
+        if offer_id == self.offer_id:
+            return self.game_id
+        return next((game.listed.id for game in self.correspondence if game.offer_id == offer_id), None)
+
+    @property
+    def own_offers(self) -> tuple[Offer, ...]:
+        return (self.offer, *self.standing_offers) if self.offer else self.standing_offers
 
 
 @dataclass(frozen=True)

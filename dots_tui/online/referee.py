@@ -1,17 +1,23 @@
-"""Everything that can happen to a live game, within one transaction."""
+"""Everything that can happen to a game between people, from its start to its end, within one transaction."""
 
 from dataclasses import replace
 from typing import TypeVar
 
-from dots_server.online.ending import end_game
 from dots_tui.errors import Refused
-from dots_tui.play import topics
-from dots_tui.play.games.state import SeatState
-from dots_tui.play.online import takeback
-from dots_tui.play.records import STAND_IN, GameRecord, Live, Reason
-from dots_tui.rules import other
-from dots_tui.storage import talk
-from dots_tui.storage.transaction import SqlTransaction
+from dots_tui.games.clocks import Clocks
+from dots_tui.games.queries import Games
+from dots_tui.games.records import STAND_IN, GameRecord, Live, Reason
+from dots_tui.games.state import SeatState
+from dots_tui.online import actions
+from dots_tui.online.queries.offers import Offers
+from dots_tui.online.queries.presence import Presence
+from dots_tui.online.queries.ratings import Ratings
+from dots_tui.online.ratings import establish, rated, rating_of
+from dots_tui.online.records import Offer
+from dots_tui.online.terms import Terms
+from dots_tui.rules import Game, other
+from dots_tui.storage import topics
+from dots_tui.storage.transaction import Transaction
 
 T = TypeVar("T")
 
@@ -26,17 +32,17 @@ def _with(pair: tuple[T, T], side: int, value: T) -> tuple[T, T]:
 class Referee:
     """Holds one game's lock, and stores each change to it."""
 
-    def __init__(self, tx: SqlTransaction, game_id: int) -> None:
+    def __init__(self, tx: Transaction, game_id: int) -> None:
         tx.lock(topics.live_game(game_id))
-        record = tx.games.get(game_id)
+        record = Games(tx).get(game_id)
         if record is None:
             raise Refused("no-such-game", f"There is no game {game_id}.")
         self._tx, self.record = tx, record
 
     @classmethod
-    def of_player(cls, tx: SqlTransaction, player_id: int) -> "Referee | None":
+    def of_player(cls, tx: Transaction, player_id: int) -> "Referee | None":
         """For the player's game in progress, if they have one."""
-        record = tx.games.current(player_id, "online")
+        record = Games(tx).current(player_id, "online")
         referee = cls(tx, record.id) if record and not record.over else None
         return referee if referee and not referee.record.over else None
 
@@ -46,7 +52,7 @@ class Referee:
         return self.record.live
 
     def play(self, player_id: int, slot: int, revision: int, bot: bool) -> None:
-        SeatState.seen_by(player_id, self.record).check_line(slot, revision)
+        self._state(player_id).check_line(slot, revision)
         mover, live = self.record.game.turn, replace(self._charged(self._tx.now), takeback_by=None)
         drawn = self.record.with_line(slot, self._tx.now, bot)
         if live.clocks and drawn.turn == other(mover):
@@ -55,37 +61,34 @@ class Referee:
         self._store(replace(drawn, live=replace(live, excused_until=_with(live.excused_until, mover, 0.0))))
 
     def resign(self, player_id: int) -> None:
-        self.end(other(self._playing(player_id).sides[0]), "resign")
+        self._state(player_id).check_playing()
+        self.end(other(self._side(player_id)), "resign")
 
     def abort(self, player_id: int) -> None:
-        self._playing(player_id)
-        if self.record.counts:
-            raise Refused("too-late", "This game counts now, so it can only be resigned.")
+        actions.check_abort(self._state(player_id))
         self.end(0, "void")
 
     def ask_takeback(self, player_id: int) -> None:
-        takeback.check_may_ask(SeatState.seen_by(player_id, self.record))
+        state = self._state(player_id)
+        if state.takeback_by is None or state.takeback_by != state.you:  # Asking again changes nothing.
+            actions.check_takeback(state)
         self._note(replace(self._live, takeback_by=self._side(player_id)))
 
     def answer_takeback(self, player_id: int, agreed: bool) -> None:
-        if not self._playing(player_id).takeback_to_answer:
-            raise Refused("no-such-offer", "Your opponent does not ask for a takeback now.")
+        actions.check_answer_takeback(self._state(player_id))
         if not agreed:
             self._note(replace(self._live, takeback_by=None))
             return
         asker, live = other(self._side(player_id)), replace(self._charged(self._tx.now), takeback_by=None)
         if live.clocks and self.record.correspondence:  # The turn begins anew.
             live = replace(live, clocks=live.clocks.incremented(asker))
-        game = takeback.before_last_turn(self.record.game, asker)
+        game = _before_last_turn(self.record.game, asker)
         self._store(replace(self.record.revised(), game=game, live=live))
 
     def claim(self, player_id: int) -> None:
-        state = self._playing(player_id)
-        if state.claim_at is None:
-            raise Refused("too-soon", "Your opponent is connected.")
-        if self._tx.now < state.claim_at:
-            raise Refused("too-soon", f"You may claim the win in {int(state.claim_at - self._tx.now) + 1} s.")
-        self.end(state.sides[0], "abandoned")
+        if (wait := actions.check_claim(self._state(player_id)) - self._tx.now) > 0:
+            raise Refused("too-soon", f"You may claim the win in {int(wait) + 1} s.")
+        self.end(self._side(player_id), "abandoned")
 
     def end_if_due(self, acting_id: int | None = None) -> bool:
         """Ends the game if a clock has run out, or if both players have left it for long."""
@@ -97,7 +100,7 @@ class Referee:
             self.end(0, "void")
             return True
         mover_id = self.record.player_ids[mover - 1]
-        heard_at = self._tx.presence.heard_from(mover_id) if mover_id and mover_id != acting_id else None
+        heard_at = Presence(self._tx).heard_from(mover_id) if mover_id and mover_id != acting_id else None
         if heard_at is not None and heard_at < due_at:
             return False  # The mover's server may have died before the flag fell. Its next beat will tell.
         self.end(other(mover), "time")
@@ -123,8 +126,8 @@ class Referee:
         self.note_back(player_id)
         self._store(replace(self.record, opponent=STAND_IN))
         side = self._side(player_id)
-        self._tx.games.reseat(self.record, side, stand_in_id)
-        self._tx.notify(talk.topic(self.record.id))  # The stand-in is a spectator no more.
+        Games(self._tx).reseat(self.record, side, stand_in_id)
+        self._tx.notify(topics.talk(self.record.id))  # The stand-in is a spectator no more.
         self.record = replace(self.record, player_ids=_with(self.record.player_ids, side, stand_in_id))
 
     def excuse(self, player_id: int, since: float, seconds: float) -> None:
@@ -147,10 +150,8 @@ class Referee:
     def _side(self, player_id: int) -> int:
         return self.record.player_ids.index(player_id) + 1
 
-    def _playing(self, player_id: int) -> SeatState:
-        state = SeatState.seen_by(player_id, self.record)
-        state.check_playing()
-        return state
+    def _state(self, player_id: int) -> SeatState:
+        return SeatState.seen_by(player_id, self.record)
 
     def _charged(self, until: float) -> Live:
         live, mover = self._live, self.record.game.turn
@@ -172,11 +173,78 @@ class Referee:
     def _store(self, new: GameRecord) -> None:
         tx = self._tx
         if new.over:
-            new = end_game(tx, self.record, new)
+            new = _store_ending(tx, self.record, new)
         else:
-            tx.games.replace(self.record, new)
+            Games(tx).replace(self.record, new)
         if new.correspondence and new.turn != self.record.turn:
             for player_id in filter(None, new.player_ids):
                 tx.notify(topics.inbox(player_id))
         tx.notify(topics.live_game(new.id))
         self.record = new
+
+
+def _store_ending(tx: Transaction, old: GameRecord, new: GameRecord) -> GameRecord:
+    """With all that follows from it. The caller holds the game's lock, so the lobby's cannot be taken."""
+    live, players = new.live, [*filter(None, new.player_ids)]
+    assert live
+    if live.rated and new.reason != "void":
+        new = replace(new, live=(live := rated(tx, new, live)))
+    Games(tx).replace(old, new)
+    if live.rating_changes:
+        for skill in Ratings(tx).of(players).values():
+            establish(tx, skill)
+    askers = [
+        offer.player_id for one in players for offer in Offers(tx).concerning(one) if offer.kind == "sit"
+    ]
+    for topic in (topics.LOBBY, *map(topics.inbox, players + askers)):
+        tx.notify(topic)
+    if live.tournament:
+        tx.notify(topics.tournament(live.tournament))
+    return new
+
+
+def start_game(
+    tx: Transaction,
+    player_ids: tuple[int, int],
+    terms: Terms,
+    *,
+    offer: Offer | None = None,
+    rated: bool = False,
+    tournament: str | None = None,
+    delay: float = 0.0,
+) -> GameRecord:
+    """The caller holds the lobby's lock, and has seen that both are free. No clock runs for `delay` seconds."""
+    clock, skills = terms.clock, Ratings(tx).of(player_ids)
+    first, second = (rating_of(skills[one]).points if one in skills else None for one in player_ids)
+    away = [
+        None if terms.correspondence or Presence(tx).heard_from(one) is not None else tx.now
+        for one in player_ids
+    ]
+    live = Live(
+        clocks=Clocks(clock, (clock.base_ms, clock.base_ms), tx.now + delay) if clock else None,
+        rated=rated,
+        room=offer.room if offer else None,
+        away_since=(away[0], away[1]),
+        ratings=(first, second),
+        tournament=tournament,
+        offer_id=offer.id if offer else None,
+        rematch_of=offer.rematch_of if offer else None,
+    )
+    for player_id in player_ids:
+        if not terms.correspondence:
+            Offers(tx).cancel_all_of(player_id)
+        tx.notify(topics.inbox(player_id))
+    tx.notify(topics.LOBBY)
+    if live.rematch_of:
+        tx.notify(topics.live_game(live.rematch_of))
+    return Games(tx).add(GameRecord(0, "online", Game.of(terms.start), player_ids, "person", live=live))
+
+
+def _before_last_turn(game: Game, side: int) -> Game:
+    """Without that side's last turn, with all its boxes, and without whatever the other has drawn since."""
+    count = len(game.movers)
+    while count and game.movers[count - 1] != side:
+        count -= 1
+    while count and game.movers[count - 1] == side:
+        count -= 1
+    return game.after(count)

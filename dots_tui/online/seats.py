@@ -1,89 +1,109 @@
-"""Any seat at a game between people: it hears the talk, and can join in."""
+"""The seats at a game between people: a player's, and a spectator's."""
 
+import asyncio
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Self
 
-from dots_server.online.venue import Venue, for_feed
-from dots_tui.errors import Refused
-from dots_tui.play import topics
-from dots_tui.play.accounts.account import Account
-from dots_tui.play.accounts.identity import existing
-from dots_tui.play.games.state import SeatState
-from dots_tui.play.listeners import Stop
-from dots_tui.play.online.ports import TableSeat
-from dots_tui.play.online.talk import Company, parse_remark
-from dots_tui.play.ports import Transaction
-from dots_tui.play.records import GameRecord
-from dots_tui.storage import talk
-from dots_tui.storage.series import Series
-from dots_tui.storage.transaction import SqlTransaction
+from dots_tui.accounts.account import Account
+from dots_tui.accounts.identity import existing
+from dots_tui.errors import Refused, Unavailable
+from dots_tui.games.records import GameRecord
+from dots_tui.games.seat import StoredSeat, read_game
+from dots_tui.games.state import Checks, SeatState
+from dots_tui.listeners import Listeners, Stop, background
+from dots_tui.online import actions
+from dots_tui.online.process import Process
+from dots_tui.online.queries.series import Series
+from dots_tui.online.queries.talk import Talk
+from dots_tui.online.records import Inbox
+from dots_tui.online.referee import Referee
+from dots_tui.online.talk import Company, check_chat, parse_remark
+from dots_tui.storage import topics
+from dots_tui.storage.feeds import RETRY_SECONDS
+from dots_tui.storage.transaction import Transaction
 
 MOST_REMARKS, IN_SECONDS = 8, 30
 
 
-def read_game(game_id: int, tx: Transaction) -> GameRecord | None:
-    return tx.games.get(game_id)
+def _read_company(game_id: int, tx: Transaction) -> Company:
+    return Talk(tx).company(game_id)
 
 
-def _read_company(game_id: int, tx: SqlTransaction) -> Company:
-    return talk.Talk(tx).company(game_id)
+def _read_rematch_id(game_id: int, tx: Transaction) -> int | None:
+    return Series(tx).rematch_id(game_id)
 
 
-def _say(game_id: int, player_id: int, text: str, tx: SqlTransaction) -> None:
-    tx.lock("talk")  # So that remarks appear in the order of their ids, and the count holds across processes.
-    if talk.Talk(tx).count_lately(existing(tx, player_id).id, IN_SECONDS) >= MOST_REMARKS:
-        raise Refused("rate-limited", "That is too much talk. Wait half a minute.")
-    talk.Talk(tx).add(game_id, player_id, text)
+class TableSeat(StoredSeat):
+    """Either kind. It hears the talk, and can join in."""
 
-
-class TalkingSeat(TableSeat):
-    def __init__(self, venue: Venue, account: Account, player_id: int | None) -> None:
-        super().__init__(venue.backend, "", player_id)
-        self.chat, self._venue, self._account = venue.chat, venue, account
-        self._game_id, self._company = 0, Company()
+    def __init__(self, process: Process, account: Account, player_id: int | None) -> None:
+        super().__init__(process.backend, "", player_id)
+        self.chat, self._process, self._account = process.chat, process, account
+        self.companies: Listeners[Company] = Listeners()
+        self._game_id, self._company, self._inbox = 0, Company(), Inbox()
         self._points_before: tuple[float, float] | None = None
         self._stop_talk: Stop = lambda: None
 
     async def open(self, record: GameRecord) -> Self:
         try:
-            await self._sit_at(record)
+            await self._follow_game(record)
         except BaseException:
             self.close()
             raise
         return self
 
+    def consider(self, inbox: Inbox) -> None:
+        """Some actions depend on the player's other games."""
+        self._inbox = inbox
+        if self.state.allowing(self._checks()).actions != self.state.actions:
+            self._show(self.state)
+
     @property
     def company(self) -> Company:
+        """With only the remarks that this player may hear, and has not muted."""
         # Judged anew each time: this connection may have become a player's since it sat down to watch.
         return self._company.heard_by(self._account.profile, self.chat)
 
     @property
     def listener_id(self) -> int:
+        """The player whose connection this is, playing or not."""
         return self._account.profile.id
 
     @property
     def last_remark_id(self) -> int:
+        """Heard or not. Whatever has a higher one is new."""
         return self._company.remarks[-1].id if self._company.remarks else 0
 
     async def say(self, typed: str) -> None:
-        text, game_id = parse_remark(typed, self.chat), self._game_id
-        await self._venue.database.write(partial(_say, game_id, self.listener_id, text))
-        await self._backend.feeds.caught_up(talk.topic(game_id))
+        text, game_id, player_id = parse_remark(typed, self.chat), self._game_id, self.listener_id
+
+        def add(tx: Transaction) -> None:
+            tx.lock(
+                "talk"
+            )  # So that remarks appear in the order of their ids, and the count holds across processes.
+            if Talk(tx).count_lately(existing(tx, player_id).id, IN_SECONDS) >= MOST_REMARKS:
+                raise Refused("rate-limited", "That is too much talk. Wait half a minute.")
+            Talk(tx).add(game_id, player_id, text)
+
+        await self._backend.database.write(add)
+        await self._backend.feeds.caught_up(topics.talk(game_id))
 
     def close(self) -> None:
         super().close()
+        self.companies.clear()
         self._stop_talk()
 
-    async def _sit_at(self, record: GameRecord) -> None:
-        rematch = record.live and record.live.rematch_of
-        points = (
-            await self._venue.database.read(lambda tx: Series(tx).points_before(record)) if rematch else None
-        )
+    async def _follow_game(self, record: GameRecord) -> None:
+        rematch, database = record.live and record.live.rematch_of, self._backend.database
+        points = await database.read(lambda tx: Series(tx).points_before(record)) if rematch else None
         for stop in filter(None, (self._stop_talk, self._stop)):
             stop()
-        read = for_feed(partial(_read_company, record.id))
-        self._stop_talk = await self._backend.feeds.follow(talk.topic(record.id), read, self._heard_company)
+        read = partial(_read_company, record.id)
+        self._stop_talk = await self._backend.feeds.follow(topics.talk(record.id), read, self._heard_company)
         self._game_id, self._topic, self._points_before = record.id, topics.live_game(record.id), points
         await self.follow(partial(read_game, record.id))
 
@@ -91,5 +111,144 @@ class TalkingSeat(TableSeat):
         self._company = company
         self.companies.tell(self.company)
 
+    def _checks(self) -> Checks:
+        return {"talk": lambda _: check_chat(self.chat)}
+
     def _show(self, state: SeatState) -> None:
         super()._show(replace(state, points_before=self._points_before) if self._points_before else state)
+
+
+class LiveSeat(TableSeat):
+    """A player's. The referee decides each request."""
+
+    def __init__(self, process: Process, account: Account, player_id: int, bot: bool) -> None:
+        super().__init__(process, account, player_id)
+        self._me, self._bot = player_id, bot
+
+    async def play(self, slot: int, revision: int) -> None:
+        await self._ask(lambda referee: referee.play(self._me, slot, revision, self._bot))
+
+    async def resign(self) -> None:
+        await self._ask(lambda referee: referee.resign(self._me))
+
+    async def claim(self) -> None:
+        """Wins against an opponent who has stayed away until `state.claim_at`."""
+        await self._ask(lambda referee: referee.claim(self._me))
+
+    async def abort(self) -> None:
+        """Resigns, but only if that makes the game void."""
+        await self._ask(lambda referee: referee.abort(self._me))
+
+    async def ask_takeback(self) -> None:
+        """The request stands until it is answered, or a line is drawn."""
+        with self._process.challenges.counting("takeback", self._me, self._game_id, things="requests"):
+            await self._ask(lambda referee: referee.ask_takeback(self._me))
+
+    async def answer_takeback(self, agreed: bool) -> None:
+        await self._ask(lambda referee: referee.answer_takeback(self._me, agreed))
+
+    def _checks(self) -> Checks:
+        return {
+            **super()._checks(),
+            "resign": SeatState.check_playing,
+            "abort": actions.check_abort,
+            "claim": actions.check_claim,
+            "takeback": actions.check_takeback,
+            "answer_takeback": actions.check_answer_takeback,
+            "rematch": lambda state: actions.check_rematch(state, self._inbox.game_id),
+        }
+
+    async def _ask(self, request: Callable[[Referee], None]) -> None:
+        def work(tx: Transaction) -> bool:
+            referee = Referee(tx, self._game_id)
+            if not (too_late := referee.end_if_due(self._me)):
+                request(referee)
+            return too_late
+
+        try:
+            too_late = await self._process.write(work)
+        except Refused as refusal:
+            if refusal.code in ("stale", "game-over", "line-taken"):  # Perhaps a notification was lost.
+                self._backend.feeds.wake(self._topic)
+            raise
+        await self._announced()
+        if self.state.record.over or self.state.record.correspondence:
+            await self._backend.feeds.caught_up(topics.inbox(self._me))
+        if too_late:
+            raise Refused("game-over", "Time ran out before that arrived.")
+
+
+class SpectatorSeat(TableSeat):
+    """It is counted, and moves on with the players to their rematch."""
+
+    def __init__(self, process: Process, account: Account, connection_id: str) -> None:
+        super().__init__(process, account, None)
+        self._id, self._connection_id = secrets.token_hex(8), connection_id
+        self._over = asyncio.Event()
+        self._following: asyncio.Task[None] | None = None
+
+    async def open(self, record: GameRecord) -> Self:
+        # Whoever asks for a game that has had its rematch wants to see that game.
+        past = (
+            await self._backend.database.read(partial(_read_rematch_id, record.id)) if record.over else None
+        )
+        await super().open(record)
+        if not past:
+            self._following = background(self._follow_rematches())
+        return self
+
+    def close(self) -> None:
+        if self._following:
+            self._following.cancel()
+        if not self.closed:
+            background(self._stop_watching())
+        super().close()
+
+    async def _follow_game(self, record: GameRecord) -> None:
+        with suppress(Unavailable):  # A game can be watched uncounted.
+            await self._backend.database.write(
+                lambda tx: Talk(tx).watch(self._id, record.id, self._connection_id)
+            )
+        await super()._follow_game(record)
+
+    async def _stop_watching(self) -> None:
+        def work(tx: Transaction) -> None:
+            Talk(tx).stop_watching(self._id)
+            tx.notify(topics.talk(self._game_id))  # The row may have gone already, with its connection.
+
+        with suppress(Refused):
+            await self._backend.database.write(work)
+
+    def _checks(self) -> Checks:
+        return {
+            **super()._checks(),
+            "ask_for_seat": lambda state: actions.empty_seat(state.record, self._inbox.playing),
+        }
+
+    def _show(self, state: SeatState) -> None:
+        (self._over.set if state.record.over else self._over.clear)()
+        super()._show(state)
+
+    async def _follow_rematches(self) -> None:
+        while await self._over.wait():
+            try:
+                rematch_id = await self._await_rematch(self.state.record.id)
+                if (record := await self._backend.database.read(partial(read_game, rematch_id))) is None:
+                    return
+                await self._follow_game(record)
+            except Refused:
+                await asyncio.sleep(RETRY_SECONDS)
+
+    async def _await_rematch(self, game_id: int) -> int:
+        """Only after the game, or each of its lines would cost another read."""
+        found: asyncio.Queue[int | None] = asyncio.Queue()
+        read = partial(_read_rematch_id, game_id)
+        stop = await self._backend.feeds.follow(
+            topics.live_game(game_id), read, found.put_nowait, view="rematch"
+        )
+        try:
+            while (rematch_id := await found.get()) is None:
+                pass
+        finally:
+            stop()
+        return rematch_id

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from dots_tui.play.records import GameRecord, Live
+from dots_tui.games.records import GameRecord, Live
 
 RATED_GAMES_PER_PAIR = 5
 FULL_GAME_LINES = 10

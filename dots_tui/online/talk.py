@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal
 
+from dots_tui.accounts.profile import Profile
 from dots_tui.errors import Refused
-from dots_tui.play.accounts.profile import Profile
 
 Chat = Literal["off", "phrases", "free"]
 
@@ -51,10 +51,14 @@ class Company:
         return replace(self, remarks=tuple(remarks))
 
 
-def parse_remark(typed: str, chat: Chat) -> str:
-    """As others will see it; or a refusal with the reason."""
+def check_chat(chat: Chat) -> None:
     if chat == "off":
         raise Refused("chat-off", "Talk is turned off on this server.")
+
+
+def parse_remark(typed: str, chat: Chat) -> str:
+    """As others will see it; or a refusal with the reason."""
+    check_chat(chat)
     if len(typed) > MAX_CHARACTERS:
         raise Refused("too-long", f"Say it in at most {MAX_CHARACTERS} characters.")
     if chat == "free":

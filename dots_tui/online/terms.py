@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 
 from dots_tui.errors import Refused, quoted
+from dots_tui.games.clocks import TimeControl, parse_clock
+from dots_tui.games.records import GameRecord
 from dots_tui.notation import parse_start, start_name
 from dots_tui.notation.lines import squeezed
-from dots_tui.play.games.classic import SMALLEST_SIDE, USUAL_START
-from dots_tui.play.games.clocks import TimeControl, parse_clock
-from dots_tui.play.records import GameRecord
 from dots_tui.rules import Board, Start
+from dots_tui.solo.setup import SMALLEST_SIDE, USUAL_START
 
 MAX_ROOM_CODE = 32
 RATED_START = Start(Board(5, 5))

@@ -1,10 +1,12 @@
-"""What a live game will count for, in a few words."""
+"""Terms, offers, stakes, ratings and series in a few words, the same on every screen and in text mode."""
 
+from dots_tui.accounts.profile import Profile
+from dots_tui.games.records import STAND_IN, GameRecord
+from dots_tui.games.state import SeatState
 from dots_tui.notation.positions import describe_start
-from dots_tui.play.accounts.profile import Profile
-from dots_tui.play.online.stakes import RATED_GAMES_PER_PAIR, exemption, is_bot
-from dots_tui.play.online.terms import Terms
-from dots_tui.play.records import STAND_IN, GameRecord
+from dots_tui.online.records import Offer
+from dots_tui.online.stakes import RATED_GAMES_PER_PAIR, exemption, is_bot
+from dots_tui.online.terms import Terms
 
 
 def describe_terms(terms: Terms) -> str:
@@ -51,3 +53,39 @@ def marked(name: str, bot: bool) -> str:
 def marked_names(record: GameRecord) -> tuple[str, str]:
     first, second = record.names
     return marked(first, is_bot(record, 1)), marked(second, is_bot(record, 2))
+
+
+def rating_points(record: GameRecord, side: int) -> int | None:
+    """From before the game, until it has changed them."""
+    live = record.live
+    if live is None or (points := live.ratings[side - 1]) is None:
+        return None
+    return points + (live.rating_changes[side - 1] if live.rating_changes else 0)
+
+
+def rating_text(record: GameRecord, side: int) -> str:
+    if record.live is None or (points := rating_points(record, side)) is None:
+        return ""
+    return f"{points}{'' if record.live.established[side - 1] else '?'}"
+
+
+def rating_news(record: GameRecord, side: int) -> str:
+    if not (record.live and record.live.rating_changes):
+        return ""
+    now = rating_text(record, side)  # Not every stored game has it.
+    return f"Rating {record.live.rating_changes[side - 1]:+}" + f", now {now}" * bool(now)
+
+
+def series_text(state: SeatState, names: tuple[str, str]) -> str:
+    if (points := state.series) is None:
+        return ""
+    score, leader = f"{max(points):g}-{min(points):g}", 1 + (points[1] > points[0])
+    if points[0] == points[1]:
+        return f"Series level at {score}"
+    return f"{'You lead' if leader == state.you else f'{names[leader - 1]} leads'} the series {score}"
+
+
+def asks(offer: Offer) -> str:
+    """What its maker wants of you, to follow their name."""
+    others = {"rematch": "wants a rematch", "sit": "asks for your opponent's empty seat"}
+    return others.get(offer.kind, f"challenges you to {offer.terms}")

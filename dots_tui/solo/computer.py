@@ -5,9 +5,9 @@ import logging
 from collections.abc import Awaitable, Callable
 
 from dots_tui.errors import Refused, Unavailable
-from dots_tui.play.feeds import RETRY_SECONDS, Trouble
-from dots_tui.play.games.state import SeatState
-from dots_tui.play.listeners import background
+from dots_tui.games.state import SeatState
+from dots_tui.listeners import background
+from dots_tui.storage.feeds import RETRY_SECONDS, Trouble
 
 log = logging.getLogger(__name__)
 

@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 
-from dots_tui.play import topics
-from dots_tui.play.backend import Backend
-from dots_tui.play.listeners import Stop, background
-from dots_tui.play.ports import Transaction
-from dots_tui.play.records import HallRow
+from dots_tui.backend import Backend
+from dots_tui.listeners import Stop, background
+from dots_tui.solo.queries import HallRow, Scores
+from dots_tui.storage import topics
+from dots_tui.storage.transaction import Transaction
 
 TOP_ROWS = 100
 REFRESH_SECONDS = 0.5
@@ -19,10 +19,10 @@ def hall_rows(this_week: bool, player_id: int | None, tx: Transaction) -> list[H
     """The top people and then the top bots, each followed by the player's own row if it ranks lower."""
     rows = []
     for bot in (False, True):
-        top = tx.scores.top(this_week, bot, TOP_ROWS)
+        top = Scores(tx).top(this_week, bot, TOP_ROWS)
         rows += top
         if player_id and len(top) == TOP_ROWS and all(row.player_id != player_id for row in top):
-            rows += filter(None, [tx.scores.row_of(player_id, this_week, bot)])
+            rows += filter(None, [Scores(tx).row_of(player_id, this_week, bot)])
     return rows
 
 
@@ -31,7 +31,7 @@ class Hall:
         self._backend = backend
 
     async def rows(self, player_id: int | None, this_week: bool = False) -> list[HallRow]:
-        return await self._backend.store.read(partial(hall_rows, this_week, player_id))
+        return await self._backend.database.read(partial(hall_rows, this_week, player_id))
 
     async def follow(
         self, player_id: int, this_week: bool, listener: Callable[[list[HallRow]], object]
@@ -53,7 +53,7 @@ class Hall:
         return stop
 
     def _week(self) -> float:
-        return (self._backend.store.clock() - _FIRST_MONDAY) // _WEEK
+        return (self._backend.database.clock() - _FIRST_MONDAY) // _WEEK
 
     async def _announce_weeks_after(self, week: float) -> None:
         """It keeps looking, because one long sleep would not count the time that a laptop is shut."""

@@ -3,13 +3,13 @@
 import time
 from collections.abc import Awaitable, Callable
 
-from dots_tui.play.accounts.profile import Profile
-from dots_tui.play.games.classic import taken_back
-from dots_tui.play.games.computer import Computer
-from dots_tui.play.games.seat import Seat
-from dots_tui.play.games.state import SeatState
-from dots_tui.play.records import GameRecord
+from dots_tui.accounts.profile import Profile
+from dots_tui.games.records import GameRecord
+from dots_tui.games.seat import Seat
+from dots_tui.games.state import Checks, SeatState
 from dots_tui.rules import Game
+from dots_tui.solo.classic import check_undo, taken_back
+from dots_tui.solo.computer import Computer
 
 
 class PracticeSeat(Seat):
@@ -46,6 +46,9 @@ class PracticeSeat(Seat):
     def close(self) -> None:
         super().close()
         self._computer.stop()
+
+    def _checks(self) -> Checks:
+        return {"undo": lambda state: check_undo(state, self._first_line)}
 
     async def _draw(self, slot: int, _revision: int) -> None:
         self._become(self.state.record.with_line(slot, time.time()))

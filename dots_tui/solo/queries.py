@@ -1,19 +1,18 @@
 """Saved runs, and the rankings derived from them."""
 
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from sqlalchemy import ColumnElement, Row, ScalarSelect, and_, bindparam, func, select
 from sqlalchemy.dialects import postgresql, sqlite
 
-from dots_tui.play import topics
-from dots_tui.play.records import HallRow
+from dots_tui.storage import topics
 from dots_tui.storage.repository import Repository
 from dots_tui.storage.tables.games import run
 from dots_tui.storage.tables.players import player
-from dots_tui.storage.tables.scores import best, tally
+from dots_tui.storage.tables.scores import ALL_TIME, best, tally
 
-ALL_TIME = "all"
 DAY = 86_400
 SPANS = (2**20, 2**14, 2**8)
 """Ties are tallied by about 12 days, 5 hours and 4 minutes, so a rank is a few short sums however many tie."""
@@ -46,6 +45,17 @@ _AHEAD = select(
     )
     .scalar_subquery(),
 )
+
+
+@dataclass(frozen=True)
+class HallRow:
+    rank: int
+    name: str
+    streak: int
+    saved_at: float
+    bot: bool
+    player_id: int
+    run_id: int
 
 
 def week_of(now: float) -> tuple[str, float]:

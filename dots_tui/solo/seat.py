@@ -6,30 +6,32 @@ from dataclasses import replace
 from functools import partial
 from typing import ClassVar, Self, TypeVar
 
+from dots_tui.accounts.identity import existing
+from dots_tui.backend import Backend
 from dots_tui.errors import Refused
-from dots_tui.play import topics
-from dots_tui.play.accounts.identity import existing
-from dots_tui.play.backend import Backend
-from dots_tui.play.games.computer import Computer
-from dots_tui.play.games.seat import StoredSeat
-from dots_tui.play.games.state import SeatState
-from dots_tui.play.ports import Transaction
-from dots_tui.play.records import GameRecord, Kind
+from dots_tui.games.queries import Games
+from dots_tui.games.records import GameRecord, Kind
+from dots_tui.games.seat import StoredSeat
+from dots_tui.games.state import SeatState
+from dots_tui.solo.computer import Computer
+from dots_tui.solo.queries import Scores
+from dots_tui.storage import topics
+from dots_tui.storage.transaction import Transaction
 
 T = TypeVar("T")
 
 
 def current_game(kind: Kind, player_id: int, tx: Transaction) -> GameRecord | None:
-    return tx.games.current(player_id, kind)
+    return Games(tx).current(player_id, kind)
 
 
 def succeed(tx: Transaction, old: GameRecord | None, new: GameRecord) -> None:
     """Puts `new` in the place of `old`, which is kept only if it was played to the end."""
-    tx.games.add(replace(new, revision=old.revision + 1 if old else 0))
+    Games(tx).add(replace(new, revision=old.revision + 1 if old else 0))
     if old and not old.over:
-        tx.games.delete(old.id)
+        Games(tx).delete(old.id)
         if old.run:
-            tx.games.delete_run_if_empty(old.run.id)
+            Games(tx).delete_run_if_empty(old.run.id)
 
 
 class SoloSeat(StoredSeat):
@@ -52,7 +54,7 @@ class SoloSeat(StoredSeat):
                 self._begin(tx, old, fresh or self._first_game(tx))
                 tx.notify(self._topic)
 
-        await self._backend.store.write(lay_out)
+        await self._backend.database.write(lay_out)
         return await self.follow(partial(current_game, self.KIND, self._owner))
 
     async def play(self, slot: int, revision: int) -> None:
@@ -60,7 +62,7 @@ class SoloSeat(StoredSeat):
             SeatState.seen_by(self._owner, record).check_line(slot, revision)
             self._store_line(tx, record, record.with_line(slot, tx.now, self._bot))
             if self._bot and record.run and not record.run.bot:
-                tx.scores.mark_as_bot(record.run.id)
+                Scores(tx).mark_as_bot(record.run.id)
 
         await self._change(draw)
 
@@ -80,12 +82,12 @@ class SoloSeat(StoredSeat):
 
     def _begin(self, tx: Transaction, old: GameRecord | None, new: GameRecord) -> None:
         # An unfinished game only gives up its place, unless Undo made it of a finished one, which stays.
-        if old and (old.over or (old.kind == "classic" and old.match)):
+        if old and (old.over or old.reopens):
             self._backend.quota.add_game(self._owner, self._address)
         succeed(tx, old, new)
 
     def _store_line(self, tx: Transaction, old: GameRecord, new: GameRecord) -> None:
-        tx.games.replace(old, new)
+        Games(tx).replace(old, new)
 
     def _heard(self, record: GameRecord | None) -> None:
         super()._heard(record)
@@ -109,7 +111,7 @@ class SoloSeat(StoredSeat):
 
     def _locked_game(self, tx: Transaction) -> GameRecord | None:
         tx.lock(topics.player(self._owner))
-        return tx.games.current(self._owner, self.KIND)
+        return Games(tx).current(self._owner, self.KIND)
 
     async def _change(self, change: Callable[[Transaction, GameRecord], T]) -> T:
         def work(tx: Transaction) -> T:
@@ -119,6 +121,6 @@ class SoloSeat(StoredSeat):
             tx.notify(self._topic)
             return change(tx, record)
 
-        result = await self._backend.store.write(work)
+        result = await self._backend.database.write(work)
         await self._announced()
         return result

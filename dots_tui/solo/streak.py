@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass, replace
 
+from dots_tui.accounts.identity import rename
 from dots_tui.errors import Refused
-from dots_tui.play import topics
-from dots_tui.play.accounts.identity import rename
-from dots_tui.play.games.solo import SoloSeat
-from dots_tui.play.games.state import SeatState
-from dots_tui.play.ports import Transaction
-from dots_tui.play.records import GameRecord, Run
+from dots_tui.games.queries import Games
+from dots_tui.games.records import GameRecord, Run
+from dots_tui.games.state import Checks, SeatState
 from dots_tui.rules import Board, Game
+from dots_tui.solo.queries import Scores
+from dots_tui.solo.seat import SoloSeat
+from dots_tui.storage import topics
+from dots_tui.storage.transaction import Transaction
 
 STREAK_BOARD = Board(3, 3)
 
@@ -25,7 +27,7 @@ class Saved:
 
 def first_match(tx: Transaction, player_id: int) -> GameRecord:
     """Of a new run, waiting for Start."""
-    return _match(player_id, tx.games.add_run(player_id), 1, started=False)
+    return _match(player_id, Games(tx).add_run(player_id), 1, started=False)
 
 
 def _match(player_id: int, run: Run | None, match: int, started: bool) -> GameRecord:
@@ -35,6 +37,17 @@ def _match(player_id: int, run: Run | None, match: int, started: bool) -> GameRe
     )
 
 
+def _check_start(state: SeatState) -> None:
+    if state.record.turn is not None:
+        raise Refused("mid-match", "This match is not over yet.")
+
+
+def _check_save(state: SeatState) -> Run:
+    if state.record.run is None or state.record.winner != 2:
+        raise Refused("nothing-to-save", "A score can be saved only just after a win.")
+    return state.record.run
+
+
 class StreakSeat(SoloSeat):
     KIND = "streak"
 
@@ -42,12 +55,11 @@ class StreakSeat(SoloSeat):
         """Start, or the result card's New: the next match, with the streak kept after a win."""
 
         def begin(tx: Transaction, record: GameRecord) -> None:
-            if record.turn is not None:
-                raise Refused("mid-match", "This match is not over yet.")
+            _check_start(SeatState.seen_by(self._owner, record))
             if not record.started:
-                tx.games.replace(record, replace(record.revised(), started=True))
+                Games(tx).replace(record, replace(record.revised(), started=True))
             else:
-                run = record.run if record.streak else tx.games.add_run(self._owner)
+                run = record.run if record.streak else Games(tx).add_run(self._owner)
                 self._begin(tx, record, _match(self._owner, run, record.streak + 1, started=True))
             tx.notify(topics.LOBBY)
 
@@ -61,7 +73,7 @@ class StreakSeat(SoloSeat):
                 self._begin(tx, record, self._first_game(tx))
                 tx.notify(topics.LOBBY)
             else:
-                tx.games.replace(record, record.revised())
+                Games(tx).replace(record, record.revised())
 
         await self._change(start_over)
 
@@ -69,18 +81,20 @@ class StreakSeat(SoloSeat):
         """Enters the run in the Hall of Fame, and makes `name` the player's name."""
 
         def enter(tx: Transaction, record: GameRecord) -> Saved:
-            if record.run is None or not SeatState.seen_by(self._owner, record).can_save:
-                raise Refused("nothing-to-save", "A score can be saved only just after a win.")
+            run = _check_save(SeatState.seen_by(self._owner, record))
             shown = rename(tx, self._owner, name)
-            if record.streak > record.run.saved_streak:
-                tx.scores.save(record.run.id, record.streak)
-            row = tx.scores.row_of(self._owner, this_week=False, bot=record.run.bot)
+            if record.streak > run.saved_streak:
+                Scores(tx).save(run.id, record.streak)
+            row = Scores(tx).row_of(self._owner, this_week=False, bot=run.bot)
             assert row, "a saved run always has a row"
-            return Saved(shown, record.streak, row.rank, record.run.bot)
+            return Saved(shown, record.streak, row.rank, run.bot)
 
         saved = await self._change(enter)
         await self._backend.feeds.caught_up(topics.player(self._owner))
         return saved
+
+    def _checks(self) -> Checks:
+        return {"start": _check_start, "save": _check_save}
 
     def _store_line(self, tx: Transaction, old: GameRecord, new: GameRecord) -> None:
         super()._store_line(tx, old, new)

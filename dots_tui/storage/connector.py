@@ -14,11 +14,11 @@ from sqlalchemy.exc import DBAPIError
 
 from dots_tui.errors import Refused
 from dots_tui.storage import faults, schema, sqlite_files
+from dots_tui.storage.connections import postgres_engine, sqlite_engine
 from dots_tui.storage.deadlines import Watchdog
-from dots_tui.storage.engines import postgres_engine, sqlite_engine
 from dots_tui.storage.location import Location
 from dots_tui.storage.notifications import CHANNEL, payloads
-from dots_tui.storage.transaction import SqlTransaction
+from dots_tui.storage.transaction import Transaction
 
 T = TypeVar("T")
 
@@ -71,7 +71,7 @@ class Connector:
 
     def run(
         self,
-        work: Callable[[SqlTransaction], T],
+        work: Callable[[Transaction], T],
         write: bool,
         patience: float,
         seconds: float = WHOLE_DATABASE_SECONDS,
@@ -85,7 +85,7 @@ class Connector:
                 driver.execute(f"PRAGMA busy_timeout = {max(0, round(patience * 1000))}")
                 driver.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             with self._watchdog.watching(driver, deadline), connection.begin():
-                tx = SqlTransaction(connection, self._clock())
+                tx = Transaction(connection, self._clock())
                 result = work(tx)
                 for payload in () if self._path else payloads(self.origin, tx.topics):
                     connection.execute(_NOTIFY, {"channel": CHANNEL, "payload": payload})
@@ -113,12 +113,12 @@ class Connector:
                     raise
                 time.sleep(0.01)
 
-    def _check(self, tx: SqlTransaction) -> bool:
+    def _check(self, tx: Transaction) -> bool:
         if self._path and tx.connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
             raise faults.damaged()
         return schema.is_current(tx.connection)
 
-    def _migrate(self, tx: SqlTransaction) -> None:
+    def _migrate(self, tx: Transaction) -> None:
         if tx.on_postgres:
             tx.connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
         tx.lock("migration")

@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from dots_tui.errors import Refused, Unavailable
-from dots_tui.play.listeners import Listeners, background
+from dots_tui.listeners import Listeners, background
 from dots_tui.storage import faults, notifications
 from dots_tui.storage.location import Location
+from dots_tui.storage.transaction import Transaction
 
 if TYPE_CHECKING:
     from dots_tui.storage.connector import Connector
-    from dots_tui.storage.transaction import SqlTransaction
 
 T = TypeVar("T")
 
@@ -27,7 +27,7 @@ POSTGRES_CONNECTIONS = 4
 
 
 class Database:
-    """A `Store`. It opens on first use, in its own thread, so that the app can paint before SQLModel loads."""
+    """Runs work in a transaction, and raises `Unavailable` when it cannot. It opens on first use."""
 
     def __init__(self, where: str | Path, clock: Callable[[], float] = time.time) -> None:
         self.location = Location.parse(where)
@@ -43,16 +43,17 @@ class Database:
         """Hears that another version has migrated the database. This process can then only stop."""
 
     def on_change(self, wake: Callable[[str | None], None]) -> None:
+        """`wake` gets each notified topic, or None when anything may have changed."""
         self._changes.add(wake)
 
     async def open(self) -> None:
         """Finds out now, rather than on first use, whether the database can be used."""
         await self.read(lambda _: None)
 
-    async def read(self, work: "Callable[[SqlTransaction], T]") -> T:
+    async def read(self, work: Callable[[Transaction], T]) -> T:
         return await self._submit(work, write=False)
 
-    async def write(self, work: "Callable[[SqlTransaction], T]") -> T:
+    async def write(self, work: Callable[[Transaction], T]) -> T:
         return await self._submit(work, write=True)
 
     async def unless_outdated(self, work: Awaitable[T]) -> T:
@@ -80,14 +81,14 @@ class Database:
         if self._connector:
             self._connector.engine.dispose()
 
-    async def _submit(self, work: "Callable[[SqlTransaction], T]", write: bool) -> T:
+    async def _submit(self, work: Callable[[Transaction], T], write: bool) -> T:
         connector = self._connector or await self._in_thread(self._opened)
         from dots_tui.storage.schema import check_unchanged
 
         # Time in the queue counts, so that a locked database fails a whole queue at once rather than one by one.
         began, seconds = time.monotonic(), self.deadline_seconds
 
-        def checked(tx: "SqlTransaction") -> T:
+        def checked(tx: Transaction) -> T:
             check_unchanged(tx.connection)
             return work(tx)
 

@@ -6,8 +6,9 @@ from collections.abc import Callable, Hashable
 from typing import Any, Generic, TypeVar
 
 from dots_tui.errors import Refused, Unavailable
-from dots_tui.play.listeners import Listeners, Stop, background
-from dots_tui.play.ports import Store, Transaction
+from dots_tui.listeners import Listeners, Stop, background
+from dots_tui.storage.database import Database
+from dots_tui.storage.transaction import Transaction
 
 T = TypeVar("T")
 Trouble = Callable[[Refused | None], object]
@@ -18,8 +19,8 @@ log = logging.getLogger(__name__)
 
 
 class Feed(Generic[T]):
-    def __init__(self, store: Store, read: Callable[[Transaction], T], gap: float) -> None:
-        self._store, self._read, self._gap = store, read, gap
+    def __init__(self, database: Database, read: Callable[[Transaction], T], gap: float) -> None:
+        self._database, self._read, self._gap = database, read, gap
         self.values: Listeners[T] = Listeners()
         self.troubles: Listeners[Refused | None] = Listeners()
         self.latest: list[T] = []
@@ -57,7 +58,7 @@ class Feed(Generic[T]):
 
     async def _deliver(self) -> None:
         try:
-            value = await self._store.read(self._read)
+            value = await self._database.read(self._read)
         except Refused as trouble:
             return self._report(trouble)
         except Exception:
@@ -76,10 +77,10 @@ class Feed(Generic[T]):
 
 
 class Feeds:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, database: Database) -> None:
+        self._database = database
         self._topics: dict[str, dict[Hashable, Feed[Any]]] = {}
-        store.on_change(self.wake)
+        database.on_change(self.wake)
 
     def wake(self, topic: str | None) -> None:
         groups = self._topics.values() if topic is None else [self._topics.get(topic, {})]
@@ -115,7 +116,7 @@ class Feeds:
         Followers of one topic and `view` share the first follower's `read`, so it must hold no reference to them.
         """
         group = self._topics.setdefault(topic, {})
-        feed: Feed[T] = group.setdefault(view, Feed(self._store, read, gap))
+        feed: Feed[T] = group.setdefault(view, Feed(self._database, read, gap))
         feed.followers += 1
         stops: list[Stop] = []
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
-from dots_tui.play.topics import EVERYTHING
+from dots_tui.storage.topics import EVERYTHING
 
 CHANNEL = "dots"
 RECONNECT_SECONDS = 0.5

@@ -6,11 +6,11 @@ from typing import Any
 from sqlalchemy import ColumnElement, Row, Table
 from sqlalchemy.dialects import postgresql, sqlite
 
-from dots_tui.storage.unit_of_work import UnitOfWork
+from dots_tui.storage.transaction import Transaction
 
 
 class Repository:
-    def __init__(self, tx: UnitOfWork) -> None:
+    def __init__(self, tx: Transaction) -> None:
         self._tx = tx
         self._execute = tx.connection.execute
 

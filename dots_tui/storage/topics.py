@@ -1,7 +1,5 @@
 """The names under which changes are announced, and under which writers take turns."""
 
-from dots_tui.play.records import Kind
-
 EVERYTHING = "*"
 HALL = "hall"
 BANS = "bans"
@@ -14,7 +12,7 @@ def player(player_id: int) -> str:
     return f"player:{player_id}"
 
 
-def solo(kind: Kind, player_id: int) -> str:
+def solo(kind: str, player_id: int) -> str:
     return f"{kind}:{player_id}"
 
 
@@ -36,3 +34,8 @@ def tournament(code: str) -> str:
 
 def is_about_tournaments(topic: str) -> bool:
     return topic.startswith("tournament")
+
+
+def talk(game_id: int) -> str:
+    """Not the game's own, so that a line costs no read of the talk."""
+    return f"talk:{game_id}"

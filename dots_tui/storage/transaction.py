@@ -1,57 +1,28 @@
-"""One unit of work, and the repositories that act within it."""
+"""One unit of work. A feature reads and writes within it through its own queries: `Games(tx).get(game_id)`."""
 
-from dots_tui.storage.bans import Bans
-from dots_tui.storage.games import Games
-from dots_tui.storage.offers import Offers
-from dots_tui.storage.players import Players
-from dots_tui.storage.presence import Presence
-from dots_tui.storage.ratings import Ratings
-from dots_tui.storage.scores import Scores
-from dots_tui.storage.study import Study
-from dots_tui.storage.tournaments import Tournaments
-from dots_tui.storage.training import Training
-from dots_tui.storage.unit_of_work import UnitOfWork
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sqlalchemy import Connection
+
+_LOCK = "SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))"
 
 
-class SqlTransaction(UnitOfWork):
-    # Made on demand: holding them would be a reference cycle, and the server collects those rarely.
+class Transaction:
+    def __init__(self, connection: "Connection", now: float) -> None:
+        self.connection, self.now = connection, now
+        self.on_postgres = connection.dialect.name == "postgresql"
+        self.topics: set[str] = set()
+        self.alone = not self.on_postgres
+        """Whether all other writers are shut out already, as they always are on SQLite."""
+        self._locked: set[str] = set()
 
-    @property
-    def players(self) -> Players:
-        return Players(self)
+    def lock(self, name: str) -> None:
+        """Waits for every other transaction, in any process, that has locked this name."""
+        if not self.alone and name not in self._locked:
+            self.connection.exec_driver_sql(_LOCK, (name,))
+            self._locked.add(name)
 
-    @property
-    def games(self) -> Games:
-        return Games(self)
-
-    @property
-    def scores(self) -> Scores:
-        return Scores(self)
-
-    @property
-    def study(self) -> Study:
-        return Study(self)
-
-    @property
-    def training(self) -> Training:
-        return Training(self)
-
-    @property
-    def presence(self) -> Presence:
-        return Presence(self)
-
-    @property
-    def offers(self) -> Offers:
-        return Offers(self)
-
-    @property
-    def ratings(self) -> Ratings:
-        return Ratings(self)
-
-    @property
-    def tournaments(self) -> Tournaments:
-        return Tournaments(self)
-
-    @property
-    def bans(self) -> Bans:
-        return Bans(self)
+    def notify(self, topic: str) -> None:
+        """Once this commits, tells those who follow the topic to read again."""
+        self.topics.add(topic)

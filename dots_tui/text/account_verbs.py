@@ -1,8 +1,9 @@
 """Text mode's commands for who you are."""
 
+from dots_tui import belongings
+from dots_tui.accounts.codes import LINK_CODE_SECONDS
 from dots_tui.errors import Refused
-from dots_tui.play.accounts.identity import LINK_CODE_SECONDS
-from dots_tui.play.services import Services
+from dots_tui.services import Services
 from dots_tui.text.listings import keys_reply
 from dots_tui.text.open_game import OpenGame
 from dots_tui.text.reply import Reply, done
@@ -43,7 +44,7 @@ class AccountVerbs:
     @verb("link [CODE]", "on a server: get a code for another key, or spend one to join that profile")
     async def link(self, code: str) -> Reply:
         if code:
-            await self._account.link(code)
+            await belongings.link(self._account, code)
             return await self._as_new_player()
         code = await self._account.link_code()
         words = f"Within {LINK_CODE_SECONDS // 60} minutes, connect with your other key and type: link {code}"
@@ -64,7 +65,7 @@ class AccountVerbs:
             raise Refused(
                 "usage", f"To delete your profile for good, type: delete {self._account.profile.name}"
             )
-        await self._account.delete()
+        await belongings.delete(self._account)
         return await self._as_new_player() if self._account.local else done("Your profile is deleted.")
 
     async def _as_new_player(self) -> Reply:

@@ -1,106 +1,101 @@
-"""Seats a text session at the games that begin for it, and tells it of challenges."""
+"""Tells a text session what happens to its player, and seats it at the games that it has asked for."""
 
+from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import replace
 
-from dots_tui.errors import Refused
-from dots_tui.play.online.ports import Online
-from dots_tui.play.online.records import Inbox, Offer
-from dots_tui.play.online.wording import marked
-from dots_tui.play.services import Services
+from dots_tui.games.records import STAND_IN
+from dots_tui.online.connection import Online
+from dots_tui.online.events import Arrived, Begun, Challenged, Event, OfferEnded, YourTurn
+from dots_tui.online.records import Offer, Outcome, Waiting
+from dots_tui.online.wording import asks, marked
+from dots_tui.services import Services
 from dots_tui.text import listings
 from dots_tui.text.open_game import OpenGame
 from dots_tui.text.reply import Reply, done, notice
-
-_ENDED = notice("offer-ended", "Your offer was declined, or is no longer open.")
 
 
 class Arrivals:
     def __init__(self, services: Services, open_game: OpenGame, say: Callable[[Reply], None]) -> None:
         self._services, self._open_game, self._say = services, open_game, say
-        self._waiting_after: Inbox | None = None
-        """The inbox as it was when this connection asked for a live game, for as long as it waits for one."""
-        self._asked_for_seat = False
-        self._standing: dict[int, Offer] = {}
+        self.untold: deque[Event] = deque()
+        """Events wait here while a command runs."""
+        self._live: Outcome | None = None
+        """Of this connection's request for a live game, until it is seated or the offer ends."""
+        self._standing: set[int] = set()
         """The correspondence offers that this connection made, while they stand."""
-        self._seen: Inbox | None = None
 
     @property
     def _online(self) -> Online:
         return self._services.need_online()
 
-    def wait_for_live_game(self, before: Inbox, for_seat: bool = False) -> None:
-        self._waiting_after, self._asked_for_seat = before, for_seat
-
-    def wait_for_taker(self, offer: Offer) -> None:
-        self._standing[offer.id] = offer
+    def expect(self, outcome: Outcome) -> None:
+        if isinstance(outcome, Waiting) and outcome.offer.terms.correspondence:
+            self._standing.add(outcome.offer.id)
+        else:
+            self._live = outcome
 
     def stop_waiting(self, offer_id: int | None = None) -> None:
         """For that standing offer, or else for a live game."""
         if offer_id:
-            self._standing.pop(offer_id, None)
+            self._standing.discard(offer_id)
         else:
-            self._waiting_after = None
-
-    def begin_afresh(self) -> None:
-        """As the player that the connection now is, for whom nothing so far is news but what waits for them."""
-        self._waiting_after, self._standing = None, {}
-        online = self._services.online
-        self._seen = replace(online.inbox, challenges=(), correspondence=()) if online else None
+            self._live = None
 
     async def catch_up(self) -> None:
-        inbox, seen = self._online.inbox, self._seen or Inbox()
-        await self._live_game(inbox, seen)
-        await self._correspondence(inbox, seen)
-        for offer in inbox.challenges:
-            if offer.id not in {known.id for known in seen.challenges}:
-                self._say(await self._challenge_notice(offer))
-        self._seen = inbox
+        """An event that cannot be told now is kept for the next time."""
+        while self.untold:
+            await self._tell(self.untold[0])
+            self.untold.popleft()
 
-    async def _live_game(self, inbox: Inbox, seen: Inbox) -> None:
-        before = self._waiting_after or (seen if inbox.tournament else None)
-        if before and inbox.game_id and inbox.game_id != before.game_id:
-            seat = await self._online.seat(inbox.game_id, self._services.bot)
-            if not (self._services.bot or inbox.tournament) and (command := await self._online.way_back()):
-                self._say(done(f"If you drop, come back with: {command}"))
-            with suppress(Refused):  # It begins from a position, and was joined through another connection.
-                self._open_game.sit(seat, from_the_start=bool(inbox.tournament) or not self._asked_for_seat)
-            self._waiting_after, self._seen = None, replace(seen, game_id=inbox.game_id)
-        elif self._waiting_after and inbox.offer is None:
-            self._waiting_after = None
-            self._say(_ENDED)
-
-    async def _correspondence(self, inbox: Inbox, seen: Inbox) -> None:
-        told = seen
-        for offer_id in self._standing.keys() - {offer.id for offer in inbox.standing_offers}:
-            offer, held = self._standing[offer_id], self._open_game.held
-            game_id = inbox.game_from(offer, told)
-            # A line that is being typed for one game must not land in another.
-            busy = self._waiting_after or (held and held.state.sides and not held.state.record.over)
-            if game_id is None:
-                self._say(_ENDED)
-            elif busy or not self._services.account.positions.allow(offer.terms.start):
-                self._say(notice("begun", f"Game {game_id} has begun. Type: online {game_id}", id=game_id))
-            else:
-                self._open_game.sit(await self._online.seat(game_id, self._services.bot), from_the_start=True)
-            begun = (game for game in inbox.correspondence if game.listed.id == game_id)
-            told = replace(told, correspondence=(*told.correspondence, *begun))
-            del self._standing[offer_id]
-        open_id = self._open_game.held and self._open_game.held.state.record.id
-        for game_id in inbox.turns:
-            if game_id not in (*seen.turns, open_id):
+    async def _tell(self, event: Event) -> None:
+        inbox, held = self._online.inbox, self._open_game.held
+        match event:
+            case Arrived(inbox=found):
+                self._live, self._standing = None, set()
+                self.untold += [*map(YourTurn, found.turns), *map(Challenged, found.challenges)]
+            case Begun(correspondence=False) if self._live or event.tournament:
+                await self._live_game(event)
+            case Begun(offer_id=int(offer_id)) if offer_id in self._standing:
+                await self._correspondence_game(event.game_id)
+                self._standing.remove(offer_id)
+            case OfferEnded(offer) if self._awaits(offer):
+                self.stop_waiting(offer.id if offer.terms.correspondence else None)
+                self._say(notice("offer-ended", "Your offer was declined, or is no longer open."))
+            case YourTurn(game_id) if game_id in inbox.turns and not (
+                held and held.state.record.id == game_id
+            ):
                 self._say(
                     notice(
                         "your-turn", f"It is your turn in game {game_id}. Type: online {game_id}", id=game_id
                     )
                 )
+            case Challenged(offer) if offer.id in (one.id for one in inbox.challenges):
+                self._say(await self._challenge_notice(offer))
+
+    def _awaits(self, offer: Offer) -> bool:
+        if offer.terms.correspondence:
+            return offer.id in self._standing
+        # A later one is from another connection of the player's, and took this one's place.
+        return isinstance(self._live, Waiting) and offer.id >= self._live.offer.id
+
+    async def _live_game(self, begun: Begun) -> None:
+        seat = await self._online.seat(begun.game_id, self._services.bot)
+        if not (self._services.bot or begun.tournament) and (command := await self._online.way_back()):
+            self._say(done(f"If you drop, come back with: {command}"))
+        self._open_game.open(seat, from_the_start=seat.state.record.opponent != STAND_IN)
+        self._live = None
+
+    async def _correspondence_game(self, game_id: int) -> None:
+        held = self._open_game.held
+        # A line that is being typed for one game must not land in another.
+        if self._live or (held and held.state.sides and not held.state.record.over):
+            self._say(notice("begun", f"Game {game_id} has begun. Type: online {game_id}", id=game_id))
+        else:
+            self._open_game.open(await self._online.seat(game_id, self._services.bot), from_the_start=True)
 
     async def _challenge_notice(self, offer: Offer) -> Reply:
         if offer.kind == "sit":
-            message = f"{offer.name} asks for your opponent's empty seat. Type accept or decline."
-            return notice("sit", message, name=offer.name)
-        asks = "wants a rematch" if offer.kind == "rematch" else f"challenges you to {offer.terms}"
+            return notice("sit", f"{offer.name} {asks(offer)}. Type accept or decline.", name=offer.name)
         stakes = await self._online.stakes_of(offer)
-        message = f"{marked(offer.name, offer.bot)} {asks}, {stakes}. Type accept or decline."
+        message = f"{marked(offer.name, offer.bot)} {asks(offer)}, {stakes}. Type accept or decline."
         return notice(offer.kind, message, **listings.offer_fields(offer))

@@ -3,13 +3,13 @@
 import json
 
 from dots_tui.engine import Analysis
+from dots_tui.learn import wording
+from dots_tui.learn.explorer import Explorer
+from dots_tui.learn.review import final_margins, standing
+from dots_tui.learn.setting_up import start_of
 from dots_tui.notation import diagram, line_name, start_in_full, start_name
-from dots_tui.play.learn import wording
-from dots_tui.play.learn.explorer import Explorer
-from dots_tui.play.learn.review import final_margins, standing
-from dots_tui.play.learn.setting_up import start_of
-from dots_tui.play.services import Services
 from dots_tui.rules import Game
+from dots_tui.services import Services
 
 _COLOURS = ("Red", "Blue")
 

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from contextlib import closing
 
 from dots_tui.errors import Refused
+from dots_tui.learn.advice import advise
 from dots_tui.notation import line_name, parse_start
-from dots_tui.play.games.classic import SMALLEST_SIDE, ClassicSeat, Setup, parse_opponent
-from dots_tui.play.games.streak import StreakSeat
-from dots_tui.play.learn.advice import advise
-from dots_tui.play.services import Services
+from dots_tui.services import Services
+from dots_tui.solo.classic import ClassicSeat
+from dots_tui.solo.setup import SMALLEST_SIDE, Setup, parse_opponent
+from dots_tui.solo.streak import StreakSeat
 from dots_tui.text.listings import hall_reply
 from dots_tui.text.open_game import OpenGame
 from dots_tui.text.reply import Reply, notice
@@ -30,7 +31,7 @@ class GameVerbs:
 
     @verb("streak", "open your Streak run")
     async def streak(self) -> None:
-        self._open_game.sit(await self._services.streak())
+        self._open_game.open(await self._services.streak())
 
     @verb("start", "begin the next Streak match")
     async def start(self) -> None:
@@ -47,20 +48,18 @@ class GameVerbs:
     @verb("reset", "start Streak over from zero")
     async def reset(self) -> None:
         if not isinstance(self._open_game.held, StreakSeat):
-            self._open_game.sit(await self._services.streak(), quietly=True)
+            self._open_game.open(await self._services.streak(), quietly=True)
         await self._streak_seat().reset()
 
     @verb("classic [SIZE OPPONENT [second]]", "open your Classic game, or begin one: classic 5x5 hard")
     async def classic(self, rest: str) -> None:
         setup = parse_setup(rest) if rest else None
-        if setup:
-            self._services.account.positions.named(setup.start)
         if not self._services.bot:
             self._services.backend.engine.warm_up()  # So that it has compiled before the first hint.
         if setup and isinstance(self._open_game.held, ClassicSeat):
             await self._open_game.held.new_game(setup)
         else:
-            self._open_game.sit(await self._services.classic(setup))
+            self._open_game.open(await self._services.classic(setup))
 
     @verb("hint", "name a good line, in Classic")
     async def hint(self) -> Reply:

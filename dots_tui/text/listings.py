@@ -6,15 +6,15 @@ from typing import Any
 
 from rich.cells import set_cell_size
 
+from dots_tui.accounts.names import MAX_CELLS
+from dots_tui.accounts.profile import Key
+from dots_tui.learn.wording import outcome
 from dots_tui.notation import start_in_full
 from dots_tui.notation.words import day
-from dots_tui.play.accounts.names import MAX_CELLS
-from dots_tui.play.accounts.profile import Key
-from dots_tui.play.learn.wording import outcome
-from dots_tui.play.online.records import Leader, ListedGame, Lobby, Offer, OwnGame, Person, PlayerCard, Rating
-from dots_tui.play.online.terms import Terms
-from dots_tui.play.online.wording import marked
-from dots_tui.play.records import HallRow
+from dots_tui.online.records import Leader, ListedGame, Lobby, Offer, OwnGame, Person, PlayerCard, Rating
+from dots_tui.online.terms import Terms
+from dots_tui.online.wording import marked
+from dots_tui.solo.queries import HallRow
 from dots_tui.text.reply import Reply
 
 

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from dots_tui.errors import Refused
-from dots_tui.play.archive import parse_id
-from dots_tui.play.online.newcomers import needs_name, suggested_name
-from dots_tui.play.online.ports import Online
-from dots_tui.play.online.records import Inbox, Offer
-from dots_tui.play.online.terms import Terms, parse_room_code, parse_terms
-from dots_tui.play.services import Services
+from dots_tui.games.records import parse_id
+from dots_tui.online.connection import Online
+from dots_tui.online.newcomers import suggested_name
+from dots_tui.online.records import Offer, Outcome, Started, Waiting
+from dots_tui.online.terms import Terms, parse_room_code, parse_terms
+from dots_tui.services import Services
 from dots_tui.text import listings
 from dots_tui.text.arrivals import Arrivals
 from dots_tui.text.open_game import OpenGame
@@ -35,19 +35,14 @@ class OnlineVerbs:
 
     @verb("seek SIZE CLOCK", "play the next person who asks the same: seek 5x5 5+3, or 3d for days a turn")
     async def seek(self, typed: str) -> Reply | None:
-        terms, before = parse_terms(typed), self._online.inbox
-        game_id = await self._online.seek(terms)
-        return await self._outcome(
-            before, game_id, lambda offer: (offer.kind, offer.terms) == ("quick", terms)
-        )
+        return await self._follow(await self._online.seek(parse_terms(typed)))
 
     @verb("room CODE [SIZE CLOCK]", "meet whoever gives the same code")
     async def room(self, rest: str) -> Reply | None:
         typed, *terms = rest.split(maxsplit=1)
-        code, before = parse_room_code(typed), self._online.inbox
-        self._services.account.positions.named((wanted := parse_terms("".join(terms))).start)
-        game_id = await self._online.room(code, wanted)
-        return await self._outcome(before, game_id, lambda offer: offer.room == code)
+        return await self._follow(
+            await self._online.room(parse_room_code(typed), parse_terms("".join(terms)))
+        )
 
     @verb("challenge NAME [SIZE CLOCK]", "ask someone for a game")
     async def challenge(self, rest: str) -> Reply | None:
@@ -59,20 +54,15 @@ class OnlineVerbs:
                 days = refusal.code == "bad-clock" and re.fullmatch("[0-9]+d", words[2].lower())
                 if days or (refusal.code == "bad-position" and words[1][0].isdigit()):
                     raise
-        self._services.account.positions.named(terms.start)
-        before = self._online.inbox
-        game_id = await self._online.challenge(name, terms)
-        return await self._outcome(
-            before, game_id, lambda offer: (offer.kind, offer.terms) == ("challenge", terms)
-        )
+        return await self._follow(await self._online.challenge(name, terms))
 
     @verb("accept [NAME]", "accept a challenge, a takeback, or a request for a seat")
     async def accept(self, name: str) -> Reply | None:
         if await self.table.answer_takeback(name, True):
             return None
-        offer, before = self._challenge(name), self._online.inbox
+        offer = self._challenge(name)
         if offer.kind != "sit":
-            return await self._outcome(before, await self._online.accept(offer.id))
+            return await self._follow(await self._online.accept(offer.id))
         seat = await self._seating.at_live_board(lambda _: self._online.accept(offer.id), quietly=True)
         return state_reply(seat.state, None, time.time(), watching=seat.company.watching)
 
@@ -132,11 +122,9 @@ class OnlineVerbs:
 
     @verb("rematch", "play your last opponent again, with sides swapped")
     async def rematch(self) -> Reply | None:
-        before = self._online.inbox
-        game_id = await self._online.rematch(last_id := self._seating.correspondence_id())
-        return await self._outcome(
-            before, game_id, lambda offer: offer.rematch_of == (last_id or before.game_id)
-        )
+        held = self._open_game.held
+        ended_id = self._seating.correspondence_id() if held and held.state.record.over else None
+        return await self._follow(await self._online.rematch(ended_id))
 
     @verb("games", "list the games in progress")
     async def games(self) -> Reply:
@@ -149,10 +137,7 @@ class OnlineVerbs:
 
     @verb("sit", "while watching: ask for the seat of a guest who has dropped")
     async def sit(self) -> Reply | None:
-        before = self._online.inbox
-        await self._online.sit(self._open_game.seat.state.record.id)
-        self.arrivals.wait_for_live_game(before, for_seat=True)
-        return self._waiting(self._online.inbox.offer)
+        return await self._follow(await self._online.ask_for_seat(self._open_game.seat.state.record.id))
 
     @verb("lobby", "list who is here, and their offers")
     async def lobby(self) -> Reply:
@@ -166,32 +151,22 @@ class OnlineVerbs:
     async def profile(self, name: str) -> Reply:
         return listings.card_reply(await self._online.card(name or self._services.account.profile.name))
 
-    async def _outcome(
-        self, before: Inbox, game_id: int | None, asked_for: Callable[[Offer], bool] = lambda _: False
-    ) -> Reply | None:
-        """Of a request for a game. A live one that has begun gets no reply here: `Arrivals` tells its state."""
-        inbox = self._online.inbox
-        if game_id and (game_id == before.game_id or game_id != inbox.game_id):
-            await self._seating.open(game_id)
-            return None
-        standing = next(filter(asked_for, reversed(inbox.standing_offers)), None)
-        if standing and not game_id:
-            self.arrivals.wait_for_taker(standing)
-            return self._waiting(standing)
-        self.arrivals.wait_for_live_game(before)
-        return self._waiting(inbox.offer)
-
     def _suggest_name(self) -> None:
         """Not a question, so that no script is held up, and no command is taken for its answer."""
         account = self._services.account
-        if needs_name(account.profile) and not (self._services.bot or self._name_suggested):
+        if self._online.name_is_due and not (self._services.bot or self._name_suggested):
             self._name_suggested, name = True, suggested_name(account.user_name) or "NAME"
             self._say(done(f"Others see you as {account.profile.name}. To change that, type: name {name}"))
 
-    def _waiting(self, offer: Offer | None) -> Reply | None:
-        self._suggest_name()
-        if offer is None:
+    async def _follow(self, outcome: Outcome) -> Reply | None:
+        if isinstance(outcome, Started) and not outcome.summons:
+            await self._seating.open(outcome.game_id)
             return None
+        self.arrivals.expect(outcome)
+        self._suggest_name()
+        return self._waiting(outcome.offer) if isinstance(outcome, Waiting) else None
+
+    def _waiting(self, offer: Offer) -> Reply:
         words = f"Waiting for {offer.target_name or 'an opponent'}: {offer.terms}."
         if offer.kind == "sit":
             words = f"Waiting for {offer.target_name} to let you in."
@@ -202,12 +177,8 @@ class OnlineVerbs:
         return Reply("waiting", words)
 
     def _challenge(self, name: str) -> Offer:
-        """One of a live game first, and one that this connection can take: the others may have stood for days."""
-        allow = self._services.account.positions.allow
-        for offer in sorted(
-            self._online.inbox.challenges,
-            key=lambda one: (one.terms.correspondence, not allow(one.terms.start)),
-        ):
+        """One of a live game first: the others may have stood for days."""
+        for offer in sorted(self._online.inbox.challenges, key=lambda one: one.terms.correspondence):
             if name.casefold() in ("", offer.name.casefold()):
                 return offer
         raise Refused("no-such-offer", "There is no such challenge for you.")

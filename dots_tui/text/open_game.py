@@ -5,21 +5,18 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from dots_tui.errors import Refused
-from dots_tui.play.games.seat import Seat
-from dots_tui.play.games.state import SeatState, steps_between
-from dots_tui.play.online.ports import TableSeat
-from dots_tui.play.online.talk import Company
-from dots_tui.play.positions import Positions
+from dots_tui.games.seat import Seat
+from dots_tui.games.state import SeatState, steps_between
+from dots_tui.online.seats import TableSeat
+from dots_tui.online.talk import Company
 from dots_tui.text import table_news
 from dots_tui.text.reply import Reply
 from dots_tui.text.states import state_reply
 
 
 class OpenGame:
-    def __init__(
-        self, say: Callable[[Reply], None], on_trouble: Callable[[Refused | None], None], positions: Positions
-    ) -> None:
-        self._say, self._on_trouble, self._positions = say, on_trouble, positions
+    def __init__(self, say: Callable[[Reply], None], on_trouble: Callable[[Refused | None], None]) -> None:
+        self._say, self._on_trouble = say, on_trouble
         self.held: Seat | None = None
         self.told: SeatState | None = None
         self._last_talk_at: int | None = None
@@ -30,11 +27,8 @@ class OpenGame:
             raise Refused("no-game", "No game is open. Type streak or classic.")
         return self.held
 
-    def sit(self, seat: Seat, *, quietly: bool = False, from_the_start: bool = False) -> None:
+    def open(self, seat: Seat, *, quietly: bool = False, from_the_start: bool = False) -> None:
         """`from_the_start` also tells the states of a new game that passed before this seat was taken."""
-        if not self._positions.allow(start := seat.state.game.start):
-            seat.close()
-            self._positions.check(start)
         self.leave()
         self.held, state = seat, seat.state
         if quietly:
@@ -59,9 +53,6 @@ class OpenGame:
         return self.held.company.watching if isinstance(self.held, TableSeat) else 0
 
     def _tell(self, state: SeatState) -> None:
-        if not self._positions.allow(state.game.start):  # Another connection has begun it in this seat.
-            self.leave()
-            return
         before, self.told = self.told, state
         if before is None or _moment(before) != _moment(state):
             self._say(state_reply(state, before, time.time(), watching=self._watching))

@@ -5,14 +5,15 @@ import json
 import textwrap
 from collections.abc import Callable
 
+from dots_tui.backend import Backend
+from dots_tui.games.queries import Games
+from dots_tui.games.records import GameRecord
+from dots_tui.learn import puzzles, wording
+from dots_tui.learn.analyst import analyse
+from dots_tui.learn.review import Review
+from dots_tui.learn.why import Why, why
 from dots_tui.notation import diagram, gamefile, line_name, start_in_full, start_name, words
-from dots_tui.play.backend import Backend
-from dots_tui.play.learn import puzzles, wording
-from dots_tui.play.learn.analyst import analyse
-from dots_tui.play.learn.review import Review
-from dots_tui.play.learn.why import Why, why
-from dots_tui.play.ports import Transaction
-from dots_tui.play.records import GameRecord
+from dots_tui.storage.transaction import Transaction
 
 _COLOURS = ("Red", "Blue")
 _MAX_NAME = 60
@@ -38,7 +39,7 @@ async def review_report(
 ) -> str:
     """`progress` hears how many positions are done, and of how many."""
     file = await asyncio.to_thread(gamefile.read, data)
-    game_id = await backend.store.read(lambda tx: _stored_as(tx, file)) if who else 0
+    game_id = await backend.database.read(lambda tx: _stored_as(tx, file)) if who else 0
     review = Review(file.game)
     await analyse(backend, review, game_id, who, progress)
     if as_json:
@@ -49,7 +50,7 @@ async def review_report(
 def _stored_as(tx: Transaction, file: gamefile.GameFile) -> int:
     """The ID of the finished game that the file was exported from, or 0."""
     named = file.headers.get("id", "")
-    record = tx.games.get(int(named)) if named.isascii() and named.isdigit() and len(named) < 10 else None
+    record = Games(tx).get(int(named)) if named.isascii() and named.isdigit() and len(named) < 10 else None
     return record.id if record and record.over and record.game == file.game else 0
 
 

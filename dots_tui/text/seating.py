@@ -4,8 +4,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
 from dots_tui.errors import Refused
-from dots_tui.play.online.ports import LiveSeat
-from dots_tui.play.services import Services
+from dots_tui.online.seats import LiveSeat
+from dots_tui.services import Services
 from dots_tui.text.open_game import OpenGame
 
 Act = Callable[[LiveSeat], Awaitable[object]]
@@ -17,7 +17,7 @@ class Seating:
 
     async def open(self, game_id: int) -> None:
         seat = await self._services.need_online().seat(game_id, self._services.bot)
-        self._open_game.sit(seat)
+        self._open_game.open(seat)
 
     def live_game_id(self) -> int:
         inbox = self._services.need_online().inbox
@@ -51,10 +51,9 @@ class Seating:
     async def at_live_board(self, act: Act, quietly: bool = False) -> LiveSeat:
         """Opens the live game only if `act` succeeds there."""
         async with self.at_live_game() as seat:
-            self._services.account.positions.check(seat.state.game.start)
             await act(seat)
             if seat is not self._open_game.held:
-                self._open_game.sit(seat, quietly=quietly)
+                self._open_game.open(seat, quietly=quietly)
             return seat
 
     async def at_own_board(self, act: Act, quietly: bool = False) -> LiveSeat:

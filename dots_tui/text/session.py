@@ -2,12 +2,15 @@
 
 import asyncio
 import re
+from contextlib import suppress
 
 from dots_tui.errors import Refused, quoted
+from dots_tui.listeners import Stop
 from dots_tui.notation import parse_line
 from dots_tui.notation.lines import squeezed
-from dots_tui.play.feeds import RETRY_SECONDS
-from dots_tui.play.services import Services
+from dots_tui.online.events import Arrived, Event
+from dots_tui.services import Services
+from dots_tui.storage.feeds import RETRY_SECONDS
 from dots_tui.text.account_verbs import AccountVerbs
 from dots_tui.text.console import Console, read_lines
 from dots_tui.text.game_verbs import GameVerbs
@@ -25,9 +28,8 @@ _WORD = re.compile(r"[^\W\d]{2}")
 class TextSession:
     def __init__(self, services: Services, console: Console, as_json: bool, max_line: int = MAX_LINE) -> None:
         services.instant, services.bot = True, as_json
-        services.account.positions.understood = not as_json
         self._services, self._console, self._json, self._max_line = services, console, as_json, max_line
-        self._open_game = OpenGame(self._say, self._troubled, services.account.positions)
+        self._open_game = OpenGame(self._say, self._troubled)
         self._account_verbs = AccountVerbs(services, self._open_game)
         self._online_verbs = OnlineVerbs(services, self._open_game, self._say)
         self._arrivals = self._online_verbs.arrivals
@@ -44,11 +46,12 @@ class TextSession:
     async def run(self, first_command: str = "") -> None:
         """Returns at `quit` or the end of input. Raises `Refused` only if the player cannot sign in."""
         await self._services.start()
-        self._arrivals.begin_afresh()
         self._say(self._account_verbs.hello(arriving=True))
         stop_announcing = self._services.announcements.add(self._announce)
-        news = asyncio.create_task(self._tell_news())
+        stop_news = self._follow_events()
         try:
+            with suppress(Refused):  # Before any command, whose request `Arrived` would make it forget.
+                await self._catch_up()
             if first_command:
                 await self._finish(first_command)
             async for line in read_lines(self._console, self._max_line):
@@ -57,7 +60,7 @@ class TextSession:
                     break
         finally:
             stop_announcing()
-            news.cancel()
+            stop_news()
             self._open_game.leave()
 
     @verb("help", "list the commands")
@@ -73,11 +76,6 @@ class TextSession:
     async def notices(self, choice: str) -> Reply:
         self._notices = parse_switch(choice)
         return done(f"Notices are {choice.lower()}.")
-
-    @verb("positions on|off", "with --json: enter games that begin from a position")
-    async def positions(self, choice: str) -> Reply:
-        self._services.account.positions.understood = parse_switch(choice)
-        return done(f"Positions are {choice.lower()}.")
 
     @verb("quit", "leave; your games are kept")
     async def quit(self) -> None:
@@ -101,14 +99,11 @@ class TextSession:
         async with self._busy:
             if self._open_game.held:
                 await self._open_game.held.refresh()
-            player_id, before = self._services.account.profile.id, self._open_game.told
+            before = self._open_game.told
             try:
                 if reply := await self._obey(line):
                     self._say(reply)
-                if self._services.account.profile.id != player_id:
-                    self._arrivals.begin_afresh()
-                if self._services.online:
-                    await self._arrivals.catch_up()
+                await self._arrivals.catch_up()
             except Refused as refusal:
                 self._say(error(refusal.code, refusal.message))
             try:
@@ -119,23 +114,35 @@ class TextSession:
                 if self._open_game.told is not before:
                     self._say(error(trouble.code, f"The computer's reply is held up. {trouble.message}"))
 
-    async def _tell_news(self) -> None:
+    def _follow_events(self) -> Stop:
         """Between commands, tells of games that begin and challenges that arrive."""
-        if self._services.online is None:
-            return
-        arrived = asyncio.Event()
-        stop = self._services.online.inboxes.add(lambda _: arrived.set())
-        try:
-            while True:
+        online, arrived = self._services.online, asyncio.Event()
+        if online is None:
+            return lambda: None
+
+        def heard(event: Event) -> None:
+            self._arrivals.untold.append(event)
+            arrived.set()
+
+        async def tell() -> None:
+            while await arrived.wait():
                 arrived.clear()
-                async with self._busy:
-                    try:
-                        await self._arrivals.catch_up()
-                    except Refused:
-                        asyncio.get_running_loop().call_later(RETRY_SECONDS, arrived.set)
-                await arrived.wait()
-        finally:
-            stop()
+                try:
+                    await self._catch_up()
+                except Refused:
+                    asyncio.get_running_loop().call_later(RETRY_SECONDS, arrived.set)
+
+        def stop() -> None:
+            stop_hearing()
+            telling.cancel()
+
+        heard(Arrived(online.inbox))
+        stop_hearing, telling = online.events.add(heard), asyncio.create_task(tell())
+        return stop
+
+    async def _catch_up(self) -> None:
+        async with self._busy:
+            await self._arrivals.catch_up()
 
     def _announce(self, text: str) -> None:
         self._say(notice("announcement", f"From the host: {text}", text=text))

@@ -2,14 +2,13 @@
 
 from typing import Any
 
+from dots_tui.games.clocks import clock_face
+from dots_tui.games.records import GameRecord
+from dots_tui.games.state import SeatState
 from dots_tui.notation import diagram, line_name, start_in_full
-from dots_tui.play.games.clocks import clock_face
-from dots_tui.play.games.state import SeatState
-from dots_tui.play.online.stakes import is_bot
-from dots_tui.play.online.standing import rating_news, rating_points, rating_text, series_text
-from dots_tui.play.online.terms import Terms
-from dots_tui.play.online.wording import marked_names, stakes
-from dots_tui.play.records import GameRecord
+from dots_tui.online.stakes import is_bot
+from dots_tui.online.terms import Terms
+from dots_tui.online.wording import marked_names, rating_news, rating_points, rating_text, series_text, stakes
 from dots_tui.rules import other
 from dots_tui.text.reply import Reply
 
@@ -115,7 +114,8 @@ def _clocks(state: SeatState, now: float) -> str:
     clocks = state.clocks_ms(now)
     if clocks is None:
         return ""
-    return f"Clocks {' and '.join(clock_face(clocks[side - 1]) for side in _yours_first(state))}."
+    faces = (clock_face(clocks[side - 1], state.record.correspondence) for side in _yours_first(state))
+    return f"Clocks {' and '.join(faces)}."
 
 
 def _prospect(state: SeatState) -> str:
@@ -153,7 +153,7 @@ def _next_step(state: SeatState) -> str:
         rating = f"{rating_news(record, state.sides[0])}. " if changes else ""
         rating = f"It was {counted}. " if changes and counted != "rated" else rating
         return f"{rating}Type rematch to play again."
-    if not state.can_save:
+    if "save" not in state.actions:
         return "Your streak is 0. Type start to try again."
     best = ", a personal best that is not saved yet" if state.unsaved_best else ""
     return f"Your streak is {record.streak}{best}. Type save NAME to save it, or start for the next match."

@@ -3,9 +3,8 @@
 import time
 from collections.abc import Iterator
 
-from dots_tui.play.games.state import SeatState
-from dots_tui.play.online.seats import askable_seat
-from dots_tui.play.online.talk import Remark
+from dots_tui.games.state import SeatState
+from dots_tui.online.talk import Remark
 from dots_tui.text.reply import Reply, notice
 
 
@@ -16,7 +15,7 @@ def absences(state: SeatState, before: SeatState | None) -> Iterator[Reply]:
         if away and not was_away:
             claim_at = state.claim_at
             wait = f" You may claim the win in {max(0, round(claim_at - time.time()))} s." if claim_at else ""
-            if not state.sides and askable_seat(state.record):
+            if "ask_for_seat" in state.actions:
                 wait = " If that is you, type resume and your code, or sit to ask for the seat."
             yield notice("disconnected", f"{name} is disconnected.{wait}", name=name)
         elif was_away and not away:

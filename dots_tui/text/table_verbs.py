@@ -3,9 +3,9 @@
 from contextlib import nullcontext
 from dataclasses import replace
 
-from dots_tui.play.online.ports import LiveSeat, TableSeat
-from dots_tui.play.services import Services
+from dots_tui.online.seats import LiveSeat, TableSeat
 from dots_tui.rules import other
+from dots_tui.services import Services
 from dots_tui.text.open_game import OpenGame
 from dots_tui.text.reply import Reply, done
 from dots_tui.text.seating import Seating

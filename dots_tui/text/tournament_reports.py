@@ -3,14 +3,14 @@
 import time
 from collections.abc import Iterable
 
+from dots_tui.games.records import GameRecord
 from dots_tui.notation import start_name
 from dots_tui.notation.spreadsheet import BOM, as_csv
 from dots_tui.notation.words import counted
-from dots_tui.play.records import GameRecord
-from dots_tui.play.tournaments import wording
-from dots_tui.play.tournaments.records import Pairing, Standing, Summary, Tournament
 from dots_tui.text.reply import Reply
 from dots_tui.text.report import export_text
+from dots_tui.tournaments import wording
+from dots_tui.tournaments.records import Pairing, Standing, Summary, Tournament
 
 COLUMNS = ("rank", "name", "points", "wins", "draws", "losses", "byes", "boxes")
 EXTRA_COLUMNS = ("sonneborn_berger", "bot", "state")

@@ -1,1 +1,1 @@
-"""What players see of tournaments, and can do in them."""
+"""Swiss, round robin and arena. Start at `connection`."""

@@ -1,40 +1,42 @@
 """One connection's part in tournaments."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from functools import partial
 
-from dots_server.online.tournaments import views
-from dots_server.online.tournaments.registry import Registry
-from dots_server.online.venue import Venue, for_feed
-from dots_tui.play import topics
-from dots_tui.play.accounts.account import Account
-from dots_tui.play.feeds import Trouble
-from dots_tui.play.listeners import Stop
-from dots_tui.play.records import GameRecord
-from dots_tui.play.tournaments.plan import Plan
-from dots_tui.play.tournaments.records import Status, Summary, Tournament
-from dots_tui.storage.transaction import SqlTransaction
+from dots_tui.games.queries import Games
+from dots_tui.games.records import GameRecord
+from dots_tui.listeners import Stop
+from dots_tui.online.connection import Online
+from dots_tui.storage import topics
+from dots_tui.storage.feeds import Trouble
+from dots_tui.storage.transaction import Transaction
+from dots_tui.tournaments import views
+from dots_tui.tournaments.plan import Plan
+from dots_tui.tournaments.records import Status, Summary, Tournament
+from dots_tui.tournaments.requests import Requests
+from dots_tui.tournaments.timekeeper import Timekeeper
 
 REFRESH_SECONDS = 0.5
 GAMES_AT_ONCE = 50  # Few, so that players' lines do not queue behind them.
 
 
-def _games(game_ids: list[int], tx: SqlTransaction) -> list[GameRecord]:
-    return tx.games.several(game_ids)
+def _games(game_ids: list[int], tx: Transaction) -> list[GameRecord]:
+    return Games(tx).several(game_ids)
 
 
-class Desk:
-    """A `Tournaments`."""
+class Tournaments:
+    """Codes are as `parse_code` gives them. A game begins by an event of `Online`, like any other."""
 
-    def __init__(self, venue: Venue, account: Account, join_lobby: Callable[[], Awaitable[None]]) -> None:
-        self._venue, self._account, self._join_lobby = venue, account, join_lobby
+    def __init__(self, online: Online, timekeeper: Timekeeper) -> None:
+        self._online, self._timekeeper = online, timekeeper
+        self._account, self._backend = online.account, online.process.backend
         self._followed: dict[object, Status] = {}
         self._stops: set[Stop] = set()
 
     @property
     def waiting(self) -> bool:
         """For a game to come, or for a tournament to start."""
-        entered = self._account.profile.id in self._venue.node.timekeeper.waiting_players
+        entered = self._account.profile.id in self._timekeeper.waiting_players
         return entered or any(status != "over" for status in self._followed.values())
 
     @property
@@ -47,16 +49,18 @@ class Desk:
             stop()
 
     async def listed(self) -> tuple[Summary, ...]:
-        return await self._venue.database.read(views.listed)
+        """Those that are running, then the open ones, then the last few that were played."""
+        return await self._backend.database.read(views.listed)
 
     async def follow_list(
         self, listener: Callable[[tuple[Summary, ...]], object], on_trouble: Trouble = lambda _: None
     ) -> Stop:
-        feeds, read = self._venue.backend.feeds, for_feed(views.listed)
-        return await feeds.follow(topics.TOURNAMENTS, read, listener, on_trouble, gap=REFRESH_SECONDS)
+        return await self._backend.feeds.follow(
+            topics.TOURNAMENTS, views.listed, listener, on_trouble, gap=REFRESH_SECONDS
+        )
 
     async def show(self, code: str) -> Tournament:
-        return await self._venue.database.read(partial(views.tournament, code))
+        return await self._backend.database.read(partial(views.tournament, code))
 
     async def follow(
         self, code: str, listener: Callable[[Tournament], object], on_trouble: Trouble = lambda _: None
@@ -72,7 +76,7 @@ class Desk:
             self._stops.discard(stop)
             stop_feed()
 
-        feeds, read = self._venue.backend.feeds, for_feed(partial(views.tournament, code))
+        feeds, read = self._backend.feeds, partial(views.tournament, code)
         stop_feed = await feeds.follow(topics.tournament(code), read, heard, on_trouble, gap=REFRESH_SECONDS)
         self._stops.add(stop)
         return stop
@@ -81,33 +85,39 @@ class Desk:
         ids = [game.id for game in (await self.show(code)).games if game.winner is not None]
         batches = (ids[start : start + GAMES_AT_ONCE] for start in range(0, len(ids), GAMES_AT_ONCE))
         return [
-            record for batch in batches for record in await self._venue.database.read(partial(_games, batch))
+            record
+            for batch in batches
+            for record in await self._backend.database.read(partial(_games, batch))
         ]
 
     async def create(self, code: str, plan: Plan) -> Tournament:
-        def create(registry: Registry) -> None:
-            registry.create(plan)
-            self._venue.backend.quota.add_game(self._account.profile.id, self._account.address)
+        def create(requests: Requests) -> None:
+            requests.create(plan)
+            self._backend.quota.add_game(self._account.profile.id, self._account.address)
 
         return await self._ask(code, create)
 
     async def join(self, code: str, bot: bool = False) -> Tournament:
-        return await self._ask(code, lambda registry: registry.join(bot))
+        """Also ends a pause."""
+        return await self._ask(code, lambda requests: requests.join(bot))
 
     async def leave(self, code: str) -> Tournament:
-        return await self._ask(code, Registry.leave)
+        """A game in progress goes on, and counts."""
+        return await self._ask(code, Requests.leave)
 
     async def start(self, code: str) -> Tournament:
-        return await self._ask(code, Registry.start)
+        return await self._ask(code, Requests.start)
 
     async def stop(self, code: str) -> Tournament:
-        return await self._ask(code, Registry.stop)
+        """Games in progress become void."""
+        return await self._ask(code, Requests.stop)
 
     async def remove(self, code: str, name: str) -> Tournament:
-        return await self._ask(code, lambda registry: registry.remove(name))
+        """They forfeit a game in progress, and cannot join again."""
+        return await self._ask(code, lambda requests: requests.remove(name))
 
-    async def _ask(self, code: str, request: Callable[[Registry], None]) -> Tournament:
-        await self._join_lobby()
+    async def _ask(self, code: str, request: Callable[[Requests], None]) -> Tournament:
+        await self._online.join()
         player_id = self._account.profile.id
-        await self._venue.node.write(lambda tx: request(Registry(tx, player_id, code)))
+        await self._online.process.write(lambda tx: request(Requests(tx, player_id, code)))
         return await self.show(code)

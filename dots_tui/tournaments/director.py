@@ -4,16 +4,17 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from dots_server.online.referee import Referee
-from dots_server.online.starting import start_game
-from dots_server.online.tournaments import formats, no_shows
-from dots_server.online.tournaments.formats import History, Round
-from dots_tui.play import topics
-from dots_tui.play.records import GameRecord
-from dots_tui.play.tournaments.plan import COUNTDOWN_SECONDS
-from dots_tui.play.tournaments.records import Entrant, Meeting, Summary
+from dots_tui.games.queries import Games
+from dots_tui.games.records import GameRecord
+from dots_tui.online.referee import Referee, start_game
 from dots_tui.rules import other
-from dots_tui.storage.transaction import SqlTransaction
+from dots_tui.storage import topics
+from dots_tui.storage.transaction import Transaction
+from dots_tui.tournaments import formats, no_shows
+from dots_tui.tournaments.formats import History, Round
+from dots_tui.tournaments.plan import COUNTDOWN_SECONDS
+from dots_tui.tournaments.queries import StoredTournaments
+from dots_tui.tournaments.records import Entrant, Meeting, Summary
 
 BREAK_SECONDS = 2
 """After a game, for its players to see how it ended."""
@@ -26,12 +27,12 @@ MAX_ARENA_GAMES = 5000
 Chore = Callable[[], object]
 
 
-def is_due(code: str, tx: SqlTransaction) -> bool:
+def is_due(code: str, tx: Transaction) -> bool:
     """It only reads, and so can be asked every second without the lobby's lock."""
     return bool(_chores(tx, code))
 
 
-def advance(code: str, tx: SqlTransaction) -> None:
+def advance(code: str, tx: Transaction) -> None:
     """It decides afresh under the lock, so however many processes call it, each thing is done once."""
     tx.lock(topics.LOBBY)
     for chore in _chores(tx, code, games=True, rounds=False):
@@ -40,8 +41,8 @@ def advance(code: str, tx: SqlTransaction) -> None:
         chore()
 
 
-def _chores(tx: SqlTransaction, code: str, games: bool = True, rounds: bool = True) -> list[Chore]:
-    summary = tx.tournaments.get(code)
+def _chores(tx: Transaction, code: str, games: bool = True, rounds: bool = True) -> list[Chore]:
+    summary = StoredTournaments(tx).get(code)
     if summary is None or summary.status != "running":
         return []
     director = Director(tx, summary)
@@ -49,11 +50,12 @@ def _chores(tx: SqlTransaction, code: str, games: bool = True, rounds: bool = Tr
 
 
 class Director:
-    def __init__(self, tx: SqlTransaction, summary: Summary) -> None:
+    def __init__(self, tx: Transaction, summary: Summary) -> None:
         self._tx, self._summary, self._plan = tx, summary, summary.plan
+        self._stored = StoredTournaments(tx)
         # Meetings first: every entrant that they name is then sure to be read.
-        self._unsettled = tx.tournaments.unsettled(summary)
-        self._entrants = {entrant.id: entrant for entrant in tx.tournaments.entrants(summary)}
+        self._unsettled = self._stored.unsettled(summary)
+        self._entrants = {entrant.id: entrant for entrant in self._stored.entrants(summary)}
 
     # Games.
 
@@ -61,16 +63,16 @@ class Director:
         tx = self._tx
         for entrant in self._entrants.values():
             if entrant.state == "paused" and (entrant.connected_at or -math.inf) >= entrant.paused_at:
-                yield partial(tx.tournaments.update_entrant, self._summary, entrant.id, state="active")
+                yield partial(self._stored.update_entrant, self._summary, entrant.id, state="active")
         meetings = {one.game_id: one for one in self._unsettled if one.game_id and self._needs_a_look(one)}
-        for record in tx.games.several([*meetings]) if meetings else ():
+        for record in Games(tx).several([*meetings]) if meetings else ():
             meeting = meetings[record.id]
             if record.over:
                 yield partial(self._settle, meeting, record)
             elif self._forfeiting(meeting, record):
                 yield partial(self._forfeit, meeting, record.id)
             elif (side := no_shows.awaited(record)) != meeting.awaited:
-                yield partial(tx.tournaments.await_side, record.id, side, max(tx.now, meeting.awaited_since))
+                yield partial(self._stored.await_side, record.id, side, max(tx.now, meeting.awaited_since))
 
     def _needs_a_look(self, meeting: Meeting) -> bool:
         if meeting.finished_at is not None:  # It lies ahead if the wall clock has been set back.
@@ -93,10 +95,10 @@ class Director:
             referee.end(other(sides[0]), "abandoned")
 
     def _settle(self, meeting: Meeting, record: GameRecord) -> None:
-        self._tx.tournaments.settle(record.id, record.game.score)
+        self._stored.settle(record.id, record.game.score)
         for side, entrant_id in enumerate(meeting.entrant_ids, 1):
             entrant = self._entrants[entrant_id]
-            update = partial(self._tx.tournaments.update_entrant, self._summary, entrant_id)
+            update = partial(self._stored.update_entrant, self._summary, entrant_id)
             if record.bots[side - 1] and not entrant.bot:
                 update(bot=True)
             ended_at = min(record.finished_at or 0, self._tx.now)
@@ -127,7 +129,7 @@ class Director:
             return None
         history = self._history()
         if len(history.meetings) >= MAX_ARENA_GAMES:
-            return partial(self._tx.tournaments.update, self._summary, ends_at=self._tx.now)
+            return partial(self._stored.update, self._summary, ends_at=self._tx.now)
         rematch_before = self._tx.now - REMATCH_SECONDS if self._unsettled else math.inf
         pairs = formats.arena(history, self._free(here), rematch_before)
         return partial(self._begin, pairs) if pairs else None
@@ -144,7 +146,7 @@ class Director:
         if not self._round_among(history, [one.id for one in self._entrants.values() if one.entered]):
             return partial(self._conclude, history)
         if summary.stalled_since is None:
-            return partial(tx.tournaments.update, summary, stalled_since=tx.now)
+            return partial(self._stored.update, summary, stalled_since=tx.now)
         return partial(self._conclude, history) if tx.now >= summary.stalled_since + STALL_SECONDS else None
 
     @property
@@ -152,12 +154,12 @@ class Director:
         return [entrant for entrant in self._entrants.values() if entrant.state == "active"]
 
     def _free(self, entrants: Sequence[Entrant]) -> list[int]:
-        busy = self._tx.games.playing([one.player_id for one in entrants if one.player_id])
+        busy = Games(self._tx).playing([one.player_id for one in entrants if one.player_id])
         return [one.id for one in entrants if one.player_id not in busy]
 
     def _history(self) -> History:
-        meetings = self._tx.tournaments.meetings(self._summary)
-        return History(self._tx.tournaments.entrants(self._summary), meetings)
+        meetings = self._stored.meetings(self._summary)
+        return History(self._stored.entrants(self._summary), meetings)
 
     def _round_among(self, history: History, free: list[int]) -> Round:
         if self._plan.format == "robin":
@@ -176,8 +178,8 @@ class Director:
             meetings.append(
                 Meeting(number, pair, record.id, awaited=record.game.turn, awaited_since=begins_at)
             )
-        tx.tournaments.add_meetings(self._summary, meetings)
-        tx.tournaments.update(self._summary, round=number, stalled_since=None)
+        self._stored.add_meetings(self._summary, meetings)
+        self._stored.update(self._summary, round=number, stalled_since=None)
 
     def _conclude(self, history: History) -> None:
         """There is no round left to play."""
@@ -187,7 +189,7 @@ class Director:
             for one, count in owed.items()
             for number in sorted(self._rounds_without(history, one))[-count:]
         ]
-        self._tx.tournaments.add_meetings(self._summary, sat_out)
+        self._stored.add_meetings(self._summary, sat_out)
         self.finish()
 
     def _rounds_without(self, history: History, entrant_id: int) -> set[int]:
@@ -200,5 +202,5 @@ class Director:
             referee = Referee(self._tx, game_id)
             if not referee.record.over:
                 referee.end(0, "void")
-            self._tx.tournaments.settle(game_id, referee.record.game.score)
-        self._tx.tournaments.update(self._summary, status="over")
+            self._stored.settle(game_id, referee.record.game.score)
+        self._stored.update(self._summary, status="over")

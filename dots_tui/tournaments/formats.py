@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 
 import rustworkx
 
-from dots_tui.play.tournaments.records import Entrant, Meeting
-from dots_tui.play.tournaments.standings import standings
+from dots_tui.tournaments.records import Entrant, Meeting
+from dots_tui.tournaments.standings import standings
 
 Round = list[tuple[int, ...]]
 """Entrants' ids: Red and Blue, or one who has a bye."""

@@ -1,9 +1,10 @@
 """When a tournament's game is forfeited, so that one missing player cannot hold up everyone."""
 
-from dots_tui.play.records import GameRecord
-from dots_tui.play.tournaments.plan import FIRST_LINE_SECONDS
-from dots_tui.play.tournaments.records import Meeting
-from dots_tui.storage.transaction import SqlTransaction
+from dots_tui.games.records import GameRecord
+from dots_tui.online.queries.presence import Presence
+from dots_tui.storage.transaction import Transaction
+from dots_tui.tournaments.plan import FIRST_LINE_SECONDS
+from dots_tui.tournaments.records import Meeting
 
 ABSENT_SECONDS = 30
 """For a player who is not connected, and has drawn no line."""
@@ -16,7 +17,7 @@ def awaited(record: GameRecord) -> int:
     return next((side for side in (record.game.turn, 1, 2) if side not in record.game.movers), 0)
 
 
-def missing(tx: SqlTransaction, meeting: Meeting, record: GameRecord) -> list[int]:
+def missing(tx: Transaction, meeting: Meeting, record: GameRecord) -> list[int]:
     """The sides that forfeit now."""
     live = record.live
     assert live
@@ -34,7 +35,7 @@ def missing(tx: SqlTransaction, meeting: Meeting, record: GameRecord) -> list[in
         due_at = since + FIRST_LINE_SECONDS
         if not (side == record.turn == meeting.awaited == awaited(record) and tx.now >= due_at):
             return False
-        return (tx.presence.heard_from(player_id) or 0) >= due_at  # Or their server may have died first.
+        return (Presence(tx).heard_from(player_id) or 0) >= due_at  # Or their server may have died first.
 
     return [] if record.over else [side for side in (1, 2) if forfeits(side)]
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from dots_tui.errors import Refused, quoted
 from dots_tui.notation.lines import squeezed
-from dots_tui.play.online.terms import MAX_ROOM_CODE, Terms, parse_room_code, parse_terms
+from dots_tui.online.terms import MAX_ROOM_CODE, Terms, parse_room_code, parse_terms
 
 Format = Literal["swiss", "robin", "arena"]
 

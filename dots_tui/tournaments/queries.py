@@ -5,18 +5,19 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Row, bindparam, case, func, select
 
+from dots_tui.games.rows import time_control, time_control_columns
 from dots_tui.notation import start_name
-from dots_tui.play import topics
-from dots_tui.play.online.terms import Terms
-from dots_tui.play.tournaments.plan import Plan
-from dots_tui.play.tournaments.records import Entrant, Meeting, Summary
-from dots_tui.storage.game_rows import stored_game, stored_start, time_control, time_control_columns
+from dots_tui.online.terms import Terms
+from dots_tui.storage import topics
+from dots_tui.storage.columns import stored_game, stored_start
 from dots_tui.storage.repository import Repository
 from dots_tui.storage.tables.cluster import presence
 from dots_tui.storage.tables.games import game
 from dots_tui.storage.tables.players import player
 from dots_tui.storage.tables.scores import rating
 from dots_tui.storage.tables.tournaments import entrant, meeting, tournament
+from dots_tui.tournaments.plan import Plan
+from dots_tui.tournaments.records import Entrant, Meeting, Summary
 
 _UNFINISHED = tournament.c.status.in_(("open", "running"))
 _RUNNING = select(tournament.c.id).where(tournament.c.status == "running")
@@ -111,7 +112,7 @@ def _meeting(row: Row[Any]) -> Meeting:
     )
 
 
-class Tournaments(Repository):
+class StoredTournaments(Repository):
     def get(self, code: str) -> Summary | None:
         return next(iter(self._summaries(tournament.c.code == code)), None)
 

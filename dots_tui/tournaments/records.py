@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from dots_tui.play.records import Reason
-from dots_tui.play.tournaments.plan import Plan
+from dots_tui.games.records import Reason
+from dots_tui.tournaments.plan import Plan
 
 Status = Literal["open", "running", "over"]
 State = Literal["active", "paused", "left", "removed"]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from dots_tui.play.tournaments.records import Entrant, Meeting, Pairing, Standing, Summary, Tournament
+from dots_tui.tournaments.records import Entrant, Meeting, Pairing, Standing, Summary, Tournament
 
 POINTS = {"W": 1.0, "D": 0.5, "L": 0.0, "B": 1.0}
 

@@ -1,32 +1,38 @@
 """Keeps every running tournament moving. Each process has one, and any of them may act."""
 
 import logging
-from collections.abc import Awaitable, Callable
 from functools import partial
 
-from dots_server.online.tournaments.director import advance, is_due
 from dots_tui.errors import Unavailable
-from dots_tui.storage import Database
-from dots_tui.storage.transaction import SqlTransaction
+from dots_tui.online.outages import RETURN_GRACE_SECONDS, Outage
+from dots_tui.online.process import Process
+from dots_tui.storage.transaction import Transaction
+from dots_tui.tournaments.director import advance, is_due
+from dots_tui.tournaments.queries import StoredTournaments
 
 TICK_SECONDS = 1.0
 
 log = logging.getLogger(__name__)
 
 
+def allow_for(tx: Transaction, outage: Outage) -> None:
+    tournaments = StoredTournaments(tx)
+    if outage.seconds:
+        tournaments.shift(outage.seconds, RETURN_GRACE_SECONDS)
+    if outage.dropped is None or outage.dropped:
+        tournaments.excuse(tx.now + RETURN_GRACE_SECONDS, outage.dropped)
+
+
 class Timekeeper:
-    def __init__(
-        self, database: Database, write: Callable[[Callable[[SqlTransaction], None]], Awaitable[None]]
-    ) -> None:
-        """`write` puts the clocks right first, if there has been an outage."""
-        self._database, self._write = database, write
+    def __init__(self, process: Process) -> None:
+        self._database, self._write = process.backend.database, process.write
         self._failing: set[str] = set()
         self.waiting_players: set[int] = set()
 
     async def tick(self) -> float:
         """Returns the seconds until the next."""
         codes, self.waiting_players = await self._database.read(
-            lambda tx: (tx.tournaments.running(), tx.tournaments.waiting_players())
+            lambda tx: (StoredTournaments(tx).running(), StoredTournaments(tx).waiting_players())
         )
         for code in codes:
             try:

@@ -2,11 +2,11 @@
 
 import math
 
+from dots_tui.games.clocks import clock_face
 from dots_tui.notation.words import counted
-from dots_tui.play.games.clocks import clock_face
-from dots_tui.play.online.wording import describe_terms, marked
-from dots_tui.play.tournaments.plan import Plan
-from dots_tui.play.tournaments.records import Entrant, Pairing, Summary, Tournament
+from dots_tui.online.wording import describe_terms, marked
+from dots_tui.tournaments.plan import Plan
+from dots_tui.tournaments.records import Entrant, Pairing, Summary, Tournament
 
 FORMATS = {"swiss": "Swiss", "robin": "Round robin", "arena": "Arena"}
 TIMES = {1: "once", 2: "twice", 3: "3 times", 4: "4 times"}

@@ -17,11 +17,12 @@ from textual.screen import Screen
 from textual.widget import Widget
 from typing_extensions import override
 
+from dots_tui.accounts.profile import Profile
+from dots_tui.destination import Destination
 from dots_tui.errors import Refused
-from dots_tui.play.accounts.profile import Profile
-from dots_tui.play.destination import Destination
-from dots_tui.play.games.state import CLAIM_AFTER_SECONDS
-from dots_tui.play.services import Services
+from dots_tui.games.state import CLAIM_AFTER_SECONDS
+from dots_tui.online.events import Arrived
+from dots_tui.services import Services
 from dots_tui.ui import themes
 from dots_tui.ui.cards.question import Question
 from dots_tui.ui.input_queue import OPENING, InputQueue
@@ -58,7 +59,7 @@ class DotsApp(App[str], inherit_bindings=False):
         **kwargs: Any,
     ) -> None:
         self.services, self.abilities = services, abilities or Abilities()
-        self._settings = services.account.profile.settings
+        self._settings = services.profile.settings
         super().__init__(**kwargs)
         self.inputs = InputQueue(self, self._deliver)
         self.signed_in = asyncio.Event()
@@ -109,10 +110,12 @@ class DotsApp(App[str], inherit_bindings=False):
             from dots_tui.ui.screens.online.inbox import InboxWatcher
 
             watcher = InboxWatcher(self, online)
-            keep(online.inboxes.add(lambda _: self.call_later(watcher.look)))
+            keep(online.events.add(partial(self.call_later, watcher.hear)))
+            keep(online.inboxes.add(lambda _: self.call_later(watcher.ask)))
             keep(online.inboxes.add(lambda _: self.call_later(self._inbox_changed)))
-            self.screen_change_signal.subscribe(self, lambda _: watcher.look())
-            watcher.look()
+            self.screen_change_signal.subscribe(self, lambda _: watcher.ask())
+            watcher.hear(Arrived(online.inbox))
+            watcher.ask()
         self.signed_in.set()
         try:
             await self.go(self._destination)

@@ -5,8 +5,8 @@ from typing import Any, Protocol, cast
 from textual.dom import DOMNode
 from textual.screen import Screen
 
-from dots_tui.play.destination import Destination
-from dots_tui.play.services import Services
+from dots_tui.destination import Destination
+from dots_tui.services import Services
 from dots_tui.ui.input_queue import InputQueue
 from dots_tui.ui.terminal.abilities import Abilities
 

@@ -5,8 +5,8 @@ import os
 import signal
 import sys
 
-from dots_tui.play.destination import Destination
-from dots_tui.play.services import Services
+from dots_tui.destination import Destination
+from dots_tui.services import Services
 from dots_tui.ui.app import DotsApp
 from dots_tui.ui.terminal.abilities import Abilities
 

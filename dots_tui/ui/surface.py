@@ -17,7 +17,7 @@ from textual.worker import Worker
 from typing_extensions import override
 
 from dots_tui.errors import Refused
-from dots_tui.play.services import Services
+from dots_tui.services import Services
 from dots_tui.ui.host import Host, host_of
 from dots_tui.ui.input_queue import HOLDS_INPUT
 

@@ -4,7 +4,7 @@ from functools import cache
 
 from textual.theme import Theme
 
-from dots_tui.play.accounts.profile import Settings
+from dots_tui.accounts.profile import Settings
 from dots_tui.ui.palettes import PALETTES
 
 

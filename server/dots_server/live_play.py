@@ -1,25 +1,27 @@
-"""Live play for one server process."""
+"""Runs play between people in one server process: its connections, and the chores that keep it going."""
 
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 
-from dots_server.online.clock_steps import SILENCE_SECONDS
-from dots_server.online.correspondence import withdraw_stale_offers
-from dots_server.online.housekeeping import GUEST_DAYS, prune_guests
-from dots_server.online.limits import ChallengeLimit, DailyQuota
-from dots_server.online.node import Node
-from dots_server.online.participant import Participant
-from dots_server.online.presence import BEAT_SECONDS
-from dots_server.online.tournaments.registry import forget_unplayed
-from dots_server.online.venue import Venue
+from dots_server.quota import DailyQuota
+from dots_tui.accounts.account import Account
+from dots_tui.accounts.queries import Players
+from dots_tui.backend import Backend
+from dots_tui.belongings import GUEST_DAYS, prune_guests
 from dots_tui.errors import Unavailable
-from dots_tui.play import topics
-from dots_tui.play.accounts.account import Account
-from dots_tui.play.backend import Backend
-from dots_tui.play.listeners import background
-from dots_tui.play.online.talk import Chat
-from dots_tui.storage import Database
+from dots_tui.listeners import background
+from dots_tui.online.connection import Online
+from dots_tui.online.correspondence import withdraw_stale_offers
+from dots_tui.online.limits import ChallengeLimit
+from dots_tui.online.outages import BEAT_SECONDS, SILENCE_SECONDS
+from dots_tui.online.process import Process
+from dots_tui.online.talk import Chat
+from dots_tui.services import Services
+from dots_tui.storage import topics
+from dots_tui.tournaments.connection import Tournaments
+from dots_tui.tournaments.requests import forget_unplayed
+from dots_tui.tournaments.timekeeper import Timekeeper, allow_for
 
 CHALLENGES_PER_MINUTE = 5
 CONNECTIONS_PER_MINUTE = 300
@@ -33,7 +35,6 @@ log = logging.getLogger(__name__)
 class LivePlay:
     def __init__(
         self,
-        database: Database,
         backend: Backend,
         *,
         challenges_per_minute: int = CHALLENGES_PER_MINUTE,
@@ -41,22 +42,22 @@ class LivePlay:
         connections_per_minute: int = CONNECTIONS_PER_MINUTE,
         chat: Chat = "phrases",
     ) -> None:
-        self.database, self.backend = database, backend
-        self.node = Node(database)
-        self.participants: set[Participant] = set()
-        self._venue = Venue(database, backend, self.node, ChallengeLimit(challenges_per_minute), chat)
-        backend.quota = DailyQuota(connections_per_minute, database.clock)
+        self.database, self.backend = backend.database, backend
+        self.process = Process(backend, ChallengeLimit(challenges_per_minute), chat, allow_for)
+        self.timekeeper = Timekeeper(self.process)
+        self.connections: set[Online] = set()
+        backend.quota = DailyQuota(connections_per_minute, self.database.clock)
         self._guest_days = guest_days
         self._tasks: list[asyncio.Task[None]] = []
 
     async def start(self) -> None:
-        await self.database.write(lambda tx: tx.players.refresh_name_keys())
+        await self.database.write(lambda tx: Players(tx).refresh_name_keys())
         try:
-            await self.node.tick()
-        except Unavailable:  # After the clock was set back, the other nodes must first be seen to be silent.
+            await self.process.tick()
+        except Unavailable:  # After the clock was set back, the others must first be seen to be silent.
             await asyncio.sleep(SILENCE_SECONDS + BEAT_SECONDS / 2)
-            await self.node.tick()
-        chores = [self.node.tick, self.node.timekeeper.tick, self._prune, self._sweep_tournaments]
+            await self.process.tick()
+        chores = [self.process.tick, self.timekeeper.tick, self._prune, self._sweep_tournaments]
         if self.database.location.postgres_url:
             chores += [self._sweep_urgent, self._sweep_all]
         self._tasks = [background(_repeat(chore)) for chore in chores]
@@ -65,11 +66,12 @@ class LivePlay:
         """Call this before ending the connections, so that their players are excused rather than away."""
         for task in self._tasks:
             task.cancel()
-        await self.node.stop()
+        await self.process.stop()
 
-    def connect(self, account: Account, address: str, ssh_address: str) -> Participant:
+    def connect(self, account: Account, address: str, ssh_address: str) -> Services:
         account.address = address
-        return Participant(self._venue, account, ssh_address, self.participants)
+        online = Online(self.process, account, ssh_address, self.connections)
+        return Services(self.backend, account, online, Tournaments(online, self.timekeeper))
 
     async def _prune(self) -> float:
         await self.database.write(withdraw_stale_offers)
@@ -85,7 +87,7 @@ class LivePlay:
     # A lost notification is made up for by reading again: soon where a clock may be running, and slowly elsewhere.
 
     async def _sweep_urgent(self) -> float:
-        offers = {topics.inbox(one.player_id) for one in self.participants if one.inbox.offer}
+        offers = {topics.inbox(one.player_id) for one in self.connections if one.inbox.offer}
         await self.backend.feeds.sweep(
             URGENT_SWEEP_SECONDS, lambda topic: topics.is_live_game(topic) or topic in offers
         )

@@ -7,11 +7,11 @@ import pkgutil
 import sys
 from collections.abc import Callable
 
-import dots_tui.play.overview
+import dots_tui.overview
 import dots_tui.ui.screens
 from dots_server.session.freeing import free_what_has_finished
 from dots_server.telemetry import FULL_COLLECTIONS
-from dots_tui.play.accounts.names import clean_name, name_keys
+from dots_tui.accounts.names import clean_name, name_keys
 
 BLOCKS_AN_APP = 40_000
 """Python's allocations for an app on a 5x5 board."""

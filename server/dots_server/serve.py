@@ -6,14 +6,13 @@ import signal
 import socket
 from contextlib import AsyncExitStack, suppress
 from ipaddress import ip_network
-from typing import cast
 
 import structlog
 
 from dots_server import telemetry
 from dots_server.database_file import only_server_on
+from dots_server.live_play import LivePlay
 from dots_server.memory import collect_garbage_rarely, preload
-from dots_server.online import LivePlay
 from dots_server.session.announcer import Announcer
 from dots_server.session.app_runner import AppRunner
 from dots_server.session.caller import Caller
@@ -25,15 +24,15 @@ from dots_server.settings import WHEREABOUTS, Network, Settings
 from dots_server.ssh.door import SshDoor
 from dots_server.ssh.host_key import load_host_key
 from dots_tui import __version__
+from dots_tui.accounts.queries import Bans
+from dots_tui.backend import Backend
 from dots_tui.engine import Engine
 from dots_tui.errors import Unavailable
+from dots_tui.online.queries.presence import Presence
 from dots_tui.paths import dots_home, make_folder
-from dots_tui.play import topics
-from dots_tui.play.backend import Backend
-from dots_tui.play.ports import Transaction
-from dots_tui.storage import Database
+from dots_tui.storage import Database, topics
 from dots_tui.storage.sqlite_files import make_private
-from dots_tui.storage.transaction import SqlTransaction
+from dots_tui.storage.transaction import Transaction
 
 FORGET_SECONDS = 3600
 
@@ -41,13 +40,13 @@ log = structlog.get_logger(__name__)
 
 
 def _banned_networks(tx: Transaction) -> tuple[Network, ...]:
-    return tuple(map(ip_network, cast(SqlTransaction, tx).bans.networks()))
+    return tuple(map(ip_network, Bans(tx).networks()))
 
 
 async def _forget_old_addresses(database: Database) -> None:
     while True:
         with suppress(Unavailable):
-            await database.write(lambda tx: tx.presence.forget_old_addresses())
+            await database.write(lambda tx: Presence(tx).forget_old_addresses())
         await asyncio.sleep(FORGET_SECONDS)
 
 
@@ -84,7 +83,6 @@ async def start(
     engine.warm_up()
     backend = Backend(database, engine)
     live_play = LivePlay(
-        database,
         backend,
         challenges_per_minute=settings.challenges_per_minute,
         guest_days=settings.guest_days,
@@ -93,13 +91,13 @@ async def start(
     )
     await live_play.start()
     whereabouts = settings.model_dump(include=set(WHEREABOUTS))
-    await database.write(lambda tx: tx.presence.set_whereabouts(live_play.node.id, whereabouts))
+    await database.write(lambda tx: Presence(tx).set_whereabouts(live_play.process.id, whereabouts))
     running.callback(asyncio.create_task(_forget_old_addresses(database)).cancel)
     announcer = Announcer()
     running.callback(await announcer.follow(backend.feeds))
 
     async def run_session(channel: Channel, caller: Caller) -> None:
-        await Session(settings, backend, live_play, apps, announcer, channel, caller).run()
+        await Session(settings, live_play, apps, announcer, channel, caller).run()
 
     doors: dict[Door, socket.socket] = {SshDoor(settings, host_key, places, run_session): sock}
     if web_sock:
@@ -115,7 +113,9 @@ async def start(
     if metrics_sock:
         running.callback(
             (
-                await telemetry.serve_metrics(metrics_sock, lambda: live_play.node.healthy and engine.healthy)
+                await telemetry.serve_metrics(
+                    metrics_sock, lambda: live_play.process.healthy and engine.healthy
+                )
             ).close
         )
         running.callback(asyncio.create_task(telemetry.measure_loop_lag()).cancel)

@@ -13,8 +13,8 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from yarl import URL
 
 from dots_tui.errors import Refused, quoted
+from dots_tui.online.talk import Chat
 from dots_tui.paths import dots_home, user_path
-from dots_tui.play.online.talk import Chat
 
 Network = IPv4Network | IPv6Network
 _PUBLIC_ADDRESS = re.compile(r"(?:(?P<host>\w[\w.-]*)|\[(?P<ipv6>[0-9a-fA-F:.]+)\])(?::(?P<port>\d{1,5}))?")

@@ -2,8 +2,10 @@ import asyncio
 
 import pytest
 
+from dots_tui import belongings
+from dots_tui.accounts.profile import Settings
+from dots_tui.accounts.queries import Players
 from dots_tui.errors import Refused
-from dots_tui.play.accounts.profile import Settings
 from tests.support.play import draw, refused, until, win_match
 
 pytestmark = pytest.mark.usefixtures("database_url")
@@ -56,17 +58,17 @@ async def test_a_link_code_adds_a_key_once_and_briefly(connect, clock):
     owner, laptop, phone = await connect("a"), await connect("b"), await connect("c")
     code = await owner.account.link_code()
     with refused("already-linked"):
-        await owner.account.link(code)
+        await belongings.link(owner.account, code)
     with refused("no-key"):
-        await (await connect()).account.link(code)
-    await laptop.account.link(code)
+        await belongings.link((await connect()).account, code)
+    await belongings.link(laptop.account, code)
     assert (await connect("b")).account.profile == laptop.account.profile == owner.account.profile
     with refused("bad-code"):
-        await phone.account.link(code)
+        await belongings.link(phone.account, code)
     code = await owner.account.link_code()
     clock.advance(601)
     with refused("bad-code"):
-        await phone.account.link(code)
+        await belongings.link(phone.account, code)
 
 
 async def test_linking_brings_the_keys_scores_along_and_loses_no_streak(connect, engine):
@@ -76,9 +78,9 @@ async def test_linking_brings_the_keys_scores_along_and_loses_no_streak(connect,
     await win_match(seat, engine)
     code = await owner.account.link_code()
     with refused("unsaved-streak"):
-        await laptop.account.link(code)
+        await belongings.link(laptop.account, code)
     await seat.save("Laptop")
-    await laptop.account.link(code)
+    await belongings.link(laptop.account, code)
     (row,) = await owner.hall.rows(None)
     assert (row.player_id, endings) == (owner.account.profile.id, [])
     assert len(await owner.archive.matches_of(row.run_id)) == 1
@@ -86,14 +88,14 @@ async def test_linking_brings_the_keys_scores_along_and_loses_no_streak(connect,
 
 async def test_a_guest_becomes_permanent_by_linking_a_key(connect):
     guest, keyed = await connect(), await connect("a")
-    await keyed.account.link(await guest.account.link_code())
+    await belongings.link(keyed.account, await guest.account.link_code())
     assert keyed.account.profile.id == guest.account.profile.id and not keyed.account.profile.guest
     assert guest.account.resume_code is None
 
 
 async def test_a_removed_key_is_a_stranger_and_its_connection_ends(connect):
     owner, laptop, endings = await connect("a"), await connect("b"), []
-    await laptop.account.link(await owner.account.link_code())
+    await belongings.link(laptop.account, await owner.account.link_code())
     laptop.account.endings.add(endings.append)
     with refused("key-in-use"):
         await owner.account.remove_key("a")
@@ -109,7 +111,7 @@ async def test_deleting_a_profile_removes_its_scores_and_frees_its_name(connect,
     seat = await owner.streak()
     await win_match(seat, engine)
     await seat.save("Ada")
-    await owner.account.delete()
+    await belongings.delete(owner.account)
     assert endings == ["This profile has been deleted."] and await owner.hall.rows(None) == []
     with refused("no-such-game"):
         await owner.archive.game(seat.state.record.id)
@@ -121,7 +123,7 @@ async def test_deleting_a_profile_removes_its_scores_and_frees_its_name(connect,
 async def test_a_ban_ends_the_connection_and_bars_the_next(connect, database):
     player, endings = await connect("a"), []
     player.account.endings.add(endings.append)
-    await database.write(lambda tx: tx.players.set_banned(player.account.profile.id, True))
+    await database.write(lambda tx: Players(tx).set_banned(player.account.profile.id, True))
     await until(lambda: endings)
     with refused("banned"):
         await connect("a")
@@ -145,7 +147,7 @@ async def test_deleting_a_local_profile_ends_its_other_windows_only(connect):
     deleted = windows[0].account.profile.id
     for window in windows:
         window.account.endings.add(lambda _, window=window: endings.append(window))
-    await windows[0].account.delete()
+    await belongings.delete(windows[0].account)
     await until(lambda: endings)
     assert endings == windows[1:] and windows[0].account.profile.id != deleted
 
@@ -154,7 +156,7 @@ async def test_a_ban_that_arrives_during_a_failing_resume_still_ends_the_connect
     guest, endings = await connect(), []
     guest.account.endings.add(endings.append)
     ban = asyncio.create_task(
-        database.write(lambda tx: tx.players.set_banned(guest.account.profile.id, True))
+        database.write(lambda tx: Players(tx).set_banned(guest.account.profile.id, True))
     )
     async with asyncio.timeout(60):
         while not endings:
@@ -166,6 +168,6 @@ async def test_a_ban_that_arrives_during_a_failing_resume_still_ends_the_connect
 
 async def test_a_profiles_last_way_in_cannot_be_removed(connect):
     guest, keyed = await connect(), await connect("a")
-    await keyed.account.link(await guest.account.link_code())
+    await belongings.link(keyed.account, await guest.account.link_code())
     with refused("key-in-use"):
         await guest.account.remove_key("a")

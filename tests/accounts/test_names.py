@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
+from dots_tui.accounts.identity import sign_in_locally
+from dots_tui.accounts.names import clean_name, name_keys, tidy_name
+from dots_tui.accounts.queries import Players
 from dots_tui.errors import Refused
-from dots_tui.play.accounts.identity import sign_in_locally
-from dots_tui.play.accounts.names import clean_name, name_keys, tidy_name
 from tests.support.play import refused, win_match
 
 GOOD = [
@@ -135,14 +136,14 @@ def test_a_long_name_is_refused_before_it_is_normalised():
 async def test_a_name_stored_under_a_narrower_key_is_guarded_once_keys_are_refreshed(
     connect, database, database_url
 ):
-    await database.write(lambda tx: [tx.players.add("カ", ["カ"]), tx.players.refresh_name_keys()])
+    await database.write(lambda tx: [Players(tx).add("カ", ["カ"]), Players(tx).refresh_name_keys()])
     with refused("name-taken"):
         await (await connect()).account.rename("力")
 
 
 @pytest.mark.parametrize("name", ["Club", "Veteran"])
 async def test_whoever_had_a_name_before_it_was_reserved_keeps_it(database, connect, engine, name):
-    holder = await database.write(lambda tx: tx.players.add(name, name_keys(name)))
+    holder = await database.write(lambda tx: Players(tx).add(name, name_keys(name)))
     assert (await database.write(lambda tx: sign_in_locally(tx, name))).id == holder.id
     seat = await (await connect(local=True)).streak()
     await win_match(seat, engine)

@@ -1,7 +1,7 @@
 import pytest
 
-from dots_tui.play.games.clocks import TimeControl, clock_face, parse_clock
-from dots_tui.play.online.terms import parse_room_code, parse_terms
+from dots_tui.games.clocks import TimeControl, clock_face, parse_clock
+from dots_tui.online.terms import parse_room_code, parse_terms
 from tests.support.play import refused
 
 

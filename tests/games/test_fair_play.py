@@ -5,15 +5,16 @@ from dataclasses import replace
 
 import pytest
 
+from dots_tui.games.queries import Games
+from dots_tui.learn.analyst import analyse
+from dots_tui.learn.explorer import Explorer
+from dots_tui.learn.review import Review
+from dots_tui.learn.setting_up import start_of
 from dots_tui.notation import gamefile, play_named
-from dots_tui.play.games.classic import Setup
-from dots_tui.play.learn.analyst import analyse
-from dots_tui.play.learn.explorer import Explorer
-from dots_tui.play.learn.review import Review
-from dots_tui.play.learn.setting_up import start_of
 from dots_tui.rules import Board, Game, Start
+from dots_tui.solo.setup import Setup
 from dots_tui.text.report import review_report
-from tests.server.online.games import meet
+from tests.online.games import meet
 from tests.support.games import random_game
 from tests.support.play import draw, play_out, refused
 
@@ -34,8 +35,8 @@ async def match(services):
     """The player's Streak match, some lines in."""
     (seat := await services.streak()).close()
     record = seat.state.record
-    await services.backend.store.write(
-        lambda tx: tx.games.replace(record, replace(record, game=game_of(MATCH), started=True))
+    await services.backend.database.write(
+        lambda tx: Games(tx).replace(record, replace(record, game=game_of(MATCH), started=True))
     )
 
 
@@ -80,8 +81,8 @@ async def test_drawing_on_from_a_refused_position_does_not_open_the_analysis_boa
 async def test_a_position_set_up_some_lines_ahead_of_a_slow_game_is_refused(services, ahead, allowed):
     (seat := await services.streak()).close()
     record, whole = seat.state.record, random_game(Board(5, 5), 1)
-    await services.backend.store.write(
-        lambda tx: tx.games.replace(record, replace(record, game=whole.after(30), started=True))
+    await services.backend.database.write(
+        lambda tx: Games(tx).replace(record, replace(record, game=whole.after(30), started=True))
     )
     with nullcontext() if allowed else refused("game-in-progress"):
         await services.check_may_analyse(Game.of(start_of(whole.after(30 + ahead))))
@@ -122,8 +123,8 @@ async def test_expert_does_not_play_a_streak_match_for_its_player(services):
     await draw(seat, "b1")  # Any game may begin like the match.
     seat.close()
     record = seat.state.record
-    await services.backend.store.write(
-        lambda tx: tx.games.replace(record, replace(record, game=game_of("b1 a2")))
+    await services.backend.database.write(
+        lambda tx: Games(tx).replace(record, replace(record, game=game_of("b1 a2")))
     )
     seat = await services.classic()
     with refused("game-in-progress"):

@@ -5,9 +5,9 @@ import asyncio
 import pytest
 
 from dots_tui.errors import Refused
-from dots_tui.play.games.classic import Setup
-from dots_tui.play.online.terms import Terms
+from dots_tui.online.terms import Terms
 from dots_tui.rules import Board, Game, Start
+from dots_tui.solo.setup import Setup
 from tests.support.play import refused, until
 
 BOARD = Board(3, 3)
@@ -28,7 +28,7 @@ async def table(request, visit):
     else:
         you = await visit("you")
         await me.online.room("r", Terms(Start(BOARD)))
-        game_id = await you.online.room("r", Terms())
+        game_id = (await you.online.room("r", Terms())).game_id
         people = [await visit()] if request.param == "spectator" else []
         seats = [await person.online.seat(game_id) for person in (*people, me, you)]
     await seats[0].settled()

@@ -2,12 +2,12 @@ from random import Random
 
 import pytest
 
+from dots_tui.learn import analyst, explorer, variations
+from dots_tui.learn.explorer import Explorer
+from dots_tui.learn.setting_up import box_moved, playable, read_game, start_of, toggled
+from dots_tui.learn.variations import Variations
 from dots_tui.notation import line_name, parse_start, start_name
-from dots_tui.play.learn import analyst, explorer, variations
-from dots_tui.play.learn.explorer import Explorer
-from dots_tui.play.learn.setting_up import box_moved, playable, read_game, start_of, toggled
-from dots_tui.play.learn.variations import Variations
-from dots_tui.play.online.terms import Terms
+from dots_tui.online.terms import Terms
 from dots_tui.rules import Board, Game, Start
 from tests.support.games import THROWN, game_of
 from tests.support.play import draw, refused, until

@@ -3,13 +3,14 @@ from dataclasses import replace
 from sqlalchemy import update
 
 from dots_tui.engine import LEVELS
+from dots_tui.games.clocks import parse_clock
+from dots_tui.games.queries import Games
+from dots_tui.games.records import GameRecord
+from dots_tui.learn.progress import against_computer, career_of, history_of
+from dots_tui.learn.puzzles import all_puzzles
+from dots_tui.learn.records import RatedGame, Results
 from dots_tui.notation import parse_start
-from dots_tui.play.games.clocks import parse_clock
-from dots_tui.play.learn.career import against_computer, career_of, history_of
-from dots_tui.play.learn.puzzles import all_puzzles
-from dots_tui.play.learn.records import RatedGame, Results
-from dots_tui.play.online.terms import Terms
-from dots_tui.play.records import GameRecord
+from dots_tui.online.terms import Terms
 from dots_tui.rules import Game
 from dots_tui.storage.tables.games import game_player
 from tests.support.play import play_out, until
@@ -20,7 +21,7 @@ async def ended(services, opponent, winner, side=1, size="3x3", **changes):
     me = services.account.profile.id
     players = (me, me) if opponent == "friend" else (me, None) if side == 1 else (None, me)
     record = GameRecord(0, "classic", Game.of(parse_start(size)), players, opponent).ended(winner, "boxes", 5)
-    return await services.backend.store.write(lambda tx: tx.games.add(replace(record, **changes)))
+    return await services.backend.database.write(lambda tx: Games(tx).add(replace(record, **changes)))
 
 
 async def test_the_record_against_each_level(connect, database_url):

@@ -1,10 +1,10 @@
 import random
 
+from dots_tui.learn import progress
+from dots_tui.learn.drill import MOST_EMPTY, Drill, commentary, defence
+from dots_tui.learn.lessons import LESSONS
+from dots_tui.learn.puzzles import all_puzzles
 from dots_tui.notation import parse_line
-from dots_tui.play.learn import progress
-from dots_tui.play.learn.drill import MOST_EMPTY, Drill, commentary, defence
-from dots_tui.play.learn.lessons import LESSONS
-from dots_tui.play.learn.puzzles import all_puzzles
 from dots_tui.rules import Board, Game
 from tests.support.play import refused
 

@@ -9,10 +9,10 @@ import pytest
 from dots_tui.engine.captures import settle
 from dots_tui.engine.chains import Layout, structure
 from dots_tui.engine.levels import simple_line
+from dots_tui.learn.drill import plainest_best
+from dots_tui.learn.lessons import FIRST_OPPONENT, LESSONS
+from dots_tui.learn.review import final_margins
 from dots_tui.notation import line_name, play_named
-from dots_tui.play.learn.drill import plainest_best
-from dots_tui.play.learn.lessons import FIRST_OPPONENT, LESSONS
-from dots_tui.play.learn.review import final_margins
 from dots_tui.rules import Board, Game
 
 STEPS = {f"{lesson.key} {n}": step for lesson in LESSONS for n, step in enumerate(lesson.steps, 1)}

@@ -1,12 +1,15 @@
 from dataclasses import replace
 
+from dots_tui import belongings
+from dots_tui.games.queries import Games
+from dots_tui.learn import mistakes
+from dots_tui.learn.analyst import analyse
+from dots_tui.learn.mistakes import SecondChance, costs, first_allowed, mistakes_of, to_correct
+from dots_tui.learn.queries import Study, Training
+from dots_tui.learn.review import Review
+from dots_tui.learn.trainer import standing_of
 from dots_tui.notation import line_name, parse_line, parse_start
-from dots_tui.play.learn import mistakes
-from dots_tui.play.learn.analyst import analyse
-from dots_tui.play.learn.mistakes import SecondChance, costs, first_allowed, mistakes_of, to_correct
-from dots_tui.play.learn.review import Review
-from dots_tui.play.learn.trainer import standing_of
-from dots_tui.play.online.terms import Terms
+from dots_tui.online.terms import Terms
 from dots_tui.rules import Board, Game
 from tests.support.games import THROWN, game_of, random_game, stored
 from tests.support.play import refused, until
@@ -47,7 +50,7 @@ async def test_they_are_the_players_own_in_the_review_with_the_worst_first(servi
 async def test_an_estimate_makes_no_mistake(services, database):
     record = await stored(services, GAME)
     values = {slot: -(slot == GAME.lines[0]) for slot in range(24)}
-    await database.write(lambda tx: tx.study.store_review(record.id, 0, values, False))
+    await database.write(lambda tx: Study(tx).store_review(record.id, 0, values, False))
     assert await mistakes_of(services) == [[]]
     with refused("no-such-game"):
         await first_allowed(services, await waiting(services))
@@ -78,7 +81,7 @@ async def test_corrections_are_kept_only_for_the_latest_games(services, database
     for _ in range(2):
         record = await reviewed(services, GAME)
         await put_right(services, await thrown_win(services))
-    assert await database.read(lambda tx: tx.training.corrected(services.account.profile.id)) == {
+    assert await database.read(lambda tx: Training(tx).corrected(services.account.profile.id)) == {
         (record.id, 16)
     }
 
@@ -87,14 +90,14 @@ async def test_corrections_follow_a_linked_profile(connect):
     ada, laptop = await connect(key="ada"), await connect(key="laptop")
     await reviewed(laptop, GAME)
     await put_right(laptop, await thrown_win(laptop))
-    await laptop.account.link(await ada.account.link_code())
+    await belongings.link(laptop.account, await ada.account.link_code())
     assert [each.line_count for each in (await mistakes_of(ada))[0] if each.corrected] == [16]
 
 
 async def test_a_position_too_early_to_solve_at_once_needs_no_engine(services, database):
     record = await stored(services, game := random_game(Board(9, 9)))
     values = {slot: 3 - 2 * (slot == game.lines[0]) for slot in range(game.board.slot_count)}
-    await database.write(lambda tx: tx.study.store_review(record.id, 0, values, True))
+    await database.write(lambda tx: Study(tx).store_review(record.id, 0, values, True))
     drill = SecondChance(services, *await waiting(services))
     await drill.attempt(await drill.hint())
     assert drill.solved and not drill.can_advance
@@ -121,5 +124,5 @@ async def test_a_position_of_the_streak_match_is_passed_over(services, database)
     seat = await services.streak()
     seat.close()
     match = seat.state.record
-    await database.write(lambda tx: tx.games.replace(match, replace(match, game=GAME.after(16)).revised()))
+    await database.write(lambda tx: Games(tx).replace(match, replace(match, game=GAME.after(16)).revised()))
     assert await first_allowed(services, [late, other]) is other

@@ -8,9 +8,9 @@ import pytest
 
 from dots_tui.engine.captures import settle
 from dots_tui.engine.chains import Layout, structure
+from dots_tui.learn.puzzles import GRADES, IDEAS, all_puzzles, daily, themed
+from dots_tui.learn.review import final_margins
 from dots_tui.notation import parse_line
-from dots_tui.play.learn.puzzles import GRADES, IDEAS, all_puzzles, daily, themed
-from dots_tui.play.learn.review import final_margins
 from scripts.grade_puzzles import failures, rating_of
 from scripts.make_puzzles import BOARDS, generate, shape
 

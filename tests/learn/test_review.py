@@ -6,11 +6,12 @@ from random import Random
 import pytest
 
 from dots_tui.engine import Analysis
+from dots_tui.learn import analyst, wording
+from dots_tui.learn.analyst import analyse, think_deeper
+from dots_tui.learn.queries import Study
+from dots_tui.learn.review import MOMENTS, Review
+from dots_tui.learn.setting_up import start_of
 from dots_tui.notation import line_name
-from dots_tui.play.learn import analyst, wording
-from dots_tui.play.learn.analyst import analyse, think_deeper
-from dots_tui.play.learn.review import MOMENTS, Review
-from dots_tui.play.learn.setting_up import start_of
 from dots_tui.rules import Board, Game
 from tests.support.games import THROWN, game_of, random_game, stored
 from tests.support.play import until
@@ -149,7 +150,9 @@ async def test_a_stored_estimate_gives_way_to_a_better_answer_and_never_the_reve
     record = await stored(services, whole)
 
     def guess(position, win):
-        return backend.store.write(lambda tx: tx.study.store_review(record.id, position, {23: 1}, False, win))
+        return backend.database.write(
+            lambda tx: Study(tx).store_review(record.id, position, {23: 1}, False, win)
+        )
 
     await guess(16, 0.25)
     await guess(15, None)  # As the first release stored them.

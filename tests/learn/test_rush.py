@@ -1,8 +1,8 @@
 from random import Random
 
+from dots_tui.learn.rush import MISS_SECONDS, SECONDS, Rush, ladder
+from dots_tui.learn.trainer import standing_of
 from dots_tui.notation import parse_line
-from dots_tui.play.learn.rush import MISS_SECONDS, SECONDS, Rush, ladder
-from dots_tui.play.learn.trainer import standing_of
 from tests.support.play import refused
 
 

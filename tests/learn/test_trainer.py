@@ -7,11 +7,12 @@ from statistics import fmean
 
 import pytest
 
-from dots_tui.play.learn import progress
-from dots_tui.play.learn.puzzle_rating import PuzzleRating
-from dots_tui.play.learn.puzzles import all_puzzles
-from dots_tui.play.learn.records import DAY_SECONDS, DayStreak, FirstTry
-from dots_tui.play.learn.trainer import Standing, count_today, standing_of
+from dots_tui import belongings
+from dots_tui.learn import progress
+from dots_tui.learn.puzzles import all_puzzles
+from dots_tui.learn.queries import Training
+from dots_tui.learn.records import DAY_SECONDS, DayStreak, FirstTry
+from dots_tui.learn.trainer import PuzzleRating, Standing, count_today, standing_of
 from tests.support.admin import admin
 from tests.support.training import tried
 
@@ -121,9 +122,9 @@ async def test_linking_keeps_the_better_founded_rating_and_all_the_rest(
     clock.advance(DAY_SECONDS)
     await tried(novice, FIRST, "miss")
     await tried(novice, FOURTH, "miss")
-    await novice.backend.store.write(lambda tx: count_today(tx, novice.account.profile.id, rush=7))
+    await novice.backend.database.write(lambda tx: count_today(tx, novice.account.profile.id, rush=7))
     joiner, host = (veteran, novice) if veteran_joins else (novice, veteran)
-    await joiner.account.link(await host.account.link_code())
+    await belongings.link(joiner.account, await host.account.link_code())
     standing = await standing_of(host)
     assert (standing.rating, len(standing.ratings), standing.days, standing.best_rush) == (rating, 3, 2, 7)
     assert not standing.is_new(FOURTH) and standing.has_solved(FIRST)
@@ -137,10 +138,10 @@ async def test_a_deleted_profile_leaves_nothing_and_a_late_write_adds_nothing(
     ada = await connect(key="ada")
     gone = ada.account.profile.id
     await tried(ada, FIRST, "solve")
-    await ada.account.delete()
+    await belongings.delete(ada.account)
 
     def late(tx):
-        tx.training.add_first_try(gone, FirstTry(2, 0, 1200, 200))
+        Training(tx).add_first_try(gone, FirstTry(2, 0, 1200, 200))
         count_today(tx, gone)
         return Standing.read(tx, gone)
 

@@ -8,11 +8,11 @@ from random import Random
 import pytest
 
 from dots_tui.engine import Analysis, Hint
+from dots_tui.learn.advice import advice_from
+from dots_tui.learn.ideas import IDEAS
+from dots_tui.learn.lessons import LESSONS
+from dots_tui.learn.why import why
 from dots_tui.notation import line_name, parse_line
-from dots_tui.play.learn.advice import advice_from
-from dots_tui.play.learn.ideas import IDEAS
-from dots_tui.play.learn.lessons import LESSONS
-from dots_tui.play.learn.why import why
 from dots_tui.rules import Board, Game
 from tests.support.games import THROWN, game_of
 from tests.support.positions import lead, random_position

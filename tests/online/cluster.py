@@ -1,9 +1,8 @@
 """Server processes as objects, on a real database and a clock that tests turn by hand."""
 
-from dots_server.online import LivePlay
-from dots_tui.play.accounts.account import Account
-from dots_tui.play.backend import Backend
-from dots_tui.play.services import Services
+from dots_server.live_play import LivePlay
+from dots_tui.accounts.account import Account
+from dots_tui.backend import Backend
 from dots_tui.storage import Database
 from tests.support.play import Clock
 
@@ -12,11 +11,11 @@ class Process:
     def __init__(self, url, clock, engine):
         self.database = Database(url, clock)
         self.backend = Backend(self.database, engine)
-        self.live_play = LivePlay(self.database, self.backend)
+        self.live_play = LivePlay(self.backend)
 
     async def visit(self, key=None, name=None):
         account = Account(self.backend, local=False, key=key)
-        services = Services(self.backend, account, self.live_play.connect(account, "127.0.0.1", "HOST"))
+        services = self.live_play.connect(account, "127.0.0.1", "HOST")
         await services.start()
         if name:
             await account.rename(name)
@@ -32,14 +31,14 @@ class Cluster:
     async def start(self):
         process = Process(self.url, self.clock, self.engine)
         self.processes.append(process)
-        await process.live_play.node.tick()
+        await process.live_play.process.tick()
         return process
 
     async def kill(self, process):
         """With no chance to tidy up."""
         self.processes.remove(process)
         await process.database.close()
-        for connection in [*process.live_play.participants]:
+        for connection in [*process.live_play.connections]:
             await connection.leave()
 
     async def wait(self, seconds):
@@ -48,7 +47,7 @@ class Cluster:
             self.clock.advance(min(seconds, 2.5))
             seconds -= 2.5
             for process in self.processes:
-                await process.live_play.node.tick()
+                await process.live_play.process.tick()
 
     async def close(self):
         for process in [*self.processes]:

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.server.online.cluster import Cluster
+from tests.online.cluster import Cluster
 
 
 @pytest.fixture

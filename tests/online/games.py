@@ -1,6 +1,6 @@
 """Getting two players to a board."""
 
-from dots_tui.play.online.terms import parse_terms
+from dots_tui.online.terms import parse_terms
 from tests.support.play import until
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from dots_tui.errors import Unavailable
-from tests.server.online.cluster import Process
-from tests.server.online.games import ending, meet
+from tests.online.cluster import Process
+from tests.online.games import ending, meet
 from tests.support.play import draw, play_out, until
 
 HOUR = 3600
@@ -39,7 +39,7 @@ async def test_of_several_processes_one_moves_the_clocks(cluster, process, ada):
     cluster.clock.advance(-HOUR)
     for one in (process, other):
         with pytest.raises(Unavailable):
-            await one.live_play.node.tick()
+            await one.live_play.process.tick()
     await cluster.wait(12.5)
     await until(lambda: first.state.clocks_ms(cluster.clock.now) == (40_000, 60_000))
 
@@ -51,7 +51,7 @@ async def test_a_machine_that_is_behind_the_others_leaves_the_clocks_alone(clust
     for _ in range(4):
         await cluster.wait(2.5)
         with pytest.raises(Unavailable, match="behind"):
-            await late.live_play.node.tick()
+            await late.live_play.process.tick()
     await draw(first, "b1")
-    assert first.state.clocks_ms(cluster.clock.now) == (50_000, 60_000) and not late.live_play.node.healthy
+    assert first.state.clocks_ms(cluster.clock.now) == (50_000, 60_000) and not late.live_play.process.healthy
     await late.database.close()

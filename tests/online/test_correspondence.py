@@ -3,18 +3,23 @@ import re
 import pytest
 from sqlalchemy import event
 
-from dots_server.online import views
-from dots_server.online.correspondence import OFFER_DAYS, withdraw_stale_offers
-from dots_server.online.housekeeping import prune_guests
+from dots_tui import belongings
+from dots_tui.accounts.queries import Players
+from dots_tui.belongings import prune_guests
 from dots_tui.errors import Refused
+from dots_tui.games.clocks import DAY_MS, clock_face, parse_clock
+from dots_tui.games.queries import Games
+from dots_tui.games.records import MAX_CORRESPONDENCE_GAMES
 from dots_tui.notation import parse_size, play_named
-from dots_tui.play.games.clocks import DAY_MS, clock_face, parse_clock
-from dots_tui.play.online.terms import parse_terms
-from dots_tui.play.records import MAX_CORRESPONDENCE_GAMES
+from dots_tui.online import views
+from dots_tui.online.correspondence import OFFER_DAYS, withdraw_stale_offers
+from dots_tui.online.queries.offers import Offers
+from dots_tui.online.queries.presence import Presence
+from dots_tui.online.queries.talk import Talk
+from dots_tui.online.records import Waiting
+from dots_tui.online.terms import parse_terms
 from dots_tui.rules import Game
-from dots_tui.storage.offers import Offers
-from dots_tui.storage.talk import Talk
-from tests.server.online.games import ending, meet
+from tests.online.games import ending, meet
 from tests.support.play import play_out, until
 
 DAY = 86_400
@@ -22,8 +27,8 @@ SLOW = parse_terms("3x3 3d")
 
 
 async def begin(first, second, terms=SLOW, room="post"):
-    assert await first.online.room(room, terms) is None
-    game_id = await second.online.room(room, terms)
+    assert isinstance(await first.online.room(room, terms), Waiting)
+    game_id = (await second.online.room(room, terms)).game_id
     return [await player.online.seat(game_id) for player in (first, second)]
 
 
@@ -37,8 +42,8 @@ async def draw(seats, *slots):
 async def serve_for(cluster, process, seconds):
     """Days pass on a server that never stops."""
     cluster.clock.advance(seconds)
-    await process.database.write(lambda tx: tx.presence.shift_beats(seconds))
-    await process.live_play.node.tick()
+    await process.database.write(lambda tx: Presence(tx).shift_beats(seconds))
+    await process.live_play.process.tick()
 
 
 async def refusal(request):
@@ -65,14 +70,14 @@ def test_long_times_read_in_days_and_hours():
 
 async def test_an_offer_outlives_its_maker_and_the_server_and_is_made_once(cluster, process, ada):
     for _ in range(2):
-        assert await ada.online.seek(SLOW) is None
+        assert isinstance(await ada.online.seek(SLOW), Waiting)
     await ada.close()
     await cluster.kill(process)
     cluster.clock.advance(600)
     process = await cluster.start()
     bo = await process.visit("bo", "Bo")
     assert [(one.name, one.terms) for one in (await bo.online.lobby()).offers] == [("Ada", SLOW)]
-    game_id = await bo.online.seek(SLOW)
+    game_id = (await bo.online.seek(SLOW)).game_id
     ada = await process.visit("ada")
     assert [one.listed.id for one in ada.online.inbox.correspondence] == [game_id]
     assert sorted([ada.online.inbox.turns, bo.online.inbox.turns]) == [[], [game_id]]
@@ -104,9 +109,9 @@ async def test_time_runs_out_with_nobody_connected_but_not_while_the_server_is_d
     cluster.clock.advance(30 * DAY)
     process = await cluster.start()
     await serve_for(cluster, process, 2 * DAY - 1)
-    assert not (await process.database.read(lambda tx: tx.games.get(game_id))).over
+    assert not (await process.database.read(lambda tx: Games(tx).get(game_id))).over
     await serve_for(cluster, process, 2)
-    record = await process.database.read(lambda tx: tx.games.get(game_id))
+    record = await process.database.read(lambda tx: Games(tx).get(game_id))
     assert (record.winner, record.reason) == (2, "time")
 
 
@@ -117,12 +122,12 @@ async def test_leaving_loses_nothing_and_gives_no_seat_away(cluster, process, ad
     await guest.close()
     await serve_for(cluster, process, DAY)
     assert await refusal(red.claim()) == "too-soon"
-    assert await refusal(third.online.sit(red.state.record.id)) == "no-seat"
-    assert await refusal(ada.account.delete()) == "in-live-game"
-    await process.database.write(lambda tx: tx.games.shift_correspondence(400 * DAY))
+    assert await refusal(third.online.ask_for_seat(red.state.record.id)) == "no-seat"
+    assert await refusal(belongings.delete(ada.account)) == "in-live-game"
+    await process.database.write(lambda tx: Games(tx).shift_correspondence(400 * DAY))
     await serve_for(cluster, process, 400 * DAY)
     await prune_guests(process.database)
-    assert await process.database.read(lambda tx: tx.players.get(guest.account.profile.id))
+    assert await process.database.read(lambda tx: Players(tx).get(guest.account.profile.id))
 
 
 async def test_twenty_games_stand_beside_one_live_game(process, ada, bo):
@@ -148,11 +153,11 @@ async def test_a_challenge_waits_for_someone_who_is_away_and_a_rematch_swaps_sid
         await ada.online.challenge("bo", SLOW)
     bo = await process.visit("bo")
     (challenge,) = bo.online.inbox.challenges
-    first = await bo.online.seat(await bo.online.accept(challenge.id))
+    first = await bo.online.seat((await bo.online.accept(challenge.id)).game_id)
     await first.resign()
     assert await ending(first) == (0, "void")
-    assert await ada.online.rematch(first.state.record.id) is None
-    second = await bo.online.seat(await bo.online.rematch(first.state.record.id))
+    assert isinstance(await ada.online.rematch(first.state.record.id), Waiting)
+    second = await bo.online.seat((await bo.online.rematch(first.state.record.id)).game_id)
     assert second.state.record.correspondence and second.state.you == 3 - first.state.you
 
 
@@ -161,7 +166,7 @@ async def test_only_its_maker_withdraws_an_offer_and_an_old_one_goes_by_itself(c
     await bo.online.withdraw(ada.online.inbox.standing_offers[0].id)
     await serve_for(cluster, process, DAY)
     await ada.online.room("later", SLOW)
-    assert await ada.online.room("later", parse_terms("")) is None
+    assert isinstance(await ada.online.room("later", parse_terms("")), Waiting)
     assert len(ada.online.inbox.standing_offers) == 2
     await serve_for(cluster, process, OFFER_DAYS * DAY - 1)
     await process.database.write(withdraw_stale_offers)
@@ -191,7 +196,7 @@ async def test_no_table_of_games_is_read_through(process, ada, bo):
         asked = []
         event.listen(tx.connection, "before_cursor_execute", lambda *call: asked.append(call[2:4]))
         views.lobby(tx), views.inbox(ada.account.profile.id, tx), views.card("Ada", tx)
-        tx.games.due(), tx.games.next_due(), tx.games.live_in_room("post")
+        Games(tx).due(), Games(tx).next_due(), Games(tx).live_in_room("post")
         explain = tx.connection.exec_driver_sql
         return [row[3] for query, given in [*asked] for row in explain(f"EXPLAIN QUERY PLAN {query}", given)]
 
@@ -210,10 +215,10 @@ async def test_a_ban_takes_a_players_offers_words_and_recent_games_out_of_sight(
     lobby = await bo.online.lobby()
     assert len(lobby.offers) == len(lobby.recent) == 1
     await ada.close()
-    await process.database.write(lambda tx: tx.players.set_banned(ada.account.profile.id, True))
+    await process.database.write(lambda tx: Players(tx).set_banned(ada.account.profile.id, True))
 
     assert await refusal(bo.online.accept(lobby.offers[0].id)) == "no-such-offer"
-    assert await bo.online.room("post", SLOW) is None
+    assert isinstance(await bo.online.room("post", SLOW), Waiting)
     lobby, inbox = await bo.online.lobby(), bo.online.inbox
     assert (lobby.offers, lobby.recent, inbox.challenges) == ((), (), ())
     assert [one.room for one in inbox.standing_offers] == ["post"]
@@ -224,23 +229,23 @@ async def test_a_ban_takes_a_players_offers_words_and_recent_games_out_of_sight(
 async def test_an_offer_that_is_taken_before_its_maker_has_seen_it_gives_its_game(
     process, ada, bo, monkeypatch
 ):
-    write, taken = process.live_play.node.write, []
+    write, taken = process.live_play.process.write, []
 
     async def write_and_lose_the_race(work):
         monkeypatch.undo()
         result = await write(work)
-        taken.append(await bo.online.seek(SLOW))
+        taken.append((await bo.online.seek(SLOW)).game_id)
         return result
 
-    monkeypatch.setattr(process.live_play.node, "write", write_and_lose_the_race)
-    assert [await ada.online.seek(SLOW)] == taken == [1]
+    monkeypatch.setattr(process.live_play.process, "write", write_and_lose_the_race)
+    assert [(await ada.online.seek(SLOW)).game_id] == taken == [1]
 
 
 async def test_each_of_two_like_games_has_its_own_rematch(ada, bo):
     for room in ("one", "two"):
         await (await begin(ada, bo, room=room))[0].resign()
-    assert [await ada.online.rematch(game_id) for game_id in (1, 2)] == [None, None]
-    seat = await bo.online.seat(await bo.online.rematch(2))
+    assert [(await ada.online.rematch(game_id)).offer.rematch_of for game_id in (1, 2)] == [1, 2]
+    seat = await bo.online.seat((await bo.online.rematch(2)).game_id)
     assert seat.state.record.live.rematch_of == 2
     assert [one.rematch_of for one in bo.online.inbox.challenges] == [1]
 
@@ -270,5 +275,5 @@ async def test_one_player_cannot_fill_anothers_list_of_challenges(ada, bo):
 async def test_linking_a_key_brings_its_games_along(process, ada, bo):
     laptop = await process.visit("laptop")
     red, _ = await begin(laptop, bo)
-    await laptop.account.link(await ada.account.link_code())
+    await belongings.link(laptop.account, await ada.account.link_code())
     await until(lambda: ada.online.inbox.turns == [red.state.record.id])

@@ -2,8 +2,8 @@
 
 import pytest
 
-from dots_tui.play.games.classic import Setup
 from dots_tui.rules import Board, Start
+from dots_tui.solo.setup import Setup
 from tests.support.admin import contents
 from tests.support.play import play_out, win_match
 

@@ -1,14 +1,16 @@
 import pytest
 
-from dots_server.online import limits
-from dots_server.online.limits import DailyQuota
-from dots_tui.play.accounts import identity
-from dots_tui.play.games.classic import Setup
-from dots_tui.play.learn.analyst import analyse
-from dots_tui.play.learn.review import Review
-from dots_tui.play.online.terms import Terms
+from dots_server import quota as limits
+from dots_server.quota import DailyQuota
+from dots_tui import belongings
+from dots_tui.accounts import identity
+from dots_tui.learn.analyst import analyse
+from dots_tui.learn.queries import Study
+from dots_tui.learn.review import Review
+from dots_tui.online.terms import Terms
 from dots_tui.rules import Board, Start
-from tests.server.online.games import meet
+from dots_tui.solo.setup import Setup
+from tests.online.games import meet
 from tests.support.clients import TextClient, new_key
 from tests.support.play import play_out, refused
 from tests.support.server import server_here
@@ -67,14 +69,17 @@ async def test_past_its_limit_a_review_is_given_but_not_stored(ada, monkeypatch)
     await play_out([seat := await ada.classic(SMALL)])
     record = seat.state.record
     await analyse(ada.backend, review := Review(record.game), record.id, ada.account.profile.id)
-    assert review.complete and len(await ada.backend.store.read(lambda tx: tx.study.reviewed(record.id))) == 3
+    assert (
+        review.complete
+        and len(await ada.backend.database.read(lambda tx: Study(tx).reviewed(record.id))) == 3
+    )
 
 
 async def test_a_profile_has_so_many_keys(process, ada, bo, monkeypatch):
     monkeypatch.setattr(identity, "MAX_KEYS", 2)
-    await bo.account.link(await ada.account.link_code())
+    await belongings.link(bo.account, await ada.account.link_code())
     with refused("too-many-keys"):
-        await (await process.visit("third")).account.link(await ada.account.link_code())
+        await belongings.link((await process.visit("third")).account, await ada.account.link_code())
 
 
 async def test_a_game_that_undo_has_reopened_still_counts(ada, monkeypatch):

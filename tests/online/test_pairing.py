@@ -1,10 +1,13 @@
 import asyncio
 
-from dots_server.online.housekeeping import prune_guests
+from dots_tui import belongings
+from dots_tui.accounts.profile import Settings
+from dots_tui.accounts.queries import Players
+from dots_tui.belongings import prune_guests
 from dots_tui.errors import Refused
-from dots_tui.play.accounts.profile import Settings
-from dots_tui.play.online.terms import Terms, parse_terms
-from tests.server.online.games import ending, meet, quick_play, seats_of
+from dots_tui.online.records import Waiting
+from dots_tui.online.terms import Terms, parse_terms
+from tests.online.games import ending, meet, quick_play, seats_of
 from tests.support.play import play_out, refused, until, win_match
 
 
@@ -39,7 +42,7 @@ async def test_a_player_is_in_at_most_one_live_game_and_gets_no_hints_meanwhile(
         ada.online.seek(Terms()),
         ada.online.room("x", Terms()),
         ada.online.rematch(),
-        ada.account.delete(),
+        belongings.delete(ada.account),
     ):
         with refused("in-live-game"):
             await request
@@ -63,12 +66,16 @@ async def test_playing_yourself_is_refused_but_repeating_an_offer_is_not(process
 
 async def test_the_first_in_a_room_sets_the_terms_and_opens_and_a_third_watches(process):
     host, friend, third = [await process.visit() for _ in range(3)]
-    assert await host.online.room("r", parse_terms("2x2 1+0")) is None
+    assert isinstance(await host.online.room("r", parse_terms("2x2 1+0")), Waiting)
     assert (await third.online.lobby()).offers == ()
     with refused("no-such-offer"):
         await third.online.accept(host.online.inbox.offer.id)
-    game_id = await friend.online.room("r", Terms())
-    assert await third.online.room("r", Terms()) == await host.online.room("r", Terms()) == game_id
+    game_id = (await friend.online.room("r", Terms())).game_id
+    assert (
+        (await third.online.room("r", Terms())).game_id
+        == (await host.online.room("r", Terms())).game_id
+        == game_id
+    )
     seats = [await player.online.seat(game_id) for player in (third, host, friend)]
     assert [seat.state.you for seat in seats] == [None, 1, 2]
     await play_out(seats)
@@ -134,7 +141,7 @@ async def test_a_deleted_profile_leaves_its_opponent_the_game(ada, bo):
     await play_out(seats, 2)
     await seats[0].resign()
     await ending(seats[1])
-    await ada.account.delete()
+    await belongings.delete(ada.account)
     assert sorted((await bo.online.card("Bo")).recent[0].names) == ["(deleted)", "Bo"]
     with refused("player-away"):
         await bo.online.rematch()
@@ -156,7 +163,7 @@ async def test_only_guests_with_nothing_to_come_back_to_are_pruned(cluster, proc
         cluster.clock.advance(days * 86_400)
         await prune_guests(process.database)
         ids = [one.account.profile.id for one in (*guests, ada)]
-        return await process.database.read(lambda tx: [tx.players.get(one) is not None for one in ids])
+        return await process.database.read(lambda tx: [Players(tx).get(one) is not None for one in ids])
 
     assert await kept_after(29) == [True] * 5
     assert await kept_after(2) == [False, True, True, True, True]

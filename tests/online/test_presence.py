@@ -2,8 +2,8 @@
 
 import pytest
 
-from dots_tui.play.online.terms import Terms
-from tests.server.online.games import ending, meet, seats_of
+from dots_tui.online.terms import Terms
+from tests.online.games import ending, meet, seats_of
 from tests.support.play import draw, play_out, until
 
 on_postgres = pytest.mark.parametrize("database_url", ["postgres"], indirect=True)

@@ -3,11 +3,12 @@ from itertools import combinations, count
 
 import pytest
 
-from dots_tui.play.online.stakes import FULL_GAME_LINES
-from dots_tui.play.online.terms import parse_terms
-from dots_tui.play.online.wording import marked_names, stakes
+from dots_tui import belongings
+from dots_tui.online.stakes import FULL_GAME_LINES
+from dots_tui.online.terms import parse_terms
+from dots_tui.online.wording import marked_names, stakes
 from dots_tui.text.listings import leaders_reply
-from tests.server.online.games import ending, meet, quick_play
+from tests.online.games import ending, meet, quick_play
 from tests.support.play import play_out, until
 
 
@@ -111,7 +112,7 @@ async def test_fresh_keys_establish_nobody_even_on_an_empty_server(ada, fresh, d
         for _ in range(4):
             await beat(ada, puppet)
         if deleting:
-            await puppet.account.delete()
+            await belongings.delete(puppet.account)
     first_row = leaders_reply(await ada.online.leaders()).render(as_json=False).splitlines()[1]
     assert first_row.split()[:3] == ["-", "Ada", "1700?"]
 
@@ -164,14 +165,14 @@ async def test_linking_to_a_fresh_profile_keeps_the_rating(process, ada, bo, fre
         for key in await ada.account.keys():
             if key.fingerprint != "ada":
                 await ada.account.remove_key(key.fingerprint)
-        await ada.account.link(await target.account.link_code())
+        await belongings.link(ada.account, await target.account.link_code())
         assert await rating(target) == before
 
 
 async def test_games_between_two_keys_stop_counting_once_they_are_linked(ada, bo):
     for _ in range(2):
         await beat(ada, bo)
-    await bo.account.link(await ada.account.link_code())
+    await belongings.link(bo.account, await ada.account.link_code())
     card = await ada.online.card("Ada")
     assert (card.wins, card.losses, card.person.rating.games) == (0, 0, 0)
     assert abs(card.person.rating.points - 1500) <= 1

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.server.online.games import ending, meet, quick_play
+from tests.online.games import ending, meet, quick_play
 from tests.support.play import draw, play_out, refused, until
 
 

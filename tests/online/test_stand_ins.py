@@ -4,17 +4,18 @@ from dataclasses import replace
 
 import pytest
 
-from dots_server.online.housekeeping import prune_guests
-from dots_tui.play.games.clocks import parse_clock
-from dots_tui.play.online.terms import Terms
-from dots_tui.play.online.wording import stakes
+from dots_tui.accounts.queries import Players
+from dots_tui.belongings import prune_guests
+from dots_tui.games.clocks import parse_clock
+from dots_tui.online.terms import Terms
+from dots_tui.online.wording import stakes
 from tests.support.play import refused
 from tests.support.server import until
 
 
 async def room_with(host, friend):
     await host.online.room("attic", Terms())
-    return await friend.online.room("attic", Terms())
+    return (await friend.online.room("attic", Terms())).game_id
 
 
 async def request_to(player):
@@ -41,7 +42,7 @@ async def game_id(ada, guest):
 async def asker(process, game_id):
     services = await process.visit(name="Asker")
     await services.online.room("attic", Terms())
-    await services.online.sit(game_id)
+    await services.online.ask_for_seat(game_id)
     return services
 
 
@@ -91,7 +92,7 @@ async def test_a_request_lapses(process, ada, bo, guest, asker, game_id, event):
         await ada.close()
         ada = await process.visit("ada")
     else:
-        await bo.online.sit(game_id)
+        await bo.online.ask_for_seat(game_id)
         await until(lambda: len(ada.online.inbox.challenges) == 2)
         await ada.online.accept(ada.online.inbox.challenges[1].id)
     await until(lambda: asker.online.inbox.offer is None and not ada.online.inbox.challenges)
@@ -103,22 +104,22 @@ async def test_seats_that_cannot_be_asked_for(process, ada, bo, guest):
     third = await process.visit("third")
     game_id = await room_with(ada, guest)
     with refused("no-seat"):
-        await third.online.sit(game_id)
+        await third.online.ask_for_seat(game_id)
     await ada.close()
     with refused("no-seat"):
-        await third.online.sit(game_id)
+        await third.online.ask_for_seat(game_id)
     await guest.close()
     with refused("player-away"):
-        await third.online.sit(game_id)
+        await third.online.ask_for_seat(game_id)
 
     for player in (bo, third):
         await player.online.seek(Terms(clock=parse_clock("5+3")))
     rated_id = third.online.inbox.game_id
     await bo.close()
     with refused("in-live-game"):
-        await third.online.sit(game_id)
+        await third.online.ask_for_seat(game_id)
     with refused("no-seat"):
-        await (await process.visit()).online.sit(rated_id)
+        await (await process.visit()).online.ask_for_seat(rated_id)
 
 
 async def test_new_guests_cannot_pester_without_end_or_shut_the_friend_out(process, ada, game_id):
@@ -126,8 +127,8 @@ async def test_new_guests_cannot_pester_without_end_or_shut_the_friend_out(proce
         asker = await process.visit()
         if by_room:
             await asker.online.room("attic", Terms())
-        await asker.online.sit(game_id)
-        await asker.online.sit(game_id)  # Repeating an open request is not another.
+        await asker.online.ask_for_seat(game_id)
+        await asker.online.ask_for_seat(game_id)  # Repeating an open request is not another.
         await asker.close()
 
     for by_room in (False, True):
@@ -140,9 +141,9 @@ async def test_new_guests_cannot_pester_without_end_or_shut_the_friend_out(proce
 async def test_with_challenges_off_only_those_who_know_the_room_can_ask(ada, bo, game_id):
     await ada.account.set_settings(replace(ada.account.profile.settings, challenges=False))
     with refused("challenges-off"):
-        await bo.online.sit(game_id)
+        await bo.online.ask_for_seat(game_id)
     await bo.online.room("attic", Terms())
-    await bo.online.sit(game_id)
+    await bo.online.ask_for_seat(game_id)
     assert bo.online.inbox.offer.target_name == "Ada"
 
 
@@ -152,7 +153,7 @@ async def test_a_guest_who_has_played_a_person_is_kept_for_a_year(cluster, proce
     async def kept_after(days):
         cluster.clock.advance(days * 86_400)
         await prune_guests(process.database)
-        return await process.database.read(lambda tx: tx.players.get(guest.account.profile.id) is not None)
+        return await process.database.read(lambda tx: Players(tx).get(guest.account.profile.id) is not None)
 
     assert await kept_after(364)
     assert not await kept_after(2)

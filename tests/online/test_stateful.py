@@ -8,8 +8,10 @@ from contextlib import closing, suppress
 import pytest
 
 from dots_tui.errors import Refused
-from dots_tui.play import topics
-from dots_tui.play.online.terms import parse_terms
+from dots_tui.games.queries import Games
+from dots_tui.online.queries.ratings import Ratings
+from dots_tui.online.terms import parse_terms
+from dots_tui.storage import topics
 
 KEYS = "abc"
 TERMS = ["2x2 0.1+1", "2x2 none", "5x5 0.2+0"]
@@ -93,7 +95,7 @@ class LivePlay:
     async def games(self):
         def read(tx):
             rows = tx.connection.exec_driver_sql("SELECT id FROM game ORDER BY id").all()
-            return [tx.games.get(row.id) for row in rows]
+            return [Games(tx).get(row.id) for row in rows]
 
         return await self.process.database.read(read)
 
@@ -107,7 +109,7 @@ class LivePlay:
                 result = (game.winner, game.reason, game.revision, game.live.rating_changes)
                 assert self.results.setdefault(game.id, result) == result
                 assert (game.reason == "void") == ({*game.game.movers} != {1, 2})
-        skills = await self.process.database.read(lambda tx: tx.ratings.top(False, len(KEYS)))
+        skills = await self.process.database.read(lambda tx: Ratings(tx).top(False, len(KEYS)))
         changes = [change for game in games for change in game.live.rating_changes or () if change]
         assert sum(skill.games for _, skill in skills) == len(changes)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from dots_tui.play.online.talk import MAX_CHARACTERS, PHRASES, parse_remark
+from dots_tui.online.talk import MAX_CHARACTERS, PHRASES, parse_remark
 from tests.support.play import refused
 
 

@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from dots_tui.play.games.classic import Setup, under_way
 from dots_tui.rules import Board, Start
+from dots_tui.solo.setup import Setup, under_way
 from tests.support.play import draw, play_out, refused, until
 
 pytestmark = pytest.mark.usefixtures("database_url")

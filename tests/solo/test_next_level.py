@@ -1,6 +1,6 @@
 import pytest
 
-from dots_tui.play.games.next_level import Suggestion
+from dots_tui.solo.classic import Suggestion
 from tests.support.history import ended_classic
 
 

@@ -6,15 +6,15 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from dots_tui.play.accounts.account import Account
-from dots_tui.play.accounts.profile import Settings
-from dots_tui.play.backend import Backend
-from dots_tui.play.games.classic import Setup
-from dots_tui.play.services import Services
+from dots_tui.accounts.account import Account
+from dots_tui.accounts.profile import Settings, last_profile
+from dots_tui.accounts.queries import Bans
+from dots_tui.backend import Backend
+from dots_tui.services import Services
+from dots_tui.solo.setup import Setup
 from dots_tui.storage import Database
 from dots_tui.storage import database as database_module
 from dots_tui.storage.location import Location
-from dots_tui.storage.preview import last_profile
 from dots_tui.storage.tables import Base
 from tests.support.play import draw, refused, until
 
@@ -40,7 +40,7 @@ async def test_several_that_open_a_new_database_together_all_succeed(database_ur
     if "postgres" in database_url:
         url = request.getfixturevalue("postgres").new_database()
     databases = [Database(url) for _ in range(3)]
-    assert await asyncio.gather(*(one.read(lambda tx: tx.bans.networks()) for one in databases)) == [[]] * 3
+    assert await asyncio.gather(*(one.read(lambda tx: Bans(tx).networks()) for one in databases)) == [[]] * 3
     await asyncio.gather(*(one.close() for one in databases))
 
 
@@ -48,8 +48,8 @@ async def test_failed_work_is_undone_and_not_announced(database, database_url):
     woken = []
     database.on_change(woken.append)
     with pytest.raises(ZeroDivisionError):
-        await database.write(lambda tx: [tx.bans.add("10.0.0.0/8"), 1 / 0])
-    assert await database.read(lambda tx: tx.bans.networks()) == [] and "bans" not in woken
+        await database.write(lambda tx: [Bans(tx).add("10.0.0.0/8"), 1 / 0])
+    assert await database.read(lambda tx: Bans(tx).networks()) == [] and "bans" not in woken
 
 
 async def test_a_line_reaches_another_process(database_url, connect, engine):
@@ -85,7 +85,7 @@ async def test_a_database_that_cannot_be_used_is_named_and_left_as_it_is(databas
     spoil(path)
     before = path.read_bytes()
     with refused(code) as caught:
-        await database.write(lambda tx: tx.bans.add("10.0.0.0/8"))
+        await database.write(lambda tx: Bans(tx).add("10.0.0.0/8"))
     assert str(path) in caught.value.message and path.read_bytes() == before
 
 
@@ -119,11 +119,11 @@ async def test_the_computer_reports_a_locked_database_and_replies_once_it_is_fre
 
 
 async def test_a_full_database_says_so_and_keeps_what_it_had(database):
-    await database.write(lambda tx: tx.bans.add("10.0.0.0/8"))
+    await database.write(lambda tx: Bans(tx).add("10.0.0.0/8"))
     await database.read(lambda tx: tx.connection.exec_driver_sql("PRAGMA max_page_count = 1").all())
     with refused("storage-full"):
-        await database.write(lambda tx: tx.bans.add("x" * 100_000))
-    assert await database.read(lambda tx: tx.bans.networks()) == ["10.0.0.0/8"]
+        await database.write(lambda tx: Bans(tx).add("x" * 100_000))
+    assert await database.read(lambda tx: Bans(tx).networks()) == ["10.0.0.0/8"]
 
 
 async def test_the_preview_is_the_profile_that_signs_in(services, database, tmp_path):

@@ -4,13 +4,13 @@ from datetime import UTC, datetime
 
 import pytest
 
-from dots_tui.play.games.classic import Setup
-from dots_tui.play.learn.wording import outcome
-from dots_tui.play.records import GameRecord
+from dots_tui.games.records import GameRecord
+from dots_tui.learn.wording import outcome
 from dots_tui.rules import Board, Game, Start
+from dots_tui.solo.setup import Setup
 from dots_tui.text.listings import card_reply
 from dots_tui.text.states import state_reply
-from tests.server.online.games import meet, quick_play
+from tests.online.games import meet, quick_play
 from tests.support.play import lose_match, play_out, until, win_match
 
 

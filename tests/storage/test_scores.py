@@ -3,8 +3,11 @@ import secrets
 
 import pytest
 
-from dots_tui.play import hall
-from dots_tui.storage.scores import DAY, SPANS, week_of
+from dots_tui import belongings
+from dots_tui.accounts.queries import Players
+from dots_tui.games.queries import Games
+from dots_tui.solo import hall
+from dots_tui.solo.queries import DAY, SPANS, Scores, week_of
 from tests.support.play import until
 
 pytestmark = pytest.mark.usefixtures("database_url")
@@ -13,14 +16,14 @@ MONDAY = 1_798_416_000  # 2026-12-28, in a week that ends in the next year.
 
 
 def add_player(tx, name):
-    return tx.players.add(name, [name]).id
+    return Players(tx).add(name, [name]).id
 
 
 def save_run(tx, player_id, streak, bot=False):
-    run_id = tx.games.add_run(player_id).id
-    tx.scores.save(run_id, streak)
+    run_id = Games(tx).add_run(player_id).id
+    Scores(tx).save(run_id, streak)
     if bot:
-        tx.scores.mark_as_bot(run_id)
+        Scores(tx).mark_as_bot(run_id)
     return run_id
 
 
@@ -29,7 +32,9 @@ async def test_a_week_begins_on_monday_in_utc(database, clock):
     clock.now = MONDAY - 1
     await database.write(lambda tx: save_run(tx, add_player(tx, "Ada"), 3))
     clock.now = MONDAY
-    assert await database.read(lambda tx: [len(tx.scores.top(week, False, 9)) for week in (False, True)]) == [
+    assert await database.read(
+        lambda tx: [len(Scores(tx).top(week, False, 9)) for week in (False, True)]
+    ) == [
         1,
         0,
     ]
@@ -46,11 +51,11 @@ async def test_ranks_match_a_plain_sort_through_saves_removals_and_deletions(dat
         if roll < 0.03:
             players.remove(player_id)
             runs = {run_id: run for run_id, run in runs.items() if run[0] != player_id}
-            await database.write(lambda tx, gone=player_id: tx.players.delete(gone))
+            await database.write(lambda tx, gone=player_id: belongings.forget(tx, gone))
         elif roll < 0.2 and runs:
             run_id = chance.choice([*runs])
             del runs[run_id]
-            await database.write(lambda tx, gone=run_id: tx.scores.unsave(gone))
+            await database.write(lambda tx, gone=run_id: Scores(tx).unsave(gone))
         else:
             run = (player_id, chance.randint(1, 4), chance.random() < 0.3)
             runs[await database.write(lambda tx, run=run: save_run(tx, *run))] = (*run, clock.now)
@@ -62,9 +67,9 @@ async def test_ranks_match_a_plain_sort_through_saves_removals_and_deletions(dat
         ):
             if is_bot == bot and (not this_week or at >= week_of(clock.now)[1]):
                 best.setdefault(player_id, run_id)
-        top = tx.scores.top(this_week, bot, 99)
+        top = Scores(tx).top(this_week, bot, 99)
         assert top and [row.run_id for row in top] == [*best.values()]
-        assert [tx.scores.row_of(row.player_id, this_week, bot) for row in top] == top
+        assert [Scores(tx).row_of(row.player_id, this_week, bot) for row in top] == top
 
     await database.read(lambda tx: [check(tx, week, bot) for week in (False, True) for bot in (False, True)])
 
@@ -76,10 +81,10 @@ async def test_ties_rank_by_time_on_both_sides_of_every_tallys_edge(database, cl
     ):
         clock.now = edge + offset
         await database.write(lambda tx: save_run(tx, add_player(tx, secrets.token_hex()), 1))
-    top = await database.read(lambda tx: tx.scores.top(False, False, 99))
+    top = await database.read(lambda tx: Scores(tx).top(False, False, 99))
     assert len(top) == 27
     assert (
-        await database.read(lambda tx: [tx.scores.row_of(row.player_id, False, False) for row in top]) == top
+        await database.read(lambda tx: [Scores(tx).row_of(row.player_id, False, False) for row in top]) == top
     )
 
 

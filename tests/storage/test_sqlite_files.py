@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import dots_tui.storage
+from dots_tui.accounts.queries import Bans
 from dots_tui.storage import Database, sqlite_files
 from tests.support.play import refused
 
@@ -30,11 +31,11 @@ async def test_nothing_is_said_to_be_stored_in_a_file_that_is_gone(database, tmp
     if replaced:
         path.touch()
     with refused("storage-unavailable") as caught:
-        await database.write(lambda tx: tx.bans.add("10.0.0.0/8"))
+        await database.write(lambda tx: Bans(tx).add("10.0.0.0/8"))
     assert "deleted or replaced" in caught.value.message
     (tmp_path / "aside").replace(path)
-    await database.write(lambda tx: tx.bans.add("192.0.2.0/24"))
-    assert await database.read(lambda tx: tx.bans.networks()) == ["192.0.2.0/24"]
+    await database.write(lambda tx: Bans(tx).add("192.0.2.0/24"))
+    assert await database.read(lambda tx: Bans(tx).networks()) == ["192.0.2.0/24"]
 
 
 @pytest.mark.parametrize(
@@ -42,13 +43,13 @@ async def test_nothing_is_said_to_be_stored_in_a_file_that_is_gone(database, tmp
 )
 async def test_a_network_folder_gets_no_write_ahead_log(tmp_path, monkeypatch, kind, mode):
     path = tmp_path / "my home" / "local.db"
-    await (earlier := Database(path)).write(lambda tx: tx.bans.add("10.0.0.0/8"))
+    await (earlier := Database(path)).write(lambda tx: Bans(tx).add("10.0.0.0/8"))
     await earlier.close()
     (mounts := tmp_path / "mounts").write_text(f"a / nfs rw 0 0\nb {tmp_path}/my\\040home {kind} rw 0 0\n")
     monkeypatch.setattr(sqlite_files, "MOUNTS", mounts)
     database = Database(path)
     assert await database.write(journal) == mode
-    assert await database.read(lambda tx: tx.bans.networks()) == ["10.0.0.0/8"]
+    assert await database.read(lambda tx: Bans(tx).networks()) == ["10.0.0.0/8"]
     await database.close()
 
 

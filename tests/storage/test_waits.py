@@ -7,6 +7,7 @@ import psutil
 import psycopg
 import pytest
 
+from dots_tui.accounts.queries import Bans
 from dots_tui.storage import Database
 from tests.support.play import refused, until
 
@@ -14,7 +15,7 @@ BAN = "10.0.0.0/8"
 
 
 def banned(tx):
-    return tx.bans.networks()
+    return Bans(tx).networks()
 
 
 @pytest.fixture
@@ -33,7 +34,7 @@ async def test_a_write_is_announced_before_it_returns_even_if_its_thread_was_qui
 
     monkeypatch.setattr(database._threads, "submit", finished_already)
     database.on_change(woken.append)
-    await database.write(lambda tx: tx.bans.add(BAN))
+    await database.write(lambda tx: Bans(tx).add(BAN))
     assert woken == ["bans"]
 
 
@@ -43,7 +44,7 @@ async def test_a_query_without_end_is_cut_off_and_undone(database, database_url)
     await database.open()
     database.deadline_seconds = 0.2
     with refused("storage-unavailable"):
-        await database.write(lambda tx: [tx.bans.add(BAN), tx.connection.exec_driver_sql(query).all()])
+        await database.write(lambda tx: [Bans(tx).add(BAN), tx.connection.exec_driver_sql(query).all()])
     database.deadline_seconds = 60
     assert await database.read(banned) == []
 
@@ -53,7 +54,7 @@ async def test_work_that_hangs_beyond_reach_is_given_up_and_never_commits(databa
     await database.open()
     database.deadline_seconds = 0.05
     with refused("storage-unavailable"):
-        await database.write(lambda tx: [tx.bans.add(BAN), disk.wait()])
+        await database.write(lambda tx: [Bans(tx).add(BAN), disk.wait()])
     disk.set()
     database.deadline_seconds = 60
     assert await database.read(banned) == []
@@ -90,7 +91,7 @@ async def test_standing_still_in_a_transaction_means_reconnecting(on_postgres):
         with psycopg.connect(on_postgres.location.postgres_url, autocommit=True) as other:
             while other.execute("SELECT FROM pg_stat_activity WHERE pid = %s", [pid]).rowcount:
                 pass
-        tx.bans.add(BAN)
+        Bans(tx).add(BAN)
 
     with refused("storage-unavailable") as caught:
         await on_postgres.write(stand_still)

@@ -2,8 +2,9 @@
 
 from random import Random
 
+from dots_tui.games.queries import Games
+from dots_tui.games.records import GameRecord
 from dots_tui.notation import gamefile
-from dots_tui.play.records import GameRecord
 from dots_tui.rules import Game
 
 THROWN = "3x3 f1 b7 a6 e2 g4 f7 d1 f5 a2 d5 c4 d7 b3 a4 b5 c6 e6 g6 b1 c2 d3 e4 f3 g2"
@@ -28,5 +29,7 @@ def random_game(board, seed=1):
 async def stored(services, game):
     """As the player's finished Classic game against Hard."""
     record = GameRecord(0, "classic", game, (services.account.profile.id, None), "hard")
-    added = await services.backend.store.write(lambda tx: tx.games.add(record.ended(game.winner, "boxes", 0)))
+    added = await services.backend.database.write(
+        lambda tx: Games(tx).add(record.ended(game.winner, "boxes", 0))
+    )
     return await services.archive.game(added.id)

@@ -1,8 +1,9 @@
 """A player's past Classic games."""
 
-from dots_tui.play.games.solo import succeed
-from dots_tui.play.records import GameRecord
+from dots_tui.games.queries import Games
+from dots_tui.games.records import GameRecord
 from dots_tui.rules import Board
+from dots_tui.solo.seat import succeed
 from tests.support.games import random_game
 
 
@@ -16,9 +17,9 @@ async def ended_classic(services, history, match=0):
         record = GameRecord(
             0, "classic", game, (me, me if opponent == "friend" else None), opponent, match=match
         )
-        succeed(tx, tx.games.current(me, "classic"), record.ended(game.winner, "boxes", 0))
-        return tx.games.current(me, "classic")
+        succeed(tx, Games(tx).current(me, "classic"), record.ended(game.winner, "boxes", 0))
+        return Games(tx).current(me, "classic")
 
-    return await services.backend.store.write(
+    return await services.backend.database.write(
         lambda tx: [add(tx, word[:-1], word[-1]) for word in history.split()]
     )

@@ -1,10 +1,10 @@
 """Puzzles tried and games reviewed, for tests of training."""
 
+from dots_tui.learn import trainer
+from dots_tui.learn.analyst import analyse
+from dots_tui.learn.drill import Drill
+from dots_tui.learn.review import Review
 from dots_tui.notation import parse_line
-from dots_tui.play.learn import trainer
-from dots_tui.play.learn.analyst import analyse
-from dots_tui.play.learn.drill import Drill
-from dots_tui.play.learn.review import Review
 from tests.support.games import stored
 
 

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from dots_tui.commands import parse
+from dots_tui.learn import analyst, explorer
 from dots_tui.notation import line_name, parse_start
-from dots_tui.play.learn import analyst, explorer
 from dots_tui.rules import Game
 from dots_tui.text.board_report import board_report
 from tests.support.games import THROWN, game_of

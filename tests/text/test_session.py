@@ -3,12 +3,12 @@ import json
 
 import pytest
 
+from dots_tui.accounts.account import Account
+from dots_tui.backend import Backend
 from dots_tui.engine import Engine
 from dots_tui.notation import line_name, parse_size, play_named
-from dots_tui.play.accounts.account import Account
-from dots_tui.play.backend import Backend
-from dots_tui.play.services import Services
 from dots_tui.rules import Game
+from dots_tui.services import Services
 from dots_tui.storage import Database
 from dots_tui.text.session import TextSession
 

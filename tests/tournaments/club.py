@@ -1,7 +1,8 @@
 """Players in the tournament `cup`, on a real database and a clock that tests turn by hand."""
 
-from dots_server.online.referee import Referee
-from dots_tui.play.tournaments.plan import parse_plan
+from dots_tui.accounts.queries import Players
+from dots_tui.online.referee import Referee
+from dots_tui.tournaments.plan import parse_plan
 
 
 def play_to_end(tx, game_id, choose=min):
@@ -36,7 +37,7 @@ class Club:
         await self.players.pop(name).close()
 
     def desk(self, name):
-        return self.players[name].online.tournaments
+        return self.players[name].tournaments
 
     async def open(self, plan, names, code="cup"):
         await self.organiser.create(code, parse_plan(plan))
@@ -51,7 +52,7 @@ class Club:
         """Every process beats throughout, and looks at its tournaments at the end."""
         await self.cluster.wait(seconds)
         for process in self.cluster.processes:
-            await process.live_play.node.timekeeper.tick()
+            await process.live_play.timekeeper.tick()
         return await self.show()
 
     async def show(self, code="cup"):
@@ -71,10 +72,10 @@ class Club:
         """`act` gets the referee and that player's id."""
 
         def work(tx):
-            player_id = tx.players.with_key(name).id
+            player_id = Players(tx).with_key(name).id
             act(Referee.of_player(tx, player_id), player_id)
 
-        await self.process.live_play.node.write(work)
+        await self.process.live_play.process.write(work)
 
     async def resign(self, *names):
         for name in names:
@@ -87,7 +88,7 @@ class Club:
 
     async def finish_games(self, code="cup"):
         for game in (await self.show(code)).in_play:
-            await self.process.live_play.node.write(lambda tx, game=game: play_to_end(tx, game.id))
+            await self.process.live_play.process.write(lambda tx, game=game: play_to_end(tx, game.id))
 
     async def play_out(self):
         for _ in range(40):

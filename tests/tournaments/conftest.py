@@ -1,7 +1,7 @@
 import pytest
 
-from tests.server.online.cluster import Cluster
-from tests.server.tournaments.club import Club
+from tests.online.cluster import Cluster
+from tests.tournaments.club import Club
 
 
 @pytest.fixture

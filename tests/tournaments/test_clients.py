@@ -10,10 +10,10 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from dots_server.online.tournaments import director, timekeeper
 from dots_tui.commands import parse
 from dots_tui.notation import gamefile, line_name, parse_size
-from dots_tui.play.tournaments.plan import parse_code, parse_plan
+from dots_tui.tournaments import director, timekeeper
+from dots_tui.tournaments.plan import parse_code, parse_plan
 from tests.support.balancer import started_together
 from tests.support.clients import TextClient, connect, new_key
 from tests.support.live import draw_lines

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dots_server.online.tournaments import formats
-from dots_server.online.tournaments.formats import BYE, History
-from dots_tui.play.tournaments.records import Entrant, Meeting
-from dots_tui.play.tournaments.standings import standings
+from dots_tui.tournaments import formats
+from dots_tui.tournaments.formats import BYE, History
+from dots_tui.tournaments.records import Entrant, Meeting
+from dots_tui.tournaments.standings import standings
 
 seeds = st.integers(0, 10**6)
 

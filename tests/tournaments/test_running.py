@@ -2,13 +2,17 @@
 
 import pytest
 
-from dots_server.online import presence
-from dots_server.online.tournaments import registry
-from dots_tui.play.online.terms import parse_terms
-from dots_tui.play.tournaments import plan
-from dots_tui.play.tournaments.plan import parse_plan
+from dots_tui import belongings
+from dots_tui.accounts.queries import Players
+from dots_tui.games.queries import Games
+from dots_tui.online.outages import resume_elsewhere
+from dots_tui.online.terms import parse_terms
 from dots_tui.storage import Database
 from dots_tui.storage.upkeep.replacing import replace_data
+from dots_tui.tournaments import plan
+from dots_tui.tournaments import requests as registry
+from dots_tui.tournaments.plan import parse_plan
+from dots_tui.tournaments.timekeeper import allow_for
 from tests.support.play import refused
 
 
@@ -22,7 +26,7 @@ async def test_a_swiss_with_more_rounds_than_opponents_ends_when_all_have_met(cl
 
 async def test_games_begin_from_the_position_after_a_countdown(club):
     (game,) = (await club.start("robin 1 3x3/swedish 1+0", "Ada Bo")).games
-    record = await club.process.database.read(lambda tx: tx.games.get(game.id))
+    record = await club.process.database.read(lambda tx: Games(tx).get(game.id))
     assert len(record.game.empty_slots) == 12 and not record.live.rated
     assert record.live.clocks.since == club.cluster.clock() + plan.COUNTDOWN_SECONDS
 
@@ -150,7 +154,7 @@ async def test_the_organiser_removes_a_player_and_stops(club):
     over = await club.organiser.stop("cup")
     assert [(game.winner, game.reason) for game in over.games] == [(2, "abandoned")]
     assert [row.entrant.name for row in over.rows] == ["Bo", "Cy", "Di", "Ada"]
-    assert await club.process.database.read(lambda tx: tx.games.live()) == []
+    assert await club.process.database.read(lambda tx: Games(tx).live()) == []
     with refused("tournament-over"):
         await club.desk("Bo").join("cup")
 
@@ -162,9 +166,9 @@ async def test_deleted_banned_and_merged_players(club, database_url):
     ids = {name: services.account.profile.id for name, services in club.players.items()}
 
     def change(tx):
-        tx.players.delete(ids["Bo"])
-        tx.players.set_banned(ids["Cy"], True)
-        tx.players.merge(ids["Ed"], ids["Edward"])
+        belongings.forget(tx, ids["Bo"])
+        Players(tx).set_banned(ids["Cy"], True)
+        belongings.merge(tx, ids["Ed"], ids["Edward"])
 
     await club.process.database.write(change)
     await club.wait()
@@ -183,7 +187,7 @@ async def test_a_tournament_goes_on_after_a_restore_that_renumbers_its_players(c
 
         def copy(tx, source=source):
             source._connector.run(lambda origin: replace_data(tx, origin), False, 3, 60)
-            presence.resume_elsewhere(tx, tx.now)
+            resume_elsewhere(tx, tx.now, allow_for)
 
         await target.write(copy)
     await backup.close()
@@ -197,7 +201,7 @@ async def test_a_tournament_goes_on_after_a_restore_that_renumbers_its_players(c
 async def test_a_banned_organisers_tournament_is_not_listed(club):
     await club.open("swiss 1", "Ada")
     assert len(await club.desk("Ada").listed()) == 1
-    await club.process.database.write(lambda tx: tx.players.set_banned(tx.players.with_key("Org").id, True))
+    await club.process.database.write(lambda tx: Players(tx).set_banned(Players(tx).with_key("Org").id, True))
     assert await club.desk("Ada").listed() == ()
 
 

@@ -7,9 +7,11 @@ from contextlib import suppress
 
 import pytest
 
-from dots_server.online.tournaments.director import advance
 from dots_tui.errors import Refused
-from tests.server.tournaments.club import play_to_end
+from dots_tui.games.queries import Games
+from dots_tui.tournaments.director import advance
+from dots_tui.tournaments.queries import StoredTournaments
+from tests.tournaments.club import play_to_end
 
 NAMES = ["Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gil"]
 STEPS = 50
@@ -37,14 +39,14 @@ class Walk:
         await self.tick(seconds=self.chance.choice([2.5, 40]))
 
     async def play(self, _):
-        node = self.chance.choice(self.cluster.processes).live_play.node
+        node = self.chance.choice(self.cluster.processes).live_play.process
         for game in (await self.club.show()).in_play[: self.chance.randint(1, 3)]:
             await node.write(lambda tx, game=game: play_to_end(tx, game.id, self.chance.choice))
 
     async def tick(self, _=None, seconds=2.5):
         """Every process, twice over and all at once."""
         await self.cluster.wait(seconds)
-        await asyncio.gather(*(one.live_play.node.timekeeper.tick() for one in self.cluster.processes * 2))
+        await asyncio.gather(*(one.live_play.timekeeper.tick() for one in self.cluster.processes * 2))
 
     async def kill(self, _):
         """Perhaps in the middle of pairing: the transaction has written its games, and never commits."""
@@ -69,7 +71,7 @@ class Walk:
     async def check(self):
         def read(tx):
             ids = tx.connection.exec_driver_sql("SELECT id FROM game ORDER BY id").scalars().all()
-            return tx.games.several(ids), tx.tournaments.meetings(tx.tournaments.get("cup"))
+            return Games(tx).several(ids), StoredTournaments(tx).meetings(StoredTournaments(tx).get("cup"))
 
         records, meetings = await self.club.process.database.read(read)
         assert [record.id for record in records] == sorted(one.game_id for one in meetings if not one.bye)

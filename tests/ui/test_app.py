@@ -6,15 +6,16 @@ from typing import ClassVar
 
 import pytest
 
-from dots_server.online import pairing
 from dots_server.session.tenant import share_process
+from dots_tui.accounts.account import Account
+from dots_tui.accounts.queries import Players
+from dots_tui.backend import Backend
+from dots_tui.destination import Destination
 from dots_tui.errors import Unavailable
-from dots_tui.play.accounts.account import Account
-from dots_tui.play.backend import Backend
-from dots_tui.play.destination import Destination
-from dots_tui.play.games.clocks import parse_clock
-from dots_tui.play.online.terms import Terms
-from dots_tui.play.services import Services
+from dots_tui.games.clocks import parse_clock
+from dots_tui.online import matchmaker as pairing
+from dots_tui.online.terms import Terms
+from dots_tui.services import Services
 from dots_tui.storage import Database
 from dots_tui.ui.app import DotsApp
 from tests.ui.driving import EmulatedTerminal, User, playing, typed
@@ -65,7 +66,7 @@ async def test_a_database_that_cannot_be_read_shows_reconnecting_until_it_can(se
 
 async def test_a_local_app_ends_when_its_profile_does(services, database):
     async with playing(services) as user:
-        await database.write(lambda tx: tx.players.set_banned(services.account.profile.id, True))
+        await database.write(lambda tx: Players(tx).set_banned(services.account.profile.id, True))
         await user.until(lambda: "banned" in (user.app.return_value or ""))
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from dots_tui.play.destination import Destination
-from dots_tui.play.online.talk import PHRASES
-from dots_tui.play.online.terms import Terms
+from dots_tui.destination import Destination
+from dots_tui.online.talk import PHRASES
+from dots_tui.online.terms import Terms
 from dots_tui.rules import Board
 from dots_tui.ui.widgets.buttons import FlatButton
 from tests.support.history import ended_classic

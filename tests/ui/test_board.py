@@ -9,9 +9,9 @@ from textual.geometry import Region, Size
 from textual.screen import ModalScreen
 from textual.widgets import Label
 
+from dots_tui.accounts.profile import Settings
+from dots_tui.destination import Destination
 from dots_tui.notation import line_name
-from dots_tui.play.accounts.profile import Settings
-from dots_tui.play.destination import Destination
 from dots_tui.rules import Board
 from dots_tui.ui.app import DotsApp
 from dots_tui.ui.board import animation

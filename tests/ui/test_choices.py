@@ -2,7 +2,7 @@
 
 import pytest
 
-from dots_tui.play.accounts.profile import Settings
+from dots_tui.accounts.profile import Settings
 from dots_tui.ui.palettes import PALETTES
 from dots_tui.ui.widgets.buttons import FlatButton
 from tests.ui.driving import playing

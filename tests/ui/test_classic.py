@@ -3,10 +3,10 @@ import re
 
 import pytest
 
+from dots_tui.destination import Destination
 from dots_tui.notation import line_name, parse_start
-from dots_tui.play.destination import Destination
-from dots_tui.play.games.classic import Setup
 from dots_tui.rules import Board, Start
+from dots_tui.solo.setup import Setup
 from dots_tui.ui.board.slot import Slot
 from tests.support.games import THROWN
 from tests.support.history import ended_classic

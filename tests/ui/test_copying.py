@@ -2,10 +2,10 @@
 
 import pytest
 
-from dots_tui.play.destination import Destination
-from dots_tui.play.online.terms import Terms
-from dots_tui.play.tournaments.plan import parse_plan
+from dots_tui.destination import Destination
+from dots_tui.online.terms import Terms
 from dots_tui.rules import Board, Start
+from dots_tui.tournaments.plan import parse_plan
 from dots_tui.ui.screens import routes
 from tests.support.history import ended_classic
 from tests.ui.driving import playing
@@ -93,7 +93,7 @@ async def test_an_invitation_to_a_room(gus, host):
 
 
 async def test_an_invitation_to_a_tournament(gus, ada, host):
-    await ada.online.tournaments.create(LONG_CODE, parse_plan("arena 30 5x5 5+3"))
+    await ada.tournaments.create(LONG_CODE, parse_plan("arena 30 5x5 5+3"))
     async with playing(gus, Destination("tournament", tournament=LONG_CODE)) as user:
         async for width in sizes(user):
             await check(user, f"https://{host}/tournament/{LONG_CODE}", "Copy link", width - 2)

@@ -3,9 +3,9 @@ from random import Random
 
 import pytest
 
+from dots_tui.destination import Destination
 from dots_tui.engine.levels import simple_line
 from dots_tui.notation import line_name
-from dots_tui.play.destination import Destination
 from dots_tui.rules import Board, Game
 from dots_tui.ui.board import cursor
 from tests.support.games import random_game

@@ -2,8 +2,8 @@
 
 import pytest
 
-from dots_tui.play.destination import Destination
-from dots_tui.play.online.terms import Terms
+from dots_tui.destination import Destination
+from dots_tui.online.terms import Terms
 from dots_tui.rules import Board, Start
 from tests.ui.driving import playing
 
@@ -20,7 +20,7 @@ async def gus(visit):
 
 async def begin(first, second, terms=Terms()):  # noqa: B008
     await first.online.room("attic", terms)
-    return await second.online.room("attic", terms)
+    return (await second.online.room("attic", terms)).game_id
 
 
 @SIZES
@@ -128,7 +128,7 @@ async def test_an_opponent_who_has_left_the_board_is_asked_on_a_card(ada, gus, v
     await gus.close()
     async with playing(ada) as user:
         await user.press("escape", "y")
-        await (await visit()).online.sit(game_id)
+        await (await visit()).online.ask_for_seat(game_id)
         await user.sees("Empty seat")
         await user.press("y")
         await user.until(lambda: user.card is None)

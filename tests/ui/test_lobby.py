@@ -1,8 +1,8 @@
 import pytest
 
-from dots_server.online import views
-from dots_tui.play.online.terms import parse_terms
-from dots_tui.play.tournaments.plan import parse_plan
+from dots_tui.online import views
+from dots_tui.online.terms import parse_terms
+from dots_tui.tournaments.plan import parse_plan
 from tests.support.play import draw, play_out, until
 from tests.ui.driving import playing
 
@@ -42,7 +42,7 @@ async def test_home_counts_my_turns_and_one_key_goes_to_the_most_urgent(ada, bo,
     games = []
     for terms in ("3x3 7d", "2x2 1d"):
         await ada.online.room(terms[:3], parse_terms(terms))
-        games.append(await bo.online.room(terms[:3], SLOW))
+        games.append((await bo.online.room(terms[:3], SLOW)).game_id)
     async with playing(ada, size=size) as user:
         await user.sees("Your turn in 2 games")
         await user.press("n")
@@ -63,7 +63,7 @@ async def test_while_i_wait_i_can_take_an_offer_on_another_clock(ada, bo, size):
 async def test_a_recent_game_replays_and_its_absent_player_is_challenged_from_a_list(ada, bo, arrive, size):
     await arrive("Cy [b]")
     await ada.online.room("r", parse_terms("2x2 none"))
-    game_id = await bo.online.room("r", SLOW)
+    game_id = (await bo.online.room("r", SLOW)).game_id
     await play_out([await player.online.seat(game_id) for player in (ada, bo)])
     await bo.close()
     async with playing(ada, size=size) as user:
@@ -95,7 +95,7 @@ async def test_a_challenge_by_days_waits_in_the_lobby_for_its_answer(ada, bo):
 async def test_an_open_tournament_is_listed(ada, bo, size):
     async with playing(ada, size=size) as user:
         await user.press("o")
-        await bo.online.tournaments.create("autumn", parse_plan("swiss 3 3x3 3+2"))
+        await bo.tournaments.create("autumn", parse_plan("swiss 3 3x3 3+2"))
         await user.tap("autumn")
         await user.sees("Join")
 
@@ -110,7 +110,7 @@ async def test_home_shows_the_whole_message_of_the_day_as_text(ada, size):
 
 async def test_a_turn_by_days_is_mentioned_on_any_page(ada, bo):
     await bo.online.room("post", SLOW)
-    seat = await bo.online.seat(await ada.online.room("post", SLOW))
+    seat = await bo.online.seat((await ada.online.room("post", SLOW)).game_id)
     async with playing(ada) as user:
         await user.press("f")
         await draw(seat, "b1")

@@ -5,9 +5,9 @@ import pytest
 from rich.cells import cell_len
 from textual import events
 
-from dots_tui.play.accounts.profile import Settings
-from dots_tui.play.destination import Destination
-from dots_tui.play.online.terms import Terms
+from dots_tui.accounts.profile import Settings
+from dots_tui.destination import Destination
+from dots_tui.online.terms import Terms
 from dots_tui.rules import Board
 from dots_tui.ui.board.slot import Slot
 from dots_tui.ui.screens.classic import ClassicScreen

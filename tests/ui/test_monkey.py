@@ -11,14 +11,14 @@ import pyte
 import pytest
 from textual import events
 
-from dots_server.online import pairing
 from dots_server.session.freeing import FreesWidgets, free_what_has_finished
+from dots_tui.accounts.profile import Settings
 from dots_tui.errors import Refused
 from dots_tui.notation import line_name
-from dots_tui.play.accounts.profile import Settings
-from dots_tui.play.games.classic import Setup
-from dots_tui.play.online.terms import Terms
+from dots_tui.online import matchmaker as pairing
+from dots_tui.online.terms import Terms
 from dots_tui.rules import Board, Start
+from dots_tui.solo.setup import Setup
 from dots_tui.ui.app import DotsApp
 from dots_tui.ui.palettes import PALETTES
 from tests.support.games import random_game, stored

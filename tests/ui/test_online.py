@@ -4,10 +4,10 @@ from dataclasses import replace
 import pytest
 from textual import events
 
-from dots_tui.play.destination import Destination
-from dots_tui.play.games import state
-from dots_tui.play.games.clocks import parse_clock
-from dots_tui.play.online.terms import Terms
+from dots_tui.destination import Destination
+from dots_tui.games import state
+from dots_tui.games.clocks import parse_clock
+from dots_tui.online.terms import Terms
 from dots_tui.rules import Board, Start
 from dots_tui.ui import input_queue
 from tests.support.play import play_out, win_match
@@ -20,7 +20,7 @@ SIZES = pytest.mark.parametrize("size", [(80, 24), (40, 20)])
 async def meet(user, rival):
     """The rival joins the room that the user waits in."""
     await user.sees("Waiting in room")
-    seat = await rival.online.seat(await rival.online.room("attic", Terms()))
+    seat = await rival.online.seat((await rival.online.room("attic", Terms())).game_id)
     await user.sees("Your turn")
     return seat
 
@@ -145,7 +145,7 @@ async def test_quick_play_says_whether_it_is_rated(ada, visit, size):
 async def test_running_out_of_time_loses(ada, bo, size, clock):
     clock.advance(0)  # Stops it.
     await ada.online.room("attic", Terms(clock=parse_clock("0.01+0")))
-    seat = await bo.online.seat(await bo.online.room("attic", Terms()))
+    seat = await bo.online.seat((await bo.online.room("attic", Terms())).game_id)
     async with playing(ada, size=size) as user:
         await user.sees("Your turn")
         await play_out([user.page.seat, seat], 2)
@@ -196,7 +196,7 @@ async def test_the_clock_ticks_with_no_key_pressed(ada, bo):
 
 async def test_a_clock_that_runs_out_before_any_line_voids_the_game(ada, bo):
     await ada.online.room("attic", Terms(clock=parse_clock("0.01+0")))
-    game_id = await bo.online.room("attic", Terms())
+    game_id = (await bo.online.room("attic", Terms())).game_id
     async with playing(ada, Destination("watch", game_id=game_id)) as user:
         await user.sees("Void game")
 

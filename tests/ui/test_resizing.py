@@ -3,7 +3,7 @@
 import pytest
 from textual.geometry import Size
 
-from dots_tui.play.destination import Destination
+from dots_tui.destination import Destination
 from dots_tui.rules import Board
 from tests.support.games import THROWN
 from tests.support.play import win_match

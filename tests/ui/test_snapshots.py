@@ -7,13 +7,13 @@ from types import SimpleNamespace
 import pytest
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
-from dots_server.online import pairing
+from dots_tui.accounts.profile import Settings
+from dots_tui.destination import Destination
 from dots_tui.engine.levels import simple_line
-from dots_tui.play.accounts.profile import Settings
-from dots_tui.play.destination import Destination
-from dots_tui.play.games.clocks import parse_clock
-from dots_tui.play.learn import puzzles
-from dots_tui.play.online.terms import Terms
+from dots_tui.games.clocks import parse_clock
+from dots_tui.learn import puzzles
+from dots_tui.online import matchmaker as pairing
+from dots_tui.online.terms import Terms
 from dots_tui.rules import Board
 from dots_tui.ui.palettes import PALETTES
 from dots_tui.ui.screens.online import live, lobby

@@ -1,5 +1,5 @@
+from dots_tui.destination import Destination
 from dots_tui.notation import line_name
-from dots_tui.play.destination import Destination
 from tests.support.play import lose_match, win_match
 from tests.ui.driving import playing
 

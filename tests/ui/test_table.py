@@ -5,16 +5,16 @@ from types import SimpleNamespace
 
 import pytest
 
-from dots_server.online import LivePlay
-from dots_server.online.starting import start_game
-from dots_tui.play.destination import Destination
-from dots_tui.play.online.terms import parse_terms
-from dots_tui.play.tournaments.plan import parse_plan
+from dots_server.live_play import LivePlay
+from dots_tui.destination import Destination
+from dots_tui.online.referee import start_game
+from dots_tui.online.terms import parse_terms
+from dots_tui.tournaments.plan import parse_plan
 from dots_tui.ui.screens.online import clock_faces, live, turn_bell
-from tests.server.online.cluster import Cluster
-from tests.server.online.games import meet, quick_play, seats_of
-from tests.server.tournaments.club import Club
+from tests.online.cluster import Cluster
+from tests.online.games import meet, quick_play, seats_of
 from tests.support.play import draw, play_out, until
+from tests.tournaments.club import Club
 from tests.ui.driving import playing
 
 SIZES = pytest.mark.parametrize("size", [(80, 24), (40, 20)])
@@ -22,7 +22,7 @@ SIZES = pytest.mark.parametrize("size", [(80, 24), (40, 20)])
 
 @pytest.fixture
 async def live_play(database, backend, request):
-    started = LivePlay(database, backend, chat=getattr(request, "param", "free"))
+    started = LivePlay(backend, chat=getattr(request, "param", "free"))
     await started.start()
     yield started
     await started.stop()
@@ -41,7 +41,7 @@ def rings(user):
 
 async def by_days(first, second, room):
     await first.online.room(room, parse_terms("3x3 3d"))
-    return await second.online.seat(await second.online.room(room, parse_terms("3x3 3d")))
+    return await second.online.seat((await second.online.room(room, parse_terms("3x3 3d"))).game_id)
 
 
 @SIZES
@@ -221,7 +221,7 @@ async def test_a_correspondence_rematch_opens(ada, bo, asks_first):
 
 async def test_a_tournament_game_counts_down_and_has_no_rematch(ada, bo, database, stopped_clock):
     players, terms = (ada.account.profile.id, bo.account.profile.id), parse_terms("3x3 1+0")
-    await ada.online.tournaments.create("cup", parse_plan("swiss 1"))
+    await ada.tournaments.create("cup", parse_plan("swiss 1"))
     await database.write(lambda tx: start_game(tx, players, terms, tournament="cup", delay=2.5))
     _, blue = await seats_of(ada, bo)
     async with playing(ada) as user:

@@ -1,6 +1,6 @@
 """What a tap lands on, and what the guard against double taps lets through."""
 
-from dots_tui.play.destination import Destination
+from dots_tui.destination import Destination
 from dots_tui.rules import Board
 from dots_tui.ui.input_queue import DOUBLE_SECONDS
 from dots_tui.ui.widgets.buttons import FlatButton

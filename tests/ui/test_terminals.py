@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from textual import events
 from textual.color import Color, rgb_to_lab
 
-from dots_tui.play.destination import Destination
+from dots_tui.destination import Destination
 from dots_tui.rules import Board
 from dots_tui.ui.palettes import PALETTES
 from dots_tui.ui.terminal.abilities import Abilities

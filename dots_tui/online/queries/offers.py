@@ -4,25 +4,26 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Select, bindparam, or_, select
 
+from dots_tui.games.rows import time_control, time_control_columns
 from dots_tui.notation import start_name
-from dots_tui.play import topics
-from dots_tui.play.online.records import Offer
-from dots_tui.play.online.terms import Terms
-from dots_tui.storage.game_rows import stored_start, time_control, time_control_columns
+from dots_tui.online.records import Offer
+from dots_tui.online.terms import Terms
+from dots_tui.storage import topics
+from dots_tui.storage.columns import stored_start
 from dots_tui.storage.repository import Repository
 from dots_tui.storage.tables.games import offer
 from dots_tui.storage.tables.players import player
 from dots_tui.storage.tables.scores import rating
 
 _target = player.alias("target")
-_OFFERS = (
+_ALL = (
     select(offer, player.c.name, _target.c.name.label("target_name"), rating.c.bot)
     .join(player, player.c.id == offer.c.player_id)
     .outerjoin(_target, _target.c.id == offer.c.target_id)
     .outerjoin(rating, rating.c.player_id == offer.c.player_id)
-    .where(~player.c.banned, _target.c.banned.is_not(True))
     .order_by(offer.c.id)
 )
+_OFFERS = _ALL.where(~player.c.banned, _target.c.banned.is_not(True))
 _STANDING = offer.c.presence_id.is_(None)
 _CONCERNING = _OFFERS.where(or_(offer.c.player_id == bindparam("id"), offer.c.target_id == bindparam("id")))
 
@@ -51,7 +52,7 @@ class Offers(Repository):
     def concerning(self, player_id: int) -> list[Offer]:
         return self._offers(_CONCERNING, id=player_id)
 
-    def add(self, new: Offer, connection_id: str) -> int:
+    def add(self, new: Offer, connection_id: str) -> Offer:
         if not new.terms.correspondence:
             self.cancel_own(new.player_id)
         if new.room:
@@ -70,7 +71,8 @@ class Offers(Repository):
             **time_control_columns(new.terms.clock),
         )
         self._announce(new.player_id, new.target_id)
-        return offer_id
+        (added,) = self._offers(_ALL.where(offer.c.id == offer_id))
+        return added
 
     def cancel(self, offer_id: int) -> None:
         self.cancel_where(offer.c.id == offer_id)

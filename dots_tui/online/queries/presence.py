@@ -1,12 +1,12 @@
 """Which server processes are alive, who is connected to each, and where players have lately come from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import ColumnElement, bindparam, func, select
 
-from dots_tui.play import topics
-from dots_tui.storage.offers import Offers
+from dots_tui.online.queries.offers import Offers
+from dots_tui.storage import topics
 from dots_tui.storage.repository import Repository
 from dots_tui.storage.tables.cluster import node, presence
 from dots_tui.storage.tables.games import offer
@@ -87,6 +87,10 @@ class Presence(Repository):
         if player_id is not None:
             query = query.where(player_address.c.player_id == player_id)
         return [Sighting(row.player_id, row.address, row.seen_at) for row in self._execute(query)]
+
+    def merge(self, player_id: int, into_id: int) -> None:
+        for sighting in self.recent(player_id):
+            self.remember(replace(sighting, player_id=into_id))
 
     def forget_old_addresses(self) -> None:
         self._execute(player_address.delete().where(self._long_ago()))

@@ -2,7 +2,7 @@
 
 from sqlalchemy import bindparam, case, func, select
 
-from dots_tui.play.records import STAND_IN, GameRecord
+from dots_tui.games.records import STAND_IN, GameRecord
 from dots_tui.storage.repository import Repository
 from dots_tui.storage.tables.games import game, game_player, live_game
 

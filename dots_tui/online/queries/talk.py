@@ -2,7 +2,8 @@
 
 from sqlalchemy import bindparam, func, literal, select
 
-from dots_tui.play.online.talk import Company, Remark
+from dots_tui.online.talk import Company, Remark
+from dots_tui.storage import topics
 from dots_tui.storage.repository import Repository
 from dots_tui.storage.tables.cluster import presence
 from dots_tui.storage.tables.games import game_player
@@ -29,11 +30,6 @@ _WATCHING = (
 )
 
 
-def topic(game_id: int) -> str:
-    """Not the game's own, so that a line costs no read of the talk."""
-    return f"talk:{game_id}"
-
-
 class Talk(Repository):
     def company(self, game_id: int) -> Company:
         given = {"game": game_id, "since": self._tx.now - KEPT_SECONDS}
@@ -57,7 +53,7 @@ class Talk(Repository):
         kept = select(remark.c.id).where(*alike).order_by(remark.c.id.desc()).limit(KEPT_PER_GAME)
         self._execute(remark.delete().where(*alike, remark.c.id.not_in(kept)))
         self._execute(remark.delete().where(remark.c.said_at <= now - KEPT_SECONDS))
-        self._tx.notify(topic(game_id))
+        self._tx.notify(topics.talk(game_id))
 
     def watch(self, seat_id: str, game_id: int, connection_id: str) -> None:
         """Nothing is stored for a connection that has gone meanwhile."""
@@ -65,8 +61,8 @@ class Talk(Repository):
         row = select(literal(seat_id), literal(game_id), presence.c.id).where(presence.c.id == connection_id)
         held = row.with_for_update(read=True, key_share=True)
         self._execute(spectator.insert().from_select(["id", "game_id", "presence_id"], held))
-        self._tx.notify(topic(game_id))
+        self._tx.notify(topics.talk(game_id))
 
     def stop_watching(self, seat_id: str) -> None:
         for row in self._take(spectator, spectator.c.id == seat_id):
-            self._tx.notify(topic(row.game_id))
+            self._tx.notify(topics.talk(row.game_id))

@@ -31,6 +31,7 @@ class Game(Base, table=True):
     finished_at: float | None = real()
     run_id: int | None = part_of("run", index=True)
     match: int
+    """Streak: `GameRecord.match`. Classic: `GameRecord.reopens`."""
 
 
 class GamePlayer(Base, table=True):
@@ -67,6 +68,8 @@ class LiveGame(Base, table=True):
     tournament: str | None
     rematch_of: int | None = Field(index=True)
     takeback_by: int | None
+    offer_id: int | None
+    """The offer that it came from, which is gone."""
 
 
 class CurrentGame(Base, table=True):

@@ -5,6 +5,9 @@ from sqlmodel import Field
 
 from dots_tui.storage.tables.base import Base, part_of, real, table_of
 
+ALL_TIME = "all"
+"""The `period` that is not a week."""
+
 
 class Best(Base, table=True):
     """Each player's best saved run of all time, and of a week. Derived from `run`."""

@@ -11,12 +11,12 @@ from sqlalchemy import inspect
 
 from dots_tui.errors import Refused
 from dots_tui.storage import schema
+from dots_tui.storage.columns import stored_game
 from dots_tui.storage.connector import Connector
-from dots_tui.storage.game_rows import stored_game
 from dots_tui.storage.location import Location
 from dots_tui.storage.tables.games import game
 from dots_tui.storage.tables.players import player_key
-from dots_tui.storage.transaction import SqlTransaction
+from dots_tui.storage.transaction import Transaction
 from dots_tui.storage.upkeep.checksum import seal, seal_is_broken
 from dots_tui.storage.upkeep.copying import BATCH, PARENTS_FIRST, copy_rows
 from dots_tui.storage.upkeep.opening import unchecked
@@ -36,10 +36,10 @@ def _explaining(failure: str) -> Iterator[None]:
         raise Refused(refusal.code, f"{failure}: {refusal.message}") from None
 
 
-def write_backup(source: SqlTransaction, path: Path) -> None:
+def write_backup(source: Transaction, path: Path) -> None:
     """The file appears whole or not at all, for its owner's eyes only, and never in the place of another."""
 
-    def fill(tx: SqlTransaction) -> None:
+    def fill(tx: Transaction) -> None:
         schema.migrate(tx.connection)
         copy_rows(source, tx, PARENTS_FIRST)
 
@@ -97,7 +97,7 @@ def _copy_file(path: Path, copy: Path) -> None:
         raise Refused(*_DAMAGED) from None
 
 
-def _check(tx: SqlTransaction) -> None:
+def _check(tx: Transaction) -> None:
     try:
         if tx.connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar() != "ok":
             raise Refused(*_DAMAGED)
@@ -114,7 +114,7 @@ def _check(tx: SqlTransaction) -> None:
         raise Refused(*_DAMAGED) from None
 
 
-def _read_through(tx: SqlTransaction) -> None:
+def _read_through(tx: Transaction) -> None:
     """SQLite checks the shape of its pages, but not what is written on them."""
     for table in PARENTS_FIRST:
         for row in tx.connection.execute(table.select().execution_options(yield_per=BATCH)):

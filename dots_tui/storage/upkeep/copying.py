@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Table, text, true
 from sqlalchemy.exc import OperationalError
 
 from dots_tui.storage import tables
-from dots_tui.storage.transaction import SqlTransaction
+from dots_tui.storage.transaction import Transaction
 
 PARENTS_FIRST = tables.Base.metadata.sorted_tables
 NUMBERED = [table for table in PARENTS_FIRST if table.kwargs.get("sqlite_autoincrement")]
@@ -17,21 +17,21 @@ LOCK_ATTEMPTS = 200
 Adjust = Callable[[Table, dict[str, Any]], dict[str, Any]]
 
 
-def begin_snapshot(tx: SqlTransaction) -> None:
+def begin_snapshot(tx: Transaction) -> None:
     """Makes a reading transaction see one moment. On SQLite it does so anyway."""
     if tx.on_postgres:
         tx.connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         _lock_tables(tx, "ACCESS SHARE")  # A snapshot does not survive the TRUNCATE of a restore.
 
 
-def shut_others_out(tx: SqlTransaction) -> None:
+def shut_others_out(tx: Transaction) -> None:
     """Readers too, so that no transaction reads the old data and then writes to the new."""
     if tx.on_postgres:
         _lock_tables(tx, "ACCESS EXCLUSIVE")
         tx.alone = True  # Whoever holds a named lock now is waiting for a table, so taking it would deadlock.
 
 
-def _lock_tables(tx: SqlTransaction, mode: str) -> None:
+def _lock_tables(tx: Transaction, mode: str) -> None:
     # Servers take tables in any order. Giving way well within `deadlock_timeout` spares their transactions.
     execute = tx.connection.exec_driver_sql
     execute("SET LOCAL lock_timeout = '100ms'; SET LOCAL idle_in_transaction_session_timeout = '5min'")
@@ -50,7 +50,7 @@ def _names(some: Iterable[Table]) -> str:
     return ", ".join(f'"{table.name}"' for table in some)
 
 
-def empty(tx: SqlTransaction, parents_first: list[Table]) -> None:
+def empty(tx: Transaction, parents_first: list[Table]) -> None:
     if tx.on_postgres:
         tx.connection.exec_driver_sql(f"TRUNCATE {_names(parents_first)}")
     else:
@@ -59,8 +59,8 @@ def empty(tx: SqlTransaction, parents_first: list[Table]) -> None:
 
 
 def copy_rows(
-    source: SqlTransaction,
-    target: SqlTransaction,
+    source: Transaction,
+    target: Transaction,
     parents_first: list[Table],
     adjust: Adjust = lambda _, row: row,
     only: Mapping[Table, ColumnElement[bool]] | None = None,
@@ -75,7 +75,7 @@ def copy_rows(
         reserve_ids(target, table, last_id(source, table))
 
 
-def last_id(tx: SqlTransaction, table: Table) -> int:
+def last_id(tx: Transaction, table: Table) -> int:
     """The highest id ever given out, though its row may be gone."""
     query = (
         "SELECT pg_sequence_last_value(pg_get_serial_sequence(:name, 'id'))"
@@ -85,7 +85,7 @@ def last_id(tx: SqlTransaction, table: Table) -> int:
     return int(tx.connection.execute(text(query), {"name": table.name}).scalar() or 0)
 
 
-def reserve_ids(tx: SqlTransaction, table: Table, up_to: int) -> None:
+def reserve_ids(tx: Transaction, table: Table, up_to: int) -> None:
     if up_to <= last_id(tx, table):
         return
     statements = (

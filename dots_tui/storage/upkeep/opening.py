@@ -10,7 +10,7 @@ from dots_tui.errors import Refused
 from dots_tui.storage import faults, schema
 from dots_tui.storage.connector import Connector
 from dots_tui.storage.location import Location
-from dots_tui.storage.transaction import SqlTransaction
+from dots_tui.storage.transaction import Transaction
 
 PATIENCE_SECONDS = 30.0
 
@@ -39,7 +39,7 @@ def opened(location: Location, create: bool = False) -> Iterator[Connector]:
         yield connector
 
 
-def _check_current(tx: SqlTransaction) -> None:
+def _check_current(tx: Transaction) -> None:
     if schema.is_current(tx.connection):
         return
     if inspect(tx.connection).get_table_names():

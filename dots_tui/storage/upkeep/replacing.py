@@ -9,12 +9,12 @@ from typing import Any
 
 from sqlalchemy import Table, func, select
 
-from dots_tui.play import topics
+from dots_tui.storage import topics
 from dots_tui.storage.tables.cluster import node, presence
 from dots_tui.storage.tables.games import game, offer
 from dots_tui.storage.tables.players import address_ban, player, restore
 from dots_tui.storage.tables.talk import spectator
-from dots_tui.storage.transaction import SqlTransaction
+from dots_tui.storage.transaction import Transaction
 from dots_tui.storage.upkeep.copying import PARENTS_FIRST, copy_rows, empty, last_id, reserve_ids
 
 _EMPTIED = [table for table in PARENTS_FIRST if table is not node]
@@ -25,13 +25,13 @@ _PLAYER_IDS = {
 }
 
 
-def holds_data(tx: SqlTransaction) -> bool:
+def holds_data(tx: Transaction) -> bool:
     return any(
         tx.connection.execute(table.select().limit(1)).first() for table in (player, game, address_ban)
     )
 
 
-def summary(tx: SqlTransaction) -> str:
+def summary(tx: Transaction) -> str:
     counts = {
         table.name: tx.connection.execute(select(func.count()).select_from(table)).scalar_one()
         for table in (player, game)
@@ -39,7 +39,7 @@ def summary(tx: SqlTransaction) -> str:
     return " and ".join(f"{count:,} {name}{'s' * (count != 1)}" for name, count in counts.items())
 
 
-def replace_data(target: SqlTransaction, source: SqlTransaction) -> None:
+def replace_data(target: Transaction, source: Transaction) -> None:
     """The caller has shut others out of `target`."""
     last_player_id = last_id(target, player)
     first_incoming_id = source.connection.execute(select(func.min(player.c.id))).scalar() or 1

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from dots_tui.engine.chains import Structure, structure
+from dots_tui.learn.why import Why
 from dots_tui.notation.words import counted
-from dots_tui.play.learn.why import Why
 from dots_tui.rules import Game
 from dots_tui.ui.text import Span, Text, player_style, shortened, width_of
 

@@ -16,8 +16,8 @@ from textual.timer import Timer
 from textual.widget import Widget
 from typing_extensions import override
 
+from dots_tui.games.records import GameRecord
 from dots_tui.notation import line_name
-from dots_tui.play.records import GameRecord
 from dots_tui.rules import Game
 from dots_tui.ui.board import animation, cursor
 from dots_tui.ui.board.animation import Frame

@@ -5,10 +5,10 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from dots_tui.play.online.records import Offer
-from dots_tui.play.online.wording import describe_terms, marked
+from dots_tui.online.records import Offer, Started
+from dots_tui.online.wording import describe_terms, marked
 from dots_tui.ui.cards.card import Card
-from dots_tui.ui.cards.name import NameCard, name_is_due
+from dots_tui.ui.cards.name import NameCard
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.widgets.words import Words
 
@@ -44,16 +44,16 @@ class ChallengeCard(Card):
 
     @refusable
     async def action_accept(self) -> None:
-        if name_is_due(self.services):
+        if self.services.need_online().name_is_due:
             self.app.push_screen(NameCard(self.services, self._accept))
         else:
             await self._accept()
 
     async def _accept(self) -> None:
-        game_id = await self.services.need_online().accept(self.offer.id)
-        if game_id and self.offer.terms.correspondence:
+        outcome = await self.services.need_online().accept(self.offer.id)
+        if isinstance(outcome, Started) and self.offer.terms.correspondence:
             self.close()
-            self._on_game(game_id)
+            self._on_game(outcome.game_id)
 
     @refusable
     async def action_decline(self) -> None:

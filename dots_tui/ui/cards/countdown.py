@@ -6,10 +6,10 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from dots_tui.play.online.wording import marked_names
-from dots_tui.play.records import GameRecord
-from dots_tui.play.tournaments.plan import FIRST_LINE_SECONDS
+from dots_tui.games.records import GameRecord
+from dots_tui.online.wording import marked_names
 from dots_tui.rules import other
+from dots_tui.tournaments.plan import FIRST_LINE_SECONDS
 from dots_tui.ui.cards.card import Card
 from dots_tui.ui.text import COLOURS, player_style
 from dots_tui.ui.widgets.digits import big

@@ -6,17 +6,11 @@ from dataclasses import replace
 from textual.widgets import Button
 
 from dots_tui.errors import Refused
-from dots_tui.play.online.newcomers import needs_name, suggested_name
-from dots_tui.play.services import Services
+from dots_tui.online.newcomers import suggested_name
+from dots_tui.services import Services
 from dots_tui.ui.cards.question import Prompt
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.widgets.buttons import FlatButton
-
-
-def name_is_due(services: Services) -> bool:
-    """Never while a clock may be running."""
-    account = services.account
-    return needs_name(account.profile) and not (account.name_locked or services.need_online().inbox.playing)
 
 
 class NameCard(Prompt):

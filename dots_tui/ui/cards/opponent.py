@@ -5,9 +5,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from textual.app import ComposeResult
 from textual.widgets import Input
 
-from dots_tui.play.online.records import Opponent
-from dots_tui.play.online.terms import Terms
-from dots_tui.play.overview import opponents
+from dots_tui.online.records import Opponent
+from dots_tui.online.terms import Terms
 from dots_tui.ui.cards.terms import DAYS, NamedTermsCard
 from dots_tui.ui.widgets.rows import Picked, Row, Rows
 
@@ -29,7 +28,7 @@ class OpponentCard(NamedTermsCard):
         self.attempt(self._read, "opponents")
 
     async def _read(self) -> None:
-        self._opponents = await opponents(self.services)
+        self._opponents = await self.services.need_online().opponents()
         self._list()
 
     def on_input_changed(self, _: Input.Changed) -> None:

@@ -9,15 +9,15 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from typing_extensions import override
 
+from dots_tui.accounts.codes import new_code
+from dots_tui.destination import Destination
 from dots_tui.engine import LEVELS
 from dots_tui.errors import Refused
 from dots_tui.notation import start_name
 from dots_tui.notation.positions import MAX_LENGTH
-from dots_tui.play.accounts.identity import new_code
-from dots_tui.play.destination import Destination
-from dots_tui.play.online.terms import Terms
-from dots_tui.play.services import Services
+from dots_tui.online.terms import Terms
 from dots_tui.rules import Start
+from dots_tui.services import Services
 from dots_tui.ui.cards.code import CodeCard
 from dots_tui.ui.cards.question import Form, Prompt
 from dots_tui.ui.cards.terms import CLOCKS, DAYS

@@ -5,9 +5,9 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from typing_extensions import override
 
-from dots_tui.play.accounts.identity import RESUME_CODE
-from dots_tui.play.online.seats import askable_seat, dropped_guests
-from dots_tui.play.records import GameRecord
+from dots_tui.accounts.codes import RESUME_CODE
+from dots_tui.games.records import GameRecord
+from dots_tui.online.actions import askable_seat, dropped_guests
 from dots_tui.ui.cards.card import Card
 from dots_tui.ui.cards.question import Prompt
 from dots_tui.ui.surface import refusable
@@ -47,7 +47,7 @@ class SeatCard(Card):
 
     @refusable
     async def action_ask(self) -> None:
-        await self.services.need_online().sit(self._game_id)
+        await self.services.need_online().ask_for_seat(self._game_id)
         self.close()
 
     def action_code(self) -> None:

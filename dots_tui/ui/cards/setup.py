@@ -12,8 +12,8 @@ from typing_extensions import override
 from dots_tui.engine import LEVELS
 from dots_tui.notation import describe_size
 from dots_tui.notation.positions import RIMS, rim, rim_name
-from dots_tui.play.games.classic import SMALLEST_SIDE, Setup
 from dots_tui.rules import MAX_SIDE, Board, Start
+from dots_tui.solo.setup import SMALLEST_SIDE, Setup
 from dots_tui.ui.cards.question import Form
 from dots_tui.ui.widgets.buttons import FlatButton
 from dots_tui.ui.widgets.choice import Choice

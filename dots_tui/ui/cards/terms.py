@@ -6,9 +6,9 @@ from typing import ClassVar
 from textual import events
 from textual.app import ComposeResult
 
-from dots_tui.play.games.clocks import TimeControl, parse_clock
-from dots_tui.play.online.terms import Terms
-from dots_tui.play.online.wording import quick_play_stakes
+from dots_tui.games.clocks import TimeControl, parse_clock
+from dots_tui.online.terms import Terms
+from dots_tui.online.wording import quick_play_stakes
 from dots_tui.ui.cards.question import Form
 from dots_tui.ui.cards.setup import SizeChoice, StartChoice
 from dots_tui.ui.widgets.choice import Choice

@@ -4,11 +4,11 @@ from collections.abc import Awaitable, Callable
 
 from textual.app import ComposeResult
 
-from dots_tui.play.games.clocks import parse_clock
-from dots_tui.play.online.terms import Terms
-from dots_tui.play.tournaments.plan import Format, Plan
-from dots_tui.play.tournaments.wording import FORMATS
+from dots_tui.games.clocks import parse_clock
+from dots_tui.online.terms import Terms
 from dots_tui.rules import Board, Start
+from dots_tui.tournaments.plan import Format, Plan
+from dots_tui.tournaments.wording import FORMATS
 from dots_tui.ui.cards.question import Form
 from dots_tui.ui.widgets.choice import Choice, Labelled
 from dots_tui.ui.widgets.field import Field

@@ -7,11 +7,12 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalGroup
 
+from dots_tui import belongings
+from dots_tui.accounts.codes import LINK_CODE_SECONDS
+from dots_tui.accounts.profile import Key, Profile
+from dots_tui.learn.progress import against_computer, strongest_beaten
+from dots_tui.learn.trainer import standing_of
 from dots_tui.notation.words import counted, day
-from dots_tui.play.accounts.identity import LINK_CODE_SECONDS
-from dots_tui.play.accounts.profile import Key, Profile
-from dots_tui.play.learn.career import against_computer, strongest_beaten
-from dots_tui.play.learn.trainer import standing_of
 from dots_tui.ui.cards.code import CodeCard
 from dots_tui.ui.cards.question import Prompt, Question
 from dots_tui.ui.screens.learn.progress import ProgressScreen
@@ -104,14 +105,13 @@ class AccountScreen(NamePage):
     def offers(self, action: str) -> bool:
         account = self.services.account
         return {
-            "new_profile": account.local,
-            "resume": bool(account.resume_code),
+            **{
+                action: action in account.actions
+                for action in ("resume", "link", "sign_out", "rename", "delete")
+            },
+            "new_profile": "switch" in account.actions,
+            "give_code": "link_code" in account.actions,
             "copy": bool(account.resume_code),
-            "link": bool(account.key) and not account.local,
-            "give_code": not account.local,
-            "sign_out": account.in_browser,
-            "rename": not account.name_locked,
-            "delete": not account.name_locked,
             "record": self.services.online is not None,
         }.get(action, True)
 
@@ -178,7 +178,9 @@ class AccountScreen(NamePage):
     def action_link(self) -> None:
         this = "browser" if self.services.account.in_browser else "key"
         text = f"To add this {this} to another profile of yours, enter that profile's link code:"
-        self.app.push_screen(Prompt(f"Link this {this}", text, "Link", self.services.account.link))
+        self.app.push_screen(
+            Prompt(f"Link this {this}", text, "Link", partial(belongings.link, self.services.account))
+        )
 
     @refusable
     async def action_give_code(self) -> None:
@@ -204,7 +206,9 @@ class AccountScreen(NamePage):
     def action_delete(self) -> None:
         account = self.services.account
         text = f"{account.profile.name} will be gone for good, with every saved score, streak and game."
-        self.app.push_screen(Question("Delete this profile?", text, "Yes, delete", account.delete))
+        self.app.push_screen(
+            Question("Delete this profile?", text, "Yes, delete", partial(belongings.delete, account))
+        )
 
     def action_progress(self) -> None:
         self.host.open(ProgressScreen())

@@ -1,6 +1,6 @@
 """Opens what a command line or a link asks for."""
 
-from dots_tui.play.destination import Destination
+from dots_tui.destination import Destination
 from dots_tui.ui.host import Host
 from dots_tui.ui.screens.routes import page
 

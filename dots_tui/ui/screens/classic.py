@@ -8,13 +8,13 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from dots_tui.destination import Destination
 from dots_tui.errors import Refused
+from dots_tui.learn.advice import Advice, advise
 from dots_tui.notation import describe_size, line_name
 from dots_tui.notation.positions import describe_start
-from dots_tui.play.destination import Destination
-from dots_tui.play.games.classic import ClassicSeat, Setup, asked_for, needs_new_game, under_way
-from dots_tui.play.games.next_level import IN_A_ROW, Suggestion
-from dots_tui.play.learn.advice import Advice, advise
+from dots_tui.solo.classic import IN_A_ROW, ClassicSeat, Suggestion
+from dots_tui.solo.setup import Setup, asked_for, needs_new_game, under_way
 from dots_tui.ui.board.overlay import Overlay, concerned, overlay
 from dots_tui.ui.board.view import Position
 from dots_tui.ui.cards.question import Question

@@ -6,8 +6,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.timer import Timer
 
-from dots_tui.play.games.seat import Seat
-from dots_tui.play.games.state import SeatState
+from dots_tui.games.seat import Seat
+from dots_tui.games.state import SeatState
 from dots_tui.ui.board.view import Position, letters_of
 from dots_tui.ui.cards.result import Result, ResultCard
 from dots_tui.ui.screens.board_page import HOW_TO_MOVE, BoardPage

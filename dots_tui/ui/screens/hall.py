@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from dots_tui.notation.words import day
-from dots_tui.play.records import HallRow
+from dots_tui.solo.queries import HallRow
 from dots_tui.ui.screens.learn.games import RunScreen
 from dots_tui.ui.screens.online.player import PlayerScreen
 from dots_tui.ui.screens.tabbed import TabbedPage

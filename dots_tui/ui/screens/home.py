@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, Vertical
 
-from dots_tui.play.online.records import Lobby
+from dots_tui.online.records import Lobby
 from dots_tui.ui.screens import routes
 from dots_tui.ui.screens.old_page import OldPage
 from dots_tui.ui.text import Span, Text
@@ -18,7 +18,7 @@ from dots_tui.ui.widgets.tile import Tile
 from dots_tui.ui.widgets.words import Words
 
 if TYPE_CHECKING:
-    from dots_tui.play.overview import Overview
+    from dots_tui.overview import Overview
 
 _EXTRAS = (
     Binding("p", "open('puzzles')", "Puzzles"),
@@ -136,7 +136,7 @@ class HomeScreen(OldPage):
         self._following.close()
 
     async def _read(self) -> None:
-        from dots_tui.play.overview import overview
+        from dots_tui.overview import overview
 
         self._overview = await overview(self.services)
         self.update_view()
@@ -149,7 +149,7 @@ class HomeScreen(OldPage):
         self.update_view()
 
     def title_text(self) -> Text:
-        profile = self.services.account.profile
+        profile = self.services.profile
         return [("● ", "$success"), (profile.name, "$muted"), *self._who_is_here()] if profile.id else ""
 
     def update_body(self) -> None:
@@ -198,7 +198,7 @@ class HomeScreen(OldPage):
     def _who_is_here(self) -> list[Span]:
         if self._lobby is None:
             return []
-        me = self.services.account.profile.id
+        me = self.services.profile.id
         waiting = [offer.name for offer in self._lobby.offers if offer.player_id != me]
         names = waiting or [person.name for person in self._lobby.people if person.id != me]
         listed = ", ".join(names[:_MOST_NAMES]) + ", …" * (len(names) > _MOST_NAMES)

@@ -14,10 +14,10 @@ from textual.reactive import Initialize, Reactive, var
 from textual.strip import Strip
 from typing_extensions import override
 
+from dots_tui.accounts.profile import Profile
 from dots_tui.errors import Refused
-from dots_tui.play.accounts.profile import Profile
-from dots_tui.play.listeners import Stop
-from dots_tui.play.online.records import Inbox
+from dots_tui.listeners import Stop
+from dots_tui.online.records import Inbox
 from dots_tui.ui.cards.card import Card
 from dots_tui.ui.surface import Surface
 from dots_tui.ui.text import Text
@@ -37,7 +37,7 @@ def _blank(width: int, colour: Color, _y: int) -> Strip:
 
 
 def _profile_of(page: "Page") -> Profile:
-    return page.services.account.profile
+    return page.services.profile
 
 
 def _inbox_of(page: "Page") -> Inbox:

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
 
-from dots_tui.play.accounts.profile import PACES
+from dots_tui.accounts.profile import PACES
 from dots_tui.ui.cards.question import Prompt
 from dots_tui.ui.palettes import PALETTES
 from dots_tui.ui.screens.old_page import ColumnPage

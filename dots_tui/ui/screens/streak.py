@@ -13,7 +13,7 @@ from typing_extensions import override
 
 from dots_tui.engine.levels import STAGES, stage_of
 from dots_tui.notation.words import counted
-from dots_tui.play.games.streak import Saved, StreakSeat
+from dots_tui.solo.streak import Saved, StreakSeat
 from dots_tui.ui.board.view import Position
 from dots_tui.ui.cards.question import Prompt, Question
 from dots_tui.ui.screens.stored_game import StoredGameScreen

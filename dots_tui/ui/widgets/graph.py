@@ -10,7 +10,7 @@ from textual.widget import Widget
 from typing_extensions import override
 
 from dots_tui.engine import Value
-from dots_tui.play.learn.review import Review
+from dots_tui.learn.review import Review
 from dots_tui.ui.text import Span, content
 
 _LETTERS_WIDTH = 2

@@ -10,8 +10,8 @@ from textual.message import Message
 from textual.widget import Widget
 from typing_extensions import override
 
+from dots_tui.learn.variations import Node, Variations
 from dots_tui.notation import line_name
-from dots_tui.play.learn.variations import Node, Variations
 from dots_tui.ui.text import Span, content, player_style, width_of
 
 

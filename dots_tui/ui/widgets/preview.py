@@ -6,8 +6,8 @@ from textual.geometry import Size
 from textual.widget import Widget
 from typing_extensions import override
 
-from dots_tui.play.learn import wording
-from dots_tui.play.records import GameRecord
+from dots_tui.games.records import GameRecord
+from dots_tui.learn import wording
 from dots_tui.ui.board.geometry import Geometry
 from dots_tui.ui.board.view import BoardView, Position, letters_of
 from dots_tui.ui.text import Text, badge

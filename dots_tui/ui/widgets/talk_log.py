@@ -6,8 +6,8 @@ from textual.content import Content
 from textual.reactive import reactive
 from typing_extensions import override
 
-from dots_tui.play.online.talk import Remark
-from dots_tui.play.records import GameRecord
+from dots_tui.games.records import GameRecord
+from dots_tui.online.talk import Remark
 from dots_tui.ui.text import Span, content, player_style, shortened
 from dots_tui.ui.widgets.kept_lines import KeepsLines
 

@@ -13,11 +13,12 @@ from rich.cells import cell_len, set_cell_size
 
 from dots_server.database_file import check_not_moved
 from dots_server.settings import WHEREABOUTS, host_message, load_settings, setting_options
+from dots_tui.accounts.queries import Bans
 from dots_tui.errors import Refused, quoted
 from dots_tui.storage.location import Location
 
 if TYPE_CHECKING:
-    from dots_tui.storage.transaction import SqlTransaction
+    from dots_tui.storage.transaction import Transaction
 
 T = TypeVar("T")
 
@@ -34,7 +35,7 @@ def _location(database: str | None) -> Location:
     return location
 
 
-def _transact(database: str | None, work: "Callable[[SqlTransaction], T]", write: bool = True) -> T:
+def _transact(database: str | None, work: "Callable[[Transaction], T]", write: bool = True) -> T:
     from dots_tui.storage.upkeep.opening import PATIENCE_SECONDS, opened
 
     with opened(_location(database)) as connector:
@@ -192,7 +193,7 @@ def unban(kind: str, target: str, database: str | None) -> None:
 @_database
 def bans(database: str | None) -> None:
     """List the bans."""
-    names, networks = _transact(database, lambda tx: (tx.bans.players(), tx.bans.networks()), write=False)
+    names, networks = _transact(database, lambda tx: (Bans(tx).players(), Bans(tx).networks()), write=False)
     rows = [("player", name) for name in names] + [("address", network) for network in networks]
     if rows:
         _print_table(*rows)

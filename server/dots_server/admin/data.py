@@ -8,22 +8,25 @@ from itertools import count
 from pathlib import Path
 
 from dots_server.database_file import leave_note, only_server_on, remove_note
-from dots_server.online.presence import resume_elsewhere
+from dots_tui.accounts.queries import Players
 from dots_tui.errors import Refused
+from dots_tui.online.outages import resume_elsewhere
+from dots_tui.online.queries.presence import Presence
 from dots_tui.paths import dots_home, make_folder
 from dots_tui.storage.connector import Connector
 from dots_tui.storage.location import Location
-from dots_tui.storage.transaction import SqlTransaction
+from dots_tui.storage.transaction import Transaction
 from dots_tui.storage.upkeep.backups import checked_backup, write_backup
 from dots_tui.storage.upkeep.copying import begin_snapshot, shut_others_out
 from dots_tui.storage.upkeep.opening import PATIENCE_SECONDS, opened
 from dots_tui.storage.upkeep.replacing import holds_data, replace_data, summary
+from dots_tui.tournaments.timekeeper import allow_for
 
 
 def back_up(location: Location, file: Path) -> str:
     path = _dated(file, "dots") if os.path.isdir(file) else file  # noqa: PTH112 (Path's raises if denied)
 
-    def copy(tx: SqlTransaction) -> str:
+    def copy(tx: Transaction) -> str:
         begin_snapshot(tx)
         write_backup(tx, path)
         return f"Backed up {summary(tx)} to {path}"
@@ -35,7 +38,7 @@ def back_up(location: Location, file: Path) -> str:
 def restore(location: Location, file: Path) -> str:
     notes = []
 
-    def keep_safety_copy(tx: SqlTransaction) -> None:
+    def keep_safety_copy(tx: Transaction) -> None:
         if holds_data(tx):
             path = _dated(
                 location.path.parent if location.path else make_folder(dots_home()), "before-restore"
@@ -70,7 +73,7 @@ def move(origin: Location, destination: Location) -> str:
             "bad-database", "Data moves from SQLite to PostgreSQL: move postgresql://... --database FILE"
         )
 
-    def insist_on_empty(tx: SqlTransaction) -> None:
+    def insist_on_empty(tx: Transaction) -> None:
         if holds_data(tx):
             raise Refused("not-empty", f"{destination} holds data already, and was left as it is.")
 
@@ -86,19 +89,19 @@ def move(origin: Location, destination: Location) -> str:
     return f"Copied {moved} to {destination}\nNow run the server with that --database. {origin} is unchanged."
 
 
-def _replace(target: Connector, source: Connector, first: Callable[[SqlTransaction], None]) -> str:
+def _replace(target: Connector, source: Connector, first: Callable[[Transaction], None]) -> str:
     """One transaction, so nothing can be written between `first` and the replacement, and a failure undoes it."""
 
-    def replace(tx: SqlTransaction, incoming: SqlTransaction) -> str:
+    def replace(tx: Transaction, incoming: Transaction) -> str:
         shut_others_out(tx)
         first(tx)
         replace_data(tx, incoming)
-        tx.players.refresh_name_keys()
+        Players(tx).refresh_name_keys()
         tx.now = time.time()  # Copying may have taken long.
-        resume_elsewhere(tx, last_served_at=max(incoming.presence.beats().values(), default=0.0))
+        resume_elsewhere(tx, max(Presence(incoming).beats().values(), default=0.0), allow_for)
         return summary(tx)
 
-    def with_source(incoming: SqlTransaction) -> str:
+    def with_source(incoming: Transaction) -> str:
         return target.run(lambda tx: replace(tx, incoming), True, PATIENCE_SECONDS)[0]
 
     return source.run(with_source, False, 0)[0]

@@ -3,39 +3,43 @@
 from ipaddress import IPv6Network, ip_address, ip_network
 from typing import NamedTuple
 
-from dots_server.online.presence import DEAD_AFTER_SECONDS
-from dots_server.online.referee import Referee
 from dots_server.settings import Network
+from dots_tui import belongings
+from dots_tui.accounts import codes, identity
+from dots_tui.accounts.names import name_keys
+from dots_tui.accounts.profile import CODE, Profile
+from dots_tui.accounts.queries import Bans, Players
 from dots_tui.errors import Refused, quoted
+from dots_tui.games.queries import Games
 from dots_tui.notation.lines import squeezed
 from dots_tui.notation.words import counted
-from dots_tui.play import topics
-from dots_tui.play.accounts import identity
-from dots_tui.play.accounts.names import name_keys
-from dots_tui.play.accounts.profile import CODE, Profile
-from dots_tui.play.games.solo import succeed
-from dots_tui.play.games.streak import first_match
-from dots_tui.storage.announcements import Announcements
-from dots_tui.storage.presence import ADDRESS_DAYS, Listing
-from dots_tui.storage.transaction import SqlTransaction
+from dots_tui.online.outages import DEAD_AFTER_SECONDS
+from dots_tui.online.queries.announcements import Announcements
+from dots_tui.online.queries.presence import ADDRESS_DAYS, Listing, Presence
+from dots_tui.online.referee import Referee
+from dots_tui.solo.queries import Scores
+from dots_tui.solo.seat import succeed
+from dots_tui.solo.streak import first_match
+from dots_tui.storage import topics
+from dots_tui.storage.transaction import Transaction
 
 _MAPPED_IPV4 = IPv6Network("::ffff:0:0/96")
 
 
-def connected(tx: SqlTransaction) -> list[Listing]:
+def connected(tx: Transaction) -> list[Listing]:
     """A killed process's connections stay in the database until another process clears them."""
-    alive = {node_id for node_id, at in tx.presence.beats().items() if tx.now - at <= DEAD_AFTER_SECONDS}
-    return [one for one in tx.presence.connections() if one.node_id in alive]
+    alive = {node_id for node_id, at in Presence(tx).beats().items() if tx.now - at <= DEAD_AFTER_SECONDS}
+    return [one for one in Presence(tx).connections() if one.node_id in alive]
 
 
-def player_called(tx: SqlTransaction, name: str) -> Profile:
+def player_called(tx: Transaction, name: str) -> Profile:
     profile = identity.named(tx, name)
     if profile is None:
         raise Refused("no-such-player", f"There is no player called {quoted(name)}.")
     return profile
 
 
-def _held(tx: SqlTransaction, name: str) -> Profile:
+def _held(tx: Transaction, name: str) -> Profile:
     """The player, whom nobody else can change until the transaction ends."""
     profile = player_called(tx, name)
     tx.lock(topics.player(profile.id))
@@ -47,17 +51,17 @@ def _stopped(name: str) -> str:
     return f"{name.removesuffix('.')}."
 
 
-def ban_player(tx: SqlTransaction, name: str) -> str:
+def ban_player(tx: Transaction, name: str) -> str:
     profile = _held(tx, name)
-    tx.players.set_banned(profile.id, True)
+    Players(tx).set_banned(profile.id, True)
     return f"Banned {_stopped(profile.name)}"
 
 
-def unban_player(tx: SqlTransaction, name: str) -> str:
+def unban_player(tx: Transaction, name: str) -> str:
     profile = _held(tx, name)
     if not profile.banned:
         raise Refused("not-banned", f"{profile.name} is not banned.")
-    tx.players.set_banned(profile.id, False)
+    Players(tx).set_banned(profile.id, False)
     return f"Unbanned {_stopped(profile.name)}"
 
 
@@ -88,94 +92,94 @@ class Hit(NamedTuple):
         return f"{counted(self.present, 'player')} connected now{lately}"
 
 
-def hit_by_ban(tx: SqlTransaction, text: str) -> Hit:
+def hit_by_ban(tx: Transaction, text: str) -> Hit:
     network = _network(text)
     present = {one.player_id for one in connected(tx) if ip_address(one.address) in network}
-    recent = {one.player_id for one in tx.presence.recent() if ip_address(one.address) in network}
+    recent = {one.player_id for one in Presence(tx).recent() if ip_address(one.address) in network}
     return Hit(len(present), len(recent - present))
 
 
-def ban_network(tx: SqlTransaction, text: str) -> str:
+def ban_network(tx: Transaction, text: str) -> str:
     network = str(_network(text))
-    tx.bans.add(network)
+    Bans(tx).add(network)
     return f"Banned {network}. That hits {hit_by_ban(tx, text)}."
 
 
-def unban_network(tx: SqlTransaction, text: str) -> str:
+def unban_network(tx: Transaction, text: str) -> str:
     network = _network(text)
-    lifted = tx.bans.remove(str(network))
-    overlapping = ", ".join(other for other in tx.bans.networks() if ip_network(other).overlaps(network))
+    lifted = Bans(tx).remove(str(network))
+    overlapping = ", ".join(other for other in Bans(tx).networks() if ip_network(other).overlaps(network))
     still = f" Still banned: {overlapping}." if overlapping else ""
     if not lifted:
         raise Refused("not-banned", f"There is no ban on exactly {network}.{still}")
     return f"Unbanned {network}.{still}"
 
 
-def rename_player(tx: SqlTransaction, name: str, new_name: str, lock: bool | None, free: bool) -> str:
+def rename_player(tx: Transaction, name: str, new_name: str, lock: bool | None, free: bool) -> str:
     """With `lock` None, the name stays as locked as it was."""
     profile = _held(tx, name)
     tx.lock(topics.IDENTITY)
     new_name = identity.rename(tx, profile.id, new_name, by_host=True)
     if lock is not None:
-        tx.players.set_name_locked(profile.id, lock)
+        Players(tx).set_name_locked(profile.id, lock)
     if free:
-        tx.players.free_former_names(profile.id, name_keys(new_name))
-    locked = " The name is locked." * tx.players.name_locked(profile.id)
+        Players(tx).free_former_names(profile.id, name_keys(new_name))
+    locked = " The name is locked." * Players(tx).name_locked(profile.id)
     return f"Renamed {profile.name} to {_stopped(new_name)}{locked}{' Their earlier names are free.' * free}"
 
 
-def replace_code(tx: SqlTransaction, name: str, sign_out: bool) -> tuple[Profile, str]:
-    profile, code = _held(tx, name), identity.new_code(5)
+def replace_code(tx: Transaction, name: str, sign_out: bool) -> tuple[Profile, str]:
+    profile, code = _held(tx, name), codes.new_code(5)
     tx.lock(topics.IDENTITY)
-    keys = tx.players.keys(profile.id)
+    keys = Players(tx).keys(profile.id)
     for key in keys:
         if sign_out or key.fingerprint.startswith(CODE):
-            tx.players.remove_key(key.fingerprint)
+            Players(tx).remove_key(key.fingerprint)
     if sign_out:
-        tx.players.end_link_code(profile.id)
+        Players(tx).end_link_code(profile.id)
     if profile.guest:
-        tx.players.set_resume_hash(profile.id, identity.code_hash(code))
+        Players(tx).set_resume_hash(profile.id, codes.code_hash(code))
     else:
-        kind = identity.CARD if identity.on_roster(keys) else CODE
-        tx.players.give_key(profile.id, kind + identity.code_hash(code))
+        kind = codes.CARD if codes.on_roster(keys) else CODE
+        Players(tx).give_key(profile.id, kind + codes.code_hash(code))
     tx.notify(topics.player(profile.id))
     return profile, code
 
 
-def delete_player(tx: SqlTransaction, name: str) -> str:
+def delete_player(tx: Transaction, name: str) -> str:
     """Their games with people are resigned first, so that no opponent is left waiting."""
     tx.lock(topics.LOBBY)
     profile = _held(tx, name)
     tx.lock(topics.IDENTITY)
     games = [Referee.of_player(tx, profile.id)]
-    games += [Referee(tx, record.id) for record in tx.games.correspondence(profile.id)]
+    games += [Referee(tx, record.id) for record in Games(tx).correspondence(profile.id)]
     unfinished = [referee for referee in games if referee and not referee.record.over]
     for referee in unfinished:
         referee.resign(profile.id)
-    tx.players.set_name_locked(profile.id, False)
-    identity.delete_profile(tx, profile.id)
+    Players(tx).set_name_locked(profile.id, False)
+    belongings.delete_profile(tx, profile.id)
     resigned = f" Resigned {counted(len(unfinished), 'game')} for them." * bool(unfinished)
     return f"Deleted {_stopped(profile.name)}{resigned}"
 
 
-def announce_to_all(tx: SqlTransaction, text: str) -> str:
+def announce_to_all(tx: Transaction, text: str) -> str:
     Announcements(tx).add(text)
     return f"Announced to {counted(len({one.player_id for one in connected(tx)}), 'player')}."
 
 
-def remove_scores(tx: SqlTransaction, name: str, streak: str) -> str:
+def remove_scores(tx: Transaction, name: str, streak: str) -> str:
     """A removed run that is still going is ended, or its player could simply save it again."""
     profile = _held(tx, name)
-    saved = tx.scores.saved_by(profile.id)
+    saved = Scores(tx).saved_by(profile.id)
     doomed = [run_id for run_id, wins in saved.items() if squeezed(streak) in ("all", str(wins))]
     if not doomed:
         raise Refused("no-such-score", f"{profile.name} has no score {quoted(streak)}. {_listing(saved)}")
-    match = tx.games.current(profile.id, "streak")
+    match = Games(tx).current(profile.id, "streak")
     if match and match.run and match.run.id in doomed:
         succeed(tx, match, first_match(tx, profile.id))
         tx.notify(topics.LOBBY)
     for run_id in doomed:
-        tx.scores.unsave(run_id)
+        Scores(tx).unsave(run_id)
         del saved[run_id]
     tx.notify(topics.solo("streak", profile.id))
     return f"Removed {len(doomed)} of {profile.name}'s scores. {_listing(saved)}"

@@ -4,28 +4,30 @@ from datetime import UTC, datetime
 from typing import Any
 
 from dots_server.admin.moderation import connected, player_called
-from dots_tui.play.accounts.profile import CODE
-from dots_tui.storage.transaction import SqlTransaction
+from dots_tui.accounts.profile import CODE
+from dots_tui.accounts.queries import Players
+from dots_tui.online.queries.presence import Presence
+from dots_tui.storage.transaction import Transaction
 
 
 def moment(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
 
 
-def facts_about(tx: SqlTransaction, name: str) -> dict[str, Any]:
+def facts_about(tx: Transaction, name: str) -> dict[str, Any]:
     profile = player_called(tx, name)
-    keys = [key.fingerprint for key in tx.players.keys(profile.id)]
-    seen_at = tx.players.seen_at(profile.id)
+    keys = [key.fingerprint for key in Players(tx).keys(profile.id)]
+    seen_at = Players(tx).seen_at(profile.id)
     return {
         "name": profile.name,
         "number": profile.id,
-        "listed_as": tx.players.listed_as(profile.id),
+        "listed_as": Players(tx).listed_as(profile.id),
         "guest": profile.guest,
-        "locked": tx.players.name_locked(profile.id),
+        "locked": Players(tx).name_locked(profile.id),
         "banned": profile.banned,
         "keys": ["resume code" if key.startswith(CODE) else key for key in keys],
         "addresses": [
-            {"address": one.address, "seen": moment(one.seen_at)} for one in tx.presence.recent(profile.id)
+            {"address": one.address, "seen": moment(one.seen_at)} for one in Presence(tx).recent(profile.id)
         ],
         "connected": any(one.player_id == profile.id for one in connected(tx)),
         "last_seen": moment(seen_at) if seen_at else None,

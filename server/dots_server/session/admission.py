@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import structlog
 
-from dots_server.session.pacing import ADDRESS_SHARE, Meter, PerMinute, TokenBucket, cpu_share
+from dots_server.session.pacing import ADDRESS_SHARE, Meter, TokenBucket, cpu_share
 from dots_server.settings import Network, Settings
 from dots_server.telemetry import CONNECTIONS, REFUSALS
 from dots_tui.errors import Refused
+from dots_tui.online.limits import PerMinute
 
 Address = IPv4Address | IPv6Address
 ADDRESS_BANNED = "Your address is banned from this server."

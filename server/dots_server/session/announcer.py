@@ -1,16 +1,13 @@
 """Hands each of the host's announcements to this process's sessions, once."""
 
-from typing import cast
-
-from dots_tui.play.feeds import Feeds
-from dots_tui.play.listeners import Listeners, Stop
-from dots_tui.play.ports import Transaction
-from dots_tui.storage.announcements import ANNOUNCEMENTS, Announcements
-from dots_tui.storage.transaction import SqlTransaction
+from dots_tui.listeners import Listeners, Stop
+from dots_tui.online.queries.announcements import ANNOUNCEMENTS, Announcements
+from dots_tui.storage.feeds import Feeds
+from dots_tui.storage.transaction import Transaction
 
 
 def _read(tx: Transaction) -> dict[int, str]:
-    return Announcements(cast(SqlTransaction, tx)).latest()
+    return Announcements(tx).latest()
 
 
 class Announcer:

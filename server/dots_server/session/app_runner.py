@@ -9,7 +9,7 @@ from dots_server.session.channel import Channel
 from dots_server.session.driver import ChannelDriver
 from dots_server.session.tenant import Tenant, share_process
 from dots_server.settings import Settings
-from dots_tui.play.listeners import background
+from dots_tui.listeners import background
 
 START_SECONDS = 1.0
 EXIT_SECONDS = 1.5

@@ -11,8 +11,8 @@ from textual.app import App
 
 from dots_server.session.pacing import Meter, TokenBucket
 from dots_server.settings import Settings
-from dots_tui.play.destination import Destination
-from dots_tui.play.listeners import Listeners
+from dots_tui.destination import Destination
+from dots_tui.listeners import Listeners
 
 HIGH_WATER = 64 * 1024
 PACED_READ = 256

@@ -11,7 +11,7 @@ import structlog
 from dots_server.session.admission import plain_address
 from dots_server.session.places import Places
 from dots_tui.errors import Refused
-from dots_tui.play.listeners import background
+from dots_tui.listeners import background
 
 ACCEPT_GAP = 0.005
 GOODBYE_SECONDS = 2.0

@@ -13,7 +13,7 @@ from dots_server.session.channel import Channel
 from dots_server.session.pacing import TokenBucket, has_spare_time
 from dots_server.session.tenant import Tenant
 from dots_server.telemetry import DROPPED_FRAMES, DROPPED_INPUT
-from dots_tui.play.listeners import background
+from dots_tui.listeners import background
 from dots_tui.ui.terminal.reader import InputReader
 
 # The other screen, no cursor, no wrapping, bracketed paste, and mouse reports.

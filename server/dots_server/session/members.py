@@ -10,10 +10,12 @@ import structlog
 
 from dots_server.session.admission import Address
 from dots_server.settings import Settings
+from dots_tui.accounts.codes import CARD, on_roster
+from dots_tui.accounts.queries import Players
 from dots_tui.errors import Refused
 from dots_tui.notation.encodings import text_of
-from dots_tui.play.accounts.identity import CARD, on_roster
-from dots_tui.play.ports import Store, Transaction
+from dots_tui.storage import Database
+from dots_tui.storage.transaction import Transaction
 
 NO_TOUCH, VERIFY = "no-touch-required", "verify-required"
 # asyncssh passes over any other option, but a misspelt restriction must not open the door.
@@ -34,9 +36,9 @@ log = structlog.get_logger(__name__)
 
 
 class Members:
-    def __init__(self, settings: Settings, store: Store | None) -> None:
+    def __init__(self, settings: Settings, database: Database | None) -> None:
         self.keys = AllowedKeys(settings.allowed_keys) if settings.allowed_keys else None
-        self._roster = store if settings.members_only else None
+        self._roster = database if settings.members_only else None
 
     @property
     def has_roster(self) -> bool:
@@ -52,8 +54,8 @@ class Members:
         """Whether the roster gets in, and this key opens a profile on it."""
 
         def look(tx: Transaction) -> bool:
-            profile = tx.players.with_key(fingerprint)
-            return profile is not None and on_roster(tx.players.keys(profile.id))
+            profile = Players(tx).with_key(fingerprint)
+            return profile is not None and on_roster(Players(tx).keys(profile.id))
 
         return self._roster is not None and await self._roster.read(look)
 

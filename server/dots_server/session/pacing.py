@@ -4,8 +4,7 @@ Setting the wall clock does not affect them.
 """
 
 import time
-from collections import Counter, deque
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 CONNECTION_SHARE = 0.1
@@ -41,29 +40,6 @@ class TokenBucket:
         now = time.monotonic()
         self._left = min(self._burst, self._left + (now - self._counted_at) * self._per_second)
         self._counted_at = now
-
-
-class PerMinute:
-    """So many events for each key in any minute, or in any so many `minutes`."""
-
-    def __init__(self, most: int, minutes: int = 1) -> None:
-        self.most, self._seconds = most, 60 * minutes
-        self._events: deque[tuple[float, Hashable]] = deque()
-        self._counts: Counter[Hashable] = Counter()
-
-    def has_room(self, key: Hashable) -> bool:
-        while self._events and self._events[0][0] <= time.monotonic() - self._seconds:
-            _, old = self._events.popleft()
-            self._counts[old] -= 1
-            if not self._counts[old]:
-                del self._counts[old]
-        return self._counts[key] < self.most
-
-    def take(self, key: Hashable) -> bool:
-        if room := self.has_room(key):
-            self._events.append((time.monotonic(), key))
-            self._counts[key] += 1
-        return room
 
 
 def cpu_share(share: float) -> TokenBucket:

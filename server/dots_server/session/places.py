@@ -9,8 +9,8 @@ from dots_server.session.admission import ADDRESS_BANNED, Address, Admission
 from dots_server.session.channel import Ending
 from dots_server.session.members import AllowedKeys, Members
 from dots_server.settings import Network, Settings
-from dots_tui.play.listeners import background
-from dots_tui.play.ports import Store
+from dots_tui.listeners import background
+from dots_tui.storage import Database
 
 PRIVATE = "This server is private. Ask its host to allow your SSH key."
 KEY_CHECK_SECONDS = 1
@@ -42,11 +42,11 @@ class Occupant(Protocol):
 
 
 class Places:
-    def __init__(self, settings: Settings, store: Store | None = None) -> None:
-        """`store` has the roster."""
+    def __init__(self, settings: Settings, database: Database | None = None) -> None:
+        """`database` has the roster."""
         self._settings = settings
         self.admission = Admission(settings, self._spare_places)
-        self.members = Members(settings, store) if settings.allowed_keys or settings.members_only else None
+        self.members = Members(settings, database) if settings.allowed_keys or settings.members_only else None
         self._occupants: set[Occupant] = set()
         self._following: asyncio.Task[None] | None = None
         self._closed = False

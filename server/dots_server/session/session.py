@@ -9,7 +9,7 @@ from functools import partial
 import structlog
 from typing_extensions import override
 
-from dots_server.online import LivePlay
+from dots_server.live_play import LivePlay
 from dots_server.session.announcer import Announcer
 from dots_server.session.app_runner import AppRunner
 from dots_server.session.caller import Caller, ssh_address, web_url
@@ -20,13 +20,11 @@ from dots_server.session.pacing import has_spare_time
 from dots_server.session.tenant import Tenant
 from dots_server.settings import Settings
 from dots_server.telemetry import SESSIONS, SESSIONS_ENDED
+from dots_tui.accounts.account import Account
 from dots_tui.commands import Command, parse
 from dots_tui.errors import Refused
 from dots_tui.headless import run_headless
-from dots_tui.play.accounts.account import Account
-from dots_tui.play.backend import Backend
-from dots_tui.play.online.newcomers import return_command
-from dots_tui.play.services import Services
+from dots_tui.online.newcomers import return_command
 from dots_tui.text.reply import notice
 from dots_tui.ui.app import DotsApp
 from dots_tui.ui.cards.card import Card
@@ -76,7 +74,6 @@ class Session:
     def __init__(
         self,
         settings: Settings,
-        backend: Backend,
         live_play: LivePlay,
         apps: AppRunner,
         announcer: Announcer,
@@ -84,11 +81,10 @@ class Session:
         caller: Caller,
     ) -> None:
         self._settings, self._apps, self._announcer, self._channel = settings, apps, announcer, channel
-        self._account = Account(backend, local=False, key=caller.key)
+        self._account = Account(live_play.backend, local=False, key=caller.key)
         self._account.roster_only = caller.as_pupil
         address = ssh_address(settings, caller)
-        self._online = live_play.connect(self._account, str(caller.route.client), address)
-        self._services = Services(backend, self._account, self._online)
+        self._services = live_play.connect(self._account, str(caller.route.client), address)
         self._services.web_url = web_url(settings, caller)
         self._services.motd = settings.motd or ""
         self._log = log.bind(connection=caller.number, address=str(caller.route.client), key=caller.key)
@@ -101,13 +97,14 @@ class Session:
     async def run(self) -> None:
         channel, began = self._channel, time.monotonic()
         self._account.endings.add(lambda line: channel.end(Ending("removed", line)))
-        channel.only_waits = lambda: self._online.waiting and not self._online.inbox.playing
+        online, tournaments = self._services.need_online(), self._services.need_tournaments()
+        channel.only_waits = lambda: (online.waiting or tournaments.waiting) and not online.inbox.playing
         idle = watch_idle(
             channel,
             self._settings.idle_seconds,
-            lambda: self._online.waiting,
+            lambda: online.waiting or tournaments.waiting,
             lambda line: self._warn(line),
-            on_show=lambda: self._online.tournaments.following_live,
+            on_show=lambda: tournaments.following_live,
         )
         stop_announcing = self._announcer.listeners.add(self._services.announcements.tell)
         tasks = [asyncio.create_task(self._work()), asyncio.create_task(idle)]
@@ -185,8 +182,9 @@ class Session:
             self._channel.say(ending.line)
         # Text mode gave the code in its greeting.
         if self._app and self._account.resume_code and ending.reason != "removed":
+            address = self._services.need_online().ssh_address
             self._channel.say(
                 f"To come back as {self._account.profile.name}, open Profile and enter this code:\n"
                 f"  {self._account.resume_code}\n"
-                f"Or connect with: {return_command(self._online.ssh_address, self._account.resume_code)}"
+                f"Or connect with: {return_command(address, self._account.resume_code)}"
             )

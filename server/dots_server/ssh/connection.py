@@ -18,9 +18,9 @@ from dots_server.ssh.channel import SshChannel
 from dots_server.ssh.credentials import Credentials
 from dots_server.ssh.internals import Excess, PacketFilter
 from dots_server.ssh.wire import SshWire
+from dots_tui.accounts.account import MEMBERS_ONLY
 from dots_tui.errors import Refused
-from dots_tui.play.accounts.account import MEMBERS_ONLY
-from dots_tui.play.listeners import background
+from dots_tui.listeners import background
 
 GUEST_USER = "guest"
 NO_SUCH_CARD = "This server is private, and nobody on its roster has that code. Check it, or ask the host."

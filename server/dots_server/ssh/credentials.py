@@ -7,7 +7,7 @@ from typing_extensions import override
 
 from dots_server.session.admission import Address
 from dots_server.session.members import NO_TOUCH, Members
-from dots_tui.play.accounts.identity import RESUME_CODE, card_key
+from dots_tui.accounts.codes import RESUME_CODE, card_key
 
 
 class Credentials(asyncssh.SSHAuthorizedKeys):

@@ -10,7 +10,7 @@ from dots_server.session.door import GOODBYE_SECONDS, is_hang_up
 from dots_server.web.channel import BrowserChannel
 from dots_server.web.site import PRIVATE, Site, keys_beside
 from dots_tui.errors import Refused, Unavailable
-from dots_tui.play.listeners import background
+from dots_tui.listeners import background
 
 MEMBER_CHECK_SECONDS = 2
 

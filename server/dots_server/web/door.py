@@ -14,7 +14,7 @@ from dots_server.settings import Settings
 from dots_server.web.routes import make_application
 from dots_server.web.site import Site
 from dots_server.web.wire import WebWire
-from dots_tui.play.backend import Backend
+from dots_tui.backend import Backend
 
 SOCKETS_PER_PLACE = 4
 """A browser fetches several files at once, before it takes a place."""

@@ -10,9 +10,10 @@ from aiohttp.typedefs import Handler
 from dots_server.session.admission import ADDRESS_BANNED
 from dots_server.web.site import PRIVATE, SITE, Site, keys_beside
 from dots_server.web.visit import VISIT, Visit
+from dots_tui.accounts.account import MEMBERS_ONLY
+from dots_tui.accounts.queries import Players
 from dots_tui.errors import Refused, Unavailable
-from dots_tui.play.accounts.account import MEMBERS_ONLY
-from dots_tui.play.ports import Transaction
+from dots_tui.storage.transaction import Transaction
 
 FILE, JOIN = "file", "join"
 """The names of the routes that a private server shows to anyone begin with these."""
@@ -84,7 +85,7 @@ def private(site: Site) -> Refused:
 
 
 def _members_keys(fingerprint: str | None, tx: Transaction) -> list[str]:
-    profile = tx.players.with_key(fingerprint) if fingerprint else None
+    profile = Players(tx).with_key(fingerprint) if fingerprint else None
     return keys_beside(fingerprint, tx) if profile and not profile.banned else []
 
 

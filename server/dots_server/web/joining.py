@@ -10,10 +10,12 @@ from aiohttp import web
 from dots_server.web.guard import private
 from dots_server.web.site import SITE, Site
 from dots_server.web.visit import VISIT, Visit, new_cookie
-from dots_tui.play.accounts import browsers
-from dots_tui.play.accounts.identity import card_key, tidy_code
-from dots_tui.play.accounts.profile import Profile
-from dots_tui.play.ports import Transaction
+from dots_tui import belongings
+from dots_tui.accounts import browsers
+from dots_tui.accounts.codes import card_key, tidy_code
+from dots_tui.accounts.profile import Profile
+from dots_tui.accounts.queries import Players
+from dots_tui.storage.transaction import Transaction
 
 MAX_CODE = 100
 _OWN_PATH = re.compile(r"(/[A-Za-z0-9_%+.-]+)+")
@@ -30,11 +32,11 @@ class Choice:
 
 def _choice(site: Site, visit: Visit, code: str, tx: Transaction) -> Choice:
     target, linked = browsers.owner_of(tx, code)
-    keys = [key.fingerprint for key in tx.players.keys(target.id)]
+    keys = [key.fingerprint for key in Players(tx).keys(target.id)]
     # A resume code gets no help from its profile's other keys.
     if not site.admits([key for key in keys if linked or key == card_key(code)], visit.address):
         raise private(site)
-    present = tx.players.with_key(visit.key) if visit.key else None
+    present = Players(tx).with_key(visit.key) if visit.key else None
     if present is None or present.id == target.id:
         return Choice(target, linked, None, False)
     return Choice(target, linked, present, browsers.is_only_way_in(tx, present.id))
@@ -70,10 +72,10 @@ async def _sign_in(request: web.Request, code: str) -> web.Response:
 
     def work(tx: Transaction) -> None:
         _choice(site, visit, code, tx)
-        browsers.join(tx, code, visit.key, browsers.fingerprint_of(cookie))
+        belongings.join_browser(tx, code, visit.key, browsers.fingerprint_of(cookie))
 
     site.places.admission.count_arrival(visit.address)
-    await site.backend.store.write(work)
+    await site.backend.database.write(work)
     wanted = request.query.get("next", "")
     response = web.Response(status=303, headers={"Location": wanted if _OWN_PATH.fullmatch(wanted) else "/"})
     visit.set_cookie(response, cookie)

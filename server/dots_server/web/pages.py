@@ -5,25 +5,25 @@ from functools import partial
 
 from aiohttp import web
 
-from dots_server.online.tournaments import views
-from dots_server.online.venue import for_feed
 from dots_server.web.rendering import FILES, VERSION
 from dots_server.web.site import SITE
 from dots_server.web.visit import VISIT
+from dots_tui.games.archive import Archive
+from dots_tui.games.records import GameRecord, parse_id
+from dots_tui.learn import wording
 from dots_tui.notation import line_name
 from dots_tui.notation.positions import describe_start
-from dots_tui.play.archive import Archive, parse_id
-from dots_tui.play.hall import hall_rows
-from dots_tui.play.learn import wording
-from dots_tui.play.online.wording import marked_names
-from dots_tui.play.records import GameRecord, HallRow
-from dots_tui.play.tournaments import wording as tournament_wording
-from dots_tui.play.tournaments.plan import parse_code
-from dots_tui.play.tournaments.records import Tournament
+from dots_tui.online.wording import marked_names
 from dots_tui.rules import Game
+from dots_tui.solo.hall import hall_rows
+from dots_tui.solo.queries import HallRow
 from dots_tui.text.listings import hall_reply
 from dots_tui.text.report import export_text
 from dots_tui.text.tournament_reports import standings_csv, tournament_reply
+from dots_tui.tournaments import views
+from dots_tui.tournaments import wording as tournament_wording
+from dots_tui.tournaments.plan import parse_code
+from dots_tui.tournaments.records import Tournament
 from dots_tui.ui.board.view import letters_of
 
 GAMES_LISTED = 200
@@ -67,7 +67,7 @@ async def hall_json(request: web.Request) -> web.Response:
 async def _record(request: web.Request) -> GameRecord:
     site = request.app[SITE]
     async with site.reading():
-        return await Archive(site.backend.store).game(parse_id(request.match_info["id"]))
+        return await Archive(site.backend.database).game(parse_id(request.match_info["id"]))
 
 
 def _about(record: GameRecord) -> dict[str, object]:
@@ -107,7 +107,7 @@ async def game_file(request: web.Request) -> web.Response:
 
 async def _tournament(request: web.Request) -> Tournament:
     code = parse_code(request.match_info["code"])
-    return await request.app[SITE].read(for_feed(partial(views.tournament, code)))
+    return await request.app[SITE].read(partial(views.tournament, code))
 
 
 async def standings(request: web.Request) -> web.Response:
@@ -117,7 +117,7 @@ async def standings(request: web.Request) -> web.Response:
         tournament=tournament,
         summary=tournament.summary,
         games=sorted(tournament.games, key=lambda game: -game.round)[:GAMES_LISTED],
-        progress=tournament_wording.progress(tournament.summary, site.backend.store.clock()),
+        progress=tournament_wording.progress(tournament.summary, site.backend.database.clock()),
         wording=tournament_wording,
     )
 

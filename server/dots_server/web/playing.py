@@ -16,8 +16,8 @@ from dots_server.web.screen_paths import destination_of
 from dots_server.web.site import SITE, keys_beside
 from dots_server.web.visit import VISIT, new_cookie
 from dots_server.web.wire import WebWire
+from dots_tui.accounts.browsers import fingerprint_of
 from dots_tui.errors import Refused
-from dots_tui.play.accounts.browsers import fingerprint_of
 
 SOCKET = "/socket"
 # xterm.js writes its own style elements.
@@ -53,7 +53,7 @@ async def socket(request: web.Request) -> web.StreamResponse:
             await response.prepare(request)
             await response.send_str(farewell("refused", refusal.message))
             return response
-        keys = await site.backend.store.read(partial(keys_beside, visit.key))
+        keys = await site.backend.database.read(partial(keys_beside, visit.key))
         # A cookie that is nobody's is never taken up: it may have signed out, or been planted.
         cookie = visit.cookie if keys and visit.cookie else new_cookie()
         visit.set_cookie(response, cookie)

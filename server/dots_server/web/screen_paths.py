@@ -5,13 +5,13 @@ from typing import Any
 from aiohttp import web
 from textual.screen import Screen
 
+from dots_tui.destination import Destination
+from dots_tui.games.records import parse_id
+from dots_tui.learn.setting_up import start_of
 from dots_tui.notation import parse_start, start_name
-from dots_tui.play.archive import parse_id
-from dots_tui.play.destination import Destination
-from dots_tui.play.learn.setting_up import start_of
-from dots_tui.play.online.terms import Terms, parse_room_code, parse_terms
-from dots_tui.play.tournaments.plan import parse_code
+from dots_tui.online.terms import Terms, parse_room_code, parse_terms
 from dots_tui.rules import Game
+from dots_tui.tournaments.plan import parse_code
 from dots_tui.ui.screens.classic import ClassicScreen
 from dots_tui.ui.screens.learn.analysis import AnalysisScreen
 from dots_tui.ui.screens.learn.puzzles import PuzzleScreen

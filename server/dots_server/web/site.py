@@ -13,9 +13,10 @@ from dots_server.session.caller import Serve
 from dots_server.session.places import Places
 from dots_server.settings import Settings
 from dots_server.web.rendering import Renderer
+from dots_tui.accounts.queries import Players
+from dots_tui.backend import Backend
 from dots_tui.errors import Unavailable
-from dots_tui.play.backend import Backend
-from dots_tui.play.ports import Transaction
+from dots_tui.storage.transaction import Transaction
 
 T = TypeVar("T")
 
@@ -47,7 +48,7 @@ class Site:
 
     async def read(self, work: Callable[[Transaction], T]) -> T:
         async with self.reading():
-            return await self.backend.store.read(work)
+            return await self.backend.database.read(work)
 
     def admits(self, keys: list[str], address: Address) -> bool:
         """On a private server, a browser gets in on the strength of an SSH key of its profile."""
@@ -60,5 +61,5 @@ SITE = web.AppKey("site", Site)
 
 def keys_beside(fingerprint: str | None, tx: Transaction) -> list[str]:
     """All the keys of this browser's profile."""
-    profile = tx.players.with_key(fingerprint) if fingerprint else None
-    return [key.fingerprint for key in tx.players.keys(profile.id)] if profile else []
+    profile = Players(tx).with_key(fingerprint) if fingerprint else None
+    return [key.fingerprint for key in Players(tx).keys(profile.id)] if profile else []

@@ -8,7 +8,7 @@ from aiohttp import web
 from dots_server.session.admission import Address, Admission, plain_address
 from dots_server.settings import parse_origin
 from dots_server.web.site import SITE
-from dots_tui.play.accounts.browsers import fingerprint_of
+from dots_tui.accounts.browsers import fingerprint_of
 
 COOKIE = "dots"
 COOKIE_SECONDS = 400 * 86_400

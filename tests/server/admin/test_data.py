@@ -11,29 +11,35 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from dots_server.online import LivePlay
+from dots_server.live_play import LivePlay
+from dots_tui import belongings
+from dots_tui.accounts.account import Account
+from dots_tui.accounts.queries import Bans, Players
+from dots_tui.backend import Backend
 from dots_tui.errors import Refused
-from dots_tui.play import topics
-from dots_tui.play.accounts.account import Account
-from dots_tui.play.backend import Backend
-from dots_tui.play.games.classic import Setup
-from dots_tui.play.games.clocks import Clocks, TimeControl
-from dots_tui.play.games.streak import first_match
-from dots_tui.play.learn.records import FirstTry, Habit
-from dots_tui.play.online.records import Offer
-from dots_tui.play.online.terms import parse_terms
-from dots_tui.play.records import GameRecord, Live
-from dots_tui.play.tournaments.plan import parse_plan
-from dots_tui.play.tournaments.records import Meeting
+from dots_tui.games.clocks import Clocks, TimeControl
+from dots_tui.games.queries import Games
+from dots_tui.games.records import GameRecord, Live
+from dots_tui.learn.queries import Study, Training
+from dots_tui.learn.records import FirstTry, Habit
+from dots_tui.online.queries.announcements import Announcements
+from dots_tui.online.queries.offers import Offers
+from dots_tui.online.queries.presence import Presence, Sighting
+from dots_tui.online.queries.ratings import Ratings, Skill
+from dots_tui.online.queries.talk import Talk
+from dots_tui.online.records import Offer
+from dots_tui.online.terms import parse_terms
 from dots_tui.rules import Board, Game
-from dots_tui.storage import Database
-from dots_tui.storage.announcements import Announcements
+from dots_tui.solo.queries import Scores
+from dots_tui.solo.setup import Setup
+from dots_tui.solo.streak import first_match
+from dots_tui.storage import Database, topics
 from dots_tui.storage.location import Location
-from dots_tui.storage.presence import Sighting
-from dots_tui.storage.ratings import Skill
-from dots_tui.storage.talk import Talk
 from dots_tui.storage.upkeep import replacing
 from dots_tui.storage.upkeep.opening import opened
+from dots_tui.tournaments.plan import parse_plan
+from dots_tui.tournaments.queries import StoredTournaments
+from dots_tui.tournaments.records import Meeting
 from tests.support.admin import admin, admin_process, contents
 from tests.support.clients import Terminal, TextClient, new_key
 from tests.support.live import draw_lines, meet
@@ -56,30 +62,30 @@ def transact(database, work):
 def fill(tx):
     """Something in every table, as a server left it an hour ago, with Ada 20 seconds into her minute."""
     tx.now -= HOUR
-    tx.presence.beat("long gone")
-    ada, lei, gone = (tx.players.add(name, [name.lower()]).id for name in ("Ada", "李雷", "Gone"))
-    tx.players.give_key(ada, "ada")
-    tx.tournaments.add("cup", parse_plan("swiss 1"), ada)
-    tx.tournaments.add_entrant(cup := tx.tournaments.get("cup"), lei, False)
-    tx.tournaments.add_meetings(cup, [Meeting(1, (tx.tournaments.entrants(cup)[0].id,))])
-    tx.scores.save(tx.games.add(first_match(tx, ada)).run.id, 7)
+    Presence(tx).beat("long gone")
+    ada, lei, gone = (Players(tx).add(name, [name.lower()]).id for name in ("Ada", "李雷", "Gone"))
+    Players(tx).give_key(ada, "ada")
+    StoredTournaments(tx).add("cup", parse_plan("swiss 1"), ada)
+    StoredTournaments(tx).add_entrant(cup := StoredTournaments(tx).get("cup"), lei, False)
+    StoredTournaments(tx).add_meetings(cup, [Meeting(1, (StoredTournaments(tx).entrants(cup)[0].id,))])
+    Scores(tx).save(Games(tx).add(first_match(tx, ada)).run.id, 7)
     clocks = Clocks(TimeControl(60_000, 0), (60_000, 60_000), tx.now - 20)
     game = Game.of(Board(3, 3), [0, 5])
-    live = tx.games.add(GameRecord(0, "online", game, (ada, lei), "person", 2, live=Live(clocks)))
-    tx.study.store_review(live.id, 0, {0: -3}, True)
-    tx.study.complete(lei, "lesson")
-    tx.ratings.put(Skill(lei, 25.5, 1 / 3))
-    tx.bans.add("192.0.2.0/24")
-    tx.players.enrol(lei, "李雷")
-    tx.presence.remember(Sighting(ada, "192.0.2.1", tx.now))
+    live = Games(tx).add(GameRecord(0, "online", game, (ada, lei), "person", 2, live=Live(clocks)))
+    Study(tx).store_review(live.id, 0, {0: -3}, True)
+    Study(tx).complete(lei, "lesson")
+    Ratings(tx).put(Skill(lei, 25.5, 1 / 3))
+    Bans(tx).add("192.0.2.0/24")
+    Players(tx).enrol(lei, "李雷")
+    Presence(tx).remember(Sighting(ada, "192.0.2.1", tx.now))
     Announcements(tx).add("Hello")
     Talk(tx).add(live.id, ada, "Hello")
-    tx.training.add_first_try(lei, FirstTry(3, tx.now, 1234.5, 99.5))
-    tx.training.add_habit(lei, Habit(best_rush=4))
-    tx.training.correct(lei, live.id, 0, [live.id])
-    tx.offers.add(Offer(0, "quick", parse_terms("3x3 3d"), lei, "李雷"), "")
-    tx.games.add(first_match(tx, gone))
-    tx.players.delete(gone)
+    Training(tx).add_first_try(lei, FirstTry(3, tx.now, 1234.5, 99.5))
+    Training(tx).add_habit(lei, Habit(best_rush=4))
+    Training(tx).correct(lei, live.id, 0, [live.id])
+    Offers(tx).add(Offer(0, "quick", parse_terms("3x3 3d"), lei, "李雷"), "")
+    Games(tx).add(first_match(tx, gone))
+    belongings.forget(tx, gone)
 
 
 @pytest.fixture
@@ -96,7 +102,7 @@ async def backup(old_server, tmp_path):
 
 
 def next_ids(tx):
-    match = tx.games.add(first_match(tx, tx.players.add("Next", ["next"]).id))
+    match = Games(tx).add(first_match(tx, Players(tx).add("Next", ["next"]).id))
     return match.player_ids[1], match.run.id, match.id
 
 
@@ -151,17 +157,17 @@ async def test_a_restore_into_nothing_gives_back_every_row_and_reuses_no_id(back
     await admin(database_url, "restore", backup)
     assert backup.read_bytes() == before
     assert lasting(contents(database_url)) == lasting(contents(backup))
-    assert [one.name for one in transact(database_url, lambda tx: tx.offers.quick(9))] == ["李雷"]
+    assert [one.name for one in transact(database_url, lambda tx: Offers(tx).quick(9))] == ["李雷"]
     assert transact(database_url, next_ids) == (4, 3, 4)
 
 
 async def test_a_restore_can_be_undone_from_its_safety_copy(backup, database_url, tmp_path, capsys):
-    transact(database_url, lambda tx: tx.players.add("Newcomer", ["newcomer"]))
+    transact(database_url, lambda tx: Players(tx).add("Newcomer", ["newcomer"]))
     before = contents(database_url)
     await admin(database_url, "restore", backup)
     assert str(safety_copy(tmp_path)) in capsys.readouterr().out
     assert contents(safety_copy(tmp_path)) == before
-    assert transact(database_url, lambda tx: [row.name for row in tx.scores.top(False, False, 9)]) == ["Ada"]
+    assert transact(database_url, lambda tx: [row.name for row in Scores(tx).top(False, False, 9)]) == ["Ada"]
     await admin(database_url, "restore", safety_copy(tmp_path))
     assert [row["name"] for row in contents(database_url)["player"]] == ["Newcomer"]
 
@@ -271,9 +277,9 @@ async def test_a_database_deleted_under_its_server_is_not_restored_behind_its_ba
 
 async def test_no_revision_falls(backup, database_url):
     transact(database_url, fill)
-    transact(database_url, lambda tx: tx.games.replace(game := tx.games.get(2), replace(game, revision=40)))
+    transact(database_url, lambda tx: Games(tx).replace(game := Games(tx).get(2), replace(game, revision=40)))
     await admin(database_url, "restore", backup)
-    assert transact(database_url, lambda tx: tx.games.get(2).revision) > 40
+    assert transact(database_url, lambda tx: Games(tx).get(2).revision) > 40
 
 
 @pytest.mark.parametrize("hours_until_started", [0, 5])
@@ -283,9 +289,11 @@ async def test_clocks_stand_as_they_were_in_the_backup(
     await admin(database_url, "restore", backup)
     clock.now = time.time() + hours_until_started * HOUR
     database = Database(database_url, clock)
-    live_play = LivePlay(database, backend := Backend(database, engine))
+    live_play = LivePlay(backend := Backend(database, engine))
     await live_play.start()
-    online = live_play.connect(account := Account(backend, local=False, key="ada"), "127.0.0.1", "HOST")
+    online = live_play.connect(
+        account := Account(backend, local=False, key="ada"), "127.0.0.1", "HOST"
+    ).online
     await online.join()
     state = (await online.seat(online.inbox.game_id)).state
     assert state.your_turn and state.clocks_ms(clock.now) == (40_000, 60_000)

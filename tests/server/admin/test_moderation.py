@@ -3,6 +3,8 @@ import json
 import asyncssh
 import pytest
 
+from dots_tui.accounts.queries import Bans, Players
+from dots_tui.online.queries.presence import Presence
 from tests.support.admin import admin, admin_process
 from tests.support.clients import Terminal, TextClient, new_key
 from tests.support.play import refused, until, win_match
@@ -31,8 +33,8 @@ async def test_who_lists_names_as_typed_in_straight_columns(port, database_url, 
 
 async def test_who_leaves_out_the_players_of_a_dead_process(database, default_url, clock, capsys):
     def arrive(tx, name):
-        tx.presence.beat(name)
-        tx.presence.add(name, name, tx.players.add(name, [name]).id, "192.0.2.1")
+        Presence(tx).beat(name)
+        Presence(tx).add(name, name, Players(tx).add(name, [name]).id, "192.0.2.1")
 
     clock.advance(-60)
     await database.write(lambda tx: arrive(tx, "dead"))
@@ -88,9 +90,9 @@ async def test_a_banned_network_is_thrown_out_and_kept_out(port, database_url):
 )
 async def test_an_address_may_be_written_in_any_way(database, default_url, typed, stored):
     await admin(default_url, "ban", "address", typed)
-    assert await database.read(lambda tx: tx.bans.networks()) == [stored]
+    assert await database.read(lambda tx: Bans(tx).networks()) == [stored]
     await admin(default_url, "unban", "address", typed)
-    assert await database.read(lambda tx: tx.bans.networks()) == []
+    assert await database.read(lambda tx: Bans(tx).networks()) == []
 
 
 async def test_a_rename_reaches_the_player_and_obeys_the_rules_for_names(connect, database_url):

@@ -3,7 +3,8 @@ import json
 
 import pytest
 
-from dots_tui.storage.presence import ADDRESS_DAYS, ADDRESSES_KEPT, Sighting
+from dots_tui.accounts.queries import Bans, Players
+from dots_tui.online.queries.presence import ADDRESS_DAYS, ADDRESSES_KEPT, Presence, Sighting
 from tests.support.admin import contents
 from tests.support.clients import Terminal, TextClient, new_key
 from tests.support.live import draw_lines, meet
@@ -25,17 +26,17 @@ async def test_whois_finds_someone_who_has_left_by_an_earlier_name(host, visit, 
 
 async def test_only_a_few_addresses_are_kept_and_not_for_long(database, clock, database_url):
     def seen(tx, number):
-        tx.presence.remember(Sighting(ada.id, f"192.0.2.{number}", tx.now - (20 - number) * 86_400))
+        Presence(tx).remember(Sighting(ada.id, f"192.0.2.{number}", tx.now - (20 - number) * 86_400))
 
     def kept():
         return {int(row["address"].split(".")[3]) for row in contents(database_url)["player_address"]}
 
-    ada = await database.write(lambda tx: tx.players.add("Ada", ["ada"]))
+    ada = await database.write(lambda tx: Players(tx).add("Ada", ["ada"]))
     await database.write(lambda tx: [seen(tx, number) for number in range(10)])
     assert kept() == set(range(10 - ADDRESSES_KEPT, 10))
     clock.advance((ADDRESS_DAYS - 11.5) * 86_400)
-    assert len(await database.read(lambda tx: tx.presence.recent())) == 1
-    await database.write(lambda tx: tx.presence.forget_old_addresses())
+    assert len(await database.read(lambda tx: Presence(tx).recent())) == 1
+    await database.write(lambda tx: Presence(tx).forget_old_addresses())
     assert kept() == {9}
 
 
@@ -79,7 +80,7 @@ async def test_an_address_ban_counts_and_asks_only_a_terminal(
     else:
         with refused("declined"):
             await host("ban", "address", "127.0.0.0/24")
-    assert ("127.0.0.0/24" in await database.read(lambda tx: tx.bans.networks())) == banned
+    assert ("127.0.0.0/24" in await database.read(lambda tx: Bans(tx).networks())) == banned
 
 
 @pytest.mark.parametrize("text", ["", "a" * 201, "\x1b[2J"])

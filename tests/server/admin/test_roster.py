@@ -6,7 +6,8 @@ import os
 import pytest
 import segno
 
-from dots_server.online.housekeeping import prune_guests
+from dots_tui import belongings
+from dots_tui.belongings import prune_guests
 from tests.support.admin import admin, contents
 from tests.support.clients import Terminal
 from tests.support.play import refused, until, win_match
@@ -110,8 +111,8 @@ async def test_a_code_outlasts_linking_and_a_restore_until_it_is_replaced(
 ):
     old = (await enrol("Ada"))["Ada"]
     by_code, laptop, browser = await resume(old), await connect("laptop"), await connect("browser:1")
-    await laptop.account.link(await by_code.account.link_code())
-    await browser.account.link(old)
+    await belongings.link(laptop.account, await by_code.account.link_code())
+    await belongings.link(browser.account, old)
     with refused("key-in-use"):
         await laptop.account.remove_key((await laptop.account.keys())[0].fingerprint)
     ended = []
@@ -153,7 +154,11 @@ async def test_only_the_host_can_change_or_shed_a_locked_name(host, connect, eng
     assert (await seat.save("Polite")).streak == 1
     seat.close()
     code = await other.account.link_code()
-    for escape in (rude.account.rename("polite"), rude.account.delete(), rude.account.link(code)):
+    for escape in (
+        rude.account.rename("polite"),
+        belongings.delete(rude.account),
+        belongings.link(rude.account, code),
+    ):
         with refused("name-locked"):
             await escape
     assert "locked" in (await host("rename", "Polite", "Kind")).out

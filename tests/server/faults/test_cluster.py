@@ -8,7 +8,7 @@ import asyncssh
 import psycopg
 import pytest
 
-from dots_server.online.presence import BEAT_SECONDS, DEAD_AFTER_SECONDS
+from dots_tui.online.outages import BEAT_SECONDS, DEAD_AFTER_SECONDS
 from tests.support.admin import admin, admin_process
 from tests.support.balancer import balanced, started_together
 from tests.support.clients import Terminal, TextClient, connect, new_key

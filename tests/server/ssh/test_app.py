@@ -8,8 +8,9 @@ import pytest
 from structlog.testing import capture_logs
 
 from dots_server.session.session import ServedApp
-from dots_tui.play.accounts import identity
-from dots_tui.play.accounts.profile import Settings
+from dots_tui.accounts import identity
+from dots_tui.accounts.profile import Settings
+from dots_tui.accounts.queries import Bans, Players
 from dots_tui.ui.screens.home import HomeScreen
 from tests.support.clients import RIGHT, Terminal, TextClient, connect, new_key
 from tests.support.playing import best_line, first_empty, type_line
@@ -119,7 +120,7 @@ async def test_a_ban_ends_the_app_and_keeps_the_player_out(port, database):
     terminal = await Terminal.open(port, key=key)
     await terminal.sees("player-")
     await database.write(
-        lambda tx: tx.players.set_banned(tx.players.with_key(key.get_fingerprint()).id, True)
+        lambda tx: Players(tx).set_banned(Players(tx).with_key(key.get_fingerprint()).id, True)
     )
     assert (await terminal.ended(), terminal.restored) == (1, True)
     assert "banned" in terminal.after_app
@@ -131,7 +132,7 @@ async def test_a_ban_ends_the_app_and_keeps_the_player_out(port, database):
 async def test_an_address_ban_ends_the_app(port, database):
     terminal = await Terminal.open(port)
     await terminal.sees("guest-")
-    await database.write(lambda tx: tx.bans.add("127.0.0.1/32"))
+    await database.write(lambda tx: Bans(tx).add("127.0.0.1/32"))
     assert (await terminal.ended(), terminal.restored) == (1, True)
     assert "Your address is banned" in terminal.after_app
 
@@ -261,7 +262,7 @@ async def test_names_that_look_like_markup_or_sql_show_as_typed_in_the_lobby(por
         fingerprint = (key := new_key()).get_fingerprint()
         await TextClient.open(port, key)
         await database.write(
-            lambda tx, f=fingerprint, n=name: identity.rename(tx, tx.players.with_key(f).id, n)
+            lambda tx, f=fingerprint, n=name: identity.rename(tx, Players(tx).with_key(f).id, n)
         )
     terminal = await Terminal.open(port)
     await terminal.tap_on("Online")
@@ -273,7 +274,7 @@ async def test_names_that_look_like_markup_or_sql_show_as_typed_in_the_lobby(por
 async def test_ascii_mode_sends_no_byte_above_127_from_the_first_frame(port, database):
     key = new_key()
     await database.write(
-        lambda tx: tx.players.set_settings(
+        lambda tx: Players(tx).set_settings(
             identity.sign_in_with_key(tx, key.get_fingerprint()).id, Settings(ascii=True)
         )
     )

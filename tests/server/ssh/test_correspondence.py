@@ -58,5 +58,4 @@ async def test_accept_takes_a_live_challenge_before_those_that_stand(port):
         for terms in ("3x3/swedish 1d", "3x3 2d", "3x3 5+3"):
             await ada.ask(f"challenge {bo.hello['name']} {terms}")
             await bo.next(code="challenge")
-        assert [(await bo.ask("accept", type="state"))["clock"] for _ in range(2)] == ["5+3", "2d"]
-        assert (await bo.ask("accept", type="error"))["code"] == "needs-positions"
+        assert [(await bo.ask("accept", type="state"))["clock"] for _ in range(3)] == ["5+3", "1d", "2d"]

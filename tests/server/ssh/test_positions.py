@@ -3,20 +3,20 @@ from tests.support.clients import TextClient, connect, new_key
 POSITION = "2x2/b1b3a2c2/0-1/blue"
 
 
-async def test_an_older_bot_is_kept_out_until_it_says_that_it_understands(port):
+async def test_a_bot_enters_a_game_from_a_position_like_anyone_else(port):
     async with await TextClient.open(port) as ada, await TextClient.open(port) as bot:
         await ada.ask(f"tournament new cup swiss 1 {POSITION} none", type="tournament")
         await ada.ask(f"challenge {bot.hello['name']} {POSITION} 3d", type="waiting")
         await ada.ask(f"room r {POSITION} none", type="waiting")
         await bot.ask("mine")
-        for command in ("room r", "accept", "tournament join cup"):
-            assert (await bot.ask(command))["code"] == "needs-positions"
-        await bot.ask("positions on")
+        assert (await bot.ask("positions on"))["code"] == "unknown-command"
+        assert (await bot.ask("accept"))["start"] == POSITION
+        assert (await bot.ask("tournament join cup"))["size"] == POSITION
         state = await bot.ask("room r")
         told = [state[name] for name in ("size", "start", "lines", "score", "turn", "rated")]
         assert told == ["2x2", POSITION, [], [0, 1], 2, False]
         async with await TextClient.open(port) as onlooker:
-            assert (await onlooker.ask(f"watch {state['id']}"))["code"] == "needs-positions"
+            assert (await onlooker.ask(f"watch {state['id']}"))["start"] == POSITION
         await bot.ask("d1")
         await ada.next(turn=1)
         await ada.ask("d5")
@@ -33,13 +33,11 @@ async def test_a_wrong_position_is_told_its_cause_and_quick_play_takes_none(port
         assert (await ada.ask("seek 5x5/swedish 5+3"))["code"] == "bad-position"
 
 
-async def test_a_classic_game_from_a_position_is_kept_and_shown_only_to_who_can_read_it(port):
+async def test_a_classic_game_from_a_position_is_kept(port):
     key = new_key()
-    async with await TextClient.open(port, key) as ada, await TextClient.open(port, key) as old:
-        await old.ask("classic 2x2 friend")
+    async with await TextClient.open(port, key) as ada:
         await ada.ask("classic 2x2/Swedish friend", type="state")
         await ada.ask("b3")
         assert (await ada.ask("undo"))["lines"] == []
-        assert (await old.ask("classic"))["code"] == "needs-positions"
-        await old.ask("positions on")
-        assert (await old.ask("classic"))["start"] == "2x2/b1d1b5d5a2e2a4e4/0-0/red"
+    async with await TextClient.open(port, key) as later:
+        assert (await later.ask("classic"))["start"] == "2x2/b1d1b5d5a2e2a4e4/0-0/red"

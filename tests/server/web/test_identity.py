@@ -5,11 +5,13 @@ import re
 import pytest
 from aiohttp import WSServerHandshakeError
 
-from dots_server.online.housekeeping import prune_guests
-from dots_tui.play.accounts.browsers import fingerprint_of
-from dots_tui.play.accounts.identity import MAX_KEYS
-from dots_tui.play.games.clocks import parse_clock
-from dots_tui.play.online.terms import Terms
+from dots_tui import belongings
+from dots_tui.accounts.browsers import fingerprint_of
+from dots_tui.accounts.identity import MAX_KEYS
+from dots_tui.accounts.queries import Players
+from dots_tui.belongings import prune_guests
+from dots_tui.games.clocks import parse_clock
+from dots_tui.online.terms import Terms
 from tests.support.admin import admin, contents
 from tests.support.clients import TextClient, new_key
 from tests.support.play import refused, win_match
@@ -46,7 +48,7 @@ async def test_a_name_makes_a_browser_a_full_player(visit, database, clock, data
     clock.advance(400 * 86_400)
     await prune_guests(database)
     left = await database.read(
-        lambda tx: [tx.players.get(one.account.profile.id) for one in (named, nameless)]
+        lambda tx: [Players(tx).get(one.account.profile.id) for one in (named, nameless)]
     )
     assert left == [named.account.profile, None]
 
@@ -65,16 +67,16 @@ async def test_a_link_code_brings_a_browser_and_its_scores_to_a_key(connect, eng
     seat = await browser.streak()
     await win_match(seat, engine)
     with refused("unsaved-streak"):
-        await browser.account.link(await keyed.account.link_code())
+        await belongings.link(browser.account, await keyed.account.link_code())
     await seat.save("Ada")
-    await browser.account.link(await keyed.account.link_code())
+    await belongings.link(browser.account, await keyed.account.link_code())
     assert browser.account.profile == keyed.account.profile
     assert [row.player_id for row in await keyed.hall.rows(None)] == [keyed.account.profile.id]
 
 
 async def test_a_link_code_brings_a_key_to_a_browser(connect):
     browser, keyed = await connect(fingerprint_of("a")), await connect("key")
-    await keyed.account.link(await browser.account.link_code())
+    await belongings.link(keyed.account, await browser.account.link_code())
     assert keyed.account.profile.id == browser.account.profile.id and not keyed.account.profile.guest
 
 
@@ -145,7 +147,7 @@ async def test_a_typed_code_is_confirmed_and_never_part_of_an_address(serve):
 
 async def test_a_guest_with_a_code_can_end_their_only_browser(connect):
     guest, browser = await connect(), await connect(fingerprint_of("a"))
-    await browser.account.link(await guest.account.link_code())
+    await belongings.link(browser.account, await guest.account.link_code())
     await guest.account.remove_key(fingerprint_of("a"))
     assert await guest.account.keys() == []
 
@@ -153,7 +155,7 @@ async def test_a_guest_with_a_code_can_end_their_only_browser(connect):
 async def test_removing_a_code_ends_whoever_came_by_it(connect):
     first, browser = await connect(), await connect(fingerprint_of("a"))
     code, by_name, by_resume, other = first.account.resume_code, *[await connect() for _ in range(3)]
-    await browser.account.link(await first.account.link_code())
+    await belongings.link(browser.account, await first.account.link_code())
     await browser.account.rename("Ada")
     await by_name.account.arrive_as(code)
     for one in (by_resume, other):

@@ -3,6 +3,7 @@
 import asyncssh
 import pytest
 
+from dots_tui import belongings
 from tests.support.clients import TextClient, new_key
 from tests.support.clients import connect as dial
 from tests.support.roster import with_code
@@ -14,7 +15,7 @@ async def test_the_roster_gets_in_by_code_key_and_browser_and_nobody_else(serve,
     code, guest, key = (await enrol("Ada"))["Ada"], (await connect()).account, new_key()
     laptop, pupil = await connect(key.get_fingerprint()), await connect()
     await pupil.account.resume(code)
-    await laptop.account.link(await pupil.account.link_code())
+    await belongings.link(laptop.account, await pupil.account.link_code())
     port, visit = await serve(members_only=True)
 
     for stranger in (None, new_key()):

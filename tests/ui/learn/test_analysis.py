@@ -2,10 +2,11 @@
 
 import pytest
 
+from dots_tui.destination import Destination
+from dots_tui.learn import analyst, explorer
+from dots_tui.learn.queries import Study
 from dots_tui.notation import line_name, parse_start
-from dots_tui.play.destination import Destination
-from dots_tui.play.learn import analyst, explorer
-from dots_tui.play.online.terms import Terms
+from dots_tui.online.terms import Terms
 from dots_tui.rules import Board, Game
 from dots_tui.ui.screens.learn import analysis
 from dots_tui.ui.screens.learn.analysis import AnalysisScreen
@@ -89,7 +90,9 @@ async def test_a_review_says_why_and_leads_to_the_better_line_and_the_lesson_by_
 async def test_an_estimate_shows_one_chance_until_thinking_deeper_solves_it(services):
     record = await stored(services, game_of(THROWN))
     values = dict.fromkeys(record.game.after(16).empty_slots, 1)
-    await services.backend.store.write(lambda tx: tx.study.store_review(record.id, 16, values, False, 0.62))
+    await services.backend.database.write(
+        lambda tx: Study(tx).store_review(record.id, 16, values, False, 0.62)
+    )
     async with playing(services) as user:
         page = await opened(user, ReviewScreen(record))
         page.go(16)

@@ -6,12 +6,12 @@ import weakref
 
 import pytest
 
+from dots_tui.accounts.profile import Settings
+from dots_tui.destination import Destination
+from dots_tui.learn import analyst
 from dots_tui.notation import line_name
-from dots_tui.play.accounts.profile import Settings
-from dots_tui.play.destination import Destination
-from dots_tui.play.games.classic import Setup
-from dots_tui.play.learn import analyst
 from dots_tui.rules import Board, Start
+from dots_tui.solo.setup import Setup
 from dots_tui.ui.board.overlay import overlay
 from dots_tui.ui.screens.learn.games import GamesScreen
 from dots_tui.ui.screens.learn.replay import ReplayScreen

@@ -2,14 +2,14 @@
 
 import pytest
 
+from dots_tui.accounts.profile import Settings
+from dots_tui.destination import Destination
+from dots_tui.learn import progress
+from dots_tui.learn.ideas import IDEAS
+from dots_tui.learn.lessons import LESSONS, lesson_named
+from dots_tui.learn.rush import SECONDS
+from dots_tui.learn.trainer import standing_of
 from dots_tui.notation import line_name
-from dots_tui.play.accounts.profile import Settings
-from dots_tui.play.destination import Destination
-from dots_tui.play.learn import progress
-from dots_tui.play.learn.ideas import IDEAS
-from dots_tui.play.learn.lessons import LESSONS, lesson_named
-from dots_tui.play.learn.rush import SECONDS
-from dots_tui.play.learn.trainer import standing_of
 from dots_tui.ui.screens.learn import drill, rush
 from dots_tui.ui.screens.learn.lessons import LessonScreen, LessonsScreen
 from dots_tui.ui.screens.learn.mistakes import MistakeScreen

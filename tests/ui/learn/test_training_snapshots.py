@@ -6,12 +6,13 @@ from random import Random
 
 import pytest
 
-from dots_tui.play.learn import puzzles
-from dots_tui.play.learn.records import DAY_SECONDS
-from dots_tui.play.learn.rush import Rush
-from dots_tui.play.learn.trainer import standing_of
-from dots_tui.play.records import GameRecord, Live
-from dots_tui.storage.ratings import POINTS_PER_MU, Skill
+from dots_tui.games.queries import Games
+from dots_tui.games.records import GameRecord, Live
+from dots_tui.learn import puzzles
+from dots_tui.learn.records import DAY_SECONDS
+from dots_tui.learn.rush import Rush
+from dots_tui.learn.trainer import standing_of
+from dots_tui.online.queries.ratings import POINTS_PER_MU, Ratings, Skill
 from dots_tui.ui.screens.learn import drill, rush
 from dots_tui.ui.screens.learn.lessons import LessonScreen
 from dots_tui.ui.screens.learn.progress import ProgressScreen
@@ -62,8 +63,8 @@ async def test_progress_on_a_server(ada, bo, database, looks, size):  # noqa: F8
         for day, change in enumerate(changes, -len(changes)):
             live = Live(None, rated=True, rating_changes=(change, -change))
             record = GameRecord(0, "online", game_of(THROWN), players, "person", live=live)
-            tx.games.add(record.ended(1 if change > 0 else 2, "resign", tx.now + day * DAY_SECONDS))
-        tx.ratings.put(Skill(players[0], 25 + sum(changes) / POINTS_PER_MU, 4, len(changes)))
+            Games(tx).add(record.ended(1 if change > 0 else 2, "resign", tx.now + day * DAY_SECONDS))
+        Ratings(tx).put(Skill(players[0], 25 + sum(changes) / POINTS_PER_MU, 4, len(changes)))
 
     await database.write(play)
     async with playing(ada, size=size, depth="256") as user:

@@ -3,16 +3,17 @@
 import pytest
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
-from dots_server.online.tournaments import desk, director
-from dots_tui.play.destination import Destination
-from dots_tui.play.online.terms import parse_terms
+from dots_tui.destination import Destination
+from dots_tui.online.terms import parse_terms
+from dots_tui.tournaments import connection as desk
+from dots_tui.tournaments import director
 from dots_tui.ui.cards import countdown
 from dots_tui.ui.screens import routes
 from dots_tui.ui.screens.tournaments import listing
 from dots_tui.ui.screens.tournaments.board import TournamentBoard
-from tests.server.online.cluster import Cluster
-from tests.server.tournaments.club import Club
+from tests.online.cluster import Cluster
 from tests.support.pictures import svg
+from tests.tournaments.club import Club
 from tests.ui.driving import playing
 
 CUP = Destination("tournament", tournament="cup")

@@ -10,16 +10,16 @@ from textual.binding import Binding, BindingType
 
 from dots_tui.engine import Analysis, Value
 from dots_tui.errors import Refused
+from dots_tui.games.records import GameRecord
+from dots_tui.learn import analyst, wording
+from dots_tui.learn.explorer import Explorer, Finding
+from dots_tui.learn.review import Review, Verdict, judge, standing
+from dots_tui.learn.setting_up import read_game, start_of
+from dots_tui.learn.variations import MAX_LINES, Node, Variations
+from dots_tui.learn.why import Why, why
 from dots_tui.notation import line_name
-from dots_tui.play.games.classic import USUAL_START
-from dots_tui.play.learn import analyst, wording
-from dots_tui.play.learn.explorer import Explorer, Finding
-from dots_tui.play.learn.review import Review, Verdict, judge, standing
-from dots_tui.play.learn.setting_up import read_game, start_of
-from dots_tui.play.learn.variations import MAX_LINES, Node, Variations
-from dots_tui.play.learn.why import Why, why
-from dots_tui.play.records import GameRecord
 from dots_tui.rules import Game
+from dots_tui.solo.setup import USUAL_START
 from dots_tui.ui.board.view import LETTERS, Position, letters_of
 from dots_tui.ui.cards.position import FriendCard, ImportCard, LevelCard, ShareCard, whole
 from dots_tui.ui.screens.learn.practice import PracticeScreen

@@ -8,8 +8,8 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from dots_tui.learn.drill import Drill, commentary
 from dots_tui.notation import line_name
-from dots_tui.play.learn.drill import Drill, commentary
 from dots_tui.rules import Game, other
 from dots_tui.ui.board.overlay import Overlay, overlay
 from dots_tui.ui.board.view import Position

@@ -6,11 +6,12 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from dots_tui.games.archive import PAGE
+from dots_tui.games.records import GameRecord
+from dots_tui.learn import wording
 from dots_tui.notation.words import day
-from dots_tui.play.archive import PAGE
-from dots_tui.play.learn import wording
-from dots_tui.play.online.wording import marked_names
-from dots_tui.play.records import GameRecord, HallRow
+from dots_tui.online.wording import marked_names
+from dots_tui.solo.queries import HallRow
 from dots_tui.ui.screens.learn.replay import ReplayScreen
 from dots_tui.ui.screens.old_page import ColumnPage
 from dots_tui.ui.surface import refusable

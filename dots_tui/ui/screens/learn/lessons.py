@@ -6,10 +6,10 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from dots_tui.play.destination import Destination
-from dots_tui.play.learn import progress
-from dots_tui.play.learn.drill import Drill
-from dots_tui.play.learn.lessons import FIRST_OPPONENT, LESSONS, Lesson, all_done, lesson_named
+from dots_tui.destination import Destination
+from dots_tui.learn import progress
+from dots_tui.learn.drill import Drill
+from dots_tui.learn.lessons import FIRST_OPPONENT, LESSONS, Lesson, all_done, lesson_named
 from dots_tui.ui.board.overlay import Overlay
 from dots_tui.ui.board.view import Position
 from dots_tui.ui.cards.note import Note

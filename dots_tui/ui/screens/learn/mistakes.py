@@ -5,10 +5,10 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
+from dots_tui.learn import mistakes, wording
+from dots_tui.learn.mistakes import Mistake, SecondChance
 from dots_tui.notation import line_name
 from dots_tui.notation.words import day
-from dots_tui.play.learn import mistakes, wording
-from dots_tui.play.learn.mistakes import Mistake, SecondChance
 from dots_tui.ui.board.view import Position
 from dots_tui.ui.cards.note import Note
 from dots_tui.ui.screens.learn.drill import DrillPage

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
-from dots_tui.play.games.seat import Seat
+from dots_tui.games.seat import Seat
 from dots_tui.ui.screens.game import LEAVE, UNDO, GameScreen
 
 

@@ -3,13 +3,13 @@
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 
+from dots_tui.destination import Destination
+from dots_tui.learn import wording
+from dots_tui.learn.ideas import IDEAS
+from dots_tui.learn.mistakes import Cost
+from dots_tui.learn.progress import Career, career_of
+from dots_tui.learn.records import Results
 from dots_tui.notation.words import counted
-from dots_tui.play.destination import Destination
-from dots_tui.play.learn import wording
-from dots_tui.play.learn.career import Career, career_of
-from dots_tui.play.learn.ideas import IDEAS
-from dots_tui.play.learn.mistakes import Cost
-from dots_tui.play.learn.records import Results
 from dots_tui.ui.screens import routes
 from dots_tui.ui.screens.learn.lessons import LessonScreen
 from dots_tui.ui.screens.old_page import ColumnPage

@@ -6,11 +6,11 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from dots_tui.learn import mistakes, puzzles, trainer
+from dots_tui.learn.drill import Drill
+from dots_tui.learn.puzzles import GRADES, IDEAS, Puzzle
+from dots_tui.learn.trainer import Standing
 from dots_tui.notation.words import counted
-from dots_tui.play.learn import mistakes, puzzles, trainer
-from dots_tui.play.learn.drill import Drill
-from dots_tui.play.learn.puzzles import GRADES, IDEAS, Puzzle
-from dots_tui.play.learn.trainer import Standing
 from dots_tui.ui.board.view import Position
 from dots_tui.ui.screens.learn.drill import DrillPage
 from dots_tui.ui.screens.learn.mistakes import MistakeScreen

@@ -6,9 +6,9 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from dots_tui.games.records import GameRecord
+from dots_tui.learn import wording
 from dots_tui.notation.words import day
-from dots_tui.play.learn import wording
-from dots_tui.play.records import GameRecord
 from dots_tui.ui.screens.learn.analysis import AnalysisScreen
 from dots_tui.ui.screens.learn.review import ReviewScreen
 from dots_tui.ui.screens.learn.timeline import LEAST_SECONDS_A_LINE, TimelinePage

@@ -9,13 +9,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from dots_tui.engine import Analysis, Value
+from dots_tui.games.records import GameRecord
+from dots_tui.learn import wording
+from dots_tui.learn.analyst import analyse, think_deeper
+from dots_tui.learn.drill import defence
+from dots_tui.learn.review import Review, Verdict
+from dots_tui.learn.why import Why, why
 from dots_tui.notation import line_name
-from dots_tui.play.learn import wording
-from dots_tui.play.learn.analyst import analyse, think_deeper
-from dots_tui.play.learn.drill import defence
-from dots_tui.play.learn.review import Review, Verdict
-from dots_tui.play.learn.why import Why, why
-from dots_tui.play.records import GameRecord
 from dots_tui.ui.board.view import Position, letters_of
 from dots_tui.ui.screens.learn.analysis import AnalysisScreen
 from dots_tui.ui.screens.learn.practice import PracticeScreen

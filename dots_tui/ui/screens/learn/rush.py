@@ -7,8 +7,8 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from dots_tui.play.learn import trainer
-from dots_tui.play.learn.rush import MISS_SECONDS, SECONDS, Rush
+from dots_tui.learn import trainer
+from dots_tui.learn.rush import MISS_SECONDS, SECONDS, Rush
 from dots_tui.rules import Board, Game
 from dots_tui.ui.board.view import Position
 from dots_tui.ui.screens.board_page import BoardPage

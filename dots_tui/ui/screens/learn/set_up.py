@@ -8,8 +8,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from typing_extensions import override
 
+from dots_tui.learn.setting_up import box_moved, playable, toggled
 from dots_tui.notation import start_name
-from dots_tui.play.learn.setting_up import box_moved, playable, toggled
 from dots_tui.rules import Game, Start, other
 from dots_tui.ui.board.view import LETTERS, Position
 from dots_tui.ui.cards.question import Form

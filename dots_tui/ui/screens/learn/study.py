@@ -7,10 +7,10 @@ from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
 
 from dots_tui.engine import Analysis, Value
+from dots_tui.learn import wording
+from dots_tui.learn.review import Verdict, final_margins
+from dots_tui.learn.why import Why
 from dots_tui.notation import line_name
-from dots_tui.play.learn import wording
-from dots_tui.play.learn.review import Verdict, final_margins
-from dots_tui.play.learn.why import Why
 from dots_tui.rules import Board, Game
 from dots_tui.ui.board.overlay import Overlay, concerned, overlay
 from dots_tui.ui.cards.menu import MenuCard

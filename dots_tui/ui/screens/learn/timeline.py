@@ -6,8 +6,8 @@ from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
 
 from dots_tui.errors import Refused
+from dots_tui.games.records import GameRecord
 from dots_tui.notation import line_name
-from dots_tui.play.records import GameRecord
 from dots_tui.rules import Game
 from dots_tui.ui.board.view import Position, letters_of
 from dots_tui.ui.screens.board_page import BoardPage

@@ -1,12 +1,12 @@
 """A live game's clocks as the screen shows them, and when that next changes."""
 
-from dots_tui.play.games.clocks import clock_face
-from dots_tui.play.games.state import SeatState
-from dots_tui.play.online.terms import Terms
+from dots_tui.games.clocks import clock_face
+from dots_tui.games.state import SeatState
+from dots_tui.online.terms import Terms
 from dots_tui.ui.widgets.players import ClockFace
 
 LOW_TIME_MS = 20_000
-_MINUTE_MS, _HOUR_MS = 60_000, 3_600_000
+_HOUR_MS = 3_600_000
 
 
 def face(state: SeatState, side: int, now: float) -> ClockFace | None:
@@ -14,11 +14,8 @@ def face(state: SeatState, side: int, now: float) -> ClockFace | None:
     if not (clocks and control):
         return None
     ms = clocks[side - 1]
-    if not control.days:
-        return ClockFace(clock_face(ms), ms / control.base_ms, ms < LOW_TIME_MS)
-    hours, minutes = divmod(-(-ms // _MINUTE_MS), 60)
-    time = f"{hours // 24}d {hours % 24}h" if hours >= 24 else f"{hours}h {minutes:02}m"
-    return ClockFace(time, ms / control.base_ms, ms < _HOUR_MS)
+    low = ms < (_HOUR_MS if control.days else LOW_TIME_MS)
+    return ClockFace(clock_face(ms, bool(control.days)), ms / control.base_ms, low)
 
 
 def next_change(state: SeatState, now: float) -> float | None:

@@ -1,8 +1,8 @@
 """A dropped guest's seat, as a live game's page shows it to a spectator and to the opponent."""
 
-from dots_tui.play.games.state import SeatState
-from dots_tui.play.online.records import Offer
-from dots_tui.play.online.seats import askable_seat, dropped_guests
+from dots_tui.games.state import SeatState
+from dots_tui.online.actions import askable_seat, dropped_guests
+from dots_tui.online.records import Offer
 from dots_tui.ui.cards.seat import SeatCard
 from dots_tui.ui.screens.game import GameScreen
 from dots_tui.ui.text import COLOURS, Span

@@ -4,7 +4,9 @@ from typing import Any
 
 from textual.app import App
 
-from dots_tui.play.online.ports import Online
+from dots_tui.online.connection import Online
+from dots_tui.online.events import Arrived, Begun, Challenged, Event, YourTurn
+from dots_tui.online.records import Inbox
 from dots_tui.ui.cards.card import Card
 from dots_tui.ui.cards.challenge import ChallengeCard
 from dots_tui.ui.host import host_of
@@ -18,21 +20,28 @@ from dots_tui.ui.screens.tournaments.summons import summon
 class InboxWatcher:
     def __init__(self, app: App[Any], online: Online) -> None:
         self._app, self._host, self._online = app, host_of(app), online
-        self._seated_at: int | None = None
         self._card: ChallengeCard | None = None
-        self._seen = online.inbox
 
-    def look(self) -> None:
-        """Call it when the inbox changes, and when another screen comes to the top."""
-        self._seat()
-        self._ask()
-        self._mention()
+    def hear(self, event: Event) -> None:
+        """Correspondence can wait, so it gets no card. A game's own page rings for its turns."""
+        shown = [page.game_id for page in self._app.screen_stack if isinstance(page, LiveScreen)]
+        match event:
+            case Arrived(Inbox(game_id=game_id)) | Begun(game_id, correspondence=False):
+                self._seat(game_id)
+            case Challenged(offer) if offer.terms.correspondence:
+                self._mention(f"{offer.name} offers a correspondence game. Answer in the lobby.")
+            case YourTurn(game_id, first=False) if game_id not in shown:
+                self._mention(f"It is your turn in game {game_id}.")
 
-    def _seat(self) -> None:
+    def _mention(self, news: str) -> None:
+        if not self._online.inbox.playing:
+            self._app.notify(news)
+            self._app.bell()
+
+    def _seat(self, game_id: int | None) -> None:
         inbox, stack = self._online.inbox, self._app.screen_stack
-        if not inbox.playing or inbox.game_id is None or inbox.game_id == self._seated_at:
+        if not inbox.playing or inbox.game_id is None or inbox.game_id != game_id:
             return
-        self._seated_at = inbox.game_id
         if not any(
             isinstance(page, LiveScreen) and page.game_id == inbox.game_id and page.state.sides
             for page in stack
@@ -45,23 +54,8 @@ class InboxWatcher:
                 self._host.open(LiveScreen(inbox.game_id), above=LobbyScreen)
             self._app.bell()
 
-    def _mention(self) -> None:
-        """Correspondence can wait, so it gets no card. A game's own page rings for its turns."""
-        seen, inbox = self._seen, self._online.inbox
-        self._seen, known = inbox, {offer.id for offer in seen.challenges}
-        waited = {game.listed.id for game in seen.correspondence if not game.your_turn}
-        waited -= {page.game_id for page in self._app.screen_stack if isinstance(page, LiveScreen)}
-        news = [
-            f"{offer.name} offers a correspondence game. Answer in the lobby."
-            for offer in inbox.challenges
-            if offer.terms.correspondence and offer.id not in known
-        ]
-        news += [f"It is your turn in game {game_id}." for game_id in inbox.turns if game_id in waited]
-        for words in () if inbox.playing else news:
-            self._app.notify(words)
-            self._app.bell()
-
-    def _ask(self) -> None:
+    def ask(self) -> None:
+        """Call it when the inbox changes, and when another screen comes to the top."""
         top, stack = self._app.screen, self._app.screen_stack
         on_cards = [
             page.rematch_offer()

@@ -2,10 +2,10 @@
 
 import time
 
-from dots_tui.play.games.clocks import clock_face
-from dots_tui.play.online.records import ListedGame, Offer, OwnGame
-from dots_tui.play.online.wording import describe_terms, marked, marked_names
-from dots_tui.play.records import GameRecord
+from dots_tui.games.clocks import clock_face
+from dots_tui.games.records import GameRecord
+from dots_tui.online.records import ListedGame, Offer, OwnGame
+from dots_tui.online.wording import describe_terms, marked, marked_names
 from dots_tui.ui.text import Text
 from dots_tui.ui.widgets.rows import Row
 
@@ -36,7 +36,7 @@ def offer_row(offer: Offer, player_id: int) -> Row:
 
 def own_game_row(game: OwnGame) -> Row:
     rival = marked(game.listed.names[2 - game.side], game.listed.bots[2 - game.side])
-    left = clock_face(max(0, round(((game.due_at or 0) - time.time()) * 1000)))
+    left = clock_face(max(0, round(((game.due_at or 0) - time.time()) * 1000)), by_days=True)
     turn = ("your turn", "$accent bold") if game.your_turn else ("waiting", "$dim")
     return Row(
         [(rival, "$bright" * game.your_turn)], [(f"{left} ", "$muted"), turn], ("game", game.listed.id)

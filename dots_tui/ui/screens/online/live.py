@@ -8,11 +8,10 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from dots_tui.play.games.seat import Seat
-from dots_tui.play.online.ports import LiveSeat
-from dots_tui.play.online.standing import rating_text
-from dots_tui.play.online.takeback import allows_takeback
-from dots_tui.play.online.wording import marked_names
+from dots_tui.games.seat import Seat
+from dots_tui.online.actions import allows_takeback
+from dots_tui.online.seats import LiveSeat
+from dots_tui.online.wording import marked_names, rating_text
 from dots_tui.ui.board.plan import least_stacked
 from dots_tui.ui.cards.question import Question
 from dots_tui.ui.screens.board_page import HOW_TO_MOVE

@@ -2,10 +2,9 @@
 
 import math
 
-from dots_tui.play.games.state import SeatState
-from dots_tui.play.online.standing import rating_news, series_text
-from dots_tui.play.online.terms import Terms
-from dots_tui.play.online.wording import describe_terms, stakes
+from dots_tui.games.state import SeatState
+from dots_tui.online.terms import Terms
+from dots_tui.online.wording import describe_terms, rating_news, series_text, stakes
 from dots_tui.rules import other
 from dots_tui.ui.text import COLOURS, Span
 

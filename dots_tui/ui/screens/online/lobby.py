@@ -7,12 +7,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, Horizontal
 
-from dots_tui.play.accounts.identity import new_code
-from dots_tui.play.online.records import Lobby, Person
-from dots_tui.play.overview import glimpse
-from dots_tui.play.tournaments.records import Summary
+from dots_tui.accounts.codes import new_code
+from dots_tui.online.records import Lobby, Person
+from dots_tui.tournaments.records import Summary
 from dots_tui.ui.cards.challenge import ChallengeCard
-from dots_tui.ui.cards.name import NameCard, name_is_due
+from dots_tui.ui.cards.name import NameCard
 from dots_tui.ui.cards.terms import QuickPlayCard, RoomCard
 from dots_tui.ui.screens.hall import HallScreen
 from dots_tui.ui.screens.learn.replay import ReplayScreen
@@ -53,10 +52,10 @@ class LobbyScreen(ColumnPage):
     async def load(self) -> None:
         online = self.services.need_online()
         self.keep(await online.follow_lobby(self.heard(self._take), self.heard(self.set_trouble)))
-        self.keep(await online.tournaments.follow_list(self.heard(self._take_tournaments)))
+        self.keep(await self.services.need_tournaments().follow_list(self.heard(self._take_tournaments)))
 
     def on_mount(self) -> None:
-        if name_is_due(self.services):
+        if self.services.need_online().name_is_due:
             self.app.push_screen(NameCard(self.services))
 
     def _take_tournaments(self, summaries: tuple[Summary, ...]) -> None:
@@ -146,7 +145,7 @@ class LobbyScreen(ColumnPage):
 
     def _show_game(self, game_id: int) -> None:
         async def show() -> None:
-            if record := await glimpse(self.services, game_id):
+            if record := await self.services.need_online().glimpse(game_id):
                 self._preview.show_game(record)
 
         if self.has_class("-large"):

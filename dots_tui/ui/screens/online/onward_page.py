@@ -1,6 +1,6 @@
 """Where a game between people leads: to its result, its rematch, the standings, or the next game that waits."""
 
-from dots_tui.play.online.records import Offer
+from dots_tui.online.records import Offer, Started
 from dots_tui.ui.screens.online import live_words
 from dots_tui.ui.screens.online.rematch import Rematch
 from dots_tui.ui.screens.online.table_page import TablePage
@@ -46,9 +46,9 @@ class OnwardPage(TablePage):
 
     @refusable
     async def action_rematch(self) -> None:
-        game_id = await self.services.need_online().rematch(self.game_id)
-        if game_id and self.state.record.correspondence:
-            self._move_to(game_id)
+        outcome = await self.services.need_online().rematch(self.game_id)
+        if isinstance(outcome, Started) and not outcome.summons:
+            self._move_to(outcome.game_id)
 
     action_accept = action_rematch
 

@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
 
-from dots_tui.ui.cards.name import NameCard, name_is_due
+from dots_tui.ui.cards.name import NameCard
 from dots_tui.ui.screens.learn.games import GameList
 from dots_tui.ui.screens.online.waiting import challenge_card
 from dots_tui.ui.widgets.buttons import ActionButton
@@ -51,5 +51,5 @@ class PlayerScreen(GameList):
 
     def action_challenge(self) -> None:
         self.app.push_screen(challenge_card(self.host, self._player.person.name))
-        if name_is_due(self.services):
+        if self.services.need_online().name_is_due:
             self.app.push_screen(NameCard(self.services))

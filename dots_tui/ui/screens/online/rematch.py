@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from dots_tui.play.online.ports import Online
-from dots_tui.play.online.records import Offer
+from dots_tui.online.connection import Online
+from dots_tui.online.records import Offer
 from dots_tui.ui.screens.game import GameScreen
 from dots_tui.ui.text import Span
 
@@ -12,8 +12,7 @@ class Rematch:
     def __init__(self, page: GameScreen) -> None:
         self._page = page
         self._stakes: dict[int, str] = {}
-        self._games_before: set[int] | None = None
-        """The player's correspondence games, as they were while an offer of another stood."""
+        self._offer_id = 0
 
     @property
     def _online(self) -> Online:
@@ -29,10 +28,7 @@ class Rematch:
 
     @property
     def possible(self) -> bool:
-        """Of live games, only a player's latest has a rematch."""
-        record = self._page.state.record
-        latest = record.correspondence or record.id == self._online.inbox.game_id
-        return bool(self._page.state.you and latest and record.live and not record.live.tournament)
+        return "rematch" in self._page.state.actions
 
     def update(self) -> None:
         if (offer := self.theirs) and offer.id not in self._stakes:
@@ -41,13 +37,9 @@ class Rematch:
 
     def begun(self) -> int | None:
         """The correspondence game that the player's offer has just become. A live one fetches its players itself."""
-        record, games = self._page.state.record, [game.listed for game in self._online.inbox.correspondence]
-        before, self._games_before = self._games_before, {game.id for game in games} if self.mine else None
-        if before is None or self.mine:
-            return None
-        return next(
-            (one.id for one in games if one.id not in before and one.names == record.names[::-1]), None
-        )
+        self._offer_id = self.mine.id if self.mine else self._offer_id
+        by_days = self._page.state.record.correspondence
+        return self._online.inbox.game_from(self._offer_id) if by_days else None
 
     def news(self) -> list[Span]:
         if offer := self.theirs:

@@ -5,8 +5,8 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from dots_tui.play.online.ports import TableSeat
-from dots_tui.play.online.talk import Company
+from dots_tui.online.seats import TableSeat
+from dots_tui.online.talk import Company
 from dots_tui.ui.screens.online.talk_card import TalkCard
 from dots_tui.ui.screens.stored_game import StoredGameScreen
 from dots_tui.ui.text import Span, Text, shortened

@@ -9,9 +9,9 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Button, Input
 from typing_extensions import override
 
-from dots_tui.play.online.ports import TableSeat
-from dots_tui.play.online.standing import rating_text
-from dots_tui.play.online.talk import PHRASES
+from dots_tui.online.seats import TableSeat
+from dots_tui.online.talk import PHRASES
+from dots_tui.online.wording import rating_text
 from dots_tui.ui.cards.card import Card
 from dots_tui.ui.screens.game import GameScreen
 from dots_tui.ui.screens.online import live_words

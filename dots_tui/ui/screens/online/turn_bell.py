@@ -6,7 +6,7 @@ from functools import partial
 from textual.screen import Screen
 from textual.timer import Timer
 
-from dots_tui.play.games.state import SeatState
+from dots_tui.games.state import SeatState
 from dots_tui.ui.screens.online.clock_faces import LOW_TIME_MS
 
 LONG_WAIT_SECONDS = 20

@@ -1,6 +1,5 @@
 """Making an offer, and where a player waits while it is open."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import ClassVar
 from urllib.parse import quote
@@ -9,11 +8,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Center, Middle
 
-from dots_tui.play.accounts.names import tidy_name
-from dots_tui.play.online.records import Inbox, Lobby, Offer
-from dots_tui.play.online.terms import Terms, parse_room_code, parse_terms
-from dots_tui.play.online.wording import describe_terms
-from dots_tui.ui.cards.name import NameCard, name_is_due
+from dots_tui.accounts.names import tidy_name
+from dots_tui.online.records import Lobby, Offer, Outcome, Waiting
+from dots_tui.online.terms import Terms, parse_room_code, parse_terms
+from dots_tui.online.wording import describe_terms
+from dots_tui.ui.cards.name import NameCard
 from dots_tui.ui.cards.opponent import OpponentCard
 from dots_tui.ui.host import Host
 from dots_tui.ui.screens.classic import ClassicScreen
@@ -33,36 +32,30 @@ _LEAST_COLUMN, _CODED_COLUMN, _COLUMN, _ROWS_OF_TEXT = 32, 60, 78, 19
 
 
 async def seek(host: Host, terms: Terms) -> None:
-    game_id = await host.services.need_online().seek(terms)
-    _go_on(host, game_id, lambda offer: (offer.kind, offer.terms) == ("quick", terms))
+    _follow(host, await host.services.need_online().seek(terms))
 
 
 async def take(host: Host, offer_id: int) -> None:
-    _go_on(host, await host.services.need_online().accept(offer_id))
+    _follow(host, await host.services.need_online().accept(offer_id))
 
 
 async def enter_room(host: Host, terms: Terms, typed: str) -> None:
-    code = parse_room_code(typed)
-    if game_id := await host.services.need_online().room(code, terms):
-        host.open(LiveScreen(game_id, invited=True))
-    else:
-        _go_on(host, None, lambda offer: offer.room == code)
+    _follow(host, await host.services.need_online().room(parse_room_code(typed), terms), invited=True)
 
 
-def _go_on(host: Host, game_id: int | None, asked_for: Callable[[Offer], bool] = lambda _: False) -> None:
-    """To the game that began, or else to where its offer waits. A live game fetches its players itself."""
-    inbox = host.services.need_online().inbox
-    if game_id is None:
-        standing = next(filter(asked_for, reversed(inbox.standing_offers)), None)
-        host.open(WaitingScreen(standing.id if standing else None))
-    elif game_id != inbox.game_id:
-        host.open(LiveScreen(game_id))
+def _follow(host: Host, outcome: Outcome, invited: bool = False) -> None:
+    if isinstance(outcome, Waiting):
+        host.open(WaitingScreen(outcome.offer))
+    elif not outcome.summons:
+        host.open(LiveScreen(outcome.game_id, invited))
 
 
 async def arrive_in_room(host: Host, typed: str, terms: str) -> None:
     """From the command line. The name comes first, before any clock runs, unless the game is on already."""
     services, enter = host.services, partial(enter_room, host, parse_terms(terms), typed)
-    if name_is_due(services) and not await services.need_online().game_in_room(parse_room_code(typed)):
+    if services.need_online().name_is_due and not await services.need_online().game_in_room(
+        parse_room_code(typed)
+    ):
         host.push_screen(NameCard(services, enter))
     else:
         await enter()
@@ -70,8 +63,7 @@ async def arrive_in_room(host: Host, typed: str, terms: str) -> None:
 
 def challenge_card(host: Host, name: str) -> OpponentCard:
     async def challenge(terms: Terms, typed: str) -> None:
-        game_id = await host.services.need_online().challenge(tidy_name(typed), terms)
-        _go_on(host, game_id, lambda offer: (offer.kind, offer.terms) == ("challenge", terms))
+        _follow(host, await host.services.need_online().challenge(tidy_name(typed), terms))
 
     return OpponentCard(name, challenge)
 
@@ -86,12 +78,9 @@ class WaitingScreen(ColumnPage):
         COPY,
     ]
 
-    def __init__(self, offer_id: int | None = None) -> None:
-        """Without an id, for the player's offer of a live game."""
+    def __init__(self, offer: Offer) -> None:
         super().__init__()
-        self._offer_id = offer_id
-        self._standing: Offer | None = None
-        self._before = Inbox()
+        self._standing = offer if offer.terms.correspondence else None
         self._others, self._other_offers = Rows(), list[Offer]()
         self._words, self._command, self._note = (
             Words(classes="centred"),
@@ -103,8 +92,6 @@ class WaitingScreen(ColumnPage):
 
     async def load(self) -> None:
         online = self.services.need_online()
-        self._standing = next((one for one in online.inbox.standing_offers if one.id == self._offer_id), None)
-        self._before = online.inbox
         self.keep(await online.follow_lobby(self.heard(self._take_lobby), self.heard(self.set_trouble)))
 
     def _take_lobby(self, lobby: Lobby) -> None:
@@ -121,7 +108,7 @@ class WaitingScreen(ColumnPage):
     def offer(self) -> Offer | None:
         inbox = self.services.need_online().inbox
         if self._standing:
-            return next((offer for offer in inbox.standing_offers if offer.id == self._offer_id), None)
+            return next((offer for offer in inbox.standing_offers if offer.id == self._standing.id), None)
         return inbox.offer
 
     def compose_column(self) -> ComposeResult:
@@ -173,8 +160,7 @@ class WaitingScreen(ColumnPage):
         self._others.display = bool(others)
         if offer is None:
             self.set_focus(None)
-        before, self._before = self._before, self.services.need_online().inbox
-        if self._standing and (game_id := self._before.game_from(self._standing, before)):
+        if self._standing and (game_id := self.services.need_online().inbox.game_from(self._standing.id)):
             self.host.close(self)
             self.host.open(LiveScreen(game_id))
 

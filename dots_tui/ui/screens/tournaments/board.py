@@ -1,9 +1,9 @@
 """A player's own game in a tournament."""
 
-from dots_tui.play.records import GameRecord
-from dots_tui.play.tournaments import wording
-from dots_tui.play.tournaments.plan import COUNTDOWN_SECONDS
-from dots_tui.play.tournaments.records import Tournament
+from dots_tui.games.records import GameRecord
+from dots_tui.tournaments import wording
+from dots_tui.tournaments.plan import COUNTDOWN_SECONDS
+from dots_tui.tournaments.records import Tournament
 from dots_tui.ui.cards.countdown import CountdownCard
 from dots_tui.ui.screens.online.live import LiveScreen
 from dots_tui.ui.text import Text, spans
@@ -24,12 +24,12 @@ class TournamentBoard(LiveScreen):
 
     async def load(self) -> None:
         await super().load()
-        desk = self.services.need_online().tournaments
+        desk = self.services.need_tournaments()
         self.keep(await desk.follow(self._code, self.heard(self._take_tournament)))
 
     def on_mount(self) -> None:
         record, side = self.state.record, self.state.you
-        seconds = _seconds_to_go(record, self.services.backend.store.clock())
+        seconds = _seconds_to_go(record, self.services.backend.database.clock())
         if self._summoned and side and not record.over and seconds >= 1:
             self.host.inputs.interrupt()
             self.app.push_screen(CountdownCard(record, side, seconds))

@@ -6,12 +6,12 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from dots_tui.accounts.codes import new_code
 from dots_tui.notation.words import counted
-from dots_tui.play.accounts.identity import new_code
-from dots_tui.play.online.wording import describe_terms
-from dots_tui.play.tournaments import wording
-from dots_tui.play.tournaments.plan import Plan, parse_code
-from dots_tui.play.tournaments.records import Summary
+from dots_tui.online.wording import describe_terms
+from dots_tui.tournaments import wording
+from dots_tui.tournaments.plan import Plan, parse_code
+from dots_tui.tournaments.records import Summary
 from dots_tui.ui.cards.tournament import NewTournamentCard
 from dots_tui.ui.screens.old_page import ColumnPage
 from dots_tui.ui.screens.online.listed import section
@@ -43,7 +43,7 @@ class TournamentsScreen(ColumnPage):
         self._rows = Rows()
 
     async def load(self) -> None:
-        desk = self.services.need_online().tournaments
+        desk = self.services.need_tournaments()
         self.keep(await desk.follow_list(self.heard(self._take), self.heard(self.set_trouble)))
 
     def _take(self, listed: tuple[Summary, ...]) -> None:
@@ -66,7 +66,7 @@ class TournamentsScreen(ColumnPage):
 
     def action_new(self) -> None:
         async def create(typed: str, plan: Plan) -> None:
-            made = await self.services.need_online().tournaments.create(parse_code(typed), plan)
+            made = await self.services.need_tournaments().create(parse_code(typed), plan)
             self.host.open(TournamentScreen(made.summary.code))
 
         self.app.push_screen(NewTournamentCard(f"cup-{new_code(1)}", create))

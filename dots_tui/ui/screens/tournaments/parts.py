@@ -8,8 +8,8 @@ from textual.reactive import reactive
 from textual.widget import Widget
 from typing_extensions import override
 
-from dots_tui.play.tournaments import wording
-from dots_tui.play.tournaments.records import Pairing, Standing, Tournament
+from dots_tui.tournaments import wording
+from dots_tui.tournaments.records import Pairing, Standing, Tournament
 from dots_tui.ui.host import host_of
 from dots_tui.ui.text import Span, centred, content
 from dots_tui.ui.widgets.digits import big

@@ -13,11 +13,10 @@ from textual.timer import Timer
 
 from dots_tui.errors import Refused
 from dots_tui.notation.words import counted
-from dots_tui.play.overview import glimpse
-from dots_tui.play.tournaments import wording
-from dots_tui.play.tournaments.ports import Tournaments
-from dots_tui.play.tournaments.records import Tournament
-from dots_tui.ui.cards.name import NameCard, name_is_due
+from dots_tui.tournaments import wording
+from dots_tui.tournaments.connection import Tournaments
+from dots_tui.tournaments.records import Tournament
+from dots_tui.ui.cards.name import NameCard
 from dots_tui.ui.cards.question import Question
 from dots_tui.ui.screens import routes
 from dots_tui.ui.screens.old_page import OldPage
@@ -70,7 +69,7 @@ class TournamentScreen(OldPage):
 
     @property
     def _desk(self) -> Tournaments:
-        return self.services.need_online().tournaments
+        return self.services.need_tournaments()
 
     async def load(self) -> None:
         def take(tournament: Tournament) -> None:
@@ -178,7 +177,7 @@ class TournamentScreen(OldPage):
 
         async def show(game_id: int) -> None:
             with suppress(Refused):  # The standings report any trouble.
-                if record := await glimpse(self.services, game_id):
+                if record := await self.services.need_online().glimpse(game_id):
                     self._top_game.show_game(record)
 
         self._top_game.display = bool(top) and fits
@@ -186,7 +185,7 @@ class TournamentScreen(OldPage):
             self.attempt(partial(show, top.id), "top game")
 
     def _update_headline(self) -> None:
-        tournament, now = self._tournament, self.services.backend.store.clock()
+        tournament, now = self._tournament, self.services.backend.database.clock()
         summary, playing = tournament.summary, len(tournament.in_play)
         detail = f"{counted(playing, 'game')} in play" if playing else counted(summary.players, "player")
         if summary.status == "running" and summary.stalled_since:
@@ -258,7 +257,7 @@ class TournamentScreen(OldPage):
         async def join() -> None:
             await self._show(self._desk.join(self.code))
 
-        if name_is_due(self.services):
+        if self.services.need_online().name_is_due:
             self.app.push_screen(NameCard(self.services, join))
         else:
             await join()

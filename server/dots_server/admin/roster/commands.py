@@ -14,14 +14,16 @@ from dots_server.admin.roster.class_list import MAX_NAME_LENGTH, read_names
 from dots_server.admin.roster.enrolling import Pupil, enrol, rehearse
 from dots_server.admin.roster.sheet import MAX_BYTES, decoded
 from dots_server.settings import WHEREABOUTS, load_settings
+from dots_tui.accounts.queries import Players
 from dots_tui.errors import Refused, quoted
 from dots_tui.notation.spreadsheet import as_csv
 from dots_tui.notation.words import counted
+from dots_tui.online.queries.presence import Presence
 from dots_tui.paths import make_folder
 from dots_tui.storage.connector import Connector
 from dots_tui.storage.location import Location
 from dots_tui.storage.sqlite_files import make_private
-from dots_tui.storage.transaction import SqlTransaction
+from dots_tui.storage.transaction import Transaction
 from dots_tui.storage.upkeep.opening import PATIENCE_SECONDS, opened
 
 T = TypeVar("T")
@@ -60,9 +62,9 @@ def run_roster(
 def run_code(
     location: Location, name: str, sign_out: bool, cards: Path | None, given: dict[str, Any]
 ) -> list[str]:
-    def replace(tx: SqlTransaction) -> Pupil:
+    def replace(tx: Transaction) -> Pupil:
         profile, code = replace_code(tx, name, sign_out)
-        return Pupil(tx.players.listed_as(profile.id) or profile.name, profile.name, code)
+        return Pupil(Players(tx).listed_as(profile.id) or profile.name, profile.name, code)
 
     notes: list[str] = []
     if cards:
@@ -90,13 +92,13 @@ def _confirm_spelling(names: list[str], guess: str) -> None:
         raise Refused("declined", f"Nobody was added. To mend the names, {otherwise}")
 
 
-def _transact(connector: Connector, work: Callable[[SqlTransaction], T], write: bool = True) -> T:
+def _transact(connector: Connector, work: Callable[[Transaction], T], write: bool = True) -> T:
     return connector.run(work, write, PATIENCE_SECONDS, 2 * PATIENCE_SECONDS)[0]
 
 
 def _entrance(connector: Connector, given: dict[str, Any], notes: list[str]) -> Entrance:
     """As the options say, or else as the server last ran, or else as the environment says."""
-    last = _transact(connector, lambda tx: tx.presence.whereabouts(), write=False)
+    last = _transact(connector, lambda tx: Presence(tx).whereabouts(), write=False)
     return Entrance.of(load_settings(**{name: given[name] or last.get(name) for name in WHEREABOUTS}), notes)
 
 

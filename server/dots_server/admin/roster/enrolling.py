@@ -7,12 +7,13 @@ from itertools import count
 from rich.cells import cell_len, set_cell_size
 
 from dots_server.admin.roster.sheet import bad_list
+from dots_tui.accounts import codes
+from dots_tui.accounts.names import MAX_CELLS, clean_name, name_keys, tidy_name
+from dots_tui.accounts.profile import Profile
+from dots_tui.accounts.queries import Players
 from dots_tui.errors import Refused, quoted
-from dots_tui.play import topics
-from dots_tui.play.accounts import identity
-from dots_tui.play.accounts.names import MAX_CELLS, clean_name, name_keys, tidy_name
-from dots_tui.play.accounts.profile import Profile
-from dots_tui.storage.transaction import SqlTransaction
+from dots_tui.storage import topics
+from dots_tui.storage.transaction import Transaction
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Pupil:
     """Only a hash is stored, so a code is known just once, when it is made."""
 
 
-def enrol(tx: SqlTransaction, listed: list[str]) -> list[Pupil]:
+def enrol(tx: Transaction, listed: list[str]) -> list[Pupil]:
     tx.lock(topics.IDENTITY)
     known = _already_enrolled(tx, listed)
     wanted = {name.casefold() for name in listed}
@@ -34,7 +35,7 @@ def enrol(tx: SqlTransaction, listed: list[str]) -> list[Pupil]:
     ]
 
 
-def rehearse(tx: SqlTransaction, listed: list[str]) -> list[Pupil]:
+def rehearse(tx: Transaction, listed: list[str]) -> list[Pupil]:
     """The names that `enrol` would give."""
     with tx.connection.begin_nested() as rehearsal:
         pupils = enrol(tx, listed)
@@ -42,21 +43,21 @@ def rehearse(tx: SqlTransaction, listed: list[str]) -> list[Pupil]:
     return [Pupil(pupil.listed_as, pupil.name) for pupil in pupils]
 
 
-def _already_enrolled(tx: SqlTransaction, listed: list[str]) -> list[Profile | None]:
+def _already_enrolled(tx: Transaction, listed: list[str]) -> list[Profile | None]:
     """The second Sam Lee of a list is the second that was enrolled. Failing that, the name they play under will do."""
     unclaimed: dict[str, list[Profile]] = {}
-    for listed_as, profile in tx.players.roster():
+    for listed_as, profile in Players(tx).roster():
         unclaimed.setdefault(listed_as.casefold(), []).append(profile)
     found = [alike.pop(0) if (alike := unclaimed.get(name.casefold())) else None for name in listed]
     shown = {profile.name.casefold(): profile for alike in unclaimed.values() for profile in alike}
     return [profile or shown.pop(name.casefold(), None) for name, profile in zip(listed, found, strict=True)]
 
 
-def _add(tx: SqlTransaction, listed_as: str, choices: Iterator[str]) -> Pupil:
-    name = next(name for name in choices if not tx.players.name_owners(name_keys(name)))
-    player_id, code = tx.players.add(name, name_keys(name)).id, identity.new_code(5)
-    tx.players.enrol(player_id, listed_as)
-    tx.players.give_key(player_id, identity.card_key(code))
+def _add(tx: Transaction, listed_as: str, choices: Iterator[str]) -> Pupil:
+    name = next(name for name in choices if not Players(tx).name_owners(name_keys(name)))
+    player_id, code = Players(tx).add(name, name_keys(name)).id, codes.new_code(5)
+    Players(tx).enrol(player_id, listed_as)
+    Players(tx).give_key(player_id, codes.card_key(code))
     return Pupil(listed_as, name, code)
 
 

@@ -1,0 +1,1 @@
+"""How play between people is stored."""

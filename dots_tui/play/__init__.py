@@ -1,1 +1,0 @@
-"""What a player can do, whatever shows it to them. Start at `services.Services`."""

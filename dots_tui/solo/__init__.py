@@ -1,0 +1,1 @@
+"""Streak, Classic and practice, and the Hall of Fame."""
