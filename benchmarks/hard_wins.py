@@ -1,6 +1,6 @@
 """How often a player keeps the win in 5x5 positions with 44 to 46 slots empty, where few lines do.
 
-python -m benchmarks.hard_wins [expert release] [--ms 1000]
+python -m benchmarks.hard_wins [expert veteran] [--ms 1000]
 python -m benchmarks.hard_wins --find COUNT
 
 Players are those of benchmarks.match. `--find` replaces the stored positions. They come from random safe lines,
@@ -78,7 +78,7 @@ async def measure(name: str, ms: int) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("players", nargs="*", default=["expert", "release"])
+    parser.add_argument("players", nargs="*", default=["expert", "veteran"])
     parser.add_argument("--ms", type=int, default=1000)
     parser.add_argument("--find", type=int, metavar="COUNT")
     arguments = parser.parse_args()

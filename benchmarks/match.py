@@ -5,7 +5,6 @@ python -m benchmarks.match --ladder
 
 A player is one of:
   easy, medium, hard, club, veteran, expert
-  release            the first release's Expert, through the analysis protocol
   perfect-from-N     takes boxes and draws random safe lines, then is perfect from N empty slots
   open-spiel         OpenSpiel's MCTS bot
   LEVEL@COMMAND      any program that speaks the analysis protocol, such as "expert@dots engine"
@@ -15,17 +14,14 @@ import argparse
 import asyncio
 import json
 import math
-import os
 import random
 import shlex
-import sys
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 
 from tqdm import tqdm
 
-from benchmarks.release import release_checkout
 from dots_tui.engine import LEVELS, Engine
 from dots_tui.notation import line_name, parse_line, parse_size
 from dots_tui.rules import Board, Game
@@ -38,10 +34,6 @@ async def make_player(name: str, ms: int, stack: AsyncExitStack) -> Player:
     if "@" in name:
         level, command = name.split("@", 1)
         return await program(level, shlex.split(command), ms, stack)
-    if name == "release":
-        folder, imports = stack.enter_context(release_checkout())
-        command = [sys.executable, "-m", "dots_tui", "engine"]
-        return await program("expert", command, ms, stack, cwd=folder, env=os.environ | imports)
     if name == "open-spiel":
         from benchmarks.open_spiel_peer import mcts_line
 
@@ -62,11 +54,9 @@ async def perfect_from(empty: int, engine: Engine, game: Game) -> int:
     return random.choice([slot for slot in values if values[slot] == max(values.values())])
 
 
-async def program(
-    level: str, command: list[str], ms: int, stack: AsyncExitStack, **options: object
-) -> Player:
+async def program(level: str, command: list[str], ms: int, stack: AsyncExitStack) -> Player:
     pipe = asyncio.subprocess.PIPE
-    process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe, **options)
+    process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe)
     queries, answers = process.stdin, process.stdout
     assert queries and answers
     stack.push_async_callback(process.wait)

@@ -1,6 +1,6 @@
 """The solver's time and nodes on fresh 5x5 positions, by the number of empty slots.
 
-python -m benchmarks.solver [--release] [--baseline PROGRAM] [--open-spiel] [--empty 38 39 40 41 42] [--each 10]
+python -m benchmarks.solver [--baseline PROGRAM] [--open-spiel] [--empty 38 39 40 41 42] [--each 10]
 python -m benchmarks.solver --boards 2x2 3x3 3x4
 
 The baseline is a program that reads "value ROWS COLS BITS", with a 0 or 1 for each slot,
@@ -14,13 +14,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from contextlib import nullcontext
 from dataclasses import dataclass
 from random import Random
 
 from tqdm import tqdm
 
-from benchmarks.release import release_checkout
 from dots_tui.engine.chains import Layout
 from dots_tui.engine.levels import simple_line
 from dots_tui.engine.solver import Solver, Unsolved
@@ -37,17 +35,6 @@ class Result:
 
 
 Program = Callable[[Game], Result]
-AS_BASELINE = """
-import sys, time
-from dots_tui.engine.solver import Solver
-from dots_tui.rules import Board, Game
-solver = Solver(int(sys.argv[1]))
-for _, rows, cols, bits in map(str.split, sys.stdin):
-    game = Game.of(Board(int(rows), int(cols)), [slot for slot, bit in enumerate(bits) if bit == "1"])
-    nodes, started = solver.nodes, time.process_time()
-    print(solver.value(game), solver.nodes - nodes, round((time.process_time() - started) * 1e6), flush=True)
-"""
-"""Run in the release's folder, which comes first on Python's path."""
 
 
 def safe_position(board: Board, empty: int, random: Random) -> Game:
@@ -69,8 +56,8 @@ def ours(solver: Solver, clock: Callable[[], float] = time.process_time) -> Prog
     return solve
 
 
-def baseline(command: list[str], folder: str | None = None) -> Program:
-    process = subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+def baseline(program: str) -> Program:
+    process = subprocess.Popen([program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
     def solve(game: Game) -> Result:
         assert process.stdin and process.stdout
@@ -97,7 +84,7 @@ def late_position(board: Board, empty: int, random: Random) -> Game:
     return game
 
 
-def compare(arguments: argparse.Namespace, release_folder: str) -> None:
+def compare(arguments: argparse.Namespace) -> None:
     random, board = Random(arguments.seed), parse_size(arguments.size)
     make = late_position if arguments.open_spiel else safe_position
     games = [make(board, empty, random) for _ in range(arguments.each) for empty in arguments.empty]
@@ -107,11 +94,7 @@ def compare(arguments: argparse.Namespace, release_folder: str) -> None:
             team, alone = Solver(arguments.table_mb, threads=arguments.threads), Solver(arguments.table_mb)
             return {"dots": ours(team, time.perf_counter), "one thread": ours(alone, time.perf_counter)}
         programs = {"dots": ours(Solver(arguments.table_mb))}
-        if arguments.release:
-            programs["release"] = baseline(
-                [sys.executable, "-c", AS_BASELINE, str(arguments.table_mb)], release_folder
-            )
-        programs |= {"baseline": baseline([arguments.baseline])} if arguments.baseline else {}
+        programs |= {"baseline": baseline(arguments.baseline)} if arguments.baseline else {}
         return programs | ({"OpenSpiel": open_spiel} if arguments.open_spiel else {})
 
     programs = start()
@@ -151,7 +134,6 @@ def empty_boards(arguments: argparse.Namespace) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--release", action="store_true", help="compare with the first release's solver")
     parser.add_argument("--threads", type=int, default=1, help="compare this many with one, and nothing else")
     parser.add_argument("--baseline", metavar="PROGRAM")
     parser.add_argument("--open-spiel", action="store_true", help="its alpha-beta; keep --empty under 14")
@@ -167,8 +149,7 @@ def main() -> None:
     if arguments.boards:
         empty_boards(arguments)
     else:
-        with release_checkout() if arguments.release else nullcontext(("", {})) as (folder, _):
-            compare(arguments, folder)
+        compare(arguments)
 
 
 if __name__ == "__main__":
