@@ -14,15 +14,18 @@ from dots_tui.accounts.identity import (
     sign_in_locally,
     too_many_keys,
 )
+from dots_tui.accounts.moderation import hold_player, with_full_stop
 from dots_tui.accounts.profile import Profile
 from dots_tui.accounts.queries import Players
 from dots_tui.errors import Refused
 from dots_tui.games.queries import Games
 from dots_tui.games.records import MAX_CORRESPONDENCE_GAMES
 from dots_tui.learn.queries import Study, Training
+from dots_tui.notation.words import counted
 from dots_tui.online.queries.offers import Offers
 from dots_tui.online.queries.presence import Presence
 from dots_tui.online.queries.ratings import Ratings
+from dots_tui.online.referee import Referee
 from dots_tui.solo.queries import Scores
 from dots_tui.storage import Database, topics
 from dots_tui.storage.transaction import Transaction
@@ -171,3 +174,19 @@ def _prune_batch(days: float, after_id: int, tx: Transaction) -> int | None:
         ):
             forget(tx, guest_id)
     return max(guests, default=None)
+
+
+def delete_by_host(tx: Transaction, name: str) -> str:
+    """Their games with people are resigned first, so that no opponent is left waiting."""
+    tx.lock(topics.LOBBY)
+    profile = hold_player(tx, name)
+    tx.lock(topics.IDENTITY)
+    games = [Referee.of_player(tx, profile.id)]
+    games += [Referee(tx, record.id) for record in Games(tx).correspondence(profile.id)]
+    unfinished = [referee for referee in games if referee and not referee.record.over]
+    for referee in unfinished:
+        referee.resign(profile.id)
+    Players(tx).set_name_locked(profile.id, False)
+    delete_profile(tx, profile.id)
+    resigned = f" Resigned {counted(len(unfinished), 'game')} for them." * bool(unfinished)
+    return f"Deleted {with_full_stop(profile.name)}{resigned}"

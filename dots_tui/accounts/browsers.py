@@ -1,6 +1,7 @@
 """A browser is one of its player's keys, known by the hash of its cookie."""
 
 import hashlib
+from dataclasses import dataclass
 
 from dots_tui.accounts import codes, identity
 from dots_tui.accounts.profile import BROWSER, CODE, Profile
@@ -9,8 +10,39 @@ from dots_tui.errors import Refused
 from dots_tui.storage.transaction import Transaction
 
 
+@dataclass(frozen=True)
+class Choice:
+    """What signing in with a code would do to a browser."""
+
+    target: Profile
+    linked: bool
+    vouching_keys: list[str]
+    """On whose strength a private server may admit it. A resume code gets no help from its profile's other keys."""
+    replaced: Profile | None
+    only_way_in: bool
+    """To the profile that would be replaced."""
+
+
 def fingerprint_of(cookie: str) -> str:
     return BROWSER + hashlib.sha256(cookie.encode(errors="replace")).hexdigest()
+
+
+def keys_beside(fingerprint: str | None, tx: Transaction, unless_banned: bool = False) -> list[str]:
+    """All the keys of this browser's profile."""
+    profile = Players(tx).with_key(fingerprint) if fingerprint else None
+    if profile is None or (unless_banned and profile.banned):
+        return []
+    return [key.fingerprint for key in Players(tx).keys(profile.id)]
+
+
+def choice_of(tx: Transaction, code: str, fingerprint: str | None) -> Choice:
+    target, linked = owner_of(tx, code)
+    keys = [key.fingerprint for key in Players(tx).keys(target.id)]
+    vouching = [key for key in keys if linked or key == codes.card_key(code)]
+    present = Players(tx).with_key(fingerprint) if fingerprint else None
+    if present is None or present.id == target.id:
+        return Choice(target, linked, vouching, None, False)
+    return Choice(target, linked, vouching, present, is_only_way_in(tx, present.id))
 
 
 def owner_of(tx: Transaction, code: str) -> tuple[Profile, bool]:

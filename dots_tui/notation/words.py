@@ -9,3 +9,7 @@ def counted(number: int, one: str, many: str = "") -> str:
 
 def day(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).date().isoformat()
+
+
+def moment(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from dots_tui.accounts.queries import Players
 from dots_tui.errors import Unavailable
 from dots_tui.online.actions import askable_seat
+from dots_tui.online.outages import DEAD_AFTER_SECONDS
 from dots_tui.online.queries.offers import Offers
-from dots_tui.online.queries.presence import Presence
+from dots_tui.online.queries.presence import Listing, Presence
 from dots_tui.online.referee import Referee
 from dots_tui.storage import topics
 from dots_tui.storage.transaction import Transaction
@@ -58,3 +59,9 @@ def reconcile(tx: Transaction, process_id: str, visitors: Mapping[str, Visitor])
 def reconnecting() -> Unavailable:
     """For a connection that the database does not list just now."""
     return Unavailable("storage-unavailable", "The server is reconnecting. Try again in a moment.")
+
+
+def connected(tx: Transaction) -> list[Listing]:
+    """A killed process's connections stay in the database until another process clears them."""
+    alive = {node_id for node_id, at in Presence(tx).beats().items() if tx.now - at <= DEAD_AFTER_SECONDS}
+    return [one for one in Presence(tx).connections() if one.node_id in alive]

@@ -4,9 +4,15 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 
+from dots_tui.accounts.moderation import hold_player
 from dots_tui.backend import Backend
+from dots_tui.errors import Refused, quoted
+from dots_tui.games.queries import Games
 from dots_tui.listeners import Stop, background
+from dots_tui.notation.lines import squeezed
 from dots_tui.solo.queries import HallRow, Scores
+from dots_tui.solo.seat import succeed
+from dots_tui.solo.streak import first_match
 from dots_tui.storage import topics
 from dots_tui.storage.transaction import Transaction
 
@@ -62,3 +68,25 @@ class Hall:
             if week != self._week():
                 week = self._week()
                 self._backend.feeds.wake(topics.HALL)
+
+
+def remove_scores(tx: Transaction, name: str, streak: str) -> str:
+    """A removed run that is still going is ended, or its player could simply save it again."""
+    profile = hold_player(tx, name)
+    saved = Scores(tx).saved_by(profile.id)
+    doomed = [run_id for run_id, wins in saved.items() if squeezed(streak) in ("all", str(wins))]
+    if not doomed:
+        raise Refused("no-such-score", f"{profile.name} has no score {quoted(streak)}. {_listing(saved)}")
+    match = Games(tx).current(profile.id, "streak")
+    if match and match.run and match.run.id in doomed:
+        succeed(tx, match, first_match(tx, profile.id))
+        tx.notify(topics.LOBBY)
+    for run_id in doomed:
+        Scores(tx).unsave(run_id)
+        del saved[run_id]
+    tx.notify(topics.solo("streak", profile.id))
+    return f"Removed {len(doomed)} of {profile.name}'s scores. {_listing(saved)}"
+
+
+def _listing(saved: dict[int, int]) -> str:
+    return f"Saved streaks: {', '.join(map(str, sorted({*saved.values()}, reverse=True))) or 'none'}."

@@ -1,7 +1,6 @@
 """Tables of players and games, as JSON and as text."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from typing import Any
 
 from rich.cells import set_cell_size
@@ -10,16 +9,12 @@ from dots_tui.accounts.names import MAX_CELLS
 from dots_tui.accounts.profile import Key
 from dots_tui.learn.wording import outcome
 from dots_tui.notation import start_in_full
-from dots_tui.notation.words import day
+from dots_tui.notation.words import day, moment
 from dots_tui.online.records import Leader, ListedGame, Lobby, Offer, OwnGame, Person, PlayerCard, Rating
 from dots_tui.online.terms import Terms
 from dots_tui.online.wording import marked
 from dots_tui.solo.queries import HallRow
 from dots_tui.text.reply import Reply
-
-
-def iso_time(seconds: float) -> str:
-    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
 
 
 def _ranking(heading: str, empty: str, rows: Sequence[tuple[bool, int | None, str, str]]) -> str:
@@ -39,7 +34,7 @@ def hall_reply(rows: list[HallRow]) -> Reply:
             "rank": row.rank,
             "name": row.name,
             "streak": row.streak,
-            "saved_at": iso_time(row.saved_at),
+            "saved_at": moment(row.saved_at),
             "bot": row.bot,
         }
         for row in rows

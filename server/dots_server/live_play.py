@@ -16,6 +16,7 @@ from dots_tui.online.correspondence import withdraw_stale_offers
 from dots_tui.online.limits import ChallengeLimit
 from dots_tui.online.outages import BEAT_SECONDS, SILENCE_SECONDS
 from dots_tui.online.process import Process
+from dots_tui.online.queries.presence import Presence
 from dots_tui.online.talk import Chat
 from dots_tui.services import Services
 from dots_tui.storage import topics
@@ -76,6 +77,7 @@ class LivePlay:
     async def _prune(self) -> float:
         await self.database.write(withdraw_stale_offers)
         await self.database.write(forget_unplayed)
+        await self.database.write(lambda tx: Presence(tx).forget_old_addresses())
         await prune_guests(self.database, self._guest_days)
         return PRUNE_SECONDS
 

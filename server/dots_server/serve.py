@@ -27,27 +27,17 @@ from dots_tui import __version__
 from dots_tui.accounts.queries import Bans
 from dots_tui.backend import Backend
 from dots_tui.engine import Engine
-from dots_tui.errors import Unavailable
 from dots_tui.online.queries.presence import Presence
 from dots_tui.paths import dots_home, make_folder
 from dots_tui.storage import Database, topics
 from dots_tui.storage.sqlite_files import make_private
 from dots_tui.storage.transaction import Transaction
 
-FORGET_SECONDS = 3600
-
 log = structlog.get_logger(__name__)
 
 
 def _banned_networks(tx: Transaction) -> tuple[Network, ...]:
     return tuple(map(ip_network, Bans(tx).networks()))
-
-
-async def _forget_old_addresses(database: Database) -> None:
-    while True:
-        with suppress(Unavailable):
-            await database.write(lambda tx: Presence(tx).forget_old_addresses())
-        await asyncio.sleep(FORGET_SECONDS)
 
 
 async def start(
@@ -92,7 +82,6 @@ async def start(
     await live_play.start()
     whereabouts = settings.model_dump(include=set(WHEREABOUTS))
     await database.write(lambda tx: Presence(tx).set_whereabouts(live_play.process.id, whereabouts))
-    running.callback(asyncio.create_task(_forget_old_addresses(database)).cancel)
     announcer = Announcer()
     running.callback(await announcer.follow(backend.feeds))
 

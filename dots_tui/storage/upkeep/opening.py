@@ -1,8 +1,9 @@
 """Opening a database from outside the server, where a mistyped name must not make a new one."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from sqlalchemy import inspect
 
@@ -11,6 +12,8 @@ from dots_tui.storage import faults, schema
 from dots_tui.storage.connector import Connector
 from dots_tui.storage.location import Location
 from dots_tui.storage.transaction import Transaction
+
+T = TypeVar("T")
 
 PATIENCE_SECONDS = 30.0
 
@@ -32,7 +35,7 @@ def opened(location: Location, create: bool = False) -> Iterator[Connector]:
     with unchecked(location) as connector:
         try:
             if not create:
-                connector.run(_check_current, False, PATIENCE_SECONDS, 2 * PATIENCE_SECONDS)
+                transact(connector, _check_current, write=False)
             connector.prepare(PATIENCE_SECONDS)
         except Refused as refusal:
             raise faults.on_opening(location, refusal) from None
@@ -47,3 +50,7 @@ def _check_current(tx: Transaction) -> None:
             "storage-older", "It is from an older version. Start this version's server on it first."
         )
     raise Refused("no-database", "No server has ever run on it. Check --database.")
+
+
+def transact(connector: Connector, work: Callable[[Transaction], T], write: bool = True) -> T:
+    return connector.run(work, write, PATIENCE_SECONDS, 2 * PATIENCE_SECONDS)[0]

@@ -13,8 +13,8 @@ from rich.cells import cell_len, set_cell_size
 
 from dots_server.database_file import check_not_moved
 from dots_server.settings import WHEREABOUTS, host_message, load_settings, setting_options
-from dots_tui.accounts.queries import Bans
 from dots_tui.errors import Refused, quoted
+from dots_tui.notation.words import moment
 from dots_tui.storage.location import Location
 
 if TYPE_CHECKING:
@@ -36,10 +36,10 @@ def _location(database: str | None) -> Location:
 
 
 def _transact(database: str | None, work: "Callable[[Transaction], T]", write: bool = True) -> T:
-    from dots_tui.storage.upkeep.opening import PATIENCE_SECONDS, opened
+    from dots_tui.storage.upkeep.opening import opened, transact
 
     with opened(_location(database)) as connector:
-        return connector.run(work, write, PATIENCE_SECONDS, 2 * PATIENCE_SECONDS)[0]
+        return transact(connector, work, write)
 
 
 def _print_notes(notes: list[str]) -> None:
@@ -58,8 +58,7 @@ def _print_table(*rows: Sequence[str]) -> None:
 @_database
 def who(as_json: bool, database: str | None) -> None:
     """List who is connected, to any process."""
-    from dots_server.admin.moderation import connected
-    from dots_server.admin.whois import moment
+    from dots_tui.online.presence import connected
 
     present = _transact(database, connected, write=False)
     if as_json:
@@ -141,9 +140,9 @@ def code(name: str, sign_out: bool, cards: Path | None, database: str | None, **
 @_database
 def delete_player(name: str, database: str | None) -> None:
     """Delete a player for good, with their scores."""
-    from dots_server.admin import moderation
+    from dots_tui.belongings import delete_by_host
 
-    click.echo(_transact(database, lambda tx: moderation.delete_player(tx, name)))
+    click.echo(_transact(database, lambda tx: delete_by_host(tx, name)))
 
 
 @click.command()
@@ -167,7 +166,8 @@ def announce(words: tuple[str, ...], database: str | None) -> None:
 @_database
 def ban(kind: str, target: str, yes: bool, database: str | None) -> None:
     """Ban a player, or an address or network."""
-    from dots_server.admin.moderation import ban_network, ban_player, hit_by_ban
+    from dots_server.admin.moderation import ban_network, hit_by_ban
+    from dots_tui.accounts.moderation import ban_player
 
     if kind == "address" and not yes and sys.stdin and sys.stdin.isatty():
         hit = _transact(database, lambda tx: hit_by_ban(tx, target), write=False)
@@ -183,7 +183,8 @@ def ban(kind: str, target: str, yes: bool, database: str | None) -> None:
 @_database
 def unban(kind: str, target: str, database: str | None) -> None:
     """Lift a ban."""
-    from dots_server.admin.moderation import unban_network, unban_player
+    from dots_server.admin.moderation import unban_network
+    from dots_tui.accounts.moderation import unban_player
 
     action = unban_player if kind == "player" else unban_network
     click.echo(_transact(database, lambda tx: action(tx, target)))
@@ -193,9 +194,9 @@ def unban(kind: str, target: str, database: str | None) -> None:
 @_database
 def bans(database: str | None) -> None:
     """List the bans."""
-    names, networks = _transact(database, lambda tx: (Bans(tx).players(), Bans(tx).networks()), write=False)
-    rows = [("player", name) for name in names] + [("address", network) for network in networks]
-    if rows:
+    from dots_server.admin.moderation import banned
+
+    if rows := _transact(database, banned, write=False):
         _print_table(*rows)
     else:
         click.echo("Nobody is banned.")
@@ -209,7 +210,7 @@ def bans(database: str | None) -> None:
 @_database
 def rename(name: str, new_name: str, lock: bool | None, free: bool, database: str | None) -> None:
     """Rename a player."""
-    from dots_server.admin.moderation import rename_player
+    from dots_tui.accounts.moderation import rename_player
 
     click.echo(_transact(database, lambda tx: rename_player(tx, name, new_name, lock, free)))
 
@@ -220,7 +221,7 @@ def rename(name: str, new_name: str, lock: bool | None, free: bool, database: st
 @_database
 def remove_score(name: str, streak: str, database: str | None) -> None:
     """Take a player's score out of the Hall of Fame."""
-    from dots_server.admin.moderation import remove_scores
+    from dots_tui.solo.hall import remove_scores
 
     click.echo(_transact(database, lambda tx: remove_scores(tx, name, streak)))
 

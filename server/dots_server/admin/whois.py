@@ -1,21 +1,18 @@
 """All that a host can learn about one player."""
 
-from datetime import UTC, datetime
 from typing import Any
 
-from dots_server.admin.moderation import connected, player_called
+from dots_tui.accounts.identity import find_player
 from dots_tui.accounts.profile import CODE
 from dots_tui.accounts.queries import Players
+from dots_tui.notation.words import moment
+from dots_tui.online.presence import connected
 from dots_tui.online.queries.presence import Presence
 from dots_tui.storage.transaction import Transaction
 
 
-def moment(seconds: float) -> str:
-    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
-
-
 def facts_about(tx: Transaction, name: str) -> dict[str, Any]:
-    profile = player_called(tx, name)
+    profile = find_player(tx, name)
     keys = [key.fingerprint for key in Players(tx).keys(profile.id)]
     seen_at = Players(tx).seen_at(profile.id)
     return {

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,12 +11,11 @@ import structlog
 
 from dots_server.session.admission import Address
 from dots_server.settings import Settings
-from dots_tui.accounts.codes import CARD, on_roster
-from dots_tui.accounts.queries import Players
+from dots_tui.accounts.codes import CARD
+from dots_tui.accounts.roster import is_pupil
 from dots_tui.errors import Refused
 from dots_tui.notation.encodings import text_of
 from dots_tui.storage import Database
-from dots_tui.storage.transaction import Transaction
 
 NO_TOUCH, VERIFY = "no-touch-required", "verify-required"
 # asyncssh passes over any other option, but a misspelt restriction must not open the door.
@@ -52,12 +52,7 @@ class Members:
 
     async def is_pupil(self, fingerprint: str) -> bool:
         """Whether the roster gets in, and this key opens a profile on it."""
-
-        def look(tx: Transaction) -> bool:
-            profile = Players(tx).with_key(fingerprint)
-            return profile is not None and on_roster(Players(tx).keys(profile.id))
-
-        return self._roster is not None and await self._roster.read(look)
+        return self._roster is not None and await self._roster.read(partial(is_pupil, fingerprint))
 
 
 class _Row(NamedTuple):

@@ -8,7 +8,8 @@ from dots_server.session.caller import Caller
 from dots_server.session.channel import Ending
 from dots_server.session.door import GOODBYE_SECONDS, is_hang_up
 from dots_server.web.channel import BrowserChannel
-from dots_server.web.site import PRIVATE, Site, keys_beside
+from dots_server.web.site import PRIVATE, Site
+from dots_tui.accounts.browsers import keys_beside
 from dots_tui.errors import Refused, Unavailable
 from dots_tui.listeners import background
 

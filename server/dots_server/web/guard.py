@@ -8,12 +8,11 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from dots_server.session.admission import ADDRESS_BANNED
-from dots_server.web.site import PRIVATE, SITE, Site, keys_beside
+from dots_server.web.site import PRIVATE, SITE, Site
 from dots_server.web.visit import VISIT, Visit
 from dots_tui.accounts.account import MEMBERS_ONLY
-from dots_tui.accounts.queries import Players
+from dots_tui.accounts.browsers import keys_beside
 from dots_tui.errors import Refused, Unavailable
-from dots_tui.storage.transaction import Transaction
 
 FILE, JOIN = "file", "join"
 """The names of the routes that a private server shows to anyone begin with these."""
@@ -75,18 +74,13 @@ async def _admit(site: Site, visit: Visit, request: web.Request) -> None:
     if visit.foreign or (request.method == "POST" and "Origin" not in request.headers):
         raise Refused("origin", "That request came from another site.")
     if site.places.members and not route.startswith(JOIN):
-        keys = await site.read(partial(_members_keys, visit.key))
+        keys = await site.read(partial(keys_beside, visit.key, unless_banned=True))
         if not site.admits(keys, visit.address):
             raise private(site)
 
 
 def private(site: Site) -> Refused:
     return Refused("private", MEMBERS_ONLY if site.settings.members_only else PRIVATE)
-
-
-def _members_keys(fingerprint: str | None, tx: Transaction) -> list[str]:
-    profile = Players(tx).with_key(fingerprint) if fingerprint else None
-    return keys_beside(fingerprint, tx) if profile and not profile.banned else []
 
 
 def _code_form(request: web.Request) -> str:

@@ -1,7 +1,6 @@
 """Signing in with a resume code or a link code. Only the POST that confirms it changes anything."""
 
 import re
-from dataclasses import dataclass
 from functools import partial
 from urllib.parse import parse_qs
 
@@ -12,34 +11,18 @@ from dots_server.web.site import SITE, Site
 from dots_server.web.visit import VISIT, Visit, new_cookie
 from dots_tui import belongings
 from dots_tui.accounts import browsers
-from dots_tui.accounts.codes import card_key, tidy_code
-from dots_tui.accounts.profile import Profile
-from dots_tui.accounts.queries import Players
+from dots_tui.accounts.codes import tidy_code
 from dots_tui.storage.transaction import Transaction
 
 MAX_CODE = 100
 _OWN_PATH = re.compile(r"(/[A-Za-z0-9_%+.-]+)+")
 
 
-@dataclass(frozen=True)
-class Choice:
-    target: Profile
-    linked: bool
-    replaced: Profile | None
-    only_way_in: bool
-    """To the profile that would be replaced."""
-
-
-def _choice(site: Site, visit: Visit, code: str, tx: Transaction) -> Choice:
-    target, linked = browsers.owner_of(tx, code)
-    keys = [key.fingerprint for key in Players(tx).keys(target.id)]
-    # A resume code gets no help from its profile's other keys.
-    if not site.admits([key for key in keys if linked or key == card_key(code)], visit.address):
+def _choice(site: Site, visit: Visit, code: str, tx: Transaction) -> browsers.Choice:
+    choice = browsers.choice_of(tx, code, visit.key)
+    if not site.admits(choice.vouching_keys, visit.address):
         raise private(site)
-    present = Players(tx).with_key(visit.key) if visit.key else None
-    if present is None or present.id == target.id:
-        return Choice(target, linked, None, False)
-    return Choice(target, linked, present, browsers.is_only_way_in(tx, present.id))
+    return choice
 
 
 async def ask_for_code(request: web.Request) -> web.Response:

@@ -13,10 +13,10 @@ from dots_server.web.channel import MAX_FRAME_BYTES, BrowserChannel, farewell
 from dots_server.web.connection import BrowserConnection
 from dots_server.web.guard import POLICY
 from dots_server.web.screen_paths import destination_of
-from dots_server.web.site import SITE, keys_beside
+from dots_server.web.site import SITE
 from dots_server.web.visit import VISIT, new_cookie
 from dots_server.web.wire import WebWire
-from dots_tui.accounts.browsers import fingerprint_of
+from dots_tui.accounts.browsers import fingerprint_of, keys_beside
 from dots_tui.errors import Refused
 
 SOCKET = "/socket"

@@ -13,7 +13,6 @@ from dots_server.session.caller import Serve
 from dots_server.session.places import Places
 from dots_server.settings import Settings
 from dots_server.web.rendering import Renderer
-from dots_tui.accounts.queries import Players
 from dots_tui.backend import Backend
 from dots_tui.errors import Unavailable
 from dots_tui.storage.transaction import Transaction
@@ -57,9 +56,3 @@ class Site:
 
 
 SITE = web.AppKey("site", Site)
-
-
-def keys_beside(fingerprint: str | None, tx: Transaction) -> list[str]:
-    """All the keys of this browser's profile."""
-    profile = Players(tx).with_key(fingerprint) if fingerprint else None
-    return [key.fingerprint for key in Players(tx).keys(profile.id)] if profile else []

@@ -73,7 +73,7 @@ async def test_an_address_ban_counts_and_asks_only_a_terminal(
     for number in range(players):
         await visit(f"key {number}")
     monkeypatch.setattr("sys.stdin", Input(f"{answer}\n"))
-    monkeypatch.setattr("dots_server.admin.moderation.DEAD_AFTER_SECONDS", 600)
+    monkeypatch.setattr("dots_tui.online.presence.DEAD_AFTER_SECONDS", 600)
     assert "hits 0 players" in (await host("ban", "address", "2001:db8::/64")).out
     if banned:
         assert f"hits {players} player" in (await host("ban", "address", "127.0.0.0/24")).out

@@ -14,9 +14,9 @@ import jinja2
 import segno
 from yarl import URL
 
-from dots_server.admin.roster.enrolling import Pupil
 from dots_server.session.caller import ssh_target
 from dots_server.settings import Settings, split_public_address
+from dots_tui.accounts.roster import Pupil
 from dots_tui.errors import Refused
 from dots_tui.online.newcomers import return_command
 

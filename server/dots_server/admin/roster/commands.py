@@ -1,20 +1,17 @@
 """The two commands that give out codes. Each prints them before it writes their cards, which may yet fail."""
 
 import sys
-from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO
 
 import click
 
-from dots_server.admin.moderation import replace_code
 from dots_server.admin.roster.cards import Entrance, check_writable, write_cards
 from dots_server.admin.roster.class_list import MAX_NAME_LENGTH, read_names
-from dots_server.admin.roster.enrolling import Pupil, enrol, rehearse
 from dots_server.admin.roster.sheet import MAX_BYTES, decoded
 from dots_server.settings import WHEREABOUTS, load_settings
-from dots_tui.accounts.queries import Players
+from dots_tui.accounts.roster import enrol, rehearse, replace_code
 from dots_tui.errors import Refused, quoted
 from dots_tui.notation.spreadsheet import as_csv
 from dots_tui.notation.words import counted
@@ -23,10 +20,7 @@ from dots_tui.paths import make_folder
 from dots_tui.storage.connector import Connector
 from dots_tui.storage.location import Location
 from dots_tui.storage.sqlite_files import make_private
-from dots_tui.storage.transaction import Transaction
-from dots_tui.storage.upkeep.opening import PATIENCE_SECONDS, opened
-
-T = TypeVar("T")
+from dots_tui.storage.upkeep.opening import opened, transact
 
 
 def run_roster(
@@ -48,7 +42,7 @@ def run_roster(
     with ExitStack() as held:
         connector = _open_or_make(location, held, notes)
         entrance = _entrance(connector, given, notes)
-        pupils = _transact(connector, lambda tx: (rehearse if dry_run else enrol)(tx, listed))
+        pupils = transact(connector, lambda tx: (rehearse if dry_run else enrol)(tx, listed))
     rows = [(one.name, one.code, entrance.ssh(one.code), entrance.link(one.code)) for one in pupils]
     click.echo(as_csv([("name", "code", "ssh", "link"), *rows]).encode(), nl=False)
     if cards:
@@ -62,16 +56,12 @@ def run_roster(
 def run_code(
     location: Location, name: str, sign_out: bool, cards: Path | None, given: dict[str, Any]
 ) -> list[str]:
-    def replace(tx: Transaction) -> Pupil:
-        profile, code = replace_code(tx, name, sign_out)
-        return Pupil(Players(tx).listed_as(profile.id) or profile.name, profile.name, code)
-
     notes: list[str] = []
     if cards:
         check_writable(cards)
     with opened(location) as connector:
         entrance = _entrance(connector, given, notes) if cards else None
-        pupil = _transact(connector, replace)
+        pupil = transact(connector, lambda tx: replace_code(tx, name, sign_out))
     click.echo(pupil.code)
     if cards and entrance:
         write_cards(cards, [pupil], entrance, notes)
@@ -92,13 +82,9 @@ def _confirm_spelling(names: list[str], guess: str) -> None:
         raise Refused("declined", f"Nobody was added. To mend the names, {otherwise}")
 
 
-def _transact(connector: Connector, work: Callable[[Transaction], T], write: bool = True) -> T:
-    return connector.run(work, write, PATIENCE_SECONDS, 2 * PATIENCE_SECONDS)[0]
-
-
 def _entrance(connector: Connector, given: dict[str, Any], notes: list[str]) -> Entrance:
     """As the options say, or else as the server last ran, or else as the environment says."""
-    last = _transact(connector, lambda tx: Presence(tx).whereabouts(), write=False)
+    last = transact(connector, lambda tx: Presence(tx).whereabouts(), write=False)
     return Entrance.of(load_settings(**{name: given[name] or last.get(name) for name in WHEREABOUTS}), notes)
 
 

@@ -1,4 +1,4 @@
-"""Gives each name on a list a player: the one that it has already, or a new one."""
+"""A class: the players that a host makes from a list of names, and their codes."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,10 +6,10 @@ from itertools import count
 
 from rich.cells import cell_len, set_cell_size
 
-from dots_server.admin.roster.sheet import bad_list
 from dots_tui.accounts import codes
+from dots_tui.accounts.moderation import hold_player
 from dots_tui.accounts.names import MAX_CELLS, clean_name, name_keys, tidy_name
-from dots_tui.accounts.profile import Profile
+from dots_tui.accounts.profile import CODE, Profile
 from dots_tui.accounts.queries import Players
 from dots_tui.errors import Refused, quoted
 from dots_tui.storage import topics
@@ -25,6 +25,7 @@ class Pupil:
 
 
 def enrol(tx: Transaction, listed: list[str]) -> list[Pupil]:
+    """Gives each name a player: the one that it has already, or a new one."""
     tx.lock(topics.IDENTITY)
     known = _already_enrolled(tx, listed)
     wanted = {name.casefold() for name in listed}
@@ -41,6 +42,30 @@ def rehearse(tx: Transaction, listed: list[str]) -> list[Pupil]:
         pupils = enrol(tx, listed)
         rehearsal.rollback()
     return [Pupil(pupil.listed_as, pupil.name) for pupil in pupils]
+
+
+def replace_code(tx: Transaction, name: str, sign_out: bool) -> Pupil:
+    profile, code = hold_player(tx, name), codes.new_code(5)
+    tx.lock(topics.IDENTITY)
+    keys = Players(tx).keys(profile.id)
+    for key in keys:
+        if sign_out or key.fingerprint.startswith(CODE):
+            Players(tx).remove_key(key.fingerprint)
+    if sign_out:
+        Players(tx).end_link_code(profile.id)
+    if profile.guest:
+        Players(tx).set_resume_hash(profile.id, codes.code_hash(code))
+    else:
+        kind = codes.CARD if codes.on_roster(keys) else CODE
+        Players(tx).give_key(profile.id, kind + codes.code_hash(code))
+    tx.notify(topics.player(profile.id))
+    return Pupil(Players(tx).listed_as(profile.id) or profile.name, profile.name, code)
+
+
+def is_pupil(fingerprint: str, tx: Transaction) -> bool:
+    """Whether this key opens a profile on the roster."""
+    profile = Players(tx).with_key(fingerprint)
+    return profile is not None and codes.on_roster(Players(tx).keys(profile.id))
 
 
 def _already_enrolled(tx: Transaction, listed: list[str]) -> list[Profile | None]:
@@ -68,7 +93,9 @@ def _names_for(listed_as: str, wanted: set[str]) -> Iterator[str]:
         try:
             name = tidy_name(_shortened(listed_as, MAX_CELLS - len(suffix)) + suffix)
         except Refused as refusal:
-            raise bad_list(f"{quoted(listed_as, 60)} cannot be a name. {refusal.message}") from None
+            raise Refused(
+                "bad-roster", f"{quoted(listed_as, 60)} cannot be a name. {refusal.message}"
+            ) from None
         if (name == listed_as or name.casefold() not in wanted) and not _is_reserved(name):
             yield name
 
