@@ -131,7 +131,7 @@ async def test_a_removed_score_leaves_an_open_hall_and_cannot_be_saved_again(con
 @pytest.mark.parametrize(
     ("words", "reason"),
     [
-        (["ban", "player", "Nobody"], "no player called 'Nobody'"),
+        (["ban", "player", "Nobody"], "Nobody is called 'Nobody'"),
         (["ban", "address", "example.org\n\x1b[2J"], "not an address"),
         (["ban", "Mallory"], "'player', 'address'"),
         (["who", "--database=mysql://x"], "A database is"),
