@@ -109,7 +109,7 @@ def test_the_first_frame_waits_for_no_heavy_import():
     loaded = subprocess.run(
         [sys.executable, "-c", check], capture_output=True, text=True, check=True
     ).stdout.split()
-    assert not {"numba", "numpy", "sqlalchemy", "alembic", "asyncssh"} & set(loaded)
+    assert not {"numba", "numpy", "sqlalchemy", "alembic", "asyncssh", "chardet"} & set(loaded)
 
 
 @pytest.mark.parametrize("line", ["{} hall > /dev/full", "DOTS_HOME='~no-such-user/x' {} hall"])

@@ -125,6 +125,16 @@ async def test_an_exported_game_can_be_reviewed(port):
     assert [move["line"] for move in review["moves"]] == WHOLE_GAME
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1250"])
+async def test_a_game_file_on_standard_input_can_have_any_encoding(port, encoding):
+    file = "Red: Wałęsa\r\n1×2 b1 a2 b3 c2".encode(encoding)
+    async with connect(port, new_key()) as connection:
+        review = await connection.run("review -", input=file, encoding=None)
+        board = await connection.run("board - --json", input=file, encoding=None)
+    assert "Wałęsa" in review.stdout.decode()
+    assert json.loads(board.stdout)["score"] == [0, 1]
+
+
 async def test_a_game_file_is_not_paced_and_one_that_is_too_large_is_refused(tmp_path, sqlite_url):
     # At this pace either file would take an hour.
     async with server_here(tmp_path, database=sqlite_url, input_bytes_per_second=256) as port:
