@@ -9,8 +9,8 @@ import pytest
 from proxyprotocol.result import ProxyResultIPv4, ProxyResultLocal
 from proxyprotocol.v2 import ProxyProtocolV2
 
-from dots_server.session import pacing
 from dots_server.session.admission import plain_address
+from dots_tui.online import limits
 from tests.support.clients import connect, new_key
 from tests.support.listening import listening, who
 from tests.support.server import until
@@ -65,7 +65,7 @@ async def test_the_rate_passes_in_a_minute_whatever_the_wall_clock_says(monkeypa
         with pytest.raises(asyncssh.DisconnectError, match="too often"):
             await connect(listener.port)
         monkeypatch.setattr(time, "time", lambda: 0.0)
-        monkeypatch.setattr(pacing, "time", SimpleNamespace(monotonic=lambda: time.monotonic() + 60))
+        monkeypatch.setattr(limits, "time", SimpleNamespace(monotonic=lambda: time.monotonic() + 60))
         (await connect(listener.port)).abort()
 
 
