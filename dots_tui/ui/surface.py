@@ -107,6 +107,12 @@ class Surface(Screen[T]):
                 return
         message.prevent_default().stop()
 
+    def observe(self, watcher: Callable[[], object], *names: str) -> None:
+        """Textual's `watch`, for several of the screen's reactives: it runs now, and when any of them changes."""
+        for name in names:
+            self.watch(self, name, watcher, init=False)  # type: ignore[arg-type]
+        watcher()
+
     def heard(self, handle: Callable[[Any], object]) -> Callable[[Any], object]:
         """A listener that is safe to call from any task: `handle` runs among the screen's own messages."""
         return partial(self.call_later, handle)

@@ -9,7 +9,8 @@ from textual.binding import Binding
 from dots_tui.rules import Board, Game
 from dots_tui.ui.board.geometry import Geometry
 from dots_tui.ui.board.view import BoardView, Position
-from dots_tui.ui.screens.old_page import ColumnPage
+from dots_tui.ui.screens.page import Body, Page
+from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
 from dots_tui.ui.widgets.choice import Choice
 from dots_tui.ui.widgets.rows import Row, Rows
@@ -22,8 +23,8 @@ TARGETS = ("Button", "Tile", "Yes", "Nope", "Row1", "Row2", "Cell1", "Cell2", "@
 SLOT_LABEL = TARGETS[-1]
 
 
-class TargetsPage(ColumnPage):
-    heading = "Targets"
+class TargetsPage(Page):
+    TITLE = "Targets"
     CSS = "TargetsPage Rows, TargetsPage Table { height: 3; }"
     BINDINGS: ClassVar = [
         Binding("b", "count('Button')", "Button"),
@@ -35,7 +36,11 @@ class TargetsPage(ColumnPage):
         super().__init__()
         self._presses, self._reports = Counter(), 0
 
-    def compose_column(self):
+    def compose(self):
+        yield TopBar(self)
+        yield Body(*self._targets())
+
+    def _targets(self):
         board = Board(1, 1)
         yield Words("Ready", id="report")
         yield ButtonRow(ActionButton(self, "count('Button')", focusable=True))
@@ -46,7 +51,7 @@ class TargetsPage(ColumnPage):
         position = Position(Game.of(board), playable=True, labels={0: (SLOT_LABEL, "good")})
         yield BoardView(position, Geometry(board, 8, 3))
 
-    def update_body(self):
+    def on_mount(self):
         self.query_one(Rows).show([Row(name, key=name) for name in ("Row1", "Row2")])
         self.query_one(Table).show([Column("Table")], {name: [name] for name in ("Cell1", "Cell2")})
 

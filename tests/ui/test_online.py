@@ -181,7 +181,7 @@ async def test_challenges_can_be_turned_off(ada, bo):
         await user.tap("Off")
         await rival.press("o", "c", *"Ada", "enter")
         await rival.sees("Ada has turned challenges off.")
-        assert rival.page.heading == "Lobby"
+        assert rival.page.title == "Lobby"
         assert not ada.account.profile.settings.challenges and ada.online.inbox.challenges == ()
 
 

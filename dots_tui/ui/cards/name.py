@@ -3,18 +3,17 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
-from textual.widgets import Button
-
 from dots_tui.errors import Refused
 from dots_tui.online.newcomers import suggested_name
 from dots_tui.services import Services
 from dots_tui.ui.cards.question import Prompt
 from dots_tui.ui.surface import refusable
-from dots_tui.ui.widgets.buttons import FlatButton
 
 
 class NameCard(Prompt):
     """Whether it is answered or skipped, the player goes on to `then`."""
+
+    CANCEL, KEYS = "Skip", ("Esc", "Enter")
 
     def __init__(self, services: Services, then: Callable[[], Awaitable[object]] | None = None) -> None:
         account = services.account
@@ -25,9 +24,6 @@ class NameCard(Prompt):
         super().__init__("Your name", text, "Continue", account.rename, suggested_name(account.user_name))
         self._then = then
 
-    def buttons(self) -> list[FlatButton]:
-        return [FlatButton("Skip", "Esc"), FlatButton(self.verb, "Enter", classes="agree")]
-
     async def submit(self) -> None:
         if self._field.value.strip():
             await super().submit()
@@ -37,11 +33,6 @@ class NameCard(Prompt):
     async def action_back(self) -> None:
         await self._go_on()
         self.close()
-
-    def on_button_pressed(self, event: Button.Pressed) -> None:
-        if not event.button.has_class("agree"):
-            event.prevent_default()
-            self.action_back()
 
     async def _go_on(self) -> None:
         account = self.services.account

@@ -20,12 +20,14 @@ from dots_tui.rules import Start
 from dots_tui.services import Services
 from dots_tui.ui.cards.code import CodeCard
 from dots_tui.ui.cards.question import Form, Prompt
-from dots_tui.ui.cards.terms import CLOCKS, DAYS
+from dots_tui.ui.cards.setup import LEVEL_NAMES, StartChoice
+from dots_tui.ui.cards.terms import ClockChoice
 from dots_tui.ui.terminal.reader import MAX_PASTE
 from dots_tui.ui.text import COLOURS
 from dots_tui.ui.widgets.buttons import ActionButton, FlatButton
 from dots_tui.ui.widgets.choice import Choice
 from dots_tui.ui.widgets.field import Field
+from dots_tui.ui.widgets.words import Words
 
 
 def whole(paste: events.Paste) -> str:
@@ -79,40 +81,42 @@ class ImportCard(Prompt):
 
 class LevelCard(Form):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("p", "agree")]
+    KEYS = ("", "p")
 
     def __init__(self, side: int, play: Callable[[str], Awaitable[object]]) -> None:
         super().__init__("Play from here", f"You are {COLOURS[side]}. Nothing is saved.", "Play")
-        self._level, self._play = LEVELS[-1], play
+        self._play = play
 
     def compose_body(self) -> ComposeResult:
-        yield from super().compose_body()
-        yield Choice("Against", {level: level.capitalize() for level in LEVELS}, self._level, "level")
-
-    def buttons(self) -> list[FlatButton]:
-        return [FlatButton("Cancel"), FlatButton(self.verb, "p", classes="agree")]
-
-    def on_choice_changed(self, event: Choice.Changed) -> None:
-        self._level = event.value
+        yield Words(self.text)
+        yield Choice("Against", LEVEL_NAMES, LEVELS[-1], "level")
 
     async def submit(self) -> object:
-        return await self._play(self._level)
+        return await self._play(self.chosen("level"))
 
 
 class FriendCard(Form):
     def __init__(self, start: Start, go: Callable[[Destination], Awaitable[object]]) -> None:
         text = "A room that starts from this position. The game is unrated."
         super().__init__("Play a friend", text, "Make the room")
-        self._terms, self._go = Terms(start), go
+        self._start, self._go = start, go
 
     def compose_body(self) -> ComposeResult:
-        yield from super().compose_body()
-        yield Choice("Clock", CLOCKS, None, "clock")
-        yield Choice("Or days", DAYS, None, "days")
-
-    def on_choice_changed(self, event: Choice.Changed) -> None:
-        self._terms = Terms(self._terms.start, event.value)
-        for choice in self.query(Choice):
-            choice.pick(event.value)
+        yield Words(self.text)
+        yield ClockChoice(None, days="Or days", note="")
 
     async def submit(self) -> object:
-        return await self._go(Destination("room", room=new_code(2), terms=str(self._terms)))
+        terms = Terms(self._start, self.query_one(ClockChoice).clock)
+        return await self._go(Destination("room", room=new_code(2), terms=str(terms)))
+
+
+class SizeCard(Form):
+    def __init__(self, start: Start, take: Callable[[Start], object]) -> None:
+        super().__init__("A new board", "", "Use it")
+        self._choice, self._take = StartChoice(Start(start.board)), take
+
+    def compose_body(self) -> ComposeResult:
+        yield self._choice
+
+    async def submit(self) -> None:
+        self._take(self._choice.start)

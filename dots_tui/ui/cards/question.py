@@ -1,7 +1,7 @@
-"""Cards that ask one thing."""
+"""Cards that say or ask one thing."""
 
 from collections.abc import Awaitable, Callable
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -11,13 +11,36 @@ from dots_tui.ui.cards.card import Card
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Text
 from dots_tui.ui.widgets.buttons import FlatButton
+from dots_tui.ui.widgets.choice import Choice
 from dots_tui.ui.widgets.field import Field
+
+
+class Note(Card):
+    AUTO_FOCUS = ".agree"
+
+    def __init__(
+        self, heading: str, text: Text, verb: str = "OK", go: Callable[[], object] | None = None
+    ) -> None:
+        super().__init__(heading, text)
+        self._verb, self._go = verb, go
+
+    def buttons(self) -> list[FlatButton]:
+        agree = FlatButton(self._verb, classes="agree")
+        return [FlatButton("Close"), agree] if self._go else [agree]
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        self.close()
+        if self._go and event.button.has_class("agree"):
+            self._go()
 
 
 class Form(Card):
     """A card with a way to agree and a way not to. It stays open, with the reason, if `submit` refuses."""
 
     AUTO_FOCUS = "Field, .agree"
+    CANCEL: ClassVar[str] = "Cancel"
+    KEYS: ClassVar[tuple[str, str]] = ("", "")
+    """To show on its two buttons."""
 
     def __init__(self, heading: str, text: Text, verb: str) -> None:
         super().__init__(heading, text)
@@ -26,8 +49,11 @@ class Form(Card):
     async def submit(self) -> object:
         raise NotImplementedError
 
+    def chosen(self, choice_id: str) -> Any:
+        return self.query_one(f"#{choice_id}", Choice).value
+
     def buttons(self) -> list[FlatButton]:
-        return [FlatButton("Cancel"), FlatButton(self.verb, classes="agree")]
+        return [FlatButton(self.CANCEL, self.KEYS[0]), FlatButton(self.verb, self.KEYS[1], classes="agree")]
 
     @refusable
     async def action_agree(self) -> None:
@@ -38,7 +64,7 @@ class Form(Card):
         if event.button.has_class("agree"):
             self.action_agree()
         else:
-            self.close()
+            self.action_back()
 
     def on_input_submitted(self, _: Input.Submitted) -> None:
         self.action_agree()
@@ -52,13 +78,11 @@ class Question(Form):
 
     AUTO_FOCUS = "FlatButton"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("n", "back"), Binding("y", "agree")]
+    CANCEL, KEYS = "No", ("n", "y")
 
     def __init__(self, heading: str, text: Text, yes: str, deed: Callable[[], Awaitable[object]]) -> None:
         super().__init__(heading, text, yes)
         self._deed = deed
-
-    def buttons(self) -> list[FlatButton]:
-        return [FlatButton("No", "n"), FlatButton(self.verb, "y", classes="agree")]
 
     async def submit(self) -> object:
         return await self._deed()

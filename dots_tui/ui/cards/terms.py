@@ -1,66 +1,93 @@
 """The cards on which a player picks the size and clock of a game with a person."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
+from textual.reactive import var
+from textual.widget import Widget
+from textual.widgets import Input
+from typing_extensions import override
 
 from dots_tui.games.clocks import TimeControl, parse_clock
+from dots_tui.online.records import Opponent
 from dots_tui.online.terms import Terms
 from dots_tui.online.wording import quick_play_stakes
 from dots_tui.ui.cards.question import Form
-from dots_tui.ui.cards.setup import SizeChoice, StartChoice
+from dots_tui.ui.cards.setup import StartChoice
+from dots_tui.ui.text import Text
 from dots_tui.ui.widgets.choice import Choice
 from dots_tui.ui.widgets.field import Field
+from dots_tui.ui.widgets.rows import Picked, Row, Rows
 from dots_tui.ui.widgets.words import Words
 
 CLOCKS = {parse_clock(name): name for name in ("none", "1+1", "3+2", "5+3", "10+5")}
-DAYS = {parse_clock(f"{days}d"): str(days) for days in (1, 2, 3, 5, 7, 14)}
-USUAL_TERMS = Terms(clock=parse_clock("5+3"))
+_DAYS = {parse_clock(f"{days}d"): str(days) for days in (1, 2, 3, 5, 7, 14)}
+_USUAL_TERMS, _USUAL_DAYS = Terms(clock=parse_clock("5+3")), parse_clock("3d")
+_WHEREABOUTS = {"here": "$success", "playing": "$muted", "away": "$dim"}
+
+
+class ClockChoice(Widget, inherit_css=False):
+    """A clock, or the days of a correspondence game: two rows with one choice between them."""
+
+    clock: var[TimeControl | None] = var(None)
+
+    def __init__(
+        self,
+        clock: TimeControl | None,
+        days: str = "Days a turn",
+        note: str = "Minutes, plus seconds a turn.",
+    ) -> None:
+        super().__init__()
+        self._days, self._note = days, note
+        self.set_reactive(ClockChoice.clock, clock)
+
+    @override
+    def compose(self) -> ComposeResult:
+        yield Choice("Clock", CLOCKS, self.clock, "clock")
+        yield Words(self._note, classes="note")
+        yield Choice(self._days, _DAYS, self.clock, "days")
+
+    def watch_clock(self) -> None:
+        for choice in self.query(Choice):
+            choice.value = self.clock
+
+    def on_choice_changed(self, event: Choice.Changed) -> None:
+        self.clock = event.value
+
+
+def _terms_on(card: Form) -> Terms:
+    return Terms(card.query_one(StartChoice).start, card.query_one(ClockChoice).clock)
+
+
+class QuickPlayCard(Form):
+    def __init__(self, seek: Callable[[Terms], Awaitable[object]]) -> None:
+        super().__init__("Quick play", "", "Find an opponent")
+        self._seek = seek
+
+    def compose_body(self) -> ComposeResult:
+        yield StartChoice(_USUAL_TERMS.start, rims=False)
+        yield ClockChoice(_USUAL_TERMS.clock)
+        yield Words(self._stakes(_USUAL_TERMS), id="stakes", classes="note apart")
+
+    def on_choice_changed(self) -> None:
+        self.query_one("#stakes", Words).show(self._stakes(_terms_on(self)))
+
+    def _stakes(self, terms: Terms) -> Text:
+        account = self.services.account
+        rated, sentence = quick_play_stakes(terms, account.profile, account.in_browser)
+        return [(sentence, "$success" if rated else "$muted")]
+
+    async def submit(self) -> object:
+        return await self._seek(_terms_on(self))
 
 
 class TermsCard(Form):
-    BY_DAYS: ClassVar[bool] = False
-    """Whether it offers correspondence."""
-    WITH_RIMS: ClassVar[bool] = False
-
-    def __init__(self, heading: str, verb: str, text: str = "") -> None:
-        super().__init__(heading, text, verb)
-        self._size_choice = (
-            StartChoice(USUAL_TERMS.start) if self.WITH_RIMS else SizeChoice(USUAL_TERMS.board)
-        )
-        self._clock = USUAL_TERMS.clock
-
-    @property
-    def terms(self) -> Terms:
-        return Terms(self._size_choice.start, self._clock)
-
-    def compose_body(self) -> ComposeResult:
-        yield self._size_choice
-        yield Choice("Clock", CLOCKS, self._clock, "clock")
-        yield Words("Minutes, plus seconds a turn.", classes="note")
-        if self.BY_DAYS:
-            yield Choice("Days a turn", DAYS, self._clock, "days")
-
-    def on_choice_changed(self, event: Choice.Changed) -> None:
-        if event.id in ("clock", "days"):
-            self._pick_clock(event.value)
-        self.terms_changed()
-
-    def _pick_clock(self, clock: TimeControl | None) -> None:
-        self._clock = clock
-        for choice in self.query("#clock, #days").results(Choice):
-            choice.pick(clock)
-
-    def terms_changed(self) -> None:
-        pass
-
-
-class NamedTermsCard(TermsCard):
     """It also takes a row of text: a room's code, or a player's name."""
 
-    TAKES_TEXT = BY_DAYS = True
+    TAKES_TEXT = True
+    WITH_RIMS: ClassVar[bool] = True
 
     def __init__(
         self,
@@ -70,11 +97,12 @@ class NamedTermsCard(TermsCard):
         value: str,
         send: Callable[[Terms, str], Awaitable[object]],
     ) -> None:
-        super().__init__(heading, verb, question)
+        super().__init__(heading, question, verb)
         self._field, self._send = Field(value), send
 
     def compose_body(self) -> ComposeResult:
-        yield from super().compose_body()
+        yield StartChoice(_USUAL_TERMS.start, self.WITH_RIMS)
+        yield ClockChoice(_USUAL_TERMS.clock)
         yield Words(self.text, classes="apart")
         yield self._field
 
@@ -86,29 +114,43 @@ class NamedTermsCard(TermsCard):
             self._field.post_message(events.Key(event.key, event.character))
 
     async def submit(self) -> object:
-        return await self._send(self.terms, self._field.value)
+        return await self._send(_terms_on(self), self._field.value)
 
 
-class RoomCard(NamedTermsCard):
-    WITH_RIMS = True
+class OpponentCard(TermsCard):
+    """Whom to challenge, from a list or by name."""
 
+    WITH_RIMS = False
 
-class QuickPlayCard(TermsCard):
-    BY_DAYS = True
+    opponents: var[Sequence[Opponent]] = var((), init=False)
 
-    def __init__(self, seek: Callable[[Terms], Awaitable[object]]) -> None:
-        super().__init__("Quick play", "Find an opponent")
-        self._seek, self._stakes = seek, Words(classes="note apart")
+    def __init__(self, name: str, send: Callable[[Terms, str], Awaitable[object]]) -> None:
+        super().__init__("Challenge", "Send the challenge", "Pick a player, or type a name:", name, send)
 
     def compose_body(self) -> ComposeResult:
         yield from super().compose_body()
-        yield self._stakes
-        self.terms_changed()
+        yield Rows()
 
-    def terms_changed(self) -> None:
-        account = self.services.account
-        rated, sentence = quick_play_stakes(self.terms, account.profile, account.in_browser)
-        self._stakes.show([(sentence, "$success" if rated else "$muted")])
+    def on_mount(self) -> None:
+        self.attempt(self._read, "opponents")
 
-    async def submit(self) -> object:
-        return await self._seek(self.terms)
+    async def _read(self) -> None:
+        self.opponents = await self.services.need_online().opponents()
+
+    def watch_opponents(self) -> None:
+        typed = self._field.value.strip().casefold()
+        rows = [
+            Row(one.name, [(one.whereabouts, _WHEREABOUTS[one.whereabouts])], one)
+            for one in self.opponents
+            if typed in one.name.casefold()
+        ]
+        self.query_one(Rows).show(rows or [Row([("" if typed else "Nobody else is here.", "$dim")])])
+
+    def on_input_changed(self, _: Input.Changed) -> None:
+        self.mutate_reactive(OpponentCard.opponents)
+
+    def on_picked(self, event: Picked) -> None:
+        self._field.value = event.key.name
+        if event.key.whereabouts != "here" and not _terms_on(self).correspondence:
+            self.query_one(ClockChoice).clock = _USUAL_DAYS
+        self.query_one(".agree").focus()

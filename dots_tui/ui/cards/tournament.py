@@ -10,6 +10,7 @@ from dots_tui.rules import Board, Start
 from dots_tui.tournaments.plan import Format, Plan
 from dots_tui.tournaments.wording import FORMATS
 from dots_tui.ui.cards.question import Form
+from dots_tui.ui.cards.terms import CLOCKS
 from dots_tui.ui.widgets.choice import Choice, Labelled
 from dots_tui.ui.widgets.field import Field
 from dots_tui.ui.widgets.words import Words
@@ -26,7 +27,6 @@ _ABOUT = {
     "arena": "Play on until time is up.",
 }
 _SIZES = {side: f"{side}×{side}" for side in range(2, 7)}
-_CLOCKS = {name: name for name in ("none", "1+1", "3+2", "5+3", "10+5")}
 
 
 class NewTournamentCard(Form):
@@ -36,39 +36,25 @@ class NewTournamentCard(Form):
 
     def __init__(self, code: str, create: Callable[[str, Plan], Awaitable[object]]) -> None:
         super().__init__("New tournament", "", "Create")
-        self._create, self._field, self._about = create, Field(code), Words(classes="note")
-        self._format: Format = "swiss"
-        self._numbers: dict[str, int] = {
-            "side": 4,
-            **{name: usual for name, (_, _, usual) in _LENGTHS.items()},
-        }
-        self._clock = "3+2"
-        self._lengths = {name: Choice(*choice, name) for name, choice in _LENGTHS.items()}
+        self._create, self._field = create, Field(code)
 
     def compose_body(self) -> ComposeResult:
-        yield Choice("Format", FORMATS, self._format, "format")
-        yield self._about
-        yield from self._lengths.values()
-        yield Choice("Board", _SIZES, self._numbers["side"], "side")
-        yield Choice("Clock", _CLOCKS, self._clock, "clock")
+        yield Choice("Format", FORMATS, "swiss", "format")
+        yield Words(id="about", classes="note")
+        yield from (Choice(*length, name) for name, length in _LENGTHS.items())
+        yield Choice("Board", _SIZES, 4, "side")
+        yield Choice("Clock", CLOCKS, parse_clock("3+2"), "clock")
         yield Labelled("Code", self._field, id="code")
-        self._show_format()
 
-    def _show_format(self) -> None:
-        self._about.show(_ABOUT[self._format])
-        for name, choice in self._lengths.items():
-            choice.display = name == self._format
+    def on_mount(self) -> None:
+        self.watch(self.query_one("#format"), "value", self._show_format)
 
-    def on_choice_changed(self, event: Choice.Changed) -> None:
-        if event.id == "format":
-            self._format = event.value
-            self._show_format()
-        elif event.id == "clock":
-            self._clock = event.value
-        else:
-            self._numbers[event.id] = event.value
+    def _show_format(self, format: Format) -> None:
+        self.query_one("#about", Words).show(_ABOUT[format])
+        for name in _LENGTHS:
+            self.query_one(f"#{name}").display = name == format
 
     async def submit(self) -> object:
-        side = self._numbers["side"]
-        terms = Terms(Start(Board(side, side)), parse_clock(self._clock))
-        return await self._create(self._field.value, Plan(self._format, self._numbers[self._format], terms))
+        format, side = self.chosen("format"), self.chosen("side")
+        terms = Terms(Start(Board(side, side)), self.chosen("clock"))
+        return await self._create(self._field.value, Plan(format, self.chosen(format), terms))

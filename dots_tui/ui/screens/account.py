@@ -6,6 +6,8 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalGroup
+from textual.reactive import var
+from typing_extensions import override
 
 from dots_tui import belongings
 from dots_tui.accounts.codes import LINK_CODE_SECONDS
@@ -17,123 +19,107 @@ from dots_tui.ui.cards.code import CodeCard
 from dots_tui.ui.cards.question import Prompt, Question
 from dots_tui.ui.screens.learn.progress import ProgressScreen
 from dots_tui.ui.screens.online.player import PlayerScreen
-from dots_tui.ui.screens.settings import NamePage
+from dots_tui.ui.screens.page import Body, Page, loaded
+from dots_tui.ui.screens.settings import RENAME, NameRow
+from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Text
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
 from dots_tui.ui.widgets.copyable import COPY, CopyRow
-from dots_tui.ui.widgets.figures import Figures
+from dots_tui.ui.widgets.figures import Figure, Figures
 from dots_tui.ui.widgets.rows import Picked, Row, Rows
 from dots_tui.ui.widgets.scroller import Scroller
 from dots_tui.ui.widgets.words import Heading, Words
 
 
-class AccountScreen(NamePage):
-    heading = "Profile"
+class AccountScreen(Page):
+    TITLE = "Profile"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("p", "new_profile", "New profile"),
+        Binding("p", "switch", "New profile"),
         Binding("e", "resume", "Resume with a code"),
         Binding("e", "link", "Enter a link code"),
-        Binding("g", "give_code", "Get a link code"),
+        Binding("g", "link_code", "Get a link code"),
         Binding("o", "sign_out", "Sign out"),
         Binding("s", "progress", "See progress"),
         Binding("r", "record", "Rating and record"),
         Binding("d", "delete", "Delete profile"),
+        RENAME,
         COPY,
     ]
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._profiles: list[Profile] = []
-        self._keys: list[Key] = []
-        self._rows, self._about, self._code = Rows(), Words(classes="muted"), CopyRow(what="code")
-        self._guest, self._about_name = VerticalGroup(), Words(classes="muted")
-        self._figures = Figures()
+    listed: var[list[Row]] = var(list, always_update=True, bindings=True)
+    """This machine's profiles, or the player's keys. They are read after any change to the account."""
+    figures: var[list[Figure]] = loaded()
 
     async def load(self) -> None:
         await self._read()
-        self.keep(self.services.account.changes.add(self.heard(lambda _: self.attempt(self._read))))
-
-    async def _read(self) -> None:
-        account = self.services.account
-        if account.local:
-            self._profiles = sorted(await account.profiles(), key=lambda profile: profile.id)
-        else:
-            self._keys = await account.keys()
-        standing, beaten = (
-            await standing_of(self.services),
-            strongest_beaten(await against_computer(self.services)),
-        )
-        self._figures.show(
-            (((beaten or "none").capitalize(), "$blue"), "Best win"),
-            ((str(standing.rating), "$teal"), "Puzzles"),
-            ((counted(standing.days, "day"), "$success"), "In a row"),
-        )
-        self.update_view()
+        self.keep(self.services.account.changes.add(self.heard(lambda _: self.resumed())))
 
     def resumed(self) -> None:
         self.attempt(self._read)
 
-    @property
-    def _keys_heading(self) -> str:
-        return "Keys and browsers" if self.services.web_url else "SSH keys"
+    async def _read(self) -> None:
+        account = self.services.account
+        if account.local:
+            self.listed = [*map(self._profile_row, sorted(await account.profiles(), key=lambda one: one.id))]
+        else:
+            self.listed = [*map(self._key_row, await account.keys())]
+        puzzles = await standing_of(self.services)
+        beaten = strongest_beaten(await against_computer(self.services)) or "none"
+        self.figures = [
+            Figure("Best win", beaten.capitalize(), "$blue"),
+            Figure("Puzzles", str(puzzles.rating), "$teal"),
+            Figure("In a row", counted(puzzles.days, "day"), "$success"),
+        ]
 
     def _buttons(self, *actions: str) -> ButtonRow:
         return ButtonRow(*(ActionButton(self, action, focusable=True) for action in actions))
 
-    def compose_column(self) -> ComposeResult:
-        with Scroller():
-            yield self.name_row()
-            yield self._about_name
-            with self._guest:
+    @override
+    def compose(self) -> ComposeResult:
+        keys = "Keys and browsers" if self.services.web_url else "SSH keys"
+        yield TopBar(self)
+        with Body(), Scroller():
+            yield NameRow(self)
+            yield Words(id="about-name", classes="muted")
+            with VerticalGroup(id="guest"):
                 yield Heading("You are a guest")
                 yield Words(
                     "Keep this code secret. Enter it here next time to be this player again.", classes="muted"
                 )
-                yield self._code
+                yield CopyRow(what="code")
                 yield self._buttons("copy", "resume")
-            yield Heading("Who is playing?" if self.services.account.local else self._keys_heading)
-            yield self._about
-            yield self._rows
-            yield self._buttons("new_profile", "give_code", "link")
+            yield Heading("Who is playing?" if self.services.account.local else keys)
+            yield Words(id="about-list", classes="muted")
+            yield Rows()
+            yield self._buttons("switch", "link_code", "link")
             yield Heading("Progress")
-            yield self._figures
+            yield Figures().data_bind(AccountScreen.figures)
             yield self._buttons("progress", "record")
             yield Heading("More")
             yield self._buttons("sign_out", "delete")
 
-    def offers(self, action: str) -> bool:
-        account = self.services.account
-        return {
-            **{
-                action: action in account.actions
-                for action in ("resume", "link", "sign_out", "rename", "delete")
-            },
-            "new_profile": "switch" in account.actions,
-            "give_code": "link_code" in account.actions,
-            "copy": bool(account.resume_code),
-            "record": self.services.online is not None,
-        }.get(action, True)
+    def on_mount(self) -> None:
+        self.observe(self._show_identity, "listed")
+        self.observe(self._show_list, "listed")
 
-    def update_body(self) -> None:
-        super().update_body()
+    def _show_identity(self) -> None:
         account = self.services.account
-        self._guest.display = bool(account.resume_code)
         nameless = account.in_browser and account.profile.guest
-        self._about_name.show(
-            "The host has locked your name."
-            if account.name_locked
-            else "Choose a name to keep this profile for good, and to be rated." * nameless
+        advice = "Choose a name to keep this profile for good, and to be rated." * nameless
+        self.query_one("#about-name", Words).show(
+            "The host has locked your name." if account.name_locked else advice
         )
-        self._code.show(account.resume_code or "")
-        if account.local:
-            self._about.show("Each profile on this machine has its own games, streak and settings.")
-            self._rows.show([self._profile_row(profile) for profile in self._profiles])
-        else:
-            self._about.show(
-                "A linked key signs in as you." + " Pick one to remove it." * (len(self._keys) > 1)
-            )
-            self._rows.show([self._key_row(key) for key in self._keys])
+        self.query_one("#guest").display = bool(account.resume_code)
+        self.query_one(CopyRow).show(account.resume_code or "")
+
+    def _show_list(self) -> None:
+        self.query_one("#about-list", Words).show(
+            "Each profile on this machine has its own games, streak and settings."
+            if self.services.account.local
+            else "A linked key signs in as you." + " Pick one to remove it." * (len(self.listed) > 1)
+        )
+        self.query_one(Rows).show(self.listed)
 
     def _profile_row(self, profile: Profile) -> Row:
         if profile.id == self.services.account.profile.id:
@@ -151,6 +137,19 @@ class AccountScreen(NamePage):
 
     # Actions.
 
+    @override
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        account = self.services.account
+        only_if = {
+            **{
+                one: one in account.actions
+                for one in ("switch", "resume", "link_code", "link", "sign_out", "rename", "delete")
+            },
+            "copy": bool(account.resume_code),
+            "record": self.services.online is not None,
+        }
+        return only_if.get(action, True) and super().check_action(action, parameters)
+
     @refusable
     async def on_picked(self, event: Picked) -> None:
         account = self.services.account
@@ -166,9 +165,12 @@ class AccountScreen(NamePage):
             self.app.push_screen(Question("Remove this key?", text, "Yes, remove", remove))
 
     def action_copy(self) -> None:
-        self._code.copy()
+        self.query_one(CopyRow).copy()
 
-    def action_new_profile(self) -> None:
+    def action_rename(self) -> None:
+        self.query_one(NameRow).ask()
+
+    def action_switch(self) -> None:
         self.app.push_screen(Prompt("New profile", "Its name:", "Create", self.services.account.switch))
 
     def action_resume(self) -> None:
@@ -183,7 +185,7 @@ class AccountScreen(NamePage):
         )
 
     @refusable
-    async def action_give_code(self) -> None:
+    async def action_link_code(self) -> None:
         code, site = await self.services.account.link_code(), self.services.web_url
         how = (
             "Connect with your other key, open Profile, and choose Enter a link code. "

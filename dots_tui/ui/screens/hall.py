@@ -1,5 +1,6 @@
 """The Hall of Fame and, on a server, the leaderboard beside it."""
 
+from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
@@ -7,12 +8,16 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.reactive import var
+from typing_extensions import override
 
 from dots_tui.notation.words import day
+from dots_tui.online.records import Leader
 from dots_tui.solo.queries import HallRow
 from dots_tui.ui.screens.learn.games import RunScreen
 from dots_tui.ui.screens.online.player import PlayerScreen
-from dots_tui.ui.screens.tabbed import TabbedPage
+from dots_tui.ui.screens.page import Body, TabbedPage
+from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Text
 from dots_tui.ui.widgets.podium import MEDALS, Podium
@@ -37,9 +42,25 @@ class Entry:
     bot: bool
     run: HallRow | None = None
 
+    @property
+    def key(self) -> tuple[bool, int]:
+        return self.bot, self.player_id
+
+    @classmethod
+    def of_streak(cls, row: HallRow) -> "Entry":
+        return cls(
+            row.rank, row.player_id, row.name, row.streak, str(row.streak), day(row.saved_at), row.bot, row
+        )
+
+    @classmethod
+    def of_rating(cls, leader: Leader) -> "Entry":
+        rating = leader.rating
+        figures = rating.points, str(rating), str(rating.games)
+        return cls(leader.place, leader.player_id, leader.name, *figures, rating.bot)
+
 
 class HallScreen(TabbedPage):
-    heading = "Hall of Fame"
+    TITLE = "Hall of Fame"
     AUTO_FOCUS = "Table"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("a", "tab('all')", "All time"),
@@ -47,93 +68,63 @@ class HallScreen(TabbedPage):
         Binding("r", "tab('ratings')", "Ratings"),
     ]
 
+    entries: var[list[Entry]] = var(list, always_update=True)
+
     def __init__(self, tab: str = "all") -> None:
-        super().__init__()
-        self.tab = tab
-        self._entries: dict[tuple[bool, int], Entry] = {}
+        super().__init__(["all", "week"], tab)
         self._following = ExitStack()
         self.keep(self._following.close)
-        self._table, self._podium, self._preview = Table(), Podium(), Preview()
-        self._empty, self._own = Words(id="empty", classes="centred"), Words(id="own")
-
-    def tabs(self) -> list[str]:
-        return ["all", "week", "ratings"] if self.services.online else ["all", "week"]
 
     async def load(self) -> None:
+        if self.services.online:
+            self.tabs = [*self.tabs, "ratings"]
         await self._read(self.tab)
 
     @refusable
-    async def open_tab(self, tab: str) -> None:
+    async def action_tab(self, tab: str) -> None:
         await self._read(tab)
 
     def resumed(self) -> None:
         if self.tab == "ratings":
-            self.open_tab(self.tab)
+            self.action_tab(self.tab)
 
     async def _read(self, tab: str) -> None:
+        def show(entries: Iterable[Entry]) -> None:
+            self.sets(HallScreen.tab)(tab)
+            self.sets(HallScreen.entries)([*entries])
+
         self._following.close()
         if tab == "ratings":
-            leaders = await self.services.need_online().leaders()
-            self._list(
-                tab,
-                [
-                    Entry(
-                        one.place,
-                        one.player_id,
-                        one.name,
-                        rating.points,
-                        str(rating),
-                        str(rating.games),
-                        rating.bot,
-                    )
-                    for one in leaders
-                    for rating in [one.rating]
-                ],
-            )
+            show(map(Entry.of_rating, await self.services.need_online().leaders()))
         else:
-            me = self.services.account.profile.id
-            self._following.callback(
-                await self.services.hall.follow(me, tab == "week", partial(self._take, tab))
-            )
+            follow = self.services.hall.follow
+            stop = await follow(self.profile.id, tab == "week", lambda rows: show(map(Entry.of_streak, rows)))
+            self._following.callback(stop)
 
-    def _take(self, tab: str, rows: list[HallRow]) -> None:
-        self._list(
-            tab,
-            [
-                Entry(
-                    row.rank,
-                    row.player_id,
-                    row.name,
-                    row.streak,
-                    str(row.streak),
-                    day(row.saved_at),
-                    row.bot,
-                    row,
-                )
-                for row in rows
-            ],
-        )
+    @override
+    def compose(self) -> ComposeResult:
+        yield TopBar(self)
+        with Body(self.tab_row(), aside=Preview()):
+            yield from (Podium(), Words(id="empty", classes="centred"), Table(), Words(id="own"))
 
-    def _list(self, tab: str, entries: list[Entry]) -> None:
-        self.tab, self._entries = tab, {(entry.bot, entry.player_id): entry for entry in entries}
-        self.call_later(self.update_view)
+    def on_mount(self) -> None:
+        self.observe(self._show_entries, "entries")
+        self.observe(self._show_own_row, "entries")
 
-    def compose_column(self) -> ComposeResult:
-        yield from (self.tab_row(), self._podium, self._empty, self._table, self._own)
+    def on_resize(self) -> None:
+        self._show_own_row()
 
-    def compose_aside(self) -> ComposeResult:
-        yield self._preview
-
-    def update_body(self) -> None:
-        entries, ratings = list(self._entries.values()), self.tab == "ratings"
+    def _show_entries(self) -> None:
+        entries, ratings = self.entries, self.tab == "ratings"
         how = (
             "Quick play on 5×5, with a clock and a key, is rated."
             if ratings
             else "Win a Streak match and choose Save score."
         )
-        self._empty.show("" if entries else [("Nobody is here yet.\n", "$bright bold"), (how, "$muted")])
-        self._podium.best = [
-            (entry.name, entry.score) for entry in entries[:3] if entry.rank and not entry.bot
+        nobody = [("Nobody is here yet.\n", "$bright bold"), (how, "$muted")]
+        self.query_one("#empty", Words).show("" if entries else nobody)
+        self.query_one(Podium).best = [
+            (one.name, one.score) for one in entries[:3] if one.rank and not one.bot
         ]
         note = "Games" if ratings else "Date"
         columns = [
@@ -145,16 +136,12 @@ class HallScreen(TabbedPage):
             Column(note, 5, "right", shown=range(46)),  # Without the year, to have room for whole names.
         ]
         best = max([1, *(entry.score for entry in entries)])
-        self._table.show(columns, {key: self._cells(entry, best) for key, entry in self._entries.items()})
-        self._own.show(self._own_row(entries))
+        self.query_one(Table).show(columns, {entry.key: self._cells(entry, best) for entry in entries})
         if not entries:
-            self._preview.clear()
+            self.query_one(Preview).clear()
 
     def _cells(self, entry: Entry, best: int) -> list[Text]:
-        mine, medal = (
-            entry.player_id == self.services.account.profile.id,
-            None if entry.bot else MEDALS.get(entry.rank or 0),
-        )
+        mine, medal = entry.player_id == self.profile.id, None if entry.bot else MEDALS.get(entry.rank or 0)
         name = (entry.name, "$blue bold" if mine else "$bright" if medal else "")
         return [
             [(str(entry.rank or "-"), f"{medal} bold" if medal else "$muted")],
@@ -165,36 +152,36 @@ class HallScreen(TabbedPage):
             [(entry.note[-5:], "$muted")],
         ]
 
-    def _own_row(self, entries: list[Entry]) -> Text:
+    def _show_own_row(self) -> None:
         """Where it might be scrolled out of sight."""
-        mine = next((entry for entry in entries if entry.player_id == self.services.account.profile.id), None)
-        room = self.app.size.height - _ROWS_AROUND - self._podium.outer_size.height
-        if mine is None or len(entries) <= room:
-            return ""
-        return [
-            (f"  {mine.rank or '-'} ", "$muted"),
-            (mine.name, "$blue bold"),
-            f"  {mine.shown}",
-            ("  you", "$muted"),
-        ]
+        room = self.window.height - _ROWS_AROUND - self.query_one(Podium).outer_size.height
+        mine = next((entry for entry in self.entries if entry.player_id == self.profile.id), None)
+        self.query_one("#own", Words).show(
+            [
+                (f"  {mine.rank or '-'} ", "$muted"),
+                (mine.name, "$blue bold"),
+                f"  {mine.shown}",
+                ("  you", "$muted"),
+            ]
+            if mine and len(self.entries) > room
+            else ""
+        )
+
+    def _entry(self, key: object) -> Entry | None:
+        return next((entry for entry in self.entries if entry.key == key), None)
 
     def on_picked(self, event: Picked) -> None:
-        if entry := self._entries.get(event.key):
+        if entry := self._entry(event.key):
             self.host.open(RunScreen(entry.run) if entry.run else PlayerScreen(entry.name))
 
     def on_highlighted(self, event: Highlighted) -> None:
-        if (entry := self._entries.get(event.key)) and self.has_class("-large"):
+        if (entry := self._entry(event.key)) and self.has_class("-large"):
             self.attempt(partial(self._show_latest_game, entry), "preview")
 
     async def _show_latest_game(self, entry: Entry) -> None:
         archive = self.services.archive
         if entry.run:
-            games = [
-                record for record in await archive.matches_of(entry.run.run_id) if record.match == entry.score
-            ]
+            games = [game for game in await archive.matches_of(entry.run.run_id) if game.match == entry.score]
         else:
             games = await archive.games_of(entry.player_id)
-        if games:
-            self._preview.show_game(games[0])
-        else:
-            self._preview.clear()
+        self.query_one(Preview).show_game(games[0] if games else None)

@@ -5,9 +5,11 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from typing_extensions import override
 
 from dots_tui.ui.screens.learn.lessons import LessonsScreen
-from dots_tui.ui.screens.tabbed import TabbedPage
+from dots_tui.ui.screens.page import Body, TabbedPage
+from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.text import Text
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
 from dots_tui.ui.widgets.scroller import Scroller
@@ -108,7 +110,7 @@ def _diagram(ascii_only: bool) -> Text:
 
 
 class HelpScreen(TabbedPage):
-    heading = "Help"
+    TITLE = "Help"
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("r", "tab('rules')", "Rules"),
@@ -116,31 +118,31 @@ class HelpScreen(TabbedPage):
         Binding("s", "tab('strategy')", "Strategy"),
         Binding("t", "lessons", "Try it in the lessons"),
     ]
-    tab = "rules"
+
+    def __init__(self) -> None:
+        super().__init__(list(_TABS), "rules")
 
     @property
     def redundant(self) -> bool:
         return any(isinstance(screen, HelpScreen) and screen.in_sight for screen in self.app.screen_stack)
 
-    def tabs(self) -> list[str]:
-        return list(_TABS)
+    @override
+    def compose(self) -> ComposeResult:
+        yield TopBar(self)
+        with Body(self.tab_row()):
+            for tab, sections in _TABS.items():
+                with Scroller(id=tab):
+                    for title, text in sections.items():
+                        yield Heading(title)
+                        yield Words(text if isinstance(text, str) else _key_rows(text))
+                        if title == "The game":
+                            yield Words(_diagram(self.host.ascii_only), id="diagram")
+            yield ButtonRow(ActionButton(self, "lessons"), id="foot")
 
-    def open_tab(self, tab: str) -> None:
-        self.tab = tab
-        self.update_view()
+    def on_mount(self) -> None:
+        self.observe(self._show_tab, "tab")
 
-    def compose_column(self) -> ComposeResult:
-        yield self.tab_row()
-        for tab, sections in _TABS.items():
-            with Scroller(id=tab):
-                for title, text in sections.items():
-                    yield Heading(title)
-                    yield Words(text if isinstance(text, str) else _key_rows(text))
-                    if title == "The game":
-                        yield Words(_diagram(self.host.ascii_only), id="diagram")
-        yield ButtonRow(ActionButton(self, "lessons"), id="foot")
-
-    def update_body(self) -> None:
+    def _show_tab(self) -> None:
         for scroller in self.query(Scroller):
             scroller.display = scroller.id == self.tab
 

@@ -7,11 +7,14 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, Vertical
+from textual.reactive import var
+from typing_extensions import override
 
+from dots_tui.notation.words import counted
 from dots_tui.online.records import Lobby
 from dots_tui.ui.screens import routes
-from dots_tui.ui.screens.old_page import OldPage
-from dots_tui.ui.text import Span, Text
+from dots_tui.ui.screens.page import Page
+from dots_tui.ui.screens.top_bar import Title, TopBar
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
 from dots_tui.ui.widgets.logo import Logo
 from dots_tui.ui.widgets.tile import Tile
@@ -20,6 +23,11 @@ from dots_tui.ui.widgets.words import Words
 if TYPE_CHECKING:
     from dots_tui.overview import Overview
 
+_TILES = (
+    ("open('streak')", "$red", "Win in a row against an AI that sharpens.", "How many can you win in a row?"),
+    ("open('classic')", "$blue", "Play the computer or a friend, any size.", "The computer, or a friend."),
+    ("online", "$success", "Games with people, and tournaments.", "People, and tournaments."),
+)
 _EXTRAS = (
     Binding("p", "open('puzzles')", "Puzzles"),
     Binding("e", "open('lessons')", "Lessons"),
@@ -32,7 +40,7 @@ _EXTRAS = (
 _MOST_NAMES = 4
 
 
-class HomeScreen(OldPage):
+class HomeScreen(Page):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("s", "open('streak')", "Streak"),
         Binding("c", "open('classic')", "Classic"),
@@ -42,32 +50,15 @@ class HomeScreen(OldPage):
         *_EXTRAS,
     ]
 
+    overview: var["Overview | None"] = var(None)
+    lobby: var[Lobby | None] = var(None)
+
     def __init__(self, asleep: bool = False) -> None:
-        """While it is asleep it is not built: a command line leads past it."""
+        """While it is asleep it has no menu: a command line leads past it."""
         super().__init__()
         self._asleep = asleep
-        self._overview: Overview | None = None
-        self._lobby: Lobby | None = None
         self._following = ExitStack()
         self.keep(self._following.close)
-        self._motto, self._today = Words(id="motto"), Words(id="today")
-        self._streak = Tile(
-            self,
-            "open('streak')",
-            "$red",
-            "Win in a row against an AI that sharpens.",
-            "How many can you win in a row?",
-        )
-        self._classic = Tile(
-            self,
-            "open('classic')",
-            "$blue",
-            "Play the computer or a friend, any size.",
-            "The computer, or a friend.",
-        )
-        self._online = Tile(
-            self, "online", "$success", "Games with people, and tournaments.", "People, and tournaments."
-        )
 
     def size_classes(self) -> dict[str, bool]:
         width, height = self.app.size
@@ -80,55 +71,31 @@ class HomeScreen(OldPage):
             "-motd": bool(self.services.motd),
         }
 
-    def compose_body(self) -> ComposeResult:
+    @override
+    def compose(self) -> ComposeResult:
+        yield TopBar(self)
         if not self._asleep:
-            yield self._body()
+            yield Menu(self)
 
-    def _body(self) -> Vertical:
-        tiles = Container(self._streak, self._classic, self._online, id="tiles")
-        extras = ButtonRow(
-            *(
-                ActionButton(
-                    self, each.action, focusable=True, classes="study" if each in _EXTRAS[:3] else None
-                )
-                for each in _EXTRAS
-            ),
-            id="extras",
-        )
-        motd = [Words(self.services.motd, id="motd")] if self.services.motd else []
-        return Vertical(Logo(), *motd, self._motto, tiles, extras, self._today, id="menu")
+    def on_mount(self) -> None:
+        self.observe(self._say_who_is_here, "profile", "lobby")
 
-    def offers(self, action: str) -> bool:
-        return action != "back"
+    def _say_who_is_here(self) -> None:
+        me, heading = self.profile, [("● ", "$success"), (self.profile.name, "$muted")]
+        if lobby := self.lobby:
+            waiting = [offer.name for offer in lobby.offers if offer.player_id != me.id]
+            if names := waiting or [person.name for person in lobby.people if person.id != me.id]:
+                listed = ", ".join(names[:_MOST_NAMES]) + ", …" * (len(names) > _MOST_NAMES)
+                heading += [("   Waiting: " if waiting else "   Here: ", "$dim"), (listed, "")]
+        self.query_one(Title).heading = heading if me.id else ""
 
-    # Actions.
-
-    def action_open(self, name: str) -> None:
-        self.host.open(routes.page(name))
-
-    def action_online(self) -> None:
-        online = self.services.online
-        self.action_open("lobby" if online else "hosting")
-        if online and online.inbox.playing:
-            self.host.open(routes.page("watch", online.inbox.game_id))
-
-    def action_next_game(self) -> None:
-        if (online := self.services.online) and online.inbox.turns:
-            self.host.open(routes.page("watch", online.inbox.turns[0]))
-
-    def on_click(self, event: events.Click) -> None:
-        if event.widget is self._motto:
-            self.action_next_game()
-        if event.widget is self._today and self._overview:
-            self.action_open("puzzle")
-
-    # News. It is followed only while Home shows.
+    # News is followed only while Home shows.
 
     def resumed(self) -> None:
         if self._asleep:
             self._asleep = False
-            self.mount(self._body())
-            self._streak.focus()
+            self.mount(menu := Menu(self))
+            menu.streak.focus()
         self.attempt(self._read, "news")
 
     def covered(self) -> None:
@@ -138,68 +105,98 @@ class HomeScreen(OldPage):
     async def _read(self) -> None:
         from dots_tui.overview import overview
 
-        self._overview = await overview(self.services)
-        self.update_view()
+        self.overview = await overview(self.services)
         self._following.close()
         if online := self.services.online:
-            self._following.callback(await online.follow_lobby(self.heard(self._take_lobby)))
+            self._following.callback(await online.follow_lobby(self.sets(HomeScreen.lobby)))
 
-    def _take_lobby(self, lobby: Lobby) -> None:
-        self._lobby = lobby
-        self.update_view()
+    @override
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action != "back" and super().check_action(action, parameters)
 
-    def title_text(self) -> Text:
-        profile = self.services.profile
-        return [("● ", "$success"), (profile.name, "$muted"), *self._who_is_here()] if profile.id else ""
+    def action_open(self, name: str) -> None:
+        self.host.open(routes.page(name))
 
-    def update_body(self) -> None:
-        self._online.news = self._online_news()
-        known, motto = self._overview, "Draw a line. Close a box. Go again." * self.has_class("-tiled")
-        lead: Text = ["New here? ", ("e", "$accent bold"), " starts the lessons."]
-        self._motto.show(self._turns() or (lead if known and known.newcomer else motto))
-        if known is None:
+    def action_online(self) -> None:
+        self.action_open("lobby" if self.services.online else "hosting")
+        if self.inbox.playing:
+            self.host.open(routes.page("watch", self.inbox.game_id))
+
+    def action_next_game(self) -> None:
+        if self.inbox.turns:
+            self.host.open(routes.page("watch", self.inbox.turns[0]))
+
+
+class Menu(Vertical):
+    """Each of its tiles and rows has news of its own."""
+
+    def __init__(self, home: HomeScreen) -> None:
+        super().__init__(id="menu")
+        self._home, self._motto, self._today = home, Words(id="motto"), Words(id="today")
+        self.streak, self._classic, self._online = (Tile(home, *tile) for tile in _TILES)
+
+    @override
+    def compose(self) -> ComposeResult:
+        yield Logo()
+        if motd := self._home.services.motd:
+            yield Words(motd, id="motd")
+        yield self._motto
+        yield Container(self.streak, self._classic, self._online, id="tiles")
+        extras = (
+            ActionButton(self._home, extra.action, focusable=True, classes="study" * (extra in _EXTRAS[:3]))
+            for extra in _EXTRAS
+        )
+        yield ButtonRow(*extras, id="extras")
+        yield self._today
+
+    def on_mount(self) -> None:
+        self._home.observe(self._show_motto, "inbox", "overview", "window")
+        self._home.observe(self._show_overview, "overview", "window")
+        self._home.observe(self._show_online, "inbox", "lobby")
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self._motto:
+            self._home.action_next_game()
+        if event.widget is self._today and self._home.overview:
+            self._home.action_open("puzzle")
+
+    def _show_motto(self) -> None:
+        home = self._home
+        if turns := len(home.inbox.turns):
+            self._motto.show(
+                [("n", "$accent bold"), (f" Your turn in {counted(turns, 'game')}", "$bright bold")]
+            )
+        elif home.overview and home.overview.newcomer:
+            self._motto.show(["New here? ", ("e", "$accent bold"), " starts the lessons."])
+        else:
+            self._motto.show("Draw a line. Close a box. Go again." * home.has_class("-tiled"))
+
+    def _show_overview(self) -> None:
+        if (known := self._home.overview) is None:
             return
         running = known.streak.streak if known.streak else 0
-        figures = [f"Best {known.best_streak}"] * bool(known.best_streak) + [f"{running} in a row"] * bool(
-            running
+        figures = (
+            f"Best {known.best_streak}" * bool(known.best_streak),
+            f"{running} in a row" * bool(running),
         )
-        self._streak.news = [(" · ".join(figures), "$accent")]
-        self._classic.news = ""
-        if record := known.unfinished:
-            game = record.game
-            self._classic.news = [
-                ("Resume {}×{}, at {}-{}".format(game.board.rows, game.board.cols, *game.score), "$accent")
-            ]
-        state = (
-            ("solved", "$success")
-            if known.puzzle_solved
-            else (f"{known.puzzle.grade}, unsolved", "$foreground")
+        self.streak.news = " · ".join(filter(None, figures))
+        game = known.unfinished.game if known.unfinished else None
+        self._classic.news = (
+            "Resume {}×{}, at {}-{}".format(game.board.rows, game.board.cols, *game.score) if game else ""
         )
-        days = f" · {known.puzzle_days} days in a row" * (known.puzzle_days > 1 and self.has_class("-tiled"))
+        unsolved = (f"{known.puzzle.grade}, unsolved", "$foreground")
+        state = ("solved", "$success") if known.puzzle_solved else unsolved
+        days = f" · {known.puzzle_days} days in a row" * (
+            known.puzzle_days > 1 and self._home.has_class("-tiled")
+        )
         self._today.show([("d", "$accent bold"), " Today's puzzle: ", state, days])
 
-    def _turns(self) -> Text:
-        count = len(self.services.online.inbox.turns) if self.services.online else 0
-        words = f" Your turn in {count} game{'s' * (count > 1)}"
-        return [("n", "$accent bold"), (words, "$bright bold")] if count else ""
-
-    def _online_news(self) -> Text:
-        online, lobby = self.services.online, self._lobby
-        if online and online.inbox.playing:
-            return [("Back to your game.", "$accent bold")]
-        if online and (count := len(online.inbox.challenges)):
-            return [(f"{count} challenge{'s' * (count > 1)} for you.", "$accent bold")]
-        if lobby is None:
-            return ""
-        return [
-            (f"{lobby.people_count} here" + f" · {len(lobby.offers)} waiting" * bool(lobby.offers), "$accent")
-        ]
-
-    def _who_is_here(self) -> list[Span]:
-        if self._lobby is None:
-            return []
-        me = self.services.profile.id
-        waiting = [offer.name for offer in self._lobby.offers if offer.player_id != me]
-        names = waiting or [person.name for person in self._lobby.people if person.id != me]
-        listed = ", ".join(names[:_MOST_NAMES]) + ", …" * (len(names) > _MOST_NAMES)
-        return [("   Waiting: " if waiting else "   Here: ", "$dim"), (listed, "")] if names else []
+    def _show_online(self) -> None:
+        inbox, lobby = self._home.inbox, self._home.lobby
+        if inbox.playing:
+            self._online.news = [("Back to your game.", "$accent bold")]
+        elif inbox.challenges:
+            self._online.news = [(f"{counted(len(inbox.challenges), 'challenge')} for you.", "$accent bold")]
+        else:
+            waiting = f" · {len(lobby.offers)} waiting" if lobby and lobby.offers else ""
+            self._online.news = f"{lobby.people_count} here{waiting}" if lobby else ""

@@ -1,7 +1,6 @@
 """Pages that still update everything at once."""
 
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
 from textual.geometry import Size
 from typing_extensions import override
 
@@ -63,17 +62,3 @@ class OldPage(Page):
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return self.offers(action) and super().check_action(action, parameters)
-
-
-class ColumnPage(OldPage):
-    def compose_body(self) -> ComposeResult:
-        with Horizontal(id="body"):
-            with Vertical(id="column"):
-                yield from self.compose_column()
-            yield from self.compose_aside()
-
-    def compose_column(self) -> ComposeResult:
-        raise NotImplementedError
-
-    def compose_aside(self) -> ComposeResult:
-        yield from ()

@@ -1,17 +1,18 @@
 """A screen that fills the window."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import lru_cache
-from typing import ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from rich.style import Style
 from textual.binding import Binding, BindingType
 from textual.color import Color
-from textual.containers import Vertical
+from textual.containers import Horizontal, Vertical
 from textual.geometry import Region, Size
 from textual.reactive import Initialize, Reactive, var
 from textual.strip import Strip
+from textual.widget import Widget
 from typing_extensions import override
 
 from dots_tui.accounts.profile import Profile
@@ -42,6 +43,11 @@ def _profile_of(page: "Page") -> Profile:
 
 def _inbox_of(page: "Page") -> Inbox:
     return page.services.online.inbox if page.services.online else Inbox()
+
+
+def loaded() -> var[Any]:
+    """A reactive that has no value until the page's `load` sets it."""
+    return var(None, init=False, bindings=True)
 
 
 class Page(Surface[None], inherit_css=False):
@@ -140,8 +146,7 @@ class Page(Surface[None], inherit_css=False):
 
     def on_mount(self) -> None:
         self.catch_up()
-        self.watch(self, "needs", self._check_room)
-        self.watch(self, "window", self._check_room, init=False)
+        self.observe(self._check_room, "needs", "window")
         self.app.screen_change_signal.subscribe(self, self._screen_changed)
 
     def on_unmount(self) -> None:
@@ -200,6 +205,49 @@ class Page(Surface[None], inherit_css=False):
     def action_scroll_pages(self, pages: int) -> None:
         for scroller in self.query(Scroller):
             scroller.scroll_relative(y=pages * (scroller.size.height - 1), animate=False)
+
+
+class TabbedPage(Page):
+    """Each of its tabs is a binding of the action `tab`."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left,h,shift+tab", "next_tab(-1)"),
+        Binding("right,l,tab", "next_tab(1)"),
+    ]
+
+    tab = var("", init=False, bindings=True)
+
+    def __init__(self, tabs: Sequence[str], tab: str) -> None:
+        super().__init__()
+        self.tabs, self.tab = tabs, tab
+
+    def tab_row(self) -> ButtonRow:
+        return ButtonRow(*(ActionButton(self, f"tab({tab!r})") for tab in self.tabs), id="tabs")
+
+    def is_chosen(self, action: str) -> bool:
+        return action == f"tab({self.tab!r})"
+
+    @override
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return (action != "tab" or parameters[0] in self.tabs) and super().check_action(action, parameters)
+
+    def action_tab(self, tab: str) -> None:
+        self.tab = tab
+
+    def action_next_tab(self, step: int) -> None:
+        self.action_tab(self.tabs[(self.tabs.index(self.tab) + step) % len(self.tabs)])
+
+
+class Body(Horizontal):
+    """Its children stand in a centred column, perhaps with something beside it in a large window."""
+
+    def __init__(self, *children: Widget, aside: Widget | None = None) -> None:
+        self.column = Vertical(*children, id="column")
+        super().__init__(self.column, *filter(None, [aside]), id="body")
+
+    @override
+    def compose_add_child(self, widget: Widget) -> None:
+        self.column.compose_add_child(widget)
 
 
 class TooSmall(Vertical):

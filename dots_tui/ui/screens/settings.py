@@ -1,52 +1,55 @@
 """Settings, which are remembered per player."""
 
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
+from typing_extensions import override
 
 from dots_tui.accounts.profile import PACES
 from dots_tui.ui.cards.question import Prompt
 from dots_tui.ui.palettes import PALETTES
-from dots_tui.ui.screens.old_page import ColumnPage
+from dots_tui.ui.screens.page import Body, Page
+from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.widgets.buttons import ActionButton
 from dots_tui.ui.widgets.choice import Choice, Labelled
 from dots_tui.ui.widgets.scroller import Scroller
 from dots_tui.ui.widgets.words import Words
 
+RENAME = Binding("n", "rename", "Change")
 _SWITCH = {False: "Off", True: "On"}
 
 
-class NamePage(ColumnPage):
-    """A page on which the player can change their name."""
+class NameRow(Labelled):
+    """For a page that has the binding `RENAME`."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("n", "rename", "Change")]
+    def __init__(self, page: Page) -> None:
+        self._page, self._shown = page, Words(id="name")
+        super().__init__("Name", HorizontalGroup(self._shown, ActionButton(page, "rename", focusable=True)))
 
-    def name_row(self) -> Labelled:
-        name = Words(self.services.account.profile.name, id="name")
-        return Labelled("Name", HorizontalGroup(name, ActionButton(self, "rename", focusable=True)))
+    def on_mount(self) -> None:
+        self._page.observe(lambda: self._shown.show(self._page.profile.name), "profile")
 
-    def update_body(self) -> None:
-        for name in self.query("#name").results(Words):
-            name.show(self.services.account.profile.name)
-
-    def action_rename(self) -> None:
-        account, text = self.services.account, "Up to 20 characters, in any script."
+    def ask(self) -> None:
+        account, text = self._page.services.account, "Up to 20 characters, in any script."
         self.app.push_screen(Prompt("Your name", text, "Rename", account.rename, account.profile.name))
 
 
-class SettingsScreen(NamePage):
-    heading = "Settings"
+class SettingsScreen(Page):
+    TITLE = "Settings"
+    BINDINGS: ClassVar[list[BindingType]] = [RENAME]
 
-    def compose_column(self) -> ComposeResult:
-        settings = self.services.account.profile.settings
-        with Scroller():
-            yield self.name_row()
+    @override
+    def compose(self) -> ComposeResult:
+        settings = self.profile.settings
+        yield TopBar(self)
+        with Body(), Scroller():
+            yield NameRow(self)
             yield Choice(
-                "Theme", {name: palette.title for name, palette in PALETTES.items()}, self.app.theme, "theme"
+                "Theme", {name: one.title for name, one in PALETTES.items()}, self.app.theme, "theme"
             )
             yield Choice("ASCII", _SWITCH, settings.ascii, "ascii")
             yield Words("For terminals that garble the lines.", classes="note")
@@ -60,18 +63,20 @@ class SettingsScreen(NamePage):
                 yield Choice("Challenges", _SWITCH, settings.challenges, "challenges")
                 yield Words("Whether others can challenge you.", classes="note")
 
-    def update_body(self) -> None:
-        super().update_body()
-        for choice in self.query(Choice):
-            choice.pick(getattr(self.services.account.profile.settings, choice.id or ""))
+    def on_mount(self) -> None:
+        self.observe(self._show_stored, "profile")
 
-    def on_choice_changed(self, event: Choice.Changed) -> None:
-        self._change(**{event.id: event.value})
+    def _show_stored(self) -> None:
+        for choice in self.query(Choice):
+            choice.value = getattr(self.services.account.profile.settings, choice.id or "")
 
     @refusable
-    async def _change(self, /, **changes: Any) -> None:
+    async def on_choice_changed(self, event: Choice.Changed) -> None:
         account = self.services.account
         try:
-            await account.set_settings(replace(account.profile.settings, **changes))
+            await account.set_settings(replace(account.profile.settings, **{event.id: event.value}))
         finally:
-            self.update_view()
+            self._show_stored()
+
+    def action_rename(self) -> None:
+        self.query_one(NameRow).ask()

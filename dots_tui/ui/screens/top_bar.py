@@ -28,23 +28,29 @@ class Title(Words):
     heading: var[Text] = var("", init=False)
     """In place of the page's title, if that needs more styles."""
 
+    room = var(0, init=False)
+    """Its width, once it has been laid out."""
+
     def __init__(self, page: Page) -> None:
         super().__init__()
         self._page = page
         self._banner: Banner | None = None
 
     def on_mount(self) -> None:
-        for name in ("title", "sub_title", "notice", "spelled", "trouble", "inbox", "window"):
-            self.watch(self._page, name, self._update, init=False)
-        self.watch(self, "heading", self._update)
+        self._page.observe(
+            self._update, "title", "sub_title", "notice", "spelled", "trouble", "inbox", "window"
+        )
 
     def on_resize(self) -> None:
-        if self._page.notice:
-            self._update()
+        self.room = self.size.width
+
+    def fits(self, title: str) -> bool:
+        """With the light of an open offer before it, or an ellipsis after."""
+        return not 0 < self.room < width_of(title) + 2
 
     def _update(self) -> None:
         page = self._page
-        below = page.notice if page.is_active and 0 < self.size.width < width_of(page.notice) else ""
+        below = page.notice if page.is_active and 0 < self.room < width_of(page.notice) else ""
         spelled = page.spelled if page.is_active and width_of(page.spelled) <= page.window.width else ""
         self.show(page.notice if page.notice and not below else self._usual())
         if self._banner is None and (below or spelled):
@@ -52,6 +58,8 @@ class Title(Words):
             page.mount(self._banner)
         if self._banner:
             self._banner.show(below, spelled)
+
+    watch_heading = watch_room = _update
 
     def _usual(self) -> Text:
         page = self._page

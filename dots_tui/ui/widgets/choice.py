@@ -6,6 +6,7 @@ from typing import Any
 
 from textual.app import ComposeResult
 from textual.message import Message
+from textual.reactive import var
 from textual.widget import Widget
 from textual.widgets import Button
 from typing_extensions import override
@@ -33,19 +34,21 @@ class Choice(Labelled):
         id: str
         value: Any
 
+    value: var[Any] = var(None, init=False)
+
     def __init__(self, label: str, options: Mapping[Any, str], value: Hashable, id: str) -> None:
         self._buttons = {
             option: FlatButton(name, chosen=option == value, classes="-option")
             for option, name in options.items()
         }
         super().__init__(label, ButtonRow(*self._buttons.values()), id)
+        self.set_reactive(Choice.value, value)
 
-    def pick(self, value: Hashable) -> None:
+    def watch_value(self, value: Hashable) -> None:
         for option, button in self._buttons.items():
             button.chosen = option == value
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         event.stop()
-        value = next(option for option, button in self._buttons.items() if button is event.button)
-        self.pick(value)
-        self.post_message(self.Changed(self.id or "", value))
+        self.value = next(option for option, button in self._buttons.items() if button is event.button)
+        self.post_message(self.Changed(self.id or "", self.value))

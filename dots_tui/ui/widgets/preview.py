@@ -35,7 +35,10 @@ class Preview(Widget, inherit_css=False):
         self._subject = title, position, caption
         self._update()
 
-    def show_game(self, record: GameRecord) -> None:
+    def show_game(self, record: GameRecord | None) -> None:
+        if record is None:
+            self.clear()
+            return
         letters, (first, second) = letters_of(record), record.names
         red, blue = (badge(f"{letters[i]} {record.game.score[i]}", i + 1) for i in (0, 1))
         outcome = wording.result(record) if record.over else "In progress"

@@ -5,6 +5,7 @@ from itertools import zip_longest
 
 from textual.geometry import Size
 
+from dots_tui.ui.host import host_of
 from dots_tui.ui.widgets.words import Words
 
 _BORDER = 2
@@ -16,7 +17,14 @@ class QrCode(Words):
     needs = Size(0, 0)
     _link = ""
 
-    def encode(self, link: str) -> None:
+    def offer(self, link: str, room: Size) -> bool:
+        """It shows, and says so, if the terminal can draw it in that room."""
+        host = host_of(self)
+        self._encode(link if host.abilities.depth != "none" and not host.ascii_only else "")
+        self.display = shows = 0 < self.needs.width <= room.width and self.needs.height <= room.height
+        return shows
+
+    def _encode(self, link: str) -> None:
         import segno  # Slow to import, and only a server needs it.
 
         if link == self._link:

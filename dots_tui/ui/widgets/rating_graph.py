@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from textual.content import Content
+from textual.reactive import reactive
 from textual.widget import Widget
 from typing_extensions import override
 
@@ -17,25 +18,21 @@ _LEAST_SPREAD = 40
 class RatingGraph(Widget, inherit_css=False):
     """A line of half blocks, with a tint under it."""
 
+    history: reactive[Sequence[tuple[float, int]]] = reactive(())
+    """Times and points, oldest first: none, or at least two."""
+
     def __init__(self, tone: str, when_empty: str = "") -> None:
         super().__init__()
         self._tone, self._when_empty = tone, when_empty
-        self._history: Sequence[tuple[float, int]] = ()
-
-    def show(self, history: Sequence[tuple[float, int]]) -> None:
-        """Times and points, oldest first: none, or at least two."""
-        if history != self._history:
-            self._history = history
-            self.refresh()
 
     @override
     def render(self) -> Content:
         width, rows = self.size.width - _AXIS, self.size.height - 1
-        if not self._history or width < 2 or rows < 1:
+        if not self.history or width < 2 or rows < 1:
             words = ("" if row != rows // 2 else self._when_empty for row in range(rows))
             lines = (content([(centred(each, self.size.width), "$muted on $surface")]) for each in words)
             return Content("\n").join(lines)
-        points = [points for _, points in self._history]
+        points = [points for _, points in self.history]
         spare = max(0, _LEAST_SPREAD - (max(points) - min(points))) // 2
         low, high = min(points) - spare, max(points) + spare
         heights = [round((each - low) / (high - low) * (2 * rows - 1)) for each in _resampled(points, width)]
@@ -49,7 +46,7 @@ class RatingGraph(Widget, inherit_css=False):
             )
             for row in reversed(range(rows))
         ]
-        first, last = day(self._history[0][0]), day(self._history[-1][0])
+        first, last = day(self.history[0][0]), day(self.history[-1][0])
         dates = spread([(" " * _AXIS + first * (first != last), "$dim")], [(last, "$dim")], self.size.width)
         return Content("\n").join([*drawn, dates])
 

@@ -47,15 +47,16 @@ class Row(Visual):
     code: str = ""
     """Rather than be cut, it has the row to itself."""
 
+    def right_at(self, width: int) -> Text:
+        """For a row that has more to show in a wider list."""
+        return self.right
+
     @override
     def render_strips(
         self, width: int, height: int | None, style: Style, options: RenderOptions
     ) -> list[Strip]:
-        row = (
-            ruled(self.heading, width)
-            if self.heading
-            else spread(["  ", *spans(self.left)], [" ", *spans(self.right), " "], width)
-        )
+        left, right = spans(["  ", *spans(self.left)]), spans([" ", *spans(self.right_at(width)), " "])
+        row = ruled(self.heading, width) if self.heading else spread(left, right, width)
         if self.code not in row.plain:
             row = spread([(f"  {self.code}", "$bright")], "", width)
         return row.render_strips(width, 1, style, options)
@@ -88,8 +89,7 @@ class Rows(OptionList, inherit_css=False):
         """The highlight stays on its row if it can, unless `at` names another."""
         if rows == self.rows and at is None:
             return
-        if at is None and self.highlighted is not None:
-            at = self.rows[self.highlighted].key
+        at = self.key if at is None else at
         scrolled, self.rows = self.scroll_y, rows
         self.set_options(Option(row, disabled=row.key is None) for row in rows)
         self.scroll_y, pickable = scrolled, self._pickable
@@ -98,6 +98,11 @@ class Rows(OptionList, inherit_css=False):
             (index for index in pickable if rows[index].key == at), min(pickable, default=None)
         )
         self.refresh(layout=self.styles.auto_dimensions)
+
+    @property
+    def key(self) -> Hashable:
+        """Of the highlighted row."""
+        return None if self.highlighted is None else self.rows[self.highlighted].key
 
     @property
     def _pickable(self) -> list[int]:

@@ -45,7 +45,8 @@ class Table(DataTable[RichText], inherit_css=False):
         """The cursor stays on its row if it can."""
         if (columns, list(cells.items())) != (self._columns, list(self._cells.items())):
             self._columns, self._cells = columns, cells
-            self._fill()
+            if self.is_mounted:
+                self._fill()
 
     def on_resize(self) -> None:
         if self.size.width != self._filled_for:

@@ -26,10 +26,11 @@ class Tile(ActionButton):
             return super().render()
         key = (f" {self.key} ", "$on-cursor on $cursor bold" if self.has_focus else "$accent on $panel bold")
         title = (str(self.label), self._style)
+        news = spans(self.news, "$accent")
         if height == 2:
-            second = self.news if width_of(self.news) else self._brief
+            second = news if width_of(news) else self._brief
             return Content("\n").join(
                 [content([key, " ", title]), spread(["    ", *spans(second)], "", width)]
             )
-        rows = [spread([title], [key], width), spread(self.news, "", width), content(self._blurb)]
+        rows = [spread([title], [key], width), spread(news, "", width), content(self._blurb)]
         return Content("\n").join(rows)

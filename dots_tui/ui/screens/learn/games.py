@@ -5,6 +5,8 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.reactive import var
+from typing_extensions import override
 
 from dots_tui.games.archive import PAGE
 from dots_tui.games.records import GameRecord
@@ -12,8 +14,10 @@ from dots_tui.learn import wording
 from dots_tui.notation.words import day
 from dots_tui.online.wording import marked_names
 from dots_tui.solo.queries import HallRow
+from dots_tui.ui.host import host_of
 from dots_tui.ui.screens.learn.replay import ReplayScreen
-from dots_tui.ui.screens.old_page import ColumnPage
+from dots_tui.ui.screens.page import Body, Page, loaded
+from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Text, width_of
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
@@ -26,31 +30,17 @@ _DETAILED = range(60, 1000)
 _OUTCOME_STYLES = {"Won": "$success bold", "Lost": "$error bold", "Red": "$red", "Blue": "$blue"}
 
 
-class GameList(ColumnPage):
-    """Games as one player saw them. Each opens its replay."""
+class GameTable(Table):
+    """Games as one player saw them. Each opens its replay, and the highlighted one is on its `preview`."""
 
-    AUTO_FOCUS = "Table"
-
-    def __init__(self) -> None:
+    def __init__(self, player_id: int, records: Sequence[GameRecord]) -> None:
         super().__init__()
-        self.player_id = 0
-        self.records: Sequence[GameRecord] = ()
-        self._table, self._preview = Table(), Preview()
+        self._player_id, self.preview = player_id, Preview()
+        self.list_games(records)
 
-    def compose_head(self) -> ComposeResult:
-        yield Words(
-            "Pick a game to replay or review." if self.records else "No finished games yet.", id="lead"
-        )
-
-    def compose_column(self) -> ComposeResult:
-        yield from self.compose_head()
-        yield self._table
-
-    def compose_aside(self) -> ComposeResult:
-        yield self._preview
-
-    def update_body(self) -> None:
-        cells = {record.id: _cells(record, self.player_id) for record in self.records}
+    def list_games(self, records: Sequence[GameRecord]) -> None:
+        self._records = {record.id: record for record in records}
+        cells = {record.id: _cells(record, self._player_id) for record in records}
         outcome_width = max((width_of(row[0]) for row in cells.values()), default=0)
         columns = [
             Column("Result", outcome_width),
@@ -59,18 +49,14 @@ class GameList(ColumnPage):
             Column("Date", 10, "right", _DETAILED),
             Column("ID", 7, "right", _DETAILED),
         ]
-        self._table.show(columns, cells)
-
-    def _record(self, game_id: int) -> GameRecord | None:
-        return next((record for record in self.records if record.id == game_id), None)
+        self.show(columns, cells)
 
     def on_picked(self, event: Picked) -> None:
-        if record := self._record(event.key):
-            self.host.open(ReplayScreen(record))
+        if record := self._records.get(event.key):
+            host_of(self).open(ReplayScreen(record))
 
     def on_highlighted(self, event: Highlighted) -> None:
-        if record := self._record(event.key):
-            self._preview.show_game(record)
+        self.preview.show_game(self._records.get(event.key))
 
 
 def _cells(record: GameRecord, player_id: int) -> list[Text]:
@@ -85,46 +71,59 @@ def _cells(record: GameRecord, player_id: int) -> list[Text]:
     ]
 
 
-class GamesScreen(GameList):
-    heading = "My games"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("n", "newer", "Newer"), Binding("o", "older", "Older")]
+def _lead(records: Sequence[GameRecord]) -> Words:
+    return Words("Pick a game to replay or review." if records else "No finished games yet.", id="lead")
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._page = 0
+
+class GamesScreen(Page):
+    TITLE = "My games"
+    AUTO_FOCUS = "Table"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("n", "turn(-1)", "Newer"),
+        Binding("o", "turn(1)", "Older"),
+    ]
+
+    records: var[Sequence[GameRecord]] = loaded()
+    _page = 0
 
     async def load(self) -> None:
-        self.player_id = self.services.account.profile.id
-        self.records = await self.services.archive.games_of(self.player_id)
+        self.records = await self.services.archive.games_of(self.profile.id)
 
-    def compose_column(self) -> ComposeResult:
-        yield from super().compose_column()
-        yield ButtonRow(ActionButton(self, "newer"), ActionButton(self, "older"), id="foot")
+    @override
+    def compose(self) -> ComposeResult:
+        table = GameTable(self.profile.id, self.records)
+        buttons = ButtonRow(ActionButton(self, "turn(-1)"), ActionButton(self, "turn(1)"), id="foot")
+        yield TopBar(self)
+        yield Body(_lead(self.records), table, buttons, aside=table.preview)
 
-    def offers(self, action: str) -> bool | None:
-        more = {"newer": self._page > 0, "older": len(self.records) == PAGE}
-        return action not in more or (any(more.values()) and (more[action] or None))
-
-    def action_newer(self) -> None:
-        self._turn_to(self._page - 1)
-
-    def action_older(self) -> None:
-        self._turn_to(self._page + 1)
+    @override
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        more: dict[object, bool] = {-1: self._page > 0, 1: len(self.records) == PAGE}
+        allowed = action != "turn" or (any(more.values()) and (more[parameters[0]] or None))
+        return allowed and super().check_action(action, parameters)
 
     @refusable
-    async def _turn_to(self, page: int) -> None:
-        if records := await self.services.archive.games_of(self.player_id, page):
-            self._page, self.records = page, records
-            self.update_view()
+    async def action_turn(self, pages: int) -> None:
+        if records := await self.services.archive.games_of(self.profile.id, self._page + pages):
+            self._page, self.records = self._page + pages, records
+            self.query_one(GameTable).list_games(records)
         else:
             self.notify("There are no older games.")
 
 
-class RunScreen(GameList):
+class RunScreen(Page):
+    AUTO_FOCUS = "Table"
+
     def __init__(self, row: HallRow) -> None:
         super().__init__()
-        self.heading, self.player_id, self._row = f"{row.name}'s streak of {row.streak}", row.player_id, row
+        self.title, self._row = f"{row.name}'s streak of {row.streak}", row
 
     async def load(self) -> None:
         matches = await self.services.archive.matches_of(self._row.run_id)
-        self.records = [record for record in matches if record.match <= self._row.streak]
+        self._records = [record for record in matches if record.match <= self._row.streak]
+
+    @override
+    def compose(self) -> ComposeResult:
+        table = GameTable(self._row.player_id, self._records)
+        yield TopBar(self)
+        yield Body(_lead(self._records), table, aside=table.preview)

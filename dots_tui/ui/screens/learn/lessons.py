@@ -5,6 +5,8 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.reactive import var
+from typing_extensions import override
 
 from dots_tui.destination import Destination
 from dots_tui.learn import progress
@@ -12,11 +14,11 @@ from dots_tui.learn.drill import Drill
 from dots_tui.learn.lessons import FIRST_OPPONENT, LESSONS, Lesson, all_done, lesson_named
 from dots_tui.ui.board.overlay import Overlay
 from dots_tui.ui.board.view import Position
-from dots_tui.ui.cards.note import Note
+from dots_tui.ui.cards.question import Note
 from dots_tui.ui.screens import routes
 from dots_tui.ui.screens.learn.drill import DrillPage
-from dots_tui.ui.screens.old_page import ColumnPage
-from dots_tui.ui.screens.page import Page
+from dots_tui.ui.screens.page import Body, Page, loaded
+from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Text
 from dots_tui.ui.widgets.preview import Preview
@@ -32,60 +34,60 @@ def _first_game() -> Page:
     return routes.page("classic", Destination("classic", opponent=FIRST_OPPONENT))
 
 
-class LessonsScreen(ColumnPage):
-    heading = "Lessons"
+class LessonsScreen(Page):
+    TITLE = "Lessons"
     AUTO_FOCUS = "Rows"
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._done: set[str] = set()
-        self._next: str | None = None
-        self._lead, self._rows, self._preview = Words(id="lead"), Rows(), Preview()
+    done: var[set[str]] = loaded()
 
     async def load(self) -> None:
-        self._done = await progress.completed(self.services)
-        self._next = next((lesson.key for lesson in LESSONS if lesson.item not in self._done), _GAME)
+        self.done = await progress.completed(self.services)
 
     @refusable
     async def resumed(self) -> None:
         await self.load()
-        self.update_view()
+        self._point_at_next()
 
-    def compose_column(self) -> ComposeResult:
-        yield from (self._lead, self._rows)
+    @override
+    def compose(self) -> ComposeResult:
+        yield TopBar(self)
+        yield Body(Words(id="lead"), Rows(), aside=Preview())
 
-    def compose_aside(self) -> ComposeResult:
-        yield self._preview
+    def on_mount(self) -> None:
+        self.observe(self._list, "done", "window")
+        self._point_at_next()
 
-    def update_body(self) -> None:
-        done = sum(lesson.item in self._done for lesson in LESSONS)
-        self._lead.show([("Learn on the board. ", "$bright bold"), f"{done} of {len(LESSONS)} done"])
-        rows = []
-        for index, lesson in enumerate(LESSONS):
-            summary = lesson.summary if self.app.size.width >= _SUMMARY_FROM_WIDTH else ""
-            left = [
-                (f"{index + 1} ", "$accent"),
-                (f"{lesson.title:24} " if summary else lesson.title, ""),
-                (summary, "$muted"),
-            ]
-            rows.append(Row(left, [("done" * (lesson.item in self._done), "$success")], lesson.key))
+    def _list(self) -> None:
+        done = f"{sum(lesson.item in self.done for lesson in LESSONS)} of {len(LESSONS)} done"
+        self.query_one("#lead", Words).show([("Learn on the board. ", "$bright bold"), done])
+        rows, wide = [], self.window.width >= _SUMMARY_FROM_WIDTH
+        for number, lesson in enumerate(LESSONS, 1):
+            about = (
+                [(f"{lesson.title:24} ", ""), (lesson.summary, "$muted")] if wide else [(lesson.title, "")]
+            )
+            mark = ("done" * (lesson.item in self.done), "$success")
+            rows.append(Row([(f"{number} ", "$accent"), *about], [mark], lesson.key))
             rows += [] if self.has_class("-short") else [Row()]
-        if all_done(self._done):
+        if all_done(self.done):
             rows.append(
                 Row([("→ ", "$accent"), (_PLAY, "$bright bold")], [("your first opponent", "$muted")], _GAME)
             )
-        self._rows.show(rows, self._next)
-        self._next = None
+        self.query_one(Rows).show(rows)
+
+    def _point_at_next(self) -> None:
+        rows = self.query_one(Rows)
+        rows.show(rows.rows, at=next((one.key for one in LESSONS if one.item not in self.done), _GAME))
 
     def on_picked(self, event: Picked) -> None:
         self.host.open(_first_game() if event.key == _GAME else LessonScreen(event.key))
 
     def on_highlighted(self, event: Highlighted) -> None:
+        preview = self.query_one(Preview)
         if event.key == _GAME:
-            self._preview.clear()
-            return
-        lesson = lesson_named(event.key)
-        self._preview.show(lesson.title, Position(lesson.steps[0].game), [(lesson.summary, "$muted")])
+            preview.clear()
+        else:
+            lesson = lesson_named(event.key)
+            preview.show(lesson.title, Position(lesson.steps[0].game), [(lesson.summary, "$muted")])
 
 
 class LessonScreen(DrillPage):

@@ -10,7 +10,7 @@ from dots_tui.learn.mistakes import Mistake, SecondChance
 from dots_tui.notation import line_name
 from dots_tui.notation.words import day
 from dots_tui.ui.board.view import Position
-from dots_tui.ui.cards.note import Note
+from dots_tui.ui.cards.question import Note
 from dots_tui.ui.screens.learn.drill import DrillPage
 from dots_tui.ui.screens.learn.lessons import LessonScreen
 from dots_tui.ui.surface import refusable

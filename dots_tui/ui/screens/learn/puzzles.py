@@ -5,6 +5,8 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.reactive import var
+from typing_extensions import override
 
 from dots_tui.learn import mistakes, puzzles, trainer
 from dots_tui.learn.drill import Drill
@@ -16,12 +18,12 @@ from dots_tui.ui.screens.learn.drill import DrillPage
 from dots_tui.ui.screens.learn.mistakes import MistakeScreen
 from dots_tui.ui.screens.learn.progress import ProgressScreen
 from dots_tui.ui.screens.learn.rush import RushScreen
-from dots_tui.ui.screens.old_page import ColumnPage
-from dots_tui.ui.surface import refusable
+from dots_tui.ui.screens.page import Body, Page, loaded
+from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.text import Span, Text, bar, spans
-from dots_tui.ui.widgets.figures import Figures
+from dots_tui.ui.widgets.figures import Figure, Figures
 from dots_tui.ui.widgets.preview import Preview
-from dots_tui.ui.widgets.rows import Highlighted, Picked, Row, Rows
+from dots_tui.ui.widgets.rows import Picked, Row, Rows
 
 _GRADE_STYLES = dict(zip(GRADES, ("$success", "$accent", "$error"), strict=True))
 _NEXT, _DAILY = "next", "daily"
@@ -44,44 +46,45 @@ def _among(key: str) -> Sequence[Puzzle]:
     return puzzles.all_puzzles() if key == _NEXT else puzzles.themed(key)
 
 
-class PuzzlesScreen(ColumnPage):
-    heading = "Puzzles"
+class PuzzlesScreen(Page):
+    TITLE = "Puzzles"
     AUTO_FOCUS = "Rows"
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._figures, self._rows, self._preview = Figures(), Rows(), Preview()
+    standing: var[Standing] = loaded()
+    to_correct: var[int] = loaded()
 
     async def load(self) -> None:
-        self._standing = await trainer.standing_of(self.services)
-        self._to_correct = len(mistakes.to_correct(await mistakes.mistakes_of(self.services)))
+        self.standing = await trainer.standing_of(self.services)
+        self.to_correct = len(mistakes.to_correct(await mistakes.mistakes_of(self.services)))
 
-    @refusable
-    async def resumed(self) -> None:
-        await self.load()
-        self.update_view()
-        if self._rows.highlighted is not None:
-            self._show_preview(str(self._rows.rows[self._rows.highlighted].key))
+    def resumed(self) -> None:
+        self.attempt(self.load)
 
-    def compose_column(self) -> ComposeResult:
-        yield from (self._figures, self._rows)
+    @override
+    def compose(self) -> ComposeResult:
+        yield TopBar(self)
+        yield Body(Figures(), Rows(), aside=Preview())
 
-    def compose_aside(self) -> ComposeResult:
-        yield self._preview
+    def on_mount(self) -> None:
+        self.observe(self._list, "standing", "to_correct", "window")
+        self.observe(self._show_figures, "standing")
+        self.observe(self._preview, "standing")
 
-    def update_body(self) -> None:
-        standing, daily = self._standing, puzzles.daily(puzzles.today())
-        self._figures.show(
-            ((str(standing.rating), "$teal"), "Rating"),
-            ((counted(standing.days, "day"), "$success" if standing.solved_today else "$muted"), "In a row"),
-            ((str(standing.best_rush), "$accent"), "Best rush"),
-        )
-        state = (
-            ("solved", "$success")
-            if standing.has_solved(daily)
-            else (daily.grade, _GRADE_STYLES[daily.grade])
-        )
-        waiting = (f"{self._to_correct} to go", "$accent") if self._to_correct else ("none", "$muted")
+    def _show_figures(self) -> None:
+        standing = self.standing
+        self.query_one(Figures).figures = [
+            Figure("Rating", str(standing.rating), "$teal"),
+            Figure(
+                "In a row", counted(standing.days, "day"), "$success" if standing.solved_today else "$muted"
+            ),
+            Figure("Best rush", str(standing.best_rush), "$accent"),
+        ]
+
+    def _list(self) -> None:
+        daily = puzzles.daily(puzzles.today())
+        solved = self.standing.has_solved(daily)
+        state = ("solved", "$success") if solved else (daily.grade, _GRADE_STYLES[daily.grade])
+        waiting = (f"{self.to_correct} to go", "$accent") if self.to_correct else ("none", "$muted")
         rows = [
             Row(),
             Row([("Next puzzle", "$bright bold")], [("at your level", "$muted")], _NEXT),
@@ -92,11 +95,11 @@ class PuzzlesScreen(ColumnPage):
         ]
         for heading, themes in (("By grade", GRADES), ("By idea", IDEAS)):
             rows += [Row()] * self.has_class("-large") + [Row(heading=heading), *map(self._theme_row, themes)]
-        self._rows.show(rows)
+        self.query_one(Rows).show(rows)
 
     def _theme_row(self, theme: str) -> Row:
-        among, width = puzzles.themed(theme), min(_WIDEST_BAR, self.app.size.width - 29)
-        done = sum(map(self._standing.has_solved, among))
+        among, width = puzzles.themed(theme), min(_WIDEST_BAR, self.window.width - 29)
+        done = sum(map(self.standing.has_solved, among))
         count = (f"{done}/{len(among)}".rjust(8), "$muted")
         return Row(_title(theme), [*bar(done / len(among), width, "$success"), count], theme)
 
@@ -106,15 +109,15 @@ class PuzzlesScreen(ColumnPage):
         else:
             self.host.open(PuzzleScreen() if event.key == _DAILY else PuzzleScreen(_among(event.key)))
 
-    def on_highlighted(self, event: Highlighted) -> None:
-        self._show_preview(event.key)
-
-    def _show_preview(self, key: str) -> None:
+    def _preview(self) -> None:
+        preview, key = self.query_one(Preview), str(self.query_one(Rows).key or _NEXT)
         if key in _OTHER_PAGES:
-            self._preview.clear()
-            return
-        puzzle = puzzles.daily(puzzles.today()) if key == _DAILY else self._standing.choose(_among(key))
-        self._preview.show(f"Puzzle {puzzle.number}", Position(puzzle.game), _grade_and_size(puzzle))
+            preview.clear()
+        else:
+            puzzle = puzzles.daily(puzzles.today()) if key == _DAILY else self.standing.choose(_among(key))
+            preview.show(f"Puzzle {puzzle.number}", Position(puzzle.game), _grade_and_size(puzzle))
+
+    on_highlighted = _preview
 
 
 class PuzzleScreen(DrillPage):

@@ -12,8 +12,7 @@ from dots_tui.learn.setting_up import box_moved, playable, toggled
 from dots_tui.notation import start_name
 from dots_tui.rules import Game, Start, other
 from dots_tui.ui.board.view import LETTERS, Position
-from dots_tui.ui.cards.question import Form
-from dots_tui.ui.cards.setup import StartChoice
+from dots_tui.ui.cards.position import SizeCard
 from dots_tui.ui.screens.board_page import BoardPage
 from dots_tui.ui.screens.learn.timeline import players_of
 from dots_tui.ui.surface import refusable
@@ -23,18 +22,6 @@ from dots_tui.ui.widgets.copyable import COPY, CopyRow
 from dots_tui.ui.widgets.words import Words
 
 _HOW = "Tap a slot, or use the arrows and Enter, to add or remove its line."
-
-
-class SizeCard(Form):
-    def __init__(self, start: Start, take: Callable[[Start], object]) -> None:
-        super().__init__("A new board", "", "Use it")
-        self._choice, self._take = StartChoice(Start(start.board)), take
-
-    def compose_body(self) -> ComposeResult:
-        yield self._choice
-
-    async def submit(self) -> None:
-        self._take(self._choice.start)
 
 
 class SetUpScreen(BoardPage):

@@ -1,8 +1,10 @@
 """What Online shows when there is no server."""
 
 from textual.app import ComposeResult
+from typing_extensions import override
 
-from dots_tui.ui.screens.old_page import ColumnPage
+from dots_tui.ui.screens.page import Body, Page
+from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.widgets.copyable import CopyRow
 from dots_tui.ui.widgets.scroller import Scroller
 from dots_tui.ui.widgets.words import Heading, Words
@@ -18,11 +20,13 @@ _STEPS = (
 )
 
 
-class HostingScreen(ColumnPage):
-    heading = "Online"
+class HostingScreen(Page):
+    TITLE = "Online"
 
-    def compose_column(self) -> ComposeResult:
-        with Scroller():
+    @override
+    def compose(self) -> ComposeResult:
+        yield TopBar(self)
+        with Body(), Scroller():
             for title, text, command in _STEPS:
                 yield Heading(title)
                 yield Words(text)

@@ -1,11 +1,14 @@
-"""Offers and games as rows of a list. A row's key is its kind, and its id."""
+"""Offers, games, tournaments and people as rows of a list. A row's key is its kind, and which it is."""
 
 import time
 
 from dots_tui.games.clocks import clock_face
 from dots_tui.games.records import GameRecord
-from dots_tui.online.records import ListedGame, Offer, OwnGame
+from dots_tui.notation.words import counted
+from dots_tui.online.records import ListedGame, Lobby, Offer, OwnGame
 from dots_tui.online.wording import describe_terms, marked, marked_names
+from dots_tui.tournaments.records import Summary
+from dots_tui.tournaments.wording import FORMATS
 from dots_tui.ui.text import Text
 from dots_tui.ui.widgets.rows import Row
 
@@ -20,18 +23,11 @@ def section(heading: str, rows: list[Row], otherwise: str = "") -> list[Row]:
 def offer_row(offer: Offer, player_id: int) -> Row:
     terms = (f"{describe_terms(offer.terms)} ", "$muted")
     if offer.player_id == player_id:
-        whom = (
-            f"Room {offer.room}"
-            if offer.room
-            else f"To {offer.target_name}"
-            if offer.target_id
-            else offer.name
-        )
-        return Row([(whom, "$blue")], [terms, ("yours", "$dim")], ("mine", offer.id), code=offer.room or "")
+        whom = f"To {offer.target_name}" if offer.target_id else offer.name
+        whom = f"Room {offer.room}" if offer.room else whom
+        return Row([(whom, "$blue")], [terms, ("yours", "$dim")], ("mine", offer), code=offer.room or "")
     kind, deed = ("challenge", "reply") if offer.target_id else ("offer", " play")
-    return Row(
-        [(marked(offer.name, offer.bot), "$bright")], [terms, (deed, "$success bold")], (kind, offer.id)
-    )
+    return Row([(marked(offer.name, offer.bot), "$bright")], [terms, (deed, "$success bold")], (kind, offer))
 
 
 def own_game_row(game: OwnGame) -> Row:
@@ -53,6 +49,27 @@ def game_row(game: ListedGame) -> Row:
 def recent_row(record: GameRecord) -> Row:
     score = "{}-{}".format(*record.game.score)
     return Row(_versus(*marked_names(record)), [(score, "$muted")], ("replay", record.id))
+
+
+def tournament_row(summary: Summary, brief: bool) -> Row:
+    terms = "" if brief else f" · {describe_terms(summary.plan.terms)}"
+    return Row(
+        [(summary.code, "$bright"), (f"  {FORMATS[summary.plan.format]}{terms}", "$muted")],
+        [(counted(summary.players, "player"), "$muted" if summary.status == "over" else "$success")],
+        ("tournament", summary.code),
+        code=summary.code,
+    )
+
+
+def people_rows(lobby: Lobby, player_id: int) -> list[Row]:
+    rows = [Row(heading=f"Here now: {lobby.people_count}")]
+    for person in lobby.people:
+        light = ("· ", "$dim") if person.playing else ("● ", "$success")
+        rating = "bot" if person.rating and person.rating.bot else str(person.rating or "")
+        name = (person.name, "$blue" * (person.id == player_id))
+        rows.append(Row([light, name], [(rating, "$muted")], ("person", person.name)))
+    unlisted = lobby.people_count - len(lobby.people)
+    return rows + [Row([(f"and {unlisted} more", "$dim")])] * bool(unlisted)
 
 
 def _versus(first: str, second: str) -> Text:

@@ -5,16 +5,20 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
+from typing_extensions import override
 
 from dots_tui.ui.cards.name import NameCard
-from dots_tui.ui.screens.learn.games import GameList
+from dots_tui.ui.screens.learn.games import GameTable
 from dots_tui.ui.screens.online.waiting import challenge_card
+from dots_tui.ui.screens.page import Body, Page
+from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.widgets.buttons import ActionButton
 from dots_tui.ui.widgets.words import Heading, Words
 
 
-class PlayerScreen(GameList):
-    heading = "Player"
+class PlayerScreen(Page):
+    TITLE = "Player"
+    AUTO_FOCUS = "Table"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("c", "challenge", "Challenge")]
 
     def __init__(self, name: str) -> None:
@@ -23,31 +27,32 @@ class PlayerScreen(GameList):
 
     async def load(self) -> None:
         self._player = await self.services.need_online().card(self._player_name)
-        self.player_id, self.records = self._player.person.id, self._player.recent
 
-    def compose_head(self) -> ComposeResult:
+    @override
+    def compose(self) -> ComposeResult:
         player, person = self._player, self._player.person
-        with HorizontalGroup(id="who"):
-            yield Words(
-                [
-                    (person.name, "$bright bold"),
-                    (" bot" if person.rating and person.rating.bot else "", "$muted"),
-                ]
-            )
-            yield ActionButton(self, "challenge", focusable=True)
+        table, bot = GameTable(person.id, player.recent), bool(person.rating and person.rating.bot)
         record = f"{player.wins}-{player.losses}-{player.draws}"
-        with HorizontalGroup(id="figures"):
-            for label, figure, style in (
-                ("Rating", str(person.rating or "none"), "$blue"),
-                ("Best streak", str(player.best_streak), "$accent"),
-                ("W-L-D" if self.has_class("-narrow") else "Won-lost-drawn", record, "$success"),
-            ):
-                yield Words([(figure, f"{style} bold"), (f"\n{label}", "$muted")], classes="centred")
-        yield Heading("Recent games")
-        yield Words("" if self.records else "  None yet.", classes="dim")
+        yield TopBar(self)
+        with Body(aside=table.preview):
+            with HorizontalGroup(id="who"):
+                yield Words([(person.name, "$bright bold"), (" bot" * bot, "$muted")])
+                yield ActionButton(self, "challenge", focusable=True)
+            with HorizontalGroup(id="figures"):
+                for label, figure, style in (
+                    ("Rating", str(person.rating or "none"), "$blue"),
+                    ("Best streak", str(player.best_streak), "$accent"),
+                    ("W-L-D" if self.narrow else "Won-lost-drawn", record, "$success"),
+                ):
+                    yield Words([(figure, f"{style} bold"), (f"\n{label}", "$muted")], classes="centred")
+            yield Heading("Recent games")
+            yield Words("" if player.recent else "  None yet.", classes="dim")
+            yield table
 
-    def offers(self, action: str) -> bool:
-        return action != "challenge" or self.player_id != self.services.account.profile.id
+    @override
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        oneself = action == "challenge" and self._player.person.id == self.profile.id
+        return not oneself and super().check_action(action, parameters)
 
     def action_challenge(self) -> None:
         self.app.push_screen(challenge_card(self.host, self._player.person.name))

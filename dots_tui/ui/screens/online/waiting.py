@@ -7,18 +7,21 @@ from urllib.parse import quote
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Center, Middle
+from textual.reactive import var
+from typing_extensions import override
 
 from dots_tui.accounts.names import tidy_name
 from dots_tui.online.records import Lobby, Offer, Outcome, Waiting
 from dots_tui.online.terms import Terms, parse_room_code, parse_terms
 from dots_tui.online.wording import describe_terms
 from dots_tui.ui.cards.name import NameCard
-from dots_tui.ui.cards.opponent import OpponentCard
+from dots_tui.ui.cards.terms import OpponentCard
 from dots_tui.ui.host import Host
 from dots_tui.ui.screens.classic import ClassicScreen
-from dots_tui.ui.screens.old_page import ColumnPage
 from dots_tui.ui.screens.online import listed
 from dots_tui.ui.screens.online.live import LiveScreen
+from dots_tui.ui.screens.page import SMALLEST, Body, Page, loaded
+from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Text, width_of
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
@@ -28,7 +31,10 @@ from dots_tui.ui.widgets.rows import Picked, Rows
 from dots_tui.ui.widgets.scroller import Scroller
 from dots_tui.ui.widgets.words import Words
 
-_LEAST_COLUMN, _CODED_COLUMN, _COLUMN, _ROWS_OF_TEXT = 32, 60, 78, 19
+_COLUMN, _COLUMN_BESIDE_CODE = 78, 60
+"""Unless a link needs more."""
+_ROWS_OF_TEXT = 19
+"""What a QR code in the column must leave."""
 
 
 async def seek(host: Host, terms: Terms) -> None:
@@ -52,11 +58,9 @@ def _follow(host: Host, outcome: Outcome, invited: bool = False) -> None:
 
 async def arrive_in_room(host: Host, typed: str, terms: str) -> None:
     """From the command line. The name comes first, before any clock runs, unless the game is on already."""
-    services, enter = host.services, partial(enter_room, host, parse_terms(terms), typed)
-    if services.need_online().name_is_due and not await services.need_online().game_in_room(
-        parse_room_code(typed)
-    ):
-        host.push_screen(NameCard(services, enter))
+    online, enter = host.services.need_online(), partial(enter_room, host, parse_terms(terms), typed)
+    if online.name_is_due and not await online.game_in_room(parse_room_code(typed)):
+        host.push_screen(NameCard(host.services, enter))
     else:
         await enter()
 
@@ -68,8 +72,8 @@ def challenge_card(host: Host, name: str) -> OpponentCard:
     return OpponentCard(name, challenge)
 
 
-class WaitingScreen(ColumnPage):
-    heading = "Waiting"
+class WaitingScreen(Page):
+    TITLE = "Waiting"
     AUTO_FOCUS = ".first"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("c", "practise", "Play the computer meanwhile"),
@@ -78,108 +82,99 @@ class WaitingScreen(ColumnPage):
         COPY,
     ]
 
+    lobby: var[Lobby] = loaded()
+
     def __init__(self, offer: Offer) -> None:
         super().__init__()
         self._standing = offer if offer.terms.correspondence else None
-        self._others, self._other_offers = Rows(), list[Offer]()
-        self._words, self._command, self._note = (
-            Words(classes="centred"),
-            CopyRow(what="command", classes="centred"),
-            Words(classes="centred dim"),
-        )
-        self._link, self._or = CopyRow(what="link", classes="centred"), Words(classes="centred muted")
-        self._code_below, self._code_beside = QrCode(), QrCode()
+        self._link, self._command = (CopyRow(what=what, classes="centred") for what in ("link", "command"))
 
     async def load(self) -> None:
         online = self.services.need_online()
-        self.keep(await online.follow_lobby(self.heard(self._take_lobby), self.heard(self.set_trouble)))
-
-    def _take_lobby(self, lobby: Lobby) -> None:
-        self._other_offers = [
-            one for one in lobby.offers if one.player_id != self.services.account.profile.id
-        ]
-        self.update_view()
+        self.keep(await online.follow_lobby(self.sets(WaitingScreen.lobby), self.sets(Page.trouble)))
 
     @property
     def redundant(self) -> bool:
-        return self.services.need_online().inbox.playing and not self._standing
+        return self.inbox.playing and not self._standing
 
     @property
     def offer(self) -> Offer | None:
+        """While it is open."""
         inbox = self.services.need_online().inbox
         if self._standing:
             return next((offer for offer in inbox.standing_offers if offer.id == self._standing.id), None)
         return inbox.offer
 
-    def compose_column(self) -> ComposeResult:
-        with Scroller():
-            yield self._words
-            yield from (self._link, Center(self._code_below), self._or)
+    @override
+    def compose(self) -> ComposeResult:
+        yield TopBar(self)
+        with Body(aside=Middle(QrCode(id="beside"))), Scroller():
+            yield Words(id="about", classes="centred")
+            yield from (self._link, Center(QrCode(id="below")), Words(id="or", classes="centred muted"))
             yield self._command
             yield ButtonRow(
                 ActionButton(self, "practise", focusable=not self._standing, classes="first"),
                 ActionButton(self, "leave"),
             )
-            yield self._note
+            yield Words(id="stays", classes="centred dim")
             yield ButtonRow(*(ActionButton(self, action, focusable=True) for action in ("copy", "withdraw")))
-            yield self._others
+            yield Rows()
 
-    def compose_aside(self) -> ComposeResult:
-        yield Middle(self._code_beside)
+    def on_mount(self) -> None:
+        self.observe(self._show_offer, "inbox")
+        self.observe(self._place_code, "inbox", "window", "profile")
+        self.observe(self._list_others, "inbox", "lobby")
 
-    def offers(self, action: str) -> bool:
-        offer = self.offer
-        waiting = offer is not None
-        only_if = {
-            "practise": waiting and not self._standing,
-            "withdraw": waiting,
-            "leave": not waiting or bool(self._standing),
-            "copy": bool(offer and offer.room),
-        }
-        return only_if.get(action, True)
-
-    def update_body(self) -> None:
-        offer = self.offer
-        site = self.services.web_url
-        link = f"{site}/room/{quote(offer.room)}" if site and offer and offer.room else ""
-        self._words.show(
-            _about(offer, "link" if link else "command")
-            if offer
-            else [("Your offer was declined, or has ended.", "$bright bold")]
-        )
-        self._command.show(
-            self.services.need_online().room_command(offer.room) if offer and offer.room else ""
-        )
-        self._show_link(link)
+    def _show_offer(self) -> None:
+        offer, site = self.offer, self.services.web_url
+        room = offer.room if offer else None
+        self._link.show(f"{site}/room/{quote(room)}" if site and room else "")
+        self._command.show(self.services.need_online().room_command(room) if room else "")
+        self.query_one("#or", Words).show("\nOr, in a terminal:" * bool(self._link.text))
+        self.query_one("#about", Words).show(_about(offer, "link" if site else "command"))
         stays = "The offer stays open after you leave. Home will say when it is your turn."
-        self._note.show((stays if self._standing else "Your offer stays open.") if offer else "")
-        others = self._other_offers if offer else []
-        self._others.show(
-            listed.section("Or take one of these", [listed.offer_row(one, 0) for one in others])[:-1]
+        self.query_one("#stays", Words).show(
+            (stays if self._standing else "Your offer stays open.") * bool(offer)
         )
-        self._others.display = bool(others)
         if offer is None:
             self.set_focus(None)
-        if self._standing and (game_id := self.services.need_online().inbox.game_from(self._standing.id)):
+        if self._standing and (game_id := self.inbox.game_from(self._standing.id)):
             self.host.close(self)
             self.host.open(LiveScreen(game_id))
 
+    def _place_code(self) -> None:
+        link = self._link.text
+        text_width = max(width_of(link), width_of(self._command.text), SMALLEST.width) + 2
+        beside = self.query_one("#beside", QrCode).offer(link, self.window - (text_width + 3, 1))
+        self.query_one("#below", QrCode).offer("" if beside else link, self.window - (2, _ROWS_OF_TEXT))
+        self.query_one(Body).column.styles.max_width = max(
+            text_width, _COLUMN_BESIDE_CODE if beside else _COLUMN
+        )
+
+    def _list_others(self) -> None:
+        me, rows = self.profile.id, self.query_one(Rows)
+        others = [
+            listed.offer_row(one, me) for one in self.lobby.offers if self.offer and one.player_id != me
+        ]
+        rows.show(listed.section("Or take one of these", others)[:-1])
+        rows.display = bool(others)
+
+    # Actions.
+
+    @override
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        offer = self.offer
+        only_if = {
+            "practise": bool(offer) and not self._standing,
+            "withdraw": bool(offer),
+            "leave": not offer or bool(self._standing),
+            "copy": bool(offer and offer.room),
+        }
+        return only_if.get(action, True) and super().check_action(action, parameters)
+
     @refusable
     async def on_picked(self, event: Picked) -> None:
-        await take(self.host, event.key[1])
-
-    def _show_link(self, link: str) -> None:
-        self._link.show(link)
-        self._or.show("\nOr, in a terminal:" if link else "")
-        drawable = link if self.host.abilities.depth != "none" and not self.host.ascii_only else ""
-        self._code_beside.encode(drawable)
-        (width, height), needs = self.app.size, self._code_beside.needs
-        text_width = max(width_of(self._link.text), width_of(self._command.text), _LEAST_COLUMN) + 2
-        beside = bool(drawable) and width >= text_width + needs.width + 3 and height > needs.height
-        below = not beside and width >= needs.width + 2 and height >= needs.height + _ROWS_OF_TEXT
-        self._code_below.encode(drawable if below else "")
-        self._code_beside.display, self._code_below.display = beside, below and bool(drawable)
-        self.query_one("#column").styles.max_width = max(text_width, _CODED_COLUMN if beside else _COLUMN)
+        await take(self.host, event.key[1].id)
 
     def action_copy(self) -> None:
         (self._link if self._link.text else self._command).copy()
@@ -202,7 +197,9 @@ class WaitingScreen(ColumnPage):
     action_leave = action_back
 
 
-def _about(offer: Offer, invitation: str) -> Text:
+def _about(offer: Offer | None, invitation: str) -> Text:
+    if offer is None:
+        return [("Your offer was declined, or has ended.", "$bright bold")]
     title = f"Waiting for {offer.target_name} to answer" if offer.target_name else "Looking for an opponent"
     return [
         *(("●━━━━━", "$red"), "●", ("─────", "$faint"), ("●\n\n", "$dim")),

@@ -8,38 +8,43 @@ from urllib.parse import quote
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
+from textual.containers import Horizontal, Vertical, VerticalGroup
+from textual.geometry import Size
+from textual.reactive import var
 from textual.timer import Timer
+from typing_extensions import override
 
 from dots_tui.errors import Refused
 from dots_tui.notation.words import counted
 from dots_tui.tournaments import wording
+from dots_tui.tournaments.actions import allowed
 from dots_tui.tournaments.connection import Tournaments
 from dots_tui.tournaments.records import Tournament
 from dots_tui.ui.cards.name import NameCard
 from dots_tui.ui.cards.question import Question
+from dots_tui.ui.host import host_of
 from dots_tui.ui.screens import routes
-from dots_tui.ui.screens.old_page import OldPage
-from dots_tui.ui.screens.tournaments import parts
+from dots_tui.ui.screens.page import Page, loaded
+from dots_tui.ui.screens.top_bar import Title, TopBar
 from dots_tui.ui.screens.tournaments.board import TournamentBoard
+from dots_tui.ui.screens.tournaments.standings import game_rows, standing_rows
 from dots_tui.ui.surface import refusable
-from dots_tui.ui.text import Text, width_of
+from dots_tui.ui.text import width_of
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
 from dots_tui.ui.widgets.copyable import COPY, CopyRow
+from dots_tui.ui.widgets.podium import Winners
 from dots_tui.ui.widgets.preview import Preview
 from dots_tui.ui.widgets.qr_code import QrCode
 from dots_tui.ui.widgets.rows import Picked, Rows
 from dots_tui.ui.widgets.words import Words
 
 _SPLIT_FROM_WIDTH = 76
-_SLIM, _WIDEST, _GAMES_SHARE = 84, 150, 0.42
-_TOP_GAME_FROM, _TOP_GAME_SECONDS = (152, 44), 2
-_ROWS_BESIDE_CODE, _COLUMNS_BESIDE_CODE = 7, 26
-_AROUND_TITLE = (27, 19)
-"""What the rest of the top bar takes, in a wide window and in a narrow one."""
+_TOP_GAME_FROM, _TOP_GAME_SECONDS = Size(152, 44), 2
+_BESIDE_CODE = Size(26, 7)
+"""What a QR code must leave for the players' names, and for the rows above and below."""
 
 
-class TournamentScreen(OldPage):
+class TournamentScreen(Page):
     CSS_PATH = "../../styles/tournaments.tcss"
     AUTO_FOCUS = ""  # An Enter that was meant for the last board must not start or leave anything.
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -54,208 +59,144 @@ class TournamentScreen(OldPage):
         COPY,
     ]
 
+    latest: var[Tournament] = loaded()
+    tournament: var[Tournament] = loaded()
+    """As it is shown. A crowd has many results and many viewers, so each viewer is shown them less often."""
+    mode = var("", bindings=True)
+    """The action that is switched on: `games`, `invite` or `remove`."""
+
     def __init__(self, code: str) -> None:
         super().__init__()
         self.code = code
-        self._tournament: Tournament
-        self._mode = ""
-        """The action that is switched on: `games`, `invite` or `remove`."""
-        self._timer: Timer | None = None
-        self._headline, self._winners = Words(classes="centred"), parts.Winners()
-        self._link, self._command = (CopyRow(what=what, classes="centred") for what in ("link", "command"))
-        self._qr_code = QrCode()
-        self._standings, self._games, self._top_game = Rows(), Rows(), Preview()
-        self._update_due = False
+        self._showing_soon = False
 
     @property
-    def _desk(self) -> Tournaments:
+    def _tournaments(self) -> Tournaments:
         return self.services.need_tournaments()
 
     async def load(self) -> None:
-        def take(tournament: Tournament) -> None:
-            self._tournament = tournament
-            self.call_later(self._update_soon)
+        listeners = self.sets(TournamentScreen.latest), self.sets(Page.trouble)
+        self.keep(await self._tournaments.follow(self.code, *listeners))
+        self.tournament = self.latest
 
-        self.keep(await self._desk.follow(self.code, take, self.heard(self.set_trouble)))
+    def watch_latest(self) -> None:
+        if not self._showing_soon:
+            self._showing_soon = True
+            self.set_timer((1 + len(self.latest.rows) ** 2) / 10_000, self._show_latest)
 
-    def on_mount(self) -> None:
-        self.set_interval(_TOP_GAME_SECONDS, self._update_top_game)
-        if self.is_chosen("join") and self.offers("join"):
-            self.set_focus(self.query_one("#foot", ButtonRow).buttons[1])
+    def _show_latest(self) -> None:
+        self._showing_soon, self.tournament = False, self.latest
 
-    def _update_soon(self) -> None:
-        """A crowd has many results and many viewers, so each viewer is shown them less often."""
-
-        def update() -> None:
-            self._update_due = False
-            self.update_view()
-
-        if not self._update_due:
-            self._update_due = True
-            self.set_timer((1 + len(self._tournament.rows) ** 2) / 10_000, update)
+    def resumed(self) -> None:
+        self._show_latest()
+        self.query_one(Headline).tick()
 
     @property
     def redundant(self) -> bool:
         """It never covers a game of its own that lies on its page already."""
-        return self.offers("return") and any(
+        return self._allows("return") and any(
             isinstance(page, TournamentScreen) and page.code == self.code for page in self.app.screen_stack
         )
 
     def size_classes(self) -> dict[str, bool]:
         return super().size_classes() | {"-split": self.app.size.width >= _SPLIT_FROM_WIDTH}
 
-    @property
-    def _code_in_title(self) -> bool:
-        """Else it would be cut there, and heads the page."""
-        return width_of(self.code) <= self.app.size.width - _AROUND_TITLE[self.has_class("-narrow")]
-
-    def title_text(self) -> Text:
-        plan = "" if self.has_class("-narrow") else wording.describe_plan(self._tournament.summary.plan)
-        return [(self.code if self._code_in_title else "Tournament", "$bright bold"), (f"  {plan}", "$muted")]
-
-    def compose_body(self) -> ComposeResult:
+    @override
+    def compose(self) -> ComposeResult:
         actions = ("return", "join", "start", "games", "invite", "remove", "leave", "stop")
+        yield TopBar(self)
         with Vertical(id="stage"):
-            yield from (self._headline, self._winners)
-            yield Vertical(self._link, self._command, id="invitation")
+            yield from (Headline(self), Winners(), Invitation())
             with Horizontal(id="lists"):
-                yield Vertical(self._standings, id="standings")
-                yield Vertical(self._games, self._top_game, id="round")
-                yield self._qr_code
+                yield Rows(id="standings")
+                yield Vertical(Rows(id="games"), TopGame(self), id="round")
+                yield QrCode()
             yield ButtonRow(*(ActionButton(self, action, focusable=True) for action in actions), id="foot")
 
-    def offers(self, action: str) -> bool:
-        summary, me = self._tournament.summary, self.services.account.profile.id
-        row, inbox = self._tournament.row_of(me), self.services.need_online().inbox
-        state, on = row.entrant.state if row else "left", summary.status != "over"
-        organising = on and summary.organiser_id == me
+    def on_mount(self) -> None:
+        self.observe(self._list, "tournament", "profile")
+        self.observe(self._arrange_parts, "tournament", "mode", "window", "profile")
+        if self.is_chosen("join") and self._allows("join"):
+            self.set_focus(self.query_one("#foot", ButtonRow).buttons[1])
+
+    def _list(self) -> None:
+        self.query_one("#standings", Rows).show(standing_rows(self.tournament, self.profile.id))
+        self.query_one("#games", Rows).show(game_rows(self.tournament))
+        best = [(wording.name(row.entrant), wording.points(row.points)) for row in self.tournament.podium]
+        self.query_one(Winners).best = best
+
+    def _arrange_parts(self) -> None:
+        if self.mode and not self._allows(self.mode):
+            self.mode = ""
+        summary, podium, only_games = (
+            self.tournament.summary,
+            bool(self.tournament.podium),
+            self.mode == "games",
+        )
+        inviting, results = (
+            summary.status == "open" or self.mode == "invite",
+            podium and not self.has_class("-short"),
+        )
+        invitation = self.query_one(Invitation)
+        invitation.show(self.code, results)
+        invitation.display = inviting or results
+        coded = self.query_one(QrCode).offer(invitation.link.text * inviting, self.window - _BESIDE_CODE)
+        self.query_one(Winners).display = podium and self.window.height >= 18
+        self.query_one("#standings").display = not only_games
+        self.query_one("#round").display = only_games or (
+            summary.round > 0 and self.has_class("-split") and not coded
+        )
+        self.query_one("#stage").styles.min_width = invitation.width + 2
+        self.update_classes({"-open": summary.status == "open", "-over": summary.status == "over"})
+
+    # Actions.
+
+    def _allows(self, action: str) -> bool:
+        summary = self.tournament.summary
+        if action in ("join", "leave", "start", "stop", "remove"):
+            return action in allowed(self.tournament, self.profile.id)
         return {
-            "return": inbox.playing and inbox.tournament == self.code,
-            "join": on and state in ("left", "paused"),
-            "leave": on and state in ("active", "paused"),
-            "start": organising and summary.status == "open",
-            "stop": organising,
-            "remove": organising and summary.players > 0,
+            "return": self.inbox.playing and self.inbox.tournament == self.code,
             "games": summary.round > 0 and not self.has_class("-split"),
             "invite": summary.status == "running",
         }.get(action, True)
 
+    @override
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return self._allows(action) and super().check_action(action, parameters)
+
     def is_chosen(self, action: str) -> bool:
-        return action in (self._mode, "return", "start") or (action == "join" and not self.offers("stop"))
+        return action in (self.mode, "return", "start") or (action == "join" and not self._allows("stop"))
 
-    # The view.
-
-    def update_body(self) -> None:
-        tournament, me = self._tournament, self.services.account.profile.id
-        summary, split = tournament.summary, self.has_class("-split")
-        if self._mode and not self.offers(self._mode):
-            self._mode = ""
-        started, only_games = summary.round > 0, self._mode == "games"
-        self._update_headline()
-        self._winners.best = tournament.podium
-        self._winners.display = bool(tournament.podium) and self.app.size.height >= 18
-        coded = self._show_invitation(summary.status == "open" or self._mode == "invite")
-        self.query_one("#standings").display = not only_games
-        self.query_one("#round").display = only_games or (started and split and not coded)
-        self._standings.show(parts.standing_rows(tournament, me, self._standings_width(coded)))
-        self._games.show(parts.game_rows(tournament))
-        slim = summary.status == "open" and self._link.fits(_SLIM) and self._command.fits(_SLIM)
-        self.update_classes({"-slim": slim, "-over": summary.status == "over"})
-        self._update_top_game()
-
-    def _standings_width(self, coded: bool) -> int:
-        width = min(_WIDEST, self.app.size.width - 2)
-        games = round(width * _GAMES_SHARE) if self.has_class("-split") else 0
-        return width - (self._qr_code.needs.width + 2 if coded else games)
-
-    def _update_top_game(self) -> None:
-        """A large window also shows the board of the best placed player who is at one."""
-        ranks = {row.entrant.id: row.rank for row in self._tournament.rows}
-        games = self._tournament.in_play
-        top = min(games, key=lambda game: min(ranks[player.id] for player in game.players), default=None)
-        fits = all(have >= need for have, need in zip(self.app.size, _TOP_GAME_FROM, strict=True))
-
-        async def show(game_id: int) -> None:
-            with suppress(Refused):  # The standings report any trouble.
-                if record := await self.services.need_online().glimpse(game_id):
-                    self._top_game.show_game(record)
-
-        self._top_game.display = bool(top) and fits
-        if top and fits and self.in_sight:
-            self.attempt(partial(show, top.id), "top game")
-
-    def _update_headline(self) -> None:
-        tournament, now = self._tournament, self.services.backend.database.clock()
-        summary, playing = tournament.summary, len(tournament.in_play)
-        detail = f"{counted(playing, 'game')} in play" if playing else counted(summary.players, "player")
-        if summary.status == "running" and summary.stalled_since:
-            detail = "waiting for paused players"
-        plan = f"{wording.describe_plan(summary.plan)}\n"
-        advice = wording.advice(tournament, self.services.account.profile.id)
-        self._headline.show(
-            [
-                ("" if self._code_in_title else f"{self.code}\n", "$bright bold"),
-                (plan if self.has_class("-narrow") and summary.status != "over" else "", "$muted"),
-                (wording.progress(summary, now), "$accent bold"),
-                (f" · {detail}\n", "$muted"),
-                ("Pick the player to remove.", "$error") if self._mode == "remove" else (advice or " ", ""),
-            ]
-        )
-        if self._timer:
-            self._timer.stop()
-        left = summary.ends_at - now if summary.ends_at and summary.status == "running" else 0
-        self._timer = (
-            self.set_timer(left % 1 + 0.01, self._update_headline) if left > 0 and self.in_sight else None
-        )
-
-    def _show_invitation(self, inviting: bool) -> bool:
-        """Once it is over, the way to the results takes its place. Returns whether a QR code shows."""
-        site, ssh, code = self.services.web_url, self.services.need_online().ssh_address, self.code
-        results = bool(self._tournament.podium) and not self.has_class("-short")
-        link = f"{site}/{'standings' if results else 'tournament'}/{quote(code)}" if site else ""
-        command = f"ssh {ssh} tournament {code} --csv" if results else f"ssh -t {ssh} tournament {code}"
-        self._link.show(link)
-        self._command.show("" if results and link else command)
-        self.query_one("#invitation").display = inviting or results
-        drawable = inviting and self.host.abilities.depth != "none" and not self.host.ascii_only
-        self._qr_code.encode(link if drawable else "")
-        (width, height), needs = self.app.size, self._qr_code.needs
-        fits = width >= needs.width + _COLUMNS_BESIDE_CODE and height >= needs.height + _ROWS_BESIDE_CODE
-        self._qr_code.display = shows = bool(needs.width) and fits
-        return shows
-
-    # Actions.
-
-    def _switch(self, mode: str) -> None:
-        self._mode = "" if self._mode == mode else mode
-        self.update_view()
-        self.set_focus({"games": self._games, "remove": self._standings}.get(self._mode))
+    def _switch(self, mode: str, focus: str = "") -> None:
+        self.mode = "" if self.mode == mode else mode
+        self.set_focus(self.query_one(focus) if self.mode and focus else None)
 
     def action_games(self) -> None:
-        self._switch("games")
+        self._switch("games", "#games")
 
     def action_invite(self) -> None:
         self._switch("invite")
 
     def action_remove(self) -> None:
-        self._switch("remove")
+        self._switch("remove", "#standings")
 
     def action_copy(self) -> None:
-        (self._link if self.services.web_url else self._command).copy()
+        self.query_one(Invitation).copy()
 
     def action_return(self) -> None:
-        if game_id := self.services.need_online().inbox.game_id:
-            self.host.open(TournamentBoard(self.code, game_id))
+        if self.inbox.game_id:
+            self.host.open(TournamentBoard(self.code, self.inbox.game_id))
 
     async def _show(self, request: Awaitable[Tournament]) -> None:
-        self._tournament, self._mode = await request, ""
+        self.latest = await request
         self.set_focus(None)  # Or it would pass to the next button, where a second Enter would do harm.
-        self.update_view()
+        self.tournament, self.mode = self.latest, ""
 
     @refusable
     async def action_join(self) -> None:
         async def join() -> None:
-            await self._show(self._desk.join(self.code))
+            await self._show(self._tournaments.join(self.code))
 
         if self.services.need_online().name_is_due:
             self.app.push_screen(NameCard(self.services, join))
@@ -264,17 +205,20 @@ class TournamentScreen(OldPage):
 
     @refusable
     async def action_leave(self) -> None:
-        await self._show(self._desk.leave(self.code))
+        await self._show(self._tournaments.leave(self.code))
 
     @refusable
     async def action_start(self) -> None:
-        await self._show(self._desk.start(self.code))
+        await self._show(self._tournaments.start(self.code))
 
     def action_stop(self) -> None:
         text = "It ends now, for good. Games in progress will not count."
         self.app.push_screen(
             Question(
-                "Stop the tournament?", text, "Yes, stop", lambda: self._show(self._desk.stop(self.code))
+                "Stop the tournament?",
+                text,
+                "Yes, stop",
+                lambda: self._show(self._tournaments.stop(self.code)),
             )
         )
 
@@ -282,18 +226,100 @@ class TournamentScreen(OldPage):
     async def on_picked(self, event: Picked) -> None:
         kind, which = event.key
         if kind == "game":
-            if any(game.id == which for game in self._tournament.in_play):
+            if any(game.id == which for game in self.tournament.in_play):
                 self.host.open(routes.page("watch", which))
             else:
                 self.host.open(routes.page("replay", await self.services.archive.game(which)))
             return
-        who = next((row.entrant for row in self._tournament.rows if row.entrant.id == which), None)
-        game = next((game for game in self._tournament.in_play if who in game.players), None)
-        if who and self._mode == "remove":
+        who = next((row.entrant for row in self.tournament.rows if row.entrant.id == which), None)
+        game = next((game for game in self.tournament.in_play if who in game.players), None)
+        if who and self.mode == "remove":
             text = f"{who.name} forfeits any game in progress, and cannot join again."
-            remove = partial(self._desk.remove, self.code, who.name)
+            remove = partial(self._tournaments.remove, self.code, who.name)
             self.app.push_screen(
                 Question("Remove this player?", text, "Yes, remove", lambda: self._show(remove()))
             )
         elif game:
             self.host.open(routes.page("watch", game.id))
+
+
+class Headline(Words):
+    """How far the tournament has come, and what the player should do. It counts an arena's time down by itself."""
+
+    def __init__(self, page: TournamentScreen) -> None:
+        super().__init__(classes="centred")
+        self._page = page
+        self._timer: Timer | None = None
+
+    def on_mount(self) -> None:
+        self._page.observe(self.tick, "tournament", "mode", "window")
+        self.watch(self._page.query_one(Title), "room", self.tick, init=False)
+
+    def tick(self) -> None:
+        page, now = self._page, self._page.services.backend.database.clock()
+        summary, playing = page.tournament.summary, len(page.tournament.in_play)
+        plan, titled = wording.describe_plan(summary.plan), page.query_one(Title).fits(page.code)
+        page.title, page.sub_title = page.code if titled else "Tournament", "" if page.narrow else plan
+        detail = f"{counted(playing, 'game')} in play" if playing else counted(summary.players, "player")
+        if summary.status == "running" and summary.stalled_since:
+            detail = "waiting for paused players"
+        advice = wording.advice(page.tournament, page.profile.id)
+        self.show(
+            [
+                ("" if titled else f"{page.code}\n", "$bright bold"),
+                (f"{plan}\n" if page.narrow and summary.status != "over" else "", "$muted"),
+                (wording.progress(summary, now), "$accent bold"),
+                (f" · {detail}\n", "$muted"),
+                ("Pick the player to remove.", "$error") if page.mode == "remove" else (advice or " ", ""),
+            ]
+        )
+        if self._timer:
+            self._timer.stop()
+        left = summary.ends_at - now if summary.ends_at and summary.status == "running" else 0
+        self._timer = self.set_timer(left % 1 + 0.01, self.tick) if left > 0 and page.in_sight else None
+
+
+class Invitation(VerticalGroup):
+    """A link and a command that lead to the tournament, or to its results."""
+
+    def __init__(self) -> None:
+        self.link, self._command = (CopyRow(what=what, classes="centred") for what in ("link", "command"))
+        super().__init__(self.link, self._command)
+
+    @property
+    def width(self) -> int:
+        return max(width_of(self.link.text), width_of(self._command.text))
+
+    def show(self, code: str, results: bool) -> None:
+        services = host_of(self).services
+        site, ssh = services.web_url, services.need_online().ssh_address
+        self.link.show(site and f"{site}/{'standings' if results else 'tournament'}/{quote(code)}")
+        command = f"ssh {ssh} tournament {code} --csv" if results else f"ssh -t {ssh} tournament {code}"
+        self._command.show("" if results and site else command)
+
+    def copy(self) -> None:
+        (self.link if self.link.text else self._command).copy()
+
+
+class TopGame(Preview):
+    """A large window also shows the board of the best placed player who is at one."""
+
+    def __init__(self, page: TournamentScreen) -> None:
+        super().__init__()
+        self._page = page
+
+    def on_mount(self) -> None:
+        self._page.observe(self._look, "tournament", "window")
+        self.set_interval(_TOP_GAME_SECONDS, self._look)
+
+    def _look(self) -> None:
+        page, games = self._page, self._page.tournament.in_play
+        self.display = bool(games) and page.window.region.contains_region(_TOP_GAME_FROM.region)
+        if self.display and page.in_sight:
+            ranks = {row.entrant.id: row.rank for row in page.tournament.rows}
+            top = min(games, key=lambda game: min(ranks[player.id] for player in game.players))
+            page.attempt(partial(self._read, top.id), "top game")
+
+    async def _read(self, game_id: int) -> None:
+        with suppress(Refused):  # The standings report any trouble.
+            self.show_game(await self._page.services.need_online().glimpse(game_id))
