@@ -5,6 +5,7 @@ import lzma
 import sqlite3
 import stat
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import psycopg
@@ -15,13 +16,22 @@ from tests.promises import survey
 from tests.support.admin import admin, contents
 from tests.support.clients import TextClient
 from tests.support.live import draw_lines
+from tests.support.play import refused
 from tests.support.server import server_here
 
-RELEASE = Path(__file__).with_name("0001")
-TABLES = (
+FIRST_TABLES = (
     *("player", "player_name", "player_key", "run", "game", "live_game", "current_game", "best", "tally"),
     *("rating", "node", "presence", "offer", "address_ban", "restore", "reviewed_position", "completed"),
 )
+TABLES = {
+    "0001": FIRST_TABLES,
+    "0007": (
+        *FIRST_TABLES,
+        *("game_player", "player_address", "announcement", "tournament", "entrant", "meeting", "remark"),
+        *("spectator", "first_try", "habit", "correction"),
+    ),
+}
+"""For each release, which is named after its last migration."""
 MOVED_TO_GAME_PLAYER = {
     "game": ("id", {"player{}_id": "player_id", "bot{}": "bot"}),
     "live_game": (
@@ -45,17 +55,17 @@ def where_it_went(table, columns):
     return columns
 
 
-def unpacked(name):
-    return lzma.decompress((RELEASE / f"{name}.xz").read_bytes())
+def unpacked(release, name):
+    return lzma.decompress((Path(__file__).parent / release / f"{name}.xz").read_bytes())
 
 
-FACTS = json.loads(unpacked("said.json"))
+FACTS, CLUB_FACTS = (json.loads(unpacked(release, "said.json")) for release in TABLES)
 """For each database, what the release itself answered to the survey."""
 
 
-def laid_out(folder, name, *others):
+def laid_out(folder, release, name, *others):
     for part in (name, *others):
-        (folder / part).write_bytes(unpacked(part))
+        (folder / part).write_bytes(unpacked(release, part))
         (folder / part).chmod(0o644)
     return folder / name
 
@@ -79,19 +89,26 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def stored(kind, request, tmp_path):
+def release():
+    return "0001"
+
+
+@pytest.fixture
+def stored(kind, release, request, tmp_path):
     if kind == "local":
-        return laid_out(tmp_path, "local.db")
+        return laid_out(tmp_path, release, "local.db")
     if kind == "sqlite":
-        return laid_out(tmp_path, "server.db", "server.db-wal")  # As a crash left them.
+        log = ["server.db-wal"] if release == "0001" else []  # As a crash left it.
+        return laid_out(tmp_path, release, "server.db", *log)
     url = request.getfixturevalue("postgres").new_database()
     with psycopg.connect(url) as connection:
-        connection.execute(unpacked("postgres.sql"))
+        connection.execute(unpacked(release, "postgres.sql"))
     return url
 
 
+@pytest.mark.parametrize("release", TABLES)
 @pytest.mark.parametrize("kind", ["local", "sqlite", "postgres"])
-async def test_opening_keeps_every_value_of_every_row(kind, stored):
+async def test_opening_keeps_every_value_of_every_row(kind, release, stored):
     """A migration that moves a value must say here where it went."""
 
     def rows(queries):
@@ -104,12 +121,12 @@ async def test_opening_keeps_every_value_of_every_row(kind, stored):
                 found[table] = ", ".join(f'"{one[0]}"' for one in cursor.description), {*map(repr, cursor)}
             return found
 
-    before = rows(dict.fromkeys(TABLES, "*"))
+    before = rows(dict.fromkeys(TABLES[release], "*"))
     await (database := Database(stored)).open()
     await database.close()
     after = rows({table: where_it_went(table, columns) for table, (columns, _) in before.items()})
     assert kind == "local" or all(values for _, values in before.values())
-    assert not [table for table in TABLES if before[table][1] - after[table][1]]
+    assert not [table for table in before if before[table][1] - after[table][1]]
 
 
 @pytest.mark.parametrize("kind", ["local"])
@@ -123,8 +140,8 @@ async def test_a_servers_database_answers_as_it_did(kind, stored, tmp_path):
 
 
 async def test_an_old_backup_restores_into_either_kind(database_url, tmp_path):
-    await admin(database_url, "restore", laid_out(tmp_path, "backup.db"))
-    assert all(rows for table, rows in contents(database_url).items() if table in TABLES)
+    await admin(database_url, "restore", laid_out(tmp_path, "0001", "backup.db"))
+    assert all(rows for table, rows in contents(database_url).items() if table in FIRST_TABLES)
     await assert_same_answers(
         FACTS["postgres"], lambda **asked: survey.of_server(tmp_path, database_url, **asked)
     )
@@ -157,3 +174,34 @@ async def test_ids_that_were_given_out_stay_used_though_their_rows_are_gone(stor
         given = connection.execute("SELECT name, seq FROM sqlite_sequence").fetchall()
         assert {("game", 9000), ("offer", 9000)} <= {*given} and len(dict(given)) == len(given)
         assert not connection.execute("PRAGMA foreign_key_check").fetchall()
+
+
+async def assert_the_club_goes_on(facts, home, database):
+    """Its host key, roster, cookies, tournaments, talk, correspondence and puzzle ratings."""
+    laid_out(home, "0007", "host_key")
+    async with survey.server_at(facts["moment"], home, database) as server:
+        await assert_same_answers(facts, partial(survey.of_club, server, facts["moment"], database))
+
+
+@pytest.mark.parametrize("release", ["0007"])
+@pytest.mark.parametrize("kind", ["sqlite", "postgres"])
+async def test_a_clubs_database_answers_as_it_did(kind, stored, tmp_path):
+    await assert_the_club_goes_on(CLUB_FACTS[kind], tmp_path, stored)
+
+
+async def test_a_backup_with_a_checksum_restores_into_either_kind(database_url, tmp_path):
+    await admin(database_url, "restore", laid_out(tmp_path, "0007", "backup.db"))
+    await assert_the_club_goes_on(CLUB_FACTS["postgres"], tmp_path, database_url)
+
+
+async def test_its_checksum_still_catches_a_changed_word(sqlite_url, tmp_path):
+    (backup := tmp_path / "backup.db").write_bytes(
+        unpacked("0007", "backup.db").replace(b"demain", b"jamais")
+    )
+    with refused("bad-backup"):
+        await admin(sqlite_url, "restore", backup)
+
+
+@pytest.mark.parametrize(("release", "kind"), [("0007", "local")])
+async def test_a_local_database_with_games_from_positions_answers_as_it_did(stored, tmp_path):
+    await assert_same_answers(CLUB_FACTS["local"], partial(survey.of_desk, tmp_path))

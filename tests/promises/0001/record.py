@@ -2,6 +2,7 @@
 
 PYTHONPATH=.:server python PATH/TO/record.py
 """
+# isort: skip_file
 
 import asyncio
 import json
@@ -12,21 +13,21 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from dots_server.online import Hub
 from dots_tui.play.account import Account
-from dots_tui.play.backend import Backend
 from dots_tui.play.classic import Setup
+
+from dots_server.online import Hub
+from dots_tui.engine import Engine
+from dots_tui.play.backend import Backend
 from dots_tui.play.learn import progress
 from dots_tui.play.learn.analyst import analyse
 from dots_tui.play.learn.review import Review
 from dots_tui.play.online import parse_terms
 from dots_tui.play.records import Settings
 from dots_tui.play.services import Services
-from tests.server.online.games import meet, quick_play
-
-from dots_tui.engine import Engine
 from dots_tui.rules import Board
 from dots_tui.storage import Database
+from tests.server.online.games import meet, quick_play
 from tests.support.admin import admin, contents
 from tests.support.databases import Postgres
 from tests.support.play import draw, lose_match, play_out, until, win_match
