@@ -20,7 +20,8 @@ from dots_tui.services import Services
 from dots_tui.storage import Database
 from tests.support.games import THROWN, game_of, stored
 from tests.support.pictures import svg
-from tests.support.play import until, win_match
+from tests.support.play import win_match
+from tests.support.waiting import until
 from tests.ui.driving import User, playing
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"

@@ -11,7 +11,8 @@ import pytest
 
 from tests.support.clients import new_key
 from tests.support.openssh import ssh_command
-from tests.support.server import ServerProcess, until
+from tests.support.server import ServerProcess
+from tests.support.waiting import until
 
 ROOT = Path(__file__).parents[1]
 TEXT_MODE = (ROOT / "docs/text-mode.md").read_text(encoding="utf-8")

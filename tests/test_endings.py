@@ -12,7 +12,8 @@ from contextlib import asynccontextmanager, suppress
 import psutil
 import pytest
 
-from tests.support.server import environment, until
+from tests.support.server import environment
+from tests.support.waiting import until
 from tests.ui.test_local import LocalTerminal
 
 REPAINTS = "\x0c" * 200

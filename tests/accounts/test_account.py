@@ -6,7 +6,8 @@ from dots_tui import belongings
 from dots_tui.accounts.profile import Settings
 from dots_tui.accounts.queries import Players
 from dots_tui.errors import Refused
-from tests.support.play import draw, refused, until, win_match
+from tests.support.play import draw, refused, win_match
+from tests.support.waiting import until
 
 pytestmark = pytest.mark.usefixtures("database_url")
 

@@ -12,7 +12,8 @@ from dots_tui.engine.worker import Progress
 from dots_tui.errors import Unavailable
 from tests.support.clients import TextClient
 from tests.support.positions import named
-from tests.support.server import ServerProcess, until
+from tests.support.server import ServerProcess
+from tests.support.waiting import until
 
 SMALL, ANSWER = named("2x2"), Value(2, exact=True)
 HUNG = "An engine worker hung, and is replaced"

@@ -1,6 +1,7 @@
 """Real worker processes. A query with an hour to think stands for one that would never end by itself."""
 
 import asyncio
+import math
 import os
 import shutil
 import signal
@@ -16,10 +17,12 @@ from textual.app import App
 
 import dots_tui
 from dots_tui.engine import Engine, Value
+from dots_tui.engine.messages import Query
+from dots_tui.engine.process import WorkerProcess
 from dots_tui.errors import Unavailable
 from dots_tui.rules import Board
-from tests.support.play import until
 from tests.support.positions import enumerated, named, random_position
+from tests.support.waiting import until
 
 HOUR = 3_600_000
 HUGE, SMALL = named("5x5"), named("2x2")
@@ -52,9 +55,22 @@ async def own():
 async def thinking(worker, query):
     """Starts a query, and returns its task once the worker is at work on it."""
     before, task = worker.cpu_times().user, asyncio.ensure_future(query)
-    while worker.cpu_times().user < before + 0.05:
-        await asyncio.sleep(0.01)
+    await until(lambda: worker.cpu_times().user >= before + 0.05)
     return task
+
+
+@pytest.fixture
+def granted(monkeypatch):
+    """The seconds that each query with a time limit was given, as it was sent to a worker."""
+    seconds, send = [], WorkerProcess.send
+
+    def note(worker, message):
+        if isinstance(message, Query) and message.seconds < math.inf:
+            seconds.append(message.seconds)
+        send(worker, message)
+
+    monkeypatch.setattr(WorkerProcess, "send", note)
+    return seconds
 
 
 def test_the_face_loads_neither_numba_nor_numpy_and_simple_levels_start_no_worker():
@@ -172,9 +188,10 @@ async def test_pondering_waits_for_a_free_worker_and_takes_no_share_of_a_live_qu
     await pondering
 
 
-async def test_pondering_stays_within_the_allowance(own):
+async def test_pondering_stays_within_the_allowance(own, granted):
     engine, _ = await own(seconds_per_minute=0.1)
     await engine.ponder(DEEP, ms=HOUR, who=1)
+    assert granted == [pytest.approx(0.05)]  # The other half is kept for live queries.
 
 
 async def test_a_players_query_goes_to_the_worker_that_pondered_and_others_leave_it_be(own):
@@ -189,11 +206,15 @@ async def test_a_players_query_goes_to_the_worker_that_pondered_and_others_leave
     await pondering
 
 
-async def test_a_crowd_shares_the_thinking_time(own):
-    engine, _ = await own()
-    # Were each given its full time, one after another, this would take longer than the test may.
-    slots = await asyncio.gather(*(engine.move(HUGE, "expert", ms=4000, who=who) for who in range(100)))
-    assert len(slots) == 100 and set(slots) <= set(HUGE.empty_slots)
+async def test_a_crowd_shares_the_thinking_time(own, granted):
+    engine, workers = await own()
+    workers()[0].suspend()
+    crowd = asyncio.gather(*(engine.move(HUGE, "expert", ms=1000, who=who) for who in range(20)))
+    await asyncio.sleep(0)
+    workers()[0].resume()
+    slots = await crowd
+    assert len(slots) == 20 and set(slots) <= set(HUGE.empty_slots)
+    assert granted[1:] == [pytest.approx(1 / 20)] * 19  # The first was sent before the others came.
 
 
 async def test_a_player_past_their_allowance_still_gets_a_line(own):
@@ -227,8 +248,7 @@ async def test_a_busy_worker_ends_when_its_parent_is_killed(tmp_path):
         await thinking(worker, asyncio.sleep(0))
         parent.kill()
     with suppress(psutil.NoSuchProcess):
-        while worker.status() != psutil.STATUS_ZOMBIE:
-            await asyncio.sleep(0.01)
+        await until(lambda: worker.status() == psutil.STATUS_ZOMBIE, lambda: "It works on.", seconds=30)
 
 
 def test_a_package_that_cannot_be_written_to_uses_the_cache_folder_and_survives_damage_to_it(tmp_path):

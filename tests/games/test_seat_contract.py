@@ -8,7 +8,8 @@ from dots_tui.errors import Refused
 from dots_tui.online.terms import Terms
 from dots_tui.rules import Board, Game, Start
 from dots_tui.solo.setup import Setup
-from tests.support.play import refused, until
+from tests.support.play import refused
+from tests.support.waiting import until
 
 BOARD = Board(3, 3)
 PLAYING = ["streak", "computer", "friend", "practice", "person"]

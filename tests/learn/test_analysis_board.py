@@ -10,8 +10,9 @@ from dots_tui.notation import line_name, parse_start, start_name
 from dots_tui.online.terms import Terms
 from dots_tui.rules import Board, Game, Start
 from tests.support.games import THROWN, game_of
-from tests.support.play import draw, refused, until
+from tests.support.play import draw, refused
 from tests.support.positions import enumerated
+from tests.support.waiting import until
 
 
 def test_a_variation_branches_off_and_leaves_the_main_line_alone():

@@ -13,8 +13,9 @@ from dots_tui.notation import parse_start
 from dots_tui.online.terms import Terms
 from dots_tui.rules import Game
 from dots_tui.storage.tables.games import game_player
-from tests.support.play import play_out, until
+from tests.support.play import play_out
 from tests.support.training import tried
+from tests.support.waiting import until
 
 
 async def ended(services, opponent, winner, side=1, size="3x3", **changes):

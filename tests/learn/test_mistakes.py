@@ -12,8 +12,9 @@ from dots_tui.notation import line_name, parse_line, parse_start
 from dots_tui.online.terms import Terms
 from dots_tui.rules import Board, Game
 from tests.support.games import THROWN, game_of, random_game, stored
-from tests.support.play import refused, until
+from tests.support.play import refused
 from tests.support.training import reviewed
+from tests.support.waiting import until
 
 GAME = game_of(THROWN)
 

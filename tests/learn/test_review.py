@@ -14,7 +14,7 @@ from dots_tui.learn.setting_up import start_of
 from dots_tui.notation import line_name
 from dots_tui.rules import Board, Game
 from tests.support.games import THROWN, game_of, random_game, stored
-from tests.support.play import until
+from tests.support.waiting import until
 
 NAMES = ("Ada", "Hard")
 

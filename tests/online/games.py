@@ -1,7 +1,7 @@
 """Getting two players to a board."""
 
 from dots_tui.online.terms import parse_terms
-from tests.support.play import until
+from tests.support.waiting import until
 
 
 async def seats_of(*players, bot=False):

@@ -5,7 +5,8 @@ import pytest
 from dots_tui.errors import Unavailable
 from tests.online.cluster import Process
 from tests.online.games import ending, meet
-from tests.support.play import draw, play_out, until
+from tests.support.play import draw, play_out
+from tests.support.waiting import until
 
 HOUR = 3600
 

@@ -20,7 +20,8 @@ from dots_tui.online.records import Waiting
 from dots_tui.online.terms import parse_terms
 from dots_tui.rules import Game
 from tests.online.games import ending, meet
-from tests.support.play import play_out, until
+from tests.support.play import play_out
+from tests.support.waiting import until
 
 DAY = 86_400
 SLOW = parse_terms("3x3 3d")

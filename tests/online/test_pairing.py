@@ -8,7 +8,8 @@ from dots_tui.errors import Refused
 from dots_tui.online.records import Waiting
 from dots_tui.online.terms import Terms, parse_terms
 from tests.online.games import ending, meet, quick_play, seats_of
-from tests.support.play import play_out, refused, until, win_match
+from tests.support.play import play_out, refused, win_match
+from tests.support.waiting import until
 
 
 async def test_quick_play_pairs_only_the_same_size_and_clock(process, ada, bo):

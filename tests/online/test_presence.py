@@ -4,7 +4,8 @@ import pytest
 
 from dots_tui.online.terms import Terms
 from tests.online.games import ending, meet, seats_of
-from tests.support.play import draw, play_out, until
+from tests.support.play import draw, play_out
+from tests.support.waiting import until
 
 on_postgres = pytest.mark.parametrize("database_url", ["postgres"], indirect=True)
 

@@ -9,7 +9,8 @@ from dots_tui.online.terms import parse_terms
 from dots_tui.online.wording import marked_names, stakes
 from dots_tui.text.listings import leaders_reply
 from tests.online.games import ending, meet, quick_play
-from tests.support.play import play_out, until
+from tests.support.play import play_out
+from tests.support.waiting import until
 
 
 async def beat(winner, loser, lines=FULL_GAME_LINES):

@@ -1,7 +1,8 @@
 import pytest
 
 from tests.online.games import ending, meet, quick_play
-from tests.support.play import draw, play_out, refused, until
+from tests.support.play import draw, play_out, refused
+from tests.support.waiting import until
 
 
 def clocks(cluster, seat):

@@ -10,7 +10,7 @@ from dots_tui.games.clocks import parse_clock
 from dots_tui.online.terms import Terms
 from dots_tui.online.wording import stakes
 from tests.support.play import refused
-from tests.support.server import until
+from tests.support.waiting import until
 
 
 async def room_with(host, friend):

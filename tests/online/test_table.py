@@ -11,7 +11,8 @@ from dots_tui.online.terms import parse_terms
 from dots_tui.storage.tables.talk import remark
 from tests.online.games import ending, meet, quick_play, seats_of
 from tests.support.admin import admin, contents
-from tests.support.play import draw, play_out, refused, until
+from tests.support.play import draw, play_out, refused
+from tests.support.waiting import until
 
 
 def heard(seat):

@@ -7,7 +7,8 @@ import psycopg
 
 from dots_tui.storage import Database, schema
 from tests.support.play import refused
-from tests.support.server import ServerProcess, environment, until
+from tests.support.server import ServerProcess, environment
+from tests.support.waiting import until
 
 
 async def migrate(where):

@@ -22,7 +22,8 @@ from dots_server.web.channel import BrowserChannel
 from dots_server.web.wire import WebWire
 from tests.support.clients import connect, new_key
 from tests.support.listening import listening, who
-from tests.support.server import settings_here, until
+from tests.support.server import settings_here
+from tests.support.waiting import until
 from tests.support.web import visitor
 
 

@@ -11,7 +11,7 @@ from dots_server.session.freeing import free_what_has_finished
 from dots_server.session.session import ServedApp
 from dots_tui.ui.board.slot import Slot
 from tests.support.clients import Terminal
-from tests.support.server import until
+from tests.support.waiting import until
 
 
 class Heavy:
@@ -25,12 +25,25 @@ def old_garbage(blocks):
     return weakref.ref(heavy)
 
 
+class Apps:
+    """How many the collector believes to be running, and how often it has looked."""
+
+    count, looks = 100, 0
+
+    def __call__(self):
+        self.looks += 1
+        return self.count
+
+    async def looked_at_again(self):
+        before = self.looks
+        await until(lambda: self.looks > before + 1)
+
+
 @pytest.fixture
 async def apps():
-    """Its length is how many apps the collector believes to be running."""
-    running = [None] * 100
+    running = Apps()
     gc.collect()
-    collector = asyncio.create_task(memory.collect_garbage_rarely(running.__len__, check_seconds=0.001))
+    collector = asyncio.create_task(memory.collect_garbage_rarely(running, check_seconds=0.001))
     await asyncio.sleep(0)
     yield running
     collector.cancel()
@@ -39,9 +52,9 @@ async def apps():
 
 async def test_old_garbage_waits_for_a_quiet_moment(apps):
     garbage = old_garbage(3 * memory.LEAST_GARBAGE_BLOCKS)
-    await asyncio.sleep(0.05)
+    await apps.looked_at_again()
     assert garbage() is not None
-    apps.clear()
+    apps.count = 0
     await until(lambda: garbage() is None)
 
 

@@ -116,16 +116,11 @@ async def test_logs_and_metrics_tell_of_sessions_but_not_of_what_was_typed(tmp_p
 
 
 async def test_the_health_check_fails_while_the_database_is_locked(tmp_path):
-    async def becomes(status):
-        async with asyncio.timeout(60):
-            while (await server.get("/health"))[0] != status:
-                await asyncio.sleep(0.1)
-
     async with ServerProcess(tmp_path, metrics_port=0) as server:
         with closing(sqlite3.connect(tmp_path / "server.db")) as other:
             other.execute("BEGIN IMMEDIATE")
-            await becomes(503)
-        await becomes(200)
+            await server.health_becomes(503)
+        await server.health_becomes(200)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,8 @@ import pytest
 
 from dots_tui.rules import Board, Start
 from dots_tui.solo.setup import Setup, under_way
-from tests.support.play import draw, play_out, refused, until
+from tests.support.play import draw, play_out, refused
+from tests.support.waiting import until
 
 pytestmark = pytest.mark.usefixtures("database_url")
 
@@ -51,7 +52,9 @@ async def test_undo_while_the_computer_thinks_leaves_no_late_reply(connect):
     seat, other = [await window.classic() for window in windows]
     await seat.play(0, seat.state.revision)
     await seat.undo()
-    await asyncio.sleep(3 * windows[0].pace())
+    await until(lambda: other.state.revision == seat.state.revision)
+    for window in (seat, other):
+        await window.settled()
     assert seat.state.game.lines == other.state.game.lines == ()
 
 

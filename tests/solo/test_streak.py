@@ -2,7 +2,8 @@ import asyncio
 
 import pytest
 
-from tests.support.play import lose_match, refused, until, win_match
+from tests.support.play import lose_match, refused, win_match
+from tests.support.waiting import until
 
 pytestmark = pytest.mark.usefixtures("database_url")
 

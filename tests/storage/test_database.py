@@ -16,7 +16,8 @@ from dots_tui.storage import Database
 from dots_tui.storage import database as database_module
 from dots_tui.storage.location import Location
 from dots_tui.storage.tables import Base
-from tests.support.play import draw, refused, until
+from tests.support.play import draw, refused
+from tests.support.waiting import until
 
 
 def run_sql(path, statement):

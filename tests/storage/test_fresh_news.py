@@ -11,7 +11,8 @@ from dots_tui.solo.setup import Setup
 from dots_tui.text.listings import card_reply
 from dots_tui.text.states import state_reply
 from tests.online.games import meet, quick_play
-from tests.support.play import lose_match, play_out, until, win_match
+from tests.support.play import lose_match, play_out, win_match
+from tests.support.waiting import until
 
 
 async def test_an_open_lobby_follows_a_run_to_its_loss(visit, engine):

@@ -8,7 +8,7 @@ from dots_tui.accounts.queries import Players
 from dots_tui.games.queries import Games
 from dots_tui.solo import hall
 from dots_tui.solo.queries import DAY, SPANS, Scores, week_of
-from tests.support.play import until
+from tests.support.waiting import until
 
 pytestmark = pytest.mark.usefixtures("database_url")
 

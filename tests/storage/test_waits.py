@@ -9,7 +9,8 @@ import pytest
 
 from dots_tui.accounts.queries import Bans
 from dots_tui.storage import Database
-from tests.support.play import refused, until
+from tests.support.play import refused
+from tests.support.waiting import until
 
 BAN = "10.0.0.0/8"
 

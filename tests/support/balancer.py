@@ -4,12 +4,13 @@ import asyncio
 import os
 import subprocess
 import tempfile
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from types import SimpleNamespace
 
 from tests.support.databases import free_port, require_program
-from tests.support.server import PATIENCE, ServerProcess
+from tests.support.server import ServerProcess
+from tests.support.waiting import until
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
 
@@ -45,7 +46,7 @@ async def balanced(home, database, web=False):
             subprocess.Popen(command, env=os.environ | addresses, stdout=log) as proxy,
         ):
             try:
-                await _listening(port)
+                await until(lambda: _listens(port))
                 yield SimpleNamespace(port=port, servers=servers, url=url, log=Path(log.name))
             finally:
                 proxy.terminate()
@@ -61,11 +62,7 @@ def _certificate(folder):
     return path
 
 
-async def _listening(port):
-    async with asyncio.timeout(PATIENCE):
-        while True:
-            try:
-                (await asyncio.open_connection("127.0.0.1", port))[1].close()
-                return
-            except ConnectionRefusedError:
-                await asyncio.sleep(0.05)
+async def _listens(port):
+    with suppress(ConnectionRefusedError):
+        (await asyncio.open_connection("127.0.0.1", port))[1].close()
+        return True

@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager
 
 from tests.support.clients import Screen
 from tests.support.databases import require_program
-from tests.support.server import PATIENCE
+from tests.support.waiting import PATIENCE
 
 
 def ssh_command(port, folder, *arguments):

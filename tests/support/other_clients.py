@@ -8,7 +8,7 @@ import paramiko
 
 from tests.support.databases import require_program
 from tests.support.openssh import ssh_command
-from tests.support.server import PATIENCE
+from tests.support.waiting import PATIENCE
 
 
 def _run(folder, *command, stdin=b""):

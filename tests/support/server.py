@@ -140,3 +140,9 @@ class ServerProcess:
         head, _, body = (await reader.read()).decode().partition("\r\n\r\n")
         writer.close()
         return int(head.split()[1]), body
+
+    async def health_becomes(self, status):
+        async def has_it():
+            return (await self.get("/health"))[0] == status
+
+        await until(has_it)

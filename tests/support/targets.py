@@ -17,7 +17,7 @@ from dots_tui.ui.widgets.rows import Row, Rows
 from dots_tui.ui.widgets.table import Column, Table
 from dots_tui.ui.widgets.tile import Tile
 from dots_tui.ui.widgets.words import Words
-from tests.support.server import until
+from tests.support.waiting import until
 
 TARGETS = ("Button", "Tile", "Yes", "Nope", "Row1", "Row2", "Cell1", "Cell2", "@@@")
 SLOT_LABEL = TARGETS[-1]

@@ -16,11 +16,13 @@ async def until(condition, describe=lambda: "", seconds=PATIENCE):
     clock = asyncio.get_running_loop().time
     began = clock()
     while True:
-        value = condition()
+        asked_at, value = clock(), condition()
+        cost = clock() - asked_at
         if value := await value if inspect.iscoroutine(value) else value:
             return value
         for report in crash_reports:
             assert not (log := report()), f"The server crashed.\n{log}\n{describe()}"
         waited = clock() - began
         assert waited < seconds, f"Gave up waiting.\n{describe()}"
-        await asyncio.sleep(min(0.003 + waited / 20, 0.05))
+        # Looking must leave most of the time to what is looked at.
+        await asyncio.sleep(max(min(0.003 + waited / 20, 0.05), min(3 * cost, 0.5)))

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.play import until
+from tests.support.waiting import until
 from tests.text.test_session import Talk, greeted
 
 

@@ -19,6 +19,7 @@ from tests.support.clients import TextClient, connect, new_key
 from tests.support.live import draw_lines
 from tests.support.play import refused
 from tests.support.server import ServerProcess, settings_here
+from tests.support.waiting import until
 from tests.support.web import visitor
 
 BOARD = parse_size("2x2")
@@ -39,11 +40,13 @@ async def play_games(client, count, chance):
     return finished
 
 
+async def cup_with(client, **fields):
+    reply = await client.ask("tournament show cup", type="tournament")
+    return fields.items() <= reply.items() and reply
+
+
 async def when_over(client):
-    async with asyncio.timeout(90):
-        while (reply := await client.ask("tournament show cup", type="tournament"))["status"] != "over":
-            await asyncio.sleep(0.1)
-    return reply
+    return await until(lambda: cup_with(client, status="over"))
 
 
 async def test_24_clients_play_a_whole_swiss_and_take_the_results_away(tmp_path, sqlite_url, monkeypatch):
@@ -109,8 +112,7 @@ async def test_a_tournament_survives_kill_9(tmp_path, sqlite_url):
         await server.kill()
         await server.start()
         clients = [await stack.enter_async_context(await TextClient.open(server.port, key)) for key in keys]
-        while (await clients[0].ask("tournament show cup", type="tournament"))["round"] < 2:
-            await asyncio.sleep(0.1)
+        await until(lambda: cup_with(clients[0], round=2))
         await clients[0].ask("notices on", type="ok")
         await clients[0].ask("tournament join cup", type="tournament")
         assert "You came 2nd of 2" in (await clients[0].ask("resign", code="tournament"))["message"]

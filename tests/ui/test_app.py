@@ -18,6 +18,7 @@ from dots_tui.online.terms import Terms
 from dots_tui.services import Services
 from dots_tui.storage import Database
 from dots_tui.ui.app import DotsApp
+from tests.support.waiting import until
 from tests.ui.driving import EmulatedTerminal, User, playing, typed
 
 
@@ -115,10 +116,7 @@ async def test_a_finished_app_is_freed(visit, monkeypatch):
         return weakref.ref(app)
 
     finished = await asyncio.create_task(visit_everything())
-    async with asyncio.timeout(30):
-        while finished():
-            await asyncio.sleep(0.05)
-            gc.collect()
+    await until(lambda: gc.collect() >= 0 and finished() is None, seconds=30)
 
 
 async def test_a_live_edit_of_a_stylesheet_shows(services, tmp_path):

@@ -19,6 +19,7 @@ from dots_tui.ui.board.geometry import Geometry, middle_of
 from dots_tui.ui.board.slot import Look, Slot, slot_strips
 from dots_tui.ui.cards.result import ResultCard
 from tests.support.play import win_match
+from tests.support.waiting import until
 from tests.ui.driving import playing
 
 FRIENDS = Destination("classic", Board(3, 3), "friend")
@@ -56,8 +57,7 @@ async def test_pilot_clicks_and_hovers_on_slots_and_works_the_cards(services):
 
         async def settled():
             await app.signed_in.wait()
-            while not app.inputs.idle or len(app.screen_stack) < 2:
-                await pilot.pause(0.01)
+            await until(lambda: app.inputs.idle and len(app.screen_stack) > 1)
             await pilot.pause()
 
         await settled()
@@ -68,8 +68,7 @@ async def test_pilot_clicks_and_hovers_on_slots_and_works_the_cards(services):
         assert [name for name, slot in slots.items() if slot.look.hover] == ["c2"]
         for count, slot in enumerate(slots.values(), 1):
             await pilot.click(slot)
-            while len(lines(page)) < count:
-                await pilot.pause(0.01)
+            await until(lambda count=count: len(lines(page)) == count)
         await settled()
         assert lines(page) == list(slots)
         assert isinstance(app.screen, ResultCard) and isinstance(app.screen, ModalScreen)

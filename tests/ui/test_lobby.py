@@ -3,7 +3,8 @@ import pytest
 from dots_tui.online import views
 from dots_tui.online.terms import parse_terms
 from dots_tui.tournaments.plan import parse_plan
-from tests.support.play import draw, play_out, until
+from tests.support.play import draw, play_out
+from tests.support.waiting import until
 from tests.ui.driving import playing
 
 SIZES = pytest.mark.parametrize("size", [(80, 24), (40, 20)])

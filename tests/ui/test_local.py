@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 
 from dots_tui.ui.terminal.reader import InputDecoder
 from tests.support.clients import Screen
-from tests.support.server import environment, until
+from tests.support.server import environment
+from tests.support.waiting import until
 
 
 @given(st.text().filter(lambda text: "\x1b" not in text), st.integers(1, 4))

@@ -20,7 +20,8 @@ from dots_tui.ui.screens.online import live, lobby
 from tests.support.games import THROWN, game_of, stored
 from tests.support.history import ended_classic
 from tests.support.pictures import svg
-from tests.support.play import play_out, until, win_match
+from tests.support.play import play_out, win_match
+from tests.support.waiting import until
 from tests.ui.driving import playing
 
 SIZES = {"phone": (40, 20), "usual": (80, 24), "large": (160, 48)}

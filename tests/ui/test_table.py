@@ -13,7 +13,8 @@ from dots_tui.tournaments.plan import parse_plan
 from dots_tui.ui.screens.online import clock_faces, live, turn_bell
 from tests.online.cluster import Cluster
 from tests.online.games import meet, quick_play, seats_of
-from tests.support.play import draw, play_out, until
+from tests.support.play import draw, play_out
+from tests.support.waiting import until
 from tests.tournaments.club import Club
 from tests.ui.driving import playing
 

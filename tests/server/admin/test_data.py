@@ -43,8 +43,9 @@ from dots_tui.tournaments.records import Meeting
 from tests.support.admin import admin, admin_process, contents
 from tests.support.clients import Terminal, TextClient, new_key
 from tests.support.live import draw_lines, meet
-from tests.support.play import refused, until
+from tests.support.play import refused
 from tests.support.server import server_here
+from tests.support.waiting import until
 
 HOUR = 3600
 

@@ -7,8 +7,9 @@ from dots_tui.accounts.queries import Bans, Players
 from dots_tui.online.queries.presence import Presence
 from tests.support.admin import admin, admin_process
 from tests.support.clients import Terminal, TextClient, new_key
-from tests.support.play import refused, until, win_match
+from tests.support.play import refused, win_match
 from tests.support.server import server_here
+from tests.support.waiting import until
 
 
 @pytest.fixture

@@ -10,9 +10,10 @@ from dots_tui import belongings
 from dots_tui.belongings import prune_guests
 from tests.support.admin import admin, contents
 from tests.support.clients import Terminal
-from tests.support.play import refused, until, win_match
+from tests.support.play import refused, win_match
 from tests.support.roster import with_code
 from tests.support.server import server_here, settings_here
+from tests.support.waiting import until
 
 LONG = "Maximilian Alexander Schwarzenberger"
 

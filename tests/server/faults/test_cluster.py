@@ -14,7 +14,8 @@ from tests.support.balancer import balanced, started_together
 from tests.support.clients import Terminal, TextClient, connect, new_key
 from tests.support.live import assert_clock_was_held, draw_lines, meet
 from tests.support.playing import best_line
-from tests.support.server import ServerProcess, until
+from tests.support.server import ServerProcess
+from tests.support.waiting import until
 
 
 @pytest.fixture

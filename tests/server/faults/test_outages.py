@@ -11,16 +11,15 @@ import pytest
 from tests.support.clients import Terminal, TextClient, new_key
 from tests.support.live import assert_clock_was_held, draw_lines, meet
 from tests.support.playing import first_empty, type_line
-from tests.support.server import PATIENCE, ServerProcess, until
+from tests.support.server import ServerProcess
+from tests.support.waiting import until
 
 OUTAGE_SECONDS = 5
 """Long enough to show on a clock that is not held."""
 
 
-async def health_becomes(server, status):
-    async with asyncio.timeout(PATIENCE):
-        while (await server.get("/health"))[0] != status:
-            await asyncio.sleep(0.1)
+async def outage_has_lasted(began):
+    await until(lambda: time.monotonic() - began >= OUTAGE_SECONDS)
 
 
 async def test_kill_9_of_a_sqlite_server_loses_no_line_and_no_time(tmp_path):
@@ -29,7 +28,7 @@ async def test_kill_9_of_a_sqlite_server_loses_no_line_and_no_time(tmp_path):
         ada, guest = await TextClient.open(server.port, key), await TextClient.open(server.port)
         before, since = await draw_lines(await meet(ada, guest), (ada, guest), 6), time.monotonic()
         await server.kill()
-        await asyncio.sleep(OUTAGE_SECONDS)
+        await outage_has_lasted(time.monotonic())
         await server.start()
         players = await TextClient.open(server.port, key), await TextClient.open(server.port)
         await players[1].ask(f"resume {guest.hello['resume']}", type="hello")
@@ -51,14 +50,15 @@ async def test_players_wait_out_a_postgres_restart_in_their_seats(tmp_path, post
         app = await Terminal.open(server.port, "room test", key)
         await app.sees("Resign")
         await asyncio.to_thread(postgres.stop, mode)
+        began = time.monotonic()
         try:
             await app.sees("Reconnecting")
             assert "reconnecting" in (await players[1].next(code="trouble"))["message"]
             assert "reconnecting" in (await players[0].ask(line, type="error"))["message"]
             with pytest.raises(ConnectionError, match="reconnecting"):
                 await TextClient.open(server.port)
-            await asyncio.sleep(OUTAGE_SECONDS)
-            await health_becomes(server, 503)
+            await outage_has_lasted(began)
+            await server.health_becomes(503)
         finally:
             await asyncio.to_thread(postgres.start)
         await players[1].next(code="recovered")
@@ -69,7 +69,7 @@ async def test_players_wait_out_a_postgres_restart_in_their_seats(tmp_path, post
             assert state["lines"] == [*before["lines"], line]
         assert_clock_was_held(before, state, since, OUTAGE_SECONDS)
         assert (await draw_lines(state, players))["reason"] == "boxes"
-        await health_becomes(server, 200)
+        await server.health_becomes(200)
         assert "traceback" not in server.log
 
 
@@ -101,19 +101,20 @@ async def test_a_full_disk_refuses_lines_clearly_and_play_goes_on_once_there_is_
         await app.sees("Resign")
         limits = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (0, limits[1]))
+        began = time.monotonic()
         assert "full" in (await players[0].ask(line, type="error"))["message"]
         type_line(app, line)
         await app.sees("full")
         with pytest.raises(ConnectionError, match="full"):
             await TextClient.open(server.port)
-        await asyncio.sleep(OUTAGE_SECONDS)
-        await health_becomes(server, 503)
+        await outage_has_lasted(began)
+        await server.health_becomes(503)
         assert (await players[1].ask("board", type="state"))["lines"] == before["lines"]
 
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, limits)
         state = await draw_lines(before, players, 1)
         assert_clock_was_held(before, state, since, OUTAGE_SECONDS)
-        await health_becomes(server, 200)
+        await server.health_becomes(200)
         await server.kill()
         await server.start()
         async with await TextClient.open(server.port, key) as again:
@@ -128,7 +129,7 @@ async def test_a_deleted_database_fails_the_health_check_and_takes_no_more_lines
         await client.ask("classic 3x3 friend", type="state")
         (tmp_path / "server.db").unlink()
         assert (await client.ask("b1"))["code"] == "storage-unavailable"
-        await health_becomes(server, 503)
+        await server.health_becomes(503)
         assert "deleted or replaced" in server.log
 
 
@@ -143,9 +144,9 @@ async def test_a_frozen_postgres_fails_the_health_check_and_nobody_waits_for_eve
             for process in frozen:
                 process.suspend()
             assert "reconnecting" in (await client.ask("b1", type="error"))["message"]
-            await health_becomes(server, 503)
+            await server.health_becomes(503)
         finally:
             for process in frozen:
                 process.resume()
-        await health_becomes(server, 200)
+        await server.health_becomes(200)
         assert (await client.ask("d1", type="state"))["lines"] == ["d1"]

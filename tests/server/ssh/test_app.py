@@ -14,7 +14,8 @@ from dots_tui.accounts.queries import Bans, Players
 from dots_tui.ui.screens.home import HomeScreen
 from tests.support.clients import RIGHT, Terminal, TextClient, connect, new_key
 from tests.support.playing import best_line, first_empty, type_line
-from tests.support.server import server_here, until
+from tests.support.server import server_here
+from tests.support.waiting import until
 
 FRIENDLY = "classic --size 2x2 --vs friend"
 

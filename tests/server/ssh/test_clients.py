@@ -16,7 +16,8 @@ from tests.support.databases import require_program
 from tests.support.listening import listening
 from tests.support.openssh import ssh, ssh_command
 from tests.support.other_clients import CLIENTS, paramiko_client, run_with
-from tests.support.server import PATIENCE, server_here, until
+from tests.support.server import server_here
+from tests.support.waiting import PATIENCE, until
 
 GAME = b"classic 2x2 friend\nb1\nkeys\n"
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.clients import ESCAPE, UP
 from tests.support.listening import Probes
-from tests.support.server import until
+from tests.support.waiting import until
 
 
 @pytest.fixture

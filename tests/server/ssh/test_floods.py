@@ -20,7 +20,7 @@ from dots_server.ssh import wire
 from dots_server.ssh.channel import INPUT_WINDOW
 from tests.support.clients import connect, new_key
 from tests.support.listening import listening, who
-from tests.support.server import until
+from tests.support.waiting import until
 
 
 @asynccontextmanager

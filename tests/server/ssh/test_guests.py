@@ -1,6 +1,5 @@
 """Coming back without a key, over real connections."""
 
-import asyncio
 import re
 
 import asyncssh
@@ -10,6 +9,7 @@ from tests.support.clients import ENTER, Terminal, TextClient, connect, new_key
 from tests.support.live import draw_lines, meet
 from tests.support.openssh import ssh, ssh_in_terminal
 from tests.support.server import ServerProcess, server_here
+from tests.support.waiting import until
 
 NOBODYS = "aaaa-bbbb-cccc-dddd-eeee"
 
@@ -85,8 +85,11 @@ async def test_text_mode_tells_and_never_asks(tmp_path):
         code = re.search(r"resume (\S+)", output)[1]
         assert "type: name ada" in output and f"come back with: ssh -p {port} {code}@127.0.0.1" in output
         assert (await bot.next())["type"] == "state"
-        while not (await bot.ask("board", type="state"))["away"][1]:
-            await asyncio.sleep(0.01)
+
+        async def ada_is_away():
+            return (await bot.ask("board", type="state"))["away"][1]
+
+        await until(ada_is_away)
         _, output, _ = await ssh(port, tmp_path, "ada@127.0.0.1", "text", stdin=b"room test\n")
         assert "If that is you, type resume and your code, or sit" in output
 

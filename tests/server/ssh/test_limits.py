@@ -1,6 +1,7 @@
 import asyncio
 import socket
 import time
+from contextlib import suppress
 from ipaddress import ip_network
 from types import SimpleNamespace
 
@@ -13,7 +14,7 @@ from dots_server.session.admission import plain_address
 from dots_tui.online import limits
 from tests.support.clients import connect, new_key
 from tests.support.listening import listening, who
-from tests.support.server import until
+from tests.support.waiting import until
 
 
 def proxied(port, header):
@@ -29,12 +30,12 @@ def header_from(address):
 
 async def gets_in(port):
     """A closed connection's place is free a moment later."""
-    async with asyncio.timeout(60):
-        while True:
-            try:
-                return await connect(port)
-            except asyncssh.DisconnectError:
-                await asyncio.sleep(0.05)
+
+    async def attempt():
+        with suppress(asyncssh.DisconnectError):
+            return await connect(port)
+
+    return await until(attempt)
 
 
 @pytest.mark.parametrize(

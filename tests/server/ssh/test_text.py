@@ -6,7 +6,8 @@ import json
 import pytest
 
 from tests.support.clients import UP, Terminal, TextClient, connect, new_key
-from tests.support.server import server_here, until
+from tests.support.server import server_here
+from tests.support.waiting import until
 
 WHOLE_GAME = ["b1", "d1", "b3", "d3", "b5", "d5", "a2", "c2", "e2", "a4", "c4", "e4"]
 GAME_FILE = f"2x2 {' '.join(WHOLE_GAME)}\n"

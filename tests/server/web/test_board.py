@@ -3,7 +3,7 @@
 import json
 
 from tests.support.clients import connect
-from tests.support.server import until
+from tests.support.waiting import until
 
 
 async def test_a_link_opens_the_position_and_the_address_follows_the_board(serve):

@@ -15,7 +15,8 @@ from tests.support.browser import DESKTOP, PHONE, Tab, chromium
 from tests.support.clients import TextClient, new_key
 from tests.support.openssh import ssh_in_terminal
 from tests.support.playing import best_line, first_empty, game_of, type_line
-from tests.support.server import ServerProcess, until
+from tests.support.server import ServerProcess
+from tests.support.waiting import until
 from tests.support.web import MARKUP
 
 
@@ -38,10 +39,19 @@ def dots(tab):
     return [found.start() for found in re.finditer("●", next(iter(rows.values()), ""))], [*rows]
 
 
-async def tap_line(tab, board, name):
-    await until(lambda: "Your turn" in tab.text, lambda: tab.text)
+def middle_of(tab, board, name):
     (columns, rows), (x, y) = dots(tab), board.slot_square(parse_line(board, name))
-    await tab.tap(*((marks[at // 2] + marks[(at + 1) // 2]) // 2 for marks, at in ((columns, x), (rows, y))))
+    return [(marks[at // 2] + marks[(at + 1) // 2]) // 2 for marks, at in ((columns, x), (rows, y))]
+
+
+async def tap_line(tab, board, name):
+    await tab.sees("Your turn")
+    await tab.tap(*middle_of(tab, board, name))
+
+
+async def shows_latest_line(tab, state):
+    column, row = middle_of(tab, game_of(state).board, state["lines"][-1])
+    await until(lambda: tab.screen.buffer[row][column].data in "━┃", lambda: tab.text)
 
 
 class Network:
@@ -143,7 +153,7 @@ async def test_a_score_is_saved_by_taps_and_its_name_stays_text_on_every_page(se
         state = await alongside.ask("streak", type="state")
         while state["winner"] is None:
             if state["turn"] == 2:
-                await asyncio.sleep(0.2)
+                await shows_latest_line(phone, state)
                 await tap_line(phone, game_of(state).board, await best_line(engine, state))
             state = await alongside.next(type="state")
         await phone.sees("Save score")
@@ -218,12 +228,11 @@ async def test_a_desktop_without_webgl_plays_and_keeps_its_shortcuts(server):
 async def test_a_swipe_scrolls(server, browser):
     phone = await Tab.open(browser, server.url, PHONE | {"viewport": {"width": 390, "height": 300}})
     await phone.tap_on(" ? ")
-    await phone.sees("Help")
-    await asyncio.sleep(0.5)
-    before, finger = phone.text, await phone.context.new_cdp_session(phone.page)
+    await phone.sees("The game")
+    finger = await phone.context.new_cdp_session(phone.page)
     for kind, y in (("touchStart", 220), ("touchMove", 170), ("touchMove", 120), ("touchMove", 70)):
         await finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": 200, "y": y}]})
-    await until(lambda: phone.text != before, lambda: before)
+    await until(lambda: "Help" in phone.text and "The game" not in phone.text, lambda: phone.text)
 
 
 async def test_https_behind_haproxy_outlives_a_process(tmp_path, postgres, browser):

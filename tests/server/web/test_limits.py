@@ -14,7 +14,8 @@ from dots_server.web.channel import BURST_FRAMES, MAX_FRAME_BYTES
 from dots_server.web.door import SOCKETS_PER_PLACE
 from tests.support.admin import admin, contents
 from tests.support.clients import TextClient, connect
-from tests.support.server import ServerProcess, until
+from tests.support.server import ServerProcess
+from tests.support.waiting import until
 from tests.support.web import visitor
 
 

@@ -14,7 +14,7 @@ from tests.support.clients import Terminal, TextClient, new_key
 from tests.support.clients import connect as connect_ssh
 from tests.support.live import draw_lines, meet
 from tests.support.play import refused, win_match
-from tests.support.server import until
+from tests.support.waiting import until
 from tests.support.web import MARKUP
 
 

@@ -15,7 +15,7 @@ from dots_tui.ui.screens.learn.review import ReviewScreen
 from dots_tui.ui.terminal.reader import MAX_PASTE
 from tests.support.games import THROWN, game_of, stored
 from tests.support.pictures import svg
-from tests.support.play import until
+from tests.support.waiting import until
 from tests.ui.driving import playing, typed
 from tests.ui.test_snapshots import Picture
 
