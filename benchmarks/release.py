@@ -1,12 +1,15 @@
-"""The first release, as a baseline. Its screens painted on a canvas of their own, which bypassed Textual."""
+"""The last release, as a baseline."""
 
 import os
 import subprocess
+import sys
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-RELEASE = "97a862d"
+RELEASE = "e65960a"
+ITS_OWN_PACKAGES = ["asyncssh==2.24.1"]
+"""Where it does not run on the versions that are installed."""
 
 
 @contextmanager
@@ -17,4 +20,7 @@ def release_checkout():
             ["git", "archive", RELEASE], cwd=Path(__file__).parents[1], check=True, stdout=subprocess.PIPE
         )
         subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
-        yield folder, {"PYTHONPATH": os.pathsep.join([folder, str(Path(folder, "server"))])}
+        paths = [folder, str(Path(folder, "server")), str(Path(folder, "packages"))]
+        install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", paths[-1]]
+        subprocess.run([*install, *ITS_OWN_PACKAGES], check=True)
+        yield folder, {"PYTHONPATH": os.pathsep.join(paths)}

@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import math
-import sys
 import tempfile
 from contextlib import asynccontextmanager
 
@@ -13,7 +12,6 @@ from benchmarks.release import release_checkout
 from tests.support.clients import TextClient
 from tests.support.server import ServerProcess, environment
 
-STOCK = (sys.executable, "-m", "benchmarks.ssh.stock")  # In the release: 121 `Static`s in a `Grid`.
 # Every client comes from one address. All other limits are the defaults.
 ONE_ADDRESS = {"max_connections": 1000, "max_per_address": 1000, "connections_per_minute": 100_000}
 
@@ -37,15 +35,6 @@ class Server(ServerProcess):
 
 
 @asynccontextmanager
-async def stock_server():
-    """As it was in the release, so that the baseline gains nothing from later work on the session layer."""
-    with tempfile.TemporaryDirectory() as home, release_checkout() as (folder, imports):
-        env = environment(home, TEXTUAL_COLOR_SYSTEM="truecolor", **imports)
-        async with Server(home, program=STOCK, env=env, cwd=folder, **ONE_ADDRESS) as server:
-            yield server
-
-
-@asynccontextmanager
 async def dots_server(cwd=None, variables=None, **options):
     with tempfile.TemporaryDirectory() as home:
         env = environment(home, **variables or {})
@@ -58,10 +47,11 @@ async def dots_server(cwd=None, variables=None, **options):
 
 
 @asynccontextmanager
-async def release_server():
+async def both_servers(**options):
+    """The last release's, and ours."""
     with release_checkout() as (folder, imports):
-        async with dots_server(folder, imports) as server:
-            yield server
+        async with dots_server(folder, imports, **options) as release, dots_server(**options) as now:
+            yield release, now
 
 
 def percentile(values, share):

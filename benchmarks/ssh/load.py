@@ -1,15 +1,15 @@
-"""Key-to-paint time while many people play real games, beside the stock board with seven."""
+"""Key-to-paint time while many people play real games, beside the same server with a few."""
 
 import argparse
 import asyncio
 from contextlib import AsyncExitStack
 from random import Random
 
-from benchmarks.ssh.bench import dots_server, percentile, release_server, run, spread, stock_server
+from benchmarks.ssh.bench import dots_server, percentile, run, spread
 from benchmarks.ssh.players import CLASSIC, Player
 from tests.support.databases import Postgres
 
-STOCK_PLAYERS = 7
+FEW = 10
 CROWD = 30
 
 
@@ -22,15 +22,15 @@ class Hall:
         self._players, self._tasks, self._timings = [], [], []
         self._admitted = 0
 
-    async def fill(self, count, streak=True):
+    async def fill(self, count):
         """Half play Classic 5x5 against Hard, and half play Streak."""
         while len(self._players) < count:
-            await self._admit(streak)
+            await self._admit()
 
-    async def _admit(self, streak=True):
+    async def _admit(self):
         index, self._admitted = self._admitted, self._admitted + 1
         server = self._servers[index // 2 % len(self._servers)]
-        if in_streak := streak and index % 2:
+        if in_streak := index % 2:
             player = await Player.join(server, "streak", shown=b"Start")
             await player.press("\r")
         else:
@@ -58,11 +58,7 @@ class Hall:
             f"{label}, {len(self._players)} players: {spread(self._timings)};"
             f" {(self._total('cpu') - cpu) / (clock() - began) / 10:.0f}% of a core, {self._total('megabytes'):.0f} MB,"
             f" {Player.games - games} games finished"
-            + (
-                f"; p99 is {p99 / baseline:.2f} and the worst {max(self._timings) / baseline:.2f} of stock's p99"
-                if baseline
-                else ""
-            ),
+            + (f"; p99 is {p99 / baseline:.1f} times that of {FEW} players" if baseline else ""),
             flush=True,
         )
         return p99
@@ -79,28 +75,13 @@ class Hall:
         return sum(getattr(server, figure) for server in self._servers)
 
 
-async def stock_p99(seconds):
-    async with stock_server() as server:
-        hall = Hall(server)
-        await hall.fill(STOCK_PLAYERS, streak=False)
-        p99 = await hall.report("Stock board", asyncio.sleep(seconds))
-        hall.close()
-    return p99
-
-
 async def main(options):
-    baseline = await stock_p99(options.seconds)
-    async with release_server() as server:
-        hall = Hall(server, arrows=options.arrows)
-        await hall.fill(options.release_players)
-        await hall.report("The release", asyncio.sleep(options.seconds), baseline)
-        hall.close()
-
     async with dots_server() as server:
-        hall = Hall(server, arrows=options.arrows)
-        for count in options.players:
+        hall, baseline = Hall(server, arrows=options.arrows), None
+        for count in (FEW, *options.players):
             await hall.fill(count)
-            await hall.report("One process", asyncio.sleep(options.seconds), baseline)
+            p99 = await hall.report("One process", asyncio.sleep(options.seconds), baseline)
+            baseline = baseline or p99
         await hall.report(f"While {CROWD} more connect at once", hall.crowd(), baseline)
         hall.close()
 
@@ -122,7 +103,6 @@ if __name__ == "__main__":
         "--players", type=int, nargs="+", default=[40, 70, 100], help="steps, in rising order"
     )
     parser.add_argument("--postgres", type=int, default=0, help="players on two processes; 0 leaves it out")
-    parser.add_argument("--release-players", type=int, default=100)
     parser.add_argument("--arrows", type=int, default=1, help="arrow keys before each Enter")
-    parser.add_argument("--seconds", type=int, default=90, help="for each step")
+    parser.add_argument("--seconds", type=int, default=45, help="for each step")
     run(main(parser.parse_args()))

@@ -54,6 +54,10 @@ class Player(Terminal):
                 return 1000 * (await arrival - sent)
         return 1000 * GIVE_UP_SECONDS
 
+    async def answer(self, key, shown=b""):
+        """For a key that must have its effect."""
+        assert await self.press(key, self.expect(shown)) < 1000 * GIVE_UP_SECONDS, f"No answer to {key!r}."
+
     async def try_key(self, key):
         """As `press`, for a key that may change nothing, such as an arrow when one slot is left.
 

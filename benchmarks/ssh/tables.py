@@ -15,6 +15,7 @@ class Table:
     async def open(self, servers, room, clock):
         """Text mode sets the terms. The app then returns each player to the game."""
         keys = [new_key(), new_key()]
+        self._port, self._key = servers[0].port, keys[0]
         texts = [await TextClient.open(server.port, key) for server, key in zip(servers, keys, strict=True)]
         await texts[0].ask(f"room {room} 5x5 {clock}", type="waiting")
         await texts[1].ask(f"room {room}", type="state")
@@ -39,6 +40,12 @@ class Table:
             key, step = random.choice([(RIGHT, 1), (LEFT, -1)])
             self._cursors[side] = cursor.along(self.game, self._cursors[side], step)
             self._players[side].type(key)
+
+    async def check(self):
+        """That the server has the game that was meant."""
+        async with await TextClient.open(self._port, self._key) as text:
+            state = await text.ask("board", type="state")
+        assert state["moves"] == [line_name(self.game.board, slot) for slot in self.game.lines], state
 
     async def _draw(self, slot, keys):
         mover, opponent = self._players[self.game.turn - 1], self._players[2 - self.game.turn]
