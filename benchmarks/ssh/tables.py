@@ -44,8 +44,8 @@ class Table:
     async def check(self):
         """That the server has the game that was meant."""
         async with await TextClient.open(self._port, self._key) as text:
-            state = await text.ask("board", type="state")
-        assert state["moves"] == [line_name(self.game.board, slot) for slot in self.game.lines], state
+            state = await text.ask("online", type="state")
+        assert state["lines"] == [line_name(self.game.board, slot) for slot in self.game.lines], state
 
     async def _draw(self, slot, keys):
         mover, opponent = self._players[self.game.turn - 1], self._players[2 - self.game.turn]

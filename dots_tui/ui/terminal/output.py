@@ -5,7 +5,6 @@ Textual caches escape codes on styles that all apps share, so it cannot be told 
 
 import re
 from functools import cache, lru_cache
-from typing import Protocol
 
 from rich.cells import cell_len
 from textual.color import Color
@@ -20,12 +19,6 @@ ASCII = str.maketrans(
 _STYLE = re.compile(r"\x1b\[([\d;]*[34]8;2;[\d;]*)m")
 _COLOUR = re.compile(r"([34])8;2;(\d+);(\d+);(\d+)|\d+")
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
-
-
-class Adapting(Protocol):
-    """An app, as its driver sees it."""
-
-    def adapt(self, output: str) -> str: ...
 
 
 def adapted(output: str, abilities: Abilities, theme: str, ascii_only: bool) -> str:

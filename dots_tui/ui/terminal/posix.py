@@ -1,43 +1,29 @@
 """The local terminal's driver. Textual's own ends the app on a byte that is not UTF-8."""
 
-import io
 import os
 import select
 import sys
+import threading
 import time
 from contextlib import suppress
-from typing import Any, cast
+from typing import Any
 
 from textual.drivers.linux_driver import LinuxDriver
 from textual.messages import ExitApp
 from typing_extensions import override
 
-from dots_tui.ui.terminal.output import Adapting
+from dots_tui.ui.app import DotsApp
 from dots_tui.ui.terminal.reader import InputReader
 
 # Of the kitty keyboard protocol: no bare modifiers, and each key's place on a US keyboard.
 _KEYBOARD_FLAGS = "\x1b[=5;1u"
 
 
-class _Output(io.FileIO):
-    """It never raises. Textual's writer thread would die, and the app wait on its full queue for ever."""
-
-    @override
-    def write(self, data: Any) -> int:
-        left = memoryview(data)
-        with suppress(OSError):  # The terminal has gone, which ends the input too.
-            while left:
-                select.select([], [self], [])  # Another program may have left it non-blocking.
-                left = left[super().write(left) or 0 :]
-        return len(data)
-
-
 class LocalDriver(LinuxDriver):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        if stdout := sys.__stdout__:  # Textual paints on stderr, which may be a log.
-            output = _Output(stdout.fileno(), "w", closefd=False)
-            self._file = io.TextIOWrapper(output, stdout.encoding, errors="replace")
+    def __init__(self, app: DotsApp, **kwargs: Any) -> None:
+        super().__init__(app, **kwargs)
+        self._adapt = app.adapt
+        self._writing = threading.RLock()  # The input thread writes too, and so do signal handlers.
 
     @override
     def start_application_mode(self) -> None:
@@ -46,7 +32,15 @@ class LocalDriver(LinuxDriver):
 
     @override
     def write(self, data: str) -> None:
-        super().write(cast(Adapting, self._app).adapt(data))
+        """Textual's writer thread paints on stderr, which may be a log, and dies with the terminal, hanging the app."""
+        stdout = sys.__stdout__
+        assert stdout
+        left = memoryview(self._adapt(data).encode(stdout.encoding, errors="replace"))
+        with self._writing, suppress(OSError):  # The terminal has gone, which ends the input too.
+            while left:
+                select.select([], [stdout], [])
+                with suppress(BlockingIOError):  # Another program may have left it non-blocking.
+                    left = left[os.write(stdout.fileno(), left) :]
 
     @override
     def run_input_thread(self) -> None:
