@@ -125,7 +125,8 @@ class InputQueue:
         if isinstance(event, events.MouseDown | events.MouseUp) and event.button != 1:
             return None
         if isinstance(event, events.MouseDown):
-            self._button_down = self._is_single(event.screen_offset, event.time)
+            inside = self._app.size.contains_point(event.screen_offset)  # Else Textual would drop the focus.
+            self._button_down = inside and self._is_single(event.screen_offset, event.time)
             return event if self._button_down else None
         if isinstance(event, events.MouseUp):
             was_down, self._button_down = self._button_down, False

@@ -3,8 +3,8 @@
 import os
 import select
 import sys
-import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
@@ -19,11 +19,22 @@ from dots_tui.ui.terminal.reader import InputReader
 _KEYBOARD_FLAGS = "\x1b[=5;1u"
 
 
+def _send(text: str) -> None:
+    stdout = sys.__stdout__
+    assert stdout
+    left = memoryview(text.encode(stdout.encoding, errors="replace"))
+    with suppress(OSError):  # The terminal has gone, which ends the input too.
+        while left:
+            select.select([], [stdout], [])
+            with suppress(BlockingIOError):  # Another program may have left it non-blocking.
+                left = left[os.write(stdout.fileno(), left) :]
+
+
 class LocalDriver(LinuxDriver):
     def __init__(self, app: DotsApp, **kwargs: Any) -> None:
         super().__init__(app, **kwargs)
         self._adapt = app.adapt
-        self._writing = threading.RLock()  # The input thread writes too, and so do signal handlers.
+        self._writer = ThreadPoolExecutor(1)
 
     @override
     def start_application_mode(self) -> None:
@@ -33,14 +44,13 @@ class LocalDriver(LinuxDriver):
     @override
     def write(self, data: str) -> None:
         """Textual's writer thread paints on stderr, which may be a log, and dies with the terminal, hanging the app."""
-        stdout = sys.__stdout__
-        assert stdout
-        left = memoryview(self._adapt(data).encode(stdout.encoding, errors="replace"))
-        with self._writing, suppress(OSError):  # The terminal has gone, which ends the input too.
-            while left:
-                select.select([], [stdout], [])
-                with suppress(BlockingIOError):  # Another program may have left it non-blocking.
-                    left = left[os.write(stdout.fileno(), left) :]
+        self._writer.submit(_send, self._adapt(data))
+
+    @override
+    def close(self) -> None:
+        """Returns once all has been written. After Ctrl+Z the driver is used again."""
+        self._writer.submit(_send, "").result()
+        super().close()
 
     @override
     def run_input_thread(self) -> None:
