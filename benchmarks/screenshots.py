@@ -53,7 +53,7 @@ async def classic(user: User) -> None:
         await play_some([seat], 44, chance)
     await user.press("i")
     await user.sees("Hint: ")
-    user.page.board.point_at(seat.state.game.empty_slots[-1])
+    user.page.stage.board.point_at(seat.state.game.empty_slots[-1])
     await save(user, "classic")
     await user.press("escape")
 

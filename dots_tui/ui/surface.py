@@ -60,11 +60,6 @@ class Surface(Screen[T]):
         """Whether a verdict shows, so that Enter moves on instead of drawing a line."""
         return False
 
-    @property
-    def buttons_covered(self) -> bool:
-        """While a card hides its buttons, they are left as they are, which saves two layouts."""
-        return False
-
     def is_chosen(self, action: str) -> bool:
         """Whether the action's button is a toggle that is on, or the tab that is open."""
         return False

@@ -160,14 +160,14 @@ class User:
 
     def square(self, name):
         """The cell at the middle of a dot, slot or box."""
-        board = self.page.board
+        board = self.page.stage.board
         region = board.geometry.square(ord(name[0]) - ord("a"), int(name[1:]) - 1)
         return middle_of(region.translate(board.region.offset))
 
     async def draw(self, *names):
         for name in names:
             await self.painted()
-            parse_line(self.page.board.position.game.board, name)
+            parse_line(self.page.stage.board.position.game.board, name)
             await self.tap_at(*self.square(name))
 
     async def resize(self, width, height):

@@ -72,7 +72,7 @@ async def test_pilot_clicks_and_hovers_on_slots_and_works_the_cards(services):
         await settled()
         assert lines(page) == list(slots)
         assert isinstance(app.screen, ResultCard) and isinstance(app.screen, ModalScreen)
-        assert not app.screen.query_one("Frame").region.overlaps(page.board.region)
+        assert not app.screen.query_one("Frame").region.overlaps(page.stage.board.region)
         await pilot.press("n")
         await settled()
         assert app.screen is page and lines(page) == []
@@ -82,14 +82,14 @@ async def test_the_slots_are_what_draws_the_lines(services):
     async with playing(services, FRIENDS) as user:
         await user.draw("b1")
         assert user.cell("b1").data == "━"
-        await user.page.board.remove_children()
+        await user.page.stage.board.remove_children()
         await user.painted()
         assert user.cell("b1").data == " "
 
 
 async def test_a_line_shows_when_a_corner_of_the_screen_is_repainted_in_the_same_frame(services):
     async with playing(services, FRIENDS) as user:
-        page, slot = user.page, user.page.board.slots[0]
+        page, slot = user.page, user.page.stage.board.slots[0]
         slot.look = slot.look._replace(mover=1)
         page._dirty_widgets.add(slot)
         page.refresh(Region(0, 0, 1, 1))
@@ -135,7 +135,7 @@ async def test_the_line_just_drawn_has_its_own_colour(services):
 async def test_every_look_of_a_slot_is_its_own(services, depth, ascii_only):
     await services.account.set_settings(Settings(ascii=ascii_only))
     async with playing(services, FRIENDS, depth=depth) as user:
-        plain = Look(user.page.board.inks)
+        plain = Look(user.page.stage.board.inks)
         looks = [
             plain,
             plain._replace(hint=True),
@@ -153,7 +153,7 @@ async def test_lines_boxes_and_wins_are_animated_unless_the_pace_is_instant(serv
     async with playing(services, Destination("streak")) as user:
         await win_match(user.page.seat, engine)
         await user.sees("Personal best")
-        await user.until(lambda: not user.page.board.animating)
+        await user.until(lambda: not user.page.stage.board.animating)
         if pace:
             await user.until(lambda: "╔" in "".join(user.terminal.written), "the card flash for a new best")
         await user.until(lambda: not user.card._flashes and not user.shows("╔"))
@@ -166,6 +166,6 @@ async def test_an_animation_holds_up_no_key(services, monkeypatch):
     services.pace = lambda: 1
     async with playing(services, FRIENDS) as user:
         await user.draw("b1", "a2", "b3", "c2")
-        assert user.page.board.animating and user.cell("b2").data == "B"
+        assert user.page.stage.board.animating and user.cell("b2").data == "B"
         await user.press("right", "enter")
         assert len(lines(user.page)) == 5

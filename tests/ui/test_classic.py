@@ -106,7 +106,7 @@ async def test_a_hint_is_marked_and_explained_but_not_played(services, size):
         await user.draw("b1", "a2", "b3")
         await user.tap("Hint")
         await user.sees("Certain." if size[0] == 80 else "With best")
-        name = line_name(Board(2, 2), user.page.board.position.hint)
+        name = line_name(Board(2, 2), user.page.stage.board.position.hint)
         x, y = user.square(name)
         assert user.shows(f"Hint: {name}") and user.rows[y][x] == "?"
         assert len(lines(user)) == 3 and user.shows("‹") and user.shows("Quit")
@@ -176,9 +176,9 @@ async def test_chains_can_be_shown_and_hidden(services):
     async with playing(services, FRIENDS) as user:
         await user.draw("b1", "d1", "f1", "b3", "d3", "f3")
         await user.press("c")
-        assert user.shows("1 long") and len(user.page.board.position.marks) == 3
+        assert user.shows("1 long") and len(user.page.stage.board.position.marks) == 3
         await user.press("c")
-        assert not user.page.board.position.marks
+        assert not user.page.stage.board.position.marks
 
 
 async def test_new_game_asks_only_when_one_is_under_way(services):

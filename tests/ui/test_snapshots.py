@@ -16,7 +16,7 @@ from dots_tui.online import matchmaker as pairing
 from dots_tui.online.terms import Terms
 from dots_tui.rules import Board
 from dots_tui.ui.palettes import PALETTES
-from dots_tui.ui.screens.online import live, lobby
+from dots_tui.ui.screens.online import lobby
 from tests.support.games import THROWN, game_of, stored
 from tests.support.history import ended_classic
 from tests.support.pictures import svg
@@ -43,7 +43,6 @@ def nothing_left_to_chance(monkeypatch, clock, engine):
     clock.now = 1_780_000_000
     monkeypatch.setattr(engine, "move", move)
     monkeypatch.setattr(puzzles, "today", lambda: date(2026, 5, 28))
-    monkeypatch.setattr(live, "time", SimpleNamespace(time=clock))
     monkeypatch.setattr(pairing, "secrets", SimpleNamespace(randbits=lambda _: 0))
     monkeypatch.setattr(lobby, "new_code", lambda _: "attic")
 

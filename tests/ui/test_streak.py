@@ -20,7 +20,7 @@ async def test_the_board_waits_for_start_and_the_ai_opens(services):
         await user.press("i", "u", "c")
         assert (
             user.page.state.game.movers == (1,)
-            and not user.page.board.position.marks
+            and not user.page.stage.board.position.marks
             and not user.shows("Hint")
         )
 

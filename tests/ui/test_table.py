@@ -1,7 +1,6 @@
 """Talk, takebacks, the bell, and the other things around a game between people."""
 
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 
@@ -10,7 +9,7 @@ from dots_tui.destination import Destination
 from dots_tui.online.referee import start_game
 from dots_tui.online.terms import parse_terms
 from dots_tui.tournaments.plan import parse_plan
-from dots_tui.ui.screens.online import clock_faces, live, turn_bell
+from dots_tui.ui.screens.online import live, turn_bell
 from tests.online.cluster import Cluster
 from tests.online.games import meet, quick_play, seats_of
 from tests.support.play import draw, play_out
@@ -30,9 +29,8 @@ async def live_play(database, backend, request):
 
 
 @pytest.fixture
-def stopped_clock(clock, monkeypatch):
+def stopped_clock(clock):
     clock.advance(0)
-    monkeypatch.setattr(live, "time", SimpleNamespace(time=clock))
     return clock
 
 
@@ -61,6 +59,13 @@ async def test_talk_by_tap_and_by_typing_and_mute(ada, bo, size):
         await blue.say("rude")
         await user.painted()
         assert user.shows("Unmute") and not user.shows("Bo: ")
+
+
+async def test_what_was_said_before_the_page_opened_shows(ada, bo):
+    _, blue = await meet(ada, bo, "3x3 none")
+    await blue.say("Good luck")
+    async with playing(ada) as user:
+        assert user.shows("Bo: Good luck")
 
 
 @pytest.mark.parametrize("live_play", ["phrases"], indirect=True)
@@ -195,7 +200,8 @@ async def test_correspondence_games_are_gone_through_with_one_key(ada, bo, size,
     first, second = [await by_days(ada, bo, room) for room in "ab"]
     async with playing(ada, Destination("watch", game_id=first.state.record.id), size) as user:
         assert user.shows("3d 0h")
-        assert 1 < clock_faces.next_change(user.page.state, stopped_clock() + 1) < 60
+        stopped_clock.advance(3600)
+        await user.sees("2d 23h")
         await user.draw("b1")
         await user.tap("Next game")
         assert user.page.game_id == second.state.record.id and len(user.app.screen_stack) == 2
@@ -227,7 +233,8 @@ async def test_a_tournament_game_counts_down_and_has_no_rematch(ada, bo, databas
     _, blue = await seats_of(ada, bo)
     async with playing(ada) as user:
         await user.sees("Clocks start in 3")
-        assert clock_faces.next_change(user.page.state, stopped_clock()) == pytest.approx(0.51)
+        stopped_clock.advance(1)
+        await user.sees("Clocks start in 2")
         assert user.shows("Resign") and not user.shows("Takeback")
         await blue.resign()
         await user.sees("Standings")

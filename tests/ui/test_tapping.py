@@ -30,7 +30,7 @@ async def test_tapping_on_does_not_prolong_the_guard(services):
         place = button(user, "Streak").region.offset + (10, 3)  # noqa: RUF005
         for share in (0, 0.5, 0.9):
             await tap_when(user, place, share * DOUBLE_SECONDS)
-        assert user.page.board.region.contains_point(place) and not user.page.state.record.started
+        assert user.page.stage.board.region.contains_point(place) and not user.page.state.record.started
         await tap_when(user, place, 1.3 * DOUBLE_SECONDS)
         await user.until(lambda: user.page.state.record.started)
 

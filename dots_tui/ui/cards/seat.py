@@ -6,8 +6,8 @@ from textual.binding import Binding, BindingType
 from typing_extensions import override
 
 from dots_tui.accounts.codes import RESUME_CODE
-from dots_tui.games.records import GameRecord
-from dots_tui.online.actions import askable_seat, dropped_guests
+from dots_tui.games.state import SeatState
+from dots_tui.online.actions import dropped_guests
 from dots_tui.ui.cards.card import Card
 from dots_tui.ui.cards.question import Prompt
 from dots_tui.ui.surface import refusable
@@ -22,9 +22,10 @@ class SeatCard(Card):
     ]
     BUTTONS = ("ask", "code", "watch")
 
-    def __init__(self, record: GameRecord, takes_code: bool) -> None:
+    def __init__(self, state: SeatState, takes_code: bool) -> None:
+        record = state.record
         self._game_id, self._takes_code = record.id, takes_code
-        self.side = side = askable_seat(record)
+        self.may_ask = "ask_for_seat" in state.actions
         text: Text = ["If you were playing this game as a guest, your code gets you back in."]
         if dropped := dropped_guests(record):
             names = " and ".join(record.names[one - 1] for one in dropped)
@@ -32,7 +33,8 @@ class SeatCard(Card):
                 (names, "$bright bold"),
                 " dropped out of this game. If you were playing, enter your code.",
             ]
-        if side:
+        if self.may_ask:
+            side = dropped[0]
             text = [
                 (record.names[side - 1], f"{player_style(side)} bold"),
                 " has dropped out of this game. If that is you, ask ",
@@ -43,7 +45,7 @@ class SeatCard(Card):
 
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return {"ask": self.side is not None, "code": self._takes_code}.get(action, True)
+        return {"ask": self.may_ask, "code": self._takes_code}.get(action, True)
 
     @refusable
     async def action_ask(self) -> None:

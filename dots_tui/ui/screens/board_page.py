@@ -13,11 +13,6 @@ from dots_tui.ui.widgets.buttons import ActionButton
 from dots_tui.ui.widgets.players import PlayersRow
 from dots_tui.ui.widgets.stage import Stage
 
-HOW_TO_MOVE: Text = [
-    *(("Arrows", "$accent"), " and ", ("Enter", "$accent"), " draw a line, or click it. "),
-    *(("Tab", "$accent"), " finds a box to take."),
-]
-
 
 class BoardPage(OldPage):
     STEADY = False

@@ -12,21 +12,34 @@ from textual.reactive import reactive
 from typing_extensions import override
 
 from dots_tui.engine.levels import STAGES, stage_of
+from dots_tui.games.state import SeatState
 from dots_tui.notation.words import counted
-from dots_tui.solo.streak import Saved, StreakSeat
+from dots_tui.solo.streak import StreakSeat
 from dots_tui.ui.board.view import Position
 from dots_tui.ui.cards.question import Prompt, Question
-from dots_tui.ui.screens.stored_game import StoredGameScreen
+from dots_tui.ui.screens.game import GameScreen, Part
+from dots_tui.ui.screens.game_parts import Instructions, Result, TurnStatus, players_at
+from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Span, Text
-from dots_tui.ui.widgets.buttons import ActionButton
-from dots_tui.ui.widgets.players import Plate
+from dots_tui.ui.widgets.players import Plate, PlayersRow
+from dots_tui.ui.widgets.stage import Stage
 from dots_tui.ui.widgets.words import Heading, Words
 
 
-class StreakPlate(Plate):
+class StreakRow(Part, PlayersRow):
+    def watch_state(self, state: SeatState) -> None:
+        ai, you = (replace(one, letter=one.name.replace(" ", ""), name="") for one in players_at(state))
+        self.players, stage = (ai, you), stage_of(state.record.match)
+        self.middle = ((f"Streak {state.record.streak}", "$accent bold"), (f" · {stage.name}", "$muted"))
+
+
+class StreakPlate(Part, Plate):
     figures = reactive((0, 0))
     """The streak, and the best that was saved."""
+
+    def watch_state(self, state: SeatState) -> None:
+        self.figures = (state.record.streak, state.record.run.personal_best if state.record.run else 0)
 
     def shown(self) -> Hashable:
         return self.figures
@@ -34,57 +47,108 @@ class StreakPlate(Plate):
     @override
     def render(self) -> Content:
         streak, best = self.figures
-        return self.plate(
-            [[(" Wins in a row", "$bright bold")], [(f" Best saved: {best}", "$muted")], ""],
-            streak,
-            "$accent",
-        )
+        rows: list[Text] = [[(" Wins in a row", "$bright bold")], [(f" Best saved: {best}", "$muted")], ""]
+        return self.plate(rows, streak, "$accent")
 
 
-class StreakScreen(StoredGameScreen):
-    heading = "Streak"
+class MatchHeading(Part, Heading):
+    def watch_state(self, state: SeatState) -> None:
+        self.show(f"Match {state.record.match}")
+
+
+class Ladder(Part, Words):
+    """The AI's stages, with the one that it has reached."""
+
+    def watch_state(self, state: SeatState) -> None:
+        reached, rows = stage_of(state.record.match), list[Span]()
+        for stage in STAGES:
+            habit = f"Last {stage.perfect_lines} lines perfect" if stage.perfect_lines else "Gives boxes away"
+            rows += [
+                ("● ", "$red") if stage is reached else ("· ", "$dim"),
+                (f"{stage.name:14}", "$bright bold" if stage is reached else "$muted"),
+                (f"from match {stage.first_match}\n", "$dim"),
+                (f"  {habit}" + "\n" * (stage is not STAGES[-1]), "$muted" if stage is reached else "$dim"),
+            ]
+        self.show(rows)
+
+
+class StreakScreen(GameScreen):
+    TITLE = "Streak"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,space,s", "start"),
-        Binding("enter,space", "show_result", "Result", key_display="Enter"),
         Binding("z", "start_over", "New: from zero"),
         Binding("n", "next_match", "New: next match"),
         Binding("n", "next_run", "New: try again"),
         Binding("s", "save", "Save score"),
     ]
-    RESULT_BUTTONS = ("next_match", "next_run", "save", "review", "replay")
 
     seat: StreakSeat
 
     def __init__(self) -> None:
         super().__init__()
-        self._saved: tuple[int, Saved] | None = None
-        """The match after which the score was last saved here."""
-        self._plate, self._match, self._stages = StreakPlate(), Heading(), Words(id="stages")
+        self._ranks: dict[int, int] = {}
+        """In the Hall of Fame, by the match after which the score was saved here."""
 
-    async def sit(self) -> StreakSeat:
-        return await self.services.streak()
+    async def load(self) -> None:
+        self.take_seat(await self.services.streak())
 
-    def offers(self, action: str) -> bool | None:
-        won = self.state.can_save
+    @override
+    def compose(self) -> ComposeResult:
+        self._result = Result(self, ("next_match", "next_run", "save", "review", "replay"))
+        self._status = TurnStatus(self, score=False)
+        self.stage = Stage(
+            self,
+            self.position(),
+            *(StreakPlate(self), MatchHeading(self), Ladder(self), Instructions(self, id="details")),
+            buttons=self.buttons("show_result"),
+            above=StreakRow(self),
+            status=self._status,
+        )
+        yield from (TopBar(self, *self.buttons("start_over", classes="-bare")), self.stage, self._result)
+
+    def on_mount(self) -> None:
+        self.observe(self._show_words, "state")
+
+    def _show_words(self) -> None:
+        started = self.state.record.started
+        self._status.instead = "" if started else [("Enter starts. The AI draws first.", "$muted")]
+        self._result.text = self._result_text()
+
+    def _result_text(self) -> Text:
+        record = self.state.record
+        if "save" not in self.state.actions:
+            ended = f"Your streak of {record.match - 1} is over. " if record.match > 1 else ""
+            return [(f"{ended}Every match can be won.", "$muted")]
+        text: list[Span] = [(f"{counted(record.streak, 'win')} in a row.", "$accent bold")]
+        if rank := self._ranks.get(record.id):
+            text.append((f"\nSaved. You are #{rank} in the Hall of Fame.", "$success"))
+        elif self.state.unsaved_best:
+            text.append(("\nPersonal best, not saved.", ""))
+        return text
+
+    def position(self) -> Position:
+        start = {self.state.game.board.box_count // 2: ("Start", "cursor")}
+        return replace(super().position(), marks={} if self.state.record.started else start)
+
+    @override
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        may_start, won = "start" in self.state.actions, "save" in self.state.actions
         only_if = {
-            "start": not self.state.record.started,
+            "start": may_start and not self.decided,
+            "next_match": may_start and won,
+            "next_run": may_start and self.decided and not won,
             "save": won,
-            "next_match": won,
-            "next_run": not won,
         }
-        return only_if.get(action, True) and super().offers(action)
+        return only_if.get(action, True) and super().check_action(action, parameters)
 
-    # Actions.
-
-    @refusable
-    async def action_start(self) -> None:
-        await self.seat.start()
+    def action_start(self) -> None:
+        self.attempt(self.seat.start)
 
     action_next_match = action_next_run = action_start
 
-    def on_click(self, event: events.Click) -> None:
-        if self.check_action("start", ()) and self.board.region.contains_point(event.screen_offset):
-            self.action_start()
+    async def on_click(self, event: events.Click) -> None:
+        if self.stage.board.region.contains_point(event.screen_offset):
+            await self.run_action("start")
 
     @refusable
     async def action_start_over(self) -> None:
@@ -99,70 +163,8 @@ class StreakScreen(StoredGameScreen):
         record = self.state.record
 
         async def save(name: str) -> None:
-            self._saved = (record.id, await self.seat.save(name))
+            self._ranks[record.id] = (await self.seat.save(name)).rank
+            self._show_words()
 
         text = f"Your name for the Hall of Fame, with a streak of {record.streak}:"
-        self.app.push_screen(Prompt("Save score", text, "Save", save, self.services.account.profile.name))
-
-    # What shows.
-
-    def names(self) -> tuple[str, str]:
-        return "A = AI", "P = You"
-
-    def position(self) -> Position:
-        position = super().position()
-        middle = position.game.board.box_count // 2
-        return (
-            position if self.state.record.started else replace(position, marks={middle: ("Start", "cursor")})
-        )
-
-    def top_buttons(self) -> list[ActionButton]:
-        return [ActionButton(self, "start_over", classes="-bare")]
-
-    def status(self) -> Text:
-        return (
-            super().status()
-            if self.state.record.started
-            else [("Enter starts. The AI draws first.", "$muted")]
-        )
-
-    def score_text(self) -> list[Span]:
-        return []
-
-    def rows_above(self, beside: bool) -> int:
-        return 1
-
-    def compose_panel(self) -> ComposeResult:
-        yield from (self._plate, self._match, self._stages, self.details)
-
-    def update_panel(self) -> None:
-        record = self.state.record
-        now = stage_of(record.match)
-        ai, you = (replace(one, letter=one.name.replace(" ", ""), name="") for one in self.players())
-        self.players_row.players = (ai, you)
-        self.players_row.middle = ((f"Streak {record.streak}", "$accent bold"), (f" · {now.name}", "$muted"))
-        self._plate.figures = (record.streak, record.run.personal_best if record.run else 0)
-        self._match.show(f"Match {record.match}")
-        rows: list[Span] = []
-        for stage in STAGES:
-            habit = f"Last {stage.perfect_lines} lines perfect" if stage.perfect_lines else "Gives boxes away"
-            rows += [
-                ("● ", "$red") if stage is now else ("· ", "$dim"),
-                (f"{stage.name:14}", "$bright bold" if stage is now else "$muted"),
-                (f"from match {stage.first_match}\n", "$dim"),
-                (f"  {habit}" + "\n" * (stage is not STAGES[-1]), "$muted" if stage is now else "$dim"),
-            ]
-        self._stages.show(rows)
-        self.details.show(self.details_text())
-
-    def result_text(self) -> Text:
-        record = self.state.record
-        if not self.state.can_save:
-            ended = f"Your streak of {record.match - 1} is over. " if record.match > 1 else ""
-            return [(f"{ended}Every match can be won.", "$muted")]
-        text: list[Span] = [(f"{counted(record.streak, 'win')} in a row.", "$accent bold")]
-        if self._saved and self._saved[0] == record.id:
-            text.append((f"\nSaved. You are #{self._saved[1].rank} in the Hall of Fame.", "$success"))
-        elif self.state.unsaved_best:
-            text.append(("\nPersonal best, not saved.", ""))
-        return text
+        self.app.push_screen(Prompt("Save score", text, "Save", save, self.profile.name))

@@ -63,32 +63,30 @@ class ActionButton(FlatButton):
 
     def __init__(
         self,
-        owner: Surface[Any],
+        surface: Surface[Any],
         action: str,
         *,
+        of: Widget | None = None,
         narrow: str | None = None,
         focusable: bool = False,
         classes: str | None = None,
     ) -> None:
-        """`narrow` is its label in a narrow window."""
-        self.binding = _binding(type(owner), action)
+        """`of` is the widget that has the binding, if the screen has not. `narrow` is its label in a narrow window."""
+        self.owner = of or surface
+        self.binding = _binding(type(self.owner), action)
         key = self.binding.key.partition(",")[0]
-        super().__init__("", self.binding.key_display or key, owner.is_chosen(action), classes)
-        self.owner, self._narrow, self.can_focus = owner, narrow, focusable
+        super().__init__("", self.binding.key_display or key, surface.is_chosen(action), classes)
+        self._surface, self._narrow, self.can_focus = surface, narrow, focusable
         self._followed: object = None
         self._follow_owner()
 
     def on_mount(self) -> None:
-        self.owner.bindings_updated_signal.subscribe(self, self._heard, immediate=True)
+        self._surface.bindings_updated_signal.subscribe(self, self._follow_owner, immediate=True)
 
-    def _heard(self, _: object) -> None:
-        if self.screen is not self.owner or self._narrow is not None or not self.owner.buttons_covered:
-            self._follow_owner()
-
-    def _follow_owner(self) -> None:
-        owner, action = self.owner, self.binding.action
+    def _follow_owner(self, _: object = None) -> None:
+        surface, action = self._surface, self.binding.action
         _, name, parameters = parse(action)
-        state = owner.check_action(name, parameters), owner.is_chosen(action), owner.has_class("-narrow")
+        state = self.owner.check_action(name, parameters), surface.is_chosen(action), surface.narrow
         if state == self._followed:
             return
         allowed, self.chosen, narrow = self._followed = state

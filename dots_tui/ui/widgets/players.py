@@ -1,7 +1,7 @@
 """The two players: as plates beside the board, as one row above it, or as a final score."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from textual.content import Content
@@ -10,35 +10,13 @@ from textual.widget import Widget
 from typing_extensions import override
 
 from dots_tui.ui.host import host_of
-from dots_tui.ui.text import (
-    Span,
-    Text,
-    badge,
-    centred,
-    content,
-    player_style,
-    shortened,
-    spread,
-    width_of,
-)
+from dots_tui.ui.text import Span, Text, badge, centred, content, player_style, shortened, spread, width_of
+from dots_tui.ui.widgets.clock import Clock, Face
 from dots_tui.ui.widgets.digits import big
 from dots_tui.ui.widgets.kept_lines import KeepsLines
 
-_NUMBER_WIDTH = 8
-"""Of a plate's two big digits."""
-
-
-@dataclass(frozen=True)
-class ClockFace:
-    time: str
-    share: float
-    """Of the time that the game began with."""
-    low: bool
-
-    def span(self, running: bool) -> Span:
-        if running:
-            return f" {self.time} ", f"$background on ${'error' if self.low else 'bright'} bold"
-        return f" {self.time} ", f"${'error' if self.low else 'foreground'} on $panel bold"
+_ROOM_FOR_NUMBER, _ROOM_BESIDE_BAR = 11, 15
+"""Of a plate's width, with its margins."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +27,6 @@ class Player:
     boxes: int
     to_move: bool
     detail: str = ""
-    clock: ClockFace | None = None
     away: bool = False
     rating: str = ""
 
@@ -58,89 +35,111 @@ Players = tuple[Player, Player]
 
 
 class Plate(KeepsLines):
-    """Three rows of words, with a big number on their right."""
+    """Three rows of words, with a big number on their right. It paints its own ground, so a turn restyles nothing."""
 
-    def plate(self, rows: list[Text], number: int, style: str) -> Content:
-        digits = big(number, host_of(self).ascii_only)
-        return Content("\n").join(
-            spread(row, [" ", (figure, style)], self.size.width)
-            for row, figure in zip(rows, digits, strict=True)
+    def plate(self, rows: list[Text], number: int, style: str, ground: str = "$surface") -> Content:
+        host, width = host_of(self), self.size.width
+        edge = content([("▄" * width * host.abilities.shades, ground)])
+        body = (
+            Content(" ") + spread(row, [" ", (figure, style), "  "], width - 1)
+            for row, figure in zip(rows, big(number, host.ascii_only), strict=True)
         )
+        return Content("\n").join([edge, *(row.stylize_before(f"on {ground}") for row in body)])
 
 
 class PlayerPlate(Plate):
+    """It leaves a gap for its clock, and draws the share of the time that is left as a bar."""
+
     player: reactive[Player | None] = reactive(None)
 
-    def shown(self) -> Hashable:
-        return self.player
+    def __init__(self, clock: Clock | None = None) -> None:
+        super().__init__(*filter(None, [clock]))
+        self._clock = clock
 
-    def watch_player(self, player: Player | None) -> None:
-        if player:
-            self.update_classes({f"-side-{player.side}": True, "-to-move": player.to_move}, animate=False)
+    def on_mount(self) -> None:
+        if self._clock:
+            self.watch(self._clock, "face", self._clock_ticked, init=False)
+
+    def _clock_ticked(self, before: Face, face: Face) -> None:
+        if self._widths(before) != self._widths(face):
+            self.refresh()
+
+    def _widths(self, face: Face | None) -> tuple[int, int]:
+        """Of the gap, and of the bar."""
+        if face is None:
+            return 0, 0
+        return face.width + 1, math.ceil((self.outer_size.width - _ROOM_BESIDE_BAR) * min(1, face.share))
+
+    def shown(self) -> tuple[Player | None, int, int]:
+        return self.player, *self._widths(self._clock.face if self._clock else None)
 
     @override
     def render(self) -> Content:
-        if (player := self.player) is None:
+        player, gap, bar = self.shown()
+        if player is None:
             return Content()
         style = player_style(player.side)
-        clock, time_bar = [], ""
-        if player.clock:
-            clock = [player.clock.span(player.to_move), (" ", "")]
-            time_bar = "━" * math.ceil((self.size.width - 12) * min(1, player.clock.share))
         title = [badge(player.letter, player.side), (" ", ""), (player.name, "$bright bold")]
-        rating, foot = (f" {player.rating}", "$muted"), [("    ", ""), (time_bar, style)]
-        if player.rating and width_of([*title, rating]) <= self.size.width - _NUMBER_WIDTH:
+        rating, foot = (f" {player.rating}", "$muted"), [("    ", ""), ("━" * bar, style)]
+        if player.rating and width_of([*title, rating]) <= self.size.width - _ROOM_FOR_NUMBER:
             title.append(rating)
         elif player.rating:  # Rather than cut a long name.
-            shorter = time_bar[: len(time_bar) * 2 // 3 or 1]
-            foot = [("   ", ""), rating, (f" {shorter}", style)]
-        rows: list[Text] = [
-            title,
-            [
-                (" ›  " if player.to_move else "    ", f"{style} bold"),
-                *clock,
-                ("away", "$error") if player.away else (player.detail, "$muted"),
-            ],
-            foot,
+            foot = [("   ", ""), rating, (" " + "━" * (bar * 2 // 3 or bar), style)]
+        middle: Text = [
+            (" ›  " if player.to_move else "    ", f"{style} bold"),
+            " " * gap,
+            ("away", "$error") if player.away else (player.detail, "$muted"),
         ]
-        return self.plate(rows, player.boxes, style)
+        ground = f"{style}-tint" if player.to_move else "$surface"
+        return self.plate([title, middle, foot], player.boxes, style, ground)
 
 
-class _Pair(KeepsLines):
+class PlayersRow(KeepsLines):
+    """Each player's score at their own end, and then their clock, if it is given two."""
+
     players: reactive[Players | None] = reactive(None)
-
-    def shown(self) -> Hashable:
-        return self.players
-
-    @override
-    def render(self) -> Content:
-        return self.render_pair(*self.players) if self.players else Content()
-
-    def render_pair(self, first: Player, second: Player) -> Content:
-        raise NotImplementedError
-
-
-class PlayersRow(_Pair):
     middle: reactive[tuple[Span, ...]] = reactive(())
     """What stands between the two, if anything. Where the scores need the room, only its first span."""
 
-    def shown(self) -> Hashable:
-        return self.players, self.middle
+    def __init__(self, clocks: Sequence[Clock] = (), classes: str | None = None) -> None:
+        super().__init__(*clocks, classes=classes)
+        self.clocks = clocks
 
-    def render_pair(self, first: Player, second: Player) -> Content:
-        room = self.size.width - 2 * max(width_of(self._end(player, 0)) for player in (first, second))
+    def on_mount(self) -> None:
+        for clock in self.clocks:
+            self.watch(clock, "face", self._clock_ticked, init=False)
+
+    def _clock_ticked(self, before: Face, face: Face) -> None:
+        if before.width != face.width:
+            self.refresh()
+
+    def watch_players(self, players: Players | None) -> None:
+        for clock, player, inwards in zip(self.clocks, players or (), (1, -1), strict=False):
+            clock.styles.offset = (inwards * width_of([_score(player)]), 0)
+
+    def shown(self) -> Hashable:
+        return self.players, self.middle, *(clock.face.width for clock in self.clocks)
+
+    @override
+    def render(self) -> Content:
+        if self.players is None:
+            return Content()
+        room = self.size.width - 2 * max(width_of(self._end(player, 0)) for player in self.players)
         middle = self.middle if width_of(self.middle) <= room else self.middle[:1]
         half = (self.size.width - width_of(middle)) // 2
-        left, right = (self._end(player, half) for player in (first, second))
+        left, right = (self._end(player, half) for player in self.players)
         return spread(left, "", half) + spread(middle, right[::-1], self.size.width - half)
 
     def _end(self, player: Player, width: int) -> list[Span]:
-        end = [badge(f"{player.letter} {player.boxes}", player.side)]
-        end += [player.clock.span(player.to_move)] if player.clock else []
+        end = [_score(player), (" " * self.clocks[player.side - 1].face.width if self.clocks else "", "")]
         name = shortened(player.name, width - width_of(end) - 2)
         end += [(" " * bool(name), ""), (name, "$bright bold" if player.to_move else "$muted")]
         rated = [*end, (" ", ""), (player.rating, "$dim")]
         return rated if player.rating and width_of(rated) < width else end
+
+
+def _score(player: Player) -> Span:
+    return badge(f"{player.letter} {player.boxes}", player.side)
 
 
 class ShareBar(Widget, inherit_css=False):
@@ -156,15 +155,20 @@ class ShareBar(Widget, inherit_css=False):
         return content([("━" * red, "$red"), ("─" * (width - red - blue), "$faint"), ("━" * blue, "$blue")])
 
 
-class FinalScore(_Pair):
-    def render_pair(self, first: Player, second: Player) -> Content:
+class FinalScore(Widget, inherit_css=False):
+    players: reactive[Players | None] = reactive(None)
+
+    @override
+    def render(self) -> Content:
+        if self.players is None:
+            return Content()
         half, ascii_only = self.size.width // 2 - 1, host_of(self).ascii_only
         left, right = (
             [
                 content([(centred(row, half), player_style(player.side))])
                 for row in (*big(player.boxes, ascii_only), player.name)
             ]
-            for player in (first, second)
+            for player in self.players
         )
         gaps = (content([(gap, "$dim")]) for gap in ("  ", "──", "  ", "  "))
         return Content("\n").join(map(Content.assemble, left, gaps, right))

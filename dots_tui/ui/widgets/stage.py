@@ -102,6 +102,12 @@ class Stage(Widget, inherit_css=False):
     def on_mount(self) -> None:
         self.watch(self.page, "window", self._fit)
         self.page.bindings_updated_signal.subscribe(self, lambda _: self._fit(), immediate=True)
+        self.watch(self.page, "focused", self._keep_focus, init=False)
+
+    def _keep_focus(self, focused: Widget | None) -> None:
+        """Textual drops it for a press outside the window."""
+        if focused is None and self.board.display:
+            self.page.set_focus(self.board)
 
     def _fit(self) -> None:
         page, beside = self.page, self._side_by_side() is not None

@@ -74,11 +74,11 @@ async def test_a_review_says_why_and_leads_to_the_better_line_and_the_lesson_by_
     async with playing(services, size=PHONE) as user:
         page = await opened(user, ReviewScreen(await stored(services, game_of(THROWN))))
         assert user.shows("You went for the last 2 boxes")
-        board = page.board.position
+        board = page.stage.board.position
         assert {line_name(board.game.board, slot) for slot in board.labels} == {"e6", "g6"}
         await user.tap("More")
         await user.tap("All values")
-        assert set(page.board.position.labels) == set(board.game.empty_slots)
+        assert set(page.stage.board.position.labels) == set(board.game.empty_slots)
         await user.tap("Better")
         await user.sees("Player wins 7-2")
         await user.tap("‹")
@@ -98,7 +98,7 @@ async def test_an_estimate_shows_one_chance_until_thinking_deeper_solves_it(serv
         page.go(16)
         await user.press("v")
         await user.sees("Estimate: Player wins 62%")
-        assert not page.board.position.labels
+        assert not page.stage.board.position.labels
         await user.tap("Deeper")
         await user.sees("e6?? lost the game")
 
@@ -187,7 +187,7 @@ async def test_a_position_is_sent_to_a_friend_and_then_not_analysed(ada, bo):
         await user.sees("Game 1")
         assert user.page.state.game.start == parse_start(CROSS)
         page = await opened(user, on_board())
-        assert user.shows("There are no hints") and not page.board.position.labels
+        assert user.shows("There are no hints") and not page.stage.board.position.labels
 
 
 async def test_the_board_survives_any_window_in_ascii(services):
@@ -208,7 +208,7 @@ async def test_a_hint_says_who_wins_and_what_is_wrong_with_the_tempting_line(ser
         panel = user.page.plan.panel
         shown = " ".join(" ".join(row[panel.x :] for row in user.rows).split())
         assert "you win 7-2. e6 goes for the last 2 boxes, and so has to open the chain of 5." in shown
-        assert {7, 8} < set(user.page.board.position.marks)
+        assert {7, 8} < set(user.page.stage.board.position.marks)
 
 
 async def test_the_word_and_the_link_each_have_a_key_that_copies_them(services):

@@ -139,7 +139,7 @@ async def test_large_reviews_fit_in_ascii_and_mark_their_estimates(services, mon
         page = await show(user, ReviewScreen(await stored(services, random_game(Board(side, side)))))
         await user.press("home")
         await user.sees("Estimate")
-        assert user.shows("too early to judge") and not page.board.position.labels
+        assert user.shows("too early to judge") and not page.stage.board.position.labels
         await user.press("c", "pagedown", "pagedown", "pagedown")
         await user.sees("safe")
         assert "".join(user.terminal.written).isascii()
@@ -152,8 +152,8 @@ async def test_the_overlay_leaves_the_signs_of_a_reviews_values_alone(services):
         await user.press("v", "left", "left", "left", "left")
         for _ in range(2):
             await user.press("c")
-            assert page.board.position.labels
-            for slot, (label, _) in page.board.position.labels.items():
+            assert page.stage.board.position.labels
+            for slot, (label, _) in page.stage.board.position.labels.items():
                 x, y = user.square(line_name(page.game.board, slot))
                 assert label in user.rows[y][x - 1 : x + 2]
 

@@ -39,8 +39,8 @@ def reads(user, sentence):
 
 async def draw_best(user):
     await user.tap("Hint")
-    await user.until(lambda: user.page.board.position.hint is not None)
-    await user.draw(line_name(user.page.drill.game.board, user.page.board.position.hint))
+    await user.until(lambda: user.page.stage.board.position.hint is not None)
+    await user.draw(line_name(user.page.drill.game.board, user.page.stage.board.position.hint))
 
 
 @both_sizes
@@ -87,12 +87,12 @@ async def test_a_wrong_line_and_the_right_one_are_both_played_out(services):
         await user.sees("You (Red) 4 · Blue 5")
         assert reads(user, "Not e2. you must draw again. you lose 4-5.")
         await user.tap("Try again")
-        assert page.board.position.game == start
+        assert page.stage.board.position.game == start
         await user.draw("g2")
         await user.sees("You (Red) 7 · Blue 2")
-        assert page.board.position.game.over and reads(user, "You win 7-2.")
+        assert page.stage.board.position.game.over and reads(user, "You win 7-2.")
         await user.tap("Again")
-        assert page.board.position.game == start and page.board.position.playable
+        assert page.stage.board.position.game == start and page.stage.board.position.playable
     assert await progress.completed(services) == set()
 
 
@@ -132,7 +132,7 @@ async def test_a_hint_costs_rating_at_once_and_a_skip_costs_none(services):
         helped = user.page.puzzle
         await user.press("i")
         assert (await standing_of(services)).rating.points < 1200
-        await user.draw(line_name(helped.game.board, user.page.board.position.hint))
+        await user.draw(line_name(helped.game.board, user.page.stage.board.position.hint))
         await user.sees("Right!")
         await user.press("n")
         assert len({skipped, helped, user.page.puzzle}) == 3 and user.page.puzzle.grade == "hard"
@@ -148,13 +148,13 @@ async def test_a_rush_by_taps_alone(services, clock):
         await user.tap("Start")
         page = user.page
         for right in True, False, True:
-            await user.until(lambda: page.board.position.playable)
+            await user.until(lambda: page.stage.board.position.playable)
             puzzle = page.rush.puzzle
             await user.draw(puzzle.wins.split()[0] if right else puzzle.obvious)
         await user.sees("2:50")
         clock.advance(SECONDS)
         await user.sees("A new best! 2 solved, 1 missed.")
-        assert not page.board.position.playable
+        assert not page.stage.board.position.playable
         await user.tap("Again")
         await user.sees("3:00")
     assert (await standing_of(services)).best_rush == 2

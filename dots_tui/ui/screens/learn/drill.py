@@ -14,7 +14,7 @@ from dots_tui.rules import Game, other
 from dots_tui.ui.board.overlay import Overlay, overlay
 from dots_tui.ui.board.view import Position
 from dots_tui.ui.screens.board_page import BoardPage
-from dots_tui.ui.screens.game import THINKING_AFTER_SECONDS
+from dots_tui.ui.screens.game_parts import THINKING_AFTER_SECONDS
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import COLOURS, Span, Text, content, player_style, spans
 from dots_tui.ui.widgets.buttons import ActionButton

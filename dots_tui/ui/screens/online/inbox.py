@@ -11,10 +11,11 @@ from dots_tui.ui.cards.card import Card
 from dots_tui.ui.cards.challenge import ChallengeCard
 from dots_tui.ui.host import host_of
 from dots_tui.ui.input_queue import OPENING
-from dots_tui.ui.screens.board_page import BoardPage
 from dots_tui.ui.screens.online.live import LiveScreen
 from dots_tui.ui.screens.online.lobby import LobbyScreen
+from dots_tui.ui.screens.page import Page
 from dots_tui.ui.screens.tournaments.summons import summon
+from dots_tui.ui.widgets.stage import Stage
 
 
 class InboxWatcher:
@@ -46,7 +47,10 @@ class InboxWatcher:
             isinstance(page, LiveScreen) and page.game_id == inbox.game_id and page.state.sides
             for page in stack
         ):
-            if any(isinstance(page, BoardPage) and page.in_sight and not page.decided for page in stack):
+            if any(
+                isinstance(page, Page) and page.in_sight and page.query(Stage) and not page.decided
+                for page in stack
+            ):
                 self._host.inputs.interrupt()
             if inbox.tournament:
                 self._app.run_worker(summon(self._app, inbox.tournament, inbox.game_id), group=OPENING)
@@ -57,16 +61,9 @@ class InboxWatcher:
     def ask(self) -> None:
         """Call it when the inbox changes, and when another screen comes to the top."""
         top, stack = self._app.screen, self._app.screen_stack
-        on_cards = [
-            page.rematch_offer()
-            for page in stack
-            if isinstance(page, LiveScreen) and page.card and page.in_sight
-        ]
-        on_cards += [
-            page.empty_seat.request for page in stack if isinstance(page, LiveScreen) and page.in_sight
-        ]
+        pages = [page for page in stack if isinstance(page, LiveScreen)]
         live = [offer for offer in self._online.inbox.challenges if not offer.terms.correspondence]
-        offer = next((offer for offer in live if offer not in on_cards), None)
+        offer = next((offer for offer in live if not any(page.answers(offer) for page in pages)), None)
         if self._card and (self._card.offer != offer or self._card is not top):
             self._card.close()
             self._card, top = None, self._app.screen

@@ -1,80 +1,105 @@
 """A game between two people, or a Streak run, to play or to watch."""
 
-import math
-import time
 from dataclasses import replace
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.reactive import var
+from typing_extensions import override
 
-from dots_tui.games.seat import Seat
-from dots_tui.online.actions import allows_takeback
-from dots_tui.online.seats import LiveSeat
-from dots_tui.online.wording import marked_names, rating_text
-from dots_tui.ui.board.plan import least_stacked
+from dots_tui.games.state import SeatState
+from dots_tui.online.records import Offer
+from dots_tui.online.seats import LiveSeat, TableSeat
+from dots_tui.online.talk import Company
 from dots_tui.ui.cards.question import Question
-from dots_tui.ui.screens.board_page import HOW_TO_MOVE
-from dots_tui.ui.screens.game import LEAVE
-from dots_tui.ui.screens.online import clock_faces, live_words
-from dots_tui.ui.screens.online.empty_seat import EmptySeat
-from dots_tui.ui.screens.online.onward_page import OnwardPage
+from dots_tui.ui.screens.game import LEAVE, GameScreen, Part
+from dots_tui.ui.screens.game_parts import (
+    HOW_TO_MOVE,
+    Result,
+    Scoreboard,
+    TurnStatus,
+    away_from,
+    clocks_at,
+    players_at,
+)
+from dots_tui.ui.screens.online import live_words
+from dots_tui.ui.screens.online.news import Absence, EmptySeat, News, Takeback
+from dots_tui.ui.screens.online.rematch import Rematch
+from dots_tui.ui.screens.online.talk import Talk
 from dots_tui.ui.screens.online.turn_bell import TurnBell
+from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.surface import refusable
-from dots_tui.ui.text import Span, Text, spans
-from dots_tui.ui.widgets.buttons import ActionButton
-from dots_tui.ui.widgets.players import Player
+from dots_tui.ui.text import Span, width_of
+from dots_tui.ui.widgets.line_list import LinesSoFar
+from dots_tui.ui.widgets.players import PlayersRow
+from dots_tui.ui.widgets.stage import Stage
 from dots_tui.ui.widgets.way_back import WayBack
+from dots_tui.ui.widgets.words import Words
 
-_ANSWERS = ("let_in", "keep_out", "allow", "deny")
 _COPY_WAY_BACK = Binding("o", "copy_way_back")
-_IN_TOP_BAR = (*_ANSWERS, "sit", "claim", "call_off", "resign", "abort")
+_ANSWERS = ("let_in", "keep_out", "allow", "deny")
+_ON_RESULT = (
+    "standings",
+    "rematch",
+    "accept",
+    "decline",
+    "withdraw",
+    "leave",
+    "review",
+    "replay",
+    "next_game",
+)
 
 
-class LiveScreen(OnwardPage):
+class ScoreRow(Part, PlayersRow):
+    """Above the board, where there is no room for the plates."""
+
+    def __init__(self, page: GameScreen) -> None:
+        super().__init__(page, clocks=clocks_at(page.state), classes="unless-beside")
+
+    def watch_state(self) -> None:
+        state = self.state
+        for clock in self.clocks:
+            clock.state = None if self.beside else state
+        if not self.beside:  # Names are cut short here, and two can look the same.
+            first, second = (
+                replace(one, name="You") if one.side == state.you else one for one in players_at(state)
+            )
+            self.players = first, second
+
+    watch_beside = watch_state
+
+
+class LiveScreen(GameScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("x", "resign", "Resign"),
         Binding("x", "abort", "Abort"),
-        Binding("c", "claim", "Claim win"),
-        Binding("c", "call_off", "Call off"),
-        Binding("u", "takeback", "Takeback"),
-        Binding("y", "allow", "Allow"),
-        Binding("d", "deny", "Deny"),
         Binding("n", "next_game", "Next game"),
-        Binding("m", "rematch", "Rematch"),
-        Binding("m", "accept", "Accept"),
-        Binding("x", "decline", "Decline"),
-        Binding("w", "withdraw", "Withdraw"),
         Binding("s", "standings", "Standings"),
-        Binding("s", "sit", "My seat"),
-        Binding("y", "let_in", "Let in"),
-        Binding("n", "keep_out", "No"),
         LEAVE,
         _COPY_WAY_BACK,
     ]
-    BUTTONS = (*_ANSWERS, "sit", "claim", "call_off", "next_game", "takeback", "resign", "abort")
+
+    company = var(Company(), init=False)
 
     def __init__(self, game_id: int, invited: bool = False) -> None:
-        super().__init__(game_id)
-        self.empty_seat, self._way_back = EmptySeat(self, invited), WayBack(_COPY_WAY_BACK.key)
-        self._bell = TurnBell(self)
-        self._now = time.time()
+        super().__init__()
+        self.game_id, self._invited = game_id, invited
+        self._way_back = WayBack(_COPY_WAY_BACK.key)
         self._question: Question | None = None
-        self._phase: tuple[bool, bool] | None = None
 
-    async def sit(self) -> Seat:
+    async def load(self) -> None:
         online = self.services.need_online()
         inbox = online.inbox
         by_days = any(game.listed.id == self.game_id for game in inbox.correspondence)
         if by_days or (inbox.playing and inbox.game_id == self.game_id):
             self._way_back.show(await online.way_back())
             self._way_back.code.show(self.services.account.resume_code or "")
-        return await online.seat(self.game_id)
-
-    def on_mount(self) -> None:
-        self.changed()
-        if self._way_back.text and not (self.beside or self._way_back_rows()):
-            self.say(self._way_back.caption(self.window.width), self._way_back.spelled(self.window.width))
+        self.take_seat(seat := await online.seat(self.game_id))
+        if isinstance(seat, TableSeat):
+            self.set_reactive(LiveScreen.company, seat.company)
+            seat.companies.add(self.sets(LiveScreen.company))
 
     @property
     def redundant(self) -> bool:
@@ -84,66 +109,156 @@ class LiveScreen(OnwardPage):
             for page in self.app.screen_stack
         )
 
-    def changed(self) -> None:
-        record, before = self.state.record, self._phase
-        self._phase = record.over, record.counts
-        if record.live:
-            self.game_id = record.id  # A spectator's seat moves on to the rematch.
-        if self._question and self._question in self.app.screen_stack and before != self._phase:
+    def answers(self, offer: Offer) -> bool:
+        """Whether the page asks for the player's answer to it, so that it needs no card of its own."""
+        if not (self.is_mounted and self.in_sight):
+            return False
+        return self._empty_seat.answers(offer) or (
+            self._result.card is not None and self._rematch.answers(offer)
+        )
+
+    @override
+    def compose(self) -> ComposeResult:
+        state = self.state
+        self._result, self._rematch, self._status = Result(self, _ON_RESULT), Rematch(self), TurnStatus(self)
+        self._empty_seat, self._absence, self._first_line = (
+            EmptySeat(self, self._invited),
+            Absence(self),
+            News(self),
+        )
+        self._tellers = self._empty_seat, Takeback(self), self._absence, self._first_line
+        self._terms, self._lines = Words(id="terms"), LinesSoFar(state.game)
+        self._talk = Talk(self).data_bind(LiveScreen.company)
+        self._top_bar = TopBar(
+            self,
+            *self.buttons("talk", "table", classes="-bare way-out"),
+            *self.buttons(
+                *_ANSWERS, "sit", "claim", "call_off", "resign", "abort", classes="-bare unless-beside"
+            ),
+        )
+        self.stage = Stage(
+            self,
+            self.position(),
+            *(Scoreboard(self), self._terms, *self._tellers, self._lines, self._talk, self._way_back),
+            buttons=self.buttons(
+                "show_result",
+                *_ANSWERS,
+                "sit",
+                "claim",
+                "call_off",
+                "next_game",
+                "takeback",
+                "resign",
+                "abort",
+            ),
+            above=ScoreRow(self),
+            status=self._status,
+            steady=bool(state.you) and state.record.correspondence,
+        )
+        self.set_class("takeback" in state.actions | state.later, "-takeback", update=False)
+        yield from (self._top_bar, self.stage, self._result, self._rematch)
+
+    # What shows.
+
+    def on_mount(self) -> None:
+        TurnBell(self)
+        self.observe(self._show_title, "state", "company", "window")
+        self.observe(self._show_panel, "state", "company", "beside")
+        self.observe(self.show_result, "state", "beside")
+        self.watch(self._rematch, "news", self.show_result, init=False)
+        self.watch(self._talk, "parting_words", self.show_result, init=False)
+        self.watch(self.stage, "plan", self._show_way_back)
+        self.bindings_updated_signal.subscribe(self, self._make_room_in_top_bar, immediate=True)
+        if self._way_back.text and not (self.stage.beside or self._way_back_rows):
+            self.say(self._way_back.caption(self.window.width), self._way_back.spelled(self.window.width))
+
+    def watch_state(self, before: SeatState, state: SeatState) -> None:
+        super().watch_state(before, state)
+        old, new = before.record, state.record
+        if new.live:
+            self.game_id = new.id  # A spectator's seat moves on to the rematch.
+        if self._question and (old.over, old.counts) != (new.over, new.counts):
             self._question.close()  # What it promised has stopped being true.
-        if before and record.over and not before[0]:
-            self.close_talk()
-        self._bell.follow(self.state, time.time())
+        self._show_way_back()
 
-    def update_view(self) -> None:
-        self._now = time.time()
-        super().update_view()
+    def watch_profile(self) -> None:
+        if isinstance(self.seat, TableSeat):
+            self.company = self.seat.company  # They may have muted it.
 
-    def update_body(self) -> None:
-        super().update_body()
-        self.empty_seat.update()
-        self.wake_in(clock_faces.next_change(self.state, self._now))
+    def _show_title(self) -> None:
+        record, watching = self.state.record, self.company.watching
+        if record.live:
+            self.title = f"{'Game' if self.state.sides else 'Watching'} {record.id}"
+        else:
+            kind = f"Streak {record.streak}" if record.kind == "streak" else record.kind.capitalize()
+            self.title = f"Watching · {kind}"
+        self.sub_title = f"{watching} watching" if watching and not self.narrow else ""
+
+    def _show_panel(self) -> None:
+        state = self.state
+        untold = state.you and not self.decided and state.you not in state.game.movers
+        room = not (self._way_back.text and self.company.remarks)
+        self._first_line.tell(HOW_TO_MOVE if untold and room else "", brief="")
+        self._terms.show(live_words.terms(state))
+        self._lines.game = state.game
+        self.on_news_changed()
+
+    def on_news_changed(self) -> None:
+        first = next((news for news in self._tellers if width_of(news.text)), None)
+        for news in self._tellers:
+            news.foremost = news is first
+        self._lines.set_class(first is not None, "-hidden")
+        self._status.instead = first.brief if first and not self.beside else ""
+
+    def _make_room_in_top_bar(self, _: object) -> None:
+        """A narrow one has room for two buttons."""
+        asked = self._empty_seat.request is not None or "answer_takeback" in self.state.actions
+        urgent = self._empty_seat.check_action("sit", ()) or (
+            "claim" in self.state.actions and self._absence.due
+        )
+        self._top_bar.update_classes({"-asked": asked, "-crowded": asked or bool(urgent)})
+
+    @property
+    def _way_back_rows(self) -> int:
+        """Under the board, if that leaves room for the board. By correspondence, Next game is there."""
+        shown = self._way_back.text and not (self.decided or self.state.record.correspondence)
+        rows = len(self._way_back.parts(self.window.width - 2)) if shown else 0
+        return rows if rows <= self.stage.spare_rows else 0
+
+    def _show_way_back(self) -> None:
+        state, rows = self.state, self._way_back_rows
+        needed = away_from(state) or "answer_takeback" in state.actions
+        shown = self._way_back.text and not (self.decided or needed) if self.stage.beside else rows
+        self._way_back.set_class(not shown, "-hidden")
+        self.stage.rows_below = rows
+
+    def result_rows(self) -> list[list[Span]]:
+        state, rematch = self.state, self._rematch.news
+        rows, series = [[span] for span in live_words.outcome(state)], (live_words.series(state), "$muted")
+        if state.series and (self.beside or not (rows or rematch)):
+            rows.append([series])
+        elif state.series and not rematch:  # Under a narrow board, each row hides one of the board's.
+            rows[0] += [(" ", ""), series]
+        return [*rows, self._talk.parting_words, *([span] for span in rematch)]
+
+    def show_result(self) -> None:
+        if self.decided:
+            self._result.text = [span for row in self.result_rows() if row for span in (("\n", ""), *row)][1:]
 
     # Actions.
 
-    def offers(self, action: str) -> bool | None:
-        if not (offered := super().offers(action)):
-            return offered
-        state, record = self.state, self.state.record
-        if not self.beside and self._crowded_out(action):
-            return False
-        match action:
-            case "resign" | "abort":
-                return isinstance(self.seat, LiveSeat) and record.counts == (action == "resign")
-            case "claim" | "call_off":
-                if not state.claim_at or record.counts != (action == "claim"):
-                    return False
-                return state.claim_at <= self._now or None
-            case "takeback":
-                possible = state.you in state.game.movers and state.takeback_by is None
-                return bool(state.you) and allows_takeback(record) and (possible or None)
-            case "allow" | "deny":
-                return state.takeback_to_answer and self.empty_seat.request is None
-            case "let_in" | "keep_out":
-                return self.empty_seat.request is not None
-            case "copy_way_back":
-                return bool(self._way_back.text)
-            case "sit":
-                return self.empty_seat.may_be_mine
-        return True
-
-    def _crowded_out(self, action: str) -> bool:
-        """A narrow top bar has room for two buttons."""
-        if action in ("talk", "table"):
-            return any(map(self.offers, ("let_in", "allow", "sit", "claim", "call_off")))
-        return action in ("resign", "abort", "claim", "call_off") and any(
-            map(self.offers, ("let_in", "allow"))
-        )
-
-    @property
-    def _own_seat(self) -> LiveSeat:
-        assert isinstance(self.seat, LiveSeat)
-        return self.seat
+    @override
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        state, live = self.state, self.state.record.live
+        only_if = {
+            "abort": "abort" in state.actions,
+            "resign": "resign" in state.actions and "abort" not in state.actions,
+            "next_game": bool(state.you and state.record.correspondence and self._next_game()),
+            "standings": bool(self.decided and live and live.tournament),
+            "leave": self.decided,
+            "copy_way_back": bool(self._way_back.text),
+        }
+        return only_if.get(action, True) and super().check_action(action, parameters)
 
     @refusable
     async def action_back(self) -> None:
@@ -156,148 +271,44 @@ class LiveScreen(OnwardPage):
             text = f"The game goes on{clock}. Online brings you back."
             self._ask(Question("Leave the board?", text, "Yes, leave", leave))
             return
-        if (self._rematch.mine and not record.correspondence) or self.empty_seat.asking:
-            await self.services.need_online().withdraw()
+        await self._rematch.give_up()
+        await self._empty_seat.give_up()
         await leave()
 
     def action_resign(self) -> None:
         self._ask(Question("Resign?", "Your opponent will win this game.", "Yes, resign", self.seat.resign))
 
     def action_abort(self) -> None:
+        assert isinstance(self.seat, LiveSeat)
         text = "One of you has drawn no line, so the game will be void."
-        self._ask(Question("Abort?", text, "Yes, abort", self._own_seat.abort))
+        self._ask(Question("Abort?", text, "Yes, abort", self.seat.abort))
 
     def _ask(self, question: Question) -> None:
         self._question = question
-        self.app.push_screen(question)
-
-    @refusable
-    async def action_claim(self) -> None:
-        await self._own_seat.claim()
-
-    action_call_off = action_claim
-
-    @refusable
-    async def action_takeback(self) -> None:
-        await self._own_seat.ask_takeback()
-
-    @refusable
-    async def action_allow(self) -> None:
-        await self._own_seat.answer_takeback(True)
-
-    @refusable
-    async def action_deny(self) -> None:
-        await self._own_seat.answer_takeback(False)
+        self.app.push_screen(question, lambda _: setattr(self, "_question", None))
 
     def action_copy_way_back(self) -> None:
         self._way_back.copy()
 
-    def action_sit(self) -> None:
-        self.empty_seat.question()
+    async def action_standings(self) -> None:
+        if live := self.state.record.live:
+            await self.app.run_action(f"standings({live.tournament!r})")
 
-    @refusable
-    async def action_let_in(self) -> None:
-        if request := self.empty_seat.request:
-            await self.services.need_online().accept(request.id)
+    def action_next_game(self) -> None:
+        if game_id := self._next_game():
+            self._move_to(game_id)
 
-    @refusable
-    async def action_keep_out(self) -> None:
-        if request := self.empty_seat.request:
-            await self.services.need_online().decline(request.id)
+    def on_rematch_begun(self, event: Rematch.Begun) -> None:
+        self._move_to(event.game_id)
 
-    # The game in progress.
+    def _next_game(self) -> int | None:
+        """The one after this, so that pressing again goes round them all."""
+        turns = self.inbox.turns
+        at = turns.index(self.game_id) if self.game_id in turns else -1
+        return next((one for one in turns[at + 1 :] + turns if one != self.game_id), None)
 
-    def compose_panel(self) -> ComposeResult:
-        self.set_class(allows_takeback(self.state.record), "-takeback", update=False)
-        self.STEADY = bool(self.state.you) and self.state.record.correspondence
-        yield from super().compose_panel()
-        yield self._way_back
-
-    def _way_back_rows(self) -> int:
-        """Under the board, if that leaves room for the board. By correspondence, Next game is there."""
-        shown = self._way_back.text and not self.state.record.correspondence
-        rows = len(self._way_back.parts(self.app.size.width - 2)) if shown else 0
-        return rows * (least_stacked(self.state.game.board, 1, rows).height < self.app.size.height)
-
-    def title_text(self) -> Text:
-        record, watching = self.state.record, self.company.watching
-        if record.live:
-            heading = f"{'Game' if self.state.sides else 'Watching'} {record.id}"
-        else:
-            heading = "Watching · " + (
-                f"Streak {record.streak}" if record.kind == "streak" else record.kind.capitalize()
-            )
-        shown = watching and not self.has_class("-narrow")
-        return [(heading, "$bright bold"), (f"  {watching} watching" if shown else "", "$muted")]
-
-    def top_buttons(self) -> list[ActionButton]:
-        """A narrow window needs its rows for the board."""
-        own = (ActionButton(self, action, classes="-bare unless-beside") for action in _IN_TOP_BAR)
-        return [*super().top_buttons(), *own]
-
-    def rows_below(self) -> int:
-        return 0 if self.state.record.over else self._way_back_rows()
-
-    def rows_above(self, beside: bool) -> int:
-        return int(not beside)
-
-    def player(self, side: int) -> Player:
-        return replace(
-            super().player(side),
-            clock=clock_faces.face(self.state, side, self._now),
-            away=side in live_words.away(self.state),
-            rating=rating_text(self.state.record, side),
-        )
-
-    def names(self) -> tuple[str, str]:
-        return marked_names(self.state.record) if self.state.record.live else super().names()
-
-    def update_panel(self) -> None:
-        super().update_panel()
-        state = self.state
-        needed = (
-            (live_words.away(state) or state.takeback_to_answer)
-            if self.beside
-            else state.record.correspondence
-        )
-        self.set_class(bool(self._way_back.text) and not (state.record.over or needed), "-way-back")
-        # Names are cut short here, and two can look the same.
-        first, second = (
-            replace(one, name="You") if one.side == self.state.you else one for one in self.players()
-        )
-        self.players_row.players = None if self.beside else (first, second)
-
-    def details_text(self) -> Text:
-        terms, news = live_words.terms(self.state), spans(self.news())
-        return [*terms, "\n\n" * bool(terms), *news] if self.news() else terms
-
-    def news(self) -> Text:
-        if request := self._request():
-            return [request]
-        untold = self.position().playable and self.state.you not in self.state.game.movers
-        room = not (self._way_back.text and self.company.remarks)
-        return live_words.absence(self.state, self.names(), self._now) or (
-            HOW_TO_MOVE if untold and room else ""
-        )
-
-    def _request(self) -> Span | None:
-        return self.empty_seat.news() or live_words.takeback(self.state)
-
-    def status(self) -> Text:
-        state, live = self.state, self.state.record.live
-        if state.record.over and state.you is None:
-            return [self.turn_text()]  # It holds a name, which may be long.
-        if not self.beside and (request := self._request()):
-            return [request]
-        if not self.beside and (absence := live_words.brief_absence(state, self._now)):
-            return absence
-        if (
-            live
-            and live.tournament
-            and live.clocks
-            and not state.record.over
-            and live.clocks.since > self._now
-        ):
-            wait = math.ceil(live.clocks.since - self._now)
-            return [self.turn_text(), (f" · Clocks start in {wait}", "$accent bold")]
-        return super().status()
+    def _move_to(self, game_id: int) -> None:
+        """In this page's place."""
+        below = self.app.screen_stack[: self.app.screen_stack.index(self)]
+        kept = next(page for page in reversed(below) if not (page.is_modal or isinstance(page, LiveScreen)))
+        self.host.open(LiveScreen(game_id), above=type(kept))

@@ -1,56 +1,106 @@
-"""The offers of another game, as the page of a finished one shows them."""
+"""The offers of another game, at a finished one."""
 
+from dataclasses import dataclass
 from functools import partial
+from typing import ClassVar
 
-from dots_tui.online.connection import Online
-from dots_tui.online.records import Offer
-from dots_tui.ui.screens.game import GameScreen
+from textual.binding import Binding, BindingType
+from textual.message import Message
+from textual.reactive import var
+from typing_extensions import override
+
+from dots_tui.online.records import Inbox, Offer, Started
+from dots_tui.ui.screens.game import GameScreen, Part
 from dots_tui.ui.text import Span
 
 
-class Rematch:
+class Rematch(Part):
+    """Its buttons and its news are for the result card."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("m", "rematch", "Rematch"),
+        Binding("m", "accept", "Accept"),
+        Binding("x", "decline", "Decline"),
+        Binding("w", "withdraw", "Withdraw"),
+    ]
+
+    theirs: var[Offer | None] = var(None, init=False, bindings=True)
+    mine: var[Offer | None] = var(None, init=False, bindings=True)
+    stakes = var("", init=False)
+    """Of their offer."""
+    news: var[list[Span]] = var(list, init=False)
+    """A span to a row."""
+
+    @dataclass
+    class Begun(Message):
+        """By correspondence. A live game fetches its players itself."""
+
+        game_id: int
+
     def __init__(self, page: GameScreen) -> None:
-        self._page = page
-        self._stakes: dict[int, str] = {}
-        self._offer_id = 0
+        super().__init__(page)
+        self._online, self._offered_id = page.services.need_online(), 0
 
-    @property
-    def _online(self) -> Online:
-        return self._page.services.need_online()
+    def on_mount(self) -> None:
+        self.watch(self.page, "inbox", self._take_inbox)
 
-    @property
-    def theirs(self) -> Offer | None:
-        return self._of_this_game(*self._online.inbox.challenges)
+    def answers(self, offer: Offer) -> bool:
+        return offer.rematch_of == self.state.record.id
 
-    @property
-    def mine(self) -> Offer | None:
-        return self._of_this_game(self._online.inbox.offer, *self._online.inbox.standing_offers)
+    def _take_inbox(self, inbox: Inbox) -> None:
+        self.theirs = next(filter(self.answers, inbox.challenges), None)
+        self.mine = next(filter(self.answers, inbox.own_offers), None)
+        self._offered_id = self.mine.id if self.mine else self._offered_id
+        if self.state.record.correspondence and (game_id := inbox.game_from(self._offered_id)):
+            self.post_message(self.Begun(game_id))
 
-    @property
-    def possible(self) -> bool:
-        return "rematch" in self._page.state.actions
-
-    def update(self) -> None:
-        if (offer := self.theirs) and offer.id not in self._stakes:
-            self._stakes[offer.id] = ""
-            self._page.attempt(partial(self._ask_stakes, offer), "stakes")
-
-    def begun(self) -> int | None:
-        """The correspondence game that the player's offer has just become. A live one fetches its players itself."""
-        self._offer_id = self.mine.id if self.mine else self._offer_id
-        by_days = self._page.state.record.correspondence
-        return self._online.inbox.game_from(self._offer_id) if by_days else None
-
-    def news(self) -> list[Span]:
-        if offer := self.theirs:
-            stakes = self._stakes.get(offer.id)
-            asks = (f"{offer.name} wants a rematch.", "$accent bold")
-            return [asks, (f"It would be {stakes}.", "$muted")] if stakes else [asks]
-        return [("Rematch offered. Waiting...", "$accent")] if self.mine else []
-
-    def _of_this_game(self, *offers: Offer | None) -> Offer | None:
-        return next((one for one in offers if one and one.rematch_of == self._page.state.record.id), None)
+    def watch_theirs(self, offer: Offer | None) -> None:
+        self.stakes = ""
+        self._update()
+        if offer:
+            self.page.attempt(partial(self._ask_stakes, offer), "stakes")
 
     async def _ask_stakes(self, offer: Offer) -> None:
-        self._stakes[offer.id] = await self._online.stakes_of(offer)
-        self._page.update_view()
+        self.stakes = await self._online.stakes_of(offer)
+
+    def _update(self) -> None:
+        if self.theirs:
+            asks = (f"{self.theirs.name} wants a rematch.", "$accent bold")
+            self.news = [asks, (f"It would be {self.stakes}.", "$muted")] if self.stakes else [asks]
+        else:
+            self.news = [("Rematch offered. Waiting...", "$accent")] if self.mine else []
+
+    watch_mine = watch_stakes = _update
+
+    @override
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        only_if = {
+            "rematch": "rematch" in self.state.actions and not (self.theirs or self.mine),
+            "withdraw": self.mine is not None and self.theirs is None,
+        }
+        return only_if.get(action, self.theirs is not None) and super().check_action(action, parameters)
+
+    def action_rematch(self) -> None:
+        self.page.attempt(self._offer)
+
+    action_accept = action_rematch
+
+    async def _offer(self) -> None:
+        outcome = await self._online.rematch(self.state.record.id)
+        if not isinstance(outcome, Started):
+            self._offered_id = outcome.offer.id
+        elif not outcome.summons:
+            self.post_message(self.Begun(outcome.game_id))
+
+    async def give_up(self) -> None:
+        """On leaving. An offer by correspondence can wait."""
+        if self.mine and not self.mine.terms.correspondence:
+            await self._online.withdraw()
+
+    def action_decline(self) -> None:
+        if self.theirs:
+            self.page.attempt(partial(self._online.decline, self.theirs.id))
+
+    def action_withdraw(self) -> None:
+        if self.mine:
+            self.page.attempt(partial(self._online.withdraw, self.mine.id))

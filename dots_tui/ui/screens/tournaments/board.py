@@ -6,7 +6,7 @@ from dots_tui.tournaments.plan import COUNTDOWN_SECONDS
 from dots_tui.tournaments.records import Tournament
 from dots_tui.ui.cards.countdown import CountdownCard
 from dots_tui.ui.screens.online.live import LiveScreen
-from dots_tui.ui.text import Text, spans
+from dots_tui.ui.text import Span
 
 
 def _seconds_to_go(record: GameRecord, now: float) -> float:
@@ -36,12 +36,9 @@ class TournamentBoard(LiveScreen):
 
     def _take_tournament(self, tournament: Tournament) -> None:
         me = self.services.account.profile.id
-        advice = wording.advice(tournament, me) if tournament.news_for(me) else ""
-        if advice != self._advice:
-            self._advice = advice
-            self.update_view()
+        self._advice = wording.advice(tournament, me) if tournament.news_for(me) else ""
+        self.show_result()
 
-    def result_text(self) -> Text:
+    def result_rows(self) -> list[list[Span]]:
         """Players wait on this card for their next game, so it says when none is coming."""
-        text = spans(super().result_text())
-        return [*text, ("\n" * bool(text) + self._advice, "$accent")] if self._advice else text
+        return [*super().result_rows(), [(self._advice, "$accent")] if self._advice else []]
