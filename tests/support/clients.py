@@ -1,11 +1,12 @@
 """Real SSH clients: one with a terminal emulator behind it, and one that speaks text mode."""
 
 import asyncio
+import codecs
 import json
 
 import asyncssh
-import pyte
 
+from tests.support.emulator import Emulator
 from tests.support.waiting import PATIENCE, until
 
 UP, DOWN, RIGHT, LEFT, ENTER, ESCAPE = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\r", "\x1b"
@@ -78,12 +79,12 @@ class Screen:
     """Whether nothing more can come."""
 
     def start_screen(self, size):
-        self._screen, self._fed = pyte.Screen(*size), 0
-        self._stream = pyte.ByteStream(self._screen)
+        self._screen, self._fed = Emulator(*size), 0
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
 
     @property
     def screen(self):
-        self._stream.feed(bytes(self.raw[self._fed :]))
+        self._screen.feed(self._decoder.decode(self.raw[self._fed :]))
         self._fed = len(self.raw)
         return self._screen
 

@@ -1,5 +1,12 @@
 import pytest
 
+from tests.ui import driving
+
+
+@pytest.fixture
+def local_stylesheet(monkeypatch):
+    monkeypatch.setattr(driving, "SHARE_STYLES", False)
+
 
 @pytest.fixture
 def arrive(visit):

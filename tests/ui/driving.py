@@ -1,10 +1,8 @@
 """Uses the app as a person would: through a terminal emulator, by what is on its screen."""
 
 import asyncio
-import time
 from contextlib import asynccontextmanager
 
-import pyte
 from textual import events
 from textual.driver import Driver
 from textual.geometry import Size
@@ -18,15 +16,17 @@ from dots_tui.ui.cards.card import Card
 from dots_tui.ui.input_queue import OPENING
 from dots_tui.ui.terminal.abilities import Abilities
 from dots_tui.ui.terminal.reader import InputReader
+from tests.support.emulator import Emulator
+from tests.support.waiting import until
 
-PATIENCE_SECONDS = 60
+SHARE_STYLES = True
+"""As a server does, which is quicker. The fixture `local_stylesheet` gives local players Textual's own."""
 
 
 class EmulatedTerminal(Driver):
     def start_application_mode(self):
-        self.screen, self.written = pyte.Screen(*self._size), []
-        self.stream = pyte.Stream(self.screen)
-        self.stream.feed("\x1b[?7l")
+        self.screen, self.written = Emulator(*self._size), []
+        self.screen.feed("\x1b[?7l")
         self.resize(*self._size)
 
     def resize(self, width, height):
@@ -36,7 +36,7 @@ class EmulatedTerminal(Driver):
 
     def write(self, data):
         self.written.append(data := self._app.adapt(data))
-        self.stream.feed(data.replace("\n", "\r\n"))
+        self.screen.feed(data.replace("\n", "\r\n"))
 
     def disable_input(self):
         pass
@@ -85,12 +85,12 @@ class User:
         return text in self.text
 
     async def until(self, condition, what="the condition"):
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while not condition():
-            if self.app._exception:
+        def unless_crashed():
+            if not (held := condition()) and self.app._exception:
                 raise self.app._exception
-            assert time.monotonic() < deadline, f"Never saw {what}:\n{self.text}"
-            await asyncio.sleep(0.003)
+            return held
+
+        await until(unless_crashed, lambda: f"Never saw {what}:\n{self.text}")
 
     async def sees(self, text):
         await self.until(lambda: self.shows(text), repr(text))
@@ -179,7 +179,7 @@ class User:
 @asynccontextmanager
 async def playing(services, destination=None, size=(80, 24), depth="truecolor", unicode=True, kind=DotsApp):
     app = kind(services, destination, Abilities(depth, unicode), driver_class=EmulatedTerminal)
-    if services.online:  # As on a server.
+    if services.online or SHARE_STYLES:
         app.stylesheet = SharedStylesheet(app.get_css_variables())
     # As `run_async` does, and `run_test` does not. It changes the order in which a screen is put together.
     asyncio.get_running_loop().set_task_factory(getattr(asyncio, "eager_task_factory", None))

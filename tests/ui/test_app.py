@@ -119,7 +119,7 @@ async def test_a_finished_app_is_freed(visit, monkeypatch):
     await until(lambda: gc.collect() >= 0 and finished() is None, seconds=30)
 
 
-async def test_a_live_edit_of_a_stylesheet_shows(services, tmp_path):
+async def test_a_live_edit_of_a_stylesheet_shows(services, tmp_path, local_stylesheet):
     (sheet := tmp_path / "edited.tcss").write_text("")
 
     class Edited(DotsApp):

@@ -7,7 +7,6 @@ from dataclasses import replace
 from random import Random
 from types import SimpleNamespace
 
-import pyte
 import pytest
 from textual import events
 
@@ -21,6 +20,7 @@ from dots_tui.rules import Board, Start
 from dots_tui.solo.setup import Setup
 from dots_tui.ui.app import DotsApp
 from dots_tui.ui.palettes import PALETTES
+from tests.support.emulator import Emulator
 from tests.support.games import random_game, stored
 from tests.support.play import win_match
 from tests.ui.driving import playing
@@ -103,10 +103,8 @@ def shows_what_textual_has(user):
     unsent = set(compositor._dirty_regions)
     frame = compositor.render_update(full=True, screen_stack=user.app._background_screens)
     compositor._dirty_regions |= unsent  # Looking must not take them from the app.
-    whole = pyte.Screen(*user.app.size)
-    pyte.Stream(whole).feed(
-        "\x1b[?7l" + user.app.adapt(frame.render_segments(user.app.console)).replace("\n", "\r\n")
-    )
+    whole = Emulator(*user.app.size)
+    whole.feed("\x1b[?7l" + user.app.adapt(frame.render_segments(user.app.console)).replace("\n", "\r\n"))
     return user.rows == [
         "".join(whole.buffer[y][x].data for x in range(whole.columns)) for y in range(whole.lines)
     ]
@@ -133,7 +131,7 @@ async def meddle(rival, name, chance):
 
 @pytest.mark.parametrize("seed", range(RUNS))
 async def test_random_use_keeps_the_app_alive_and_the_terminal_true(
-    connect, visit, engine, seed, monkeypatch
+    connect, visit, engine, seed, monkeypatch, local_stylesheet
 ):
     chance, depth, ascii_only = Random(seed), [*CODES][seed % 4], bool(seed % 2)
     monkeypatch.setattr(pairing, "secrets", SimpleNamespace(randbits=Random(seed).getrandbits))

@@ -48,7 +48,7 @@ def nothing_left_to_chance(monkeypatch, clock, engine):
 
 
 @pytest.fixture
-def looks(snapshot):
+def looks(snapshot, local_stylesheet):
     async def check(user, name, *keys):
         await user.press(*keys)
         assert svg(user.terminal.screen) == snapshot(name=name, extension_class=Picture), user.text
