@@ -139,11 +139,10 @@ class Study(Repository):
     def store_review(
         self, game_id: int, line_count: int, values: dict[int, int], exact: bool, win: float | None = None
     ) -> None:
-        """It replaces an estimate, and never an exact answer."""
+        """It replaces an estimate, and never an exact answer. Nothing is kept of a game that can still change."""
         # A game goes when its player deletes their profile, perhaps in the middle of someone's review.
-        if not self._execute(
-            select(game.c.id).where(game.c.id == game_id).with_for_update(read=True)
-        ).first():
+        finished = select(game.c.id).where(game.c.id == game_id, game.c.winner.is_not(None))
+        if not self._execute(finished.with_for_update(read=True)).first():
             return
         key = {"game_id": game_id, "line_count": line_count}
         if not self._execute(select(reviewed_position.c.exact).filter_by(**key)).scalar():

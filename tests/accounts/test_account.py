@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from dots_tui import belongings
-from dots_tui.accounts.profile import Settings
+from dots_tui.accounts.profile import BROWSER, Settings
 from dots_tui.accounts.queries import Players
 from dots_tui.errors import Refused
 from tests.support.play import draw, refused, win_match
@@ -172,3 +172,21 @@ async def test_a_profiles_last_way_in_cannot_be_removed(connect):
     await belongings.link(keyed.account, await guest.account.link_code())
     with refused("key-in-use"):
         await guest.account.remove_key("a")
+
+
+async def test_an_account_lists_what_it_may_do(connect):
+    anyone = {"rename", "delete"}
+    served = anyone | {"keys", "link_code"}
+    assert (await connect(local=True)).account.actions == anyone | {"switch"}
+    assert (await connect()).account.actions == served | {"resume"}
+    assert (await connect(key="k")).account.actions == served | {"link"}
+    assert (await connect(key=BROWSER + "b")).account.actions == served | {"link", "sign_out"}
+
+
+async def test_signing_out_never_takes_the_last_way_in(connect):
+    keyed, browser = [(await connect(key=key)).account for key in ("k", BROWSER + "b")]
+    with refused("no-key"):
+        await keyed.sign_out(None)
+    with refused("key-in-use"):
+        await browser.sign_out(None)
+    assert [len(await account.keys()) for account in (keyed, browser)] == [1, 1]

@@ -48,3 +48,9 @@ def test_a_clock_shows_zero_only_when_it_has_run_out():
 def test_a_room_code_holds_nothing_that_a_shell_would_act_on(typed):
     with refused("bad-room"):
         parse_room_code(typed)
+
+
+def test_a_long_clock_is_rounded_up_to_the_minute_and_correspondence_always():
+    times = (1, 3 * 3_600_000, 3 * 3_600_000 + 1, 86_400_000 - 1)
+    assert [clock_face(ms) for ms in times] == ["0:01", "180:00", "3h 01m", "1d 0h"]
+    assert [clock_face(ms, by_days=True) for ms in times] == ["0h 01m", "3h 00m", "3h 01m", "1d 0h"]

@@ -11,6 +11,7 @@ from dots_tui.storage import Database
 from dots_tui.storage.upkeep.replacing import replace_data
 from dots_tui.tournaments import plan
 from dots_tui.tournaments import requests as registry
+from dots_tui.tournaments.actions import allowed
 from dots_tui.tournaments.plan import parse_plan
 from dots_tui.tournaments.timekeeper import allow_for
 from tests.support.play import refused
@@ -242,3 +243,29 @@ async def test_players_and_live_standings_are_not_idle(club):
     await club.play_out()
     await club.wait()
     assert not (club.desk("Cy").waiting or club.organiser.following_live)
+
+
+async def test_a_tournaments_game_has_no_rematch(club):
+    (game, _) = (await club.start("swiss 2", "Ada Bo Cy Di")).games
+    name = game.players[0].name
+    await club.resign(name)
+    online = club.players[name].online
+    for game_id in (None, game.id):
+        with refused("no-rematch"):
+            await online.rematch(game_id)
+    assert "rematch" not in (await online.seat(game.id)).state.actions
+
+
+async def test_what_each_may_do_follows_the_tournament(club):
+    async def actions(*names):
+        tournament = await club.show()
+        return [allowed(tournament, club.players[name].profile.id) for name in names]
+
+    await club.open("swiss 2", "Ada Bo Cy")
+    assert await actions("Org", "Ada") == [{"join", "start", "stop", "remove"}, {"leave"}]
+    await club.organiser.start("cup")
+    await club.organiser.remove("cup", "Bo")
+    await club.desk("Cy").leave("cup")
+    assert await actions("Org", "Bo", "Cy") == [{"join", "stop", "remove"}, set(), {"join"}]
+    await club.organiser.stop("cup")
+    assert await actions("Org", "Ada") == [set(), set()]
