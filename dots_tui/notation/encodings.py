@@ -17,6 +17,8 @@ UNICODE = (
 )
 CODE_PAGES = ("windows-1252", "windows-1250", "gb18030")
 """A few names are little to go on, so each one more makes some files in the others read wrongly."""
+_ODDS = {"windows-1252": 3}
+"""It is by far the commonest. Level with the others, it would lose Irène to Irčne."""
 
 _LONG_ASCII = re.compile(rb"(?<=[ -~\r\n]{2})(?:[ -~\r\n]{2}(?=[ -~\r\n]{2})){1,1000}+")
 """A game's lines are no language, and would outweigh its players' names. Bytes go in pairs, for UTF-16's sake."""
@@ -27,7 +29,10 @@ def encoding_of(data: bytes, code_pages: Sequence[str] = CODE_PAGES) -> str:
     import chardet  # Late, because it would slow the first frame.
 
     telling = _LONG_ASCII.sub(b"", data)
-    found = chardet.detect(telling, max_bytes=len(data) + 1, include_encodings=(*UNICODE, *code_pages))
+    guesses = chardet.detect_all(
+        telling, ignore_threshold=True, max_bytes=len(data) + 1, include_encodings=(*UNICODE, *code_pages)
+    )
+    found = max(guesses, key=lambda one: one["confidence"] * _ODDS.get((one["encoding"] or "").lower(), 1))
     return (found["encoding"] or code_pages[0]).lower()
 
 

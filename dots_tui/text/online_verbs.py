@@ -8,7 +8,7 @@ from dataclasses import replace
 from dots_tui.errors import Refused
 from dots_tui.games.records import parse_id
 from dots_tui.online.connection import Online
-from dots_tui.online.newcomers import suggested_name
+from dots_tui.online.newcomers import needs_name, suggested_name
 from dots_tui.online.records import Offer, Outcome, Started, Waiting
 from dots_tui.online.terms import Terms, parse_room_code, parse_terms
 from dots_tui.services import Services
@@ -154,7 +154,7 @@ class OnlineVerbs:
     def _suggest_name(self) -> None:
         """Not a question, so that no script is held up, and no command is taken for its answer."""
         account = self._services.account
-        if self._online.name_is_due and not (self._services.bot or self._name_suggested):
+        if needs_name(account.profile) and not (self._services.bot or self._name_suggested):
             self._name_suggested, name = True, suggested_name(account.user_name) or "NAME"
             self._say(done(f"Others see you as {account.profile.name}. To change that, type: name {name}"))
 

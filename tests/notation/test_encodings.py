@@ -32,3 +32,9 @@ def test_a_whole_game_does_not_outweigh_a_short_name(name):
     pieces = [{"piece": f"r({column}{row},{way})"} for column in "abcde" for row in "123456" for way in "hv"]
     text = json.dumps({"R": name, "B": "Hard", "game": pieces}, ensure_ascii=False)
     assert text_of(text.encode("gbk")) == text
+
+
+@pytest.mark.parametrize("name", ["Irène", "Begoña", "Ève", "Ibáñez", "Åsa"])
+def test_a_name_that_two_code_pages_can_read_is_taken_as_western(name):
+    text = f"Red: {name}\nBlue: Hard\n3x3 b1 c2"
+    assert text_of(text.encode("cp1252")) == text
