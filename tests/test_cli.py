@@ -109,12 +109,13 @@ def test_the_first_frame_waits_for_no_heavy_import():
 import os, sys, dots_tui.cli
 from dots_tui.ui.local import local_app
 
-async def report(self):
+def report(self):
     os.write(1, " ".join(sys.modules).encode())
     os._exit(0)
 
-dots_tui.cli.Services.start = report  # The app signs in once its first frame is out.
-local_app(dots_tui.cli.Services(None), None).run(headless=True)
+app = local_app(dots_tui.cli.Services(None), None)
+type(app).on_ready = report
+app.run(headless=True)
 """
     loaded = subprocess.run([sys.executable, "-c", check], capture_output=True, text=True).stdout.split()
     assert "dots_tui.ui.screens.home" in loaded

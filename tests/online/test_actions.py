@@ -5,6 +5,7 @@ import pytest
 from dots_tui.errors import Refused
 from dots_tui.games.state import CLAIM_AFTER_SECONDS
 from dots_tui.online.limits import ChallengeLimit
+from dots_tui.online.terms import Terms
 from dots_tui.storage import topics
 from tests.online.games import meet, quick_play
 from tests.support.play import refused
@@ -17,7 +18,7 @@ async def test_a_state_lists_exactly_what_the_server_allows(process, ada, bo, se
     process.live_play.process.challenges = ChallengeLimit(1000)
     players = {player.profile.id: player for player in (ada, bo)}
     seats = await meet(ada, bo, "3x3 none")
-    for _ in range(120):
+    for _ in range(200):
         await process.backend.feeds.caught_up(topics.live_game(seats[0].state.record.id))
         for player_id in players:
             await process.backend.feeds.caught_up(topics.inbox(player_id))
@@ -30,7 +31,7 @@ async def test_a_state_lists_exactly_what_the_server_allows(process, ada, bo, se
             "answer_takeback": lambda seat=seat: seat.answer_takeback(chance.random() < 0.5),
             "rematch": lambda online=online, state=state: online.rematch(state.record.id),
         }
-        (action,) = chance.choices([*requests, "line"], [1, 2, 3, 4, 3, 9])
+        (action,) = chance.choices([*requests, "line"], [1, 2, 5, 6, 9, 12])
         if action == "line" and state.your_turn:
             await seat.play(chance.choice(state.game.empty_slots), state.revision)
         elif action in requests and not (action == "takeback" and state.takeback_by == state.you):
@@ -74,7 +75,9 @@ async def test_an_absence_allows_a_claim_and_a_request_for_the_seat(cluster, pro
     assert watching.state.actions == {"talk"} and "claim" not in seat.state.actions
     await guest.close()
     await until(lambda: "claim" in seat.state.actions and "ask_for_seat" in watching.state.actions)
-    await meet(bo, await process.visit())
+    for player in (bo, await process.visit()):
+        await player.online.seek(Terms())
+    await until(lambda: bo.online.inbox.playing)
     assert watching.state.actions == {"talk"}
     await cluster.wait(CLAIM_AFTER_SECONDS)
     await seat.claim()
