@@ -8,6 +8,12 @@ from dots_tui.storage.database import Database
 PAGE = 50
 
 
+def finished(record: GameRecord) -> GameRecord:
+    if not record.over:
+        raise Refused("game-in-progress", f"Game {record.id} has not ended yet.")
+    return record
+
+
 class Archive:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -16,9 +22,7 @@ class Archive:
         record = await self._database.read(lambda tx: Games(tx).get(game_id))
         if record is None:
             raise Refused("no-such-game", f"There is no game {game_id}.")
-        if not record.over:
-            raise Refused("game-in-progress", f"Game {game_id} has not ended yet.")
-        return record
+        return finished(record)
 
     async def games_of(self, player_id: int, page: int = 0) -> list[GameRecord]:
         """Newest first, `PAGE` at a time."""

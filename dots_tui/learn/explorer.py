@@ -1,13 +1,16 @@
 """The engine's view of the positions on one analysis board, quickly at first and then better."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from dots_tui.engine import Analysis
 from dots_tui.engine.chains import Layout
+from dots_tui.errors import Refused
 from dots_tui.learn import analyst
 from dots_tui.learn.ideas import best_lines
-from dots_tui.learn.review import lead
+from dots_tui.learn.review import Verdict, judge, lead
+from dots_tui.learn.variations import Node
+from dots_tui.learn.why import Why, why
 from dots_tui.rules import Board, Game
 from dots_tui.services import Services
 
@@ -29,9 +32,25 @@ class Explorer:
     def __init__(self, services: Services, changed: Callable[[], object] = lambda: None) -> None:
         self._services, self._changed = services, changed
         self._found: dict[tuple[Board, int, int], Finding] = {}
+        self.refusal = ""
+        """Why it last could not explore. Until it can again, it tells nothing of what it knows."""
 
     def known(self, game: Game) -> Finding | None:
-        return self._found.get(_key(game))
+        return None if self.refusal else self._found.get(_key(game))
+
+    def verdict(self, node: Node) -> Verdict | None:
+        """On its newest line, once the position before that is solved."""
+        if not node.verdict and node.parent and (values := self._exact_values(node.parent.game)):
+            node.verdict = judge(node.parent.game, node.game.lines[-1], values)
+        return None if self.refusal else node.verdict
+
+    def why(self, node: Node, names: tuple[str, str]) -> Why | None:
+        if not node.why and node.parent and (values := self._exact_values(before := node.parent.game)):
+            node.why = why(before, node.game.lines[-1], values, names[before.turn - 1])
+        return None if self.refusal else node.why
+
+    def _exact_values(self, game: Game) -> Mapping[int, int] | None:
+        return found.analysis.values if (found := self.known(game)) and found.analysis.exact else None
 
     def learn(self, game: Game, analysis: Analysis, ms: int = 0) -> Finding:
         best = best_lines(Layout.of(game), analysis.values)[0] if analysis.exact else None
@@ -52,7 +71,21 @@ class Explorer:
 
     async def explore(self, game: Game, deep_ms: int | None = None) -> None:
         """Its values, those before its newest line, and the best continuation. Cancel it to stop."""
+        try:
+            await self._check(game)
+            await self._explore(game, deep_ms)
+        except Refused as refusal:
+            self.refusal = refusal.message
+            self._changed()
+            raise
+
+    async def _check(self, game: Game) -> None:
         await self._services.check_may_analyse(game)
+        if self.refusal:
+            self.refusal = ""
+            self._changed()
+
+    async def _explore(self, game: Game, deep_ms: int | None) -> None:
         before = game.after(len(game.lines) - 1) if game.lines else None
         for position in game, before:
             if position and not position.over:
@@ -73,7 +106,7 @@ class Explorer:
 
     async def best_line(self, game: Game) -> int:
         """Proved, if a quick search can do that."""
-        await self._services.check_may_analyse(game)
+        await self._check(game)
         await self._analyse(game, analyst.QUICK_MS)
         return await self._suggest(game)
 

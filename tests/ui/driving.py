@@ -192,6 +192,6 @@ async def playing(services, destination=None, size=(80, 24), depth="truecolor", 
 
 async def show(user, page):
     user.app.open(page)
-    await user.until(lambda: page.is_mounted and user.shows((page.title or page.heading)[:6]))
+    await user.until(lambda: page.is_mounted and user.shows(page.title[:6]))
     await user.painted()
     return page

@@ -122,7 +122,7 @@ class OpponentCard(TermsCard):
 
     WITH_RIMS = False
 
-    opponents: var[Sequence[Opponent]] = var((), init=False)
+    opponents: var[Sequence[Opponent]] = var((), always_update=True)
 
     def __init__(self, name: str, send: Callable[[Terms, str], Awaitable[object]]) -> None:
         super().__init__("Challenge", "Send the challenge", "Pick a player, or type a name:", name, send)
@@ -132,12 +132,13 @@ class OpponentCard(TermsCard):
         yield Rows()
 
     def on_mount(self) -> None:
+        self.watch(self, "opponents", self._list, init=False)
         self.attempt(self._read, "opponents")
 
     async def _read(self) -> None:
         self.opponents = await self.services.need_online().opponents()
 
-    def watch_opponents(self) -> None:
+    def _list(self) -> None:
         typed = self._field.value.strip().casefold()
         rows = [
             Row(one.name, [(one.whereabouts, _WHEREABOUTS[one.whereabouts])], one)
@@ -147,7 +148,7 @@ class OpponentCard(TermsCard):
         self.query_one(Rows).show(rows or [Row([("" if typed else "Nobody else is here.", "$dim")])])
 
     def on_input_changed(self, _: Input.Changed) -> None:
-        self.mutate_reactive(OpponentCard.opponents)
+        self._list()
 
     def on_picked(self, event: Picked) -> None:
         self._field.value = event.key.name

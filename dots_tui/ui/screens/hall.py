@@ -179,9 +179,9 @@ class HallScreen(TabbedPage):
             self.attempt(partial(self._show_latest_game, entry), "preview")
 
     async def _show_latest_game(self, entry: Entry) -> None:
-        archive = self.services.archive
+        archive, preview = self.services.archive, self.query_one(Preview)
         if entry.run:
             games = [game for game in await archive.matches_of(entry.run.run_id) if game.match == entry.score]
         else:
             games = await archive.games_of(entry.player_id)
-        self.query_one(Preview).show_game(games[0] if games else None)
+        preview.show_game(games[0] if games else None)

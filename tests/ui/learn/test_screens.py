@@ -65,7 +65,7 @@ async def test_a_replay_by_keys_plays_to_the_end_and_then_rests(services):
         await user.press("end", "left", "left", "left", " ")
         await user.sees("Pause")
         await user.sees("p Play")
-        assert page.game.over
+        assert page.stage.position.game.over
 
 
 async def test_review_is_one_key_from_a_lost_match_and_leaves_the_streak_alone(services, engine):
@@ -154,7 +154,7 @@ async def test_the_overlay_leaves_the_signs_of_a_reviews_values_alone(services):
             await user.press("c")
             assert page.stage.board.position.labels
             for slot, (label, _) in page.stage.board.position.labels.items():
-                x, y = user.square(line_name(page.game.board, slot))
+                x, y = user.square(line_name(page.stage.position.game.board, slot))
                 assert label in user.rows[y][x - 1 : x + 2]
 
 

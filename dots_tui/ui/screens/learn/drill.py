@@ -3,21 +3,26 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.reactive import var
+from typing_extensions import override
 
 from dots_tui.learn.drill import Drill, commentary
 from dots_tui.notation import line_name
 from dots_tui.rules import Game, other
 from dots_tui.ui.board.overlay import Overlay, overlay
-from dots_tui.ui.board.view import Position
-from dots_tui.ui.screens.board_page import BoardPage
+from dots_tui.ui.board.view import BoardView, Position
 from dots_tui.ui.screens.game_parts import THINKING_AFTER_SECONDS
+from dots_tui.ui.screens.page import Page, loaded
+from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import COLOURS, Span, Text, content, player_style, spans
 from dots_tui.ui.widgets.buttons import ActionButton
+from dots_tui.ui.widgets.stage import Stage
 from dots_tui.ui.widgets.words import Heading, Words
 
 _TEXT_ROWS = 4
@@ -25,6 +30,9 @@ _TEXT_ROWS = 4
 _LEAST_SECONDS = 0.1
 _PLAYOUT_SHARE = 0.7
 """Of the player's pace. A whole ending is many lines."""
+
+
+CHAINS, SKIP = Binding("c", "toggle('chains')", "Chains"), Binding("s", "skip", "Skip")
 
 
 def score_row(game: Game, me: int) -> list[Span]:
@@ -36,44 +44,50 @@ def score_row(game: Game, me: int) -> list[Span]:
     ]
 
 
-class DrillPage(BoardPage):
+def point_away(stage: Stage) -> None:
+    """The cursor begins on a slot that says nothing about the answer."""
+    empty = stage.position.game.empty_slots
+    stage.board.point_at(empty[len(empty) // 4])
+
+
+@dataclass(frozen=True)
+class Brief:
+    """The words that go with a drill."""
+
+    heading: str
+    about: Text
+    task: str
+    moral: str
+    news: Text = ""
+    """What a narrow window must not miss of `about`."""
+
+
+class DrillPage(Page):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,space", "proceed", priority=True),
         Binding("n", "onward", "Next"),
         Binding("t", "retry", "Try again"),
         Binding("i", "hint", "Hint"),
         Binding("p", "play_on", "Play on"),
-        Binding("c", "chains", "Chains"),
+        CHAINS,
     ]
-    BUTTONS: ClassVar[tuple[str, ...]] = ("onward", "retry", "hint", "play_on", "chains")
+    BUTTONS: ClassVar[tuple[str, ...]] = ("onward", "retry", "hint", "play_on", CHAINS.action)
     SHOWS_THE_ENDING: ClassVar[bool] = False
     """Whether a right answer is played out too. If not, the player may play on."""
 
-    drill: Drill
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.chains = False
-        self._moving = self._playing_on = self._waiting = False
-        self._hint: int | None = None
-        self._heading, self._about = Heading(), Words(id="about")
-        self._message, self._legend = Words(id="message", classes="below"), Words(id="legend")
+    drill: var[Drill] = loaded()
+    chains = var(False, bindings=True)
+    hint: var[int | None] = var(None)
+    playing_on = var(False, bindings=True)
+    moving = var(False, bindings=True)
+    """Whether the solver is drawing lines."""
+    waiting = var(False)
+    """Whether it is slow to answer."""
 
     # What a lesson or a puzzle overrides.
 
-    def task_text(self) -> str:
+    def brief(self) -> Brief:
         raise NotImplementedError
-
-    def moral(self) -> str:
-        raise NotImplementedError
-
-    def about(self) -> tuple[str, Text]:
-        """A heading for the panel, and what stands under it."""
-        raise NotImplementedError
-
-    def news(self) -> Text:
-        """What a narrow window must not miss of `about`."""
-        return ""
 
     async def record(self) -> None:
         """Follows each miss and hint, and the solution."""
@@ -83,26 +97,98 @@ class DrillPage(BoardPage):
         """Where to go once it is solved."""
         raise NotImplementedError
 
+    # What shows.
+
+    @override
+    def compose(self) -> ComposeResult:
+        panel = Heading(), Words(id="about"), Words(id="message", classes="below"), Words(id="legend")
+        buttons = [ActionButton(self, action) for action in self.BUTTONS]
+        self.stage = Stage(self, self.position(), *panel, buttons=buttons, rows_below=_TEXT_ROWS)
+        yield from (TopBar(self), self.stage)
+
+    def on_mount(self) -> None:
+        self.observe(self._show_board, "drill", "chains", "hint")
+        self.observe(self._show_status, "drill", "chains", "moving", "waiting")
+        self.observe(self._show_words, "drill", "playing_on")
+        for watcher in self._show_status, self._show_words:
+            self.watch(self.stage, "plan", watcher, init=False)
+
+    def chain_overlay(self) -> Overlay:
+        drill = self.drill
+        return overlay(drill.game, ("you", "Blue") if drill.player == 1 else ("Red", "you"), drill.winner)
+
+    def position(self) -> Position:
+        marks = self.chain_overlay().marks if self.chains else {}
+        playable = self.drill.asking and not self._playing_out
+        return Position(self.drill.game, playable=playable, hint=self.hint, marks=marks)
+
+    def _show_board(self) -> None:
+        self.stage.position = self.position()
+        legend = self.chain_overlay().legend if self.chains and not self._playing_out else ""
+        self.query_one("#legend", Words).show(legend)
+
+    def _show_status(self) -> None:
+        game, player, status = self.drill.game, self.drill.player, self.stage.status
+        if self.waiting:
+            status.show([("Checking...", "$muted")])
+        elif self._playing_out and self.moving:
+            status.show([*score_row(game, player), (f"  {commentary(game, player)}", "$accent")])
+        elif self.chains and not (self.stage.beside or self._playing_out):
+            status.show(self.chain_overlay().summary)
+        else:
+            status.show(score_row(game, player))
+
+    def _show_words(self) -> None:
+        brief, message = self.brief(), self.query_one("#message", Words)
+        self.query_one(Heading).show(brief.heading)
+        self.query_one("#about", Words).show(brief.about)
+        (headline, text), news = self._verdict(brief), spans(brief.news)
+        if self.stage.beside:
+            message.show([headline, "\n", text])
+        else:
+            longest_first: list[Text] = [[headline, " ", *news, text], [*news, text]]
+            message.show(next(filter(self.fits, longest_first), text))
+
+    def _verdict(self, brief: Brief) -> tuple[Span, str]:
+        """A headline, and what follows it."""
+        drill = self.drill
+        if miss := drill.miss:
+            return (f"Not {line_name(drill.game.board, miss.slot)}.", "$error bold"), miss.explanation
+        if self.playing_on and drill.game.over:
+            return ("You win!", "$success bold"), "Every line kept the win."
+        if self.playing_on:
+            return ("Still winning.", "$success bold"), "Any line that keeps the win will do."
+        if drill.solved:
+            return ("Right!", "$success bold"), brief.moral
+        if drill.game is not drill.start:
+            return ("Good. Again!", "$success bold"), brief.task
+        return ("Your move.", "$bright bold"), brief.task
+
+    def fits(self, message: Text) -> bool:
+        """Beside the board, or in the rows under it."""
+        return (
+            self.stage.beside
+            or content(message).get_height({}, self.stage.plan.panel.width - 2) <= _TEXT_ROWS
+        )
+
     # Play.
 
     def begin(self, drill: Drill) -> None:
+        self.set_reactive(DrillPage.hint, None)
+        self.set_reactive(DrillPage.playing_on, False)
+        self.drill = drill
         self._stop()
-        self.drill, self._playing_on, self._hint = drill, False, None
-        self.call_later(self._set_out)
+        self.call_later(lambda: point_away(self.stage))
 
-    def _set_out(self) -> None:
-        self.update_view()
-        empty = self.drill.game.empty_slots
-        self.board.point_at(empty[len(empty) // 4])
-
-    async def draw(self, slot: int) -> None:
+    @refusable
+    async def on_board_view_chosen(self, event: BoardView.Chosen) -> None:
         drill, solved = self.drill, self.drill.solved
         with self._thinking():
-            await drill.attempt(slot)
-            self._hint = None
+            await drill.attempt(event.slot)
+            self.hint = None
             if drill is not self.drill:
                 return
-            if self._playing_out or self._playing_on:
+            if self._playing_out or self.playing_on:
                 self._move()
             if not solved and (drill.solved or drill.miss):
                 await self.record()
@@ -115,25 +201,20 @@ class DrillPage(BoardPage):
     @contextmanager
     def _thinking(self) -> Iterator[None]:
         """The solver answers at once, unless it is still starting or the server is busy."""
-
-        def say_so() -> None:
-            self._waiting = True
-            self.update_view()
-
-        alarm = self.set_timer(THINKING_AFTER_SECONDS, say_so)
+        alarm = self.set_timer(THINKING_AFTER_SECONDS, lambda: setattr(self, "waiting", True))
         try:
             yield
         finally:
             alarm.stop()
-            self._waiting = False
-            self.update_view()
+            self.waiting = False
+            self.mutate_reactive(DrillPage.drill)
 
     def _move(self) -> None:
-        self._moving = True
+        self.moving = True
         self.attempt(self._advance, "moving")
 
     def _stop(self) -> None:
-        self._moving = False
+        self.moving = False
         self.workers.cancel_group(self, "moving")
 
     async def _advance(self) -> None:
@@ -144,44 +225,50 @@ class DrillPage(BoardPage):
             while drill.can_advance and (watched or not drill.asking):
                 await asyncio.sleep(pause)
                 await drill.advance()
-                self.update_view()
+                self.mutate_reactive(DrillPage.drill)
                 pause = max(pace * _PLAYOUT_SHARE, _LEAST_SECONDS) if watched else pace
         finally:
-            self._moving = False
-            self.update_view()
+            self.moving = False
+
+    # Actions.
 
     @property
     def decided(self) -> bool:
         drill = self.drill
-        return bool(drill.miss) or (drill.solved and (drill.game.over or not self._playing_on))
+        return bool(drill.miss) or (drill.solved and (drill.game.over or not self.playing_on))
 
-    def offers(self, action: str) -> bool | None:
+    @override
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         drill = self.drill
         done = drill.solved and not drill.miss
-        stalled = done and not (drill.asking or drill.game.over or self._moving or self._playing_out)
-        return {
+        stalled = done and not (drill.asking or drill.game.over or self.moving or self._playing_out)
+        only_if = {
             "proceed": self.decided,
             "onward": done,
+            "skip": not drill.solved,
             "retry": bool(drill.miss),
             "hint": not (self._playing_out or stalled) and (drill.asking or None),
             "play_on": stalled,
-        }.get(action, True)
+        }
+        return only_if.get(action, True) and super().check_action(action, parameters)
 
     def is_chosen(self, action: str) -> bool:
-        return action == "chains" and self.chains
+        return action == CHAINS.action and self.chains
 
     def action_proceed(self) -> None:
         (self.action_retry if self.drill.miss else self.action_onward)()
 
+    def action_skip(self) -> None:
+        self.action_onward()
+
     def action_retry(self) -> None:
         self._stop()
         self.drill.retry()
-        self.update_view()
+        self.mutate_reactive(DrillPage.drill)
 
     def action_play_on(self) -> None:
-        self._playing_on = True
+        self.playing_on = True
         self._move()
-        self.update_view()
 
     @refusable
     async def action_hint(self) -> None:
@@ -189,73 +276,6 @@ class DrillPage(BoardPage):
         with self._thinking():
             slot = await drill.hint()
             if self.drill.game is game:
-                self._hint = slot
+                self.hint = slot
                 if not drill.solved:
                     await self.record()
-
-    def action_chains(self) -> None:
-        self.chains = not self.chains
-        self.update_view()
-
-    # What shows.
-
-    def chain_overlay(self) -> Overlay:
-        drill = self.drill
-        return overlay(drill.game, ("you", "Blue") if drill.player == 1 else ("Red", "you"), drill.winner)
-
-    def position(self) -> Position:
-        marks = self.chain_overlay().marks if self.chains else {}
-        playable = self.drill.asking and not self._playing_out
-        return Position(self.drill.game, playable=playable, hint=self._hint, marks=marks)
-
-    def _verdict(self) -> tuple[Span, str]:
-        """A headline, and what follows it."""
-        drill = self.drill
-        if miss := drill.miss:
-            return (f"Not {line_name(drill.game.board, miss.slot)}.", "$error bold"), miss.explanation
-        if self._playing_on and drill.game.over:
-            return ("You win!", "$success bold"), "Every line kept the win."
-        if self._playing_on:
-            return ("Still winning.", "$success bold"), "Any line that keeps the win will do."
-        if drill.solved:
-            return ("Right!", "$success bold"), self.moral()
-        if drill.game is not drill.start:
-            return ("Good. Again!", "$success bold"), self.task_text()
-        return ("Your move.", "$bright bold"), self.task_text()
-
-    def status(self) -> Text:
-        drill, game = self.drill, self.drill.game
-        if self._waiting:
-            return [("Checking...", "$muted")]
-        if self.chains and not self.beside and not self._playing_out:
-            return self.chain_overlay().summary
-        row = score_row(game, drill.player)
-        if self._playing_out and self._moving:
-            row.append((f"  {commentary(game, drill.player)}", "$accent"))
-        return row
-
-    def compose_panel(self) -> ComposeResult:
-        yield from (self._heading, self._about, self._message, self._legend)
-
-    def panel_buttons(self) -> list[ActionButton]:
-        return [ActionButton(self, action) for action in self.BUTTONS]
-
-    def rows_below(self) -> int:
-        return _TEXT_ROWS
-
-    def update_panel(self) -> None:
-        heading, about = self.about()
-        self._heading.show(heading)
-        self._about.show(about)
-        self._legend.show(self.chain_overlay().legend if self.chains and not self._playing_out else "")
-        headline, text = self._verdict()
-        if self.beside:
-            self._message.show([headline, "\n", text])
-            return
-        news = spans(self.news())
-        longest_first: list[Text] = [[headline, " ", *news, text], [*news, text]]
-        self._message.show(next(filter(self.fits, longest_first), text))
-
-    def fits(self, message: Text) -> bool:
-        """In the rows under the board."""
-        return content(message).get_height({}, self.plan.panel.width - 2) <= _TEXT_ROWS

@@ -92,6 +92,7 @@ class GamesScreen(Page):
     @override
     def compose(self) -> ComposeResult:
         table = GameTable(self.profile.id, self.records)
+        self.watch(self, "records", table.list_games, init=False)
         buttons = ButtonRow(ActionButton(self, "turn(-1)"), ActionButton(self, "turn(1)"), id="foot")
         yield TopBar(self)
         yield Body(_lead(self.records), table, buttons, aside=table.preview)
@@ -106,7 +107,6 @@ class GamesScreen(Page):
     async def action_turn(self, pages: int) -> None:
         if records := await self.services.archive.games_of(self.profile.id, self._page + pages):
             self._page, self.records = self._page + pages, records
-            self.query_one(GameTable).list_games(records)
         else:
             self.notify("There are no older games.")
 

@@ -16,11 +16,9 @@ from dots_tui.ui.board.overlay import Overlay
 from dots_tui.ui.board.view import Position
 from dots_tui.ui.cards.question import Note
 from dots_tui.ui.screens import routes
-from dots_tui.ui.screens.learn.drill import DrillPage
-from dots_tui.ui.screens.page import Body, Page, loaded
+from dots_tui.ui.screens.learn.drill import CHAINS, Brief, DrillPage
+from dots_tui.ui.screens.page import Body, Page
 from dots_tui.ui.screens.top_bar import TopBar
-from dots_tui.ui.surface import refusable
-from dots_tui.ui.text import Text
 from dots_tui.ui.widgets.preview import Preview
 from dots_tui.ui.widgets.rows import Highlighted, Picked, Row, Rows
 from dots_tui.ui.widgets.words import Words
@@ -38,15 +36,13 @@ class LessonsScreen(Page):
     TITLE = "Lessons"
     AUTO_FOCUS = "Rows"
 
-    done: var[set[str]] = loaded()
+    done: var[set[str]] = var(set, always_update=True)
 
     async def load(self) -> None:
         self.done = await progress.completed(self.services)
 
-    @refusable
-    async def resumed(self) -> None:
-        await self.load()
-        self._point_at_next()
+    def resumed(self) -> None:
+        self.attempt(self.load)
 
     @override
     def compose(self) -> ComposeResult:
@@ -55,7 +51,7 @@ class LessonsScreen(Page):
 
     def on_mount(self) -> None:
         self.observe(self._list, "done", "window")
-        self._point_at_next()
+        self.observe(self._point_at_next, "done")
 
     def _list(self) -> None:
         done = f"{sum(lesson.item in self.done for lesson in LESSONS)} of {len(LESSONS)} done"
@@ -92,7 +88,7 @@ class LessonsScreen(Page):
 
 class LessonScreen(DrillPage):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("a", "again", "Again"), Binding("w", "why", "Why")]
-    BUTTONS = ("onward", "retry", "again", "hint", "chains", "why")
+    BUTTONS = ("onward", "retry", "again", "hint", CHAINS.action, "why")
     SHOWS_THE_ENDING = True
 
     def __init__(self, key: str) -> None:
@@ -108,8 +104,8 @@ class LessonScreen(DrillPage):
 
     def _turn_to(self, lesson: Lesson) -> None:
         self.lesson, self._step, self._graduating = lesson, 0, False
-        self.heading, self.chains = lesson.title, LESSONS.index(lesson) >= _FIRST_WITH_CHAINS
         self.action_again()
+        self.title, self.chains = lesson.title, LESSONS.index(lesson) >= _FIRST_WITH_CHAINS
         if lesson.why:
             self.call_later(self.action_why)
 
@@ -120,17 +116,15 @@ class LessonScreen(DrillPage):
     def action_why(self) -> None:
         self.app.push_screen(Note("Why the rule holds", self.lesson.why))
 
-    def offers(self, action: str) -> bool | None:
-        own = {"again": self.drill.solved, "why": bool(self.lesson.why)}
-        return own.get(action, super().offers(action))
+    @override
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        only_if = {"again": self.drill.solved, "why": bool(self.lesson.why)}
+        return only_if.get(action, True) and super().check_action(action, parameters)
 
     def chain_overlay(self) -> Overlay:
         """An opened loop is no longer one to the overlay, but it is what the step is about."""
-        shown, loop, owners = (
-            super().chain_overlay(),
-            self.lesson.steps[self._step].opened_loop,
-            self.drill.game.owners,
-        )
+        shown, owners = super().chain_overlay(), self.drill.game.owners
+        loop = self.lesson.steps[self._step].opened_loop
         if not loop or all(owners[box] for box in loop.boxes):
             return shown
         marks = {box: (f"({len(loop.boxes)})", "gold") for box in loop.boxes if not owners[box]}
@@ -140,12 +134,6 @@ class LessonScreen(DrillPage):
     @property
     def _on_last_step(self) -> bool:
         return self._step == len(self.lesson.steps) - 1
-
-    def task_text(self) -> str:
-        return self.lesson.steps[self._step].task
-
-    def moral(self) -> str:
-        return self.lesson.steps[self._step].moral
 
     async def record(self) -> None:
         if self.drill.solved and self._on_last_step:
@@ -173,7 +161,8 @@ class LessonScreen(DrillPage):
         host.close(self)
         host.open(_first_game())
 
-    def about(self) -> tuple[str, Text]:
-        number, steps = LESSONS.index(self.lesson) + 1, len(self.lesson.steps)
-        part = f" · step {self._step + 1} of {steps}" if steps > 1 else ""
-        return self.lesson.title, [(f"Lesson {number} of {len(LESSONS)}{part}", "$muted")]
+    def brief(self) -> Brief:
+        number, steps = LESSONS.index(self.lesson) + 1, self.lesson.steps
+        part = f" · step {self._step + 1} of {len(steps)}" if len(steps) > 1 else ""
+        about, step = [(f"Lesson {number} of {len(LESSONS)}{part}", "$muted")], steps[self._step]
+        return Brief(self.lesson.title, about, step.task, step.moral)

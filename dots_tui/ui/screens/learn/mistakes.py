@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
+from typing_extensions import override
 
 from dots_tui.learn import mistakes, wording
 from dots_tui.learn.mistakes import Mistake, SecondChance
@@ -11,16 +12,15 @@ from dots_tui.notation import line_name
 from dots_tui.notation.words import day
 from dots_tui.ui.board.view import Position
 from dots_tui.ui.cards.question import Note
-from dots_tui.ui.screens.learn.drill import DrillPage
+from dots_tui.ui.screens.learn.drill import CHAINS, SKIP, Brief, DrillPage
 from dots_tui.ui.screens.learn.lessons import LessonScreen
 from dots_tui.ui.surface import refusable
-from dots_tui.ui.text import Text
 
 
 class MistakeScreen(DrillPage):
-    heading = "My mistakes"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("s", "skip", "Skip"), Binding("w", "why", "Why")]
-    BUTTONS = ("onward", "retry", "hint", "why", "chains", "skip")
+    TITLE = "My mistakes"
+    BINDINGS: ClassVar[list[BindingType]] = [SKIP, Binding("w", "why", "Why")]
+    BUTTONS = ("onward", "retry", "hint", "why", CHAINS.action, "skip")
     SHOWS_THE_ENDING = True
 
     drill: SecondChance
@@ -35,16 +35,15 @@ class MistakeScreen(DrillPage):
         self._waiting_list.remove(mistake)
         self.begin(SecondChance(self.services, mistake))
 
-    def offers(self, action: str) -> bool | None:
-        return {"skip": not self.drill.solved, "why": self.drill.solved}.get(action, super().offers(action))
+    @override
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return (action != "why" or self.drill.solved) and super().check_action(action, parameters)
 
     def action_onward(self) -> None:
         if self._waiting_list:
             self.attempt(self._take_next)
         else:
             self.action_back()
-
-    action_skip = action_onward
 
     @refusable
     async def action_why(self) -> None:
@@ -59,23 +58,17 @@ class MistakeScreen(DrillPage):
             return shown
         return replace(shown, labels={mistake.slot: ("??" if mistake.threw_away else "?", "gold")})
 
-    def task_text(self) -> str:
-        mistake = self.drill.mistake
-        line = line_name(mistake.game.board, mistake.slot)
-        cost = wording.boxes(mistake.boxes_lost) + f" and the {mistake.threw_away}" * bool(mistake.threw_away)
-        wanted = "a line that saves it" if mistake.threw_away else "the best line"
-        return f"Against {mistake.opponent} you drew {line}, which cost {cost}. Find {wanted}."
-
-    def moral(self) -> str:
-        why = self.drill.mistake.why
-        return (
-            why.text if self.beside or self.fits(why.text) else f"Your mistake: {why.title.lower()}. See Why."
-        )
-
     async def record(self) -> None:
         await self.drill.save()
 
-    def about(self) -> tuple[str, Text]:
-        record = self.drill.mistake.record
-        occasion = f"{wording.occasion(record)} · {day(record.finished_at or 0)}"
-        return f"Mistake {self._total - len(self._waiting_list)} of {self._total}", [(occasion, "$muted")]
+    def brief(self) -> Brief:
+        mistake, why = self.drill.mistake, self.drill.mistake.why
+        line = line_name(mistake.game.board, mistake.slot)
+        cost = wording.boxes(mistake.boxes_lost) + f" and the {mistake.threw_away}" * bool(mistake.threw_away)
+        wanted = "a line that saves it" if mistake.threw_away else "the best line"
+        return Brief(
+            f"Mistake {self._total - len(self._waiting_list)} of {self._total}",
+            [(f"{wording.occasion(mistake.record)} · {day(mistake.record.finished_at or 0)}", "$muted")],
+            f"Against {mistake.opponent} you drew {line}, which cost {cost}. Find {wanted}.",
+            why.text if self.fits(why.text) else f"Your mistake: {why.title.lower()}. See Why.",
+        )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.reactive import var
 from typing_extensions import override
 
@@ -14,13 +14,13 @@ from dots_tui.learn.puzzles import GRADES, IDEAS, Puzzle
 from dots_tui.learn.trainer import Standing
 from dots_tui.notation.words import counted
 from dots_tui.ui.board.view import Position
-from dots_tui.ui.screens.learn.drill import DrillPage
+from dots_tui.ui.screens.learn.drill import SKIP, Brief, DrillPage
 from dots_tui.ui.screens.learn.mistakes import MistakeScreen
 from dots_tui.ui.screens.learn.progress import ProgressScreen
 from dots_tui.ui.screens.learn.rush import RushScreen
 from dots_tui.ui.screens.page import Body, Page, loaded
 from dots_tui.ui.screens.top_bar import TopBar
-from dots_tui.ui.text import Span, Text, bar, spans
+from dots_tui.ui.text import Span, bar
 from dots_tui.ui.widgets.figures import Figure, Figures
 from dots_tui.ui.widgets.preview import Preview
 from dots_tui.ui.widgets.rows import Picked, Row, Rows
@@ -121,7 +121,7 @@ class PuzzlesScreen(Page):
 
 
 class PuzzleScreen(DrillPage):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("s", "skip", "Skip")]
+    BINDINGS: ClassVar[list[BindingType]] = [SKIP]
     BUTTONS = (*DrillPage.BUTTONS, "skip")
 
     puzzle: Puzzle
@@ -140,24 +140,13 @@ class PuzzleScreen(DrillPage):
 
     def _turn_to(self, puzzle: Puzzle) -> None:
         todays = puzzle is puzzles.daily(puzzles.today())
-        self.heading = "Today's puzzle" if todays else f"Puzzle {puzzle.number} · {puzzle.grade}"
+        self.title = "Today's puzzle" if todays else f"Puzzle {puzzle.number} · {puzzle.grade}"
         self.puzzle, self._change = puzzle, None
         self._shown = [*(each for each in self._shown if each is not puzzle), puzzle]
         self.begin(Drill(self.services.backend.engine, puzzle.game, self.services.account.profile.id))
 
-    def offers(self, action: str) -> bool | None:
-        return not self.drill.solved if action == "skip" else super().offers(action)
-
     def action_onward(self) -> None:
         self._turn_to(self._standing.choose(self._among or puzzles.all_puzzles(), self._shown))
-
-    action_skip = action_onward
-
-    def task_text(self) -> str:
-        return "Two lines win. Find either." if " " in self.puzzle.wins else "Only one line wins. Find it."
-
-    def moral(self) -> str:
-        return self.puzzle.explanation + " With a hint it is not solved." * self.drill.helped
 
     async def record(self) -> None:
         puzzle = self.puzzle
@@ -165,22 +154,24 @@ class PuzzleScreen(DrillPage):
         if change is not None and puzzle is self.puzzle:
             self._change = change
 
-    def news(self) -> Text:
+    def brief(self) -> Brief:
+        puzzle, standing, news = self.puzzle, self._standing, self._rating_news()
+        about = [
+            *_grade_and_size(puzzle),
+            (f" · rated {puzzle.rating}" * (not standing.is_new(puzzle)), "$muted"),
+        ]
+        if self.drill.solved:
+            last = (", ".join(map(_title, puzzle.ideas)), "$violet")
+        else:
+            last = ("Solved before" if standing.has_solved(puzzle) else " ", "$success")
+        task = "Two lines win. Find either." if " " in puzzle.wins else "Only one line wins. Find it."
+        moral = puzzle.explanation + " With a hint it is not solved." * self.drill.helped
+        return Brief(f"Puzzle {puzzle.number}", [*about, "\n", *news, last], task, moral, news)
+
+    def _rating_news(self) -> list[Span]:
         if self._change is None and not self._standing.is_new(self.puzzle):
             return [("Tried before: not rated\n", "$muted")]
         row = [("Your rating ", "$muted"), (str(self._standing.rating), "$teal bold")]
         if self._change is not None:
             row.append((f" {self._change:+}", "$error bold" if self._change < 0 else "$success bold"))
-        return [*row, "\n"]
-
-    def about(self) -> tuple[str, Text]:
-        puzzle, standing = self.puzzle, self._standing
-        text: list[str | Span] = [*_grade_and_size(puzzle)]
-        if not standing.is_new(puzzle):
-            text.append((f" · rated {puzzle.rating}", "$muted"))
-        text += ["\n", *spans(self.news())]
-        if self.drill.solved:
-            text.append((", ".join(map(_title, puzzle.ideas)), "$violet"))
-        else:
-            text.append(("Solved before" if standing.has_solved(puzzle) else " ", "$success"))
-        return f"Puzzle {puzzle.number}", text
+        return [*row, ("\n", "")]

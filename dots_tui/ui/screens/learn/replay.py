@@ -5,95 +5,144 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.reactive import var
+from typing_extensions import override
 
+from dots_tui.games.archive import finished
 from dots_tui.games.records import GameRecord
 from dots_tui.learn import wording
+from dots_tui.notation import line_name
 from dots_tui.notation.words import day
+from dots_tui.ui.board.view import Position, letters_of
 from dots_tui.ui.screens.learn.analysis import AnalysisScreen
 from dots_tui.ui.screens.learn.review import ReviewScreen
-from dots_tui.ui.screens.learn.timeline import LEAST_SECONDS_A_LINE, TimelinePage
-from dots_tui.ui.text import Text, player_style
+from dots_tui.ui.screens.learn.timeline import (
+    LEAST_SECONDS_A_LINE,
+    STEPS,
+    StepButtons,
+    can_step,
+    players_of,
+    title_of,
+)
+from dots_tui.ui.screens.page import Page
+from dots_tui.ui.screens.top_bar import TopBar
+from dots_tui.ui.text import player_style
 from dots_tui.ui.widgets.buttons import ActionButton
 from dots_tui.ui.widgets.copyable import COPY, CopyRow
 from dots_tui.ui.widgets.line_list import LineList
+from dots_tui.ui.widgets.players import PlayersRow
+from dots_tui.ui.widgets.stage import Stage
 from dots_tui.ui.widgets.words import Words
 
 
-class ReplayScreen(TimelinePage):
+class ReplayScreen(Page):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("p,enter,space", "play", "Play"),
         Binding("p,enter,space", "pause", "Pause"),
         Binding("r", "review", "Review"),
         Binding("a", "board", "Board"),
         COPY,
+        *STEPS,
     ]
 
+    shown = var(0, bindings=True)
+    """How many of its lines are on the board."""
+    playing = var(False, init=False, bindings=True)
+
     def __init__(self, record: GameRecord) -> None:
-        super().__init__("Replay", record)
-        self._playing = False
-        self._lines, self._export = LineList(record.game), CopyRow(what="export command", key=COPY.key)
+        super().__init__()
+        self.record, self._line_count = record, len(record.game.lines)
+        self.title = title_of("Replay", record)
 
-    def go(self, line_count: int) -> None:
-        self.action_pause()
-        super().go(line_count)
+    async def load(self) -> None:
+        finished(self.record)
 
-    def offers(self, action: str) -> bool | None:
-        return {"play": not self._playing, "pause": self._playing}.get(action, super().offers(action))
+    def validate_shown(self, shown: int) -> int:
+        return max(0, min(self._line_count, shown))
+
+    @override
+    def compose(self) -> ComposeResult:
+        record, online = self.record, self.services.online
+        when = "" if record.finished_at is None else f" · {day(record.finished_at)}"
+        export = f"{f'ssh {online.ssh_address}' if online else 'dots'} export {record.id}"
+        self.stage = Stage(
+            self,
+            Position(record.game.after(0), letters_of(record)),
+            Words(
+                [(wording.result(record), "$bright bold"), (f"\n{wording.occasion(record)}{when}", "$muted")]
+            ),
+            CopyRow(export, "export command", COPY.key),
+            LineList(record.game).data_bind(ReplayScreen.shown),
+            StepButtons(self),
+            buttons=[ActionButton(self, action) for action in ("play", "pause", "review", "board")],
+            above=PlayersRow(),
+            rows_below=2,
+        )
+        yield from (TopBar(self), self.stage)
+
+    def on_mount(self) -> None:
+        self.observe(self._show_position, "shown")
+
+    def _show_position(self) -> None:
+        record, game = self.record, self.record.game.after(self.shown)
+        self.stage.position = Position(game, letters_of(record))
+        self.query_one(PlayersRow).players = players_of(game, record.names, letters_of(record))
+        status = [(f"Line {self.shown} of {self._line_count}", "$muted")]
+        if self.shown == self._line_count:
+            status = [(wording.result(record), "$bright bold")]
+        elif game.lines:
+            status += [
+                ("  ", ""),
+                (line_name(game.board, game.lines[-1]), f"{player_style(game.movers[-1])} bold"),
+            ]
+        self.stage.status.show(status)
+
+    # Actions.
+
+    @override
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        allowed = can_step(parameters, self.shown, self._line_count) if action == "step" else True
+        only_if = {"play": not self.playing, "pause": self.playing}
+        return only_if.get(action, allowed) and super().check_action(action, parameters)
+
+    def action_step(self, lines: int) -> None:
+        self.playing, self.shown = False, self.shown + lines
+
+    def on_mouse_scroll_up(self) -> None:
+        self.action_step(-1)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_step(1)
+
+    def on_line_list_tapped(self, event: LineList.Tapped) -> None:
+        self.playing, self.shown = False, event.line_count
 
     def action_play(self) -> None:
-        self._playing = True
-        super().go(self.shown + 1 if self.shown < self.line_count else 0)
-        self.attempt(self._play, "playing")
-
-    async def _play(self) -> None:
-        while self.shown < self.line_count:
-            await asyncio.sleep(max(LEAST_SECONDS_A_LINE, self.services.pace()))
-            super().go(self.shown + 1)
-        self.action_pause()
+        self.shown = self.shown + 1 if self.shown < self._line_count else 0
+        self.playing = True
 
     def action_pause(self) -> None:
-        if self._playing:
-            self._playing = False
+        self.playing = False
+
+    def watch_playing(self, playing: bool) -> None:
+        if playing:
+            self.attempt(self._play, "playing")
+        else:
             self.workers.cancel_group(self, "playing")
-            self.update_view()
+
+    async def _play(self) -> None:
+        while self.shown < self._line_count:
+            await asyncio.sleep(max(LEAST_SECONDS_A_LINE, self.services.pace()))
+            self.shown += 1
+        self.playing = False
 
     def action_review(self) -> None:
-        self.action_pause()
+        self.playing = False
         self.host.open(ReviewScreen(self.record))
 
     def action_board(self) -> None:
-        self.action_pause()
+        self.playing = False
         self.host.open(AnalysisScreen.of(self.record, self.shown))
 
     def action_copy(self) -> None:
-        self._export.copy()
-
-    def on_line_list_tapped(self, event: LineList.Tapped) -> None:
-        self.go(event.line_count)
-
-    def compose_panel(self) -> ComposeResult:
-        record, online = self.record, self.services.online
-        when = "" if record.finished_at is None else f" · {day(record.finished_at)}"
-        self._export.show(f"{f'ssh {online.ssh_address}' if online else 'dots'} export {record.id}")
-        yield Words(
-            [(wording.result(record), "$bright bold"), (f"\n{wording.occasion(record)}{when}", "$muted")]
-        )
-        yield from (self._export, self._lines, self.step_buttons())
-
-    def panel_buttons(self) -> list[ActionButton]:
-        return [ActionButton(self, action) for action in ("play", "pause", "review", "board")]
-
-    def rows_below(self) -> int:
-        return 2
-
-    def update_panel(self) -> None:
-        super().update_panel()
-        self._lines.shown = self.shown
-
-    def status(self) -> Text:
-        count = (f"Line {self.shown} of {self.line_count}", "$muted")
-        if self.shown == self.line_count:
-            return [(wording.result(self.record), "$bright bold")]
-        if not self.shown:
-            return [count]
-        return [count, "  ", (self.line_at(self.shown - 1), f"{player_style(self.game.movers[-1])} bold")]
+        self.query_one(CopyRow).copy()

@@ -1,14 +1,15 @@
 """A game's review. At each position it judges the line that was drawn next."""
 
 import time
-from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.reactive import var
+from typing_extensions import override
 
-from dots_tui.engine import Analysis, Value
+from dots_tui.games.archive import finished
 from dots_tui.games.records import GameRecord
 from dots_tui.learn import wording
 from dots_tui.learn.analyst import analyse, think_deeper
@@ -16,84 +17,86 @@ from dots_tui.learn.drill import defence
 from dots_tui.learn.review import Review, Verdict
 from dots_tui.learn.why import Why, why
 from dots_tui.notation import line_name
-from dots_tui.ui.board.view import Position, letters_of
+from dots_tui.ui.board.view import letters_of
 from dots_tui.ui.screens.learn.analysis import AnalysisScreen
 from dots_tui.ui.screens.learn.practice import PracticeScreen
-from dots_tui.ui.screens.learn.study import StudyPage, line_text
-from dots_tui.ui.screens.learn.timeline import TimelinePage
+from dots_tui.ui.screens.learn.study import IdeaRow, Study, StudyPage, line_text, short_names
+from dots_tui.ui.screens.learn.timeline import STEPS, StepButtons, can_step, title_of
+from dots_tui.ui.screens.page import loaded
 from dots_tui.ui.text import Span, Text, bar, width_of
 from dots_tui.ui.widgets.buttons import ActionButton
 from dots_tui.ui.widgets.graph import Graph
+from dots_tui.ui.widgets.players import PlayersRow
 from dots_tui.ui.widgets.rows import Picked, Row, Rows
+from dots_tui.ui.widgets.stage import Stage
 from dots_tui.ui.widgets.words import Words
 
 _PROGRESS_SECONDS = 0.25
-_GRAPH_ROWS, _ROWS_AROUND_WORDS = 2, 13
+_GRAPH_ROWS = 2
 
 
-class ReviewScreen(TimelinePage, StudyPage):
+class MistakeList(Rows):
+    """It takes taps, but leaves the keys to the board."""
+
+    @override
+    def allow_focus(self) -> bool:
+        return False
+
+
+class ReviewScreen(StudyPage):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("a", "analyse", "Analyse"),
         Binding("a", "board", "Board"),
         Binding("b", "better", "Better"),
         Binding("m", "mistake", "Mistake"),
         Binding("t", "try_again", "Try again"),
+        *STEPS,
     ]
 
+    review: var[Review] = loaded()
+    shown = var(0)
+    """How many of its lines are on the board."""
+    analysing = var(True, bindings=True)
+    deepening = var(False, bindings=True)
+
     def __init__(self, record: GameRecord) -> None:
-        super().__init__("Review", record, len(record.game.lines))
-        self.review, self.names = Review(record.game), record.names
+        super().__init__()
+        self.record, self._line_count = record, len(record.game.lines)
+        self.title, self.review, self.shown = (
+            title_of("Review", record),
+            Review(record.game),
+            self._line_count,
+        )
         self._whys: dict[int, Why | None] = {}
-        self._analysing, self._deepening = True, False
         self._steered = False
         """Once the player has moved through the game, the analysis no longer does."""
         self._shown_at = 0.0
-        self._graph, self._mistakes = Graph(self.review, letters_of(record)), Rows()
-        self._outlook, self._words = Words(id="outlook"), Words(id="words", classes="below")
 
-    def on_mount(self) -> None:
-        self.action_analyse()
-
-    def action_analyse(self) -> None:
-        self._analysing = True
-        self.attempt(self._analyse, "analysis")
-
-    async def _analyse(self) -> None:
-        services = self.services
-        try:
-            await analyse(
-                services.backend, self.review, self.record.id, services.account.profile.id, self._found
-            )
-        finally:
-            self._analysing = False
-            self.update_view()
-
-    def _found(self, _done: int, _total: int) -> None:
-        if not self._steered and (position := self.review.turning_point) is not None:
-            self.go(position)
-        if time.monotonic() - self._shown_at > _PROGRESS_SECONDS:
-            self.update_view()
-            self._shown_at = time.monotonic()
+    async def load(self) -> None:
+        finished(self.record)
 
     # What is known.
 
-    @property
-    def analysis(self) -> Analysis | None:
-        return self.review.analyses.get(self.shown)
-
-    @property
-    def standing(self) -> Value | None:
-        return self.review.margins.get(self.shown)
-
-    @property
-    def why(self) -> Why | None:
-        return self._why_at(self.shown)
+    def _study_shown(self) -> None:
+        review, at, record = self.review, self.shown, self.record
+        why, drawn = self._why_at(at), record.game.lines[at] if at < self._line_count else None
+        better = why.better if why else None
+        known = review.analyses.get(at), review.margins.get(at), why
+        self.study = Study(
+            review.positions[at],
+            record.names,
+            letters_of(record),
+            *known,
+            better,
+            (drawn, better),
+            pointer=drawn,
+        )
 
     def _why_at(self, position: int) -> Why | None:
         review, ids = self.review, self.record.player_ids
         if (verdict := review.verdicts.get(position)) and position not in self._whys:
-            side, me = verdict.player - 1, self.services.account.profile.id
-            who = "You" if ids[side] == me != ids[1 - side] else self.short_names[side]
+            side, me = verdict.player - 1, self.profile.id
+            who = "You" if ids[side] == me != ids[1 - side] else short_names(self.record.names)[side]
             values = review.analyses[position].values
             self._whys[position] = why(review.positions[position], verdict.slot, values, who)
         return self._whys.get(position)
@@ -102,25 +105,72 @@ class ReviewScreen(TimelinePage, StudyPage):
     def _listed(self) -> list[Verdict]:
         return self.review.mistakes if self.all_values else self.review.moments
 
+    def action_analyse(self) -> None:
+        self.analysing = True
+        self.attempt(self._analyse, "analysis")
+
+    async def _analyse(self) -> None:
+        try:
+            await analyse(self.services.backend, self.review, self.record.id, self.profile.id, self._found)
+        finally:
+            self.analysing = False
+            self.mutate_reactive(ReviewScreen.review)
+
+    def _found(self, _done: int, _total: int) -> None:
+        if not self._steered and (position := self.review.turning_point) is not None:
+            self.go(position)
+        if time.monotonic() - self._shown_at > _PROGRESS_SECONDS:
+            self.mutate_reactive(ReviewScreen.review)
+            self._shown_at = time.monotonic()
+
+    def action_deeper(self) -> None:
+        """From a position that is exact already, it goes to the latest that is not."""
+        analysis = self.study.analysis
+        if (analysis is None or analysis.exact) and self.review.last_estimate is not None:
+            self.go(self.review.last_estimate)
+        self.deepening = True
+        self.attempt(partial(self._deepen, self.shown), "analysis")
+
+    async def _deepen(self, position: int) -> None:
+        try:
+            await think_deeper(self.services.backend, self.review, position, self.record.id, self.profile.id)
+        finally:
+            self.deepening = False
+            self.mutate_reactive(ReviewScreen.review)
+        if not self.review.analyses[position].exact:
+            self.notify("Still an estimate.")
+
     # Actions.
 
-    def go(self, line_count: int) -> None:
-        self._steered = True
-        super().go(line_count)
-
-    def offers(self, action: str) -> bool | None:
-        stopped = not (self._analysing or self.review.complete)
-        may_deepen = self.why is None and self.review.last_estimate is not None
+    @override
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        review, why = self.review, self.study.why
+        stopped, may_deepen = (
+            not (self.analysing or review.complete),
+            not why and review.last_estimate is not None,
+        )
         only_if = {
             "analyse": stopped,
             "board": not stopped,
-            "better": not may_deepen and (self.why is not None or None),
-            "deeper": may_deepen and ((self.review.complete and not self._deepening) or None),
-            "mistake": bool(self.review.mistakes) or None,
-            "try_again": not self.game.over or None,
-            "lesson": self.why is not None,
+            "better": not may_deepen and (why is not None or None),
+            "deeper": may_deepen and ((review.complete and not self.deepening) or None),
+            "mistake": bool(review.mistakes) or None,
+            "try_again": not self.study.game.over or None,
         }
-        return only_if.get(action, super().offers(action))
+        allowed = can_step(parameters, self.shown, self._line_count) if action == "step" else True
+        return only_if.get(action, allowed) and super().check_action(action, parameters)
+
+    def go(self, line_count: int) -> None:
+        self._steered, self.shown = True, max(0, min(self._line_count, line_count))
+
+    def action_step(self, lines: int) -> None:
+        self.go(self.shown + lines)
+
+    def on_graph_tapped(self, event: Graph.Tapped) -> None:
+        self.go(event.position)
+
+    def on_picked(self, event: Picked) -> None:
+        self.go(event.key)
 
     def action_mistake(self) -> None:
         positions = [verdict.position for verdict in self._listed]
@@ -128,10 +178,13 @@ class ReviewScreen(TimelinePage, StudyPage):
 
     def action_try_again(self) -> None:
         self._steered = True
-        engine, who = self.services.backend.engine, self.services.account.profile.id
-        solved = self.shown in self.review.verdicts
+        engine, who, solved = (
+            self.services.backend.engine,
+            self.profile.id,
+            self.shown in self.review.verdicts,
+        )
         sit = partial(
-            self.services.practice, self.game, lambda state: defence(engine, state.game, who, solved)
+            self.services.practice, self.study.game, lambda state: defence(engine, state.game, who, solved)
         )
         self.host.open(PracticeScreen(f"Try again from line {self.shown + 1}", sit))
 
@@ -140,119 +193,87 @@ class ReviewScreen(TimelinePage, StudyPage):
         self.host.open(AnalysisScreen.of(self.record, self.shown, self.review, play_out))
 
     def action_better(self) -> None:
-        self.action_board(self.why.better if self.why else None)
+        self.action_board(self.study.best)
 
-    def action_deeper(self) -> None:
-        """From a position that is exact already, it goes to the latest that is not."""
-        if (self.analysis is None or self.analysis.exact) and self.review.last_estimate is not None:
-            self.go(self.review.last_estimate)
-        self._deepening = True
-        self.attempt(partial(self._deepen, self.shown), "analysis")
-        self.update_view()
+    # What shows.
 
-    async def _deepen(self, position: int) -> None:
-        services = self.services
-        try:
-            await think_deeper(
-                services.backend, self.review, position, self.record.id, services.account.profile.id
-            )
-        finally:
-            self._deepening = False
-            self.update_view()
-        if not self.review.analyses[position].exact:
-            self.notify("Still an estimate.")
-
-    def on_graph_tapped(self, event: Graph.Tapped) -> None:
-        self.go(event.position)
-
-    def on_picked(self, event: Picked) -> None:
-        self.go(event.key)
-
-    # The board.
-
-    def position(self) -> Position:
-        drawn = self.record.game.lines[self.shown] if self.shown < self.line_count else None
-        better = self.why.better if self.why else None
-        return replace(
-            super().position(),
-            marks=self.marks(),
-            labels=self.labels([drawn, better]),
-            hint=better,
-            pointer=drawn,
+    @override
+    def compose(self) -> ComposeResult:
+        self.observe(self._study_shown, "review", "shown")
+        self.stage = Stage(
+            self,
+            self.position(),
+            Words(id="outlook"),
+            Graph(self.review, letters_of(self.record)).add_class("below"),
+            IdeaRow(self),
+            Words(id="words", classes="below"),
+            MistakeList(),
+            StepButtons(self),
+            buttons=[
+                ActionButton(self, action, narrow="Try" if action == "try_again" else None)
+                for action in ("better", "deeper", "mistake", "try_again", "board", "analyse")
+            ],
+            above=PlayersRow(),
         )
+        yield from (self.top_bar(), self.stage)
 
-    def status(self) -> Text:
-        if self.shown == self.line_count:
+    def on_mount(self) -> None:
+        self.observe(self._claim_rows, "window")
+        self.observe(self._show_verdict, "study")
+        self.observe(self._show_words, "study", "chains", "analysing", "deepening")
+        self.observe(self._list_mistakes, "study", "all_values")
+        for watcher in self._show_words, self._list_mistakes:
+            self.watch(self.stage, "plan", watcher, init=False)
+        self.action_analyse()
+
+    def _claim_rows(self) -> None:
+        """With the steps. Where there are few, an explanation takes the graph's place."""
+        spare = self.stage.spare_rows
+        self.stage.rows_below = 8 if spare > 13 else 5 if spare > 5 else 4
+
+    def _show_verdict(self) -> None:
+        self.query_one(Graph).show(self.shown)
+        self.stage.status.show(self._verdict())
+
+    def _verdict(self) -> Text:
+        if self.shown == self._line_count:
             return [(wording.result(self.record), "$bright bold")]
-        verdict, line = self.review.verdicts.get(self.shown), self._line(self.shown)
+        study, verdict, line = self.study, self.review.verdicts.get(self.shown), self._line(self.shown)
         if verdict is None:
-            return [*line, (" is too early to judge" if self.analysis else "", "$muted")]
-        if self.why is None:
+            return [*line, (" is too early to judge" if study.analysis else "", "$muted")]
+        if study.why is None:
             return [*line, (" was best", "$success")]
         harm = wording.deed(self.review, verdict) if verdict is self.review.decisive else None
-        best = (line_name(self.game.board, self.why.better), "$success bold")
+        best = (line_name(study.game.board, study.why.better), "$success bold")
         cost = f" {harm or f'cost {wording.boxes(verdict.boxes_lost)}'}"
         return [*line, (cost, "$error"), (" · best ", "$muted"), best]
 
     def _line(self, index: int) -> list[Span]:
-        game = self.record.game
-        return line_text(
-            game.board, index + 1, game.lines[index], game.movers[index], self.review.verdicts.get(index)
-        )
+        game, verdict = self.record.game, self.review.verdicts.get(index)
+        return line_text(game.board, index + 1, game.lines[index], game.movers[index], verdict)
 
-    # Beside the board, or under it.
+    def _show_words(self) -> None:
+        rows, why, beside = self.stage.rows_below - 1, self.study.why, self.stage.beside
+        crowded = not beside and rows < 7 and bool(why or (self.overlay and rows < 4))
+        self.query_one(Graph).styles.display = "none" if crowded else None
+        self.set_class(beside and self.rows_beside < (12 if why else 7), "-unlisted")
+        known = self.review.turning_point is not None
+        summary = wording.conclusion(self.review, short_names(self.record.names)) if known else ""
+        self.coach(self._progress, [(summary, "$muted")], rows - _GRAPH_ROWS * (not crowded))
 
-    def compose_panel(self) -> ComposeResult:
-        self._graph.add_class("below")
-        yield from (
-            self._outlook,
-            self._graph,
-            self.idea_row(),
-            self._words,
-            self._mistakes,
-            self.step_buttons(),
-        )
-
-    def panel_buttons(self) -> list[ActionButton]:
-        actions = ("better", "deeper", "mistake", "try_again", "board", "analyse")
-        return [
-            ActionButton(self, action, narrow="Try" if action == "try_again" else None) for action in actions
-        ]
-
-    def rows_below(self) -> int:
-        """With the steps. Where there are few, an explanation takes the graph's place."""
-        return 8 if self.spare_rows >= 13 else 5 if self.spare_rows >= 5 else 4
-
-    def update_panel(self) -> None:
-        super().update_panel()
-        self.update_idea()
-        self._graph.show(self.shown)
-        rows, width = self.rows_below() - 1, self.plan.panel.width
-        crowded = not self.beside and rows < 7 and bool(self.why or (self.overlay and rows < 4))
-        self._graph.styles.display = "none" if crowded else None
-        if not self.beside:
-            self._words.show(self.words_below(rows - _GRAPH_ROWS * (not crowded), self._state(width - 2)))
-            return
-        chains = self.overlay
-        self._outlook.show([*self._state(width), *(["\n", *chains.short_legend] if chains else [])])
-        rows = self.plan.panel.height - _ROWS_AROUND_WORDS - 2 * bool(chains)
-        self._words.show([self.explanation(self.why, rows)] if self.why else self._summary())
-        self.set_class(rows < (12 if self.why else 7), "-unlisted")
-        self._mistakes.show([*map(self._mistake_row, self._listed)], at=self.shown)
-        self._mistakes.can_focus = False
-        if all(verdict.position != self.shown for verdict in self._listed):
-            self._mistakes.highlighted = None
-
-    def _state(self, width: int) -> list[Span]:
+    def _progress(self, width: int) -> list[Span]:
         done, total = len(self.review.analyses), self.review.total
         if done < total:
-            words = f"{'Analysing' if self._analysing else 'Stopped at'} {done}/{total} "
+            words = f"{'Analysing' if self.analysing else 'Stopped at'} {done}/{total} "
             return [(words, "$accent"), *bar(done / total, width - len(words), "$accent")[::-1]]
-        return [("Thinking deeper...", "$accent")] if self._deepening else self.outlook()
+        return [("Thinking deeper...", "$accent")] if self.deepening else self.study.outlook
 
-    def _summary(self) -> Text:
-        known = self.review.turning_point is not None
-        return [(wording.conclusion(self.review, self.short_names), "$muted")] if known else ""
+    def _list_mistakes(self) -> None:
+        if self.stage.beside:
+            rows = self.query_one(MistakeList)
+            rows.show([*map(self._mistake_row, self._listed)], at=self.shown)
+            if rows.key != self.shown:
+                rows.highlighted = None
 
     def _mistake_row(self, verdict: Verdict) -> Row:
         line, explained = self._line(verdict.position), self._why_at(verdict.position)

@@ -2,20 +2,27 @@
 
 import asyncio
 import math
+from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.reactive import var
+from typing_extensions import override
 
+from dots_tui.games.clocks import clock_face
 from dots_tui.learn import trainer
 from dots_tui.learn.rush import MISS_SECONDS, SECONDS, Rush
 from dots_tui.rules import Board, Game
-from dots_tui.ui.board.view import Position
-from dots_tui.ui.screens.board_page import BoardPage
-from dots_tui.ui.screens.learn.drill import score_row
+from dots_tui.ui.board.view import BoardView, Position
+from dots_tui.ui.screens.learn.drill import point_away, score_row
+from dots_tui.ui.screens.page import Page
+from dots_tui.ui.screens.top_bar import TopBar
+from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Span, Text, bar
 from dots_tui.ui.widgets.buttons import ActionButton
 from dots_tui.ui.widgets.digits import big
+from dots_tui.ui.widgets.stage import Stage
 from dots_tui.ui.widgets.words import Heading, Words
 
 RIGHT_SECONDS, WRONG_SECONDS = 0.4, 1.0
@@ -24,22 +31,19 @@ _HURRY_SECONDS = 30
 _ROWS = 4
 
 
-class RushScreen(BoardPage):
-    heading = "Rush"
-    STEADY = True
+class RushScreen(Page):
+    TITLE = "Rush"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,space", "proceed", priority=True),
         Binding("s", "start", "Start"),
         Binding("a", "again", "Again"),
     ]
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.rush: Rush | None = None
-        self._running_now = False
-        self._answered: Position | None = None
-        self._clock, self._count = Words(classes="below"), Words()
-        self._message = Words(classes="below")
+    rush: var[Rush | None] = var(None)
+    under_way = var(False, bindings=True)
+    answered: var[Position | None] = var(None)
+    """The last answer, while it stays in view."""
+    seconds_left: var[float] = var(SECONDS)
 
     async def load(self) -> None:
         self._best = (await trainer.standing_of(self.services)).best_rush
@@ -48,112 +52,112 @@ class RushScreen(BoardPage):
 
     @property
     def decided(self) -> bool:
-        return not self._running_now
+        return not self.under_way
 
-    def offers(self, action: str) -> bool:
-        ended = self.rush is not None and self.decided
-        return {"proceed": self.decided, "start": self.rush is None, "again": ended}.get(action, True)
+    @override
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        only_if = {"proceed": self.decided, "start": not self.rush, "again": bool(self.rush) and self.decided}
+        return only_if.get(action, True) and super().check_action(action, parameters)
 
     def action_start(self) -> None:
         self._best = max(self._best, self.rush.score if self.rush else 0)
-        self.rush, self._running_now = Rush(self.services), True
-        self.attempt(self._keep_time, "clock")
-        self._set_out()
+        self.answered, self.rush, self.under_way = None, (rush := Rush(self.services)), True
+        self.attempt(partial(self._keep_time, rush), "clock")
+        point_away(self.stage)
 
     action_again = action_proceed = action_start
 
-    def _set_out(self) -> None:
-        self._answered = None
-        self.update_view()
-        empty = self.position().game.empty_slots
-        self.board.point_at(empty[len(empty) // 4])
-
-    async def _keep_time(self) -> None:
-        assert self.rush
-        while not self.rush.over:
-            self._clock.show(self._clock_row())
-            await asyncio.sleep(self.rush.seconds_left % 1 or 1)
+    async def _keep_time(self, rush: Rush) -> None:
+        while not rush.over:
+            self.seconds_left = rush.seconds_left
+            await asyncio.sleep(rush.seconds_left % 1 or 1)
         self.workers.cancel_group(self, "answer")
-        self._running_now = False
+        self.seconds_left, self.under_way = rush.seconds_left, False
         if self.is_active:
             self.host.inputs.interrupt()  # An Enter that was meant for the board must not start another.
-        self.update_view()
 
-    async def draw(self, slot: int) -> None:
-        if not self.rush or self._answered:
+    @refusable
+    async def on_board_view_chosen(self, event: BoardView.Chosen) -> None:
+        if not (rush := self.rush) or self.answered:
             return
-        puzzle, right = self.rush.puzzle, self.rush.answer(slot)
-        self._answered = Position(puzzle.game.play(slot), hint=None if right else puzzle.winning_slots[0])
-        self._player = puzzle.game.turn
-        self.update_view()
-        self.attempt(self._go_on, "answer")
+        puzzle, right = rush.puzzle, rush.answer(event.slot)
+        self.answered = Position(
+            puzzle.game.play(event.slot), hint=None if right else puzzle.winning_slots[0]
+        )
+        self.seconds_left = rush.seconds_left
+        self.attempt(partial(self._go_on, rush), "answer")
         if right:
-            await self.rush.save()
+            await rush.save()
 
-    async def _go_on(self) -> None:
-        assert self.rush
-        await asyncio.sleep(RIGHT_SECONDS if self.rush.answers[-1] else WRONG_SECONDS)
-        if not self.rush.over:
-            self._set_out()
+    async def _go_on(self, rush: Rush) -> None:
+        await asyncio.sleep(RIGHT_SECONDS if rush.answers[-1] else WRONG_SECONDS)
+        if not rush.over:
+            self.answered = None
+            point_away(self.stage)
 
     # What shows.
 
-    def position(self) -> Position:
-        if self.rush is None:
-            return Position(Game.of(Board(3, 3)))
-        return self._answered or Position(self.rush.puzzle.game, playable=self._running_now)
+    @override
+    def compose(self) -> ComposeResult:
+        panel = (
+            Heading("Rush"),
+            Words(id="count"),
+            Words(id="time", classes="below"),
+            Words(id="verdict", classes="below"),
+        )
+        buttons = ActionButton(self, "start"), ActionButton(self, "again")
+        self.stage = Stage(
+            self, Position(Game.of(Board(3, 3))), *panel, buttons=buttons, rows_below=_ROWS, steady=True
+        )
+        yield from (TopBar(self), self.stage)
 
-    def status(self) -> Text:
-        if self.rush is None:
-            return ""
-        game = self.position().game
-        return score_row(game, self._player if self._answered else game.turn)
+    def on_mount(self) -> None:
+        self.observe(self._show_board, "under_way", "answered")
+        self.observe(self._show_words, "under_way", "answered")
+        self.observe(self._show_clock, "seconds_left", "answered")
+        for watcher in self._show_words, self._show_clock:
+            self.watch(self.stage, "plan", watcher, init=False)
 
-    def compose_panel(self) -> ComposeResult:
-        yield from (Heading("Rush"), self._count, self._clock, self._message)
+    def _show_board(self) -> None:
+        if self.rush:
+            self.stage.position = shown = self.answered or Position(
+                self.rush.puzzle.game, playable=self.under_way
+            )
+            self.stage.status.show(
+                score_row(shown.game, shown.game.movers[-1] if self.answered else shown.game.turn)
+            )
 
-    def panel_buttons(self) -> list[ActionButton]:
-        return [ActionButton(self, "start"), ActionButton(self, "again")]
-
-    def rows_below(self) -> int:
-        return _ROWS
-
-    def _clock_row(self) -> Text:
-        left, score = (self.rush.seconds_left, self.rush.score) if self.rush else (SECONDS, 0)
+    def _show_clock(self) -> None:
+        left, beside = self.seconds_left, self.stage.beside
         tone = "$error" if left <= _HURRY_SECONDS else "$accent"
-        clock = "{}:{:02} ".format(*divmod(math.ceil(left), 60))
-        count = "" if self.beside else f" {score:2} solved"
-        width = self.plan.panel.width - len(clock) - len(count) - 2 * (not self.beside)
-        return [(clock, f"{tone} bold"), *bar(left / SECONDS, width, tone), (count, "$bright bold")]
+        clock = f"{clock_face(math.ceil(left * 1000))} "
+        count = "" if beside else f" {self.rush.score if self.rush else 0:2} solved"
+        width = self.stage.plan.panel.width - len(clock) - len(count) - 2 * (not beside)
+        row = [(clock, f"{tone} bold"), *bar(left / SECONDS, width, tone), (count, "$bright bold")]
+        self.query_one("#time", Words).show(row)
+
+    def _show_words(self) -> None:
+        width, score = self.stage.plan.panel.width, self.rush.score if self.rush else 0
+        digits = "\n".join(row.center(width) for row in big(score, self.host.ascii_only))
+        best = f"solved · best {self._best}".center(width)
+        self.query_one("#count", Words).show([(f"\n{digits}\n", "$accent bold"), (f"{best}\n ", "$muted")])
+        headline, text = self._verdict()
+        verdict: Text = ["\n", headline, "\n", text] if self.stage.beside else [headline, " ", text]
+        self.query_one("#verdict", Words).show(verdict)
 
     def _verdict(self) -> tuple[Span, str]:
         rush = self.rush
         if rush is None:
             rules = f"They get harder, and a miss costs {MISS_SECONDS} seconds. Your rating is not at stake."
             return ("Solve all you can.", "$bright bold"), rules
-        if not self._running_now:
+        if not self.under_way:
             tally = f"{rush.score} solved, {len(rush.answers) - rush.score} missed."
             if rush.score > self._best:
                 return ("A new best!", "$success bold"), tally
             ending = "That was the last." if rush.seconds_left else "Time!"
             return (ending, "$bright bold"), tally + f" Best: {self._best}." * bool(self._best)
-        if self._answered is None:
+        if self.answered is None:
             return ("Your move.", "$bright bold"), "Find a line that wins."
         if rush.answers[-1]:
             return ("Right!", "$success bold"), ""
         return (f"Missed: -{MISS_SECONDS} seconds.", "$error bold"), "The marked line wins."
-
-    def update_panel(self) -> None:
-        answers = self.rush.answers if self.rush else []
-        digits = "\n".join(
-            row.center(self.plan.panel.width) for row in big(sum(answers), self.host.ascii_only)
-        )
-        self._count.show(
-            [
-                (f"\n{digits}\n", "$accent bold"),
-                (f"solved · best {self._best}".center(self.plan.panel.width) + "\n ", "$muted"),
-            ]
-        )
-        self._clock.show(self._clock_row())
-        headline, text = self._verdict()
-        self._message.show(["\n", headline, "\n", text] if self.beside else [headline, " ", text])

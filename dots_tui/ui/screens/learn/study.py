@@ -1,10 +1,13 @@
 """What a review and the analysis board share: values and chains on the board, and the coach's words beside it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
+from textual.reactive import var
+from typing_extensions import override
 
 from dots_tui.engine import Analysis, Value
 from dots_tui.learn import wording
@@ -13,14 +16,21 @@ from dots_tui.learn.why import Why
 from dots_tui.notation import line_name
 from dots_tui.rules import Board, Game
 from dots_tui.ui.board.overlay import Overlay, concerned, overlay
+from dots_tui.ui.board.view import Position
 from dots_tui.ui.cards.menu import MenuCard
-from dots_tui.ui.screens.board_page import BoardPage
+from dots_tui.ui.screens.learn.drill import CHAINS
 from dots_tui.ui.screens.learn.lessons import LessonScreen
-from dots_tui.ui.text import COLOURS, Span, Text, player_style, rows_of, width_of
+from dots_tui.ui.screens.learn.timeline import players_of
+from dots_tui.ui.screens.page import Page
+from dots_tui.ui.screens.top_bar import TopBar
+from dots_tui.ui.text import COLOURS, Span, Text, player_style, rows_of, spans, width_of
 from dots_tui.ui.widgets.buttons import ActionButton
+from dots_tui.ui.widgets.players import PlayersRow
+from dots_tui.ui.widgets.stage import Stage
 from dots_tui.ui.widgets.words import Words
 
-_NAME_WIDTH = 9
+ALL_VALUES = Binding("v", "toggle('all_values')", "All values")
+_NAME_WIDTH, _ROWS_AROUND_WORDS = 9, 13
 
 
 def line_text(board: Board, number: int, slot: int, mover: int, verdict: Verdict | None) -> list[Span]:
@@ -28,136 +38,158 @@ def line_text(board: Board, number: int, slot: int, mover: int, verdict: Verdict
     return [(f"{number}. ", "$muted"), (name, f"{player_style(mover)} bold")]
 
 
-class StudyPage(BoardPage):
+def short_names(names: wording.Names) -> wording.Names:
+    """Cut short, two names can look the same."""
+    return names if max(map(width_of, names)) <= _NAME_WIDTH else COLOURS[1:]
+
+
+@dataclass(frozen=True)
+class Study:
+    """The position on the board, and what is known about it."""
+
+    game: Game
+    names: wording.Names
+    letters: tuple[str, str]
+    analysis: Analysis | None
+    standing: Value | None
+    why: Why | None
+    """For the line that is being judged, if it is a mistake."""
+    best: int | None
+    """The line to mark."""
+    worth_seeing: Sequence[int | None]
+    """The lines whose values always show."""
+    playable: bool = False
+    pointer: int | None = None
+
+    @property
+    def winner(self) -> int | None:
+        """With best play, where that is known. 0 is a draw."""
+        if self.standing is None or not self.standing.exact:
+            return None
+        return 1 if self.standing.value > 0 else 2 if self.standing.value else 0
+
+    @property
+    def outlook(self) -> list[Span]:
+        if self.standing is None:
+            return []
+        if self.game.over:
+            return [("Game over", "$muted")]
+        style = f"{player_style(self.winner)} bold" if self.winner else ""
+        return [(wording.outlook(self.standing, short_names(self.names)), style)]
+
+    def labels(self, all_values: bool) -> dict[int, Span]:
+        """The mover's final margin after each line. An estimate has none."""
+        if self.analysis is None or not self.analysis.exact:
+            return {}
+        return {
+            slot: (wording.signed(margin), "good" if margin > 0 else "page" if margin == 0 else "muted")
+            for slot, margin in final_margins(self.game, self.analysis.values).items()
+            if all_values or slot in self.worth_seeing
+        }
+
+
+class IdeaRow(HorizontalGroup):
+    """The name of a mistake's idea, and the way to its lesson."""
+
+    def __init__(self, page: "StudyPage") -> None:
+        self._page, self._title = page, Words(id="idea")
+        super().__init__(self._title, ActionButton(page, "lesson", classes="-bare"), id="idea-row")
+
+    def on_mount(self) -> None:
+        self._page.observe(self._follow, "study")
+
+    def _follow(self) -> None:
+        why = self._page.study.why
+        self._title.show([(why.title, "$accent bold")] if why else "")
+        self._page.set_class(why is not None, "-explaining")
+
+
+class StudyPage(Page):
+    """It shows its `study` on its `stage`, whose panel has the `Words` #outlook and #words."""
+
+    DEFAULT_CLASSES = "-study"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("v", "values", "All values"),
-        Binding("c", "chains", "Chains"),
+        ALL_VALUES,
+        CHAINS,
         Binding("d", "deeper", "Deeper"),
         Binding("e", "lesson", "Lesson"),
         Binding("o", "more", "More"),
     ]
-    MENU: ClassVar[tuple[str, ...]] = ("values", "chains", "lesson")
+    MENU: ClassVar[tuple[str, ...]] = (ALL_VALUES.action, CHAINS.action, "lesson")
 
-    names: wording.Names
-    all_values = chains = False
+    stage: Stage
+    study: var[Study] = var(None, init=False, always_update=True, bindings=True)  # type: ignore[arg-type]
+    all_values = var(False, bindings=True)
+    chains = var(False, bindings=True)
 
-    # What a page overrides.
-
-    @property
-    def game(self) -> Game:
-        """The position on the board."""
+    def action_step(self, lines: int) -> None:
         raise NotImplementedError
 
-    @property
-    def analysis(self) -> Analysis | None:
-        raise NotImplementedError
+    def on_mouse_scroll_up(self) -> None:
+        self.action_step(-1)
 
-    @property
-    def standing(self) -> Value | None:
-        raise NotImplementedError
+    def on_mouse_scroll_down(self) -> None:
+        self.action_step(1)
 
-    @property
-    def why(self) -> Why | None:
-        """For the line that the page is judging, if it is a mistake."""
-        raise NotImplementedError
-
-    # Actions.
-
-    def offers(self, action: str) -> bool | None:
-        return self.why is not None if action == "lesson" else super().offers(action)
+    @override
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return (action != "lesson" or self.study.why is not None) and super().check_action(action, parameters)
 
     def is_chosen(self, action: str) -> bool:
-        return {"values": self.all_values, "chains": self.chains}.get(action, False)
-
-    def action_values(self) -> None:
-        self.all_values = not self.all_values
-        self.update_view()
-
-    def action_chains(self) -> None:
-        self.chains = not self.chains
-        self.update_view()
+        return {ALL_VALUES.action: self.all_values, CHAINS.action: self.chains}.get(action, False)
 
     def action_lesson(self) -> None:
-        if self.why:
-            self.host.open(LessonScreen(self.why.lesson))
+        if self.study.why:
+            self.host.open(LessonScreen(self.study.why.lesson))
 
     def action_more(self) -> None:
         self.app.push_screen(MenuCard(self, self.MENU))
 
-    def top_buttons(self) -> list[ActionButton]:
-        toggles = (ActionButton(self, action, classes="-bare if-beside") for action in ("values", "chains"))
-        return [*toggles, ActionButton(self, "more", classes="-bare")]
+    # What shows.
 
-    # The board.
+    def top_bar(self) -> TopBar:
+        toggles = (ActionButton(self, one.action, classes="-bare if-beside") for one in (ALL_VALUES, CHAINS))
+        return TopBar(self, *toggles, ActionButton(self, "more", classes="-bare"))
 
-    @property
-    def short_names(self) -> wording.Names:
-        """Cut short, two names can look the same."""
-        return self.names if max(map(width_of, self.names)) <= _NAME_WIDTH else COLOURS[1:]
+    def on_mount(self) -> None:
+        self.observe(self._show_board, "study", "all_values", "chains")
 
     @property
     def overlay(self) -> Overlay | None:
-        if not self.chains or self.game.over:
-            return None
-        return overlay(self.game, self.short_names, _winner(self.standing))
+        study = self.study
+        return (
+            overlay(study.game, short_names(study.names), study.winner)
+            if self.chains and not study.game.over
+            else None
+        )
 
-    def marks(self) -> dict[int, Span]:
-        return concerned(self.why, chains.marks if (chains := self.overlay) else {})
+    def position(self) -> Position:
+        study, chains = self.study, self.overlay
+        labels, marks = study.labels(self.all_values), concerned(study.why, chains.marks if chains else {})
+        return Position(study.game, study.letters, study.playable, study.best, study.pointer, labels, marks)
 
-    def labels(self, worth_seeing: Iterable[int | None]) -> dict[int, Span]:
-        """The mover's final margin after each of those lines, or after all. An estimate has none."""
-        if self.analysis is None or not self.analysis.exact:
-            return {}
-        wanted = set(worth_seeing)
-        return {
-            slot: (wording.signed(margin), "good" if margin > 0 else "page" if margin == 0 else "muted")
-            for slot, margin in final_margins(self.game, self.analysis.values).items()
-            if self.all_values or slot in wanted
-        }
-
-    # Words.
-
-    def size_classes(self) -> dict[str, bool]:
-        return super().size_classes() | {"-study": True}
-
-    def rows_above(self, beside: bool) -> int:
-        return 1
-
-    def outlook(self) -> list[Span]:
-        if (standing := self.standing) is None:
-            return []
-        if self.game.over:
-            return [("Game over", "$muted")]
-        winner = _winner(standing)
-        style = f"{player_style(winner)} bold" if winner else ""
-        return [(wording.outlook(standing, self.short_names), style)]
-
-    def idea_row(self) -> HorizontalGroup:
-        self._idea = Words(id="idea")
-        return HorizontalGroup(self._idea, ActionButton(self, "lesson", classes="-bare"), id="idea-row")
-
-    def update_idea(self) -> None:
-        self._idea.show([(self.why.title, "$accent bold")] if self.why else "")
-        self.set_class(self.why is not None, "-explaining")
+    def _show_board(self) -> None:
+        self.stage.position = self.position()
+        self.query_one(PlayersRow).players = players_of(self.study.game, self.study.names, self.study.letters)
 
     @property
-    def spare_rows(self) -> int:
-        """Under the smallest board, apart from the top bar and one row of buttons."""
-        return self.stage.spare_rows - 1
+    def rows_beside(self) -> int:
+        """For words, in a panel beside the board."""
+        return self.stage.plan.panel.height - _ROWS_AROUND_WORDS - 2 * bool(self.overlay)
 
-    def explanation(self, why: Why, rows: int) -> Span:
+    def coach(self, headline: Callable[[int], list[Span]], otherwise: Text, rows_below: int) -> None:
+        """Says how things stand, in a given width, and why the line was a mistake if it was."""
+        width, chains, words = self.stage.plan.panel.width, self.overlay, self.query_one("#words", Words)
+        if self.stage.beside:
+            legend = spans(["\n", *chains.short_legend]) if chains else ()
+            self.query_one("#outlook", Words).show([*headline(width), *legend])
+            words.show(self._explanation(width, self.rows_beside) or otherwise)
+        else:
+            text = self._explanation(width - 2, rows_below - bool(chains)) or headline(width - 2)
+            words.show([*text, "\n", *chains.summary] if chains else text)
+
+    def _explanation(self, width: int, rows: int) -> list[Span]:
         """The better line is also on the board, so its sentence is the one to go where there is no room."""
-        width = self.plan.panel.width - (0 if self.beside else 2)
-        return why.text if rows_of(why.text, width) <= rows else why.fault, "$bright"
-
-    def words_below(self, rows: int, otherwise: Text) -> Text:
-        """For a narrow window: why the line was a mistake, if it was, and the chains."""
-        chains = self.overlay
-        text = [self.explanation(self.why, rows - bool(chains))] if self.why else otherwise
-        return [*text, "\n", *chains.summary] if chains else text
-
-
-def _winner(standing: Value | None) -> int | None:
-    if standing is None or not standing.exact:
-        return None
-    return 1 if standing.value > 0 else 2 if standing.value else 0
+        if (why := self.study.why) is None:
+            return []
+        return [(why.text if rows_of(why.text, width) <= rows else why.fault, "$bright")]

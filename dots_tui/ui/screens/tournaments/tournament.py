@@ -252,13 +252,14 @@ class Headline(Words):
         self._timer: Timer | None = None
 
     def on_mount(self) -> None:
+        self._title = self._page.query_one(Title)
         self._page.observe(self.tick, "tournament", "mode", "window")
-        self.watch(self._page.query_one(Title), "room", self.tick, init=False)
+        self.watch(self._title, "room", self.tick, init=False)
 
     def tick(self) -> None:
         page, now = self._page, self._page.services.backend.database.clock()
         summary, playing = page.tournament.summary, len(page.tournament.in_play)
-        plan, titled = wording.describe_plan(summary.plan), page.query_one(Title).fits(page.code)
+        plan, titled = wording.describe_plan(summary.plan), self._title.fits(page.code)
         page.title, page.sub_title = page.code if titled else "Tournament", "" if page.narrow else plan
         detail = f"{counted(playing, 'game')} in play" if playing else counted(summary.players, "player")
         if summary.status == "running" and summary.stalled_since:
