@@ -16,7 +16,7 @@ from statistics import median
 from dots_tui.solo.hall import hall_rows
 from dots_tui.solo.queries import DAY, SPANS, week_of
 from dots_tui.storage import Database
-from dots_tui.storage.tables.scores import ALL_TIME
+from dots_tui.storage.tables.solo import ALL_TIME
 from dots_tui.storage.transaction import Transaction
 from tests.support.databases import Postgres
 

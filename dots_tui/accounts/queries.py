@@ -11,9 +11,9 @@ from dots_tui.accounts.names import widened
 from dots_tui.accounts.profile import CODE, Key, Profile, Settings
 from dots_tui.storage import topics
 from dots_tui.storage.repository import Repository
-from dots_tui.storage.tables.cluster import presence
+from dots_tui.storage.tables.accounts import address_ban, player, player_key, player_name, restore
 from dots_tui.storage.tables.games import game, game_player, run
-from dots_tui.storage.tables.players import address_ban, player, player_key, player_name, restore
+from dots_tui.storage.tables.online import presence
 
 T = TypeVar("T")
 

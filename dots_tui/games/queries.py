@@ -11,7 +11,7 @@ from dots_tui.games.clocks import DAY_MS
 from dots_tui.games.records import STAND_IN, GameRecord, Kind, Run
 from dots_tui.games.rows import game_columns, game_record, live_columns, player_columns
 from dots_tui.storage.repository import Repository
-from dots_tui.storage.tables.cluster import presence
+from dots_tui.storage.tables.accounts import player
 from dots_tui.storage.tables.games import (
     current_game,
     game,
@@ -22,8 +22,8 @@ from dots_tui.storage.tables.games import (
     run,
     theirs,
 )
-from dots_tui.storage.tables.players import player
-from dots_tui.storage.tables.scores import ALL_TIME, best, rating
+from dots_tui.storage.tables.online import presence, rating
+from dots_tui.storage.tables.solo import ALL_TIME, best
 
 _SIDES = game_player.alias("side1"), game_player.alias("side2")
 

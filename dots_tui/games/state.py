@@ -70,10 +70,6 @@ class SeatState:
         return turn is not None and self.record.live is None and self.record.player_ids[turn - 1] is None
 
     @property
-    def can_save(self) -> bool:
-        return self.record.kind == "streak" and self.record.winner == 2 and bool(self.sides)
-
-    @property
     def unsaved_best(self) -> bool:
         """Whether the streak is a personal best that is not saved yet."""
         return self.record.run is not None and self.record.streak > self.record.run.personal_best

@@ -12,10 +12,9 @@ from dots_tui.learn.records import DayStreak, FirstTry, Habit, RatedGame, Result
 from dots_tui.notation.positions import RIMS
 from dots_tui.storage import topics
 from dots_tui.storage.repository import Repository
+from dots_tui.storage.tables.accounts import player
 from dots_tui.storage.tables.games import game, meetings, mine, theirs
-from dots_tui.storage.tables.players import player
-from dots_tui.storage.tables.study import completed, reviewed_position
-from dots_tui.storage.tables.training import correction, first_try, habit
+from dots_tui.storage.tables.learn import completed, correction, first_try, habit, reviewed_position
 
 _NEWEST_FIRST = mine.c.finished_at.desc(), mine.c.game_id.desc()
 

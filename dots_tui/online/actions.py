@@ -24,7 +24,7 @@ def check_claim(state: SeatState) -> float:
 
 def check_takeback(state: SeatState) -> None:
     state.check_playing()
-    if not allows_takeback(state.record):
+    if (live := state.record.live) is None or live.rated or live.tournament:
         raise Refused("no-takeback", "There is no takeback in a rated game or a tournament.")
     if state.you not in state.game.movers:
         raise NotNow("no-takeback", "You have drawn no line yet.")
@@ -86,7 +86,3 @@ def askable_seat(record: GameRecord) -> int | None:
         return empty_seat(record)
     except Refused:
         return None
-
-
-def allows_takeback(record: GameRecord) -> bool:
-    return record.live is not None and not (record.live.rated or record.live.tournament)

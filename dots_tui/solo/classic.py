@@ -59,6 +59,12 @@ def check_undo(state: SeatState, keep: int = 0) -> int:
     return kept
 
 
+def _check_hint(state: SeatState) -> None:
+    state.check_playing()
+    if state.computer_to_move:
+        raise NotNow("not-your-turn", "Wait for your turn.")
+
+
 def taken_back(state: SeatState, keep: int = 0) -> GameRecord:
     return state.record.rewound(check_undo(state, keep)).revised()
 
@@ -97,7 +103,7 @@ class ClassicSeat(SoloSeat):
 
     async def hint(self) -> Hint:
         state = self.state
-        state.check_playing()
+        _check_hint(state)
         await self._backend.database.read(
             lambda tx: check_may_analyse(tx, self._owner, [state.game], "no-hint")
         )
@@ -116,7 +122,7 @@ class ClassicSeat(SoloSeat):
         self._stop_pondering()
 
     def _checks(self) -> Checks:
-        return {"undo": check_undo, "hint": SeatState.check_playing}
+        return {"undo": check_undo, "hint": _check_hint}
 
     def _heard(self, record: GameRecord | None) -> None:
         super()._heard(record)

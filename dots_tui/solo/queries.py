@@ -9,9 +9,9 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from dots_tui.storage import topics
 from dots_tui.storage.repository import Repository
+from dots_tui.storage.tables.accounts import player
 from dots_tui.storage.tables.games import run
-from dots_tui.storage.tables.players import player
-from dots_tui.storage.tables.scores import ALL_TIME, best, tally
+from dots_tui.storage.tables.solo import ALL_TIME, best, tally
 
 DAY = 86_400
 SPANS = (2**20, 2**14, 2**8)

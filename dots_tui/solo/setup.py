@@ -11,8 +11,7 @@ from dots_tui.notation.lines import squeezed
 from dots_tui.rules import Board, Game, Start
 
 SMALLEST_SIDE = 2
-DEFAULT_BOARD = Board(5, 5)
-USUAL_START = Start(DEFAULT_BOARD)
+USUAL_START = Start(Board(5, 5))
 OPPONENTS = (*LEVELS, "friend")
 
 

@@ -11,10 +11,9 @@ from dots_tui.online.terms import Terms
 from dots_tui.storage import topics
 from dots_tui.storage.columns import stored_game, stored_start
 from dots_tui.storage.repository import Repository
-from dots_tui.storage.tables.cluster import presence
+from dots_tui.storage.tables.accounts import player
 from dots_tui.storage.tables.games import game
-from dots_tui.storage.tables.players import player
-from dots_tui.storage.tables.scores import rating
+from dots_tui.storage.tables.online import presence, rating
 from dots_tui.storage.tables.tournaments import entrant, meeting, tournament
 from dots_tui.tournaments.plan import Plan
 from dots_tui.tournaments.records import Entrant, Meeting, Summary

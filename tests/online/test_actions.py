@@ -18,7 +18,7 @@ async def test_a_state_lists_exactly_what_the_server_allows(process, ada, bo, se
     process.live_play.process.challenges = ChallengeLimit(1000)
     players = {player.profile.id: player for player in (ada, bo)}
     seats = await meet(ada, bo, "3x3 none")
-    for _ in range(200):
+    for _ in range(300):
         await process.backend.feeds.caught_up(topics.live_game(seats[0].state.record.id))
         for player_id in players:
             await process.backend.feeds.caught_up(topics.inbox(player_id))
@@ -31,7 +31,7 @@ async def test_a_state_lists_exactly_what_the_server_allows(process, ada, bo, se
             "answer_takeback": lambda seat=seat: seat.answer_takeback(chance.random() < 0.5),
             "rematch": lambda online=online, state=state: online.rematch(state.record.id),
         }
-        (action,) = chance.choices([*requests, "line"], [1, 2, 5, 6, 9, 12])
+        (action,) = chance.choices([*requests, "line"], [2, 2, 5, 6, 6, 12])
         if action == "line" and state.your_turn:
             await seat.play(chance.choice(state.game.empty_slots), state.revision)
         elif action in requests and not (action == "takeback" and state.takeback_by == state.you):

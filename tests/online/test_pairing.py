@@ -132,7 +132,7 @@ async def test_the_lobby_updates_live_and_a_streak_run_can_be_watched(process, a
     for _ in range(2):
         await win_match(run, engine)
     await until(lambda: watching.state.record == run.state.record)
-    assert (watching.state.you, watching.state.record.streak, watching.state.can_save) == (None, 2, False)
+    assert (watching.state.you, watching.state.record.streak, watching.state.actions) == (None, 2, set())
     with refused("no-such-game"):
         await bo.online.seat((await ada.classic()).state.record.id)
 

@@ -8,7 +8,7 @@ from dots_tui.online.queries import talk
 from dots_tui.online.referee import start_game
 from dots_tui.online.seats import IN_SECONDS, MOST_REMARKS
 from dots_tui.online.terms import parse_terms
-from dots_tui.storage.tables.talk import remark
+from dots_tui.storage.tables.online import remark
 from tests.online.games import ending, meet, quick_play, seats_of
 from tests.support.admin import admin, contents
 from tests.support.play import draw, play_out, refused

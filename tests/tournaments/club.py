@@ -31,18 +31,18 @@ class Club:
 
     async def arrive(self, name, process=None):
         self.players[name] = await (process or self.process).visit(name, name)
-        return self.desk(name)
+        return self.player(name)
 
     async def drop(self, name):
         await self.players.pop(name).close()
 
-    def desk(self, name):
+    def player(self, name):
         return self.players[name].tournaments
 
     async def open(self, plan, names, code="cup"):
         await self.organiser.create(code, parse_plan(plan))
         for name in names.split():
-            await (self.desk(name) if name in self.players else await self.arrive(name)).join(code)
+            await (self.player(name) if name in self.players else await self.arrive(name)).join(code)
 
     async def start(self, plan, names, code="cup"):
         await self.open(plan, names, code)

@@ -57,7 +57,7 @@ async def test_a_connected_player_has_a_minute_from_their_turn_for_a_first_line(
     await club.wait(7.5)
     await club.wait()
     assert await club.states() == {"Ada": "active", "Bo": "paused"} and not await club.playing()
-    await club.desk("Bo").join("cup")
+    await club.player("Bo").join("cup")
     assert (await club.wait()).summary.round == 2
 
 
@@ -84,7 +84,7 @@ async def test_a_player_who_drops_from_a_game_without_a_clock_holds_nobody_up(cl
 
 async def test_people_join_late_and_leave_and_a_round_robin_stays_fair(club):
     await club.start("robin 1 2x2 none", "Ada Bo Cy Di")
-    await club.desk("Di").leave("cup")
+    await club.player("Di").leave("cup")
     await (await club.arrive("Ed")).join("cup")
     over = await club.play_out()
     chances = {row.entrant.name: len(row.form) for row in over.rows}
@@ -143,21 +143,21 @@ async def test_a_clock_that_is_set_back_does_not_lengthen_an_arena(club):
 async def test_the_organiser_removes_a_player_and_stops(club):
     await club.start("swiss 3 2x2 none", "Ada Bo Cy Di")
     for request in (
-        club.desk("Ada").stop("cup"),
-        club.desk("Ada").start("cup"),
-        club.desk("Ada").remove("cup", "Bo"),
+        club.player("Ada").stop("cup"),
+        club.player("Ada").start("cup"),
+        club.player("Ada").remove("cup", "Bo"),
     ):
         with refused("not-organiser"):
             await request
     await club.organiser.remove("cup", "ada")
     with refused("removed"):
-        await club.desk("Ada").join("cup")
+        await club.player("Ada").join("cup")
     over = await club.organiser.stop("cup")
     assert [(game.winner, game.reason) for game in over.games] == [(2, "abandoned")]
     assert [row.entrant.name for row in over.rows] == ["Bo", "Cy", "Di", "Ada"]
     assert await club.process.database.read(lambda tx: Games(tx).live()) == []
     with refused("tournament-over"):
-        await club.desk("Bo").join("cup")
+        await club.player("Bo").join("cup")
 
 
 async def test_deleted_banned_and_merged_players(club, database_url):
@@ -201,9 +201,9 @@ async def test_a_tournament_goes_on_after_a_restore_that_renumbers_its_players(c
 
 async def test_a_banned_organisers_tournament_is_not_listed(club):
     await club.open("swiss 1", "Ada")
-    assert len(await club.desk("Ada").listed()) == 1
+    assert len(await club.player("Ada").listed()) == 1
     await club.process.database.write(lambda tx: Players(tx).set_banned(Players(tx).with_key("Org").id, True))
-    assert await club.desk("Ada").listed() == ()
+    assert await club.player("Ada").listed() == ()
 
 
 async def test_limits(club, monkeypatch):
@@ -217,16 +217,16 @@ async def test_limits(club, monkeypatch):
     with refused("tournament-full"):
         await club.organiser.join("cup")
     with refused("tournament-exists"):
-        await club.desk("Ada").create("cup", usual)
+        await club.player("Ada").create("cup", usual)
     for code in "abcd":
         await club.organiser.create(code, usual)
     with refused("too-many-tournaments"):
         await club.organiser.create("e", usual)
-    await club.desk("Ada").create("e", usual)
+    await club.player("Ada").create("e", usual)
     with refused("too-many-tournaments"):
-        await club.desk("Ada").create("f", usual)
+        await club.player("Ada").create("f", usual)
     club.cluster.clock.advance(3601)
-    await club.desk("Ada").create("f", usual)
+    await club.player("Ada").create("f", usual)
     assert {one.code for one in await club.organiser.listed()} == {"cup", *"bcdef"}
     club.cluster.clock.advance(14 * 86_400 - 1)
     await club.process.database.write(registry.forget_unplayed)
@@ -236,13 +236,13 @@ async def test_limits(club, monkeypatch):
 async def test_players_and_live_standings_are_not_idle(club):
     await club.start("swiss 1 2x2 none", "Ada Bo Cy")
     await club.wait()
-    assert club.desk("Cy").waiting and not club.organiser.waiting
+    assert club.player("Cy").waiting and not club.organiser.waiting
     stop = await club.organiser.follow("cup", lambda _: None)
     assert club.organiser.waiting and club.organiser.following_live
     stop()
     await club.play_out()
     await club.wait()
-    assert not (club.desk("Cy").waiting or club.organiser.following_live)
+    assert not (club.player("Cy").waiting or club.organiser.following_live)
 
 
 async def test_a_tournaments_game_has_no_rematch(club):
@@ -265,7 +265,7 @@ async def test_what_each_may_do_follows_the_tournament(club):
     assert await actions("Org", "Ada") == [{"join", "start", "stop", "remove"}, {"leave"}]
     await club.organiser.start("cup")
     await club.organiser.remove("cup", "Bo")
-    await club.desk("Cy").leave("cup")
+    await club.player("Cy").leave("cup")
     assert await actions("Org", "Bo", "Cy") == [{"join", "stop", "remove"}, set(), {"join"}]
     await club.organiser.stop("cup")
     assert await actions("Org", "Ada") == [set(), set()]

@@ -27,11 +27,11 @@ class Walk:
     async def join(self, name):
         if name not in self.club.players:
             await self.club.arrive(name, self.chance.choice(self.cluster.processes))
-        await self.club.desk(name).join("cup")
+        await self.club.player(name).join("cup")
 
     async def leave(self, name):
         if name in self.club.players:
-            await self.club.desk(name).leave("cup")
+            await self.club.player(name).leave("cup")
 
     async def drop(self, name):
         if name in self.club.players:
@@ -66,7 +66,7 @@ class Walk:
         await self.cluster.start()
         for name in lost:
             await self.club.arrive(name, self.chance.choice(self.cluster.processes))
-        self.club.organiser, self.kills = self.club.desk("Org"), self.kills + 1
+        self.club.organiser, self.kills = self.club.player("Org"), self.kills + 1
 
     async def check(self):
         def read(tx):

@@ -56,7 +56,9 @@ async def test_taking_a_box_costs_at_most_two_presses_over_whole_games(services)
             while not (game := user.page.state.game).over:
                 if not any(map(game.closes, game.empty_slots)):
                     await user.draw(line_name(game.board, simple_line(game, "medium", chance)))
-                    user.page.stage.board.point_at(chance.choice(game.empty_slots))  # The other player's cursor.
+                    user.page.stage.board.point_at(
+                        chance.choice(game.empty_slots)
+                    )  # The other player's cursor.
                     continue
                 on_a_box = user.page.stage.board.cursor in filter(game.closes, game.empty_slots)
                 keys = ["enter"] if on_a_box else ["tab", "enter"]

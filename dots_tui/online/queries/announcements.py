@@ -3,7 +3,7 @@
 from sqlalchemy import select
 
 from dots_tui.storage.repository import Repository
-from dots_tui.storage.tables.cluster import announcement
+from dots_tui.storage.tables.online import announcement
 
 ANNOUNCEMENTS = "announcements"
 """Their topic."""

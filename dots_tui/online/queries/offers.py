@@ -11,9 +11,8 @@ from dots_tui.online.terms import Terms
 from dots_tui.storage import topics
 from dots_tui.storage.columns import stored_start
 from dots_tui.storage.repository import Repository
-from dots_tui.storage.tables.games import offer
-from dots_tui.storage.tables.players import player
-from dots_tui.storage.tables.scores import rating
+from dots_tui.storage.tables.accounts import player
+from dots_tui.storage.tables.online import offer, rating
 
 _target = player.alias("target")
 _ALL = (

@@ -8,9 +8,8 @@ from sqlalchemy import ColumnElement, bindparam, func, select
 from dots_tui.online.queries.offers import Offers
 from dots_tui.storage import topics
 from dots_tui.storage.repository import Repository
-from dots_tui.storage.tables.cluster import node, presence
-from dots_tui.storage.tables.games import offer
-from dots_tui.storage.tables.players import player, player_address
+from dots_tui.storage.tables.accounts import player, player_address
+from dots_tui.storage.tables.online import node, offer, presence
 
 ADDRESSES_KEPT, ADDRESS_DAYS = 5, 30
 """How many of a player's addresses are remembered, and for how long."""

@@ -7,9 +7,9 @@ from typing import Any
 from sqlalchemy import Row, func, select
 
 from dots_tui.storage.repository import Repository
+from dots_tui.storage.tables.accounts import player
 from dots_tui.storage.tables.games import game, meetings, mine, theirs
-from dots_tui.storage.tables.players import player
-from dots_tui.storage.tables.scores import rating
+from dots_tui.storage.tables.online import rating
 
 POINTS_PER_MU = 40
 

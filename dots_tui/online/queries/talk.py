@@ -5,10 +5,9 @@ from sqlalchemy import bindparam, func, literal, select
 from dots_tui.online.talk import Company, Remark
 from dots_tui.storage import topics
 from dots_tui.storage.repository import Repository
-from dots_tui.storage.tables.cluster import presence
+from dots_tui.storage.tables.accounts import player
 from dots_tui.storage.tables.games import game_player
-from dots_tui.storage.tables.players import player
-from dots_tui.storage.tables.talk import remark, spectator
+from dots_tui.storage.tables.online import presence, remark, spectator
 
 KEPT_PER_GAME = 30
 """Of the players' remarks, and as many of the spectators', so that a crowd cannot push the players' out."""

@@ -1,4 +1,4 @@
-"""Games of every kind, and offers of one."""
+"""Games of every kind."""
 
 from sqlalchemy import Index, and_
 from sqlmodel import Field
@@ -79,30 +79,11 @@ class CurrentGame(Base, table=True):
     game_id: int = part_of("game", index=True)
 
 
-class OpenOffer(Base, table=True):
-    __tablename__ = "offer"
-    __table_args__ = NEVER_REUSE_IDS
-    id: int = Field(primary_key=True)
-    player_id: int = part_of("player", index=True)
-    presence_id: str | None = part_of("presence", index=True)
-    """The connection that it ends with. An offer of a correspondence game has none."""
-    kind: str
-    size: str
-    base_ms: int | None
-    increment_ms: int | None
-    room: str | None = Field(unique=True)
-    target_id: int | None = part_of("player", index=True)
-    opens: bool
-    made_at: float | None = real()
-    rematch_of: int | None
-
-
 run = table_of(Run)
 game = table_of(Game)
 game_player = table_of(GamePlayer)
 live_game = table_of(LiveGame)
 current_game = table_of(CurrentGame)
-offer = table_of(OpenOffer)
 
 mine, theirs = game_player.alias("mine"), game_player.alias("theirs")
 meetings = mine.join(theirs, and_(theirs.c.game_id == mine.c.game_id, theirs.c.side != mine.c.side))

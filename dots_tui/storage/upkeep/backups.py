@@ -14,8 +14,8 @@ from dots_tui.storage import schema
 from dots_tui.storage.columns import stored_game
 from dots_tui.storage.connector import Connector
 from dots_tui.storage.location import Location
+from dots_tui.storage.tables.accounts import player_key
 from dots_tui.storage.tables.games import game
-from dots_tui.storage.tables.players import player_key
 from dots_tui.storage.transaction import Transaction
 from dots_tui.storage.upkeep.checksum import seal, seal_is_broken
 from dots_tui.storage.upkeep.copying import BATCH, PARENTS_FIRST, copy_rows

@@ -10,10 +10,9 @@ from typing import Any
 from sqlalchemy import Table, func, select
 
 from dots_tui.storage import topics
-from dots_tui.storage.tables.cluster import node, presence
-from dots_tui.storage.tables.games import game, offer
-from dots_tui.storage.tables.players import address_ban, player, restore
-from dots_tui.storage.tables.talk import spectator
+from dots_tui.storage.tables.accounts import address_ban, player, restore
+from dots_tui.storage.tables.games import game
+from dots_tui.storage.tables.online import node, offer, presence, spectator
 from dots_tui.storage.transaction import Transaction
 from dots_tui.storage.upkeep.copying import PARENTS_FIRST, copy_rows, empty, last_id, reserve_ids
 

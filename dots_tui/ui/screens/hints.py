@@ -72,14 +72,14 @@ class Hints(Part, Words):
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         only_if = {
-            "hint": "hint" in self.state.actions,
+            "hint": "hint" in self.state.actions | self.state.later,
             "play_out": self.advice is not None,
             "lesson": bool(self.advice and self.advice.trap),
         }
         return only_if[action] and super().check_action(action, parameters)
 
     def action_hint(self) -> None:
-        if self.state.computer_to_move:
+        if "hint" in self.state.later:
             self.notify("Wait for your turn.")
         elif not self.progress:
             self.advice, self.progress = None, _LOOKING

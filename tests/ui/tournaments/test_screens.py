@@ -5,7 +5,7 @@ from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from dots_tui.destination import Destination
 from dots_tui.online.terms import parse_terms
-from dots_tui.tournaments import connection as desk
+from dots_tui.tournaments import connection
 from dots_tui.tournaments import director
 from dots_tui.ui.cards import countdown
 from dots_tui.ui.screens import routes
@@ -27,7 +27,7 @@ class Picture(SingleFileSnapshotExtension):
 
 @pytest.fixture
 async def club(sqlite_url, engine, monkeypatch):
-    monkeypatch.setattr(desk, "REFRESH_SECONDS", 0)
+    monkeypatch.setattr(connection, "REFRESH_SECONDS", 0)
     monkeypatch.setattr(listing, "new_code", lambda _: "k7qm")
     made = Club(Cluster(sqlite_url, engine))
     await made.restart()

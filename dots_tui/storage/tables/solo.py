@@ -1,9 +1,9 @@
-"""The Hall of Fame and ratings."""
+"""The Hall of Fame."""
 
 from sqlalchemy import Index, desc
 from sqlmodel import Field
 
-from dots_tui.storage.tables.base import Base, part_of, real, table_of
+from dots_tui.storage.tables.base import Base, real, table_of
 
 ALL_TIME = "all"
 """The `period` that is not a week."""
@@ -33,16 +33,5 @@ class Tally(Base, table=True):
     players: int
 
 
-class Rating(Base, table=True):
-    __table_args__ = (Index("ix_rating_order", "bot", "established", "mu"),)
-    player_id: int = part_of("player", primary_key=True)
-    mu: float = real()
-    sigma: float = real()
-    games: int
-    established: bool
-    bot: bool
-
-
 best = table_of(Best)
 tally = table_of(Tally)
-rating = table_of(Rating)
