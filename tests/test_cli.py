@@ -36,6 +36,7 @@ def test_help_and_version(home):
     assert "--vs" in dots("classic", "--help").stdout and not home.exists()
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize(
     "arguments",
     [
@@ -60,6 +61,7 @@ def test_a_server_offers_no_engine_and_reads_no_file(arguments):
     assert caught.value.message.isprintable()
 
 
+@pytest.mark.slow
 def test_without_a_terminal_the_game_is_text_even_in_an_ascii_locale(home):
     env = os.environ | {"PYTHONIOENCODING": "ascii"}
     result = dots("Classic", "--size", "2×3", "--vs", "FRIEND", typed="name 李雷\nb1\n", env=env)
@@ -81,12 +83,14 @@ def test_every_line_that_was_shown_survives_kill_9():
     assert len(shown["lines"]) == 2 and last_reply(dots("text", "--json", typed="classic")) == shown
 
 
+@pytest.mark.slow
 def test_a_finished_game_is_exported_and_reviewed():
     state = last_reply(dots("text", "--json", typed="\n".join(["classic 2x2 friend", *WHOLE_GAME.split()])))
     review = last_reply(dots("review", "-", "--json", typed=dots("export", str(state["id"])).stdout))
     assert [move["line"] for move in review["moves"]] == WHOLE_GAME.split()
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize("command", ["text", "hall"])
 def test_a_damaged_database_is_reported_and_kept(home, command):
     home.mkdir()
@@ -122,6 +126,7 @@ app.run(headless=True)
     assert not {"numba", "numpy", "sqlalchemy", "alembic", "asyncssh", "chardet"} & set(loaded)
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize("line", ["{} hall > /dev/full", "DOTS_HOME='~no-such-user/x' {} hall"])
 def test_trouble_with_the_surroundings_gets_one_line(line):
     result = subprocess.run(line.format(shlex.join(DOTS)), shell=True, capture_output=True, text=True)

@@ -28,6 +28,7 @@ random.choice = choice
 """
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize("ending", ["stop", "kill"])
 async def test_the_manuals_bots_play_each_other_across_a_restart(tmp_path, sqlite_url, ending):
     """One has a key and the other is a guest. Each holds back its tenth line until the server has gone."""
@@ -63,10 +64,12 @@ def test_every_text_command_is_listed():
 
 
 def test_every_error_code_of_play_is_listed():
-    folders = ["dots_tui/rules", "dots_tui/play", "dots_tui/text", "server/dots_server/online"]
-    source = "".join(path.read_text("utf-8") for folder in folders for path in (ROOT / folder).rglob("*.py"))
+    folders = ["rules", "games", "accounts", "solo", "online", "tournaments", "learn", "text"]
+    paths = [ROOT / "dots_tui" / name for name in (*folders, "services.py", "belongings.py")]
+    assert all(path.exists() for path in paths)
+    source = "".join(one.read_text("utf-8") for path in paths for one in [*path.rglob("*.py")] or [path])
     codes = set(re.findall(r'(?:Refused|Unavailable)\(\s*"([a-z-]+)"', source))
-    codes.remove("bad-file")  # Only `dots review` reads a file.
+    codes -= {"bad-file", "bad-roster", "no-such-score", "not-banned"}  # Of `dots review`, and of the host.
     assert codes and codes <= set(re.findall(r"`([a-z-]+)`", TEXT_MODE))
 
 

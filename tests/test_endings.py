@@ -93,6 +93,7 @@ async def stored_lines(home):
     return json.loads(result.stdout.splitlines()[-1])["lines"]
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize(
     ("sighup", "unbuffered", "keys"),
     [(True, True, ""), (False, False, f"i{REPAINTS}")],
@@ -112,6 +113,7 @@ async def test_the_app_ends_with_its_terminal(start, terminal, tmp_path, sighup,
     assert await stored_lines(tmp_path) == ["b1"]
 
 
+@pytest.mark.slow
 async def test_sigterm_ends_an_app_whose_terminal_has_stopped_reading(start, terminal):
     process = start(command("classic", stopping=1))
     await terminal.sees("Your turn")
@@ -135,6 +137,7 @@ async def test_a_non_blocking_terminal_gets_every_frame(start, terminal):
     assert process.wait() == 0
 
 
+@pytest.mark.slow
 async def test_a_search_ends_with_its_terminal(start, terminal):
     process = start(command("engine", unread=0), stdin=subprocess.PIPE)
     process.stdin.write(b'{"size": "1x1", "ask": "value"}\n' + ENDLESS_QUERY)

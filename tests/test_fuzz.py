@@ -95,6 +95,7 @@ def test_nonsense_is_understood_or_refused_in_one_short_line(name):
             assert refusal.message.isprintable() and len(refusal.message) < 300
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize("name", PARSERS)
 def test_work_grows_no_faster_than_the_input(name):
     parse, words = PARSERS[name]

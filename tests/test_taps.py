@@ -91,6 +91,7 @@ def shuffled_targets(random):
     return cycle(random.sample(TARGETS, len(TARGETS)))
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize("door", [over_ssh, over_websocket, in_local_terminal])
 async def test_every_tap_presses_once_in_any_grouping_and_at_any_gap(door, settings, tmp_path):
     random, sent, pressed = Random(0), {}, {}
@@ -122,6 +123,7 @@ async def slide(tab, x, y, across, down):
     await finger.detach()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("device", [PHONE, DESKTOP], ids=["finger", "mouse"])
 async def test_every_tap_in_a_browser_presses_once(settings, device):
     random, sent, typing = Random(0), Counter(), []

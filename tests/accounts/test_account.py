@@ -6,6 +6,7 @@ from dots_tui import belongings
 from dots_tui.accounts.profile import BROWSER, Settings
 from dots_tui.accounts.queries import Players
 from dots_tui.errors import Refused
+from tests.support.databases import on_both_databases
 from tests.support.play import draw, refused, win_match
 from tests.support.waiting import until
 
@@ -49,6 +50,7 @@ async def test_a_name_belongs_to_whoever_took_it_first_even_just_after_they_leav
     assert rival.account.profile.name == "Alice"
 
 
+@on_both_databases
 async def test_of_several_who_ask_for_one_name_at_once_one_gets_it(connect):
     accounts = [(await connect()).account for _ in range(4)]
     results = await asyncio.gather(*(account.rename("Ada") for account in accounts), return_exceptions=True)

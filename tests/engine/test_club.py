@@ -21,6 +21,7 @@ def line(solver, game, level, random):
     return best_of(solver, game, lines) if lines.slots[1:] else lines.slots[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("better", "worse"), [("club", "hard"), ("veteran", "club")])
 def test_each_beats_the_level_below_in_most_games_but_not_in_all(solver, better, worse):
     random, wins = Random(1), 0

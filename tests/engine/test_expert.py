@@ -75,6 +75,7 @@ def test_a_small_ending_is_solved_with_no_time_at_all(solver):
         assert hint.certain and values[hint.slot] == max(values.values())
 
 
+@pytest.mark.slow
 def test_hints_are_best_and_their_reasons_are_true(solver):
     kinds = set()
     for game in solvable(4, 500):

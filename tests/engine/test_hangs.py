@@ -47,6 +47,7 @@ def first_worker_runs(tmp_path, monkeypatch):
     return plant
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize(
     "code",
     [
@@ -63,6 +64,7 @@ async def test_a_worker_that_hangs_is_replaced_and_the_query_answered(first_work
         assert HUNG in caplog.messages and engine.healthy
 
 
+@pytest.mark.slow
 async def test_a_long_search_is_not_taken_for_a_hang(caplog):
     async with own_engine() as engine:
         await engine.value(SMALL, ms=None)
@@ -110,6 +112,7 @@ async def test_no_thread_reads_standard_input_while_numpy_loads(first_worker_run
     assert "find_spec" in seen and "_listen" not in seen
 
 
+@pytest.mark.slow
 async def test_a_server_outlives_a_stopped_worker_says_so_and_still_heeds_sigterm(tmp_path, sqlite_url):
     async with ServerProcess(tmp_path, database=sqlite_url, metrics_port=0) as server:
         client, workers = await TextClient.open(server.port), psutil.Process(server.process.pid).children

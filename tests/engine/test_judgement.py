@@ -55,6 +55,7 @@ def test_opening_a_chain_leaves_what_the_board_does():
             )
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize(
     ("board", "empty"), [(Board(5, 5), 35), (Board(4, 4), 27), (Board(7, 7), 48)], ids=str
 )

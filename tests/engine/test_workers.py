@@ -109,6 +109,7 @@ async def test_a_dead_worker_is_replaced_and_its_query_asked_again(own):
     assert len(workers()) == 1 and workers() != [worker]
 
 
+@pytest.mark.slow
 async def test_a_query_that_keeps_losing_its_worker_fails_clearly(own):
     engine, workers = await own()
     query = asyncio.ensure_future(engine.value(HUGE, ms=None))
@@ -251,6 +252,7 @@ async def test_a_busy_worker_ends_when_its_parent_is_killed(tmp_path):
         await until(lambda: worker.status() == psutil.STATUS_ZOMBIE, lambda: "It works on.", seconds=30)
 
 
+@pytest.mark.slow
 def test_a_package_that_cannot_be_written_to_uses_the_cache_folder_and_survives_damage_to_it(tmp_path):
     package, cache = tmp_path / "dots_tui", tmp_path / "cache"
     shutil.copytree(Path(dots_tui.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))

@@ -14,6 +14,7 @@ from dots_tui.learn.queries import Training
 from dots_tui.learn.records import DAY_SECONDS, DayStreak, FirstTry
 from dots_tui.learn.trainer import PuzzleRating, Standing, count_today, standing_of
 from tests.support.admin import admin
+from tests.support.databases import on_both_databases
 from tests.support.training import tried
 
 FIRST, SECOND, THIRD, FOURTH = all_puzzles()[:4]
@@ -79,6 +80,7 @@ async def test_what_the_release_stored_as_solved_stays_solved_and_is_not_rated(s
     assert (await standing_of(services)).has_solved(SECOND)
 
 
+@on_both_databases
 async def test_two_windows_have_one_first_try(connect, database_url):
     windows = await connect(key="ada"), await connect(key="ada")
     changes = await asyncio.gather(*(tried(window, FIRST, "solve") for window in windows))

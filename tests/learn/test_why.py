@@ -200,6 +200,7 @@ def positions(seed):
         game = game.play(random.choice(sensible if random.random() < 0.85 else empty))
 
 
+@pytest.mark.slow
 def test_every_idea_and_every_claim_is_true_over_many_games(solver):
     seen = Counter()
     for game in (game for seed in range(72) for game in positions(seed)):

@@ -9,6 +9,7 @@ from dots_tui.online.terms import parse_terms
 from dots_tui.online.wording import marked_names, stakes
 from dots_tui.text.listings import leaders_reply
 from tests.online.games import ending, meet, quick_play
+from tests.support.databases import on_both_databases
 from tests.support.play import play_out
 from tests.support.waiting import until
 
@@ -44,6 +45,7 @@ def fresh(process):
     return lambda: process.visit(f"key{next(numbers)}")
 
 
+@on_both_databases
 async def test_a_result_is_rated_once(ada, bo):
     seats = await quick_play(ada, bo)
     await play_out(seats, FULL_GAME_LINES)
@@ -57,6 +59,7 @@ async def test_a_result_is_rated_once(ada, bo):
     ]
 
 
+@pytest.mark.slow
 async def test_twenty_resignations_stop_moving_ratings(ada, bo):
     rated = []
     for _ in range(20):
@@ -106,6 +109,7 @@ async def test_a_game_given_up_at_once_costs_the_loser_and_gains_the_winner_noth
     assert await rating(ada) is None and (await rating(bo)).points < 1500
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize("deleting", [True, False])
 async def test_fresh_keys_establish_nobody_even_on_an_empty_server(ada, fresh, deleting):
     for _ in range(4):
@@ -118,6 +122,7 @@ async def test_fresh_keys_establish_nobody_even_on_an_empty_server(ada, fresh, d
     assert first_row.split()[:3] == ["-", "Ada", "1700?"]
 
 
+@pytest.mark.slow
 async def test_honest_players_are_established_in_ten_games_and_a_farm_beside_them_is_not(cluster, fresh):
     honest, farm = [await fresh() for _ in range(6)], [await fresh() for _ in range(4)]
     await all_play_all(honest, 2)
@@ -142,6 +147,7 @@ async def test_honest_players_are_established_in_ten_games_and_a_farm_beside_the
     assert not (await rating(farm[1])).provisional
 
 
+@pytest.mark.slow
 async def test_keys_that_establish_each_other_lift_nobody_far_until_they_are_a_week_old(cluster, ada, fresh):
     ring = [await fresh() for _ in range(3)]
     await all_play_all([ada, *ring], 4)

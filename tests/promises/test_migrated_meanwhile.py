@@ -4,6 +4,7 @@ import asyncio
 import sys
 
 import psycopg
+import pytest
 
 from dots_tui.storage import Database, schema
 from tests.support.play import refused
@@ -28,6 +29,7 @@ async def test_nothing_is_written_afterwards(database, database_url):
     assert not done
 
 
+@pytest.mark.slow_variants
 async def test_a_server_stops_with_one_line(database_url, tmp_path):
     async with ServerProcess(tmp_path, database=database_url) as server:
         await migrate(database_url)

@@ -129,16 +129,19 @@ async def test_opening_keeps_every_value_of_every_row(kind, release, stored):
     assert not [table for table in before if before[table][1] - after[table][1]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["local"])
 async def test_a_local_database_answers_as_it_did(stored, tmp_path):
     await assert_same_answers(FACTS["local"], lambda **asked: survey.of_machine(tmp_path, **asked))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["sqlite", "postgres"])
 async def test_a_servers_database_answers_as_it_did(kind, stored, tmp_path):
     await assert_same_answers(FACTS[kind], lambda **asked: survey.of_server(tmp_path, stored, **asked))
 
 
+@pytest.mark.slow
 async def test_an_old_backup_restores_into_either_kind(database_url, tmp_path):
     await admin(database_url, "restore", laid_out(tmp_path, "0001", "backup.db"))
     assert all(rows for table, rows in contents(database_url).items() if table in FIRST_TABLES)
@@ -183,12 +186,14 @@ async def assert_the_club_goes_on(facts, home, database):
         await assert_same_answers(facts, partial(survey.of_club, server, facts["moment"], database))
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize("release", ["0007"])
 @pytest.mark.parametrize("kind", ["sqlite", "postgres"])
 async def test_a_clubs_database_answers_as_it_did(kind, stored, tmp_path):
     await assert_the_club_goes_on(CLUB_FACTS[kind], tmp_path, stored)
 
 
+@pytest.mark.slow
 async def test_a_backup_with_a_checksum_restores_into_either_kind(database_url, tmp_path):
     await admin(database_url, "restore", laid_out(tmp_path, "0007", "backup.db"))
     await assert_the_club_goes_on(CLUB_FACTS["postgres"], tmp_path, database_url)
@@ -202,6 +207,7 @@ async def test_its_checksum_still_catches_a_changed_word(sqlite_url, tmp_path):
         await admin(sqlite_url, "restore", backup)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("release", "kind"), [("0007", "local")])
 async def test_a_local_database_with_games_from_positions_answers_as_it_did(stored, tmp_path):
     await assert_same_answers(CLUB_FACTS["local"], partial(survey.of_desk, tmp_path))

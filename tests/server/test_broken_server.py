@@ -32,6 +32,7 @@ async def test_a_crash_in_this_process_ends_any_wait(broken):
             await until(lambda: False)
 
 
+@pytest.mark.slow
 async def test_a_crash_in_another_process_ends_any_wait(tmp_path, sqlite_url):
     program = sys.executable, "-c", BROKEN_SERVER, "run"
     async with (

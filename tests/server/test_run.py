@@ -35,6 +35,7 @@ def assert_refused(result, reason):
     assert reason in result.stderr
 
 
+@pytest.mark.slow
 async def test_kill_loses_no_line_and_the_host_key_survives_a_start_from_another_folder(tmp_path):
     key, home = new_key(), tmp_path / "home"
     async with ServerProcess(home) as server:
@@ -52,6 +53,7 @@ async def test_kill_loses_no_line_and_the_host_key_survives_a_start_from_another
     assert (home / "server.db").exists()
 
 
+@pytest.mark.slow
 async def test_closing_the_hosts_terminal_restores_the_players(tmp_path, sqlite_url):
     heeding_hangups = (
         "import signal; signal.signal(signal.SIGHUP, signal.SIG_DFL); import dots_server.cli as c; c.main()"
@@ -80,6 +82,7 @@ async def test_sigterm_tells_players_restores_their_terminals_and_waits_for_nobo
         stalled.drop()
 
 
+@pytest.mark.slow
 async def test_a_second_run_on_one_sqlite_file_is_refused_by_any_name(tmp_path):
     (tmp_path / "alias.db").symlink_to(tmp_path / "server.db")
     async with ServerProcess(tmp_path) as server:
@@ -115,6 +118,7 @@ async def test_logs_and_metrics_tell_of_sessions_but_not_of_what_was_typed(tmp_p
         ]
 
 
+@pytest.mark.slow
 async def test_the_health_check_fails_while_the_database_is_locked(tmp_path):
     async with ServerProcess(tmp_path, metrics_port=0) as server:
         with closing(sqlite3.connect(tmp_path / "server.db")) as other:
@@ -123,6 +127,7 @@ async def test_the_health_check_fails_while_the_database_is_locked(tmp_path):
         await server.health_becomes(200)
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize(
     ("arguments", "variables", "reason"),
     [
@@ -138,6 +143,7 @@ def test_a_wrong_call_gets_one_line(tmp_path, arguments, variables, reason):
     assert_refused(call(tmp_path, "run", *arguments, **variables), reason)
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize("name", ["host_key", "server.db"])
 def test_a_damaged_file_is_reported_and_kept(tmp_path, name):
     (tmp_path / name).write_text("junk" * 1000)

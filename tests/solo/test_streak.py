@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 
+from tests.support.databases import on_both_databases
 from tests.support.play import lose_match, refused, win_match
 from tests.support.waiting import until
 
@@ -68,6 +69,7 @@ async def test_reset_starts_from_zero_and_a_line_meant_for_the_old_match_cannot_
         await seat.play(seat.state.game.empty_slots[0], old.revision)
 
 
+@on_both_databases
 async def test_two_windows_share_one_run_and_the_ai_replies_once(connect):
     first, second = await asyncio.gather(*[(await connect("key")).streak() for _ in range(2)])
     await first.start()

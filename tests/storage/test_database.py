@@ -16,6 +16,7 @@ from dots_tui.storage import Database
 from dots_tui.storage import database as database_module
 from dots_tui.storage.location import Location
 from dots_tui.storage.tables import Base
+from tests.support.databases import on_both_databases
 from tests.support.play import draw, refused
 from tests.support.waiting import until
 
@@ -25,6 +26,7 @@ def run_sql(path, statement):
         connection.execute(statement)
 
 
+@on_both_databases
 async def test_the_migrations_make_exactly_the_tables(database, database_url):
     def differences(tx):
         def comparable(_, name, *__):
@@ -36,6 +38,7 @@ async def test_the_migrations_make_exactly_the_tables(database, database_url):
     assert await database.read(differences) == []
 
 
+@on_both_databases
 async def test_several_that_open_a_new_database_together_all_succeed(database_url, tmp_path, request):
     url = tmp_path / "new folder" / "100%.db"
     if "postgres" in database_url:
@@ -45,6 +48,7 @@ async def test_several_that_open_a_new_database_together_all_succeed(database_ur
     await asyncio.gather(*(one.close() for one in databases))
 
 
+@on_both_databases
 async def test_failed_work_is_undone_and_not_announced(database, database_url):
     woken = []
     database.on_change(woken.append)
@@ -53,6 +57,7 @@ async def test_failed_work_is_undone_and_not_announced(database, database_url):
     assert await database.read(lambda tx: Bans(tx).networks()) == [] and "bans" not in woken
 
 
+@on_both_databases
 async def test_a_line_reaches_another_process(database_url, connect, engine):
     seat = await (await connect("key")).classic(Setup(opponent="friend"))
     elsewhere = Database(database_url)

@@ -8,6 +8,7 @@ from dots_tui.accounts.queries import Players
 from dots_tui.games.queries import Games
 from dots_tui.solo import hall
 from dots_tui.solo.queries import DAY, SPANS, Scores, week_of
+from tests.support.databases import on_both_databases
 from tests.support.waiting import until
 
 pytestmark = pytest.mark.usefixtures("database_url")
@@ -40,6 +41,7 @@ async def test_a_week_begins_on_monday_in_utc(database, clock):
     ]
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize("seed", range(3))
 async def test_ranks_match_a_plain_sort_through_saves_removals_and_deletions(database, clock, seed):
     chance, runs = random.Random(seed), {}
@@ -74,6 +76,7 @@ async def test_ranks_match_a_plain_sort_through_saves_removals_and_deletions(dat
     await database.read(lambda tx: [check(tx, week, bot) for week in (False, True) for bot in (False, True)])
 
 
+@on_both_databases
 async def test_ties_rank_by_time_on_both_sides_of_every_tallys_edge(database, clock):
     edge = MONDAY - MONDAY % SPANS[0]
     for offset in sorted(

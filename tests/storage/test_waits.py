@@ -9,6 +9,7 @@ import pytest
 
 from dots_tui.accounts.queries import Bans
 from dots_tui.storage import Database
+from tests.support.databases import on_both_databases
 from tests.support.play import refused
 from tests.support.waiting import until
 
@@ -39,6 +40,7 @@ async def test_a_write_is_announced_before_it_returns_even_if_its_thread_was_qui
     assert woken == ["bans"]
 
 
+@on_both_databases
 async def test_a_query_without_end_is_cut_off_and_undone(database, database_url):
     endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT 1 FROM n) SELECT count(*) FROM n"
     query = "SELECT pg_sleep(3)" if "postgres" in database_url else endless

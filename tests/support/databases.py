@@ -14,6 +14,9 @@ import pytest
 
 from dots_tui.storage import Database
 
+on_both_databases = pytest.mark.parametrize("database_url", ["sqlite", "postgres"], indirect=True)
+"""For a test in which the two differ enough for PostgreSQL's turn to be among the quick tests too."""
+
 
 def require_program(name, *folders):
     """Skips the test without it, unless DOTS_TEST_EVERYTHING says that nothing may be skipped."""
@@ -117,7 +120,7 @@ def sqlite_url(migrated_sqlite, tmp_path):
     return f"sqlite:///{shutil.copy(migrated_sqlite, tmp_path / 'test.db')}"
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.slow)])
 def database_url(request):
     """Runs the test once on each kind of database."""
     return request.getfixturevalue(f"{request.param}_url")

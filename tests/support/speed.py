@@ -1,4 +1,4 @@
-"""What keeps a run short, without changing what any test does."""
+"""What keeps a run short."""
 
 import gc
 import os
@@ -17,6 +17,16 @@ def pytest_configure():
     sys.dont_write_bytecode = False
     # With the usual thresholds, a fifth of a screen's test goes on collecting garbage.
     gc.set_threshold(50_000, 10, 10)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    seen = set()
+    for item in items:
+        if item.get_closest_marker("slow_variants"):
+            if (test := (item.path, item.originalname)) in seen:
+                item.add_marker("slow")
+            seen.add(test)
 
 
 def pytest_collection_finish():

@@ -100,6 +100,7 @@ async def test_24_clients_play_a_whole_swiss_and_take_the_results_away(tmp_path,
             await (await reader.socket("/tournament/cup")).sees("Finished")
 
 
+@pytest.mark.slow
 async def test_a_tournament_survives_kill_9(tmp_path, sqlite_url):
     keys = [new_key(), new_key()]
     async with ServerProcess(tmp_path, database=sqlite_url) as server, AsyncExitStack() as stack:
@@ -122,6 +123,7 @@ async def test_a_tournament_survives_kill_9(tmp_path, sqlite_url):
         ]
 
 
+@pytest.mark.slow
 async def test_a_swiss_goes_on_when_one_of_two_processes_is_killed(tmp_path, postgres):
     url, keys = postgres.new_database(), [new_key() for _ in range(4)]
     processes = [ServerProcess(tmp_path, database=url, engine_table_mb=16) for _ in range(2)]

@@ -96,6 +96,7 @@ class Walk:
         return tournament
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize(
     ("seed", "plan"), [(0, "swiss 5 2x2 none"), (1, "robin 1 2x2 1+0"), (2, "arena 2 2x2 1+0")]
 )

@@ -1,6 +1,13 @@
 import pytest
+from pytest_asyncio import is_async_test
 
 from tests.ui import driving
+
+
+def pytest_itemcollected(item):
+    """Running the app costs about a second, so each test of a screen does it once in the quick run."""
+    if is_async_test(item):
+        item.add_marker("slow_variants")
 
 
 @pytest.fixture

@@ -92,6 +92,7 @@ async def test_a_double_tap_does_not_land_on_what_it_opened(services):
         assert not user.page.state.record.started
 
 
+@pytest.mark.slow
 async def test_a_finished_app_is_freed(visit, monkeypatch):
     share_process()
     monkeypatch.setattr(pairing, "secrets", SimpleNamespace(randbits=lambda _: 0))  # The app opens.

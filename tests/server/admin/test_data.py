@@ -42,6 +42,7 @@ from dots_tui.tournaments.queries import StoredTournaments
 from dots_tui.tournaments.records import Meeting
 from tests.support.admin import admin, admin_process, contents
 from tests.support.clients import Terminal, TextClient, new_key
+from tests.support.databases import on_both_databases
 from tests.support.live import draw_lines, meet
 from tests.support.play import refused
 from tests.support.server import server_here
@@ -118,6 +119,7 @@ def safety_copy(folder):
     return path
 
 
+@on_both_databases
 async def test_a_backup_holds_everything_in_one_private_file(database_url, tmp_path):
     transact(database_url, fill)
     (folder := tmp_path / "backups").mkdir()
@@ -153,6 +155,7 @@ async def test_a_backup_that_does_not_fit_leaves_no_file(old_server, tmp_path):
     assert not [*folder.iterdir()]
 
 
+@on_both_databases
 async def test_a_restore_into_nothing_gives_back_every_row_and_reuses_no_id(backup, database_url):
     before = backup.read_bytes()
     await admin(database_url, "restore", backup)
@@ -365,6 +368,7 @@ async def test_a_backup_that_has_served_as_a_database_still_restores(backup, old
     assert len(contents(old_server)["address_ban"]) == 2
 
 
+@pytest.mark.slow
 async def test_after_a_move_the_old_file_says_where_the_data_went(old_server, backup, postgres):
     home, url = old_server.parent, postgres.new_database().replace("dots@", "dots:hunter2@")
     await admin(old_server, "move", url)

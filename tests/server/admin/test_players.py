@@ -7,6 +7,7 @@ from dots_tui.accounts.queries import Bans, Players
 from dots_tui.online.queries.presence import ADDRESS_DAYS, ADDRESSES_KEPT, Presence, Sighting
 from tests.support.admin import contents
 from tests.support.clients import Terminal, TextClient, new_key
+from tests.support.databases import on_both_databases
 from tests.support.live import draw_lines, meet
 from tests.support.play import refused
 from tests.support.server import server_here
@@ -89,6 +90,7 @@ async def test_an_announcement_is_a_short_plain_line(host, text):
         await host("announce", text)
 
 
+@on_both_databases
 async def test_announcements_reach_every_process_once(host, tmp_path, database, database_url):
     await database.open()
     await host("announce", "Before anyone came")

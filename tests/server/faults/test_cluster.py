@@ -52,6 +52,7 @@ async def on_each_process(cluster):
     pytest.fail("HAProxy sent everyone to one process")
 
 
+@pytest.mark.slow
 async def test_players_on_different_processes_share_one_lobby_game_and_hall(cluster, engine):
     (ada, bob), keys = await on_each_process(cluster)
     assert ada.connection.get_server_host_key() == bob.connection.get_server_host_key()
@@ -99,6 +100,7 @@ async def test_the_proxy_passes_on_real_addresses_and_bans_reach_every_process(c
     ]
 
 
+@pytest.mark.slow
 async def test_after_kill_9_its_player_goes_on_at_another_process(cluster):
     (ada, bob), keys = await on_each_process(cluster)
     before = await draw_lines(await meet(ada, bob), (ada, bob), 4)
@@ -117,6 +119,7 @@ async def test_after_kill_9_its_player_goes_on_at_another_process(cluster):
         assert (await draw_lines(state, (ada, bob)))["reason"] == "boxes"
 
 
+@pytest.mark.slow
 async def test_processes_that_start_together_migrate_once_and_make_one_host_key(tmp_path, url):
     """The migration's lock is held until all three wait for it, so each has seen an empty database."""
     waiting = "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND NOT granted"
@@ -136,6 +139,7 @@ async def test_processes_that_start_together_migrate_once_and_make_one_host_key(
             assert (await clients[0].ask("lobby", type="lobby"))["count"] == 3
 
 
+@pytest.mark.slow
 async def test_a_game_goes_on_when_every_notification_is_lost(tmp_path, url):
     with psycopg.connect(url, autocommit=True) as connection:
         connection.execute("CREATE FUNCTION public.pg_notify(text, text) RETURNS void LANGUAGE sql AS ''")

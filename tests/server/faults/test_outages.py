@@ -39,6 +39,7 @@ async def test_kill_9_of_a_sqlite_server_loses_no_line_and_no_time(tmp_path):
         assert (await draw_lines(state, players))["reason"] == "boxes"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", ["fast", "immediate"])
 async def test_players_wait_out_a_postgres_restart_in_their_seats(tmp_path, postgres, mode):
     key = new_key()
@@ -73,6 +74,7 @@ async def test_players_wait_out_a_postgres_restart_in_their_seats(tmp_path, post
         assert "traceback" not in server.log
 
 
+@pytest.mark.slow
 async def test_a_dead_engine_worker_is_replaced_and_the_computer_still_replies(tmp_path):
     async with ServerProcess(tmp_path) as server, await TextClient.open(server.port) as client:
         await client.ask("classic 5x5 expert", type="state")
@@ -89,6 +91,7 @@ async def test_a_dead_engine_worker_is_replaced_and_the_computer_still_replies(t
         await until(lambda: not successor.is_running() or successor.status() == psutil.STATUS_ZOMBIE)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can limit another process")
 async def test_a_full_disk_refuses_lines_clearly_and_play_goes_on_once_there_is_room(tmp_path):
     """With a file size limit of nothing, every write of the server's fails: its log's as well."""
@@ -121,6 +124,7 @@ async def test_a_full_disk_refuses_lines_clearly_and_play_goes_on_once_there_is_
             assert (await again.ask("online", type="state"))["lines"] == state["lines"]
 
 
+@pytest.mark.slow
 async def test_a_deleted_database_fails_the_health_check_and_takes_no_more_lines(tmp_path):
     async with (
         ServerProcess(tmp_path, metrics_port=0) as server,
@@ -133,6 +137,7 @@ async def test_a_deleted_database_fails_the_health_check_and_takes_no_more_lines
         assert "deleted or replaced" in server.log
 
 
+@pytest.mark.slow
 async def test_a_frozen_postgres_fails_the_health_check_and_nobody_waits_for_ever(tmp_path, postgres):
     async with ServerProcess(tmp_path, database=postgres.new_database(), metrics_port=0) as server:
         client = await TextClient.open(server.port)

@@ -76,6 +76,7 @@ async def test_two_people_play_a_whole_game_while_a_third_watches(port):
         await terminal.sees("A draw")
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize(
     ("public", "shown"),
     [
@@ -153,6 +154,7 @@ async def test_an_exception_in_one_app_is_explained_and_touches_nobody_else(port
     await bystander.sees("AI draws first")
 
 
+@pytest.mark.slow
 async def test_idle_players_are_warned_and_then_leave_unless_they_wait_for_someone(tmp_path, sqlite_url):
     async with server_here(tmp_path, database=sqlite_url, idle_seconds=4) as port:
         thinker = await TextClient.open(port)
@@ -226,6 +228,7 @@ async def test_resizing_mid_game_loses_nothing(port):
         await terminal.sees(shown)
 
 
+@pytest.mark.slow
 async def test_thirty_pupils_from_one_address_all_get_in(port):
     pupils = await asyncio.gather(*(Terminal.open(port, "streak") for _ in range(30)))
     for pupil in pupils:
@@ -301,6 +304,7 @@ async def test_whoever_offers_several_keys_sees_who_they_are_and_can_link_the_fi
     await terminal.sees(owner.hello["name"])
 
 
+@pytest.mark.slow
 async def test_finished_apps_are_freed(port):
     for keys in ("q", None):
         terminal = await Terminal.open(port, FRIENDLY, new_key())

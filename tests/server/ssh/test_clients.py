@@ -60,6 +60,7 @@ async def test_a_client_that_knows_only_sha_1_accepts_an_rsa_host_key(tmp_path, 
         assert connection.get_server_host_key().public_data == key.public_data
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize("client", CLIENTS)
 async def test_more_input_than_a_window_holds(port, tmp_path, client):
     host_key, file = load_host_key(tmp_path / "host_key"), b"1x1 b1" + b" " * 300_000 + b"a2"

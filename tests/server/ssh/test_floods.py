@@ -91,6 +91,7 @@ async def test_requests_that_are_refused_slowly_form_no_endless_queue(kind):
         assert [(entry["event"], entry["reason"]) for entry in logs] == [("refused", "protocol")]
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize("size", [256, INPUT_WINDOW])
 async def test_input_that_is_read_slowly_does_not_pile_up_and_none_is_lost(size):
     sent, received = random.Random(1).randbytes(40 * INPUT_WINDOW), b""
@@ -118,6 +119,7 @@ async def test_a_connection_may_drop_while_its_input_waits():
         assert await channel.read() == b""
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize("begun_by", ["client", "server"])
 async def test_output_does_not_pile_up_behind_a_key_exchange_that_is_never_finished(begun_by):
     async with session() as (connection, _, channel):

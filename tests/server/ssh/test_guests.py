@@ -94,6 +94,7 @@ async def test_text_mode_tells_and_never_asks(tmp_path):
         assert "If that is you, type resume and your code, or sit" in output
 
 
+@pytest.mark.slow
 async def test_the_command_on_the_screen_brings_openssh_back_to_the_seat(tmp_path):
     async with server_here(tmp_path) as port, await TextClient.open(port) as rival:
         connection = await connect(port, username="ada", password="")

@@ -145,6 +145,7 @@ async def test_a_game_file_is_not_paced_and_one_that_is_too_large_is_refused(tmp
         assert (too_large.exit_status, "1 MB" in too_large.stderr) == (1, True)
 
 
+@pytest.mark.slow
 async def test_piped_commands_let_other_tasks_run_between_them(port):
     client, per_turn = await TextClient.open(port), []
     await client.ask("classic")

@@ -92,6 +92,7 @@ async def lines_drawn(watcher, count):
     return state
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
 async def test_a_whole_game_against_openssh_through_a_reload_and_a_crash(server, browser, tmp_path, device):
     new_key().write_private_key(tmp_path / "id")
@@ -185,6 +186,7 @@ async def test_a_score_is_saved_by_taps_and_its_name_stays_text_on_every_page(se
     assert not phone.errors
 
 
+@pytest.mark.slow
 async def test_a_phone_is_filled_either_way_up_and_wakes_where_it_was(server, browser, closing):
     network = await closing.enter_async_context(Network(server.web_port))
     phone = await Tab.open(browser, f"http://127.0.0.1:{network.port}", PHONE)
@@ -210,6 +212,7 @@ async def test_a_phone_is_filled_either_way_up_and_wakes_where_it_was(server, br
     assert not phone.errors
 
 
+@pytest.mark.slow
 async def test_a_desktop_without_webgl_plays_and_keeps_its_shortcuts(server):
     async with chromium("--disable-3d-apis") as plain:
         tab = await Tab.open(
@@ -225,6 +228,7 @@ async def test_a_desktop_without_webgl_plays_and_keeps_its_shortcuts(server):
         assert await tab.page.locator(".xterm-text-layer").is_visible()
 
 
+@pytest.mark.slow
 async def test_a_swipe_scrolls(server, browser):
     phone = await Tab.open(browser, server.url, PHONE | {"viewport": {"width": 390, "height": 300}})
     await phone.tap_on(" ? ")
@@ -235,6 +239,7 @@ async def test_a_swipe_scrolls(server, browser):
     await until(lambda: "Help" in phone.text and "The game" not in phone.text, lambda: phone.text)
 
 
+@pytest.mark.slow
 async def test_https_behind_haproxy_outlives_a_process(tmp_path, postgres, browser):
     database = postgres.new_database()
     async with balanced(tmp_path, database, web=True) as cluster, await TextClient.open(cluster.port) as host:
@@ -263,6 +268,7 @@ async def test_https_behind_haproxy_outlives_a_process(tmp_path, postgres, brows
         assert " 200 " in log and "hidden-room" not in log
 
 
+@pytest.mark.slow
 async def test_a_typed_code_signs_in_without_entering_the_history(server, browser):
     async with await TextClient.open(server.port) as guest:
         code, name = guest.hello["resume"], guest.hello["name"]

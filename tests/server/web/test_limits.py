@@ -78,6 +78,7 @@ async def test_a_browser_that_answers_no_probe_is_dropped(serve):
     assert await (await (await visit()).socket(autoping=False)).ended() is None
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize(("proxies", "client"), [(None, "127.0.0.1"), ("127.0.0.1,10.0.0.0/8", "192.0.2.7")])
 async def test_only_a_trusted_proxy_says_who_the_client_is(serve, sqlite_url, proxies, client):
     _, visit = await serve(trusted_proxies=proxies)
@@ -120,6 +121,7 @@ async def test_requests_that_never_finish_are_bounded(serve, limit):
         writer.close()
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize(
     ("frames", "reason"),
     [
@@ -160,6 +162,7 @@ async def test_a_browser_that_stops_reading_misses_frames_and_then_catches_up(se
     await until(lambda: b"Rules" in app.raw[-200_000:])
 
 
+@pytest.mark.slow
 async def test_no_code_or_cookie_reaches_the_log_and_a_stop_is_announced(tmp_path):
     async with ServerProcess(tmp_path, web_port=0) as server, visitor(server.web_port) as guest:
         async with await TextClient.open(server.port) as other:

@@ -77,6 +77,7 @@ async def test_a_rooms_terms_are_in_the_path_that_a_reload_opens(serve):
     assert await until(lambda: app.told.get("path")) == "/room/tea/3x3/5+3"
 
 
+@pytest.mark.slow
 async def test_a_browser_gets_its_room_back_from_a_connection_that_is_not_yet_missed(serve, sqlite_url):
     port, visit = await serve()
     phone = await visit()
@@ -153,6 +154,7 @@ def modules_on(screen, size):
     ]
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize("public_url", [None, "https://Dots.example.org:443/"])
 async def test_a_waiting_room_shows_the_link_its_qr_code_and_the_command(serve, public_url):
     port, visit = await serve(public_url=public_url)

@@ -158,6 +158,7 @@ async def test_the_overlay_leaves_the_signs_of_a_reviews_values_alone(services):
                 assert label in user.rows[y][x - 1 : x + 2]
 
 
+@pytest.mark.slow
 async def test_leaving_a_review_ends_its_work_and_frees_it(services):
     async with playing(services) as user:
         page = await show(user, ReviewScreen(await stored(services, random_game(Board(9, 9)))))
@@ -172,6 +173,7 @@ async def test_leaving_a_review_ends_its_work_and_frees_it(services):
     assert review() is None
 
 
+@pytest.mark.slow
 async def test_every_screen_survives_any_window(services):
     record = await stored(services, game_of(THROWN))
     pages = GamesScreen(), ReplayScreen(record), ReviewScreen(record)

@@ -43,6 +43,7 @@ async def draw_best(user):
     await user.draw(line_name(user.page.drill.game.board, user.page.stage.board.position.hint))
 
 
+@pytest.mark.slow
 @both_sizes
 async def test_every_lesson_can_be_read_and_finished_and_they_lead_to_a_game(services, size, monkeypatch):
     monkeypatch.setattr(drill, "_LEAST_SECONDS", 3600)  # Nobody has to wait for an ending.
@@ -196,6 +197,7 @@ async def test_the_profile_leads_to_progress_and_that_to_a_lesson_and_a_level(se
         assert user.page.state.record.opponent == "club"
 
 
+@pytest.mark.slow
 async def test_every_screen_survives_any_window(services):
     await reviewed(services, game_of(THROWN))
     pages = LessonsScreen, PuzzlesScreen, PuzzleScreen, RushScreen, MistakeScreen, ProgressScreen
