@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Concatenate, ParamSpec, Self, TypeVar
 
 from textual import events, on
 from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
 from textual.errors import NoWidget
 from textual.geometry import Region, Size
 from textual.messages import Update
@@ -28,6 +29,10 @@ P = ParamSpec("P")
 WIDE, ROOMY = 60, 22
 """From this width there is room for every label, and from this height for blank rows."""
 _UNUSED_WIDGETS = ("textual-tooltip", "textual-toastrack")
+
+
+class Scroller(VerticalScroll, can_focus=False, inherit_bindings=False, inherit_css=False):
+    """A container that scrolls, but leaves the arrow keys to move the focus."""
 
 
 class Surface(Screen[T]):

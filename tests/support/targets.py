@@ -11,11 +11,10 @@ from dots_tui.ui.board.geometry import Geometry
 from dots_tui.ui.board.view import BoardView, Position
 from dots_tui.ui.screens.page import Body, Page
 from dots_tui.ui.screens.top_bar import TopBar
-from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
-from dots_tui.ui.widgets.choice import Choice
+from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow, Tile
+from dots_tui.ui.widgets.form import Choice
 from dots_tui.ui.widgets.rows import Row, Rows
 from dots_tui.ui.widgets.table import Column, Table
-from dots_tui.ui.widgets.tile import Tile
 from dots_tui.ui.widgets.words import Words
 from tests.support.waiting import until
 

@@ -11,10 +11,9 @@ from textual.strip import Strip
 from typing_extensions import override
 
 from dots_tui.errors import Refused
-from dots_tui.ui.surface import Surface
+from dots_tui.ui.surface import Scroller, Surface
 from dots_tui.ui.text import Text, content
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow, FlatButton
-from dots_tui.ui.widgets.scroller import Scroller
 from dots_tui.ui.widgets.words import Words
 
 

@@ -9,7 +9,7 @@ from typing_extensions import override
 
 from dots_tui.ui.cards.card import Card
 from dots_tui.ui.widgets.buttons import FlatButton
-from dots_tui.ui.widgets.field import Field
+from dots_tui.ui.widgets.form import Field
 from dots_tui.ui.widgets.words import Words
 
 

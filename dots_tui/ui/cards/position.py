@@ -25,8 +25,7 @@ from dots_tui.ui.cards.terms import ClockChoice
 from dots_tui.ui.terminal.reader import MAX_PASTE
 from dots_tui.ui.text import COLOURS
 from dots_tui.ui.widgets.buttons import ActionButton, FlatButton
-from dots_tui.ui.widgets.choice import Choice
-from dots_tui.ui.widgets.field import Field
+from dots_tui.ui.widgets.form import Choice, Field
 from dots_tui.ui.widgets.words import Words
 
 

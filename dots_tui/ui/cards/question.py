@@ -11,8 +11,7 @@ from dots_tui.ui.cards.card import Card
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Text
 from dots_tui.ui.widgets.buttons import FlatButton
-from dots_tui.ui.widgets.choice import Choice
-from dots_tui.ui.widgets.field import Field
+from dots_tui.ui.widgets.form import Choice, Field
 
 
 class Note(Card):

@@ -15,7 +15,7 @@ from dots_tui.notation.positions import RIMS, rim, rim_name
 from dots_tui.rules import MAX_SIDE, Start
 from dots_tui.solo.setup import SMALLEST_SIDE, Setup
 from dots_tui.ui.cards.question import Form
-from dots_tui.ui.widgets.choice import Choice
+from dots_tui.ui.widgets.form import Choice
 from dots_tui.ui.widgets.words import Words
 
 LEVEL_NAMES = {level: level.capitalize() for level in LEVELS}

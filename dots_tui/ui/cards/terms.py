@@ -17,8 +17,7 @@ from dots_tui.online.wording import quick_play_stakes
 from dots_tui.ui.cards.question import Form
 from dots_tui.ui.cards.setup import StartChoice
 from dots_tui.ui.text import Text
-from dots_tui.ui.widgets.choice import Choice
-from dots_tui.ui.widgets.field import Field
+from dots_tui.ui.widgets.form import Choice, Field
 from dots_tui.ui.widgets.rows import Picked, Row, Rows
 from dots_tui.ui.widgets.words import Words
 

@@ -1,18 +1,25 @@
-"""The card that makes a tournament."""
+"""The cards that make a tournament, and count down to a game of one."""
 
+import math
 from collections.abc import Awaitable, Callable
+from typing import ClassVar
 
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 
 from dots_tui.games.clocks import parse_clock
+from dots_tui.games.records import GameRecord
 from dots_tui.online.terms import Terms
-from dots_tui.rules import Board, Start
-from dots_tui.tournaments.plan import Format, Plan
+from dots_tui.online.wording import marked_names
+from dots_tui.rules import Board, Start, other
+from dots_tui.tournaments.plan import FIRST_LINE_SECONDS, Format, Plan
 from dots_tui.tournaments.wording import FORMATS
+from dots_tui.ui.cards.card import Card
 from dots_tui.ui.cards.question import Form
 from dots_tui.ui.cards.terms import CLOCKS
-from dots_tui.ui.widgets.choice import Choice, Labelled
-from dots_tui.ui.widgets.field import Field
+from dots_tui.ui.text import COLOURS, player_style
+from dots_tui.ui.widgets.figures import big
+from dots_tui.ui.widgets.form import Choice, Field, Labelled
 from dots_tui.ui.widgets.words import Words
 
 _LENGTHS: dict[Format, tuple[str, dict[int, str], int]] = {
@@ -27,6 +34,7 @@ _ABOUT = {
     "arena": "Play on until time is up.",
 }
 _SIZES = {side: f"{side}×{side}" for side in range(2, 7)}
+TICK_SECONDS = 1.0
 
 
 class NewTournamentCard(Form):
@@ -58,3 +66,38 @@ class NewTournamentCard(Form):
         format, side = self.chosen("format"), self.chosen("side")
         terms = Terms(Start(Board(side, side)), self.chosen("clock"))
         return await self._create(self._field.value, Plan(format, self.chosen(format), terms))
+
+
+class CountdownCard(Card):
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "back", "To the board", key_display="Enter")]
+    BUTTONS = ("back",)
+
+    def __init__(self, record: GameRecord, side: int, seconds: float) -> None:
+        super().__init__(
+            "Your next game",
+            [
+                "You are ",
+                (COLOURS[side], f"{player_style(side)} bold"),
+                ", against\n",
+                (marked_names(record)[other(side) - 1], f"{player_style(other(side))} bold"),
+            ],
+        )
+        self._left = math.floor(seconds)
+        self._number = Words(classes="centred")
+
+    def compose_body(self) -> ComposeResult:
+        yield Words(self.text, classes="centred")
+        yield self._number
+        yield Words([(f"You have {FIRST_LINE_SECONDS} s for your first line.", "$muted")], classes="centred")
+
+    def on_mount(self) -> None:
+        self._count()
+        self.set_interval(TICK_SECONDS, self._count)
+
+    def _count(self) -> None:
+        if self._left > 0:
+            self._number.show(["\n", ("\n".join(big(self._left, self.host.ascii_only)), "$accent")])
+            self._left -= 1
+        else:
+            self.close()

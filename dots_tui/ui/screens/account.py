@@ -22,13 +22,12 @@ from dots_tui.ui.screens.online.player import PlayerScreen
 from dots_tui.ui.screens.page import Body, Page, loaded
 from dots_tui.ui.screens.settings import RENAME, NameRow
 from dots_tui.ui.screens.top_bar import TopBar
-from dots_tui.ui.surface import refusable
+from dots_tui.ui.surface import Scroller, refusable
 from dots_tui.ui.text import Text
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
 from dots_tui.ui.widgets.copyable import COPY, CopyRow
 from dots_tui.ui.widgets.figures import Figure, Figures
 from dots_tui.ui.widgets.rows import Picked, Row, Rows
-from dots_tui.ui.widgets.scroller import Scroller
 from dots_tui.ui.widgets.words import Heading, Words
 
 

@@ -10,9 +10,9 @@ from typing_extensions import override
 from dots_tui.ui.screens.learn.lessons import LessonsScreen
 from dots_tui.ui.screens.page import Body, TabbedPage
 from dots_tui.ui.screens.top_bar import TopBar
+from dots_tui.ui.surface import Scroller
 from dots_tui.ui.text import Text
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
-from dots_tui.ui.widgets.scroller import Scroller
 from dots_tui.ui.widgets.words import Heading, Words
 
 RULES = {

@@ -7,17 +7,19 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, Vertical
+from textual.content import Content
 from textual.reactive import var
+from textual.widget import Widget
 from typing_extensions import override
 
 from dots_tui.notation.words import counted
 from dots_tui.online.records import Lobby
+from dots_tui.ui.host import host_of
 from dots_tui.ui.screens import routes
 from dots_tui.ui.screens.page import Page
 from dots_tui.ui.screens.top_bar import Title, TopBar
-from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
-from dots_tui.ui.widgets.logo import Logo
-from dots_tui.ui.widgets.tile import Tile
+from dots_tui.ui.text import Span, content
+from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow, Tile
 from dots_tui.ui.widgets.words import Words
 
 if TYPE_CHECKING:
@@ -38,6 +40,13 @@ _EXTRAS = (
     Binding("t", "open('settings')", "Settings"),
 )
 _MOST_NAMES = 4
+_BIG_LETTERS = (
+    ("█▀▀▀▄", "█   █", "█▄▄▄▀"),
+    ("▄▀▀▀▄", "█   █", "▀▄▄▄▀"),
+    ("▀▀█▀▀", "  █  ", "  █  "),
+    ("▄▀▀▀▀", "▀▀▀▀▄", "▄▄▄▄▀"),
+)
+_TONES = ("$red", "$blue") * 2
 
 
 class HomeScreen(Page):
@@ -200,3 +209,30 @@ class Menu(Vertical):
         else:
             waiting = f" · {len(lobby.offers)} waiting" if lobby and lobby.offers else ""
             self._online.news = f"{lobby.people_count} here{waiting}" if lobby else ""
+
+
+class Logo(Widget, inherit_css=False):
+    """The name, as four won boxes, which are as tall as the stylesheet makes it."""
+
+    @override
+    def render(self) -> Content:
+        host, pitch = host_of(self), self.size.height - 1
+        blocks = not host.ascii_only and host.abilities.depth != "none"
+        stroke = ("-" if host.ascii_only else "━") * (2 * pitch - 1)
+        rim = content(["●", *(part for tone in _TONES for part in ((stroke, tone), "●"))])
+        return Content("\n").join(
+            [rim, *(content(_logo_row(y, pitch, blocks)) for y in range(1, pitch)), rim]
+        )
+
+
+def _logo_row(y: int, pitch: int, blocks: bool) -> list[Span]:
+    row, from_middle = [], y - pitch // 2
+    for letter, big, tone in zip("DOTS", _BIG_LETTERS, _TONES, strict=True):
+        if blocks and pitch >= 6:
+            glyphs = big[from_middle + 1] if abs(from_middle) <= 1 else ""
+        else:
+            glyphs = "" if from_middle else letter
+        inside = f"$on-fill on {tone}-fill bold"
+        left, right = ((edge, f"{tone}-fill") if blocks else (" ", inside) for edge in "▐▌")
+        row += [("┃", tone), left, (glyphs.center(2 * pitch - 3), inside), right]
+    return [*row, ("┃", _TONES[-1])]

@@ -20,11 +20,10 @@ from dots_tui.errors import Refused
 from dots_tui.listeners import Stop
 from dots_tui.online.records import Inbox
 from dots_tui.ui.cards.card import Card
-from dots_tui.ui.surface import Surface
+from dots_tui.ui.surface import Scroller, Surface
 from dots_tui.ui.text import Text
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow, FlatButton
 from dots_tui.ui.widgets.copyable import CopyRow
-from dots_tui.ui.widgets.scroller import Scroller
 from dots_tui.ui.widgets.words import Words
 
 T = TypeVar("T")

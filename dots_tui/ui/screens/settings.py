@@ -13,10 +13,9 @@ from dots_tui.ui.cards.question import Prompt
 from dots_tui.ui.palettes import PALETTES
 from dots_tui.ui.screens.page import Body, Page
 from dots_tui.ui.screens.top_bar import TopBar
-from dots_tui.ui.surface import refusable
+from dots_tui.ui.surface import Scroller, refusable
 from dots_tui.ui.widgets.buttons import ActionButton
-from dots_tui.ui.widgets.choice import Choice, Labelled
-from dots_tui.ui.widgets.scroller import Scroller
+from dots_tui.ui.widgets.form import Choice, Labelled
 from dots_tui.ui.widgets.words import Words
 
 RENAME = Binding("n", "rename", "Change")

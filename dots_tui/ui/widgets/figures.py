@@ -1,4 +1,4 @@
-"""A few figures side by side, each over its label."""
+"""Numbers to be seen at a glance: side by side over their labels, or three rows tall."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,6 +9,12 @@ from textual.widget import Widget
 from typing_extensions import override
 
 from dots_tui.ui.text import centred, content
+
+_DIGITS = (
+    "█▀█ ▄█  ▀▀█ ▀▀█ █ █ █▀▀ █▀▀ ▀▀█ █▀█ █▀█",
+    "█ █  █  █▀▀  ▀█ ▀▀█ ▀▀█ █▀█   █ █▀█ ▀▀█",
+    "▀▀▀ ▀▀▀ ▀▀▀ ▀▀▀   ▀ ▀▀▀ ▀▀▀   ▀ ▀▀▀ ▀▀▀",
+)
 
 
 class Figure(NamedTuple):
@@ -35,3 +41,11 @@ class Figures(Widget, inherit_css=False):
             )
             for row in rows
         )
+
+
+def big(number: int, ascii_only: bool) -> list[str]:
+    """Numbers three rows tall. Textual's `Digits` are thin, and have no ASCII form."""
+    starts = [4 * int(digit) for digit in str(number)]
+    rows = [" ".join(glyphs[start : start + 3] for start in starts) for glyphs in _DIGITS]
+    width = len(rows[0])
+    return [" " * width, str(number).center(width), " " * width] if ascii_only else rows

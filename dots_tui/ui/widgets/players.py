@@ -12,7 +12,7 @@ from typing_extensions import override
 from dots_tui.ui.host import host_of
 from dots_tui.ui.text import Span, Text, badge, centred, content, player_style, shortened, spread, width_of
 from dots_tui.ui.widgets.clock import Clock, Face
-from dots_tui.ui.widgets.digits import big
+from dots_tui.ui.widgets.figures import big
 from dots_tui.ui.widgets.kept_lines import KeepsLines
 
 _ROOM_FOR_NUMBER, _ROOM_BESIDE_BAR = 11, 15

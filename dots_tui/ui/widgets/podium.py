@@ -10,7 +10,7 @@ from typing_extensions import override
 
 from dots_tui.ui.host import host_of
 from dots_tui.ui.text import centred, content
-from dots_tui.ui.widgets.digits import big
+from dots_tui.ui.widgets.figures import big
 
 MEDALS = {1: "$accent", 2: "$bright", 3: "$error"}
 _ORDINALS = {1: "1st", 2: "2nd", 3: "3rd"}

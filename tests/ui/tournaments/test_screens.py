@@ -7,7 +7,7 @@ from dots_tui.destination import Destination
 from dots_tui.online.terms import parse_terms
 from dots_tui.tournaments import connection
 from dots_tui.tournaments import director
-from dots_tui.ui.cards import countdown
+from dots_tui.ui.cards import tournament
 from dots_tui.ui.screens import routes
 from dots_tui.ui.screens.tournaments import listing
 from dots_tui.ui.screens.tournaments.board import TournamentBoard
@@ -46,7 +46,7 @@ def looks(snapshot):
 
 @pytest.fixture
 def countdown_stands_still(monkeypatch):
-    monkeypatch.setattr(countdown, "TICK_SECONDS", 3600)
+    monkeypatch.setattr(tournament, "TICK_SECONDS", 3600)
 
 
 @pytest.mark.parametrize("size", SIZES.values(), ids=SIZES)

@@ -18,10 +18,10 @@ from dots_tui.ui.screens import routes
 from dots_tui.ui.screens.learn.lessons import LessonScreen
 from dots_tui.ui.screens.page import Page, loaded
 from dots_tui.ui.screens.top_bar import TopBar
+from dots_tui.ui.surface import Scroller
 from dots_tui.ui.text import Span, bar
 from dots_tui.ui.widgets.rating_graph import RatingGraph
 from dots_tui.ui.widgets.rows import Picked, Row, Rows
-from dots_tui.ui.widgets.scroller import Scroller
 from dots_tui.ui.widgets.words import Heading, Words
 
 _MOST_COSTS = 6

@@ -21,7 +21,7 @@ from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Span, Text, bar
 from dots_tui.ui.widgets.buttons import ActionButton
-from dots_tui.ui.widgets.digits import big
+from dots_tui.ui.widgets.figures import big
 from dots_tui.ui.widgets.stage import Stage
 from dots_tui.ui.widgets.words import Heading, Words
 

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
+from textual import events
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
 from textual.reactive import var
+from textual.widgets import Button
 from typing_extensions import override
 
 from dots_tui.engine import Analysis, Value
@@ -17,14 +20,15 @@ from dots_tui.notation import line_name
 from dots_tui.rules import Board, Game
 from dots_tui.ui.board.overlay import Overlay, concerned, overlay
 from dots_tui.ui.board.view import Position
-from dots_tui.ui.cards.menu import MenuCard
+from dots_tui.ui.cards.card import Card
 from dots_tui.ui.screens.learn.drill import CHAINS
 from dots_tui.ui.screens.learn.lessons import LessonScreen
 from dots_tui.ui.screens.learn.timeline import players_of
 from dots_tui.ui.screens.page import Page
 from dots_tui.ui.screens.top_bar import TopBar
+from dots_tui.ui.surface import Surface
 from dots_tui.ui.text import COLOURS, Span, Text, player_style, rows_of, spans, width_of
-from dots_tui.ui.widgets.buttons import ActionButton
+from dots_tui.ui.widgets.buttons import ActionButton, FlatButton
 from dots_tui.ui.widgets.players import PlayersRow
 from dots_tui.ui.widgets.stage import Stage
 from dots_tui.ui.widgets.words import Words
@@ -193,3 +197,31 @@ class StudyPage(Page):
         if (why := self.study.why) is None:
             return []
         return [(why.text if rows_of(why.text, width) <= rows else why.fault, "$bright")]
+
+
+class _MenuItem(ActionButton):
+    async def on_button_pressed(self, event: Button.Pressed) -> None:
+        """The card closes first, as the action may open another."""
+        event.prevent_default().stop()
+        self.query_ancestor(MenuCard).close()
+        self.owner.call_later(self.owner.run_action, self.binding.action)
+
+
+class MenuCard(Card):
+    """A card with the actions that a page has no room for. Their keys work without it, too."""
+
+    def __init__(self, owner: Surface[Any], actions: Sequence[str]) -> None:
+        super().__init__("More")
+        self._items = [_MenuItem(owner, action, focusable=True) for action in actions]
+
+    def compose_body(self) -> ComposeResult:
+        yield from ()
+
+    def buttons(self) -> list[FlatButton]:
+        return [*self._items]
+
+    async def on_key(self, event: events.Key) -> None:
+        for item in self._items:
+            if item.key == event.character and item.display:
+                event.prevent_default().stop()
+                item.press()

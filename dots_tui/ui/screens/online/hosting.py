@@ -5,8 +5,8 @@ from typing_extensions import override
 
 from dots_tui.ui.screens.page import Body, Page
 from dots_tui.ui.screens.top_bar import TopBar
+from dots_tui.ui.surface import Scroller
 from dots_tui.ui.widgets.copyable import CopyRow
-from dots_tui.ui.widgets.scroller import Scroller
 from dots_tui.ui.widgets.words import Heading, Words
 
 _STEPS = (

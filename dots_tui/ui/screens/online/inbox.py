@@ -14,7 +14,8 @@ from dots_tui.ui.input_queue import OPENING
 from dots_tui.ui.screens.online.live import LiveScreen
 from dots_tui.ui.screens.online.lobby import LobbyScreen
 from dots_tui.ui.screens.page import Page
-from dots_tui.ui.screens.tournaments.summons import summon
+from dots_tui.ui.screens.tournaments.board import TournamentBoard
+from dots_tui.ui.screens.tournaments.tournament import TournamentScreen
 from dots_tui.ui.widgets.stage import Stage
 
 
@@ -41,22 +42,20 @@ class InboxWatcher:
 
     def _seat(self, game_id: int | None) -> None:
         inbox, stack = self._online.inbox, self._app.screen_stack
-        if not inbox.playing or inbox.game_id is None or inbox.game_id != game_id:
+        if not (inbox.playing and game_id and game_id == inbox.game_id):
             return
-        if not any(
-            isinstance(page, LiveScreen) and page.game_id == inbox.game_id and page.state.sides
-            for page in stack
+        if any(
+            isinstance(page, LiveScreen) and page.game_id == game_id and page.state.sides for page in stack
         ):
-            if any(
-                isinstance(page, Page) and page.in_sight and page.query(Stage) and not page.decided
-                for page in stack
-            ):
-                self._host.inputs.interrupt()
-            if inbox.tournament:
-                self._app.run_worker(summon(self._app, inbox.tournament, inbox.game_id), group=OPENING)
-            else:
-                self._host.open(LiveScreen(inbox.game_id), above=LobbyScreen)
-            self._app.bell()
+            return
+        page = next(page for page in reversed(stack) if isinstance(page, Page))
+        if page.query(Stage) and not page.decided:
+            self._host.inputs.interrupt()
+        if inbox.tournament:
+            self._app.run_worker(summon(self._app, inbox.tournament, game_id), group=OPENING)
+        else:
+            self._host.open(LiveScreen(game_id), above=LobbyScreen)
+        self._app.bell()
 
     def ask(self) -> None:
         """Call it when the inbox changes, and when another screen comes to the top."""
@@ -73,3 +72,15 @@ class InboxWatcher:
             self._app.push_screen(self._card)
             self._app.bell()
             self._host.inputs.interrupt()
+
+
+async def summon(app: App[Any], code: str, game_id: int) -> None:
+    """The standings go under the board, so that leaving it leads to them."""
+    host, stack = host_of(app), app.screen_stack
+    page = next((page for page in stack if isinstance(page, TournamentScreen) and page.code == code), None)
+    host.inputs.interrupt()
+    if page is None:
+        host.open(TournamentScreen(code), above=LobbyScreen)
+    elif page is not stack[-1]:
+        host.close(stack[stack.index(page) + 1])
+    host.open(TournamentBoard(code, game_id, summoned=True), above=TournamentScreen)

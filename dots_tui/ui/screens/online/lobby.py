@@ -26,10 +26,9 @@ from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.screens.tournaments.listing import TournamentsScreen
 from dots_tui.ui.screens.tournaments.tournament import TournamentScreen
 from dots_tui.ui.surface import refusable
-from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
+from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow, Tile
 from dots_tui.ui.widgets.preview import Preview
 from dots_tui.ui.widgets.rows import Highlighted, Picked, Rows
-from dots_tui.ui.widgets.tile import Tile
 
 _TILED_FROM_WIDTH = 78
 

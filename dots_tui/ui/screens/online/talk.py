@@ -24,7 +24,7 @@ from dots_tui.ui.screens.online.news import Takeback
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Span, content, player_style, shortened
 from dots_tui.ui.widgets.buttons import ButtonRow, FlatButton
-from dots_tui.ui.widgets.field import Field
+from dots_tui.ui.widgets.form import Field
 from dots_tui.ui.widgets.kept_lines import KeepsLines
 from dots_tui.ui.widgets.line_list import LinesSoFar
 from dots_tui.ui.widgets.words import Words

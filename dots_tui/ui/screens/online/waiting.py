@@ -22,13 +22,11 @@ from dots_tui.ui.screens.online import listed
 from dots_tui.ui.screens.online.live import LiveScreen
 from dots_tui.ui.screens.page import SMALLEST, Body, Page, loaded
 from dots_tui.ui.screens.top_bar import TopBar
-from dots_tui.ui.surface import refusable
+from dots_tui.ui.surface import Scroller, refusable
 from dots_tui.ui.text import Text, width_of
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
-from dots_tui.ui.widgets.copyable import COPY, CopyRow
-from dots_tui.ui.widgets.qr_code import QrCode
+from dots_tui.ui.widgets.copyable import COPY, CopyRow, QrCode
 from dots_tui.ui.widgets.rows import Picked, Rows
-from dots_tui.ui.widgets.scroller import Scroller
 from dots_tui.ui.widgets.words import Words
 
 _COLUMN, _COLUMN_BESIDE_CODE = 78, 60

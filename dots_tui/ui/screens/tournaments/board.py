@@ -4,7 +4,7 @@ from dots_tui.games.records import GameRecord
 from dots_tui.tournaments import wording
 from dots_tui.tournaments.plan import COUNTDOWN_SECONDS
 from dots_tui.tournaments.records import Tournament
-from dots_tui.ui.cards.countdown import CountdownCard
+from dots_tui.ui.cards.tournament import CountdownCard
 from dots_tui.ui.screens.online.live import LiveScreen
 from dots_tui.ui.text import Span
 

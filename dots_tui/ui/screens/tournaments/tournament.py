@@ -31,10 +31,9 @@ from dots_tui.ui.screens.tournaments.standings import game_rows, standing_rows
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import width_of
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
-from dots_tui.ui.widgets.copyable import COPY, CopyRow
+from dots_tui.ui.widgets.copyable import COPY, CopyRow, QrCode
 from dots_tui.ui.widgets.podium import Winners
 from dots_tui.ui.widgets.preview import Preview
-from dots_tui.ui.widgets.qr_code import QrCode
 from dots_tui.ui.widgets.rows import Picked, Rows
 from dots_tui.ui.widgets.words import Words
 

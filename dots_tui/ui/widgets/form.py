@@ -1,18 +1,25 @@
-"""A labelled row of buttons, of which one is chosen."""
+"""What a form is made of: a choice among buttons, and a row of typed text."""
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from rich.highlighter import Highlighter
+from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.message import Message
 from textual.reactive import var
 from textual.widget import Widget
-from textual.widgets import Button
+from textual.widgets import Button, Input
 from typing_extensions import override
 
+from dots_tui.ui.text import printable
 from dots_tui.ui.widgets.buttons import ButtonRow, FlatButton
 from dots_tui.ui.widgets.words import Words
+
+MAX_CHARACTERS = 100
+"""More than any name or code, so that what is too long gets its refusal instead of being cut to fit."""
 
 
 class Labelled(Widget, inherit_css=False):
@@ -29,6 +36,8 @@ class Labelled(Widget, inherit_css=False):
 
 
 class Choice(Labelled):
+    """A labelled row of buttons, of which one is chosen."""
+
     @dataclass
     class Changed(Message):
         id: str
@@ -52,3 +61,26 @@ class Choice(Labelled):
         event.stop()
         self.value = next(option for option, button in self._buttons.items() if button is event.button)
         self.post_message(self.Changed(self.id or "", self.value))
+
+
+class _Masked(Highlighter):
+    @override
+    def highlight(self, text: Text) -> None:
+        text.plain = printable(text.plain)
+
+
+class Field(Input, inherit_css=False):
+    """One row of typed text."""
+
+    COMPONENT_CLASSES = Input.COMPONENT_CLASSES
+
+    def __init__(self, value: str = "") -> None:
+        super().__init__(value, highlighter=_Masked(), max_length=MAX_CHARACTERS)
+        self.cursor_blink = False
+
+    def on_paste(self, event: events.Paste) -> None:
+        """`Input` ignores a paste that is too long, and all but the first row of any other."""
+        event.prevent_default().stop()
+        start, end = sorted(self.selection)
+        room = MAX_CHARACTERS - len(self.value) + end - start
+        self.replace(" ".join(event.text.strip("\r\n").splitlines())[:room], start, end)
