@@ -16,7 +16,6 @@ from dots_tui.notation import line_name
 from dots_tui.rules import Game, other
 from dots_tui.ui.board.overlay import Overlay, overlay
 from dots_tui.ui.board.view import BoardView, Position
-from dots_tui.ui.screens.game_parts import THINKING_AFTER_SECONDS
 from dots_tui.ui.screens.page import Page, loaded
 from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.surface import refusable
@@ -27,7 +26,7 @@ from dots_tui.ui.widgets.words import Heading, Words
 
 _TEXT_ROWS = 4
 """In a narrow window. Always the same, so that the board stays still."""
-_LEAST_SECONDS = 0.1
+_LEAST_SECONDS, _SLOW_SECONDS = 0.1, 0.7
 _PLAYOUT_SHARE = 0.7
 """Of the player's pace. A whole ending is many lines."""
 
@@ -201,7 +200,7 @@ class DrillPage(Page):
     @contextmanager
     def _thinking(self) -> Iterator[None]:
         """The solver answers at once, unless it is still starting or the server is busy."""
-        alarm = self.set_timer(THINKING_AFTER_SECONDS, lambda: setattr(self, "waiting", True))
+        alarm = self.set_timer(_SLOW_SECONDS, lambda: setattr(self, "waiting", True))
         try:
             yield
         finally:
