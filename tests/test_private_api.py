@@ -21,7 +21,14 @@ ALLOWED = {
         *("_parse_rules", "_process_component_classes"),
         *("_component_styles", "_has_hover_style", "_selector_names"),
     },
-    "dots_server.session.freeing": {"_cache", "_callbacks", "_component_styles", "_prune"},
+    "dots_server.session.freeing": {
+        "_cache",
+        "_callbacks",
+        "_component_styles",
+        "_prune",
+        "_remove_worker",
+        "_task",
+    },
 }
 PRIVATE = re.compile(r"_[a-zA-Z]\w*")
 NAMED_TUPLES = {"_replace", "_asdict", "_fields", "_make"}

@@ -119,16 +119,16 @@ class Database:
         loop = asyncio.get_running_loop()
         over: asyncio.Future[bool] = loop.create_future()
 
-        def finish() -> None:
+        def finish(running: Future[T]) -> None:  # As a closure it would make a cycle of every query.
             done = running.done()
             if done and running.exception() is None:
                 then(running.result())
             if not over.done():
                 over.set_result(done)
 
-        def hand_over(_: Future[T]) -> None:
+        def hand_over(running: Future[T]) -> None:
             with suppress(RuntimeError):  # The loop has closed.
-                loop.call_soon_threadsafe(finish)
+                loop.call_soon_threadsafe(finish, running)
 
         try:
             running = self._threads.submit(job)

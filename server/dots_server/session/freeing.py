@@ -5,21 +5,28 @@ They are heaps of cycles. Emptied, they are freed at once.
 
 import asyncio
 import weakref
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from textual.app import App
 from textual.await_remove import AwaitRemove
 from textual.cache import LRUCache
+from textual.css.stylesheet import Stylesheet
 from textual.dom import DOMNode
 from textual.errors import NoWidget
 from textual.screen import Screen
 from textual.scrollbar import ScrollBar, ScrollBarCorner
+from textual.strip import Strip
 from textual.widget import Widget
+from textual.worker import Worker
+from textual.worker_manager import WorkerManager
 from typing_extensions import override
 
 _SCALARS = (bool, int, float, str, type(None), weakref.ref)
+_OWN_PARTS = (ScrollBar, ScrollBarCorner, Stylesheet)
+_divide = Strip.divide
 
 
 class _Closed(NamedTuple):
@@ -30,12 +37,34 @@ class _Closed(NamedTuple):
 _closed: list[_Closed] = []
 
 
+class _Workers(WorkerManager):
+    """A worker and its task hold each other, and so do a cancelled one and its traceback."""
+
+    @override
+    def _remove_worker(self, worker: Worker[Any]) -> None:
+        super()._remove_worker(worker)
+        worker._task = None
+        if isinstance(worker.error, asyncio.CancelledError):
+            worker.error.__traceback__ = None
+
+
+def divide_strip(strip: Strip, cuts: Iterable[int]) -> Sequence[Strip]:
+    """For `Strip.divide`, which puts a strip that needs no cutting into its own cache. Most need none."""
+    cuts = [cut for cut in cuts if cut <= strip.cell_length]
+    return [strip] if cuts == [strip.cell_length] else _divide(strip, cuts)
+
+
 class FreesWidgets(App[Any]):
     """A mixin for an app, which notes all that closes for `free_what_has_finished`."""
 
     released = False
     """For whoever ran it to set, once they have no more use for it."""
     _has_shut_down = False
+
+    @cached_property
+    @override
+    def workers(self) -> WorkerManager:
+        return _Workers(self)
 
     def on_unmount(self) -> None:
         """The last step of shutting down, which goes on by itself if `run_async` is cancelled."""
@@ -88,8 +117,10 @@ async def free_what_has_finished() -> None:
             await asyncio.sleep(0)
 
 
-def _take_apart(node: DOMNode) -> None:
+def _take_apart(node: object) -> None:
     held = dict(vars(node))
+    if isinstance(node, App):
+        _take_apart(node.animator)
     # Its flags stay, so that whatever still knows of it finds it closed.
     vars(node).clear()
     vars(node).update({name: value for name, value in held.items() if isinstance(value, _SCALARS)})
@@ -98,5 +129,5 @@ def _take_apart(node: DOMNode) -> None:
             for link in part._cache.values():
                 link.clear()
             part.clear()
-        elif isinstance(part, ScrollBar | ScrollBarCorner):
+        elif isinstance(part, _OWN_PARTS):
             _take_apart(part)

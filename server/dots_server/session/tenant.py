@@ -7,9 +7,10 @@ from typing import Any
 
 import textual.app
 from textual._styles_cache import StylesCache
+from textual.strip import Strip
 from typing_extensions import override
 
-from dots_server.session.freeing import FreesWidgets
+from dots_server.session.freeing import FreesWidgets, divide_strip
 from dots_server.session.stylesheet import SharedStylesheet
 
 _inner_outer = lru_cache(1024)(partial(StylesCache.get_inner_outer.__wrapped__, None))
@@ -50,3 +51,4 @@ def share_process() -> None:
         setattr(textual.app, redirect, contextlib.nullcontext)
     # This method's cache has `self` in its keys, and so would keep finished apps alive.
     setattr(StylesCache, "get_inner_outer", staticmethod(_inner_outer))  # noqa: B010
+    setattr(Strip, "divide", divide_strip)  # noqa: B010
