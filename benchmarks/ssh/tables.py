@@ -2,13 +2,24 @@
 
 import asyncio
 
+from textual.geometry import Size
+
 from benchmarks.ssh.players import Player
 from dots_tui.notation import line_name
 from dots_tui.rules import Board, Game
 from dots_tui.ui.board import cursor
+from dots_tui.ui.board.plan import side_by_side
+from dots_tui.ui.input_queue import REACTION_SECONDS
 from tests.support.clients import ENTER, LEFT, RIGHT, TextClient, new_key
 
-DRAWN_LINE = ("━".encode(), "┃".encode())
+BOARD = Board(5, 5)
+
+
+def painting(slot):
+    """What a terminal of 80x24 is sent when that slot changes: a move to its place, under the top bar."""
+    plan = side_by_side(Size(80, 23), BOARD, 0)
+    x, y = plan.geometry.square(*BOARD.slot_square(slot)).offset + plan.board.offset
+    return f"\x1b[{y + 2};{x + 1}H".encode()
 
 
 class Table:
@@ -18,13 +29,15 @@ class Table:
         self._port, self._key = servers[0].port, keys[0]
         texts = [await TextClient.open(server.port, key) for server, key in zip(servers, keys, strict=True)]
         await texts[0].ask(f"room {room} 5x5 {clock}", type="waiting")
-        await texts[1].ask(f"room {room}", type="state")
+        second = (await texts[1].ask(f"room {room}", type="state"))["you"] == 2
         self._players = [
             await Player.join(server, key=key) for server, key in zip(servers, keys, strict=True)
         ]
+        self._players = self._players if second else self._players[::-1]
+        await asyncio.sleep(REACTION_SECONDS)
         for text in texts:
             text.drop()
-        self.game = Game.of(Board(5, 5))
+        self.game = Game.of(BOARD)
         self._cursors = [0, 1]
         for slot in (0, 1):  # A typed line puts the cursor in a known place.
             await self._draw(slot, f":{line_name(self.game.board, slot)}{ENTER}")
@@ -52,4 +65,4 @@ class Table:
         side, self.game = self.game.turn - 1, self.game.play(slot)
         if self.game.boxes_just_closed and cursor.next_box(self.game, slot, 1) is not None:
             self._cursors[side] = cursor.next_box(self.game, slot, 1)
-        return await mover.press(keys, opponent.expect(*DRAWN_LINE))
+        return await mover.press(keys, opponent.expect(painting(slot)))

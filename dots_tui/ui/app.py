@@ -11,6 +11,7 @@ from rich.console import Console
 from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.dom import DOMNode
 from textual.filter import LineFilter
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
@@ -281,6 +282,12 @@ class DotsApp(App[str], inherit_bindings=False):
 
     def action_repaint(self) -> None:
         self.refresh()
+
+    @override
+    def update_styles(self, node: DOMNode, animate: bool = True) -> None:
+        """A widget is styled when it is mounted. Textual would also style it for each class that it gets before."""
+        if node is self or node.has_parent:
+            super().update_styles(node, animate)
 
     @override
     def get_css_variables(self) -> dict[str, str]:

@@ -21,6 +21,7 @@ from dots_tui.errors import Refused
 from dots_tui.services import Services
 from dots_tui.ui.host import Host, host_of
 from dots_tui.ui.input_queue import HOLDS_INPUT
+from dots_tui.ui.widgets.kept_lines import quiet_size
 
 T = TypeVar("T")
 S = TypeVar("S", bound="Surface[Any]")
@@ -46,6 +47,7 @@ class Surface(Screen[T]):
         Binding("down,j", "move_focus(0, 1)"),
     ]
 
+    virtual_size = quiet_size()
     window = var(Size(0, 0), init=False, bindings=True)
 
     @property
@@ -82,8 +84,12 @@ class Surface(Screen[T]):
         self.set_reactive(Surface.window, self.app.size)
         self.fit_window()
 
-    def on_resize(self) -> None:
+    @on(events.Resize)
+    def _resized(self, event: events.Resize) -> None:
+        """A screen also hears of the size that it has just been laid out to, and would be laid out again."""
         self.fit_window()
+        if all(screen.outer_size == event.size for screen in self.app.screen_stack):
+            event.prevent_default().stop()
 
     @override
     async def mount_composed_widgets(self, widgets: list[Widget]) -> None:

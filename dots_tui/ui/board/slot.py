@@ -14,6 +14,7 @@ from typing_extensions import override
 
 from dots_tui.ui.board.inks import Cell, Inks, write
 from dots_tui.ui.text import PLAYER_TONES, Span
+from dots_tui.ui.widgets.kept_lines import quiet_size
 
 _LAYOUT_NEWS = (events.Resize, events.Show, events.Hide)
 
@@ -33,6 +34,7 @@ class Look(NamedTuple):
 
 
 class Slot(Widget, inherit_css=False):
+    virtual_size = quiet_size()
     look = reactive(Look(), init=False)
 
     @dataclass

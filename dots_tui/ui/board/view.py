@@ -27,6 +27,7 @@ from dots_tui.ui.board.inks import TONES, Inks, inks_of
 from dots_tui.ui.board.slot import Look, Slot
 from dots_tui.ui.host import host_of
 from dots_tui.ui.text import PLAYER_TONES, Span
+from dots_tui.ui.widgets.kept_lines import quiet_size
 
 LETTERS = ("R", "B")
 
@@ -84,6 +85,7 @@ class BoardView(Widget, can_focus=True, inherit_css=False):
         Binding("enter,space", "choose"),
     ]
 
+    virtual_size = quiet_size()
     cursor = var(0, init=False)
     hovered: var[int | None] = var(None, init=False)
     geometry: reactive[Geometry] = reactive(None, layout=True, init=False)  # type: ignore[arg-type]

@@ -1,11 +1,15 @@
 """A modal card: while it is open, nothing behind it takes a key or a tap, but for some of the top bar."""
 
 from collections.abc import Callable, Iterable
-from typing import ClassVar
+from functools import lru_cache
+from typing import ClassVar, Self
 
+from rich.segment import Segment
 from textual import events
 from textual.app import ComposeResult
-from textual.geometry import Region
+from textual.color import TRANSPARENT, Color
+from textual.geometry import Region, Size
+from textual.renderables.background_screen import BackgroundScreen
 from textual.screen import ModalScreen
 from textual.strip import Strip
 from typing_extensions import override
@@ -29,6 +33,12 @@ class Frame(Scroller):
         self.border_title = heading + content([f" {'─' * (room - heading.cell_length)} ", ("×", "$muted")])
 
 
+@lru_cache(maxsize=512)
+def _tinted(row: tuple[Segment, ...], tint: Color) -> Strip:
+    """Most rows are the same from one frame, and one player, to the next."""
+    return Strip(BackgroundScreen.process_segments(row, tint))
+
+
 class Card(Surface[None], ModalScreen[None], inherit_css=False):
     """Its text stands above whatever `compose_body` yields, and its buttons below."""
 
@@ -38,6 +48,7 @@ class Card(Surface[None], ModalScreen[None], inherit_css=False):
     TAKES_TEXT: ClassVar[bool] = False
     PASSES: ClassVar[str] = ".way-out"
     """Selects the page's buttons that work behind it."""
+    _picture: tuple[Size, list[Strip]] | None = None
 
     def __init__(self, heading: str, text: Text = "") -> None:
         super().__init__()
@@ -66,13 +77,21 @@ class Card(Surface[None], ModalScreen[None], inherit_css=False):
             yield ButtonRow(*self.buttons(), id="buttons")
 
     @override
+    def refresh(self, *regions: Region, **what: bool) -> Self:
+        self._picture = None
+        return super().refresh(*regions, **what)
+
+    @override
     def render_lines(self, crop: Region) -> list[Strip]:
-        """Under another card it keeps no picture of the page, because Textual would not tell it of a change."""
-        if self.is_active:
+        """What lies behind it. Textual tells only the top card when that changes, so the others keep no picture."""
+        stack, console, size = self.app.screen_stack, self.app.console, self.outer_size
+        if self not in stack:  # It has closed.
             return super().render_lines(crop)
-        console = self.app.console
-        rows = console.render_lines(self.render(), console.options.update_dimensions(*self.outer_size))
-        return [Strip(row).crop(crop.x, crop.right) for row in rows[crop.y : crop.bottom]]
+        if not (self._picture and self._picture[0] == size and self.is_active):
+            behind = BackgroundScreen(stack[stack.index(self) - 1], TRANSPARENT)
+            rows = console.render_lines(behind, console.options.update_dimensions(*size))
+            self._picture = size, [_tinted(tuple(row), self.styles.background) for row in rows]
+        return [line.crop(crop.x, crop.right) for line in self._picture[1][crop.y : crop.bottom]]
 
     def compose_body(self) -> ComposeResult:
         yield Words(self.text)

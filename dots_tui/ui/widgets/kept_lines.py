@@ -1,9 +1,10 @@
-"""For widgets that go back and forth between a few looks, as they do with every turn of a game."""
+"""Two ways to spare a widget from being drawn again."""
 
 from collections.abc import Hashable
 
 from textual.cache import FIFOCache
-from textual.geometry import Region
+from textual.geometry import Region, Size
+from textual.reactive import Reactive, var
 from textual.strip import Strip
 from textual.widget import Widget
 from typing_extensions import override
@@ -11,7 +12,15 @@ from typing_extensions import override
 from dots_tui.ui.host import host_of
 
 
+def quiet_size() -> Reactive[Size]:
+    """For `virtual_size`. A layout sets it, and Textual's own then asks for a repaint and another layout."""
+    return var(Size(0, 0), init=False)
+
+
 class KeepsLines(Widget, inherit_css=False):
+    """For widgets that go back and forth between a few looks, as they do with every turn of a game."""
+
+    virtual_size = quiet_size()
     _kept: FIFOCache[Hashable, list[Strip]] | None = None
 
     def shown(self) -> Hashable:

@@ -16,6 +16,7 @@ _STATES_IN_KEY = {
     "hover",
     "focus",
     "blur",
+    "can-focus",
     "disabled",
     "enabled",
     "dark",
@@ -102,5 +103,9 @@ class SharedStylesheet(Stylesheet):
 
 def _selectable(node: DOMNode) -> tuple[object, ...]:
     """What a selector can tell it apart by."""
-    states = (node.mouse_hover, node.has_focus, node.disabled) if isinstance(node, Widget) else ()
+    states = (
+        (node.mouse_hover, node.has_focus, node.disabled, node.allow_focus())
+        if isinstance(node, Widget)
+        else ()
+    )
     return type(node), node.id, node.classes, *states

@@ -5,8 +5,7 @@ from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from dots_tui.destination import Destination
 from dots_tui.online.terms import parse_terms
-from dots_tui.tournaments import connection
-from dots_tui.tournaments import director
+from dots_tui.tournaments import connection, director
 from dots_tui.ui.cards import tournament
 from dots_tui.ui.screens import routes
 from dots_tui.ui.screens.tournaments import listing
