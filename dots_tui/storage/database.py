@@ -135,7 +135,7 @@ class Database:
         except RuntimeError:
             raise Unavailable("storage-unavailable", "The database is closed.") from None
         running.add_done_callback(hand_over)
-        timer = seconds and loop.call_later(seconds, finish)
+        timer = seconds and loop.call_later(seconds, finish, running)
         try:
             if not await over:
                 raise faults.unreachable()

@@ -35,6 +35,8 @@ _UNUSED_WIDGETS = ("textual-tooltip", "textual-toastrack")
 class Scroller(VerticalScroll, can_focus=False, inherit_bindings=False, inherit_css=False):
     """A container that scrolls, but leaves the arrow keys to move the focus."""
 
+    virtual_size = quiet_size()
+
 
 class Surface(Screen[T]):
     BINDINGS: ClassVar[list[BindingType]] = [

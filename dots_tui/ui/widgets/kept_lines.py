@@ -29,6 +29,8 @@ class KeepsLines(Widget, inherit_css=False):
 
     @override
     def render_lines(self, crop: Region) -> list[Strip]:
+        if not self.has_parent:  # Textual paints what has been removed until the next layout.
+            return super().render_lines(crop)
         if self._kept is None:
             self._kept = FIFOCache(4)
         key = (

@@ -1,0 +1,53 @@
+"""The server's stylesheet beside Textual's own, which the local app uses."""
+
+from textual.css.stylesheet import Stylesheet
+
+from dots_server.session.stylesheet import SharedStylesheet
+from dots_tui.accounts.profile import Settings
+from dots_tui.ui.app import DotsApp
+from tests.support.pictures import svg
+from tests.ui.driving import playing
+
+TOUR = [
+    *("tab", "c", "o", "right", "down", "escape", "n", "escape", "escape"),
+    *("t", "down", "escape", "f", "escape", "?", "escape", "e", "escape"),
+]
+
+
+class Sharing(DotsApp):
+    def __init__(self, *args, **kwargs):
+        super().__init__(*args, **kwargs)
+        self.stylesheet = SharedStylesheet(self.get_css_variables())
+
+
+async def pictures(services, kind):
+    """With focus, hover, cards, another size and another theme."""
+    await services.account.set_settings(Settings())
+    async with playing(services, kind=kind) as user:
+
+        async def after(deed):
+            await deed
+            await user.painted()
+            return svg(user.terminal.screen)
+
+        seen = [await after(user.press(key)) for key in TOUR]
+        seen += [await after(user.point_at(10, 12)), await after(user.resize(40, 20))]
+        await services.account.set_settings(Settings("light"))
+        await user.until(lambda: user.app.theme == "light")
+        return [*seen, await after(user.press("c")), await after(user.press("o"))]
+
+
+async def test_screens_look_the_same_with_it_and_a_second_app_matches_next_to_nothing(services, monkeypatch):
+    matched, apply = [], Stylesheet.apply
+
+    def counted(self, node, **options):
+        matched.append(node)
+        apply(self, node, **options)
+
+    await pictures(services, Sharing)  # It also makes the Classic game that Home tells of.
+    monkeypatch.setattr(Stylesheet, "apply", counted)
+    stock = await pictures(services, DotsApp)
+    by_stock = len(matched)
+    assert await pictures(services, Sharing) == stock
+    assert len(set(stock)) > 10
+    assert len(matched) - by_stock < by_stock / 20
