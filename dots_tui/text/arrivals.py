@@ -17,7 +17,7 @@ from dots_tui.text.reply import Reply, done, notice
 class Arrivals:
     def __init__(self, services: Services, open_game: OpenGame, say: Callable[[Reply], None]) -> None:
         self._services, self._open_game, self._say = services, open_game, say
-        self.untold: deque[Event] = deque()
+        self._untold: deque[Event] = deque()
         """Events wait here while a command runs."""
         self._live: Outcome | None = None
         """Of this connection's request for a live game, until it is seated or the offer ends."""
@@ -41,34 +41,39 @@ class Arrivals:
         else:
             self._live = None
 
+    def hear(self, event: Event) -> None:
+        """`Arrived` acts at once: later, it would forget what the command that is running expects."""
+        if isinstance(event, Arrived):
+            self._live, self._standing = None, set()
+            self._untold = deque(
+                [*map(YourTurn, event.inbox.turns), *map(Challenged, event.inbox.challenges)]
+            )
+        else:
+            self._untold.append(event)
+
     async def catch_up(self) -> None:
         """An event that cannot be told now is kept for the next time."""
-        while self.untold:
-            await self._tell(self.untold[0])
-            self.untold.popleft()
+        while untold := self._untold:
+            await self._tell(untold[0])
+            untold.popleft()
 
     async def _tell(self, event: Event) -> None:
         inbox, held = self._online.inbox, self._open_game.held
+        open_id = held.state.record.id if held else None
         match event:
-            case Arrived(inbox=found):
-                self._live, self._standing = None, set()
-                self.untold += [*map(YourTurn, found.turns), *map(Challenged, found.challenges)]
+            case Begun(game_id, correspondence=False) if game_id == open_id and held and held.state.sides:
+                self.stop_waiting()  # A command got there first.
             case Begun(correspondence=False) if self._live or event.tournament:
                 await self._live_game(event)
             case Begun(offer_id=int(offer_id)) if offer_id in self._standing:
                 await self._correspondence_game(event.game_id)
-                self._standing.remove(offer_id)
+                self.stop_waiting(offer_id)
             case OfferEnded(offer) if self._awaits(offer):
                 self.stop_waiting(offer.id if offer.terms.correspondence else None)
                 self._say(notice("offer-ended", "Your offer was declined, or is no longer open."))
-            case YourTurn(game_id) if game_id in inbox.turns and not (
-                held and held.state.record.id == game_id
-            ):
-                self._say(
-                    notice(
-                        "your-turn", f"It is your turn in game {game_id}. Type: online {game_id}", id=game_id
-                    )
-                )
+            case YourTurn(game_id) if game_id in inbox.turns and game_id != open_id:
+                words = f"It is your turn in game {game_id}. Type: online {game_id}"
+                self._say(notice("your-turn", words, id=game_id))
             case Challenged(offer) if offer.id in (one.id for one in inbox.challenges):
                 self._say(await self._challenge_notice(offer))
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-from contextlib import suppress
 
 from dots_tui.errors import Refused, quoted
 from dots_tui.listeners import Stop
@@ -50,8 +49,6 @@ class TextSession:
         stop_announcing = self._services.announcements.add(self._announce)
         stop_news = self._follow_events()
         try:
-            with suppress(Refused):  # Before any command, whose request `Arrived` would make it forget.
-                await self._catch_up()
             if first_command:
                 await self._finish(first_command)
             async for line in read_lines(self._console, self._max_line):
@@ -121,14 +118,15 @@ class TextSession:
             return lambda: None
 
         def heard(event: Event) -> None:
-            self._arrivals.untold.append(event)
+            self._arrivals.hear(event)
             arrived.set()
 
         async def tell() -> None:
             while await arrived.wait():
                 arrived.clear()
                 try:
-                    await self._catch_up()
+                    async with self._busy:
+                        await self._arrivals.catch_up()
                 except Refused:
                     asyncio.get_running_loop().call_later(RETRY_SECONDS, arrived.set)
 
@@ -139,10 +137,6 @@ class TextSession:
         heard(Arrived(online.inbox))
         stop_hearing, telling = online.events.add(heard), asyncio.create_task(tell())
         return stop
-
-    async def _catch_up(self) -> None:
-        async with self._busy:
-            await self._arrivals.catch_up()
 
     def _announce(self, text: str) -> None:
         self._say(notice("announcement", f"From the host: {text}", text=text))

@@ -16,10 +16,10 @@ from dots_tui.text.session import TextSession
 class Talk:
     """A text session, with this object as its console."""
 
-    def __init__(self, services, as_json=True):
+    def __init__(self, services, as_json=True, first_command=""):
         self._input, self.replies = asyncio.Queue(), asyncio.Queue()
         self._json = as_json
-        self.task = asyncio.create_task(TextSession(services, self, as_json).run())
+        self.task = asyncio.create_task(TextSession(services, self, as_json).run(first_command))
 
     async def read(self):
         return await self._input.get()
