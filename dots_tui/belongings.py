@@ -83,21 +83,22 @@ def join_browser(tx: Transaction, code: str, old: str | None, new: str) -> Profi
 
     As with a key, a link code takes along a profile that nothing else opens.
     """
-    left = Players(tx).with_key(old) if old else None
+    players = Players(tx)
+    left = players.with_key(old) if old else None
     lock_profile(tx, left.id if left else 0)
     target, linked = browsers.owner_of(tx, code)
     admit(tx, target)
     if linked:
-        Players(tx).spend_link_code(code_hash(code))
+        players.spend_link_code(code_hash(code))
     if old and left:
         if left.id != target.id:
             check_not_in_live_game(tx, left.id)
             if linked and browsers.is_only_way_in(tx, left.id):
                 _absorb(tx, admit(tx, left).id, target.id)
-        Players(tx).remove_key(old)
+        players.remove_key(old)
         tx.notify(topics.player(left.id))
     browsers.make_room(tx, target.id)
-    Players(tx).give_key(target.id, new)
+    players.give_key(target.id, new)
     tx.notify(topics.player(target.id))
     return target
 
@@ -105,20 +106,21 @@ def join_browser(tx: Transaction, code: str, old: str | None, new: str) -> Profi
 def link_key(tx: Transaction, player_id: int, fingerprint: str, code: str) -> Profile:
     """Moves a key to the profile that gave out the code. A profile left with no key goes along with it."""
     lock_profile(tx, player_id)
-    target = Players(tx).spend_link_code(code_hash(code))
+    players = Players(tx)
+    target = players.spend_link_code(code_hash(code))
     if target is None:
         raise Refused("bad-code", "That link code is wrong, used or expired. Ask for a new one.")
     if target.id == player_id:
         raise Refused(
             "already-linked", "This key already belongs to that profile. Spend the code from the other key."
         )
-    if len(Players(tx).keys(target.id)) >= identity.MAX_KEYS:
+    if len(players.keys(target.id)) >= identity.MAX_KEYS:
         raise too_many_keys()
     admit(tx, target)
-    Players(tx).give_key(target.id, fingerprint)
-    Players(tx).set_resume_hash(target.id, None)
+    players.give_key(target.id, fingerprint)
+    players.set_resume_hash(target.id, None)
     check_not_in_live_game(tx, player_id)
-    if not Players(tx).keys(player_id):
+    if not players.keys(player_id):
         _absorb(tx, player_id, target.id)
     tx.notify(topics.player(player_id))
     tx.notify(topics.player(target.id))
@@ -167,11 +169,10 @@ def _prune_batch(days: float, after_id: int, tx: Transaction) -> int | None:
     guests = Players(tx).guests_away_since(
         tx.now - days * 86_400, tx.now - DAYS_IF_MET * 86_400, after_id, BATCH
     )
+    games = Games(tx)
     for guest_id in guests:
-        match = Games(tx).current(guest_id, "streak")
-        if not (
-            (match and match.streak) or Games(tx).playing([guest_id]) or Games(tx).correspondence(guest_id)
-        ):
+        match = games.current(guest_id, "streak")
+        if not ((match and match.streak) or games.playing([guest_id]) or games.correspondence(guest_id)):
             forget(tx, guest_id)
     return max(guests, default=None)
 

@@ -30,13 +30,14 @@ class _Stored(NamedTuple):
 
 def _read_profile(player_id: int, tx: Transaction) -> _Stored | str:
     """The profile, or why there is none."""
-    profile = Players(tx).get(player_id)
-    if profile is None and Players(tx).replaced(player_id):
+    players = Players(tx)
+    profile = players.get(player_id)
+    if profile is None and players.replaced(player_id):
         return "The host has restored the server from a backup. Connect again."
     if profile is None:
         return "This profile has been deleted."
-    guest_hash = Players(tx).resume_hash(player_id) if profile.guest else None
-    return _Stored(profile, Players(tx).keys(player_id), guest_hash, Players(tx).name_locked(player_id))
+    guest_hash = players.resume_hash(player_id) if profile.guest else None
+    return _Stored(profile, players.keys(player_id), guest_hash, players.name_locked(player_id))
 
 
 def _as_keys(code: str | None) -> set[str]:

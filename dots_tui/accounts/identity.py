@@ -138,10 +138,11 @@ def locked_name(name: str, deed: str) -> Refused:
 
 def _settle(tx: Transaction, player_id: int, name: str) -> None:
     """A guest with a browser and a name of their own is a guest no more. A code that they hold stays good."""
-    if Players(tx).resume_hash(player_id) and not _GUEST_NAME.fullmatch(name) and Players(tx).keys(player_id):
+    players = Players(tx)
+    if players.resume_hash(player_id) and not _GUEST_NAME.fullmatch(name) and players.keys(player_id):
         if hashed := held_code(tx, player_id):
-            Players(tx).give_key(player_id, CODE + hashed)
-        Players(tx).set_resume_hash(player_id, None)
+            players.give_key(player_id, CODE + hashed)
+        players.set_resume_hash(player_id, None)
         tx.notify(topics.player(player_id))
 
 

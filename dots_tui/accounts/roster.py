@@ -47,19 +47,20 @@ def rehearse(tx: Transaction, listed: list[str]) -> list[Pupil]:
 def replace_code(tx: Transaction, name: str, sign_out: bool) -> Pupil:
     profile, code = hold_player(tx, name), codes.new_code(5)
     tx.lock(topics.IDENTITY)
-    keys = Players(tx).keys(profile.id)
+    players = Players(tx)
+    keys = players.keys(profile.id)
     for key in keys:
         if sign_out or key.fingerprint.startswith(CODE):
-            Players(tx).remove_key(key.fingerprint)
+            players.remove_key(key.fingerprint)
     if sign_out:
-        Players(tx).end_link_code(profile.id)
+        players.end_link_code(profile.id)
     if profile.guest:
-        Players(tx).set_resume_hash(profile.id, codes.code_hash(code))
+        players.set_resume_hash(profile.id, codes.code_hash(code))
     else:
         kind = codes.CARD if codes.on_roster(keys) else CODE
-        Players(tx).give_key(profile.id, kind + codes.code_hash(code))
+        players.give_key(profile.id, kind + codes.code_hash(code))
     tx.notify(topics.player(profile.id))
-    return Pupil(Players(tx).listed_as(profile.id) or profile.name, profile.name, code)
+    return Pupil(players.listed_as(profile.id) or profile.name, profile.name, code)
 
 
 def is_pupil(fingerprint: str, tx: Transaction) -> bool:
@@ -79,10 +80,11 @@ def _already_enrolled(tx: Transaction, listed: list[str]) -> list[Profile | None
 
 
 def _add(tx: Transaction, listed_as: str, choices: Iterator[str]) -> Pupil:
-    name = next(name for name in choices if not Players(tx).name_owners(name_keys(name)))
-    player_id, code = Players(tx).add(name, name_keys(name)).id, codes.new_code(5)
-    Players(tx).enrol(player_id, listed_as)
-    Players(tx).give_key(player_id, codes.card_key(code))
+    players = Players(tx)
+    name = next(name for name in choices if not players.name_owners(name_keys(name)))
+    player_id, code = players.add(name, name_keys(name)).id, codes.new_code(5)
+    players.enrol(player_id, listed_as)
+    players.give_key(player_id, codes.card_key(code))
     return Pupil(listed_as, name, code)
 
 

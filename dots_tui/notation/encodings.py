@@ -5,16 +5,8 @@ import re
 from collections.abc import Sequence
 
 UNICODE = (
-    "ascii",
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "utf-32",
-    "utf-32-le",
-    "utf-32-be",
-)
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be",
+)  # fmt: skip
 CODE_PAGES = ("windows-1252", "windows-1250", "gb18030")
 """A few names are little to go on, so each one more makes some files in the others read wrongly."""
 _ODDS = {"windows-1252": 3}

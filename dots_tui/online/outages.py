@@ -44,9 +44,8 @@ def resume_elsewhere(tx: Transaction, last_served_at: float, on_outage: OnOutage
     seconds = max(0.0, tx.now - last_served_at)
     Games(tx).shift_correspondence(seconds)
     on_outage(tx, Outage(seconds, dropped=None))
-    Presence(tx).beat(
-        "restore"
-    )  # If no process is running, the first one learns from this how long none was.
+    # If no process is running, the first one learns from this how long none was.
+    Presence(tx).beat("restore")
 
 
 class Heartbeat:
@@ -65,7 +64,7 @@ class Heartbeat:
             dead, down_since = self._failures(tx)  # Another process may have dealt with them meanwhile.
             for dead_id, beat_at in dead.items():
                 self.evacuate(tx, dead_id, beat_at)
-                Presence(tx).remove_node(dead_id)
+                Presence(tx).remove_process(dead_id)
             if down_since is not None:
                 self._recover(tx, down_since)
         return Presence(tx).beat(self._id)

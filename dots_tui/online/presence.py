@@ -48,7 +48,7 @@ def reconcile(tx: Transaction, process_id: str, visitors: Mapping[str, Visitor])
     """Makes the database list exactly this process's connections, after writes that may have failed."""
     tx.lock(topics.LOBBY)
     wanted = dict(visitors)  # Copied under the lock, so it is no older than any arrival that has been stored.
-    listed = {one.id: one.player_id for one in Presence(tx).connections() if one.node_id == process_id}
+    listed = {one.id: one.player_id for one in Presence(tx).connections() if one.process_id == process_id}
     for connection_id in listed.keys() - wanted.keys():
         depart(tx, connection_id)
     for connection_id, visitor in wanted.items():
@@ -63,5 +63,5 @@ def reconnecting() -> Unavailable:
 
 def connected(tx: Transaction) -> list[Listing]:
     """A killed process's connections stay in the database until another process clears them."""
-    alive = {node_id for node_id, at in Presence(tx).beats().items() if tx.now - at <= DEAD_AFTER_SECONDS}
-    return [one for one in Presence(tx).connections() if one.node_id in alive]
+    alive = {one for one, at in Presence(tx).beats().items() if tx.now - at <= DEAD_AFTER_SECONDS}
+    return [one for one in Presence(tx).connections() if one.process_id in alive]

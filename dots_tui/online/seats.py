@@ -82,9 +82,8 @@ class TableSeat(StoredSeat):
         text, game_id, player_id = parse_remark(typed, self.chat), self._game_id, self.listener_id
 
         def add(tx: Transaction) -> None:
-            tx.lock(
-                "talk"
-            )  # So that remarks appear in the order of their ids, and the count holds across processes.
+            # So that remarks appear in the order of their ids, and the count holds across processes.
+            tx.lock("talk")
             if Talk(tx).count_lately(existing(tx, player_id).id, IN_SECONDS) >= MOST_REMARKS:
                 raise Refused("rate-limited", "That is too much talk. Wait half a minute.")
             Talk(tx).add(game_id, player_id, text)

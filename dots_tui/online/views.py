@@ -81,11 +81,8 @@ def inbox(player_id: int, tx: Transaction) -> Inbox:
     game = Games(tx).current(player_id, "online")
     own = [offer for offer in offers if offer.player_id == player_id]
     by_days = _by_days(tx, player_id)
-    if (
-        by_days
-        and any(one.terms.correspondence for one in own)
-        and Offers(tx).concerning(player_id) != stored
-    ):
+    standing = tuple(offer for offer in own if offer.terms.correspondence)
+    if by_days and standing and Offers(tx).concerning(player_id) != stored:
         return inbox(player_id, tx)  # An offer that was shown beside its game would later seem declined.
     return Inbox(
         offer=next((offer for offer in own if not offer.terms.correspondence), None),
@@ -94,7 +91,7 @@ def inbox(player_id: int, tx: Transaction) -> Inbox:
         playing=game is not None and not game.over,
         offer_id=game.live.offer_id if game and game.live else None,
         tournament=game.live.tournament if game and game.live else None,
-        standing_offers=tuple(offer for offer in own if offer.terms.correspondence),
+        standing_offers=standing,
         correspondence=tuple(by_days),
     )
 

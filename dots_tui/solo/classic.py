@@ -145,11 +145,12 @@ class ClassicSeat(SoloSeat):
         return await super()._choose(state)
 
     def _store_line(self, tx: Transaction, old: GameRecord, new: GameRecord) -> None:
-        first = Games(tx).get(new.reopens) if new.over and new.reopens else None
+        games = Games(tx)
+        first = games.get(new.reopens) if new.over and new.reopens else None
         if first and (first.game, first.opponent) == (new.game, new.opponent):
-            Games(tx).replace(first, replace(first, revision=new.revision))
-            Games(tx).make_current(first)
-            Games(tx).delete(old.id)
+            games.replace(first, replace(first, revision=new.revision))
+            games.make_current(first)
+            games.delete(old.id)
         else:
             super()._store_line(tx, old, new)
 

@@ -1,4 +1,4 @@
-"""Text mode's commands for live play, and the news that it brings."""
+"""Text mode's commands for play between people."""
 
 import re
 import time
@@ -40,9 +40,8 @@ class OnlineVerbs:
     @verb("room CODE [SIZE CLOCK]", "meet whoever gives the same code")
     async def room(self, rest: str) -> Reply | None:
         typed, *terms = rest.split(maxsplit=1)
-        return await self._follow(
-            await self._online.room(parse_room_code(typed), parse_terms("".join(terms)))
-        )
+        code, wanted = parse_room_code(typed), parse_terms("".join(terms))
+        return await self._follow(await self._online.room(code, wanted))
 
     @verb("challenge NAME [SIZE CLOCK]", "ask someone for a game")
     async def challenge(self, rest: str) -> Reply | None:

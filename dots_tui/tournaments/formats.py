@@ -148,9 +148,8 @@ def arena(history: History, free: Sequence[int], rematch_before: float) -> Round
         again = first in latest and latest[first] is latest.get(second)
         if again and (latest[first].finished_at or 0) > rematch_before:
             return None
-        waits = sum(
-            latest[one].round for one in (first, second) if one in latest
-        )  # Decides who is left over.
+        # This decides who is left over.
+        waits = sum(latest[one].round for one in (first, second) if one in latest)
         return ((again * _TIER + waits) * _TIER + history.met[first][second]) * _TIER + abs(
             score[first] - score[second]
         )

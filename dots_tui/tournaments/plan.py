@@ -58,7 +58,6 @@ def parse_plan(text: str) -> Plan:
     for known in LENGTHS:
         if name == known:
             number = int(length) if length.isdecimal() and len(length) < 9 else 0
-            return replace(
-                Plan(known, number, Terms()), terms=parse_terms(terms)
-            )  # Faults in the order typed.
+            # In two steps, so that faults are named in the order typed.
+            return replace(Plan(known, number, Terms()), terms=parse_terms(terms))
     raise Refused("bad-tournament", f"{quoted(name or length)} is not a format. Give swiss, robin or arena.")

@@ -23,7 +23,7 @@ class Listing:
     """A connection, as every process sees it."""
 
     id: str
-    node_id: str
+    process_id: str
     player_id: int
     name: str
     address: str
@@ -41,32 +41,32 @@ class Presence(Repository):
     def beats(self) -> dict[str, float]:
         return {row.id: row.beat_at for row in self._execute(_BEATS)}
 
-    def beat(self, node_id: str) -> bool:
-        """False if the node was not listed: it is new, or was given up for dead."""
-        if self._execute(_BEAT, {"node": node_id, "beat_at": self._tx.now}).rowcount:
+    def beat(self, process_id: str) -> bool:
+        """False if the process was not listed: it is new, or was given up for dead."""
+        if self._execute(_BEAT, {"node": process_id, "beat_at": self._tx.now}).rowcount:
             return True
-        self._put(node, id=node_id, beat_at=self._tx.now)
+        self._put(node, id=process_id, beat_at=self._tx.now)
         return False
 
     def shift_beats(self, seconds: float) -> None:
         self._execute(node.update().values(beat_at=node.c.beat_at + seconds))
 
-    def set_whereabouts(self, node_id: str, whereabouts: dict[str, Any]) -> None:
-        self._execute(node.update().where(node.c.id == node_id).values(whereabouts=whereabouts))
+    def set_whereabouts(self, process_id: str, whereabouts: dict[str, Any]) -> None:
+        self._execute(node.update().where(node.c.id == process_id).values(whereabouts=whereabouts))
 
     def whereabouts(self) -> dict[str, Any]:
-        """Of the node that served last."""
+        """Of the process that served last."""
         known = self._execute(select(node.c.whereabouts).order_by(node.c.beat_at.desc())).scalars()
         return next(filter(None, known.all()), {})
 
-    def remove_node(self, node_id: str) -> None:
-        self._execute(node.delete().where(node.c.id == node_id))
+    def remove_process(self, process_id: str) -> None:
+        self._execute(node.delete().where(node.c.id == process_id))
 
-    def add(self, connection_id: str, node_id: str, player_id: int, address: str) -> None:
+    def add(self, connection_id: str, process_id: str, player_id: int, address: str) -> None:
         self._put(
             presence,
             id=connection_id,
-            node_id=node_id,
+            node_id=process_id,
             player_id=player_id,
             address=address,
             since=self._tx.now,
@@ -98,14 +98,14 @@ class Presence(Repository):
         """Returns the players whom this leaves with no connection."""
         return self._remove(presence.c.id == connection_id)
 
-    def remove_all_on(self, node_id: str) -> set[int]:
-        return self._remove(presence.c.node_id == node_id)
+    def remove_all_on(self, process_id: str) -> set[int]:
+        return self._remove(presence.c.node_id == process_id)
 
     def has(self, connection_id: str) -> bool:
         return self._execute(select(presence.c.id).where(presence.c.id == connection_id)).first() is not None
 
     def heard_from(self, player_id: int) -> float | None:
-        """The latest beat of a node that holds a connection of this player's; None if they have none."""
+        """The latest beat of a process that holds a connection of this player's; None if they have none."""
         query = select(func.max(node.c.beat_at)).join(presence).where(presence.c.player_id == player_id)
         beat_at: float | None = self._execute(query).scalar()
         return beat_at

@@ -67,7 +67,7 @@ def who(as_json: bool, database: str | None) -> None:
                 "name": one.name,
                 "address": one.address,
                 "since": moment(one.since),
-                "process": one.node_id,
+                "process": one.process_id,
             }
             for one in present
         ]
@@ -76,7 +76,7 @@ def who(as_json: bool, database: str | None) -> None:
         _print_table(
             ("NAME", "ADDRESS", "MINUTES", "PROCESS"),
             *(
-                (one.name, one.address, str(int((time.time() - one.since) / 60)), one.node_id)
+                (one.name, one.address, str(int((time.time() - one.since) / 60)), one.process_id)
                 for one in present
             ),
         )

@@ -66,9 +66,8 @@ def unban_network(tx: Transaction, text: str) -> str:
 
 
 def banned(tx: Transaction) -> list[tuple[str, str]]:
-    return [("player", name) for name in Bans(tx).players()] + [
-        ("address", one) for one in Bans(tx).networks()
-    ]
+    bans = Bans(tx)
+    return [("player", name) for name in bans.players()] + [("address", one) for one in bans.networks()]
 
 
 def announce_to_all(tx: Transaction, text: str) -> str:

@@ -13,14 +13,15 @@ from dots_tui.storage.transaction import Transaction
 
 def facts_about(tx: Transaction, name: str) -> dict[str, Any]:
     profile = find_player(tx, name)
-    keys = [key.fingerprint for key in Players(tx).keys(profile.id)]
-    seen_at = Players(tx).seen_at(profile.id)
+    players = Players(tx)
+    keys = [key.fingerprint for key in players.keys(profile.id)]
+    seen_at = players.seen_at(profile.id)
     return {
         "name": profile.name,
         "number": profile.id,
-        "listed_as": Players(tx).listed_as(profile.id),
+        "listed_as": players.listed_as(profile.id),
         "guest": profile.guest,
-        "locked": Players(tx).name_locked(profile.id),
+        "locked": players.name_locked(profile.id),
         "banned": profile.banned,
         "keys": ["resume code" if key.startswith(CODE) else key for key in keys],
         "addresses": [
