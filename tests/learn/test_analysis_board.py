@@ -108,6 +108,10 @@ async def test_there_is_no_analysis_during_a_live_game_even_of_what_is_known(vis
     for ask in found.explore, found.best_line:
         with refused("game-in-progress"):
             await ask(game)
+    assert found.refusal and not (found.known(game) or found.continuation(game))
+    await (await bo.online.seat(ada.online.inbox.game_id)).resign()
+    await found.explore(game)
+    assert found.known(game) and not found.refusal
 
 
 async def test_a_streak_position_cannot_be_set_up_and_analysed(visit):

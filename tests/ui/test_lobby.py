@@ -126,3 +126,20 @@ async def test_a_guest_who_plays_by_days_is_shown_the_way_back(visit, bo, size):
     async with playing(guest, size=size) as user:
         await user.press("n")
         await user.sees(guest.account.resume_code)
+
+
+async def test_a_covered_lobby_lists_nothing_until_it_shows_again(ada, bo):
+    heard = []
+    async with playing(ada) as user:
+        await user.press("o")
+        offers = user.page.query_one("#games")
+        before = offers.rows
+        stop = await ada.online.follow_lobby(heard.append)
+        await user.press("?")
+        await bo.online.seek(SLOW)
+        await until(lambda: heard[-1].offers)
+        stop()
+        await user.painted()
+        assert offers.rows is before
+        await user.press("escape")
+        assert user.shows("3×3 · 3 days")

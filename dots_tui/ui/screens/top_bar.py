@@ -12,10 +12,9 @@ from dots_tui.ui.widgets.words import Words
 class TopBar(Widget, inherit_css=False):
     def __init__(self, page: Page, *buttons: ActionButton) -> None:
         """Its ways out work even behind a card."""
-        self.title = Title(page)
         super().__init__(
             ActionButton(page, "back", narrow="", classes="-bare way-out"),
-            self.title,
+            Title(page),
             *buttons,
             ActionButton(page, "app.help", narrow="", classes="-bare way-out"),
             ActionButton(page, "app.quit", classes="-bare way-out"),
@@ -27,7 +26,6 @@ class Title(Words):
 
     heading: var[Text] = var("", init=False)
     """In place of the page's title, if that needs more styles."""
-
     room = var(0, init=False)
     """Its width, once it has been laid out."""
 

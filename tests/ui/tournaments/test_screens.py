@@ -101,6 +101,17 @@ async def test_a_player_joins_is_counted_down_to_each_game_and_comes_back(club, 
             await user.sees(next_words)
 
 
+async def test_an_arenas_time_runs_down_by_itself_even_after_another_page(club):
+    await club.start("arena 30 5x5 5+3", "Gil Hal")
+    async with playing(club.players["Org"], CUP) as user:
+        await user.press("?")
+        club.cluster.clock.advance(60)
+        await user.press("escape")
+        assert user.shows("29:00")
+        club.cluster.clock.advance(30)
+        await user.sees("28:30")
+
+
 async def test_the_countdown_ends_at_the_board_by_itself(club, monkeypatch):
     monkeypatch.setattr(director, "COUNTDOWN_SECONDS", 1)
     await club.open("swiss 1 2x2 10+0", "Ada Bo")

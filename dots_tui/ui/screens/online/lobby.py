@@ -75,6 +75,9 @@ class LobbyScreen(Page):
         if self.services.need_online().name_is_due:
             self.app.push_screen(NameCard(self.services))
 
+    def resumed(self) -> None:
+        self._list()  # Correspondence games have less time left.
+
     def _list(self) -> None:
         lobby, inbox, me = self.lobby, self.inbox, self.profile.id
         private = [offer for offer in (*inbox.challenges, *inbox.standing_offers) if offer.kind != "quick"]

@@ -11,7 +11,6 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalGroup
 from textual.geometry import Size
 from textual.reactive import var
-from textual.timer import Timer
 from typing_extensions import override
 
 from dots_tui.errors import Refused
@@ -31,6 +30,7 @@ from dots_tui.ui.screens.tournaments.standings import game_rows, standing_rows
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import width_of
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
+from dots_tui.ui.widgets.clock import Alarm, now
 from dots_tui.ui.widgets.copyable import COPY, CopyRow, QrCode
 from dots_tui.ui.widgets.podium import Winners
 from dots_tui.ui.widgets.preview import Preview
@@ -113,6 +113,7 @@ class TournamentScreen(Page):
             yield ButtonRow(*(ActionButton(self, action, focusable=True) for action in actions), id="foot")
 
     def on_mount(self) -> None:
+        self._show_latest()
         self.observe(self._list, "tournament", "profile")
         self.observe(self._arrange_parts, "tournament", "mode", "window", "profile")
         if self.is_chosen("join") and self._allows("join"):
@@ -247,8 +248,7 @@ class Headline(Words):
 
     def __init__(self, page: TournamentScreen) -> None:
         super().__init__(classes="centred")
-        self._page = page
-        self._timer: Timer | None = None
+        self._page, self._alarm = page, Alarm(self, self.tick)
 
     def on_mount(self) -> None:
         self._title = self._page.query_one(Title)
@@ -256,7 +256,7 @@ class Headline(Words):
         self.watch(self._title, "room", self.tick, init=False)
 
     def tick(self) -> None:
-        page, now = self._page, self._page.services.backend.database.clock()
+        page = self._page
         summary, playing = page.tournament.summary, len(page.tournament.in_play)
         plan, titled = wording.describe_plan(summary.plan), self._title.fits(page.code)
         page.title, page.sub_title = page.code if titled else "Tournament", "" if page.narrow else plan
@@ -268,15 +268,13 @@ class Headline(Words):
             [
                 ("" if titled else f"{page.code}\n", "$bright bold"),
                 (f"{plan}\n" if page.narrow and summary.status != "over" else "", "$muted"),
-                (wording.progress(summary, now), "$accent bold"),
+                (wording.progress(summary, now(self)), "$accent bold"),
                 (f" · {detail}\n", "$muted"),
                 ("Pick the player to remove.", "$error") if page.mode == "remove" else (advice or " ", ""),
             ]
         )
-        if self._timer:
-            self._timer.stop()
-        left = summary.ends_at - now if summary.ends_at and summary.status == "running" else 0
-        self._timer = self.set_timer(left % 1 + 0.01, self.tick) if left > 0 and page.in_sight else None
+        counting = summary.status == "running" and page.in_sight
+        self._alarm.count_down(summary.ends_at - now(self) if summary.ends_at and counting else 0)
 
 
 class Invitation(VerticalGroup):
