@@ -5,7 +5,10 @@ import unicodedata
 from collections.abc import Sequence
 
 from rich.cells import cell_len
+from rich.segment import Segment
 from textual.content import Content
+from textual.strip import Strip
+from textual.style import Style
 
 Span = tuple[str, str]
 """Some characters and their style, such as `$red bold`."""
@@ -37,6 +40,11 @@ def content(text: Text) -> Content:
     return Content.assemble(
         *((printable(part), style) if style else printable(part) for part, style in spans(text))
     )
+
+
+def strip_of(row: Sequence[Span]) -> Strip:
+    """For the line API, and the app's own words: it neither wraps nor masks."""
+    return Strip(Segment(characters, Style.parse(style).rich_style) for characters, style in row)
 
 
 def width_of(text: Text) -> int:

@@ -59,7 +59,7 @@ class ClassicScreen(GameScreen):
 
     @override
     def compose(self) -> ComposeResult:
-        self._result = Result(self, ("new_game", "options", "undo", "review", "replay", "harder", "easier"))
+        self._result = Result(self, "new_game options undo review replay harder easier")
         self._hints = Hints(self, id="details").data_bind(ClassicScreen.chains)
         self._legend = Words(id="legend", classes="below")
         self._top_bar = TopBar(
@@ -72,7 +72,7 @@ class ClassicScreen(GameScreen):
             self,
             self.position(),
             *(Scoreboard(self), self._hints, self._legend),
-            buttons=self.buttons("show_result", "hint", "undo", "chains", "options"),
+            buttons=self.buttons("show_result hint undo chains options"),
             status=TurnStatus(self),
         )
         yield from (self._top_bar, self.stage, self._result)

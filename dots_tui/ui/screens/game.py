@@ -11,7 +11,7 @@ from typing_extensions import override
 from dots_tui.games.seat import Seat
 from dots_tui.games.state import SeatState
 from dots_tui.ui.board.view import BoardView, Position, letters_of
-from dots_tui.ui.screens.page import Page, loaded
+from dots_tui.ui.screens.page import Page
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.widgets.buttons import ActionButton
 from dots_tui.ui.widgets.stage import Stage
@@ -24,7 +24,7 @@ class GameScreen(Page):
 
     seat: Seat
     stage: Stage
-    state: var[SeatState] = loaded()
+    state: var[SeatState] = var(None, init=False)  # type: ignore[arg-type]
     beside = var(False, init=False, bindings=True)
     """Whether the panel is beside the board."""
     on_top = var(False, init=False)
@@ -43,12 +43,17 @@ class GameScreen(Page):
         record = self.state.record
         return Position(record.game, letters_of(record), bool(self.state.sides) and record.turn is not None)
 
-    def buttons(self, *actions: str, classes: str = "", **options: Any) -> list[ActionButton]:
-        """For its own actions, and those of the parts that it has made so far."""
-        owners = {binding.action: part for part, binding in self.part_bindings}
+    def owner_of(self, action: str) -> Widget:
+        """The part that has a binding for it, among those made so far, or else the page."""
+        return next((part for part, binding in self.part_bindings if binding.action == action), self)
+
+    def buttons(self, actions: str, classes: str = "", **options: Any) -> list[ActionButton]:
+        """For actions with spaces between them."""
         return [
-            ActionButton(self, action, of=owners.get(action), classes=f"does-{action} {classes}", **options)
-            for action in actions
+            ActionButton(
+                self, action, of=self.owner_of(action), classes=f"does-{action} {classes}", **options
+            )
+            for action in actions.split()
         ]
 
     @property
@@ -67,6 +72,12 @@ class GameScreen(Page):
     def watch_state(self, before: SeatState, state: SeatState) -> None:
         if state.sides and not before.your_turn and (state.your_turn or state.record.over):
             self.say("")  # "It is not your turn" has stopped being true.
+        if (before.actions, before.later, before.record.over) != (
+            state.actions,
+            state.later,
+            state.record.over,
+        ):
+            self.call_next(self.refresh_bindings)  # By then the parts have the state too.
         self.stage.position = self.position()
 
     @refusable

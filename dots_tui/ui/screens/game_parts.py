@@ -1,7 +1,6 @@
 """What every game's page is made of: the scoreboard, whose turn it is, and the result."""
 
 import math
-from collections.abc import Sequence
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -16,7 +15,7 @@ from dots_tui.ui.cards.result import ResultCard
 from dots_tui.ui.screens.game import GameScreen, Part
 from dots_tui.ui.text import COLOURS, Span, Text, player_style
 from dots_tui.ui.widgets.clock import Alarm, Clock, now
-from dots_tui.ui.widgets.players import Player, PlayerPlate, Players, ShareBar
+from dots_tui.ui.widgets.players import Player, PlayerPlate, Players, PlayersRow, ShareBar
 from dots_tui.ui.widgets.words import Words
 
 THINKING_AFTER_SECONDS = 0.7
@@ -39,14 +38,14 @@ def away_from(state: SeatState) -> list[int]:
     return [side for side in (1, 2) if live and live.away_since[side - 1] and side != state.you]
 
 
-def players_at(state: SeatState) -> Players:
+def players_at(state: SeatState, own_name: str = "") -> Players:
     record, names, letters, away = state.record, names_at(state), letters_of(state.record), away_from(state)
 
     def player(side: int) -> Player:
         person = record.player_ids[side - 1] or record.live
         return Player(
             side,
-            names[side - 1],
+            own_name if own_name and side == state.you else names[side - 1],
             letters[side - 1],
             record.game.score[side - 1],
             to_move=record.turn == side,
@@ -91,6 +90,21 @@ class Scoreboard(Part):
             for plate, player in zip(self._plates, players_at(self.state), strict=True):
                 plate.player = player
             self._share.boxes = (*self.state.game.score, self.state.game.board.box_count)
+
+    watch_beside = watch_state
+
+
+class ScoreRow(Part, PlayersRow):
+    """Above the board, where there is no room for the plates. It cuts names short, and two can look the same."""
+
+    def __init__(self, page: GameScreen) -> None:
+        super().__init__(page, clocks=clocks_at(page.state), classes="unless-beside")
+
+    def watch_state(self) -> None:
+        for clock in self.clocks:
+            clock.state = None if self.beside else self.state
+        if not self.beside:
+            self.players = players_at(self.state, own_name="You")
 
     watch_beside = watch_state
 
@@ -168,7 +182,7 @@ class Result(Part):
     text: var[Text] = var("", init=False)
     """Under the score."""
 
-    def __init__(self, page: GameScreen, actions: Sequence[str]) -> None:
+    def __init__(self, page: GameScreen, actions: str) -> None:
         """`actions` are the card's buttons. A game that can be replayed is stored, and so may have a link."""
         super().__init__(page)
         self.card: ResultCard | None = None
@@ -217,7 +231,7 @@ class Result(Part):
             return
         site, winner = page.services.web_url, state.record.winner
         link = f"{site}/game/{state.record.id}" if site and self._stored else ""
-        buttons = page.buttons(*self._actions, focusable=True)
+        buttons = page.buttons(self._actions, focusable=True)
         self._due, self.card = False, ResultCard(page.stage, *verdict(state), buttons, link)
         self.card.score.players = players_at(state)
         self.card.words.show(self.text)

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from textual.content import Content
+from textual.geometry import Region
 from textual.reactive import reactive, var
+from textual.strip import Strip
 from textual.timer import Timer
 from textual.widget import Widget
 from typing_extensions import override
@@ -13,7 +14,7 @@ from dots_tui.games.clocks import clock_face
 from dots_tui.games.state import SeatState
 from dots_tui.online.terms import Terms
 from dots_tui.ui.host import host_of
-from dots_tui.ui.text import content
+from dots_tui.ui.text import strip_of
 
 LOW_TIME_MS, _LOW_BY_DAYS_MS = 20_000, 3_600_000
 _LONGEST_TIMER_SECONDS = 5
@@ -85,8 +86,11 @@ class Clock(Widget, inherit_css=False):
         self._alarm.count_down(left, 60 if by_days else 1)
 
     @override
-    def render(self) -> Content:
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """With the line API, since any repaint near it asks for it again."""
         face = self.face
         if face.running:
-            return content([(f" {face.time} ", f"$background on ${'error' if face.low else 'bright'} bold")])
-        return content([(f" {face.time} ", f"${'error' if face.low else 'foreground'} on $panel bold")])
+            style = f"$background on ${'error' if face.low else 'bright'} bold"
+        else:
+            style = f"${'error' if face.low else 'foreground'} on $panel bold"
+        return [strip_of([(f" {face.time} ", style)]).crop_extend(crop.x, crop.right, None)]

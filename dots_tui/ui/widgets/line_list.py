@@ -7,13 +7,12 @@ from textual.geometry import Region
 from textual.message import Message
 from textual.reactive import reactive, var
 from textual.strip import Strip
-from textual.visual import Visual
 from textual.widget import Widget
 from typing_extensions import override
 
 from dots_tui.notation import line_name
 from dots_tui.rules import Game
-from dots_tui.ui.text import Span, content, player_style
+from dots_tui.ui.text import Span, player_style, strip_of
 
 _ACROSS, _CELL_WIDTH, _NUMBER_WIDTH = 5, 5, 3
 
@@ -40,10 +39,9 @@ class LineList(Widget, inherit_css=False):
 
     @override
     def render_line(self, y: int) -> Strip:
-        rows, width, style = self._rows, self.size.width, self.visual_style
-        if y >= len(rows):
-            return Strip.blank(width, style.rich_style)
-        return Visual.to_strips(self, content(self._row(rows[y] * _ACROSS)), width, 1, style)[0]
+        rows, ground = self._rows, self.visual_style.rich_style
+        row = strip_of(self._row(rows[y] * _ACROSS) if y < len(rows) else [])
+        return row.apply_style(ground).crop_extend(0, self.size.width, ground)
 
     def _row(self, first: int) -> list[Span]:
         game, row = self.game, [(f"{first + 1:{_NUMBER_WIDTH}}", "$dim")]

@@ -142,11 +142,14 @@ def _score(player: Player) -> Span:
     return badge(f"{player.letter} {player.boxes}", player.side)
 
 
-class ShareBar(Widget, inherit_css=False):
+class ShareBar(KeepsLines):
     """A bar that each player fills from their own end. Whoever passes the middle has won."""
 
     boxes = reactive((0, 0, 1))
     """Each player's, and the board's."""
+
+    def shown(self) -> Hashable:
+        return self.boxes
 
     @override
     def render(self) -> Content:

@@ -97,26 +97,17 @@ class Stage(Widget, inherit_css=False):
     @property
     def spare_rows(self) -> int:
         """What the smallest board would leave for a panel under it."""
-        return self._area.height - least_stacked(self.position.game.board, self._rows_above, 0).height
+        return self.page.window.height - 1 - self._least(0).height
 
     def on_mount(self) -> None:
         self.watch(self.page, "window", self._fit)
         self.page.bindings_updated_signal.subscribe(self, lambda _: self._fit(), immediate=True)
-        self.watch(self.page, "focused", self._keep_focus, init=False)
-
-    def _keep_focus(self, focused: Widget | None) -> None:
-        """Textual drops it for a press outside the window."""
-        if focused is None and self.board.display:
-            self.page.set_focus(self.board)
 
     def _fit(self) -> None:
-        page, beside = self.page, self._side_by_side() is not None
-        page.set_class(beside, "-beside")
-        width, height = least_stacked(self.position.game.board, self._rows_above, self._rows_of_panel)
-        page.needs = (
-            SMALLEST if beside else Size(max(width, SMALLEST.width), max(height + 1, SMALLEST.height))
-        )
-        self.plan = self._plan()
+        self.page.set_class(self._plan().beside, "-beside")  # First, as it decides which buttons show.
+        plan, least = self._plan(), self._least(self._rows_of_panel) + Size(0, 1)
+        self.page.needs = SMALLEST if plan.beside else Size(*map(max, least, SMALLEST))
+        self.plan = plan
         self._show_position()
 
     def watch_position(self, before: Position, position: Position) -> None:
@@ -146,21 +137,14 @@ class Stage(Widget, inherit_css=False):
         self.board.show(position, self.plan.geometry, animate=self.page.host.animated)
 
     @property
-    def _area(self) -> Size:
-        return self.page.window - (0, 1)
-
-    @property
-    def _rows_above(self) -> int:
-        return int(self._above is not None)
-
-    @property
     def _rows_of_panel(self) -> int:
-        return self.rows_below + max(self._steady, len(self._buttons.rows(self._area.width)))
+        return self.rows_below + max(self._steady, len(self._buttons.rows(self.page.window.width)))
 
-    def _side_by_side(self) -> Plan | None:
-        above = self._above is not None and not self._above.has_class("unless-beside")
-        return side_by_side(self._area, self.position.game.board, int(above))
+    def _least(self, rows_of_panel: int) -> Size:
+        return least_stacked(self.position.game.board, self._above is not None, rows_of_panel)
 
     def _plan(self) -> Plan:
+        area, board, above = self.page.window - (0, 1), self.position.game.board, self._above
+        beside = side_by_side(area, board, above is not None and not above.has_class("unless-beside"))
         rows = self._rows_of_panel if self.covered_rows is None else self.covered_rows
-        return self._side_by_side() or stacked(self._area, self.position.game.board, self._rows_above, rows)
+        return beside or stacked(area, board, above is not None, rows)

@@ -15,10 +15,7 @@ class WayBack(CopyRow):
 
     def __init__(self, key: str) -> None:
         super().__init__(what="ssh command", key=key, id="way-back", classes="below")
-        self._by_command, self._by_code = (
-            Words(_BY_COMMAND, classes="muted"),
-            Words(_BY_CODE, classes="muted"),
-        )
+        self._by_command, self._by_code = (Words(one, classes="muted") for one in (_BY_COMMAND, _BY_CODE))
         self.code = Words(classes="code")
 
     @override

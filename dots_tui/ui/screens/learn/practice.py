@@ -27,9 +27,9 @@ class PracticeScreen(GameScreen):
     @override
     def compose(self) -> ComposeResult:
         yield TopBar(self)
-        yield Result(self, ("undo", "leave"))
+        yield Result(self, "undo leave")
         panel = Scoreboard(self), Instructions(self, id="details")
-        buttons = self.buttons("show_result", "undo")
+        buttons = self.buttons("show_result undo")
         self.stage = Stage(self, self.position(), *panel, buttons=buttons, status=TurnStatus(self))
         yield self.stage
 

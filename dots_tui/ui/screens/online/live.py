@@ -1,6 +1,5 @@
 """A game between two people, or a Streak run, to play or to watch."""
 
-from dataclasses import replace
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -13,62 +12,21 @@ from dots_tui.online.records import Offer
 from dots_tui.online.seats import LiveSeat, TableSeat
 from dots_tui.online.talk import Company
 from dots_tui.ui.cards.question import Question
-from dots_tui.ui.screens.game import LEAVE, GameScreen, Part
-from dots_tui.ui.screens.game_parts import (
-    HOW_TO_MOVE,
-    Result,
-    Scoreboard,
-    TurnStatus,
-    away_from,
-    clocks_at,
-    players_at,
-)
-from dots_tui.ui.screens.online import live_words
-from dots_tui.ui.screens.online.news import Absence, EmptySeat, News, Takeback
-from dots_tui.ui.screens.online.rematch import Rematch
-from dots_tui.ui.screens.online.talk import Talk
-from dots_tui.ui.screens.online.turn_bell import TurnBell
+from dots_tui.ui.screens.game import LEAVE, GameScreen
+from dots_tui.ui.screens.game_parts import HOW_TO_MOVE, Scoreboard, ScoreRow, TurnStatus, away_from
+from dots_tui.ui.screens.online.ending import LiveResult, Rematch
+from dots_tui.ui.screens.online.news import Absence, EmptySeat, News, Takeback, TurnBell
+from dots_tui.ui.screens.online.talk import Talk, terms
 from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.surface import refusable
-from dots_tui.ui.text import Span, width_of
+from dots_tui.ui.text import width_of
 from dots_tui.ui.widgets.line_list import LinesSoFar
-from dots_tui.ui.widgets.players import PlayersRow
 from dots_tui.ui.widgets.stage import Stage
 from dots_tui.ui.widgets.way_back import WayBack
 from dots_tui.ui.widgets.words import Words
 
 _COPY_WAY_BACK = Binding("o", "copy_way_back")
-_ANSWERS = ("let_in", "keep_out", "allow", "deny")
-_ON_RESULT = (
-    "standings",
-    "rematch",
-    "accept",
-    "decline",
-    "withdraw",
-    "leave",
-    "review",
-    "replay",
-    "next_game",
-)
-
-
-class ScoreRow(Part, PlayersRow):
-    """Above the board, where there is no room for the plates."""
-
-    def __init__(self, page: GameScreen) -> None:
-        super().__init__(page, clocks=clocks_at(page.state), classes="unless-beside")
-
-    def watch_state(self) -> None:
-        state = self.state
-        for clock in self.clocks:
-            clock.state = None if self.beside else state
-        if not self.beside:  # Names are cut short here, and two can look the same.
-            first, second = (
-                replace(one, name="You") if one.side == state.you else one for one in players_at(state)
-            )
-            self.players = first, second
-
-    watch_beside = watch_state
+_URGENT = "let_in keep_out allow deny sit claim call_off"
 
 
 class LiveScreen(GameScreen):
@@ -113,50 +71,31 @@ class LiveScreen(GameScreen):
         """Whether the page asks for the player's answer to it, so that it needs no card of its own."""
         if not (self.is_mounted and self.in_sight):
             return False
-        return self._empty_seat.answers(offer) or (
-            self._result.card is not None and self._rematch.answers(offer)
-        )
+        return self._empty_seat.answers(offer) or bool(self.result.card and self._rematch.answers(offer))
 
     @override
     def compose(self) -> ComposeResult:
-        state = self.state
-        self._result, self._rematch, self._status = Result(self, _ON_RESULT), Rematch(self), TurnStatus(self)
-        self._empty_seat, self._absence, self._first_line = (
-            EmptySeat(self, self._invited),
-            Absence(self),
-            News(self),
-        )
-        self._tellers = self._empty_seat, Takeback(self), self._absence, self._first_line
-        self._terms, self._lines = Words(id="terms"), LinesSoFar(state.game)
+        self.result, self._rematch, self._status = LiveResult(self), Rematch(self), TurnStatus(self)
+        self._empty_seat, self._first_line = EmptySeat(self, self._invited), News(self)
+        self._tellers = self._empty_seat, Takeback(self), Absence(self), self._first_line
+        self._terms, self._lines = Words(id="terms"), LinesSoFar(self.state.game)
         self._talk = Talk(self).data_bind(LiveScreen.company)
         self._top_bar = TopBar(
             self,
-            *self.buttons("talk", "table", classes="-bare way-out"),
-            *self.buttons(
-                *_ANSWERS, "sit", "claim", "call_off", "resign", "abort", classes="-bare unless-beside"
-            ),
+            *self.buttons("talk table", classes="-bare way-out"),
+            *self.buttons(f"{_URGENT} resign abort", classes="-bare unless-beside"),
         )
         self.stage = Stage(
             self,
             self.position(),
             *(Scoreboard(self), self._terms, *self._tellers, self._lines, self._talk, self._way_back),
-            buttons=self.buttons(
-                "show_result",
-                *_ANSWERS,
-                "sit",
-                "claim",
-                "call_off",
-                "next_game",
-                "takeback",
-                "resign",
-                "abort",
-            ),
+            buttons=self.buttons(f"show_result {_URGENT} next_game takeback resign abort"),
             above=ScoreRow(self),
             status=self._status,
-            steady=bool(state.you) and state.record.correspondence,
+            steady=bool(self.state.you) and self.state.record.correspondence,
         )
-        self.set_class("takeback" in state.actions | state.later, "-takeback", update=False)
-        yield from (self._top_bar, self.stage, self._result, self._rematch)
+        self.set_class("takeback" in self.state.actions | self.state.later, "-takeback", update=False)
+        yield from (self._top_bar, self.stage, self.result, self._rematch)
 
     # What shows.
 
@@ -164,9 +103,8 @@ class LiveScreen(GameScreen):
         TurnBell(self)
         self.observe(self._show_title, "state", "company", "window")
         self.observe(self._show_panel, "state", "company", "beside")
-        self.observe(self.show_result, "state", "beside")
-        self.watch(self._rematch, "news", self.show_result, init=False)
-        self.watch(self._talk, "parting_words", self.show_result, init=False)
+        self.watch(self._rematch, "news", lambda news: setattr(self.result, "rematch", news))
+        self.watch(self._talk, "parting_words", lambda words: setattr(self.result, "parting_words", words))
         self.watch(self.stage, "plan", self._show_way_back)
         self.bindings_updated_signal.subscribe(self, self._make_room_in_top_bar, immediate=True)
         if self._way_back.text and not (self.stage.beside or self._way_back_rows):
@@ -199,7 +137,7 @@ class LiveScreen(GameScreen):
         untold = state.you and not self.decided and state.you not in state.game.movers
         room = not (self._way_back.text and self.company.remarks)
         self._first_line.tell(HOW_TO_MOVE if untold and room else "", brief="")
-        self._terms.show(live_words.terms(state))
+        self._terms.show(terms(state))
         self._lines.game = state.game
         self.on_news_changed()
 
@@ -212,11 +150,8 @@ class LiveScreen(GameScreen):
 
     def _make_room_in_top_bar(self, _: object) -> None:
         """A narrow one has room for two buttons."""
-        asked = self._empty_seat.request is not None or "answer_takeback" in self.state.actions
-        urgent = self._empty_seat.check_action("sit", ()) or (
-            "claim" in self.state.actions and self._absence.due
-        )
-        self._top_bar.update_classes({"-asked": asked, "-crowded": asked or bool(urgent)})
+        urgent = {action for action in _URGENT.split() if self.owner_of(action).check_action(action, ())}
+        self._top_bar.update_classes({"-asked": bool(urgent & {"let_in", "allow"}), "-crowded": bool(urgent)})
 
     @property
     def _way_back_rows(self) -> int:
@@ -231,19 +166,6 @@ class LiveScreen(GameScreen):
         shown = self._way_back.text and not (self.decided or needed) if self.stage.beside else rows
         self._way_back.set_class(not shown, "-hidden")
         self.stage.rows_below = rows
-
-    def result_rows(self) -> list[list[Span]]:
-        state, rematch = self.state, self._rematch.news
-        rows, series = [[span] for span in live_words.outcome(state)], (live_words.series(state), "$muted")
-        if state.series and (self.beside or not (rows or rematch)):
-            rows.append([series])
-        elif state.series and not rematch:  # Under a narrow board, each row hides one of the board's.
-            rows[0] += [(" ", ""), series]
-        return [*rows, self._talk.parting_words, *([span] for span in rematch)]
-
-    def show_result(self) -> None:
-        if self.decided:
-            self._result.text = [span for row in self.result_rows() if row for span in (("\n", ""), *row)][1:]
 
     # Actions.
 

@@ -1,4 +1,4 @@
-"""What is said at a game: in the panel, and on a card to join in."""
+"""The table of a live game: its terms, and what is said there, in the panel and on a card to join in."""
 
 from collections.abc import Hashable
 from dataclasses import replace
@@ -16,13 +16,13 @@ from dots_tui.games.records import GameRecord
 from dots_tui.games.state import SeatState
 from dots_tui.online.seats import TableSeat
 from dots_tui.online.talk import PHRASES, Company, Remark
+from dots_tui.online.terms import Terms
+from dots_tui.online.wording import describe_terms, series_text, stakes
 from dots_tui.ui.cards.card import Card
 from dots_tui.ui.screens.game import GameScreen, Part
 from dots_tui.ui.screens.game_parts import players_at
-from dots_tui.ui.screens.online.live_words import terms
-from dots_tui.ui.screens.online.news import Takeback
 from dots_tui.ui.surface import refusable
-from dots_tui.ui.text import Span, content, player_style, shortened
+from dots_tui.ui.text import COLOURS, Span, content, player_style, shortened
 from dots_tui.ui.widgets.buttons import ButtonRow, FlatButton
 from dots_tui.ui.widgets.form import Field
 from dots_tui.ui.widgets.kept_lines import KeepsLines
@@ -31,6 +31,14 @@ from dots_tui.ui.widgets.words import Words
 
 Spoken = tuple[Span, Span]
 _NAME_WIDTH, _ON_RESULT_CELLS = 12, 50
+
+
+def terms(state: SeatState) -> list[Span]:
+    """What the game is played for. The series goes by colour, since a name may be long."""
+    if state.record.live is None:
+        return []
+    words = f"{describe_terms(Terms.of(state.record))} · {stakes(state.record, state.you)}"
+    return [(words, ""), ("\n" * bool(state.series) + series_text(state, COLOURS[1:]), "$muted")]
 
 
 def spoken(remark: Remark, record: GameRecord) -> Spoken:
@@ -135,11 +143,10 @@ class TalkCard(Card):
     TAKES_TEXT = True
 
     def __init__(self, talk: Talk, seat: TableSeat) -> None:
-        super().__init__(
-            "At the table" if seat.chat == "off" else "Talk" if seat.state.sides else "Spectators"
-        )
+        heading = "Talk" if seat.state.sides else "Spectators"
+        super().__init__("At the table" if seat.chat == "off" else heading)
         self._talk, self._seat = talk, seat
-        self._stage, self._takeback = talk.page.stage, talk.page.query_one(Takeback)
+        self._stage, self._takeback = talk.page.stage, talk.page.owner_of("takeback")
         self._facts, self._lines = Words(classes="centred muted"), LinesSoFar(talk.state.game)
         self._log, self._field = TalkLog(), Field()
         self._field.placeholder = "Say something"
@@ -184,13 +191,10 @@ class TalkCard(Card):
 
     def _show_table(self) -> None:
         state, watching = self._talk.state, self._talk.company.watching
-        first, second = (
-            (
-                f"{shortened(one.name, 15 - len(one.rating))} {one.rating}".strip(),
-                f"{player_style(one.side)} bold",
-            )
-            for one in players_at(state)
-        )
+        names = [
+            f"{shortened(one.name, 15 - len(one.rating))} {one.rating}".strip() for one in players_at(state)
+        ]
+        first, second = (names[0], "$red bold"), (names[1], "$blue bold")
         self._facts.show(
             [first, " · ", second, "\n", *terms(state), f"\n{watching} watching" * bool(watching)]
         )

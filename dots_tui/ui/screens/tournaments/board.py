@@ -6,7 +6,6 @@ from dots_tui.tournaments.plan import COUNTDOWN_SECONDS
 from dots_tui.tournaments.records import Tournament
 from dots_tui.ui.cards.tournament import CountdownCard
 from dots_tui.ui.screens.online.live import LiveScreen
-from dots_tui.ui.text import Span
 
 
 def _seconds_to_go(record: GameRecord, now: float) -> float:
@@ -20,7 +19,7 @@ class TournamentBoard(LiveScreen):
 
     def __init__(self, code: str, game_id: int, summoned: bool = False) -> None:
         super().__init__(game_id)
-        self._code, self._summoned, self._advice = code, summoned, ""
+        self._code, self._summoned = code, summoned
 
     async def load(self) -> None:
         await super().load()
@@ -35,10 +34,6 @@ class TournamentBoard(LiveScreen):
             self.app.push_screen(CountdownCard(record, side, seconds))
 
     def _take_tournament(self, tournament: Tournament) -> None:
-        me = self.services.account.profile.id
-        self._advice = wording.advice(tournament, me) if tournament.news_for(me) else ""
-        self.show_result()
-
-    def result_rows(self) -> list[list[Span]]:
-        """Players wait on this card for their next game, so it says when none is coming."""
-        return [*super().result_rows(), [(self._advice, "$accent")] if self._advice else []]
+        """Players wait on the result card for their next game, so it says when none is coming."""
+        me = self.profile.id
+        self.result.footnote = wording.advice(tournament, me) if tournament.news_for(me) else ""

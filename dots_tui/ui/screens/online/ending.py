@@ -1,5 +1,6 @@
-"""The offers of another game, at a finished one."""
+"""The end of a live game: what the result card says, and the offers of another."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
@@ -9,9 +10,52 @@ from textual.message import Message
 from textual.reactive import var
 from typing_extensions import override
 
+from dots_tui.games.state import SeatState
 from dots_tui.online.records import Inbox, Offer, Started
+from dots_tui.online.wording import rating_news, series_text
+from dots_tui.rules import other
 from dots_tui.ui.screens.game import GameScreen, Part
-from dots_tui.ui.text import Span
+from dots_tui.ui.screens.game_parts import Result, names_at
+from dots_tui.ui.text import COLOURS, Span
+
+_ENDINGS = {"resign": "{} resigned.", "time": "{} ran out of time.", "abandoned": "{} did not come back."}
+
+
+class LiveResult(Result):
+    rematch: var[list[Span]] = var(list, init=False)
+    """A span to a row."""
+    parting_words: var[list[Span]] = var(list, init=False)
+    footnote = var("", init=False)
+
+    def __init__(self, page: GameScreen) -> None:
+        super().__init__(page, "standings rematch accept decline withdraw leave review replay next_game")
+
+    def compute_text(self) -> list[Span]:
+        state = self.state
+        if not state.record.over:
+            return []
+        rows, series = [[span] for span in _outcome(state)], (series_text(state, COLOURS[1:]), "$muted")
+        if state.series and (self.beside or not (rows or self.rematch)):
+            rows.append([series])
+        elif state.series and not self.rematch:  # Under a narrow board, each row hides one of the board's.
+            rows[0] += [(" ", ""), series]
+        last = [*self.rematch, (self.footnote, "$accent")]
+        rows += [self.parting_words, *([span] for span in last if span[0])]
+        return [span for row in rows if row for span in (("\n", ""), *row)][1:]
+
+
+def _outcome(state: SeatState) -> Iterator[Span]:
+    """How it ended, and what it did to the player's rating."""
+    record, you = state.record, state.you
+    if record.reason == "void":
+        yield "One side drew no line, so it does not count.", "$muted"
+    elif record.winner and record.reason in _ENDINGS:
+        loser = other(record.winner)
+        no_show = record.reason == "abandoned" and loser not in record.game.movers
+        ending = "{} did not start." if no_show else _ENDINGS[record.reason]
+        yield ending.format("You" if loser == you else names_at(state)[loser - 1]), ""
+    if you and record.live and record.live.rating_changes:
+        yield rating_news(record, you), "$success" if record.live.rating_changes[you - 1] >= 0 else "$error"
 
 
 class Rematch(Part):
@@ -29,7 +73,6 @@ class Rematch(Part):
     stakes = var("", init=False)
     """Of their offer."""
     news: var[list[Span]] = var(list, init=False)
-    """A span to a row."""
 
     @dataclass
     class Begun(Message):
@@ -56,21 +99,17 @@ class Rematch(Part):
 
     def watch_theirs(self, offer: Offer | None) -> None:
         self.stakes = ""
-        self._update()
         if offer:
             self.page.attempt(partial(self._ask_stakes, offer), "stakes")
 
     async def _ask_stakes(self, offer: Offer) -> None:
         self.stakes = await self._online.stakes_of(offer)
 
-    def _update(self) -> None:
+    def compute_news(self) -> list[Span]:
         if self.theirs:
             asks = (f"{self.theirs.name} wants a rematch.", "$accent bold")
-            self.news = [asks, (f"It would be {self.stakes}.", "$muted")] if self.stakes else [asks]
-        else:
-            self.news = [("Rematch offered. Waiting...", "$accent")] if self.mine else []
-
-    watch_mine = watch_stakes = _update
+            return [asks, (f"It would be {self.stakes}.", "$muted")] if self.stakes else [asks]
+        return [("Rematch offered. Waiting...", "$accent")] if self.mine else []
 
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
