@@ -6,6 +6,7 @@ import pytest
 from dots_tui.destination import Destination
 from dots_tui.notation import line_name, parse_start
 from dots_tui.rules import Board, Start
+from dots_tui.solo.classic import Suggestion
 from dots_tui.solo.setup import Setup
 from dots_tui.ui.board.slot import Slot
 from tests.support.games import THROWN
@@ -292,3 +293,13 @@ async def test_the_options_have_named_boards_and_keep_a_position(services, size)
         await user.press("p")
         await user.sees("3×3 Icelandic Friend" if size[0] == 80 else "3×3 Friend")
         await user.until(lambda: user.page.state.game.start == parse_start("3x3/icelandic"))
+
+
+async def test_a_button_follows_what_changed_while_it_was_being_mounted(services):
+    """As the result card's do, when a suggestion arrives a moment after the game has ended."""
+    async with playing(services, FRIENDS) as user:
+        (button,) = user.page.buttons("easier")
+        assert not button.display
+        user.page.suggestion = Suggestion(level="easy", harder=False)
+        await user.page.mount(button)
+        assert button.display

@@ -23,7 +23,7 @@ _FLASHES, _FLASH_SECONDS = 6, 0.15
 class ResultCard(Card):
     """Its buttons are actions of the game's page, whose keys work with the card closed too."""
 
-    AUTO_FOCUS = ".first-shown"
+    AUTO_FOCUS = ""  # Textual would give the focus to the first button even if it is hidden.
     BINDINGS: ClassVar[list[BindingType]] = [COPY]
     PASSES = "TopBar > ActionButton"
     """The card hides every other button."""
@@ -39,8 +39,6 @@ class ResultCard(Card):
         self._wide_link = CopyRow(link, id="wide-link")
         """Along the window's bottom, where the card is too narrow for it."""
         self._backing, self._flashes = Container(id="backing"), 0
-        # Textual would give the focus to the first button even if it is hidden.
-        next(button for button in buttons if button.display).add_class("first-shown")
         self.add_class(f"-{mood}")
         self._place()
 
@@ -66,6 +64,7 @@ class ResultCard(Card):
         self.watch(self._stage, "plan", self._place)
         self.screen_layout_refresh_signal.subscribe(self, self._take_rows)
         self._stage.page.bindings_updated_signal.subscribe(self, self._keep_focus)
+        self._keep_focus()
         self._flash()
 
     def _place(self) -> None:
@@ -84,7 +83,7 @@ class ResultCard(Card):
         if not (self._stage.beside or self.closing):
             self._stage.covered_rows = self._frame.outer_size.height
 
-    def _keep_focus(self, _: object) -> None:
+    def _keep_focus(self, _: object = None) -> None:
         if not (self.focused and self.focused.display):
             self.set_focus(next((button for button in self._buttons if button.display), None))
 

@@ -84,6 +84,7 @@ class ActionButton(FlatButton):
 
     def on_mount(self) -> None:
         self._surface.bindings_updated_signal.subscribe(self, self._follow_owner, immediate=True)
+        self._follow_owner()  # It has not heard what changed since it was made.
 
     def _follow_owner(self, _: object = None) -> None:
         surface, action = self._surface, self.binding.action
