@@ -1,10 +1,14 @@
 """A live game's clocks, and what a tick and a line cost."""
 
+import math
 import re
 from types import SimpleNamespace
 
 import pytest
 
+from dots_tui.destination import Destination
+from dots_tui.online import outages
+from dots_tui.online.terms import parse_terms
 from dots_tui.ui.widgets.clock import Alarm
 from tests.online.games import meet
 from tests.support.play import draw
@@ -13,10 +17,15 @@ from tests.ui.driving import playing
 SIZES = pytest.mark.parametrize("size", [(80, 24), (40, 20)])
 
 
-@pytest.fixture
-async def seats(ada, bo, clock):
-    """Ada is to move, with 10:00 on a clock that runs only when the test says."""
+@pytest.fixture(autouse=True)
+def time_passes_when_told(clock, monkeypatch):
     clock.advance(0)
+    monkeypatch.setattr(outages, "OUTAGE_SECONDS", math.inf)  # Or the server would give back each jump.
+
+
+@pytest.fixture
+async def seats(ada, bo):
+    """Ada is to move, and has 10:00."""
     red, blue = await meet(ada, bo, "3x3 10+0")
     await draw(red, "b1")
     await draw(blue, "d1")
@@ -72,6 +81,15 @@ async def test_the_clocks_go_on_in_the_other_layout(ada, seats, clock):
             await user.resize(*size)
             clock.advance(60)
             await user.sees(face)
+
+
+async def test_a_correspondence_clock_ticks_too(ada, bo, clock):
+    await ada.online.room("attic", parse_terms("3x3 3d"))
+    started = await bo.online.room("attic", parse_terms("3x3 3d"))
+    async with playing(ada, Destination("watch", game_id=started.game_id)) as user:
+        await user.sees("3d 0h")
+        clock.advance(3600)
+        await user.sees("2d 23h")
 
 
 @pytest.mark.parametrize(

@@ -200,8 +200,6 @@ async def test_correspondence_games_are_gone_through_with_one_key(ada, bo, size,
     first, second = [await by_days(ada, bo, room) for room in "ab"]
     async with playing(ada, Destination("watch", game_id=first.state.record.id), size) as user:
         assert user.shows("3d 0h")
-        stopped_clock.advance(3600)
-        await user.sees("2d 23h")
         await user.draw("b1")
         await user.tap("Next game")
         assert user.page.game_id == second.state.record.id and len(user.app.screen_stack) == 2
