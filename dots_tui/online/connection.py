@@ -1,5 +1,6 @@
 """One connection's part in play between people."""
 
+import asyncio
 import secrets
 import time
 from collections.abc import Callable
@@ -61,7 +62,8 @@ class Online:
         self._database, self._feeds = process.backend.database, process.backend.feeds
         self._seats: list[StoredSeat] = []
         self._stop_inbox: Stop | None = None
-        self._inbox_of = 0
+        self._inbox_of, self._inbox_behind = 0, False
+        self._unconfirmed: list[Offer] = []
         self._invited_to: int | None = None
         """The game that this connection last reached by its room's code."""
         self.player_id = 0
@@ -86,10 +88,11 @@ class Online:
             self._connections.add(self)
             await self.process.arrive(self._id, Visitor(player_id, self.account.address))
             read, heard = partial(views.inbox, player_id), partial(self._heard, player_id)
-            stop = await self._feeds.follow(topics.inbox(player_id), read, heard)
+            stop = await self._feeds.follow(topics.inbox(player_id), read, heard, self._troubled)
             if self._stop_inbox:
                 self._stop_inbox()
             self.player_id, self._stop_inbox = player_id, stop
+            self._inbox_behind, self._unconfirmed = False, []
 
     async def leave(self) -> None:
         """Withdraws this connection's offer, and resigns nothing."""
@@ -205,13 +208,24 @@ class Online:
         outcome = await self._ask(request)
         if isinstance(outcome, Started):
             return outcome
-        offer, inbox = outcome.offer, self.inbox
-        if game_id := inbox.game_from(offer.id):
-            return Started(game_id, summons=not offer.terms.correspondence)
-        standing = offer.id in (one.id for one in inbox.standing_offers)
-        if not (standing if offer.terms.correspondence else inbox.offer or inbox.playing):
-            self.events.tell(OfferEnded(offer))
+        if game_id := self.inbox.game_from(outcome.offer.id):
+            return Started(game_id, summons=not outcome.offer.terms.correspondence)
+        self._unconfirmed.append(outcome.offer)
+        self._confirm()
         return outcome
+
+    def _confirm(self) -> None:
+        """Tells the end of new offers that the inbox never showed. One that cannot be read proves nothing."""
+        while self._unconfirmed and not self._inbox_behind:
+            offer, inbox = self._unconfirmed.pop(), self.inbox
+            stands = offer.id in (one.id for one in inbox.standing_offers)
+            goes_on = stands if offer.terms.correspondence else inbox.offer or inbox.playing
+            if not (goes_on or inbox.game_from(offer.id)):
+                self.events.tell(OfferEnded(offer))
+
+    def _troubled(self, trouble: Refused | None) -> None:
+        self._inbox_behind = trouble is not None
+        asyncio.get_running_loop().call_soon(self._confirm)  # A feed tells its recovery before its value.
 
     def _heard(self, player_id: int, inbox: Inbox) -> None:
         events = [*events_between(self.inbox, inbox)] if player_id == self._inbox_of else [Arrived(inbox)]

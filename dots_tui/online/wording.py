@@ -89,3 +89,11 @@ def asks(offer: Offer) -> str:
     """What its maker wants of you, to follow their name."""
     others = {"rematch": "wants a rematch", "sit": "asks for your opponent's empty seat"}
     return others.get(offer.kind, f"challenges you to {offer.terms}")
+
+
+def waits_for(offer: Offer) -> str:
+    """What its maker is told meanwhile."""
+    if offer.kind == "sit":
+        return f"Waiting for {offer.target_name} to let you in."
+    stays = " The offer stays open after you leave." * offer.terms.correspondence
+    return f"Waiting for {offer.target_name or 'an opponent'}: {offer.terms}.{stays}"

@@ -11,6 +11,7 @@ from dots_tui.online.connection import Online
 from dots_tui.online.newcomers import needs_name, suggested_name
 from dots_tui.online.records import Offer, Outcome, Started, Waiting
 from dots_tui.online.terms import Terms, parse_room_code, parse_terms
+from dots_tui.online.wording import waits_for
 from dots_tui.services import Services
 from dots_tui.text import listings
 from dots_tui.text.arrivals import Arrivals
@@ -166,11 +167,7 @@ class OnlineVerbs:
         return self._waiting(outcome.offer) if isinstance(outcome, Waiting) else None
 
     def _waiting(self, offer: Offer) -> Reply:
-        words = f"Waiting for {offer.target_name or 'an opponent'}: {offer.terms}."
-        if offer.kind == "sit":
-            words = f"Waiting for {offer.target_name} to let you in."
-        if offer.terms.correspondence:
-            words += " The offer stays open after you leave."
+        words = waits_for(offer)
         if offer.room:
             words += f" Send your friend this: {self._online.room_command(offer.room)}"
         return Reply("waiting", words)

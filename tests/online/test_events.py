@@ -3,11 +3,14 @@ from unittest import mock
 import pytest
 
 from dots_tui import belongings
+from dots_tui.errors import Unavailable
+from dots_tui.online import views
 from dots_tui.online.events import Arrived, Begun, Challenged, Ended, OfferEnded, YourTurn
 from dots_tui.online.matchmaker import Matchmaker
 from dots_tui.online.queries.presence import Presence
 from dots_tui.online.records import Started, Waiting
 from dots_tui.online.terms import parse_terms
+from dots_tui.storage import feeds
 from tests.support.waiting import until
 
 LIVE, SLOW = parse_terms("3x3 5+3"), parse_terms("3x3 3d")
@@ -97,3 +100,25 @@ async def test_another_profiles_inbox_is_no_news(process, ada, bo):
     await belongings.link(laptop.account, await ada.account.link_code())
     await laptop.start()
     assert heard == [Arrived(laptop.online.inbox)] and len(laptop.online.inbox.challenges) == 1
+
+
+@pytest.mark.parametrize("declined", [False, True])
+async def test_an_offer_is_not_judged_while_the_inbox_cannot_be_read(process, bo, monkeypatch, declined):
+    read, down = views.inbox, []
+
+    def flaky(player_id, tx):
+        if down:
+            raise Unavailable("storage-unavailable", "Down.")
+        return read(player_id, tx)
+
+    monkeypatch.setattr(views, "inbox", flaky)
+    monkeypatch.setattr(feeds, "RETRY_SECONDS", 0.01)
+    heard = events_of(cy := await process.visit("cy"))
+    down.append(True)
+    offer = (await cy.online.challenge("Bo", LIVE)).offer
+    if declined:
+        await bo.online.decline(offer.id)
+    assert heard == []
+    down.clear()
+    await until(lambda: heard if declined else cy.online.inbox.offer)
+    assert heard == [OfferEnded(offer)] * declined
