@@ -8,6 +8,12 @@ from dots_tui.online.records import Offer
 from dots_tui.online.stakes import RATED_GAMES_PER_PAIR, exemption, is_bot
 from dots_tui.online.terms import Terms
 
+_CHALLENGE = "Challenge", "challenges you", " to {}"
+_OFFERS = {
+    "rematch": ("Rematch", "wants a rematch", ""),
+    "sit": ("Empty seat", "asks for your opponent's seat", ""),
+}
+
 
 def describe_terms(terms: Terms) -> str:
     days = terms.clock.days if terms.clock else 0
@@ -85,10 +91,14 @@ def series_text(state: SeatState, names: tuple[str, str]) -> str:
     return f"{'You lead' if leader == state.you else f'{names[leader - 1]} leads'} the series {score}"
 
 
-def asks(offer: Offer) -> str:
+def heading(offer: Offer) -> str:
+    return _OFFERS.get(offer.kind, _CHALLENGE)[0]
+
+
+def asks(offer: Offer, with_terms: bool = False) -> str:
     """What its maker wants of you, to follow their name."""
-    others = {"rematch": "wants a rematch", "sit": "asks for your opponent's empty seat"}
-    return others.get(offer.kind, f"challenges you to {offer.terms}")
+    _, words, terms = _OFFERS.get(offer.kind, _CHALLENGE)
+    return words + terms.format(offer.terms) * with_terms
 
 
 def waits_for(offer: Offer) -> str:

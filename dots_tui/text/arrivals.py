@@ -102,5 +102,5 @@ class Arrivals:
         if offer.kind == "sit":
             return notice("sit", f"{offer.name} {asks(offer)}. Type accept or decline.", name=offer.name)
         stakes = await self._online.stakes_of(offer)
-        message = f"{marked(offer.name, offer.bot)} {asks(offer)}, {stakes}. Type accept or decline."
+        message = f"{marked(offer.name, offer.bot)} {asks(offer, with_terms=True)}, {stakes}. Type accept or decline."
         return notice(offer.kind, message, **listings.offer_fields(offer))

@@ -6,13 +6,11 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from dots_tui.online.records import Offer, Started
-from dots_tui.online.wording import describe_terms, marked
+from dots_tui.online.wording import asks, describe_terms, heading, marked
 from dots_tui.ui.cards.card import Card
 from dots_tui.ui.cards.name import NameCard
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.widgets.words import Words
-
-_WORDS = {"rematch": ("Rematch", "wants a rematch"), "sit": ("Empty seat", "asks for your opponent's seat")}
 
 
 class ChallengeCard(Card):
@@ -26,13 +24,12 @@ class ChallengeCard(Card):
 
     def __init__(self, offer: Offer, on_game: Callable[[int], object] = lambda _: None) -> None:
         """`on_game` gets the id of a correspondence game that is accepted."""
-        heading, asks = _WORDS.get(offer.kind, ("Challenge", "challenges you"))
         text = [
             (marked(offer.name, offer.bot), "$bright bold"),
-            (f" {asks}.\n", ""),
+            (f" {asks(offer)}.\n", ""),
             (describe_terms(offer.terms), "$muted"),
         ]
-        super().__init__(heading, text)
+        super().__init__(heading(offer), text)
         self.offer, self._on_game = offer, on_game
 
     def on_mount(self) -> None:
