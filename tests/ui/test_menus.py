@@ -10,7 +10,7 @@ from dots_tui.destination import Destination
 from dots_tui.online.terms import Terms
 from dots_tui.rules import Board
 from dots_tui.ui.board.slot import Slot
-from dots_tui.ui.screens.classic import ClassicScreen
+from dots_tui.ui.screens.game_parts import TurnStatus
 from dots_tui.ui.widgets.table import Table
 from tests.support.games import random_game, stored
 from tests.support.play import win_match
@@ -198,11 +198,11 @@ async def test_a_large_window_has_a_podium_and_a_preview_that_follows_the_list(c
 
 @pytest.mark.parametrize("keys", [("c",), ("c", "enter")], ids=["on opening", "after a line is stored"])
 async def test_an_exception_while_painting_is_reported(services, monkeypatch, keys):
-    status = ClassicScreen.status
+    render = TurnStatus.render
     monkeypatch.setattr(
-        ClassicScreen,
-        "status",
-        lambda page: 1 / 0 if len(page.state.game.lines) >= len(keys) - 1 else status(page),
+        TurnStatus,
+        "render",
+        lambda status: 1 / 0 if len(status.state.game.lines) >= len(keys) - 1 else render(status),
     )
     with pytest.raises(ZeroDivisionError):
         async with playing(services) as user:

@@ -12,6 +12,7 @@ from dots_tui.games.state import SeatState
 from dots_tui.online.wording import marked_names, rating_text
 from dots_tui.ui.board.view import letters_of
 from dots_tui.ui.cards.result import ResultCard
+from dots_tui.ui.screens import routes
 from dots_tui.ui.screens.game import GameScreen, Part
 from dots_tui.ui.text import COLOURS, Span, Text, player_style
 from dots_tui.ui.widgets.clock import Alarm, Clock, now
@@ -216,14 +217,10 @@ class Result(Part):
         self._open_if_due()
 
     def action_review(self) -> None:
-        from dots_tui.ui.screens.learn.review import ReviewScreen
-
-        self.page.host.open(ReviewScreen(self.state.record))
+        self.page.host.open(routes.page("review", self.state.record))
 
     def action_replay(self) -> None:
-        from dots_tui.ui.screens.learn.replay import ReplayScreen
-
-        self.page.host.open(ReplayScreen(self.state.record))
+        self.page.host.open(routes.page("replay", self.state.record))
 
     def _open_if_due(self) -> None:
         page, state = self.page, self.state

@@ -1,4 +1,4 @@
-"""The pages that Home leads to. Each is imported only when it is opened, so that the first frame comes quickly."""
+"""Pages by name. Each is imported only when it is opened, so that the first frame comes quickly."""
 
 from importlib import import_module
 
@@ -14,6 +14,7 @@ _PAGES = {
     "lessons": "learn.lessons.LessonsScreen",
     "games": "learn.games.GamesScreen",
     "replay": "learn.replay.ReplayScreen",
+    "review": "learn.review.ReviewScreen",
     "board": "learn.analysis.AnalysisScreen",
     "hall": "hall.HallScreen",
     "profile": "account.AccountScreen",
