@@ -198,11 +198,11 @@ async def test_a_large_window_has_a_podium_and_a_preview_that_follows_the_list(c
 
 @pytest.mark.parametrize("keys", [("c",), ("c", "enter")], ids=["on opening", "after a line is stored"])
 async def test_an_exception_while_painting_is_reported(services, monkeypatch, keys):
-    render = TurnStatus.render
+    show = TurnStatus.watch_state
     monkeypatch.setattr(
         TurnStatus,
-        "render",
-        lambda status: 1 / 0 if len(status.state.game.lines) >= len(keys) - 1 else render(status),
+        "watch_state",
+        lambda status: 1 / 0 if len(status.state.game.lines) >= len(keys) - 1 else show(status),
     )
     with pytest.raises(ZeroDivisionError):
         async with playing(services) as user:
