@@ -18,7 +18,6 @@ BLOCKS_AN_APP = 40_000
 LEAST_GARBAGE_BLOCKS, MOST_GARBAGE_BLOCKS = 100_000, 4_000_000
 """About 10 MB and 400 MB."""
 QUIET_APPS = 5
-NEVER = 2**30
 
 
 def preload() -> None:
@@ -32,19 +31,19 @@ def preload() -> None:
     sys.setswitchinterval(0.0003)
 
 
-async def collect_garbage_rarely(count_apps: Callable[[], int], check_seconds: float = 0.5) -> None:
+async def collect_garbage_rarely(count_apps: Callable[[], int], check_seconds: float = 0.25) -> None:
     """A full collection stops every player while it visits every live app, which takes seconds.
 
     So only young objects are collected, and closed screens and finished apps are taken apart by hand.
     The little that this misses waits for a quiet moment, or until there is too much of it.
     """
-    thresholds = gc.get_threshold()
-    gc.set_threshold(5000, 1, NEVER)
+    gc.disable()  # No threshold keeps Python 3.14.0 to 3.14.4 from visiting old objects.
     try:
         blocks_then, apps_then = sys.getallocatedblocks(), count_apps()
         while True:
             await asyncio.sleep(check_seconds)
             await free_what_has_finished()
+            gc.collect(0)
             apps = count_apps()
             garbage = sys.getallocatedblocks() - blocks_then - (apps - apps_then) * BLOCKS_AN_APP
             if garbage > (LEAST_GARBAGE_BLOCKS if apps <= QUIET_APPS else MOST_GARBAGE_BLOCKS):
@@ -52,4 +51,4 @@ async def collect_garbage_rarely(count_apps: Callable[[], int], check_seconds: f
                     gc.collect()
                 blocks_then, apps_then = sys.getallocatedblocks(), apps
     finally:
-        gc.set_threshold(*thresholds)
+        gc.enable()

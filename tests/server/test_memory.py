@@ -58,6 +58,17 @@ async def test_old_garbage_waits_for_a_quiet_moment(apps):
     await until(lambda: garbage() is None)
 
 
+async def test_a_busy_server_collects_young_garbage_and_never_visits_the_old(apps):
+    generations = set()
+    gc.callbacks.append(lambda _, info: generations.add(info["generation"]))
+    try:
+        young, kept = weakref.ref(Heavy(0)), [[] for _ in range(200_000)]
+        await apps.looked_at_again()
+    finally:
+        gc.callbacks.pop()
+    assert young() is None and kept and generations == {0}
+
+
 async def test_too_much_garbage_is_freed_however_busy_the_server_is(apps, monkeypatch):
     monkeypatch.setattr(memory, "MOST_GARBAGE_BLOCKS", 200_000)
     garbage = old_garbage(400_000)
