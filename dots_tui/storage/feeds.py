@@ -43,6 +43,7 @@ class Feed(Generic[T]):
     def stop(self) -> None:
         if self._task:
             self._task.cancel()
+            self._task = None  # Its traceback holds this feed.
         for attempt in filter(None, (self._due, self._reading)):
             attempt.set()
 

@@ -59,6 +59,7 @@ class TextSession:
             stop_announcing()
             stop_news()
             self._open_game.leave()
+            self._verbs = self._local_verbs = {}  # They are in a cycle with it, which a server would keep.
 
     @verb("help", "list the commands")
     async def help(self) -> Reply:

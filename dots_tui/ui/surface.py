@@ -96,7 +96,8 @@ class Surface(Screen[T]):
     @override
     async def mount_composed_widgets(self, widgets: list[Widget]) -> None:
         """Without Textual's tooltip and toasts, which would cost a timer for every movement of the mouse."""
-        await super().mount_composed_widgets([one for one in widgets if one.id not in _UNUSED_WIDGETS])
+        widgets[:] = [one for one in widgets if one.id not in _UNUSED_WIDGETS]
+        await super().mount_composed_widgets(widgets)
 
     @on(events.ScreenResume)
     def _keep_styles(self, event: events.ScreenResume) -> None:

@@ -9,12 +9,11 @@ from textual.geometry import Region, Size
 from textual.message import Message
 from textual.reactive import reactive
 from textual.strip import Strip
-from textual.widget import Widget
 from typing_extensions import override
 
 from dots_tui.ui.board.inks import Cell, Inks, write
 from dots_tui.ui.text import PLAYER_TONES, Span
-from dots_tui.ui.widgets.kept_lines import quiet_size
+from dots_tui.ui.widgets.kept_lines import Steady
 
 _LAYOUT_NEWS = (events.Resize, events.Show, events.Hide)
 
@@ -33,8 +32,7 @@ class Look(NamedTuple):
     """Whether it was there before the game began, and so is nobody's."""
 
 
-class Slot(Widget, inherit_css=False):
-    virtual_size = quiet_size()
+class Slot(Steady):
     look = reactive(Look(), init=False)
 
     @dataclass
@@ -67,7 +65,7 @@ class Slot(Widget, inherit_css=False):
         return not isinstance(message, _LAYOUT_NEWS)
 
     @override
-    def render_lines(self, crop: Region) -> list[Strip]:
+    def draw_lines(self, crop: Region) -> list[Strip]:
         """Its lines are kept, and shared with every slot that looks the same."""
         strips = slot_strips(self.look, self._horizontal, self.outer_size)
         if crop.size == self.outer_size:

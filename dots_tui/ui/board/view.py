@@ -27,7 +27,7 @@ from dots_tui.ui.board.inks import TONES, Inks, inks_of
 from dots_tui.ui.board.slot import Look, Slot
 from dots_tui.ui.host import host_of
 from dots_tui.ui.text import PLAYER_TONES, Span
-from dots_tui.ui.widgets.kept_lines import quiet_size
+from dots_tui.ui.widgets.kept_lines import Steady
 
 LETTERS = ("R", "B")
 
@@ -73,7 +73,7 @@ class _SlotLayout(Layout):
         ]
 
 
-class BoardView(Widget, can_focus=True, inherit_css=False):
+class BoardView(Steady, can_focus=True):
     COMPONENT_CLASSES: ClassVar[set[str]] = {f"board--{tone}" for tone in TONES}
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left,h", "along(-1)"),
@@ -85,7 +85,6 @@ class BoardView(Widget, can_focus=True, inherit_css=False):
         Binding("enter,space", "choose"),
     ]
 
-    virtual_size = quiet_size()
     cursor = var(0, init=False)
     hovered: var[int | None] = var(None, init=False)
     geometry: reactive[Geometry] = reactive(None, layout=True, init=False)  # type: ignore[arg-type]
@@ -105,7 +104,6 @@ class BoardView(Widget, can_focus=True, inherit_css=False):
         self._frames: list[Frame] = []
         self._timer: Timer | None = None
         self._inks: Inks | None = None
-        self._lines: list[Strip] = []
         self._painted: tuple[list[Box], object, object, object] = ([], None, None, None)
         self._column = 0
         """The column that the cursor keeps to as it goes up and down."""
@@ -126,10 +124,9 @@ class BoardView(Widget, can_focus=True, inherit_css=False):
     def show(self, position: Position, geometry: Geometry, animate: bool = False) -> None:
         before, game = self.position, position.game
         self.position = position
-        if geometry != self.geometry:
-            self._lines, self.geometry = [], geometry
+        self.geometry = geometry
         if game.board != before.game.board:
-            self._frames, self._lines, self.slots = [], [], []
+            self._frames, self.slots = [], []
             self._update_boxes()
             self._start_cursor()
             self.refresh(recompose=True)
@@ -253,7 +250,6 @@ class BoardView(Widget, can_focus=True, inherit_css=False):
         before, self._painted = self._painted, (boxes, self.position.labels, self.position.pointer, self.inks)
         if before == self._painted:
             return
-        self._lines = []
         if before[1:] != self._painted[1:] or len(before[0]) != len(boxes):
             self.refresh()
         else:
@@ -335,9 +331,8 @@ class BoardView(Widget, can_focus=True, inherit_css=False):
         self.call_next(self._update_all)
 
     @override
-    def render_lines(self, crop: Region) -> list[Strip]:
-        self._lines = self._lines or self._backdrop()
-        return [line.crop(crop.x, crop.right) for line in self._lines[crop.y : crop.bottom]]
+    def draw_lines(self, crop: Region) -> list[Strip]:
+        return [line.crop(crop.x, crop.right) for line in self._backdrop()[crop.y : crop.bottom]]
 
     @property
     @override

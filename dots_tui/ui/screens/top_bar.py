@@ -6,10 +6,11 @@ from textual.widget import Widget
 from dots_tui.ui.screens.page import Page
 from dots_tui.ui.text import Text, spans, width_of
 from dots_tui.ui.widgets.buttons import ActionButton
+from dots_tui.ui.widgets.kept_lines import Steady
 from dots_tui.ui.widgets.words import Words
 
 
-class TopBar(Widget, inherit_css=False):
+class TopBar(Steady):
     def __init__(self, page: Page, *buttons: ActionButton) -> None:
         """Its ways out work even behind a card."""
         super().__init__(

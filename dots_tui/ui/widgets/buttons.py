@@ -16,12 +16,11 @@ from typing_extensions import override
 from dots_tui.ui.host import host_of
 from dots_tui.ui.surface import Surface
 from dots_tui.ui.text import Text, content, spans, spread, width_of
-from dots_tui.ui.widgets.kept_lines import quiet_size
+from dots_tui.ui.widgets.kept_lines import Steady
 
 
-class FlatButton(Button, inherit_css=False):
+class FlatButton(Button, Steady, inherit_css=False):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("space", "press")]
-    virtual_size = quiet_size()
     chosen = reactive(False, toggle_class="-chosen", init=False)
 
     def __init__(self, label: str, key: str = "", chosen: bool = False, classes: str | None = None) -> None:
@@ -164,10 +163,9 @@ class _Flow(Layout):
         return placements
 
 
-class ButtonRow(Widget, inherit_css=False):
+class ButtonRow(Steady):
     """Its buttons flow like words, unless a stylesheet gives it another layout."""
 
-    virtual_size = quiet_size()
     _FLOW = _Flow()
 
     def __init__(self, *buttons: FlatButton, id: str | None = None, classes: str | None = None) -> None:

@@ -16,17 +16,15 @@ from typing_extensions import override
 
 from dots_tui.ui.text import printable
 from dots_tui.ui.widgets.buttons import ButtonRow, FlatButton
-from dots_tui.ui.widgets.kept_lines import quiet_size
+from dots_tui.ui.widgets.kept_lines import Steady
 from dots_tui.ui.widgets.words import Words
 
 MAX_CHARACTERS = 100
 """More than any name or code, so that what is too long gets its refusal instead of being cut to fit."""
 
 
-class Labelled(Widget, inherit_css=False):
+class Labelled(Steady):
     """The label stands beside its one child, or above it in a narrow window."""
-
-    virtual_size = quiet_size()
 
     def __init__(self, label: str, child: Widget, id: str | None = None) -> None:
         super().__init__(id=id)

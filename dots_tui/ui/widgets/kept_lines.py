@@ -1,6 +1,7 @@
-"""Two ways to spare a widget from being drawn again."""
+"""Ways to spare a widget from being drawn again."""
 
 from collections.abc import Hashable
+from typing import Self
 
 from textual.cache import FIFOCache
 from textual.geometry import Region, Size
@@ -17,10 +18,30 @@ def quiet_size() -> Reactive[Size]:
     return var(Size(0, 0), init=False)
 
 
-class KeepsLines(Widget, inherit_css=False):
-    """For widgets that go back and forth between a few looks, as they do with every turn of a game."""
+class Steady(Widget, inherit_css=False):
+    """Textual asks most widgets for their lines in every frame. This answers at once, until it is refreshed."""
 
     virtual_size = quiet_size()
+    _last: tuple[Region, Size, list[Strip]] | None = None
+
+    @override
+    def refresh(self, *regions: Region, **what: bool) -> Self:
+        self._last = None
+        return super().refresh(*regions, **what)
+
+    @override
+    def render_lines(self, crop: Region) -> list[Strip]:
+        if not self._last or self._last[:2] != (crop, self.outer_size):
+            self._last = crop, self.outer_size, self.draw_lines(crop)
+        return self._last[2]
+
+    def draw_lines(self, crop: Region) -> list[Strip]:
+        return super().render_lines(crop)
+
+
+class KeepsLines(Steady):
+    """For widgets that go back and forth between a few looks, as they do with every turn of a game."""
+
     _kept: FIFOCache[Hashable, list[Strip]] | None = None
 
     def shown(self) -> Hashable:
@@ -28,9 +49,9 @@ class KeepsLines(Widget, inherit_css=False):
         raise NotImplementedError
 
     @override
-    def render_lines(self, crop: Region) -> list[Strip]:
+    def draw_lines(self, crop: Region) -> list[Strip]:
         if not self.has_parent:  # Textual paints what has been removed until the next layout.
-            return super().render_lines(crop)
+            return super().draw_lines(crop)
         if self._kept is None:
             self._kept = FIFOCache(4)
         key = (
@@ -43,5 +64,5 @@ class KeepsLines(Widget, inherit_css=False):
             host_of(self).ascii_only,
         )
         if (lines := self._kept.get(key)) is None:
-            lines = self._kept[key] = super().render_lines(crop)
+            lines = self._kept[key] = super().draw_lines(crop)
         return lines

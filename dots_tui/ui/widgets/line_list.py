@@ -7,17 +7,17 @@ from textual.geometry import Region
 from textual.message import Message
 from textual.reactive import reactive, var
 from textual.strip import Strip
-from textual.widget import Widget
 from typing_extensions import override
 
 from dots_tui.notation import line_name
 from dots_tui.rules import Game
 from dots_tui.ui.text import Span, player_style, strip_of
+from dots_tui.ui.widgets.kept_lines import Steady
 
 _ACROSS, _CELL_WIDTH, _NUMBER_WIDTH = 5, 5, 3
 
 
-class LineList(Widget, inherit_css=False):
+class LineList(Steady):
     """It marks the last line that is on the board, and keeps that in view."""
 
     game: var[Game] = var(None, init=False)  # type: ignore[arg-type]

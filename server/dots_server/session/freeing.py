@@ -76,6 +76,7 @@ class FreesWidgets(App[Any]):
         widgets = [each for node in nodes for each in node.walk_children(with_self=True)]
         components = (styles.node for each in widgets for styles in each._component_styles.values())
         self._note([*widgets, *filter(None, components)])
+        _empty_caches(part for each in widgets for part in vars(each).values())  # Before Textual clears them.
         return super()._prune(*nodes, parent=parent)
 
     def _note(self, nodes: Iterable[DOMNode]) -> None:
@@ -124,10 +125,16 @@ def _take_apart(node: object) -> None:
     # Its flags stay, so that whatever still knows of it finds it closed.
     vars(node).clear()
     vars(node).update({name: value for name, value in held.items() if isinstance(value, _SCALARS)})
+    _empty_caches(held.values())
     for part in held.values():
-        if isinstance(part, LRUCache):
+        if isinstance(part, _OWN_PARTS):
+            _take_apart(part)
+
+
+def _empty_caches(parts: Iterable[object]) -> None:
+    """Their entries are linked in a ring, which `clear` leaves behind."""
+    for part in parts:
+        if type(part) is LRUCache:
             for link in part._cache.values():
                 link.clear()
             part.clear()
-        elif isinstance(part, _OWN_PARTS):
-            _take_apart(part)

@@ -11,6 +11,8 @@ from dots_server.session.channel import HIGH_WATER
 from dots_server.session.pacing import Meter
 
 READ_SIZE = 4096
+_buffer = bytearray(READ_SIZE)
+"""For all connections: what is read into it is copied at once."""
 
 
 class MeteredWire(asyncio.BufferedProtocol):
@@ -21,7 +23,6 @@ class MeteredWire(asyncio.BufferedProtocol):
     def __init__(self, meter: Meter) -> None:
         self.meter = meter
         self._transport: asyncio.Transport | None = None
-        self._buffer = bytearray(READ_SIZE)
         self.on_flow: Callable[[], None] = lambda: None
         """Called when the client may have stopped reading, or begun again."""
         self.lost = asyncio.Event()
@@ -49,12 +50,12 @@ class MeteredWire(asyncio.BufferedProtocol):
 
     @override
     def get_buffer(self, sizehint: int) -> bytearray:
-        return self._buffer
+        return _buffer
 
     @override
     def buffer_updated(self, nbytes: int) -> None:
         with self.meter.running():
-            self._protocol.data_received(bytes(self._buffer[:nbytes]))
+            self._protocol.data_received(bytes(_buffer[:nbytes]))
         if self._transport and (rest := self.meter.rest):
             self._transport.pause_reading()
             asyncio.get_running_loop().call_later(rest, self._transport.resume_reading)

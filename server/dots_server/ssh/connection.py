@@ -93,6 +93,7 @@ class SshConnection(asyncssh.SSHServer):
         await self._closed.wait()
         if self._sessions:
             await asyncio.wait(self._sessions)
+        self._channels.clear()  # asyncssh's connection is a cycle, and holds this one until a full collection.
 
     def _hang_up_in(self, seconds: float, line: str) -> None:
         self._cancel_deadline()
