@@ -119,7 +119,8 @@ class Surface(Screen[T]):
     def observe(self, watcher: Callable[[], object], *names: str) -> None:
         """Textual's `watch`, for several of the screen's reactives: it runs now, and when any of them changes."""
         for name in names:
-            self.watch(self, name, watcher, init=False)  # type: ignore[arg-type]
+            attribute = getattr(type(self), name)  # Textual would take a misspelt name, and never call.
+            self.watch(self, attribute.name, watcher, init=False)  # type: ignore[arg-type]
         watcher()
 
     def heard(self, handle: Callable[[Any], object]) -> Callable[[Any], object]:

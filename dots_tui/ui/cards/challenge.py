@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from dots_tui.online.records import Offer, Started
 from dots_tui.online.wording import asks, describe_terms, heading, marked
 from dots_tui.ui.cards.card import Card
-from dots_tui.ui.cards.name import NameCard
+from dots_tui.ui.cards.name import once_named
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.widgets.words import Words
 
@@ -41,10 +41,7 @@ class ChallengeCard(Card):
 
     @refusable
     async def action_accept(self) -> None:
-        if self.services.need_online().name_is_due:
-            self.app.push_screen(NameCard(self.services, self._accept))
-        else:
-            await self._accept()
+        await once_named(self.host, self._accept)
 
     async def _accept(self) -> None:
         outcome = await self.services.need_online().accept(self.offer.id)

@@ -7,6 +7,7 @@ from dots_tui.errors import Refused
 from dots_tui.online.newcomers import suggested_name
 from dots_tui.services import Services
 from dots_tui.ui.cards.question import Prompt
+from dots_tui.ui.host import Host
 from dots_tui.ui.surface import refusable
 
 
@@ -42,3 +43,10 @@ class NameCard(Prompt):
                 await self._then()
         except Refused as refusal:  # It is not about the name, so it does not keep the card open.
             self.notify(refusal.message, severity="error")
+
+
+async def once_named(host: Host, then: Callable[[], Awaitable[object]]) -> None:
+    if host.services.need_online().name_is_due:
+        host.push_screen(NameCard(host.services, then))
+    else:
+        await then()

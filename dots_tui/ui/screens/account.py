@@ -1,7 +1,7 @@
 """Who the player is: profiles on this machine; or, on a server, keys and codes."""
 
 from functools import partial
-from typing import ClassVar
+from typing import ClassVar, get_args
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -10,6 +10,7 @@ from textual.reactive import var
 from typing_extensions import override
 
 from dots_tui import belongings
+from dots_tui.accounts.account import AccountAction
 from dots_tui.accounts.codes import LINK_CODE_SECONDS
 from dots_tui.accounts.profile import Key, Profile
 from dots_tui.learn.progress import against_computer, strongest_beaten
@@ -139,14 +140,8 @@ class AccountScreen(Page):
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         account = self.services.account
-        only_if = {
-            **{
-                one: one in account.actions
-                for one in ("switch", "resume", "link_code", "link", "sign_out", "rename", "delete")
-            },
-            "copy": bool(account.resume_code),
-            "record": self.services.online is not None,
-        }
+        only_if = {one: one in account.actions for one in get_args(AccountAction)}
+        only_if |= {"copy": bool(account.resume_code), "record": self.services.online is not None}
         return only_if.get(action, True) and super().check_action(action, parameters)
 
     @refusable
@@ -162,9 +157,6 @@ class AccountScreen(Page):
         else:
             text = f"{Key(event.key, 0).title} will no longer sign in as you."
             self.app.push_screen(Question("Remove this key?", text, "Yes, remove", remove))
-
-    def action_copy(self) -> None:
-        self.query_one(CopyRow).copy()
 
     def action_rename(self) -> None:
         self.query_one(NameRow).ask()

@@ -201,6 +201,10 @@ class Page(Surface[None], inherit_css=False):
     def action_back(self) -> None:
         self.host.close(self)
 
+    def action_copy(self) -> None:
+        """For a page that has the binding `COPY`: the first of its links, codes and commands."""
+        next(row for row in self.query(CopyRow) if row.text).copy()
+
     def action_scroll_pages(self, pages: int) -> None:
         for scroller in self.query(Scroller):
             scroller.scroll_relative(y=pages * (scroller.size.height - 1), animate=False)

@@ -1,6 +1,6 @@
 """A board with a row above it, a status under it, and a panel: beside it, or under it in a narrow window."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
@@ -98,6 +98,11 @@ class Stage(Widget, inherit_css=False):
     def spare_rows(self) -> int:
         """What the smallest board would leave for a panel under it."""
         return self.page.window.height - 1 - self._least(0).height
+
+    def observe(self, watcher: Callable[[], None], *names: str) -> None:
+        """As its page's, for a watcher that also depends on the room that there is."""
+        self.page.watch(self, "plan", watcher, init=False)
+        self.page.observe(watcher, *names)
 
     def on_mount(self) -> None:
         self.watch(self.page, "window", self._fit)

@@ -205,7 +205,7 @@ async def test_a_hint_says_who_wins_and_what_is_wrong_with_the_tempting_line(ser
         await user.draw(*THROWN.split()[1:17])
         await user.press("i")
         await user.sees("Hint: g6")
-        panel = user.page.plan.panel
+        panel = user.page.stage.plan.panel
         shown = " ".join(" ".join(row[panel.x :] for row in user.rows).split())
         assert "you win 7-2. e6 goes for the last 2 boxes, and so has to open the chain of 5." in shown
         assert {7, 8} < set(user.page.stage.board.position.marks)

@@ -36,20 +36,21 @@ from dots_tui.ui.widgets.players import PlayersRow
 from dots_tui.ui.widgets.stage import Stage
 from dots_tui.ui.widgets.words import Words
 
+_TO_START = f"step({-MAX_LINES})"
 _HOW: Text = [("Draw for both sides. Go back and draw another line to try a variation.", "$muted")]
 
 
 class AnalysisScreen(StudyPage):
     TITLE = "Analysis"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("u,backspace,left_square_bracket,comma", "previous", "Previous"),
+        Binding("u,backspace,left_square_bracket,comma", "step(-1)", "Previous"),
         Binding("n,right_square_bracket,full_stop", "next", "Next"),
         Binding("end", f"step({MAX_LINES})"),
         Binding("pageup", "step(-10)"),
         Binding("pagedown", "step(10)"),
         Binding("p", "play_out", "Play out"),
         Binding("p", "stop", "Stop"),
-        Binding("a,home", "first", "To the start"),
+        Binding("a,home", _TO_START, "To the start"),
         Binding("w", "switch", "Other line"),
         Binding("x", "delete", "Delete line"),
         Binding("s", "set_up", "Set up"),
@@ -59,7 +60,7 @@ class AnalysisScreen(StudyPage):
         Binding("f", "friend", "Play a friend"),
     ]
     MENU = (
-        *(ALL_VALUES.action, CHAINS.action, "deeper", "lesson", "first", "switch", "delete"),
+        *(ALL_VALUES.action, CHAINS.action, "deeper", "lesson", _TO_START, "switch", "delete"),
         *("import", "share", "computer", "friend"),
     )
     CRAMPED_ACTIONS = ("import",)
@@ -151,8 +152,10 @@ class AnalysisScreen(StudyPage):
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         going_on, analysis = not self.game.over or None, self.study.analysis
+        drawn_on = self.variations.here.parent is not None or None
         only_if = {
-            **dict.fromkeys(("previous", "first", "delete"), self.variations.here.parent is not None or None),
+            "delete": drawn_on,
+            "step": drawn_on if parameters in ((-1,), (-MAX_LINES,)) else True,
             **dict.fromkeys(("next", "share", "computer"), going_on),
             "deeper": analysis is not None and not analysis.exact,
             "play_out": not self.playing and going_on,
@@ -173,12 +176,6 @@ class AnalysisScreen(StudyPage):
     def action_step(self, lines: int) -> None:
         self.variations.step(lines)
         self._moved()
-
-    def action_first(self) -> None:
-        self.action_step(-MAX_LINES)
-
-    def action_previous(self) -> None:
-        self.action_step(-1)
 
     def action_next(self) -> None:
         """Past the last line that was tried, it draws a best one."""
@@ -242,7 +239,7 @@ class AnalysisScreen(StudyPage):
     def compose(self) -> ComposeResult:
         self._study_here()
         panel = Words(id="outlook"), IdeaRow(self), Words(id="words", classes="below"), LineTree(self._mark)
-        usual = {"previous": "Prev", "next": None, "play_out": "Play", "stop": None, "set_up": None}
+        usual = {"step(-1)": "Prev", "next": None, "play_out": "Play", "stop": None, "set_up": None}
         buttons = [
             *(ActionButton(self, action, narrow=narrow) for action, narrow in usual.items()),
             *(ActionButton(self, action, classes="if-large") for action in ("import", "share")),
@@ -251,10 +248,8 @@ class AnalysisScreen(StudyPage):
         yield from (self.top_bar(), self.stage)
 
     def on_mount(self) -> None:
-        self.observe(self._show_lines, "study")
-        self.observe(self._show_words, "study", "chains", "thinking")
-        for watcher in self._show_lines, self._show_words:
-            self.watch(self.stage, "plan", watcher, init=False)
+        self.stage.observe(self._show_lines, "study")
+        self.stage.observe(self._show_words, "study", "chains", "thinking")
         if self._first_to_play is None:
             self._moved()
         else:

@@ -107,10 +107,8 @@ class DrillPage(Page):
 
     def on_mount(self) -> None:
         self.observe(self._show_board, "drill", "chains", "hint")
-        self.observe(self._show_status, "drill", "chains", "moving", "waiting")
-        self.observe(self._show_words, "drill", "playing_on")
-        for watcher in self._show_status, self._show_words:
-            self.watch(self.stage, "plan", watcher, init=False)
+        self.stage.observe(self._show_status, "drill", "chains", "moving", "waiting")
+        self.stage.observe(self._show_words, "drill", "playing_on")
 
     def chain_overlay(self) -> Overlay:
         drill = self.drill

@@ -143,6 +143,3 @@ class ReplayScreen(Page):
     def action_board(self) -> None:
         self.playing = False
         self.host.open(AnalysisScreen.of(self.record, self.shown))
-
-    def action_copy(self) -> None:
-        self.query_one(CopyRow).copy()

@@ -220,10 +220,8 @@ class ReviewScreen(StudyPage):
     def on_mount(self) -> None:
         self.observe(self._claim_rows, "window")
         self.observe(self._show_verdict, "study")
-        self.observe(self._show_words, "study", "chains", "analysing", "deepening")
-        self.observe(self._list_mistakes, "study", "all_values")
-        for watcher in self._show_words, self._list_mistakes:
-            self.watch(self.stage, "plan", watcher, init=False)
+        self.stage.observe(self._show_words, "study", "chains", "analysing", "deepening")
+        self.stage.observe(self._list_mistakes, "study", "all_values")
         self.action_analyse()
 
     def _claim_rows(self) -> None:

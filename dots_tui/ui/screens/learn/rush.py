@@ -113,10 +113,8 @@ class RushScreen(Page):
 
     def on_mount(self) -> None:
         self.observe(self._show_board, "under_way", "answered")
-        self.observe(self._show_words, "under_way", "answered")
-        self.observe(self._show_clock, "seconds_left", "answered")
-        for watcher in self._show_words, self._show_clock:
-            self.watch(self.stage, "plan", watcher, init=False)
+        self.stage.observe(self._show_words, "under_way", "answered")
+        self.stage.observe(self._show_clock, "seconds_left", "answered")
 
     def _show_board(self) -> None:
         if self.rush:

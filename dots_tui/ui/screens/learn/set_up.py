@@ -56,7 +56,7 @@ class SetUpScreen(Page):
 
     def on_mount(self) -> None:
         self.observe(self._show_start, "start")
-        self.watch(self.stage, "plan", self._show_status)
+        self.stage.observe(self._show_status, "start")
 
     def _position(self) -> Position:
         return Position(Game.of(self.start), playable=True, editing=True)
@@ -65,7 +65,6 @@ class SetUpScreen(Page):
         self.stage.position = self._position()
         self.query_one(PlayersRow).players = players_of(Game.of(self.start), COLOURS[1:], LETTERS)
         self.query_one(CopyRow).show(start_name(self.start))
-        self._show_status()
 
     def _show_status(self) -> None:
         turn, how = self.start.turn, "" if self.stage.beside else " · tap to add or remove"
@@ -97,6 +96,3 @@ class SetUpScreen(Page):
     async def action_done(self) -> None:
         self._done(playable(self.start))
         self.action_back()
-
-    def action_copy(self) -> None:
-        self.query_one(CopyRow).copy()

@@ -174,9 +174,6 @@ class WaitingScreen(Page):
     async def on_picked(self, event: Picked) -> None:
         await take(self.host, event.key[1].id)
 
-    def action_copy(self) -> None:
-        (self._link if self._link.text else self._command).copy()
-
     def action_practise(self) -> None:
         self.host.open(ClassicScreen())
 

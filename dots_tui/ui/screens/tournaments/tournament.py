@@ -1,9 +1,9 @@
 """One tournament: its invitation, its live standings and games, and at the end its podium."""
 
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from typing import ClassVar
+from typing import ClassVar, get_args
 from urllib.parse import quote
 
 from textual.app import ComposeResult
@@ -16,10 +16,10 @@ from typing_extensions import override
 from dots_tui.errors import Refused
 from dots_tui.notation.words import counted
 from dots_tui.tournaments import wording
-from dots_tui.tournaments.actions import allowed
+from dots_tui.tournaments.actions import Action, allowed
 from dots_tui.tournaments.connection import Tournaments
 from dots_tui.tournaments.records import Tournament
-from dots_tui.ui.cards.name import NameCard
+from dots_tui.ui.cards.name import once_named
 from dots_tui.ui.cards.question import Question
 from dots_tui.ui.host import host_of
 from dots_tui.ui.screens import routes
@@ -128,24 +128,17 @@ class TournamentScreen(Page):
     def _arrange_parts(self) -> None:
         if self.mode and not self._allows(self.mode):
             self.mode = ""
-        summary, podium, only_games = (
-            self.tournament.summary,
-            bool(self.tournament.podium),
-            self.mode == "games",
-        )
-        inviting, results = (
-            summary.status == "open" or self.mode == "invite",
-            podium and not self.has_class("-short"),
-        )
+        summary, podium = self.tournament.summary, bool(self.tournament.podium)
+        inviting = summary.status == "open" or self.mode == "invite"
+        results, only_games = podium and not self.has_class("-short"), self.mode == "games"
         invitation = self.query_one(Invitation)
         invitation.show(self.code, results)
         invitation.display = inviting or results
         coded = self.query_one(QrCode).offer(invitation.link.text * inviting, self.window - _BESIDE_CODE)
         self.query_one(Winners).display = podium and self.window.height >= 18
         self.query_one("#standings").display = not only_games
-        self.query_one("#round").display = only_games or (
-            summary.round > 0 and self.has_class("-split") and not coded
-        )
+        beside = summary.round > 0 and self.has_class("-split") and not coded
+        self.query_one("#round").display = only_games or beside
         self.query_one("#stage").styles.min_width = invitation.width + 2
         self.update_classes({"-open": summary.status == "open", "-over": summary.status == "over"})
 
@@ -153,7 +146,7 @@ class TournamentScreen(Page):
 
     def _allows(self, action: str) -> bool:
         summary = self.tournament.summary
-        if action in ("join", "leave", "start", "stop", "remove"):
+        if action in get_args(Action):
             return action in allowed(self.tournament, self.profile.id)
         return {
             "return": self.inbox.playing and self.inbox.tournament == self.code,
@@ -181,46 +174,31 @@ class TournamentScreen(Page):
     def action_remove(self) -> None:
         self._switch("remove", "#standings")
 
-    def action_copy(self) -> None:
-        self.query_one(Invitation).copy()
-
     def action_return(self) -> None:
         if self.inbox.game_id:
             self.host.open(TournamentBoard(self.code, self.inbox.game_id))
 
-    async def _show(self, request: Awaitable[Tournament]) -> None:
-        self.latest = await request
+    async def _ask(self, request: Callable[..., Awaitable[Tournament]], *details: str) -> None:
+        self.latest = await request(self.code, *details)
         self.set_focus(None)  # Or it would pass to the next button, where a second Enter would do harm.
         self.tournament, self.mode = self.latest, ""
 
     @refusable
     async def action_join(self) -> None:
-        async def join() -> None:
-            await self._show(self._tournaments.join(self.code))
-
-        if self.services.need_online().name_is_due:
-            self.app.push_screen(NameCard(self.services, join))
-        else:
-            await join()
+        await once_named(self.host, partial(self._ask, self._tournaments.join))
 
     @refusable
     async def action_leave(self) -> None:
-        await self._show(self._tournaments.leave(self.code))
+        await self._ask(self._tournaments.leave)
 
     @refusable
     async def action_start(self) -> None:
-        await self._show(self._tournaments.start(self.code))
+        await self._ask(self._tournaments.start)
 
     def action_stop(self) -> None:
         text = "It ends now, for good. Games in progress will not count."
-        self.app.push_screen(
-            Question(
-                "Stop the tournament?",
-                text,
-                "Yes, stop",
-                lambda: self._show(self._tournaments.stop(self.code)),
-            )
-        )
+        stop = partial(self._ask, self._tournaments.stop)
+        self.app.push_screen(Question("Stop the tournament?", text, "Yes, stop", stop))
 
     @refusable
     async def on_picked(self, event: Picked) -> None:
@@ -235,10 +213,8 @@ class TournamentScreen(Page):
         game = next((game for game in self.tournament.in_play if who in game.players), None)
         if who and self.mode == "remove":
             text = f"{who.name} forfeits any game in progress, and cannot join again."
-            remove = partial(self._tournaments.remove, self.code, who.name)
-            self.app.push_screen(
-                Question("Remove this player?", text, "Yes, remove", lambda: self._show(remove()))
-            )
+            remove = partial(self._ask, self._tournaments.remove, who.name)
+            self.app.push_screen(Question("Remove this player?", text, "Yes, remove", remove))
         elif game:
             self.host.open(routes.page("watch", game.id))
 
@@ -294,9 +270,6 @@ class Invitation(VerticalGroup):
         self.link.show(site and f"{site}/{'standings' if results else 'tournament'}/{quote(code)}")
         command = f"ssh {ssh} tournament {code} --csv" if results else f"ssh -t {ssh} tournament {code}"
         self._command.show("" if results and site else command)
-
-    def copy(self) -> None:
-        (self.link if self.link.text else self._command).copy()
 
 
 class TopGame(Preview):
