@@ -1,5 +1,7 @@
 """The server's stylesheet beside Textual's own, which the local app uses."""
 
+from functools import partial
+
 from textual.css.stylesheet import Stylesheet
 
 from dots_server.session.stylesheet import SharedStylesheet
@@ -51,3 +53,15 @@ async def test_screens_look_the_same_with_it_and_a_second_app_matches_next_to_no
     assert await pictures(services, Sharing) == stock
     assert len(set(stock)) > 10
     assert len(matched) - by_stock < by_stock / 20
+
+
+async def test_a_list_that_loses_the_focus_loses_its_highlight_even_in_a_state_that_is_new(services):
+    async with playing(services, kind=Sharing) as user:
+        await user.press("e")
+        highlight = partial(user.app.focused.get_component_styles, "option-list--option-highlighted")
+        user.page.add_class("-never-matched-before")
+        await user.painted()
+        assert highlight().has_rule("background")
+        user.page.set_focus(None)
+        await user.painted()
+        assert not highlight().has_rule("background")

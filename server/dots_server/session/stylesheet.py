@@ -78,6 +78,8 @@ class SharedStylesheet(Stylesheet):
                 self.replace_rules(node, match.rules)
             self._process_component_classes(node)
             return
+        if type(node) is DOMNode:  # A component. If nothing matches it now, Textual leaves what did before.
+            self.replace_rules(node, {})
         super().apply(node)
         if len(matches) > MOST_MATCHES:
             matches.clear()
