@@ -52,7 +52,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=9)
     times: dict[str, list[float]] = {}
-    with tempfile.TemporaryDirectory() as used, release_checkout() as (_, imports):
+    with tempfile.TemporaryDirectory() as used, release_checkout() as (folder, imports):
+        its_home = str(Path(folder, "home"))  # It cannot open a database that has been migrated since.
+        seconds_until([*DOTS, "classic"], b"Your turn", its_home, imports)
         seconds_until([*DOTS, "classic"], b"Your turn", used)
         for _ in range(parser.parse_args().rounds):
             with tempfile.TemporaryDirectory() as fresh:
@@ -60,7 +62,7 @@ def main() -> None:
                     "empty Textual app": (EMPTY_APP, b"\x1b[24;1H", used),
                     "dots, first run": (DOTS, b"Quit", fresh),
                     "dots": (DOTS, b"Quit", used),
-                    "the release": (DOTS, b"Quit", used, imports),
+                    "the release": (DOTS, b"Quit", its_home, imports),
                     "dots classic, to the saved board": ([*DOTS, "classic"], b"Your turn", used),
                 }.items():
                     times.setdefault(name, []).append(seconds_until(*run))

@@ -175,9 +175,11 @@ class DotsApp(App[str], inherit_bindings=False):
     # Screens.
 
     async def go(self, destination: Destination) -> None:
+        """As a command line would."""
         await arrival.go(self, destination)
 
     def open(self, page: Page, above: type[Screen[Any]] | None = None) -> None:
+        """Loads a page and then shows it. With `above`, it first closes screens until one of that class is on top."""
         self.run_worker(partial(self._open, page, above), description="open", group=OPENING)  # type: ignore[arg-type]
 
     async def _open(self, page: Page, above: type[Screen[Any]] | None) -> None:
@@ -198,6 +200,7 @@ class DotsApp(App[str], inherit_bindings=False):
             await self.push_screen(page)
 
     def close(self, screen: Screen[Any]) -> None:
+        """Closes it, and any above it."""
         while screen in self.screen_stack[1:]:
             self.pop_screen()
 

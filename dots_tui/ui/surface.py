@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial, wraps
-from typing import Any, ClassVar, Concatenate, ParamSpec, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Concatenate, ParamSpec, Self, TypeVar
 
 from textual import events, on
 from textual.binding import Binding, BindingType
@@ -19,9 +19,12 @@ from typing_extensions import override
 
 from dots_tui.errors import Refused
 from dots_tui.services import Services
-from dots_tui.ui.host import Host, host_of
+from dots_tui.ui.host import host_of
 from dots_tui.ui.input_queue import HOLDS_INPUT
 from dots_tui.ui.widgets.kept_lines import quiet_size
+
+if TYPE_CHECKING:
+    from dots_tui.ui.app import DotsApp
 
 T = TypeVar("T")
 S = TypeVar("S", bound="Surface[Any]")
@@ -57,7 +60,7 @@ class Surface(Screen[T]):
         return self.has_class("-narrow")
 
     @property
-    def host(self) -> Host:
+    def host(self) -> "DotsApp":
         return host_of(self)
 
     @property

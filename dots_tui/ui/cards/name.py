@@ -2,13 +2,16 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from dots_tui.errors import Refused
 from dots_tui.online.newcomers import suggested_name
 from dots_tui.services import Services
 from dots_tui.ui.cards.question import Prompt
-from dots_tui.ui.host import Host
 from dots_tui.ui.surface import refusable
+
+if TYPE_CHECKING:
+    from dots_tui.ui.app import DotsApp
 
 
 class NameCard(Prompt):
@@ -45,7 +48,7 @@ class NameCard(Prompt):
             self.notify(refusal.message, severity="error")
 
 
-async def once_named(host: Host, then: Callable[[], Awaitable[object]]) -> None:
+async def once_named(host: "DotsApp", then: Callable[[], Awaitable[object]]) -> None:
     if host.services.need_online().name_is_due:
         host.push_screen(NameCard(host.services, then))
     else:

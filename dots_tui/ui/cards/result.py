@@ -53,9 +53,7 @@ class ResultCard(Card):
         yield self._wide_link
 
     def compose_body(self) -> ComposeResult:
-        yield from (self.score, self.words)
-        if self._link.text:
-            yield self._link
+        yield from (self.score, self.words, self._link)
 
     def buttons(self) -> list[FlatButton]:
         return [*self._buttons]
@@ -75,7 +73,7 @@ class ResultCard(Card):
         link = self._link
         in_card = link.fits(panel.width - 2)
         self._wide_link.display = wide = beside and not in_card and link.fits(window)
-        link.display = not wide
+        link.display = bool(link.text) and not wide
         link.set_class(in_card or beside, "centred")
         self._frame.styles.min_width = width_of(link.text) + 2 if in_card else None
 

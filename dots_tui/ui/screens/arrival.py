@@ -1,11 +1,15 @@
 """Opens what a command line or a link asks for."""
 
+from typing import TYPE_CHECKING
+
 from dots_tui.destination import Destination
-from dots_tui.ui.host import Host
 from dots_tui.ui.screens.routes import page
 
+if TYPE_CHECKING:
+    from dots_tui.ui.app import DotsApp
 
-async def go(host: Host, destination: Destination) -> None:
+
+async def go(host: "DotsApp", destination: Destination) -> None:
     online = host.services.online
     if destination.screen in ("room", "watch", "tournament") and online is None:
         host.open(page("hosting"))

@@ -1,7 +1,7 @@
 """Making an offer, and where a player waits while it is open."""
 
 from functools import partial
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 from urllib.parse import quote
 
 from textual.app import ComposeResult
@@ -16,7 +16,6 @@ from dots_tui.online.terms import Terms, parse_room_code, parse_terms
 from dots_tui.online.wording import describe_terms
 from dots_tui.ui.cards.name import NameCard
 from dots_tui.ui.cards.terms import OpponentCard
-from dots_tui.ui.host import Host
 from dots_tui.ui.screens.classic import ClassicScreen
 from dots_tui.ui.screens.online import listed
 from dots_tui.ui.screens.online.live import LiveScreen
@@ -29,32 +28,35 @@ from dots_tui.ui.widgets.copyable import COPY, CopyRow, QrCode
 from dots_tui.ui.widgets.rows import Picked, Rows
 from dots_tui.ui.widgets.words import Words
 
+if TYPE_CHECKING:
+    from dots_tui.ui.app import DotsApp
+
 _COLUMN, _COLUMN_BESIDE_CODE = 78, 60
 """Unless a link needs more."""
 _ROWS_OF_TEXT = 19
 """What a QR code in the column must leave."""
 
 
-async def seek(host: Host, terms: Terms) -> None:
+async def seek(host: "DotsApp", terms: Terms) -> None:
     _follow(host, await host.services.need_online().seek(terms))
 
 
-async def take(host: Host, offer_id: int) -> None:
+async def take(host: "DotsApp", offer_id: int) -> None:
     _follow(host, await host.services.need_online().accept(offer_id))
 
 
-async def enter_room(host: Host, terms: Terms, typed: str) -> None:
+async def enter_room(host: "DotsApp", terms: Terms, typed: str) -> None:
     _follow(host, await host.services.need_online().room(parse_room_code(typed), terms), invited=True)
 
 
-def _follow(host: Host, outcome: Outcome, invited: bool = False) -> None:
+def _follow(host: "DotsApp", outcome: Outcome, invited: bool = False) -> None:
     if isinstance(outcome, Waiting):
         host.open(WaitingScreen(outcome.offer))
     elif not outcome.summons:
         host.open(LiveScreen(outcome.game_id, invited))
 
 
-async def arrive_in_room(host: Host, typed: str, terms: str) -> None:
+async def arrive_in_room(host: "DotsApp", typed: str, terms: str) -> None:
     """From the command line. The name comes first, before any clock runs, unless the game is on already."""
     online, enter = host.services.need_online(), partial(enter_room, host, parse_terms(terms), typed)
     if online.name_is_due and not await online.game_in_room(parse_room_code(typed)):
@@ -63,7 +65,7 @@ async def arrive_in_room(host: Host, typed: str, terms: str) -> None:
         await enter()
 
 
-def challenge_card(host: Host, name: str) -> OpponentCard:
+def challenge_card(host: "DotsApp", name: str) -> OpponentCard:
     async def challenge(terms: Terms, typed: str) -> None:
         _follow(host, await host.services.need_online().challenge(tidy_name(typed), terms))
 
