@@ -9,7 +9,7 @@ from dots_tui.errors import Refused
 from dots_tui.learn import analyst
 from dots_tui.learn.ideas import best_lines
 from dots_tui.learn.review import Verdict, judge, lead
-from dots_tui.learn.variations import Node
+from dots_tui.learn.variations import Branch
 from dots_tui.learn.why import Why, why
 from dots_tui.rules import Board, Game
 from dots_tui.services import Services
@@ -38,16 +38,16 @@ class Explorer:
     def known(self, game: Game) -> Finding | None:
         return None if self.refusal else self._found.get(_key(game))
 
-    def verdict(self, node: Node) -> Verdict | None:
+    def verdict(self, branch: Branch) -> Verdict | None:
         """On its newest line, once the position before that is solved."""
-        if not node.verdict and node.parent and (values := self._exact_values(node.parent.game)):
-            node.verdict = judge(node.parent.game, node.game.lines[-1], values)
-        return None if self.refusal else node.verdict
+        if not branch.verdict and branch.parent and (values := self._exact_values(branch.parent.game)):
+            branch.verdict = judge(branch.parent.game, branch.game.lines[-1], values)
+        return None if self.refusal else branch.verdict
 
-    def why(self, node: Node, names: tuple[str, str]) -> Why | None:
-        if not node.why and node.parent and (values := self._exact_values(before := node.parent.game)):
-            node.why = why(before, node.game.lines[-1], values, names[before.turn - 1])
-        return None if self.refusal else node.why
+    def why(self, branch: Branch, names: tuple[str, str]) -> Why | None:
+        if not branch.why and branch.parent and (values := self._exact_values(before := branch.parent.game)):
+            branch.why = why(before, branch.game.lines[-1], values, names[before.turn - 1])
+        return None if self.refusal else branch.why
 
     def _exact_values(self, game: Game) -> Mapping[int, int] | None:
         return found.analysis.values if (found := self.known(game)) and found.analysis.exact else None

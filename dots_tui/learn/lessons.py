@@ -1,6 +1,6 @@
 """The lessons. Each step is a position in which the player must find the best turn.
 
-The solver checks what these texts say, in `tests/play/learn/test_lessons.py`.
+The solver checks what these texts say, in `tests/learn/test_lessons.py`.
 """
 
 from collections.abc import Collection

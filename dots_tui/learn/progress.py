@@ -7,7 +7,7 @@ from dots_tui.engine import LEVELS
 from dots_tui.learn.mistakes import Cost, costs, mistakes_of
 from dots_tui.learn.queries import Study, Training
 from dots_tui.learn.records import RatedGame, Results
-from dots_tui.learn.trainer import PuzzleRating, Standing, standing_of
+from dots_tui.learn.trainer import PuzzleProgress, PuzzleRating, puzzle_progress
 from dots_tui.online.records import Rating
 from dots_tui.services import Services
 
@@ -23,7 +23,7 @@ class Career:
     rating: Rating | None
     """From games with people."""
     history: History
-    puzzles: Standing
+    puzzles: PuzzleProgress
     costs: Sequence[Cost]
     games_reviewed: int
 
@@ -53,7 +53,7 @@ def strongest_beaten(levels: Mapping[str, Results]) -> str | None:
 
 
 async def career_of(services: Services) -> Career:
-    puzzles, online = await standing_of(services), services.online
+    puzzles, online = await puzzle_progress(services), services.online
     rating = (await online.card(services.account.profile.name)).person.rating if online else None
     games = await services.backend.database.read(
         lambda tx: Training(tx).rated_games(puzzles.player_id, RATED_GAMES)

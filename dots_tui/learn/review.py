@@ -25,7 +25,7 @@ def final_margins(game: Game, values: Mapping[int, int]) -> dict[int, int]:
     return {slot: ahead + value for slot, value in sorted(values.items())}
 
 
-def standing(game: Game, analysis: Analysis | None) -> Value:
+def red_margin(game: Game, analysis: Analysis | None) -> Value:
     """Player 1's final margin with best play, and chance of winning. A finished game needs no analysis."""
     margin = lead(game) + (max(analysis.values.values()) if analysis else 0)
     estimate = analysis is not None and not analysis.exact
@@ -80,13 +80,13 @@ class Review:
         self.analyses: dict[int, Analysis] = {}
         self.verdicts: dict[int, Verdict] = {}
         self.margins: dict[int, Value] = {}
-        """Player 1's `standing` in each position."""
+        """Player 1's `red_margin` in each position."""
         if game.over:
-            self.margins[self.total] = standing(game, None)
+            self.margins[self.total] = red_margin(game, None)
 
     def add(self, position: int, analysis: Analysis) -> None:
         game = self.positions[position]
-        self.analyses[position], self.margins[position] = analysis, standing(game, analysis)
+        self.analyses[position], self.margins[position] = analysis, red_margin(game, analysis)
         if analysis.exact and position < len(self.game.lines):
             self.verdicts[position] = judge(game, self.game.lines[position], analysis.values)
 

@@ -48,7 +48,7 @@ _LUCK_POINTS = 100
 
 
 @dataclass(frozen=True)
-class Standing:
+class PuzzleProgress:
     player_id: int
     tries: Sequence[FirstTry] = ()
     completed: frozenset[str] = frozenset()
@@ -57,7 +57,7 @@ class Standing:
     best_rush: int = 0
 
     @classmethod
-    def read(cls, tx: Transaction, player_id: int) -> "Standing":
+    def read(cls, tx: Transaction, player_id: int) -> "PuzzleProgress":
         habit, today = Training(tx).habit(player_id), day_of(tx.now)
         tries, completed = Training(tx).first_tries(player_id), frozenset(Study(tx).completed(player_id))
         streak = habit.streak
@@ -109,9 +109,9 @@ class Standing:
         )
 
 
-async def standing_of(services: Services) -> Standing:
+async def puzzle_progress(services: Services) -> PuzzleProgress:
     player_id = await services.account.sign_in()
-    return await services.backend.database.read(lambda tx: Standing.read(tx, player_id))
+    return await services.backend.database.read(lambda tx: PuzzleProgress.read(tx, player_id))
 
 
 def count_today(tx: Transaction, player_id: int, rush: int = 0) -> None:
@@ -119,14 +119,14 @@ def count_today(tx: Transaction, player_id: int, rush: int = 0) -> None:
     Training(tx).add_habit(player_id, Habit(DayStreak(day_of(tx.now), 1), rush))
 
 
-async def record(services: Services, puzzle: Puzzle, drill: Drill) -> tuple[Standing, int | None]:
+async def record(services: Services, puzzle: Puzzle, drill: Drill) -> tuple[PuzzleProgress, int | None]:
     """For after a miss, a hint or the solution. Returns the change of rating too, if this was the first try."""
     player_id = await services.account.sign_in()
     solved, at_once = drill.solved and not drill.helped, not drill.missed
 
-    def write(tx: Transaction) -> tuple[Standing, int | None]:
+    def write(tx: Transaction) -> tuple[PuzzleProgress, int | None]:
         tx.lock(topics.player(player_id))  # Two windows have one first try between them.
-        before, change = Standing.read(tx, player_id), None
+        before, change = PuzzleProgress.read(tx, player_id), None
         if before.is_new(puzzle):
             rating = before.rating.after(puzzle.rating, won=solved and at_once)
             Training(tx).add_first_try(
@@ -136,6 +136,6 @@ async def record(services: Services, puzzle: Puzzle, drill: Drill) -> tuple[Stan
         if solved:
             Study(tx).complete(player_id, puzzle.item)
             count_today(tx, player_id)
-        return Standing.read(tx, player_id), change
+        return PuzzleProgress.read(tx, player_id), change
 
     return await services.backend.database.write(write)

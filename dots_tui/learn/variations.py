@@ -13,26 +13,26 @@ MAX_LINES = 600
 
 
 @dataclass(eq=False)
-class Node:
+class Branch:
     game: Game
-    parent: "Node | None" = None
-    children: "list[Node]" = field(default_factory=list)
-    """The first goes on with this node's own line, and the others are variations."""
+    parent: "Branch | None" = None
+    children: "list[Branch]" = field(default_factory=list)
+    """The first goes on with this branch's own line, and the others are variations."""
     verdict: Verdict | None = None
     why: Why | None = None
     """Both on its newest line, once the position before that is solved."""
 
-    def walk(self) -> "Iterator[Node]":
+    def walk(self) -> "Iterator[Branch]":
         waiting = [self]
         while waiting:
-            yield (node := waiting.pop())
-            waiting += node.children
+            yield (branch := waiting.pop())
+            waiting += branch.children
 
 
 class Variations:
     def __init__(self, game: Game, shown: int | None = None) -> None:
         """The game is the main line. `here` is after `shown` of its lines, or all."""
-        self.root = self.here = Node(game.after(0))
+        self.root = self.here = Branch(game.after(0))
         self._size = 0
         for slot in game.lines:
             self.play(slot)
@@ -43,10 +43,10 @@ class Variations:
         """Follows that line if it has been tried here, and otherwise adds it."""
         here = self.here
         check_empty(here.game, slot)
-        if not (child := next((node for node in here.children if node.game.lines[-1] == slot), None)):
+        if not (child := next((branch for branch in here.children if branch.game.lines[-1] == slot), None)):
             if self._size >= MAX_LINES:
                 raise Refused("bad-line", f"A board holds {MAX_LINES} lines. Delete a variation first.")
-            here.children.append(child := Node(here.game.play(slot), here))
+            here.children.append(child := Branch(here.game.play(slot), here))
             self._size += 1
         self.here = child
 
@@ -58,13 +58,13 @@ class Variations:
             self.here = self.here.children[0] if self.here.children else self.here
 
     @property
-    def alternative(self) -> Node | None:
+    def alternative(self) -> Branch | None:
         """The next of the lines tried at the latest fork, and round again."""
-        node = self.here
-        while parent := node.parent:
+        branch = self.here
+        while parent := branch.parent:
             if len(parent.children) > 1:
-                return parent.children[(parent.children.index(node) + 1) % len(parent.children)]
-            node = parent
+                return parent.children[(parent.children.index(branch) + 1) % len(parent.children)]
+            branch = parent
         return None
 
     def delete(self) -> None:

@@ -100,7 +100,7 @@ def conclusion(review: Review, names: Names) -> str:
     margin = review.margins.get(start)
     if margin is None or not margin.exact:
         return "Too many slots are empty to say for certain who wins."
-    standing = f"{names[margin.value < 0]} had a win" if margin.value else "Best play was a draw"
+    earliest = f"{names[margin.value < 0]} had a win" if margin.value else "Best play was a draw"
     if start == 0:
-        return f"{standing} from the start, and no line changed that."
-    return f"{standing} by line {start + 1}. Earlier lines are only estimated."
+        return f"{earliest} from the start, and no line changed that."
+    return f"{earliest} by line {start + 1}. Earlier lines are only estimated."

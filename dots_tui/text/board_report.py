@@ -5,7 +5,7 @@ import json
 from dots_tui.engine import Analysis
 from dots_tui.learn import wording
 from dots_tui.learn.explorer import Explorer
-from dots_tui.learn.review import final_margins, standing
+from dots_tui.learn.review import final_margins, red_margin
 from dots_tui.learn.setting_up import start_of
 from dots_tui.notation import diagram, line_name, start_in_full, start_name
 from dots_tui.rules import Game
@@ -24,7 +24,7 @@ async def board_report(services: Services, game: Game, as_json: bool) -> str:
 
 
 def _as_object(game: Game, analysis: Analysis | None, best: list[str]) -> dict[str, object]:
-    values, red = analysis.values if analysis else {}, standing(game, analysis)
+    values, red = analysis.values if analysis else {}, red_margin(game, analysis)
     return {
         "position": start_in_full(start_of(game)),
         "turn": game.turn,
@@ -43,7 +43,7 @@ def _as_text(game: Game, analysis: Analysis | None, best: list[str]) -> str:
     if analysis is None:
         return "\n".join([*rows, f"{score} The game is over."])
     rows += [
-        f"{score} {mover} to draw. {wording.outlook(standing(game, analysis), _COLOURS)}.",
+        f"{score} {mover} to draw. {wording.outlook(red_margin(game, analysis), _COLOURS)}.",
         f"{'Best continuation' if analysis.exact else 'Expert would draw'}: {' '.join(best)}",
         "",
         f"{mover}'s final margin after each line, {'with best play' if analysis.exact else 'as an estimate'}:",

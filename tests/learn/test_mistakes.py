@@ -7,7 +7,7 @@ from dots_tui.learn.analyst import analyse
 from dots_tui.learn.mistakes import SecondChance, costs, first_allowed, mistakes_of, to_correct
 from dots_tui.learn.queries import Study, Training
 from dots_tui.learn.review import Review
-from dots_tui.learn.trainer import standing_of
+from dots_tui.learn.trainer import puzzle_progress
 from dots_tui.notation import line_name, parse_line, parse_start
 from dots_tui.online.terms import Terms
 from dots_tui.rules import Board, Game
@@ -74,7 +74,7 @@ async def test_one_that_is_put_right_without_a_hint_does_not_come_back(services,
     assert again.miss and await waiting(services) == before
     await put_right(services, mistake)
     assert await waiting(services) == [each for each in before if each != mistake]
-    assert (await standing_of(services)).days == 1
+    assert (await puzzle_progress(services)).days == 1
 
 
 async def test_corrections_are_kept_only_for_the_latest_games(services, database, monkeypatch, database_url):

@@ -155,7 +155,7 @@ async def test_a_stored_estimate_gives_way_to_a_better_answer_and_never_the_reve
         )
 
     await guess(16, 0.25)
-    await guess(15, None)  # As the first release stored them.
+    await guess(15, None)  # As older databases hold them.
     review = await reviewed(backend, whole, record.id)
     assert (review.last_estimate, review.analyses[16].win, review.decisive) == (16, 0.25, None)
     await think_deeper(backend, review, 16, record.id)

@@ -1,7 +1,7 @@
 from random import Random
 
 from dots_tui.learn.rush import MISS_SECONDS, SECONDS, Rush, ladder
-from dots_tui.learn.trainer import standing_of
+from dots_tui.learn.trainer import puzzle_progress
 from dots_tui.notation import parse_line
 from tests.support.play import refused
 
@@ -48,5 +48,5 @@ async def test_the_best_score_is_kept_and_no_rating_changes(services, clock, dat
         for _ in range(score):
             solve(rush)
         await rush.save()
-    standing = await standing_of(services)
-    assert (standing.best_rush, standing.days, standing.tries, standing.completed) == (3, 1, [], set())
+    progress = await puzzle_progress(services)
+    assert (progress.best_rush, progress.days, progress.tries, progress.completed) == (3, 1, [], set())

@@ -12,7 +12,7 @@ from dots_tui.learn import progress
 from dots_tui.learn.puzzles import all_puzzles
 from dots_tui.learn.queries import Training
 from dots_tui.learn.records import DAY_SECONDS, DayStreak, FirstTry
-from dots_tui.learn.trainer import PuzzleRating, Standing, count_today, standing_of
+from dots_tui.learn.trainer import PuzzleProgress, PuzzleRating, count_today, puzzle_progress
 from tests.support.admin import admin
 from tests.support.databases import on_both_databases
 from tests.support.training import tried
@@ -21,24 +21,24 @@ FIRST, SECOND, THIRD, FOURTH = all_puzzles()[:4]
 
 
 def practised(strength, count, seed):
-    """A player who solves a puzzle with the chance that Elo's formula gives. Returns the standing and the puzzles."""
-    standing, random, seen = Standing(seed), Random(seed), []
+    """A player who solves a puzzle with the chance that Elo's formula gives. Returns the progress and the puzzles."""
+    progress, random, seen = PuzzleProgress(seed), Random(seed), []
     for _ in range(count):
-        seen.append(puzzle := standing.choose(all_puzzles()))
+        seen.append(puzzle := progress.choose(all_puzzles()))
         won = random.random() < 1 / (1 + 10 ** ((puzzle.rating - strength) / 400))
-        rating = standing.rating.after(puzzle.rating, won)
-        standing = Standing(
-            seed, [*standing.tries, FirstTry(puzzle.number, 0, rating.mean, rating.deviation)]
+        rating = progress.rating.after(puzzle.rating, won)
+        progress = PuzzleProgress(
+            seed, [*progress.tries, FirstTry(puzzle.number, 0, rating.mean, rating.deviation)]
         )
-    return standing, seen
+    return progress, seen
 
 
 @pytest.mark.parametrize("strength", [1000, 1500, 1900])
 def test_the_rating_finds_a_players_strength_and_the_puzzles_follow(strength):
     runs = [practised(strength, 30, seed) for seed in range(4)]
-    assert abs(fmean(standing.rating.points for standing, _ in runs) - strength) < 150
+    assert abs(fmean(progress.rating.points for progress, _ in runs) - strength) < 150
     assert abs(fmean(puzzle.rating for _, seen in runs for puzzle in seen[-10:]) - strength) < 250
-    assert all(len(set(seen)) == 30 and "?" not in str(standing.rating) for standing, seen in runs)
+    assert all(len(set(seen)) == 30 and "?" not in str(progress.rating) for progress, seen in runs)
 
 
 @pytest.mark.parametrize("strength", [600, 1200, 2000])
@@ -51,10 +51,10 @@ def test_the_first_ten_vary_their_ideas(strength):
 
 def test_new_puzzles_come_first_then_missed_ones_and_those_just_shown_last():
     among, tries = (FIRST, SECOND, THIRD), [FirstTry(SECOND.number, 0, 1200, 200)]
-    standing = Standing(1, tries, frozenset({FIRST.item}))
+    progress = PuzzleProgress(1, tries, frozenset({FIRST.item}))
     shown = []
     for _ in range(4):
-        shown.append(standing.choose(among, shown))
+        shown.append(progress.choose(among, shown))
     assert shown == [THIRD, SECOND, FIRST, THIRD]
 
 
@@ -63,21 +63,21 @@ async def test_only_a_first_try_changes_the_rating(services, database_url):
     loss, *later = await tried(services, SECOND, "miss", "miss", "solve")
     assert gain > 0 > loss and later == [None, None]
     assert await tried(services, FIRST, "miss") == [None]
-    standing = await standing_of(services)
-    assert standing.rating.points == PuzzleRating().points + gain + loss
-    assert standing.completed == {FIRST.item, SECOND.item}
+    progress = await puzzle_progress(services)
+    assert progress.rating.points == PuzzleRating().points + gain + loss
+    assert progress.completed == {FIRST.item, SECOND.item}
 
 
 async def test_a_hint_is_a_failed_try_and_solves_nothing(services):
     loss, after = await tried(services, FIRST, "hint", "solve")
-    standing = await standing_of(services)
-    assert (loss < 0, after, standing.completed, standing.days) == (True, None, set(), 0)
+    progress = await puzzle_progress(services)
+    assert (loss < 0, after, progress.completed, progress.days) == (True, None, set(), 0)
 
 
 async def test_what_the_release_stored_as_solved_stays_solved_and_is_not_rated(services):
     await progress.complete(services, "puzzle:2")
     assert await tried(services, SECOND, "miss") == [None]
-    assert (await standing_of(services)).has_solved(SECOND)
+    assert (await puzzle_progress(services)).has_solved(SECOND)
 
 
 @on_both_databases
@@ -99,8 +99,8 @@ async def test_a_streak_of_days_lasts_until_a_whole_day_is_missed(services, cloc
     ):
         clock.advance(seconds)
         await tried(services, FIRST, "solve" if solves else "miss")
-        standing = await standing_of(services)
-        seen.append((standing.days, standing.solved_today))
+        progress = await puzzle_progress(services)
+        seen.append((progress.days, progress.solved_today))
     assert seen == [(1, True), (2, True), (2, True), (2, False), (0, False), (1, True)]
 
 
@@ -120,18 +120,18 @@ async def test_linking_keeps_the_better_founded_rating_and_all_the_rest(
     clock.now = 20_000 * DAY_SECONDS
     for puzzle in FIRST, SECOND, THIRD:
         await tried(veteran, puzzle, "solve")
-    rating = (await standing_of(veteran)).rating
+    rating = (await puzzle_progress(veteran)).rating
     clock.advance(DAY_SECONDS)
     await tried(novice, FIRST, "miss")
     await tried(novice, FOURTH, "miss")
     await novice.backend.database.write(lambda tx: count_today(tx, novice.account.profile.id, rush=7))
     joiner, host = (veteran, novice) if veteran_joins else (novice, veteran)
     await belongings.link(joiner.account, await host.account.link_code())
-    standing = await standing_of(host)
-    assert (standing.rating, len(standing.ratings), standing.days, standing.best_rush) == (rating, 3, 2, 7)
-    assert not standing.is_new(FOURTH) and standing.has_solved(FIRST)
+    progress = await puzzle_progress(host)
+    assert (progress.rating, len(progress.ratings), progress.days, progress.best_rush) == (rating, 3, 2, 7)
+    assert not progress.is_new(FOURTH) and progress.has_solved(FIRST)
     (gain,) = await tried(host, all_puzzles()[4], "solve")
-    assert (await standing_of(host)).rating.points == rating.points + gain
+    assert (await puzzle_progress(host)).rating.points == rating.points + gain
 
 
 async def test_a_deleted_profile_leaves_nothing_and_a_late_write_adds_nothing(
@@ -145,9 +145,9 @@ async def test_a_deleted_profile_leaves_nothing_and_a_late_write_adds_nothing(
     def late(tx):
         Training(tx).add_first_try(gone, FirstTry(2, 0, 1200, 200))
         count_today(tx, gone)
-        return Standing.read(tx, gone)
+        return PuzzleProgress.read(tx, gone)
 
-    assert await database.write(late) == Standing(gone, [])
+    assert await database.write(late) == PuzzleProgress(gone, [])
 
 
 async def test_a_restored_backup_brings_it_back_under_the_players_new_id(
@@ -156,9 +156,9 @@ async def test_a_restored_backup_brings_it_back_under_the_players_new_id(
     monkeypatch.setenv("DOTS_HOME", str(tmp_path))
     ada = await connect(key="ada")
     await tried(ada, FIRST, "solve")
-    before = await standing_of(ada)
+    before = await puzzle_progress(ada)
     await admin(default_url, "backup", backup := tmp_path / "backup.db")
     await tried(ada, SECOND, "solve")
     await admin(default_url, "restore", backup)
-    after = await standing_of(await connect(key="ada"))
+    after = await puzzle_progress(await connect(key="ada"))
     assert after != before == replace(after, player_id=before.player_id)

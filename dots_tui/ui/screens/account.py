@@ -14,7 +14,7 @@ from dots_tui.accounts.account import AccountAction
 from dots_tui.accounts.codes import LINK_CODE_SECONDS
 from dots_tui.accounts.profile import Key, Profile
 from dots_tui.learn.progress import against_computer, strongest_beaten
-from dots_tui.learn.trainer import standing_of
+from dots_tui.learn.trainer import puzzle_progress
 from dots_tui.notation.words import counted, day
 from dots_tui.ui.cards.code import CodeCard
 from dots_tui.ui.cards.question import Prompt, Question
@@ -64,7 +64,7 @@ class AccountScreen(Page):
             self.listed = [*map(self._profile_row, sorted(await account.profiles(), key=lambda one: one.id))]
         else:
             self.listed = [*map(self._key_row, await account.keys())]
-        puzzles = await standing_of(self.services)
+        puzzles = await puzzle_progress(self.services)
         beaten = strongest_beaten(await against_computer(self.services)) or "none"
         self.figures = [
             Figure("Best win", beaten.capitalize(), "$blue"),

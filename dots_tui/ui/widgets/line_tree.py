@@ -10,13 +10,13 @@ from textual.message import Message
 from textual.widget import Widget
 from typing_extensions import override
 
-from dots_tui.learn.variations import Node, Variations
+from dots_tui.learn.variations import Branch, Variations
 from dots_tui.notation import line_name
 from dots_tui.ui.text import Span, content, player_style, width_of
 
 
 class _Word(NamedTuple):
-    node: Node
+    branch: Branch
     spans: list[Span]
 
 
@@ -25,23 +25,23 @@ class LineTree(Widget, inherit_css=False):
 
     @dataclass
     class Tapped(Message):
-        node: Node
+        branch: Branch
 
-    def __init__(self, mark: Callable[[Node], str]) -> None:
+    def __init__(self, mark: Callable[[Branch], str]) -> None:
         super().__init__()
         self._mark = mark
         self._words: list[_Word] = []
-        self._here: Node | None = None
+        self._here: Branch | None = None
 
     def show(self, variations: Variations) -> None:
         self._here = variations.here
         self._words = [*self._after(variations.root, numbered=True)]
         self.refresh()
 
-    def _after(self, node: Node, numbered: bool) -> Iterator[_Word]:
-        while node.children:
-            node, *others = node.children
-            yield self._word(node, numbered)
+    def _after(self, branch: Branch, numbered: bool) -> Iterator[_Word]:
+        while branch.children:
+            branch, *others = branch.children
+            yield self._word(branch, numbered)
             for other in others:
                 words = [self._word(other, numbered=True), *self._after(other, numbered=False)]
                 words[0].spans.insert(0, ("(", "$muted"))
@@ -49,11 +49,11 @@ class LineTree(Widget, inherit_css=False):
                 yield from words
             numbered = bool(others)
 
-    def _word(self, node: Node, numbered: bool) -> _Word:
-        game = node.game
-        style = "$on-cursor on $cursor bold" if node is self._here else player_style(game.movers[-1])
-        name = line_name(game.board, game.lines[-1]) + self._mark(node)
-        return _Word(node, [(f"{len(game.lines)}." * numbered, "$dim"), (name, style)])
+    def _word(self, branch: Branch, numbered: bool) -> _Word:
+        game = branch.game
+        style = "$on-cursor on $cursor bold" if branch is self._here else player_style(game.movers[-1])
+        name = line_name(game.board, game.lines[-1]) + self._mark(branch)
+        return _Word(branch, [(f"{len(game.lines)}." * numbered, "$dim"), (name, style)])
 
     def _rows(self) -> list[list[_Word]]:
         rows: list[list[_Word]] = [[]]
@@ -64,7 +64,7 @@ class LineTree(Widget, inherit_css=False):
                 used = 0
             rows[-1].append(word)
             used += width_of(word.spans) + 1
-            here = len(rows) - 1 if word.node is self._here else here
+            here = len(rows) - 1 if word.branch is self._here else here
         top = max(0, min(here - height // 2, len(rows) - height))
         return rows[top : top + height]
 
@@ -78,5 +78,5 @@ class LineTree(Widget, inherit_css=False):
         for word in (word for row in self._rows()[event.y : event.y + 1] for word in row):
             right += width_of(word.spans) + 1
             if event.x < right:
-                self.post_message(self.Tapped(word.node))
+                self.post_message(self.Tapped(word.branch))
                 return

@@ -8,7 +8,7 @@ from dots_tui.learn import progress
 from dots_tui.learn.ideas import IDEAS
 from dots_tui.learn.lessons import LESSONS, lesson_named
 from dots_tui.learn.rush import SECONDS
-from dots_tui.learn.trainer import standing_of
+from dots_tui.learn.trainer import puzzle_progress
 from dots_tui.notation import line_name
 from dots_tui.ui.screens.learn import drill, rush
 from dots_tui.ui.screens.learn.lessons import LessonScreen, LessonsScreen
@@ -110,7 +110,7 @@ async def test_the_daily_puzzle_is_solved_played_on_and_remembered(services, siz
         page = user.page
         await user.draw(page.puzzle.wins.split()[-1])
         await user.sees("Right!")
-        rating = (await standing_of(services)).rating
+        rating = (await puzzle_progress(services)).rating
         assert user.shows(f"{rating} +{rating.points - 1200}")
         await user.tap("Play on")
         while not page.drill.game.over:
@@ -132,12 +132,12 @@ async def test_a_hint_costs_rating_at_once_and_a_skip_costs_none(services):
         await user.press("s")
         helped = user.page.puzzle
         await user.press("i")
-        assert (await standing_of(services)).rating.points < 1200
+        assert (await puzzle_progress(services)).rating.points < 1200
         await user.draw(line_name(helped.game.board, user.page.stage.board.position.hint))
         await user.sees("Right!")
         await user.press("n")
         assert len({skipped, helped, user.page.puzzle}) == 3 and user.page.puzzle.grade == "hard"
-    standing = await standing_of(services)
+    standing = await puzzle_progress(services)
     assert (standing.completed, [first.puzzle for first in standing.tries]) == (set(), [helped.number])
 
 
@@ -158,7 +158,7 @@ async def test_a_rush_by_taps_alone(services, clock):
         assert not page.stage.board.position.playable
         await user.tap("Again")
         await user.sees("3:00")
-    assert (await standing_of(services)).best_rush == 2
+    assert (await puzzle_progress(services)).best_rush == 2
 
 
 async def test_a_mistake_is_put_right_and_leads_to_its_lesson(services):
@@ -177,7 +177,7 @@ async def test_a_mistake_is_put_right_and_leads_to_its_lesson(services):
         await user.tap("Why")
         await user.tap("Lesson")
         await user.sees("The double-cross")
-    assert (await standing_of(services)).days == 1
+    assert (await puzzle_progress(services)).days == 1
 
 
 async def test_the_profile_leads_to_progress_and_that_to_a_lesson_and_a_level(services):

@@ -11,7 +11,7 @@ from dots_tui.games.records import GameRecord, Live
 from dots_tui.learn import puzzles
 from dots_tui.learn.records import DAY_SECONDS
 from dots_tui.learn.rush import Rush
-from dots_tui.learn.trainer import standing_of
+from dots_tui.learn.trainer import puzzle_progress
 from dots_tui.online.queries.ratings import POINTS_PER_MU, Ratings, Skill
 from dots_tui.ui.screens.learn import drill, rush
 from dots_tui.ui.screens.learn.lessons import LessonScreen
@@ -38,7 +38,7 @@ async def test_training(services, clock, looks, size):  # noqa: F811
     for day in "solve miss miss", "solve solve miss solve", "solve solve solve miss solve":
         clock.advance(DAY_SECONDS)
         for step in day.split():
-            await tried(services, (await standing_of(services)).choose(puzzles.all_puzzles()), step)
+            await tried(services, (await puzzle_progress(services)).choose(puzzles.all_puzzles()), step)
     async with playing(services, size=size, depth="256") as user:
         await looks(user, "puzzles", "p")
         await user.press("enter")

@@ -15,9 +15,9 @@ from dots_tui.errors import Refused
 from dots_tui.games.records import GameRecord
 from dots_tui.learn import analyst, wording
 from dots_tui.learn.explorer import Explorer
-from dots_tui.learn.review import Review, standing
+from dots_tui.learn.review import Review, red_margin
 from dots_tui.learn.setting_up import read_game, start_of
-from dots_tui.learn.variations import MAX_LINES, Node, Variations
+from dots_tui.learn.variations import MAX_LINES, Branch, Variations
 from dots_tui.notation import line_name
 from dots_tui.rules import Game
 from dots_tui.solo.setup import USUAL_START
@@ -98,7 +98,7 @@ class AnalysisScreen(StudyPage):
     def _study_here(self) -> None:
         here, game, found = self.variations.here, self.game, self.explorer.known(self.game)
         analysis, best = (found.analysis, found.best) if found else (None, None)
-        margin = standing(game, analysis) if analysis or game.over else None
+        margin = red_margin(game, analysis) if analysis or game.over else None
         why, tried = (
             self.explorer.why(here, short_names(self._names)),
             [one.game.lines[-1] for one in here.children],
@@ -193,12 +193,12 @@ class AnalysisScreen(StudyPage):
         self.variations.delete()
         self._moved()
 
-    def _go(self, node: Node) -> None:
-        self.variations.here = node
+    def _go(self, branch: Branch) -> None:
+        self.variations.here = branch
         self._moved()
 
     def on_line_tree_tapped(self, event: LineTree.Tapped) -> None:
-        self._go(event.node)
+        self._go(event.branch)
 
     # Other positions, and other places for this one.
 
@@ -255,8 +255,8 @@ class AnalysisScreen(StudyPage):
         else:
             self.action_play_out(self._first_to_play)
 
-    def _mark(self, node: Node) -> str:
-        return wording.mark(verdict) if (verdict := self.explorer.verdict(node)) else ""
+    def _mark(self, branch: Branch) -> str:
+        return wording.mark(verdict) if (verdict := self.explorer.verdict(branch)) else ""
 
     def _show_lines(self) -> None:
         tree, spare = self.query_one(LineTree), self.stage.spare_rows
@@ -291,12 +291,12 @@ class AnalysisScreen(StudyPage):
         """Three rows: who is winning, that as a bar, and the best continuation."""
         if self.explorer.refusal:
             return [(self.explorer.refusal, "$error")]
-        if (standing := self.study.standing) is None:
+        if (margin := self.study.margin) is None:
             return [("Thinking...\n", "$muted"), ("─" * width, "$faint"), ("\n ", "")]
-        red = round(width * (standing.win or 0))
-        busy = (" ..." * (self.thinking and not standing.exact), "$accent")
+        red = round(width * (margin.win or 0))
+        busy = (" ..." * (self.thinking and not margin.exact), "$accent")
         bar = [("━" * red, "$red"), ("━" * (width - red), "$blue")]
-        line = self._continuation(standing.exact, width)
+        line = self._continuation(margin.exact, width)
         return [*self.study.outlook, ("\n", ""), *bar, ("\n", ""), *line, busy]
 
     def _continuation(self, exact: bool, width: int) -> list[Span]:

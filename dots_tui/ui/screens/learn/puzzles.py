@@ -11,7 +11,7 @@ from typing_extensions import override
 from dots_tui.learn import mistakes, puzzles, trainer
 from dots_tui.learn.drill import Drill
 from dots_tui.learn.puzzles import GRADES, IDEAS, Puzzle
-from dots_tui.learn.trainer import Standing
+from dots_tui.learn.trainer import PuzzleProgress
 from dots_tui.notation.words import counted
 from dots_tui.ui.board.view import Position
 from dots_tui.ui.screens.learn.drill import SKIP, Brief, DrillPage
@@ -50,11 +50,11 @@ class PuzzlesScreen(Page):
     TITLE = "Puzzles"
     AUTO_FOCUS = "Rows"
 
-    standing: var[Standing] = loaded()
+    progress: var[PuzzleProgress] = loaded()
     to_correct: var[int] = loaded()
 
     async def load(self) -> None:
-        self.standing = await trainer.standing_of(self.services)
+        self.progress = await trainer.puzzle_progress(self.services)
         self.to_correct = len(mistakes.to_correct(await mistakes.mistakes_of(self.services)))
 
     def resumed(self) -> None:
@@ -66,23 +66,23 @@ class PuzzlesScreen(Page):
         yield Body(Figures(), Rows(), aside=Preview())
 
     def on_mount(self) -> None:
-        self.observe(self._list, "standing", "to_correct", "window")
-        self.observe(self._show_figures, "standing")
-        self.observe(self._preview, "standing")
+        self.observe(self._list, "progress", "to_correct", "window")
+        self.observe(self._show_figures, "progress")
+        self.observe(self._preview, "progress")
 
     def _show_figures(self) -> None:
-        standing = self.standing
+        progress = self.progress
         self.query_one(Figures).figures = [
-            Figure("Rating", str(standing.rating), "$teal"),
+            Figure("Rating", str(progress.rating), "$teal"),
             Figure(
-                "In a row", counted(standing.days, "day"), "$success" if standing.solved_today else "$muted"
+                "In a row", counted(progress.days, "day"), "$success" if progress.solved_today else "$muted"
             ),
-            Figure("Best rush", str(standing.best_rush), "$accent"),
+            Figure("Best rush", str(progress.best_rush), "$accent"),
         ]
 
     def _list(self) -> None:
         daily = puzzles.daily(puzzles.today())
-        solved = self.standing.has_solved(daily)
+        solved = self.progress.has_solved(daily)
         state = ("solved", "$success") if solved else (daily.grade, _GRADE_STYLES[daily.grade])
         waiting = (f"{self.to_correct} to go", "$accent") if self.to_correct else ("none", "$muted")
         rows = [
@@ -99,7 +99,7 @@ class PuzzlesScreen(Page):
 
     def _theme_row(self, theme: str) -> Row:
         among, width = puzzles.themed(theme), min(_WIDEST_BAR, self.window.width - 29)
-        done = sum(map(self.standing.has_solved, among))
+        done = sum(map(self.progress.has_solved, among))
         count = (f"{done}/{len(among)}".rjust(8), "$muted")
         return Row(_title(theme), [*bar(done / len(among), width, "$success"), count], theme)
 
@@ -114,7 +114,7 @@ class PuzzlesScreen(Page):
         if key in _OTHER_PAGES:
             preview.clear()
         else:
-            puzzle = puzzles.daily(puzzles.today()) if key == _DAILY else self.standing.choose(_among(key))
+            puzzle = puzzles.daily(puzzles.today()) if key == _DAILY else self.progress.choose(_among(key))
             preview.show(f"Puzzle {puzzle.number}", Position(puzzle.game), _grade_and_size(puzzle))
 
     on_highlighted = _preview
@@ -125,7 +125,7 @@ class PuzzleScreen(DrillPage):
     BUTTONS = (*DrillPage.BUTTONS, "skip")
 
     puzzle: Puzzle
-    _standing: Standing
+    _progress: PuzzleProgress
 
     def __init__(self, among: Sequence[Puzzle] = ()) -> None:
         """With none to choose among, it begins with today's, and goes on to any."""
@@ -135,8 +135,8 @@ class PuzzleScreen(DrillPage):
         self._change: int | None = None
 
     async def load(self) -> None:
-        self._standing = await trainer.standing_of(self.services)
-        self._turn_to(self._standing.choose(self._among) if self._among else puzzles.daily(puzzles.today()))
+        self._progress = await trainer.puzzle_progress(self.services)
+        self._turn_to(self._progress.choose(self._among) if self._among else puzzles.daily(puzzles.today()))
 
     def _turn_to(self, puzzle: Puzzle) -> None:
         todays = puzzle is puzzles.daily(puzzles.today())
@@ -146,32 +146,32 @@ class PuzzleScreen(DrillPage):
         self.begin(Drill(self.services.backend.engine, puzzle.game, self.services.account.profile.id))
 
     def action_onward(self) -> None:
-        self._turn_to(self._standing.choose(self._among or puzzles.all_puzzles(), self._shown))
+        self._turn_to(self._progress.choose(self._among or puzzles.all_puzzles(), self._shown))
 
     async def record(self) -> None:
         puzzle = self.puzzle
-        self._standing, change = await trainer.record(self.services, puzzle, self.drill)
+        self._progress, change = await trainer.record(self.services, puzzle, self.drill)
         if change is not None and puzzle is self.puzzle:
             self._change = change
 
     def brief(self) -> Brief:
-        puzzle, standing, news = self.puzzle, self._standing, self._rating_news()
+        puzzle, progress, news = self.puzzle, self._progress, self._rating_news()
         about = [
             *_grade_and_size(puzzle),
-            (f" · rated {puzzle.rating}" * (not standing.is_new(puzzle)), "$muted"),
+            (f" · rated {puzzle.rating}" * (not progress.is_new(puzzle)), "$muted"),
         ]
         if self.drill.solved:
             last = (", ".join(map(_title, puzzle.ideas)), "$violet")
         else:
-            last = ("Solved before" if standing.has_solved(puzzle) else " ", "$success")
+            last = ("Solved before" if progress.has_solved(puzzle) else " ", "$success")
         task = "Two lines win. Find either." if " " in puzzle.wins else "Only one line wins. Find it."
         moral = puzzle.explanation + " With a hint it is not solved." * self.drill.helped
         return Brief(f"Puzzle {puzzle.number}", [*about, "\n", *news, last], task, moral, news)
 
     def _rating_news(self) -> list[Span]:
-        if self._change is None and not self._standing.is_new(self.puzzle):
+        if self._change is None and not self._progress.is_new(self.puzzle):
             return [("Tried before: not rated\n", "$muted")]
-        row = [("Your rating ", "$muted"), (str(self._standing.rating), "$teal bold")]
+        row = [("Your rating ", "$muted"), (str(self._progress.rating), "$teal bold")]
         if self._change is not None:
             row.append((f" {self._change:+}", "$error bold" if self._change < 0 else "$success bold"))
         return [*row, ("\n", "")]

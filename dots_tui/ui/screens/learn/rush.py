@@ -46,7 +46,7 @@ class RushScreen(Page):
     seconds_left: var[float] = var(SECONDS)
 
     async def load(self) -> None:
-        self._best = (await trainer.standing_of(self.services)).best_rush
+        self._best = (await trainer.puzzle_progress(self.services)).best_rush
 
     # Play.
 

@@ -55,7 +55,7 @@ class Study:
     names: wording.Names
     letters: tuple[str, str]
     analysis: Analysis | None
-    standing: Value | None
+    margin: Value | None
     why: Why | None
     """For the line that is being judged, if it is a mistake."""
     best: int | None
@@ -68,18 +68,18 @@ class Study:
     @property
     def winner(self) -> int | None:
         """With best play, where that is known. 0 is a draw."""
-        if self.standing is None or not self.standing.exact:
+        if self.margin is None or not self.margin.exact:
             return None
-        return 1 if self.standing.value > 0 else 2 if self.standing.value else 0
+        return 1 if self.margin.value > 0 else 2 if self.margin.value else 0
 
     @property
     def outlook(self) -> list[Span]:
-        if self.standing is None:
+        if self.margin is None:
             return []
         if self.game.over:
             return [("Game over", "$muted")]
         style = f"{player_style(self.winner)} bold" if self.winner else ""
-        return [(wording.outlook(self.standing, short_names(self.names)), style)]
+        return [(wording.outlook(self.margin, short_names(self.names)), style)]
 
     def labels(self, all_values: bool) -> dict[int, Span]:
         """The mover's final margin after each line. An estimate has none."""
