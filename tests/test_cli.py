@@ -90,7 +90,7 @@ def test_a_finished_game_is_exported_and_reviewed():
     assert [move["line"] for move in review["moves"]] == WHOLE_GAME.split()
 
 
-@pytest.mark.slow_variants
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["text", "hall"])
 def test_a_damaged_database_is_reported_and_kept(home, command):
     home.mkdir()
@@ -126,13 +126,14 @@ app.run(headless=True)
     assert not {"numba", "numpy", "sqlalchemy", "alembic", "asyncssh", "chardet"} & set(loaded)
 
 
-@pytest.mark.slow_variants
+@pytest.mark.slow
 @pytest.mark.parametrize("line", ["{} hall > /dev/full", "DOTS_HOME='~no-such-user/x' {} hall"])
 def test_trouble_with_the_surroundings_gets_one_line(line):
     result = subprocess.run(line.format(shlex.join(DOTS)), shell=True, capture_output=True, text=True)
     assert result.returncode == 1 and result.stderr.startswith("dots: ") and result.stderr.count("\n") == 1
 
 
+@pytest.mark.slow
 def test_a_non_blocking_input_is_waited_for():
     reading, writing = os.pipe()
     os.set_blocking(reading, False)

@@ -28,7 +28,7 @@ random.choice = choice
 """
 
 
-@pytest.mark.slow_variants
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["stop", "kill"])
 async def test_the_manuals_bots_play_each_other_across_a_restart(tmp_path, sqlite_url, ending):
     """One has a key and the other is a guest. Each holds back its tenth line until the server has gone."""

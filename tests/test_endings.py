@@ -93,7 +93,7 @@ async def stored_lines(home):
     return json.loads(result.stdout.splitlines()[-1])["lines"]
 
 
-@pytest.mark.slow_variants
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("sighup", "unbuffered", "keys"),
     [(True, True, ""), (False, False, f"i{REPAINTS}")],
@@ -124,6 +124,7 @@ async def test_sigterm_ends_an_app_whose_terminal_has_stopped_reading(start, ter
     assert process.wait() == -signal.SIGTERM
 
 
+@pytest.mark.slow
 async def test_a_non_blocking_terminal_gets_every_frame(start, terminal):
     os.set_blocking(terminal.slave, False)
     process = start(command("classic", "--size", "9x9"), unbuffered=False)

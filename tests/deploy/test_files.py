@@ -71,6 +71,7 @@ def test_the_image_gets_what_the_wheel_is_built_from_and_does_not_run_as_root():
     assert int(instructions("USER")[-1]) > 0
 
 
+@pytest.mark.slow
 async def test_the_images_health_check_tells_a_running_server_from_none(tmp_path):
     _, *arguments = json.loads(instructions("HEALTHCHECK")[0].partition(" CMD ")[2])
     env = environment(tmp_path, DOTS_METRICS_PORT=str(free_port()))

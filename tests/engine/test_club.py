@@ -33,6 +33,7 @@ def test_each_beats_the_level_below_in_most_games_but_not_in_all(solver, better,
     assert 140 <= wins <= 180
 
 
+@pytest.mark.slow_variants
 @both_levels
 def test_leaves_boxes_only_to_double_cross_and_opens_a_long_chain_only_when_it_must(solver, level):
     declined = 0
@@ -57,6 +58,7 @@ def test_double_crosses_on_the_largest_board(solver, level):
     assert {line_name(game.board, best_of(solver, game, lines)) for lines in counts} == {"s2"}
 
 
+@pytest.mark.slow
 @both_levels
 def test_slips_early_more_than_late(solver, level):
     def slips(empty):

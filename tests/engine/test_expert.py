@@ -35,6 +35,7 @@ def test_expert_plays_the_best_margin_unless_the_game_is_lost(solver):
             assert values[slot] == max(values.values()), game.lines
 
 
+@pytest.mark.slow
 def test_in_a_lost_position_expert_leaves_more_room_to_go_wrong_than_a_best_line_does(solver):
     random, ours, plain = Random(2), [], []
     while len(ours) < 15:
@@ -48,6 +49,7 @@ def test_in_a_lost_position_expert_leaves_more_room_to_go_wrong_than_a_best_line
     assert sum(ours) > sum(plain)
 
 
+@pytest.mark.slow
 def test_a_proof_in_the_networks_order_ends_on_a_best_line_that_gives_least_away(solver, monkeypatch):
     monkeypatch.setattr(expert, "_GLANCE", -1)
     monkeypatch.setattr(expert, "_RANKING", -1)
@@ -113,6 +115,7 @@ def test_the_double_cross(solver):
     assert (line_name(game.board, hint.slot), hint.reason) == ("i2", "gives back two boxes to keep control")
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize("size", [(1, 1), (2, 9), (7, 7), (9, 9)])
 @pytest.mark.parametrize("seconds", [0, 0.005])
 def test_whole_games_with_next_to_no_time(solver, size, seconds):
@@ -140,6 +143,7 @@ def test_what_is_not_solved_is_never_called_exact(solver, size, seconds):
     assert not expert.hint(solver, named(size), TimeLimit(seconds)).certain
 
 
+@pytest.mark.slow
 def test_where_exact_the_chance_is_the_result_with_the_score_counted(solver):
     seen = set()
     for game in solvable(5, 200):

@@ -92,6 +92,7 @@ async def test_more_queries_than_a_stopped_workers_pipe_holds_block_nobody():
     assert {type(end) for end in await asyncio.gather(*queries, return_exceptions=True)} == {Unavailable}
 
 
+@pytest.mark.slow
 async def test_health_returns_though_nobody_asks(monkeypatch, tmp_path):
     monkeypatch.setattr(pool, "RETRY_SECONDS", 0.1)
     async with own_engine() as engine:
@@ -102,6 +103,7 @@ async def test_health_returns_though_nobody_asks(monkeypatch, tmp_path):
         await until(lambda: engine.healthy)
 
 
+@pytest.mark.slow
 async def test_no_thread_reads_standard_input_while_numpy_loads(first_worker_runs, tmp_path):
     """On Windows that hangs."""
     calls = "[frame.f_code.co_name for frame in sys._current_frames().values()]"

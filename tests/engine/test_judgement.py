@@ -55,7 +55,7 @@ def test_opening_a_chain_leaves_what_the_board_does():
             )
 
 
-@pytest.mark.slow_variants
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("board", "empty"), [(Board(5, 5), 35), (Board(4, 4), 27), (Board(7, 7), 48)], ids=str
 )
@@ -69,6 +69,7 @@ def test_the_network_foresees_results_and_search_improves_on_it(solver, board, e
     assert searched < glanced < 0.7 * np.var(results)
 
 
+@pytest.mark.slow
 def test_the_search_finds_wins_that_few_lines_reach(solver):
     found = []
     for game in positions(3, 80, Board(5, 5), 35):

@@ -23,6 +23,7 @@ def positions(seed, count=150):
         yield random_position(board, random.randint(1, board.slot_count * 2 // 3), random, care=0.9)
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize("level", ["easy", "medium", "hard"])
 def test_takes_boxes_and_draws_no_third_side_while_a_safe_line_exists(level):
     for game in positions(level):
@@ -42,6 +43,7 @@ def test_hard_declines_when_it_sees_that_it_pays():
     assert line_name(game.board, simple_line(game, "medium", Random(0))) == "g2"
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize(
     ("better", "worse", "least"), [("medium", "easy", 160), ("hard", "medium", 160), ("hard", "easy", 190)]
 )
@@ -63,6 +65,7 @@ def test_streak_starts_with_any_line_gifts_included_but_takes_a_box():
     assert {line_name(game.board, streak_line(offer, 1, random)) for _ in range(20)} == {"b3"}
 
 
+@pytest.mark.slow
 def test_from_the_third_match_streak_gives_away_the_fewest_boxes():
     forced = [game for game in positions(3, 400) if not any(map(game.is_safe, game.empty_slots))]
     forced = [game for game in forced if not any(map(game.closes, game.empty_slots))]

@@ -81,8 +81,11 @@ def test_solved_positions(solver):
             assert {line_name(game.board, slot): values[slot] for slot in values} == position["line_values"]
 
 
+MORE_SIZES = [pytest.param(size, marks=pytest.mark.slow) for size in ("1x6", "2x3", "2x7", "4x4", "9x9")]
+
+
 @pytest.mark.parametrize("care", [1.0, 0.8, 0.0], ids=["careful", "mixed", "boxes-on-offer"])
-@pytest.mark.parametrize("size", ["1x6", "2x3", "3x3", "2x7", "4x4", "5x5", "9x9"])
+@pytest.mark.parametrize("size", ["3x3", "5x5", *MORE_SIZES])
 def test_agrees_with_plain_enumeration(solver, size, care):
     random = Random(f"{size} {care}")
     for _ in range(8):

@@ -124,6 +124,7 @@ async def test_a_query_that_keeps_losing_its_worker_fails_clearly(own):
     assert await engine.value(SMALL, ms=None) == Value(2, exact=True)
 
 
+@pytest.mark.slow
 async def test_workers_that_cannot_start_give_an_error_and_are_tried_again_later(monkeypatch, tmp_path):
     engine = Engine(table_mb=1)
     with monkeypatch.context() as patch:
@@ -145,6 +146,7 @@ async def test_closing_ends_the_workers_and_their_queries(own):
             await refused
 
 
+@pytest.mark.slow
 async def test_streak_stays_perfect_and_does_not_wait_for_a_busy_worker(own):
     engine, workers = await own(seconds_per_minute=0.001)
     endless = await thinking(workers()[0], engine.value(HUGE, ms=None))
@@ -155,6 +157,7 @@ async def test_streak_stays_perfect_and_does_not_wait_for_a_busy_worker(own):
     assert endless.cancel()
 
 
+@pytest.mark.slow
 async def test_a_background_query_yields_to_a_live_one_and_still_ends_exact(own):
     engine, workers = await own()
     endless = await thinking(workers()[0], engine.value(HUGE, ms=None, background=True))
@@ -165,6 +168,7 @@ async def test_a_background_query_yields_to_a_live_one_and_still_ends_exact(own)
     assert await review == Value(0, exact=True)
 
 
+@pytest.mark.slow
 async def test_veteran_does_not_wait_for_a_busy_worker_and_needs_no_allowance(own):
     engine, workers = await own(seconds_per_minute=0.001)
     endless = await thinking(workers()[0], engine.value(HUGE, ms=None, who=1))
@@ -173,6 +177,7 @@ async def test_veteran_does_not_wait_for_a_busy_worker_and_needs_no_allowance(ow
     assert endless.cancel()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("background", [False, True])
 async def test_pondering_ends_when_anyone_wants_the_worker(own, background):
     engine, workers = await own()
@@ -195,6 +200,7 @@ async def test_pondering_stays_within_the_allowance(own, granted):
     assert granted == [pytest.approx(0.05)]  # The other half is kept for live queries.
 
 
+@pytest.mark.slow
 async def test_a_players_query_goes_to_the_worker_that_pondered_and_others_leave_it_be(own):
     engine, _ = await own(workers=2)
     await until(lambda: all(worker.ready for worker in engine._pool._workers))
@@ -207,6 +213,7 @@ async def test_a_players_query_goes_to_the_worker_that_pondered_and_others_leave
     await pondering
 
 
+@pytest.mark.slow
 async def test_a_crowd_shares_the_thinking_time(own, granted):
     engine, workers = await own()
     workers()[0].suspend()
@@ -218,12 +225,14 @@ async def test_a_crowd_shares_the_thinking_time(own, granted):
     assert granted[1:] == [pytest.approx(1 / 20)] * 19  # The first was sent before the others came.
 
 
+@pytest.mark.slow
 async def test_a_player_past_their_allowance_still_gets_a_line(own):
     engine, _ = await own(seconds_per_minute=0.1)
     for _ in range(3):
         assert await engine.move(HUGE, "expert", ms=HOUR, who=1) in HUGE.empty_slots
 
 
+@pytest.mark.slow
 async def test_a_worker_runs_at_low_priority_and_ignores_ctrl_c(own):
     engine, workers = await own()
     [worker] = workers()
@@ -233,6 +242,7 @@ async def test_a_worker_runs_at_low_priority_and_ignores_ctrl_c(own):
     assert workers() == [worker]
 
 
+@pytest.mark.slow
 async def test_workers_start_inside_an_app_and_in_a_folder_that_shadows_a_module(own, tmp_path, monkeypatch):
     (tmp_path / "numpy.py").write_text("raise SystemExit")
     monkeypatch.chdir(tmp_path)
@@ -241,6 +251,7 @@ async def test_workers_start_inside_an_app_and_in_a_folder_that_shadows_a_module
         assert await engine.value(SMALL, ms=None) == Value(2, exact=True)
 
 
+@pytest.mark.slow
 async def test_a_busy_worker_ends_when_its_parent_is_killed(tmp_path):
     script = ASK + "asyncio.run(engine.value(Game.of(Board(5, 5)), ms=None))"
     with subprocess.Popen([sys.executable, "-c", script, tmp_path], stdout=subprocess.PIPE) as parent:

@@ -46,6 +46,7 @@ async def next_line(seats):
     await until(lambda: seats[0].state.revision == mover.state.revision)
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize("table", [*PLAYING, "spectator"], indirect=True)
 async def test_one_state_follows_each_line_to_the_end(table):
     seat, heard = table[0], []

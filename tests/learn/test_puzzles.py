@@ -66,6 +66,7 @@ def test_there_are_hundreds_and_no_two_alike():
     assert set(Counter(puzzle.size for puzzle in puzzles)) == {"3x3", "3x4", "4x4", "4x5", "5x5"}
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize("board", BOARDS, ids=str)
 def test_the_generator_still_makes_these_puzzles(solver, board):
     kept = {(p.size, p.lines, p.wins, p.obvious, " ".join(p.ideas)) for p in all_puzzles()}

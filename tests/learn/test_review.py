@@ -71,6 +71,7 @@ async def test_losses_agree_with_plain_enumeration_and_add_up_to_the_result(back
     assert 2 + swing == review.game.score[0] - review.game.score[1]
 
 
+@pytest.mark.slow
 async def test_a_large_game_takes_a_bounded_number_of_bounded_searches(backend, searches, monkeypatch):
     monkeypatch.setattr(analyst, "QUICK_MS", 1)
     monkeypatch.setattr(analyst, "DEEP_MS", 20)

@@ -81,6 +81,7 @@ WRITERS = {
 }
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize("write", WRITERS)
 @given(data=st.data(), encoding=st.sampled_from(ENCODINGS), row_end=st.sampled_from(["\n", "\r\n", "\r"]))
 def test_what_is_written_is_read(write, data, encoding, row_end):

@@ -12,6 +12,7 @@ from tests.support.play import refused
 from tests.support.waiting import until
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize("seed", range(2))
 async def test_a_state_lists_exactly_what_the_server_allows(process, ada, bo, seed):
     chance, allowed, denied = random.Random(seed), set(), set()

@@ -10,6 +10,7 @@ from tests.support.waiting import until
 on_postgres = pytest.mark.parametrize("database_url", ["postgres"], indirect=True)
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize("downtime", [0.5, 4, 86_400])
 @pytest.mark.parametrize("graceful", [False, True])
 async def test_a_restart_costs_no_line_and_no_time(cluster, process, ada, bo, downtime, graceful):
@@ -37,6 +38,7 @@ async def test_a_player_who_never_returns_from_a_restart_loses_in_the_end(cluste
     assert await ending(seat) == (2, "time")
 
 
+@pytest.mark.slow
 async def test_a_game_with_no_clock_that_both_have_left_is_void_after_an_hour(cluster, process, ada, bo):
     seats = await meet(ada, bo, "3x3 none")
     await play_out(seats, 2)

@@ -81,6 +81,7 @@ async def test_only_the_opponent_can_consent(ada, bo, asker, game_id):
     assert (await ada.online.seat(game_id)).state.record.names == ("Ada", "Gus")
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize("event", ["guest returns", "game ends", "opponent leaves", "another is let in"])
 async def test_a_request_lapses(process, ada, bo, guest, asker, game_id, event):
     request = await request_to(ada)

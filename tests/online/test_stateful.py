@@ -114,7 +114,7 @@ class LivePlay:
         assert sum(skill.games for _, skill in skills) == len(changes)
 
 
-@pytest.mark.slow_variants
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 async def test_live_play_keeps_every_line_and_one_result(cluster, process, seed, monkeypatch):
     chance = random.Random(seed)

@@ -29,7 +29,7 @@ async def test_nothing_is_written_afterwards(database, database_url):
     assert not done
 
 
-@pytest.mark.slow_variants
+@pytest.mark.slow
 async def test_a_server_stops_with_one_line(database_url, tmp_path):
     async with ServerProcess(tmp_path, database=database_url) as server:
         await migrate(database_url)
@@ -38,6 +38,7 @@ async def test_a_server_stops_with_one_line(database_url, tmp_path):
         assert server.log.splitlines()[-1].startswith("dots-server: Another version of Dots has migrated")
 
 
+@pytest.mark.slow
 async def test_a_local_game_stops_with_one_line(tmp_path):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), asyncio.subprocess.PIPE)
     dots = await asyncio.create_subprocess_exec(

@@ -186,7 +186,7 @@ async def assert_the_club_goes_on(facts, home, database):
         await assert_same_answers(facts, partial(survey.of_club, server, facts["moment"], database))
 
 
-@pytest.mark.slow_variants
+@pytest.mark.slow
 @pytest.mark.parametrize("release", ["0007"])
 @pytest.mark.parametrize("kind", ["sqlite", "postgres"])
 async def test_a_clubs_database_answers_as_it_did(kind, stored, tmp_path):

@@ -143,7 +143,7 @@ def test_a_wrong_call_gets_one_line(tmp_path, arguments, variables, reason):
     assert_refused(call(tmp_path, "run", *arguments, **variables), reason)
 
 
-@pytest.mark.slow_variants
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["host_key", "server.db"])
 def test_a_damaged_file_is_reported_and_kept(tmp_path, name):
     (tmp_path / name).write_text("junk" * 1000)
@@ -151,6 +151,7 @@ def test_a_damaged_file_is_reported_and_kept(tmp_path, name):
     assert (tmp_path / name).read_text() == "junk" * 1000
 
 
+@pytest.mark.slow
 def test_a_port_in_use_is_reported(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert_refused(call(tmp_path, "run", DOTS_PORT=str(taken.getsockname()[1])), "already in use")

@@ -49,7 +49,7 @@ def test_what_libpq_reads_is_accepted(rest):
     assert Location.parse(f"postgres://{rest}").postgres_url == f"postgresql://{rest}"
 
 
-@pytest.mark.slow_variants
+@pytest.mark.slow
 @pytest.mark.parametrize("words", [("run", "--database"), ("run",), ("move",), ("restore",), ()])
 async def test_a_url_in_any_place_on_the_command_line_loses_its_password(tmp_path, words):
     status, out, error = await admin_process(

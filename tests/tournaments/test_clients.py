@@ -49,6 +49,7 @@ async def when_over(client):
     return await until(lambda: cup_with(client, status="over"))
 
 
+@pytest.mark.slow
 async def test_24_clients_play_a_whole_swiss_and_take_the_results_away(tmp_path, sqlite_url, monkeypatch):
     monkeypatch.setattr(director, "BREAK_SECONDS", 0)
     monkeypatch.setattr(timekeeper, "TICK_SECONDS", 0.2)

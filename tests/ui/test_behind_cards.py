@@ -19,6 +19,7 @@ async def tap_top(user, label):
     await user.tap_at(user.rows[0].index(label), 0)
 
 
+@pytest.mark.slow
 async def test_the_top_new_asks_before_a_win_is_lost_and_keeps_a_saved_score(services, engine):
     async with playing(services, STREAK) as user:
         await win_match(user.page.seat, engine)
@@ -35,6 +36,7 @@ async def test_the_top_new_asks_before_a_win_is_lost_and_keeps_a_saved_score(ser
     assert [row.streak for row in await services.hall.rows(None)] == [1]
 
 
+@pytest.mark.slow
 async def test_the_top_new_after_a_loss_asks_nothing(services, engine):
     async with playing(services, STREAK) as user:
         for _ in range(2):  # Past the careless AI, which can lose even to the worst play.

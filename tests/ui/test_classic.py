@@ -135,6 +135,7 @@ async def test_a_hint_leads_to_its_lesson_and_is_played_out_beside_the_game(serv
         assert user.shows("New game") and not user.shows("Lesson")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(80, 24), (40, 20)])
 async def test_a_hint_that_waits_for_the_engine_to_start_says_so(services, held_start, size):
     async with playing(services, Destination("classic", Board(2, 2), "friend"), size) as user:

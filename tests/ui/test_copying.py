@@ -106,6 +106,7 @@ async def test_an_invitation_to_a_tournament(gus, ada, host):
         assert user.shows(LONG_CODE)
 
 
+@pytest.mark.slow
 async def test_the_codes_of_a_profile(gus, host, monkeypatch):
     async def link_code():
         return "abcd-efgh-jkmn"
@@ -120,6 +121,7 @@ async def test_the_codes_of_a_profile(gus, host, monkeypatch):
             assert user.shows(" abcd-efgh-jkmn ")
 
 
+@pytest.mark.slow
 async def test_a_shared_position(gus, host):
     async with playing(gus, Destination("board")) as user:
         await user.press("y")

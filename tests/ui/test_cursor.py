@@ -49,6 +49,7 @@ def test_up_and_down_keep_their_column_and_jump_drawn_lines(step):
         assert visited == {each for each in game.empty_slots if board.slot_square(each)[0] == column}
 
 
+@pytest.mark.slow
 async def test_taking_a_box_costs_at_most_two_presses_over_whole_games(services):
     chance, presses, boxes = Random(1), 0, 0
     async with playing(services, Destination("classic", Board(4, 4), "friend")) as user:

@@ -103,6 +103,7 @@ async def test_the_code_gives_the_seat_and_the_profile(ada, gus, visit, size):
         assert again.account.profile.name == "[b]Gus" and len(user.app.screen_stack) == 2
 
 
+@pytest.mark.slow
 @SIZES
 async def test_the_opponent_answers_without_losing_the_board(ada, gus, visit, size):
     await begin(ada, gus)

@@ -128,6 +128,7 @@ async def test_a_guest_who_plays_by_days_is_shown_the_way_back(visit, bo, size):
         await user.sees(guest.account.resume_code)
 
 
+@pytest.mark.slow
 async def test_a_covered_lobby_lists_nothing_until_it_shows_again(ada, bo):
     heard = []
     async with playing(ada) as user:

@@ -78,6 +78,7 @@ async def test_odd_bytes_do_no_harm_and_quitting_restores_the_terminal(dots):
     await until(lambda: process.returncode == 0 and terminal.restored, lambda: terminal.text)
 
 
+@pytest.mark.slow
 async def test_sigterm_restores_the_terminal_and_says_why(dots):
     process, terminal = dots
     process.terminate()
@@ -87,11 +88,13 @@ async def test_sigterm_restores_the_terminal_and_says_why(dots):
     assert await process.wait() == 143
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dots", [{"stderr": subprocess.DEVNULL}], indirect=True)
 async def test_the_app_shows_when_errors_go_elsewhere(dots):
     assert "Red's turn" in dots[1].text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dots", [{"LC_ALL": "en_US.ISO-8859-1"}], indirect=True)
 async def test_a_locale_with_another_encoding_gets_ascii(dots):
     _, terminal = dots

@@ -40,6 +40,7 @@ async def test_the_hall_updates_while_open_and_shows_names_as_typed_in_line(conn
         assert type(user.page).__name__ == "RunScreen"
 
 
+@pytest.mark.slow
 async def test_my_own_row_shows_below_a_full_page(connect, engine):
     for number in range(9):
         await save_streak(await connect(), engine, f"Rival {number + 2}")

@@ -129,9 +129,9 @@ async def meddle(rival, name, chance):
             await chance.choice(deeds)()
 
 
-@pytest.mark.parametrize("seed", range(RUNS))
+@pytest.mark.parametrize(("seed", "acts"), [(1, 4), *((seed, 25) for seed in range(RUNS))])
 async def test_random_use_keeps_the_app_alive_and_the_terminal_true(
-    connect, visit, engine, seed, monkeypatch, local_stylesheet
+    connect, visit, engine, seed, acts, monkeypatch, local_stylesheet
 ):
     chance, depth, ascii_only = Random(seed), [*CODES][seed % 4], bool(seed % 2)
     monkeypatch.setattr(pairing, "secrets", SimpleNamespace(randbits=Random(seed).getrandbits))
@@ -157,7 +157,7 @@ async def test_random_use_keeps_the_app_alive_and_the_terminal_true(
                 user.app.close(user.app.screen_stack[1])
             await user.resize(*chance.choice(WINDOWS[:2]))
             await user.press(*keys)
-            for _ in range(25):
+            for _ in range(acts):
                 if user.card and user.card.heading == "Delete this profile?":
                     await user.press("escape")
                 await monkey.act()

@@ -89,6 +89,7 @@ async def test_the_lobby_updates_and_an_offer_is_one_tap(ada, bo, size):
         assert bo.online.inbox.playing
 
 
+@pytest.mark.slow
 async def test_a_challenge_reaches_any_screen_and_a_stray_enter_does_not_answer_it(ada, bo):
     async with playing(ada, Destination("classic")) as user, playing(bo) as rival:
         await rival.press("o", "c", *"ada", "enter")
@@ -157,6 +158,7 @@ async def test_running_out_of_time_loses(ada, bo, size, clock):
     seat.close()
 
 
+@pytest.mark.slow
 async def test_ratings_are_read_again_on_coming_back_to_them(ada, bo, visit):
     rivals = [bo, await visit("cy")]
     async with playing(ada) as user:
@@ -227,6 +229,7 @@ async def test_a_claim_before_both_have_drawn_promises_no_win(ada, bo, monkeypat
         await user.sees("Void game")
 
 
+@pytest.mark.slow
 async def test_a_key_returns_to_its_seat_on_connecting(ada, bo, visit):
     async with playing(ada, ROOM) as user:
         await meet(user, bo)
@@ -240,6 +243,7 @@ async def test_a_key_returns_to_its_seat_on_connecting(ada, bo, visit):
         await user.sees("Blue's turn")
 
 
+@pytest.mark.slow
 async def test_a_guest_returns_to_their_seat_on_resuming(bo, visit):
     guest = await visit()
     async with playing(guest, ROOM) as user:

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import pytest
 from textual.css.stylesheet import Stylesheet
 
 from dots_server.session.stylesheet import SharedStylesheet
@@ -39,6 +40,7 @@ async def pictures(services, kind):
         return [*seen, await after(user.press("c")), await after(user.press("o"))]
 
 
+@pytest.mark.slow
 async def test_screens_look_the_same_with_it_and_a_second_app_matches_next_to_nothing(services, monkeypatch):
     matched, apply = [], Stylesheet.apply
 

@@ -1,3 +1,5 @@
+import pytest
+
 from dots_tui.destination import Destination
 from dots_tui.notation import line_name
 from tests.support.play import lose_match, win_match
@@ -59,6 +61,7 @@ async def test_a_closed_card_opens_again_and_new_keeps_the_streak(services, engi
         assert user.shows("Streak 1") and user.shows("Match 2") and user.card is None
 
 
+@pytest.mark.slow
 async def test_a_loss_offers_no_save(services, engine):
     async with playing(services, STREAK) as user:
         for _ in range(2):  # Past the careless AI, which can lose even to the worst play.
@@ -69,6 +72,7 @@ async def test_a_loss_offers_no_save(services, engine):
         assert user.shows("Streak 0") and not user.shows("Save")
 
 
+@pytest.mark.slow
 async def test_the_top_new_names_the_loss_and_defaults_to_no(services, engine):
     async with playing(services, STREAK) as user:
         for _ in range(4):

@@ -104,6 +104,7 @@ async def test_a_takeback_is_answered_on_the_board(ada, bo, size):
         assert not red.state.game.lines and user.shows("Red's turn")
 
 
+@pytest.mark.slow
 async def test_ratings_the_series_and_a_spectator_who_stays(ada, bo, visit):
     seats = await quick_play(ada, bo)
     await play_out(seats, 10)
@@ -224,6 +225,7 @@ async def test_a_correspondence_rematch_opens(ada, bo, asks_first):
         assert user.page.game_id != game_id and len(user.app.screen_stack) == 2
 
 
+@pytest.mark.slow
 async def test_a_tournament_game_counts_down_and_has_no_rematch(ada, bo, database, stopped_clock):
     players, terms = (ada.account.profile.id, bo.account.profile.id), parse_terms("3x3 1+0")
     await ada.tournaments.create("cup", parse_plan("swiss 1"))

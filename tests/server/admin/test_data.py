@@ -74,7 +74,9 @@ def fill(tx):
     clocks = Clocks(TimeControl(60_000, 0), (60_000, 60_000), tx.now - 20)
     game = Game.of(Board(3, 3), [0, 5])
     live = Games(tx).add(GameRecord(0, "online", game, (ada, lei), "person", 2, live=Live(clocks)))
-    Study(tx).store_review(live.id, 0, {0: -3}, True)
+    tx.connection.exec_driver_sql(  # `Study` would keep no review of a game that goes on.
+        f"""INSERT INTO reviewed_position VALUES ({live.id}, 0, '{{"0": -3}}', true, NULL)"""
+    )
     Study(tx).complete(lei, "lesson")
     Ratings(tx).put(Skill(lei, 25.5, 1 / 3))
     Bans(tx).add("192.0.2.0/24")
@@ -91,8 +93,10 @@ def fill(tx):
 
 
 @pytest.fixture
-def old_server(tmp_path):
+def old_server(tmp_path, migrated_sqlite):
     path = tmp_path / "old" / "server.db"
+    path.parent.mkdir()
+    shutil.copy(migrated_sqlite, path)
     transact(path, fill)
     return path
 
@@ -127,7 +131,7 @@ async def test_a_backup_holds_everything_in_one_private_file(database_url, tmp_p
         await admin(database_url, "backup", folder)
     first, second = folder.iterdir()
     assert stat.S_IMODE(first.stat().st_mode) == 0o600
-    assert all(contents(database_url).values())
+    assert [table for table, rows in contents(database_url).items() if not rows] == []
     assert contents(first) == contents(second) == contents(database_url)
 
 
@@ -144,6 +148,7 @@ async def test_a_backup_replaces_no_file(old_server, backup, tmp_path):
         await admin(old_server, "backup", f"{tmp_path}/missing/")
 
 
+@pytest.mark.slow
 async def test_a_backup_that_does_not_fit_leaves_no_file(old_server, tmp_path):
     (folder := tmp_path / "backups").mkdir()
     status, _, error = await admin_process(
@@ -165,6 +170,7 @@ async def test_a_restore_into_nothing_gives_back_every_row_and_reuses_no_id(back
     assert transact(database_url, next_ids) == (4, 3, 4)
 
 
+@pytest.mark.slow
 async def test_a_restore_can_be_undone_from_its_safety_copy(backup, database_url, tmp_path, capsys):
     transact(database_url, lambda tx: Players(tx).add("Newcomer", ["newcomer"]))
     before = contents(database_url)
@@ -217,6 +223,7 @@ SPOILT = {
 }
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize("fault", SPOILT)
 async def test_a_bad_backup_is_refused_before_anything_is_touched(backup, old_server, tmp_path, fault):
     spoil, reason = SPOILT[fault]
@@ -228,6 +235,7 @@ async def test_a_bad_backup_is_refused_before_anything_is_touched(backup, old_se
     assert contents(old_server) == before and not (tmp_path / "new.db").exists()
 
 
+@pytest.mark.slow
 async def test_a_damaged_database_is_set_aside_and_a_foreign_one_left_alone(backup, old_server, tmp_path):
     old_server.write_bytes(damaged := old_server.read_bytes()[:4096] + b"x" * 200_000)
     await admin(old_server, "restore", backup)
@@ -238,6 +246,7 @@ async def test_a_damaged_database_is_set_aside_and_a_foreign_one_left_alone(back
         await admin(tmp_path / "other.db", "restore", backup)
 
 
+@pytest.mark.slow
 async def test_nobody_acts_as_somebody_else_even_before_hearing_of_a_restore(
     backup, database_url, database, connect
 ):
@@ -253,7 +262,11 @@ async def test_nobody_acts_as_somebody_else_even_before_hearing_of_a_restore(
                     await act()
 
     await asyncio.gather(meddle(), admin(database_url, "restore", backup))
-    for act in (guest.streak, guest.account.delete, lambda: guest.account.rename("Thief")):
+    for act in (
+        guest.streak,
+        lambda: belongings.delete(guest.account),
+        lambda: guest.account.rename("Thief"),
+    ):
         with refused("no-profile"):
             await act()
     seat.close()
@@ -263,6 +276,7 @@ async def test_nobody_acts_as_somebody_else_even_before_hearing_of_a_restore(
     assert len(tables["game"]) == 2
 
 
+@pytest.mark.slow
 async def test_a_restore_does_not_wait_for_a_server_that_waits_for_it(backup, postgres):
     """A server takes a game's lock before it touches any table."""
     transact(url := postgres.new_database(), fill)
@@ -279,6 +293,7 @@ async def test_a_database_deleted_under_its_server_is_not_restored_behind_its_ba
             await admin(tmp_path / "server.db", "restore", backup)
 
 
+@pytest.mark.slow
 async def test_no_revision_falls(backup, database_url):
     transact(database_url, fill)
     transact(database_url, lambda tx: Games(tx).replace(game := Games(tx).get(2), replace(game, revision=40)))
@@ -286,6 +301,7 @@ async def test_no_revision_falls(backup, database_url):
     assert transact(database_url, lambda tx: Games(tx).get(2).revision) > 40
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hours_until_started", [0, 5])
 async def test_clocks_stand_as_they_were_in_the_backup(
     backup, database_url, engine, clock, hours_until_started

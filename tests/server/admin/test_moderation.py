@@ -129,6 +129,7 @@ async def test_a_removed_score_leaves_an_open_hall_and_cannot_be_saved_again(con
     seat.close()
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize(
     ("words", "reason"),
     [

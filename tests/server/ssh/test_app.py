@@ -235,6 +235,7 @@ async def test_thirty_pupils_from_one_address_all_get_in(port):
         await pupil.sees("AI draws first")
 
 
+@pytest.mark.slow
 async def test_a_spectator_who_stops_reading_holds_nobody_up(port):
     players = {1: await TextClient.open(port), 2: await TextClient.open(port)}
     await players[1].ask("room den 5x5 none", type="waiting")

@@ -44,6 +44,7 @@ async def test_without_a_key(port, tmp_path, client, user):
     assert await plays(client, port, tmp_path, user, None) == "[]"
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize("client", CLIENTS)
 async def test_a_host_key_of_another_kind(tmp_path, sqlite_url, client):
     asyncssh.generate_private_key("ssh-rsa").write_private_key(tmp_path / "host_key")

@@ -119,6 +119,7 @@ async def test_apps_leave_the_standard_streams_alone(probes):
     assert (sys.stdout, sys.stderr) == streams
 
 
+@pytest.mark.slow_variants
 @pytest.mark.parametrize(
     "leave", [lambda t: t.type("q"), lambda t: t.drop(), lambda t: t.channel.write_eof()]
 )

@@ -77,6 +77,7 @@ async def test_an_organiser_goes_from_a_few_taps_to_the_podium(club, looks, size
         await looks(user, "over", "Finished")
 
 
+@pytest.mark.slow
 async def test_a_player_joins_is_counted_down_to_each_game_and_comes_back(club, countdown_stands_still):
     await club.open("robin 2 2x2 10+0", "Bo")
     guest = await club.process.visit()
