@@ -98,5 +98,5 @@ async def test_a_correspondence_clock_ticks_too(ada, bo, clock):
 )
 def test_a_countdown_wakes_for_its_next_figure_and_at_least_every_five_seconds(left, step, delays):
     asked = []
-    Alarm(SimpleNamespace(set_timer=lambda delay, _: asked.append(delay)), print).count_down(left, step)
+    Alarm(SimpleNamespace(set_interval=lambda delay, _: asked.append(delay)), print).count_down(left, step)
     assert asked == pytest.approx(delays)

@@ -261,7 +261,7 @@ class BoardView(Steady, can_focus=True):
         self._update_boxes()
         if self._timer:
             self._timer.stop()
-        self._timer = self.set_timer(animation.FRAME_SECONDS, self._next_frame) if self._frames else None
+        self._timer = self.set_interval(animation.FRAME_SECONDS, self._next_frame) if self._frames else None
 
     def _next_frame(self) -> None:
         del self._frames[:1]

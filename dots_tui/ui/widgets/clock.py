@@ -38,7 +38,12 @@ class Alarm:
         if self._timer:
             self._timer.stop()
         seconds = min(seconds, _LONGEST_TIMER_SECONDS)
-        self._timer = self._widget.set_timer(seconds, self._ring) if seconds > 0 else None
+        # `set_timer` would ring through the widget's queue, which costs more.
+        self._timer = self._widget.set_interval(seconds, self._ring_once) if seconds > 0 else None
+
+    def _ring_once(self) -> None:
+        self.set(0)
+        self._ring()
 
     def count_down(self, left: float, step: int = 1) -> None:
         """It rings when a countdown in steps of so many seconds has its next figure."""
