@@ -131,13 +131,13 @@ async def test_a_closed_screen_stays_whole_for_a_callback_that_waits_for_a_frame
     with app.batch_update():  # No frame is painted meanwhile.
         app.call_later(app.close, page)
         await until(lambda: not page.has_parent)
-        app.screen_stack[0].refresh()
         # An idle screen runs its callbacks during a batch, so this one is put straight where they wait.
         await until(
             lambda: not any(one.message_queue_size for one in (app, *app.screen.query("*"), app.screen))
         )
         app.screen._callbacks.append((lambda: seen.append(is_whole(page)), app))
         assert not await freed(page)
+    app.screen.check_idle()
     await until(lambda: freed(page))
     assert seen == [True]
 
