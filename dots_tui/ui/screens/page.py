@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from functools import lru_cache
 from typing import Any, ClassVar, TypeVar
 
+from rich.segment import Segment
 from rich.style import Style
 from textual.binding import Binding, BindingType
 from textual.color import Color
@@ -31,9 +32,11 @@ T = TypeVar("T")
 SMALLEST = Size(32, 12)
 
 
-@lru_cache(maxsize=2048)
-def _blank(width: int, colour: Color, _y: int) -> Strip:
-    return Strip.blank(width, Style(color=colour.rich_color, bgcolor=colour.rich_color))
+@lru_cache(maxsize=64)
+def _ground(crop: Region, colour: Color) -> list[Strip]:
+    """Not `Strip.blank`, which is one strip for all rows: a strip remembers only four ways of being cut."""
+    blank = Segment(" " * crop.width, Style(color=colour.rich_color, bgcolor=colour.rich_color))
+    return [Strip([blank], crop.width) for _ in crop.line_range]
 
 
 def _profile_of(page: "Page") -> Profile:
@@ -189,7 +192,7 @@ class Page(Surface[None], inherit_css=False):
     @override
     def render_lines(self, crop: Region) -> list[Strip]:
         """Its ground lies under everything, and is cut along every widget's edge. Kept lines keep their pieces."""
-        return [_blank(crop.width, self.styles.background, y) for y in crop.line_range]
+        return _ground(crop, self.styles.background)
 
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
