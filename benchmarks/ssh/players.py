@@ -11,6 +11,8 @@ CLASSIC = "classic --size 5x5 --vs hard"
 CARD = "╭".encode()
 GIVE_UP_SECONDS = 20
 REPAINT = "\x0c"
+QUIT = "\x03"
+"""A `q` might land in the field that asks for a name."""
 SILENCE_SECONDS, PROMPT_MS = 1.0, 100
 
 
@@ -79,6 +81,6 @@ class Player(Terminal):
             timings.append(await self.try_key("n" if over else key))
 
     async def leave(self):
-        self.type("q")
-        await self.ended()
+        self.type(QUIT)
+        await asyncio.wait_for(self.channel.wait_closed(), 120)
         self.connection.close()
