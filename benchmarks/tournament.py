@@ -15,9 +15,9 @@ from dots_tui.accounts.queries import Players
 from dots_tui.games.queries import Games
 from dots_tui.online.referee import Referee, start_game
 from dots_tui.storage import Database
-from dots_tui.tournaments import director, views
+from dots_tui.tournaments import director
 from dots_tui.tournaments.plan import parse_plan
-from dots_tui.tournaments.queries import StoredTournaments
+from dots_tui.tournaments.queries import StoredTournaments, read_tournament
 
 PLAYERS, PLAN = 200, parse_plan("swiss 9 5x5 5+3")
 
@@ -70,7 +70,7 @@ async def main():
             rounds.append(await timed(next_round(database)))
             for one in (database, plain):
                 await one.write(partial(end_games, chance))
-        standings = await timed(database.read(partial(views.tournament, "cup")))
+        standings = await timed(database.read(partial(read_tournament, "cup")))
         for one in (database, plain):
             await one.close()
     print("ms, median (worst)      elapsed       CPU           loop held up")

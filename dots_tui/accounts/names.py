@@ -1,10 +1,12 @@
-"""Which names are allowed, and when two count as the same."""
+"""Which names are allowed, when two count as the same, and what a newcomer is offered."""
 
+import re
 import unicodedata
 from functools import cache, lru_cache
 
 from rich.cells import cell_len
 
+from dots_tui.accounts.profile import Profile
 from dots_tui.engine import LEVELS
 from dots_tui.errors import Refused
 
@@ -17,6 +19,10 @@ _RESERVED = (
     *("admin", "administrator", "moderator", "server", "system"),
 )
 _FILLERS = frozenset("\u115f\u1160\u2800\u3164\uffa0")  # Letters and symbols that show as nothing.
+_NUMBERED = re.compile(r"(guest|player)-\d+")
+_NOBODY_IN_PARTICULAR = ("guest", "player", "root", "user", "dots", "?")
+_LONGEST_SUGGESTION = 16
+"""A longer user name may be a mistyped code, which must not become a public name."""
 
 
 def clean_name(typed: str) -> str:
@@ -113,3 +119,16 @@ def _alike(glyph: str) -> list[str]:
     # Right-to-left characters come wrapped in direction marks.
     listed = confusables_data.get(glyph) or confusables_data.get(f"\u200e{glyph}\u200e", [])
     return [other["c"].strip("\u200e") for other in listed]
+
+
+def needs_name(profile: Profile) -> bool:
+    return not profile.settings.name_asked and _NUMBERED.fullmatch(profile.name) is not None
+
+
+def suggested_name(user_name: str) -> str:
+    if user_name.lower() in _NOBODY_IN_PARTICULAR or len(user_name) > _LONGEST_SUGGESTION:
+        return ""
+    try:
+        return clean_name(user_name)
+    except Refused:
+        return ""

@@ -7,7 +7,7 @@ from sqlalchemy import Row
 from dots_tui.games.clocks import Clocks, TimeControl
 from dots_tui.games.records import GameRecord, Live, Run
 from dots_tui.notation import start_name
-from dots_tui.storage.columns import lines_column, stored_game
+from dots_tui.storage.repository import lines_column, stored_game
 
 _NOT_LIVE = Live(None)
 

@@ -8,6 +8,7 @@ from functools import partial
 from typing import TypeVar
 
 from dots_tui.accounts.account import Account
+from dots_tui.accounts.names import needs_name
 from dots_tui.errors import Refused
 from dots_tui.games.queries import Games
 from dots_tui.games.records import GameRecord
@@ -16,7 +17,6 @@ from dots_tui.listeners import Listeners, Stop
 from dots_tui.online import views
 from dots_tui.online.events import Arrived, Event, OfferEnded, events_between
 from dots_tui.online.matchmaker import Matchmaker
-from dots_tui.online.newcomers import needs_name, return_command
 from dots_tui.online.presence import Visitor
 from dots_tui.online.process import Process
 from dots_tui.online.records import (
@@ -32,6 +32,7 @@ from dots_tui.online.records import (
 )
 from dots_tui.online.seats import LiveSeat, SpectatorSeat, TableSeat
 from dots_tui.online.terms import Terms
+from dots_tui.online.wording import return_command
 from dots_tui.solo.seat import current_game
 from dots_tui.storage import topics
 from dots_tui.storage.feeds import Trouble

@@ -10,7 +10,7 @@ from dots_tui.games.queries import Games
 from dots_tui.games.records import GameRecord, Live
 from dots_tui.online.queries.ratings import POINTS_PER_MU, Ratings, Skill
 from dots_tui.online.records import Offer, Rating
-from dots_tui.online.stakes import FULL_GAME_LINES, RATED_GAMES_PER_PAIR, exemption, is_bot
+from dots_tui.online.terms import FULL_GAME_LINES, RATED_GAMES_PER_PAIR, exemption, is_bot
 from dots_tui.storage.transaction import Transaction
 
 PAIR_WINDOW_SECONDS = 7 * 86_400

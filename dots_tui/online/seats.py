@@ -17,8 +17,7 @@ from dots_tui.games.state import Checks, SeatState
 from dots_tui.listeners import Listeners, Stop, background
 from dots_tui.online import actions
 from dots_tui.online.process import Process
-from dots_tui.online.queries.series import Series
-from dots_tui.online.queries.talk import Talk
+from dots_tui.online.queries.table import Series, Talk
 from dots_tui.online.records import Inbox
 from dots_tui.online.referee import Referee
 from dots_tui.online.talk import Company, check_chat, parse_remark

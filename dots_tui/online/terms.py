@@ -1,11 +1,12 @@
-"""What two people agree on before a game: its board, its clock, and perhaps a room."""
+"""What two people agree on before a game, and whose rating it then moves."""
 
 import re
 from dataclasses import dataclass
+from typing import Literal
 
 from dots_tui.errors import Refused, quoted
 from dots_tui.games.clocks import TimeControl, parse_clock
-from dots_tui.games.records import GameRecord
+from dots_tui.games.records import GameRecord, Live
 from dots_tui.notation import parse_start, start_name
 from dots_tui.notation.lines import squeezed
 from dots_tui.rules import Board, Start
@@ -13,6 +14,10 @@ from dots_tui.solo.setup import SMALLEST_SIDE, USUAL_START
 
 MAX_ROOM_CODE = 32
 RATED_START = Start(Board(5, 5))
+RATED_GAMES_PER_PAIR = 5
+FULL_GAME_LINES = 10
+"""A game that ends sooner was given up, not won."""
+Exemption = Literal["against a bot", "against a provisional rating", "given up early"]
 
 
 def parse_room_code(text: str) -> str:
@@ -60,3 +65,20 @@ def parse_terms(text: str) -> Terms:
     spaced = " ".join(text.lower().split())  # A pattern would take quadratic time over a run of spaces.
     size, *clock = re.sub(" ?([x×+/]) ?", r"\1", spaced).split(maxsplit=1) or [start_name(USUAL_START)]
     return Terms(parse_start(size, SMALLEST_SIDE), parse_clock(clock[0]) if clock else None)
+
+
+def is_bot(record: GameRecord, side: int) -> bool:
+    return record.bots[side - 1] or bool(record.live and record.live.known_bots[side - 1])
+
+
+def exemption(record: GameRecord, live: Live, side: int) -> Exemption | None:
+    """Why this rated game leaves that side's rating alone, as things stand."""
+    me, them, won = side - 1, 2 - side, record.winner == side
+    # A loser cannot take away the winner's points by turning into a bot in mid-game.
+    if not is_bot(record, side) and (live.known_bots[them] or (record.bots[them] and not won)):
+        return "against a bot"
+    if live.established[me] and not live.established[them]:
+        return "against a provisional rating"
+    if won and len(record.game.lines) < FULL_GAME_LINES:
+        return "given up early"
+    return None

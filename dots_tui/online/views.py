@@ -19,8 +19,7 @@ from dots_tui.online.records import (
     Person,
     PlayerCard,
 )
-from dots_tui.online.stakes import is_bot
-from dots_tui.online.terms import Terms
+from dots_tui.online.terms import Terms, is_bot
 from dots_tui.online.wording import stakes
 from dots_tui.rules import Game
 from dots_tui.solo.queries import Scores

@@ -5,8 +5,7 @@ from dots_tui.games.records import STAND_IN, GameRecord
 from dots_tui.games.state import SeatState
 from dots_tui.notation.positions import describe_start
 from dots_tui.online.records import Offer
-from dots_tui.online.stakes import RATED_GAMES_PER_PAIR, exemption, is_bot
-from dots_tui.online.terms import Terms
+from dots_tui.online.terms import RATED_GAMES_PER_PAIR, Terms, exemption, is_bot
 
 _CHALLENGE = "Challenge", "challenges you", " to {}"
 _OFFERS = {
@@ -107,3 +106,8 @@ def waits_for(offer: Offer) -> str:
         return f"Waiting for {offer.target_name} to let you in."
     stays = " The offer stays open after you leave." * offer.terms.correspondence
     return f"Waiting for {offer.target_name or 'an opponent'}: {offer.terms}.{stays}"
+
+
+def return_command(ssh_address: str, code: str) -> str:
+    *options, host = ssh_address.split()
+    return " ".join(["ssh", *options, f"{code}@{host}"])

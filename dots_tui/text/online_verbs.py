@@ -5,10 +5,10 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
+from dots_tui.accounts.names import needs_name, suggested_name
 from dots_tui.errors import Refused
 from dots_tui.games.records import parse_id
 from dots_tui.online.connection import Online
-from dots_tui.online.newcomers import needs_name, suggested_name
 from dots_tui.online.records import Offer, Outcome, Started, Waiting
 from dots_tui.online.terms import Terms, parse_room_code, parse_terms
 from dots_tui.online.wording import waits_for

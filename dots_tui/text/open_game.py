@@ -1,16 +1,15 @@
-"""The game that a text session is at: it holds the seat, and tells each state once."""
+"""The game that a text session is at: it holds the seat, and tells each state and what passes at the table once."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from dots_tui.errors import Refused
 from dots_tui.games.seat import Seat
 from dots_tui.games.state import SeatState, steps_between
 from dots_tui.online.seats import TableSeat
-from dots_tui.online.talk import Company
-from dots_tui.text import table_news
-from dots_tui.text.reply import Reply
+from dots_tui.online.talk import Company, Remark
+from dots_tui.text.reply import Reply, notice
 from dots_tui.text.states import state_reply
 
 
@@ -57,7 +56,7 @@ class OpenGame:
         if before is None or _moment(before) != _moment(state):
             self._say(state_reply(state, before, time.time(), watching=self._watching))
         before = before if before and before.record.id == state.record.id else None
-        for news in (*table_news.absences(state, before), *table_news.takebacks(state, before)):
+        for news in (*_absences(state, before), *_takebacks(state, before)):
             self._say(news)
 
     def _hear_talk(self, seat: TableSeat) -> None:
@@ -68,7 +67,7 @@ class OpenGame:
             nonlocal told_up_to
             for remark in company.remarks:
                 if remark.id > told_up_to and remark.player_id != seat.listener_id:
-                    self._say(table_news.said(remark))
+                    self._say(_said(remark))
             told_up_to = max(told_up_to, seat.last_remark_id)
 
         if seat.state.sides and record.id != self._last_talk_at:
@@ -81,3 +80,39 @@ class OpenGame:
 def _moment(state: SeatState) -> tuple[int, int, int, bool]:
     """What differs between two states that are both worth telling. A saved score or a new name is not."""
     return state.record.id, state.revision, len(state.game.lines), state.record.over
+
+
+def _absences(state: SeatState, before: SeatState | None) -> Iterator[Reply]:
+    if state.record.over:
+        return
+    for name, away, was_away in zip(state.record.names, _away(state), _away(before), strict=True):
+        if away and not was_away:
+            claim_at = state.claim_at
+            wait = f" You may claim the win in {max(0, round(claim_at - time.time()))} s." if claim_at else ""
+            if "ask_for_seat" in state.actions:
+                wait = " If that is you, type resume and your code, or sit to ask for the seat."
+            yield notice("disconnected", f"{name} is disconnected.{wait}", name=name)
+        elif was_away and not away:
+            same = before and before.record.player_ids == state.record.player_ids
+            yield notice("reconnected", f"{name} {'is back' if same else 'has the seat'}.", name=name)
+
+
+def _takebacks(state: SeatState, before: SeatState | None) -> Iterator[Reply]:
+    asker, earlier = state.takeback_by, before.takeback_by if before else None
+    if before and earlier and earlier == state.you != asker and not state.record.over:
+        lines, had = state.game.lines, before.game.lines
+        if lines[: len(had)] == had and state.you not in state.game.movers[len(had) :]:
+            yield notice("offer-ended", "Your takeback was declined.")
+    if asker and asker != earlier and state.takeback_to_answer:
+        name = state.record.names[asker - 1]
+        yield notice("takeback", f"{name} asks to take back a turn. Type accept or decline.", name=name)
+
+
+def _said(remark: Remark) -> Reply:
+    words = f"{remark.name}{', watching,' * remark.by_spectator} says: {remark.text}"
+    return notice("said", words, name=remark.name, text=remark.text, spectator=remark.by_spectator)
+
+
+def _away(state: SeatState | None) -> list[bool]:
+    live = state.record.live if state else None
+    return [since is not None for since in live.away_since] if live else [False, False]

@@ -6,8 +6,7 @@ from dots_tui.games.clocks import clock_face
 from dots_tui.games.records import GameRecord
 from dots_tui.games.state import SeatState
 from dots_tui.notation import diagram, line_name, start_in_full
-from dots_tui.online.stakes import is_bot
-from dots_tui.online.terms import Terms
+from dots_tui.online.terms import Terms, is_bot
 from dots_tui.online.wording import marked_names, rating_news, rating_points, rating_text, series_text, stakes
 from dots_tui.rules import other
 from dots_tui.text.reply import Reply

@@ -10,8 +10,8 @@ from dots_tui.online.connection import Online
 from dots_tui.storage import topics
 from dots_tui.storage.feeds import Trouble
 from dots_tui.storage.transaction import Transaction
-from dots_tui.tournaments import views
 from dots_tui.tournaments.plan import Plan
+from dots_tui.tournaments.queries import read_listed, read_tournament
 from dots_tui.tournaments.records import Status, Summary, Tournament
 from dots_tui.tournaments.requests import Requests
 from dots_tui.tournaments.timekeeper import Timekeeper
@@ -50,17 +50,17 @@ class Tournaments:
 
     async def listed(self) -> tuple[Summary, ...]:
         """Those that are running, then the open ones, then the last few that were played."""
-        return await self._backend.database.read(views.listed)
+        return await self._backend.database.read(read_listed)
 
     async def follow_list(
         self, listener: Callable[[tuple[Summary, ...]], object], on_trouble: Trouble = lambda _: None
     ) -> Stop:
         return await self._backend.feeds.follow(
-            topics.TOURNAMENTS, views.listed, listener, on_trouble, gap=REFRESH_SECONDS
+            topics.TOURNAMENTS, read_listed, listener, on_trouble, gap=REFRESH_SECONDS
         )
 
     async def show(self, code: str) -> Tournament:
-        return await self._backend.database.read(partial(views.tournament, code))
+        return await self._backend.database.read(partial(read_tournament, code))
 
     async def follow(
         self, code: str, listener: Callable[[Tournament], object], on_trouble: Trouble = lambda _: None
@@ -76,7 +76,7 @@ class Tournaments:
             self._stops.discard(stop)
             stop_feed()
 
-        feeds, read = self._backend.feeds, partial(views.tournament, code)
+        feeds, read = self._backend.feeds, partial(read_tournament, code)
         stop_feed = await feeds.follow(topics.tournament(code), read, heard, on_trouble, gap=REFRESH_SECONDS)
         self._stops.add(stop)
         return stop

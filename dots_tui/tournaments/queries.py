@@ -5,18 +5,22 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Row, bindparam, case, func, select
 
+from dots_tui.errors import Refused, quoted
 from dots_tui.games.rows import time_control, time_control_columns
 from dots_tui.notation import start_name
 from dots_tui.online.terms import Terms
 from dots_tui.storage import topics
-from dots_tui.storage.columns import stored_game, stored_start
-from dots_tui.storage.repository import Repository
+from dots_tui.storage.repository import Repository, stored_game, stored_start
 from dots_tui.storage.tables.accounts import player
 from dots_tui.storage.tables.games import game
 from dots_tui.storage.tables.online import presence, rating
 from dots_tui.storage.tables.tournaments import entrant, meeting, tournament
+from dots_tui.storage.transaction import Transaction
 from dots_tui.tournaments.plan import Plan
-from dots_tui.tournaments.records import Entrant, Meeting, Summary
+from dots_tui.tournaments.records import Entrant, Meeting, Summary, Tournament
+from dots_tui.tournaments.standings import tournament_of
+
+PLAYED_LISTED = 10
 
 _UNFINISHED = tournament.c.status.in_(("open", "running"))
 _RUNNING = select(tournament.c.id).where(tournament.c.status == "running")
@@ -244,3 +248,27 @@ class StoredTournaments(Repository):
     def _changed(self, code: str) -> None:
         self._tx.notify(topics.tournament(code))
         self._tx.notify(topics.TOURNAMENTS)
+
+
+def find(tx: Transaction, code: str) -> Summary:
+    summary = StoredTournaments(tx).get(code)
+    if summary is None:
+        raise Refused("no-such-tournament", f"There is no tournament {quoted(code, 32)}.")
+    return summary
+
+
+def read_tournament(code: str, tx: Transaction) -> Tournament:
+    # In this order, each read holds all that the one before it speaks of, whatever is committed between them.
+    summary = find(tx, code)
+    meetings = StoredTournaments(tx).meetings(summary)
+    return tournament_of(summary, StoredTournaments(tx).entrants(summary), meetings)
+
+
+def read_listed(tx: Transaction) -> tuple[Summary, ...]:
+    unfinished = sorted(
+        StoredTournaments(tx).unfinished(), key=lambda one: (one.status == "open", -one.players)
+    )
+    # So a host takes a rude code off the list by banning its maker.
+    return tuple(
+        one for one in (*unfinished, *StoredTournaments(tx).played(PLAYED_LISTED)) if one.organiser_id
+    )

@@ -1,21 +1,55 @@
-"""What players and organisers ask of a tournament, within one transaction."""
+"""What players and organisers may ask of a tournament, and what that does, within one transaction."""
+
+from typing import Literal, get_args
 
 from dots_tui.accounts.identity import existing, find_player
 from dots_tui.errors import Refused, quoted
 from dots_tui.storage import topics
 from dots_tui.storage.transaction import Transaction
-from dots_tui.tournaments.actions import Action, refusal
 from dots_tui.tournaments.director import Director, advance
 from dots_tui.tournaments.plan import MAX_PLAYERS, Plan
-from dots_tui.tournaments.queries import StoredTournaments
-from dots_tui.tournaments.records import Entrant, Summary
-from dots_tui.tournaments.views import find
+from dots_tui.tournaments.queries import StoredTournaments, find
+from dots_tui.tournaments.records import Entrant, Summary, Tournament
 
 MAX_UNFINISHED = 100
 MAX_PER_ORGANISER = 5
 UNPLAYED_DAYS = 14
 EMPTY_SECONDS = 3600
 """After this long, a tournament without two players gives way to a new one on a full server."""
+
+Action = Literal["join", "leave", "start", "stop", "remove"]
+
+
+def _refusal(action: Action, summary: Summary, player_id: int, entry: Entrant | None) -> Refused | None:
+    if action not in ("join", "leave") and summary.organiser_id != player_id:
+        return Refused("not-organiser", f"Only the organiser, {summary.organiser}, can do that.")
+    if summary.status == "over" and action != "stop":
+        return Refused("tournament-over", "That tournament is over.")
+    if action == "join" and entry and entry.state == "removed":
+        return Refused("removed", "The organiser has removed you from this tournament.")
+    return None
+
+
+def _changes_nothing(action: Action, summary: Summary, entry: Entrant | None) -> bool:
+    """Such a request is harmless, but not worth offering."""
+    return {
+        "join": entry is not None and entry.state == "active",
+        "leave": not (entry and entry.entered),
+        "start": summary.status != "open",
+        "stop": summary.status == "over",
+        "remove": not summary.players,
+    }[action]
+
+
+def allowed(tournament: Tournament, player_id: int) -> frozenset[Action]:
+    """Too few players, or too many, are left for the request to explain."""
+    summary, row = tournament.summary, tournament.row_of(player_id)
+    entry = row.entrant if row else None
+    return frozenset(
+        action
+        for action in get_args(Action)
+        if not (_refusal(action, summary, player_id, entry) or _changes_nothing(action, summary, entry))
+    )
 
 
 def forget_unplayed(tx: Transaction) -> None:
@@ -97,7 +131,7 @@ class Requests:
     def _check(self, action: Action) -> tuple[Summary, Entrant | None]:
         summary = find(self._tx, self._code)
         entry = self._entry(summary, self._me.id)
-        if refused := refusal(action, summary, self._me.id, entry):
+        if refused := _refusal(action, summary, self._me.id, entry):
             raise refused
         return summary, entry
 

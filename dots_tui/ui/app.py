@@ -22,7 +22,7 @@ from dots_tui.accounts.profile import Profile
 from dots_tui.destination import Destination
 from dots_tui.errors import Refused
 from dots_tui.games.state import CLAIM_AFTER_SECONDS
-from dots_tui.online.events import Arrived
+from dots_tui.online.events import Arrived, Ended, Event
 from dots_tui.services import Services
 from dots_tui.ui import themes
 from dots_tui.ui.cards.question import Question
@@ -113,7 +113,8 @@ class DotsApp(App[str], inherit_bindings=False):
             watcher = InboxWatcher(self, online)
             keep(online.events.add(partial(self.call_later, watcher.hear)))
             keep(online.inboxes.add(lambda _: self.call_later(watcher.ask)))
-            keep(online.inboxes.add(lambda _: self.call_later(self._inbox_changed)))
+            keep(online.inboxes.add(lambda _: self.call_later(self.update_pages)))
+            keep(online.events.add(partial(self.call_later, self._stop_warning)))
             self.screen_change_signal.subscribe(self, lambda _: watcher.ask())
             watcher.hear(Arrived(online.inbox))
             watcher.ask()
@@ -147,10 +148,10 @@ class DotsApp(App[str], inherit_bindings=False):
         except Refused as refusal:
             self.notify(refusal.message, severity="error")
 
-    def _inbox_changed(self) -> None:
-        if self._quit_question and self._quit_question in self.screen_stack and not self._playing:
-            self._quit_question.close()
-        self.update_pages()
+    def _stop_warning(self, event: Event) -> None:
+        question = self._quit_question
+        if isinstance(event, Ended) and question and question in self.screen_stack and not self._playing:
+            question.close()
 
     @property
     def _playing(self) -> bool:

@@ -15,7 +15,7 @@ from dots_tui.online import views
 from dots_tui.online.correspondence import OFFER_DAYS, withdraw_stale_offers
 from dots_tui.online.queries.offers import Offers
 from dots_tui.online.queries.presence import Presence
-from dots_tui.online.queries.talk import Talk
+from dots_tui.online.queries.table import Talk
 from dots_tui.online.records import Waiting
 from dots_tui.online.terms import parse_terms
 from dots_tui.rules import Game

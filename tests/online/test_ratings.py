@@ -4,8 +4,7 @@ from itertools import combinations, count
 import pytest
 
 from dots_tui import belongings
-from dots_tui.online.stakes import FULL_GAME_LINES
-from dots_tui.online.terms import parse_terms
+from dots_tui.online.terms import FULL_GAME_LINES, parse_terms
 from dots_tui.online.wording import marked_names, stakes
 from dots_tui.text.listings import leaders_reply
 from tests.online.games import ending, meet, quick_play

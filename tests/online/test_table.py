@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from dots_tui.online.queries import talk
+from dots_tui.online.queries import table as talk
 from dots_tui.online.referee import start_game
 from dots_tui.online.seats import IN_SECONDS, MOST_REMARKS
 from dots_tui.online.terms import parse_terms

@@ -11,8 +11,8 @@ from dots_tui.storage import Database
 from dots_tui.storage.upkeep.replacing import replace_data
 from dots_tui.tournaments import plan
 from dots_tui.tournaments import requests as registry
-from dots_tui.tournaments.actions import allowed
 from dots_tui.tournaments.plan import parse_plan
+from dots_tui.tournaments.requests import allowed
 from dots_tui.tournaments.timekeeper import allow_for
 from tests.support.play import refused
 

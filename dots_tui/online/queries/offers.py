@@ -9,8 +9,7 @@ from dots_tui.notation import start_name
 from dots_tui.online.records import Offer
 from dots_tui.online.terms import Terms
 from dots_tui.storage import topics
-from dots_tui.storage.columns import stored_start
-from dots_tui.storage.repository import Repository
+from dots_tui.storage.repository import Repository, stored_start
 from dots_tui.storage.tables.accounts import player
 from dots_tui.storage.tables.online import offer, rating
 

@@ -1,4 +1,4 @@
-"""Which server processes are alive, who is connected to each, and where players have lately come from."""
+"""Server processes, their connections, where players have lately come from, and what the host has told them."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,10 +9,13 @@ from dots_tui.online.queries.offers import Offers
 from dots_tui.storage import topics
 from dots_tui.storage.repository import Repository
 from dots_tui.storage.tables.accounts import player, player_address
-from dots_tui.storage.tables.online import node, offer, presence
+from dots_tui.storage.tables.online import announcement, node, offer, presence
 
 ADDRESSES_KEPT, ADDRESS_DAYS = 5, 30
 """How many of a player's addresses are remembered, and for how long."""
+ANNOUNCEMENTS = "announcements"
+"""The topic."""
+ANNOUNCEMENTS_KEPT = 20
 
 _BEATS = select(node)
 _BEAT = node.update().where(node.c.id == bindparam("node"))
@@ -137,3 +140,14 @@ class Presence(Repository):
         if players:
             self._tx.notify(topics.LOBBY)
         return {player_id for player_id in players if self.heard_from(player_id) is None}
+
+
+class Announcements(Repository):
+    def latest(self) -> dict[int, str]:
+        return {row.id: row.text for row in self._execute(select(announcement))}
+
+    def add(self, text: str) -> None:
+        self._tx.lock(ANNOUNCEMENTS)  # So that they commit in the order of their ids.
+        newest = self._insert(announcement, text=text)
+        self._execute(announcement.delete().where(announcement.c.id <= newest - ANNOUNCEMENTS_KEPT))
+        self._tx.notify(ANNOUNCEMENTS)

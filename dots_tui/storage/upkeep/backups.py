@@ -3,25 +3,30 @@
 import os
 import sqlite3
 import tempfile
+import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from sqlalchemy import inspect
 
 from dots_tui.errors import Refused
 from dots_tui.storage import schema
-from dots_tui.storage.columns import stored_game
 from dots_tui.storage.connector import Connector
 from dots_tui.storage.location import Location
+from dots_tui.storage.repository import stored_game
 from dots_tui.storage.tables.accounts import player_key
 from dots_tui.storage.tables.games import game
 from dots_tui.storage.transaction import Transaction
-from dots_tui.storage.upkeep.checksum import seal, seal_is_broken
 from dots_tui.storage.upkeep.copying import BATCH, PARENTS_FIRST, copy_rows
 from dots_tui.storage.upkeep.opening import unchecked
 
 _SQLITE_HEADER = b"SQLite format 3\0"
+_HEADER_BYTES = 100
+_FORMAT, _USER_VERSION, _APPLICATION_ID = slice(18, 20), slice(60, 64), slice(68, 72)
+_MARK = b"Dots"
+_WRITE_AHEAD = b"\2\2"
 _DAMAGED = ("bad-backup", "It is damaged.")
 _FOREIGN = ("bad-backup", "It is not a backup of Dots.")
 
@@ -120,3 +125,29 @@ def _read_through(tx: Transaction) -> None:
         for row in tx.connection.execute(table.select().execution_options(yield_per=BATCH)):
             if table is game:
                 stored_game(row.size, row.lines)
+
+
+def seal(path: Path) -> None:
+    """Puts a CRC-32 in the two fields that SQLite's header leaves to applications, so it stays a plain database."""
+    with path.open("r+b") as file:
+        header = bytearray(file.read(_HEADER_BYTES))
+        header[_APPLICATION_ID] = _MARK
+        header[_USER_VERSION] = _checksum(header, file)
+        file.seek(0)
+        file.write(header)
+
+
+def seal_is_broken(path: Path) -> bool:
+    """An early backup has none. Nor has one that has since been used as a database, which a write-ahead log shows."""
+    with path.open("rb") as file:
+        header = bytearray(file.read(_HEADER_BYTES))
+        if header[_FORMAT] == _WRITE_AHEAD or not any(header[_USER_VERSION] + header[_APPLICATION_ID]):
+            return False
+        return header[_USER_VERSION] != _checksum(header, file)
+
+
+def _checksum(header: bytearray, rest: BinaryIO) -> bytes:
+    value = zlib.crc32(header[: _USER_VERSION.start] + header[_USER_VERSION.stop :])
+    while chunk := rest.read(1 << 20):
+        value = zlib.crc32(chunk, value)
+    return value.to_bytes(4)

@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from dots_tui.accounts.names import suggested_name
 from dots_tui.errors import Refused
-from dots_tui.online.newcomers import suggested_name
 from dots_tui.services import Services
 from dots_tui.ui.cards.question import Prompt
 from dots_tui.ui.surface import refusable

@@ -8,8 +8,7 @@ from dots_tui.accounts.queries import Bans
 from dots_tui.errors import Refused, quoted
 from dots_tui.notation.words import counted
 from dots_tui.online.presence import connected
-from dots_tui.online.queries.announcements import Announcements
-from dots_tui.online.queries.presence import ADDRESS_DAYS, Presence
+from dots_tui.online.queries.presence import ADDRESS_DAYS, Announcements, Presence
 from dots_tui.storage.transaction import Transaction
 
 _MAPPED_IPV4 = IPv6Network("::ffff:0:0/96")

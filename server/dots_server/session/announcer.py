@@ -1,7 +1,7 @@
 """Hands each of the host's announcements to this process's sessions, once."""
 
 from dots_tui.listeners import Listeners, Stop
-from dots_tui.online.queries.announcements import ANNOUNCEMENTS, Announcements
+from dots_tui.online.queries.presence import ANNOUNCEMENTS, Announcements
 from dots_tui.storage.feeds import Feeds
 from dots_tui.storage.transaction import Transaction
 

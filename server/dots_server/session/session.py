@@ -24,7 +24,7 @@ from dots_tui.accounts.account import Account
 from dots_tui.commands import Command, parse
 from dots_tui.errors import Refused
 from dots_tui.headless import run_headless
-from dots_tui.online.newcomers import return_command
+from dots_tui.online.wording import return_command
 from dots_tui.text.reply import notice
 from dots_tui.ui.app import DotsApp
 from dots_tui.ui.cards.card import Card

@@ -20,9 +20,9 @@ from dots_tui.solo.queries import HallRow
 from dots_tui.text.listings import hall_reply
 from dots_tui.text.report import export_text
 from dots_tui.text.tournament_reports import standings_csv, tournament_reply
-from dots_tui.tournaments import views
 from dots_tui.tournaments import wording as tournament_wording
 from dots_tui.tournaments.plan import parse_code
+from dots_tui.tournaments.queries import read_tournament
 from dots_tui.tournaments.records import Tournament
 from dots_tui.ui.board.view import letters_of
 
@@ -107,7 +107,7 @@ async def game_file(request: web.Request) -> web.Response:
 
 async def _tournament(request: web.Request) -> Tournament:
     code = parse_code(request.match_info["code"])
-    return await request.app[SITE].read(partial(views.tournament, code))
+    return await request.app[SITE].read(partial(read_tournament, code))
 
 
 async def standings(request: web.Request) -> web.Response:

@@ -22,11 +22,10 @@ from dots_tui.games.queries import Games
 from dots_tui.games.records import GameRecord, Live
 from dots_tui.learn.queries import Study, Training
 from dots_tui.learn.records import FirstTry, Habit
-from dots_tui.online.queries.announcements import Announcements
 from dots_tui.online.queries.offers import Offers
-from dots_tui.online.queries.presence import Presence, Sighting
+from dots_tui.online.queries.presence import Announcements, Presence, Sighting
 from dots_tui.online.queries.ratings import Ratings, Skill
-from dots_tui.online.queries.talk import Talk
+from dots_tui.online.queries.table import Talk
 from dots_tui.online.records import Offer
 from dots_tui.online.terms import parse_terms
 from dots_tui.rules import Board, Game

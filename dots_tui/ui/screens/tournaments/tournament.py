@@ -16,9 +16,9 @@ from typing_extensions import override
 from dots_tui.errors import Refused
 from dots_tui.notation.words import counted
 from dots_tui.tournaments import wording
-from dots_tui.tournaments.actions import Action, allowed
 from dots_tui.tournaments.connection import Tournaments
 from dots_tui.tournaments.records import Tournament
+from dots_tui.tournaments.requests import Action, allowed
 from dots_tui.ui.cards.name import once_named
 from dots_tui.ui.cards.question import Question
 from dots_tui.ui.host import host_of

@@ -18,7 +18,7 @@ from dots_server.session.caller import ssh_target
 from dots_server.settings import Settings, split_public_address
 from dots_tui.accounts.roster import Pupil
 from dots_tui.errors import Refused
-from dots_tui.online.newcomers import return_command
+from dots_tui.online.wording import return_command
 
 _TEMPLATE = Path(__file__).with_name("cards.html")
 
