@@ -53,6 +53,20 @@ async def test_my_own_row_shows_below_a_full_page(connect, engine):
         await user.sees("Rival 10")
 
 
+@pytest.mark.slow
+async def test_my_own_row_follows_a_resize_under_another_page(connect, engine):
+    for number in range(9):
+        await save_streak(await connect(), engine, f"Rival {number + 2}")
+    await save_streak(me := await connect(), engine, "Ada")
+    async with playing(me) as user:
+        await user.press("f")
+        assert not user.shows(" you")
+        await user.press("?")
+        await user.resize(40, 14)
+        await user.press("escape")
+        assert user.rows[-1].split() == ["10", "Ada", "1", "you"]
+
+
 async def test_settings_apply_at_once_and_are_remembered(services, connect):
     async with playing(services) as user:
         await user.press("t")

@@ -109,7 +109,7 @@ class HallScreen(TabbedPage):
 
     def on_mount(self) -> None:
         self.observe(self._show_entries, "entries")
-        self.observe(self._show_own_row, "entries")
+        self.observe(self._show_own_row, "entries", "window")
 
     def on_resize(self) -> None:
         self._show_own_row()
