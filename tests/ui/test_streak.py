@@ -124,3 +124,16 @@ async def test_the_board_behind_two_cards_follows_another_window(connect, engine
         await elsewhere.start()
         await user.sees("P=You 0")
         elsewhere.close()
+
+
+async def test_a_match_that_ends_under_another_page_replaces_the_last_result(connect, engine):
+    async with playing(await connect("k"), STREAK) as user:
+        elsewhere, seat = await (await connect("k")).streak(), user.page.seat
+        await win_match(elsewhere, engine)
+        await user.sees("1 win in a row")
+        await user.press("escape", "enter", "?")
+        await win_match(elsewhere, engine)
+        await user.until(lambda: seat.state.record.streak == 2)
+        await user.press("escape")
+        assert user.shows("2 wins in a row")
+        elsewhere.close()

@@ -236,7 +236,11 @@ class Result(Part):
             page.stage.board.celebrate(winner)
             if state.unsaved_best:
                 self.card.celebrate()
-        self.app.push_screen(self.card, lambda _: self._close())
+        self.app.push_screen(self.card, self._card_closed)
+
+    def _card_closed(self, _: None) -> None:
+        if self.card and self.card.closing:  # By now, the next game's may be open.
+            self._close()
 
     def _close(self) -> None:
         card, self.card = self.card, None
