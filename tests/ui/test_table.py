@@ -165,6 +165,31 @@ async def test_the_warning_gives_way_to_the_result(ada, bo):
         await user.sees("Rematch")
 
 
+async def test_two_questions_both_give_way_to_the_result(ada, bo):
+    _, blue = await meet(ada, bo, "3x3 none")
+    async with playing(ada) as user:
+        await user.press("x")
+        await user.tap("Back")
+        assert user.shows("Leave the board?")
+        await blue.abort()
+        await user.sees("Rematch")
+        assert not user.shows("Abort?")
+
+
+async def test_what_is_said_after_the_end_reaches_the_result_of_a_covered_game(ada, bo):
+    _, blue = await meet(ada, bo, "3x3 none")
+    async with playing(ada, size=(40, 20)) as user:
+        seat = user.page.seat
+        await user.press("?")
+        await blue.say("Hello")
+        await blue.abort()
+        await until(lambda: seat.state.record.over)
+        await blue.say("Sorry")
+        await until(lambda: len(seat.company.remarks) == 2)
+        await user.press("escape")
+        assert "Bo: Sorry" in user.card.words.render().plain
+
+
 async def test_the_bell_rings_after_a_long_wait_unless_it_is_off(ada, bo, stopped_clock):
     _, blue = await meet(ada, bo, "3x3 none")
 
@@ -223,6 +248,19 @@ async def test_a_correspondence_rematch_opens(ada, bo, asks_first):
             await user.tap("Accept")
         await user.sees("Red's turn")
         assert user.page.game_id != game_id and len(user.app.screen_stack) == 2
+
+
+async def test_leaving_just_as_a_correspondence_rematch_begins_goes_home(ada, bo):
+    blue = await by_days(ada, bo, "a")
+    game_id = blue.state.record.id
+    async with playing(ada, Destination("watch", game_id=game_id)) as user:
+        await blue.abort()
+        await user.tap("Rematch")
+        page = user.page
+        page.watch(page, "inbox", lambda: user.app.close(page), init=False)
+        await bo.online.rematch(game_id)
+        await user.sees("Classic")
+        assert len(user.app.screen_stack) == 1
 
 
 @pytest.mark.slow

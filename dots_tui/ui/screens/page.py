@@ -117,6 +117,7 @@ class Page(Surface[None], inherit_css=False):
             if not self.is_running:
                 self.set_reactive(attribute, value)
                 return
+            self._news.pop(attribute.name, None)  # They are set in the order of their latest values.
             self._news[attribute.name] = value
             if not self._covered:
                 self.call_later(self._take_news)

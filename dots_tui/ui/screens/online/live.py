@@ -1,6 +1,7 @@
 """A game between two people, or a Streak run, to play or to watch."""
 
 from typing import ClassVar
+from weakref import WeakSet
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -45,7 +46,7 @@ class LiveScreen(GameScreen):
         super().__init__()
         self.game_id, self._invited = game_id, invited
         self._way_back = WayBack(_COPY_WAY_BACK.key)
-        self._question: Question | None = None
+        self._questions = WeakSet[Question]()
 
     async def load(self) -> None:
         online = self.services.need_online()
@@ -115,8 +116,10 @@ class LiveScreen(GameScreen):
         old, new = before.record, state.record
         if new.live:
             self.game_id = new.id  # A spectator's seat moves on to the rematch.
-        if self._question and (old.over, old.counts) != (new.over, new.counts):
-            self._question.close()  # What it promised has stopped being true.
+        if (old.over, old.counts) != (new.over, new.counts):
+            for question in self._questions:
+                if question in self.app.screen_stack:
+                    question.close()  # What it promised has stopped being true.
         self._show_way_back()
 
     def watch_profile(self) -> None:
@@ -206,8 +209,8 @@ class LiveScreen(GameScreen):
         self._ask(Question("Abort?", text, "Yes, abort", self.seat.abort))
 
     def _ask(self, question: Question) -> None:
-        self._question = question
-        self.app.push_screen(question, lambda _: setattr(self, "_question", None))
+        self._questions.add(question)
+        self.app.push_screen(question)
 
     def action_copy_way_back(self) -> None:
         self._way_back.copy()
@@ -221,7 +224,8 @@ class LiveScreen(GameScreen):
             self._move_to(game_id)
 
     def on_rematch_begun(self, event: Rematch.Begun) -> None:
-        self._move_to(event.game_id)
+        if self in self.app.screen_stack:  # It may have closed while the message was on its way.
+            self._move_to(event.game_id)
 
     def _next_game(self) -> int | None:
         """The one after this, so that pressing again goes round them all."""
