@@ -1,6 +1,6 @@
 """A modal card: while it is open, nothing behind it takes a key or a tap, but for some of the top bar."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import ClassVar, Self
 
@@ -48,6 +48,9 @@ class Card(Surface[None], ModalScreen[None], inherit_css=False):
     TAKES_TEXT: ClassVar[bool] = False
     PASSES: ClassVar[str] = ".way-out"
     """Selects the page's buttons that work behind it."""
+    page_buttons: Sequence[FlatButton] = ()
+    """For actions of the page. The card has no bindings for them, so their keys press them."""
+
     _picture: tuple[Size, list[Strip]] | None = None
 
     def __init__(self, heading: str, text: Text = "") -> None:
@@ -97,7 +100,7 @@ class Card(Surface[None], ModalScreen[None], inherit_css=False):
         yield Words(self.text)
 
     def buttons(self) -> list[FlatButton]:
-        return [ActionButton(self, action, focusable=True) for action in self.BUTTONS]
+        return [*self.page_buttons, *(ActionButton(self, action, focusable=True) for action in self.BUTTONS)]
 
     def refuse(self, refusal: Refused) -> None:
         self.show_error(refusal.message)
@@ -133,7 +136,10 @@ class Card(Surface[None], ModalScreen[None], inherit_css=False):
 
     async def on_key(self, event: events.Key) -> None:
         """It runs after a subclass's own, which calls `prevent_default` for a key that it has used."""
-        if event.key not in self.active_bindings:
+        if button := next((one for one in self.page_buttons if one.key == event.key and one.display), None):
+            event.prevent_default().stop()
+            button.press()
+        elif event.key not in self.active_bindings:
             await self._pass_on(event, lambda button: button.key == event.key)
 
     async def _pass_on(self, event: events.Event, meant: Callable[[ActionButton], bool]) -> None:

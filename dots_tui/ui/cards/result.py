@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
@@ -34,7 +33,7 @@ class ResultCard(Card):
         """`mood` is `won`, `lost`, `level`, `side-1` or `side-2`. `link` is to the game's own page, if it has one."""
         super().__init__(heading)
         self.score, self.words = FinalScore(), Words(classes="centred")
-        self._stage, self._buttons = stage, buttons
+        self._stage, self.page_buttons = stage, buttons
         self._link = CopyRow(link, "link", COPY.key)
         self._wide_link = CopyRow(link, id="wide-link")
         """Along the window's bottom, where the card is too narrow for it."""
@@ -54,9 +53,6 @@ class ResultCard(Card):
 
     def compose_body(self) -> ComposeResult:
         yield from (self.score, self.words, self._link)
-
-    def buttons(self) -> list[FlatButton]:
-        return [*self._buttons]
 
     def on_mount(self) -> None:
         self.watch(self._stage, "plan", self._place)
@@ -83,7 +79,7 @@ class ResultCard(Card):
 
     def _keep_focus(self, _: object = None) -> None:
         if not (self.focused and self.focused.display):
-            self.set_focus(next((button for button in self._buttons if button.display), None))
+            self.set_focus(next((button for button in self.page_buttons if button.display), None))
 
     def action_copy(self) -> None:
         if self._link.text:
@@ -104,9 +100,3 @@ class ResultCard(Card):
 
     def on_screen_resume(self) -> None:
         self._wide_link.visible = True
-
-    async def on_key(self, event: events.Key) -> None:
-        for button in self._buttons:
-            if button.key == event.key and button.display:
-                event.prevent_default().stop()
-                button.press()

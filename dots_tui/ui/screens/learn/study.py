@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
@@ -28,7 +27,7 @@ from dots_tui.ui.screens.page import Page
 from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.surface import Surface
 from dots_tui.ui.text import COLOURS, Span, Text, player_style, rows_of, spans, width_of
-from dots_tui.ui.widgets.buttons import ActionButton, FlatButton
+from dots_tui.ui.widgets.buttons import ActionButton
 from dots_tui.ui.widgets.players import PlayersRow
 from dots_tui.ui.widgets.stage import Stage
 from dots_tui.ui.widgets.words import Words
@@ -212,16 +211,7 @@ class MenuCard(Card):
 
     def __init__(self, owner: Surface[Any], actions: Sequence[str]) -> None:
         super().__init__("More")
-        self._items = [_MenuItem(owner, action, focusable=True) for action in actions]
+        self.page_buttons = [_MenuItem(owner, action, focusable=True) for action in actions]
 
     def compose_body(self) -> ComposeResult:
         yield from ()
-
-    def buttons(self) -> list[FlatButton]:
-        return [*self._items]
-
-    async def on_key(self, event: events.Key) -> None:
-        for item in self._items:
-            if item.key == event.character and item.display:
-                event.prevent_default().stop()
-                item.press()
