@@ -12,8 +12,8 @@ from dots_tui.ui.widgets.words import Words
 
 
 class CodeCard(Card):
-    BINDINGS: ClassVar[list[BindingType]] = [COPY, Binding("d", "done", "Done")]
-    BUTTONS = ("done", "copy")
+    BINDINGS: ClassVar[list[BindingType]] = [COPY, Binding("d", "back", "Done")]
+    BUTTONS = ("back", "copy")
 
     def __init__(self, heading: str, code: str, how: str, link: str = "", command: str = "") -> None:
         super().__init__(heading, how)
@@ -41,6 +41,3 @@ class CodeCard(Card):
 
     def action_copy(self) -> None:
         self._code.copy()
-
-    def action_done(self) -> None:
-        self.close()

@@ -18,9 +18,9 @@ class SeatCard(Card):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("a", "ask", "Ask"),
         Binding("c", "code", "Code"),
-        Binding("w", "watch", "Just watch"),
+        Binding("w", "back", "Just watch"),
     ]
-    BUTTONS = ("ask", "code", "watch")
+    BUTTONS = ("ask", "code", "back")
 
     def __init__(self, state: SeatState, takes_code: bool) -> None:
         record = state.record
@@ -63,6 +63,3 @@ class SeatCard(Card):
         self.app.push_screen(
             Prompt("Your code", "It stands before the @ in your command:", "Sit down", resume)
         )
-
-    def action_watch(self) -> None:
-        self.close()

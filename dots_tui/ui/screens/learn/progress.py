@@ -66,7 +66,7 @@ class ProgressScreen(Page):
                     yield from (Heading("Against the computer"), Rows(id="levels"))
                     yield Words("  Won-lost-drawn. Pick one to play.", classes="dim")
                 with Vertical(classes="section"):
-                    yield from (Heading("What costs you most"), Rows(id="costs"))
+                    yield from (Heading("What costs you most"), Rows())
                     yield Words(id="source", classes="dim")
 
     def on_mount(self) -> None:
