@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, cast
 
 import click
-from pydantic import Field, ValidationError, field_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from yarl import URL
 
@@ -22,103 +22,6 @@ MAX_MESSAGE = 200
 WHEREABOUTS = ("host", "port", "web_port", "public_address", "public_url")
 """The settings that say how to reach a server."""
 F = TypeVar("F", bound=Callable[..., object])
-
-
-def _option(default: Any, metavar: str, description: str, **bounds: Any) -> Any:
-    return Field(default, description=description, json_schema_extra={"metavar": metavar}, **bounds)
-
-
-def _seconds(default: float, description: str) -> Any:
-    return _option(default, "SECONDS", description, gt=0, allow_inf_nan=False)
-
-
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_prefix="DOTS_", env_ignore_empty=True, str_strip_whitespace=True, frozen=True
-    )
-
-    host: str = _option("127.0.0.1", "ADDRESS", "Where to listen: 0.0.0.0 for all IPv4, :: for IPv6 too.")
-    port: int = _option(2222, "PORT", "The SSH port; 0 picks a free one.", ge=0, le=65535)
-    web_port: int | None = _option(None, "PORT", "Also serve browsers, on this port.", ge=0, le=65535)
-    database: str | None = _option(None, "URL", "A SQLite file or a postgresql:// URL, instead of server.db.")
-    host_key: Path | None = _option(None, "FILE", "The host key, instead of host_key. Made if missing.")
-    public_address: str | None = _option(
-        None, "HOST[:PORT]", "For invitations. Write HOST:22 if port 22 is mapped to this server."
-    )
-    public_url: str | None = _option(None, "URL", "For links, such as https://dots.example.org.")
-    allowed_keys: Path | None = _option(None, "FILE", "An authorized_keys file. Nobody else gets in.")
-    members_only: bool = _option(False, "", "Only the roster and the allowed keys get in.")
-    trusted_proxies: Annotated[tuple[Network, ...], NoDecode] = _option(
-        (), "NETWORKS", "Proxies, with commas between. They send a PROXY header, or X-Forwarded-For."
-    )
-
-    motd: str | None = _option(None, "TEXT", "A message on Home, and in text mode's greeting.")
-    chat: Chat = _option("phrases", "off|phrases|free", "What players may say at a game.")
-
-    max_connections: int = _option(200, "N", "Connections in all.", ge=1)
-    max_per_address: int = _option(80, "N", "Connections from one address (for IPv6, one /64).", ge=1)
-    connections_per_minute: int = _option(300, "N", "New connections a minute from one address.", ge=1)
-    login_seconds: float = _seconds(30, "Time to log in and open a session.")
-    max_channels: int = _option(2, "N", "Sessions at once on one connection.", ge=1)
-    input_bytes_per_second: int = _option(20_000, "N", "The pace at which a session's input is read.", ge=256)
-    input_events_per_second: int = _option(60, "N", "Keys and clicks a second in the app.", ge=1)
-    max_line_length: int = _option(1000, "N", "The longest command in text mode.", ge=80)
-    max_columns: int = _option(300, "N", "Wider windows are drawn this wide.", ge=80)
-    max_rows: int = _option(100, "N", "Taller windows are drawn this tall.", ge=24)
-    output_buffer_kb: int = _option(512, "KB", "Unread output at which a client is disconnected.", ge=128)
-    idle_seconds: float = _seconds(1800, "Time without input before a player is disconnected.")
-    keepalive_seconds: float = _seconds(15, "Time between probes of a silent client. Three misses end it.")
-    challenges_per_minute: int = _option(5, "N", "Challenges a minute from one player.", ge=1)
-    guest_days: int = _option(
-        30, "DAYS", "Absence after which a guest who saved nothing and met nobody is deleted.", ge=1
-    )
-    engine_seconds_per_minute: float = _seconds(30, "Thinking time a minute for one player.")
-    engine_workers: int = _option(1, "N", "Engine processes.", ge=1, le=64)
-    engine_table_mb: int = _option(64, "MB", "The size of each engine process's table.", ge=1)
-
-    metrics_port: int | None = _option(None, "PORT", "Serve /metrics and /health here.", ge=0, le=65535)
-    metrics_host: str = _option("127.0.0.1", "ADDRESS", "Where /metrics and /health listen.")
-    log_format: Literal["json", "text"] = _option(
-        "json", "json|text", "The form of the log on standard error."
-    )
-
-    @property
-    def database_location(self) -> str | Path:
-        return self.database or dots_home() / "server.db"
-
-    @field_validator("log_format", "chat", mode="before")
-    @classmethod
-    def _any_case(cls, value: str) -> str:
-        return value.strip().lower()
-
-    @field_validator("host_key", "allowed_keys")
-    @classmethod
-    def _from_home(cls, path: Path | None) -> Path | None:
-        return path and user_path(path)
-
-    @field_validator("trusted_proxies", mode="before")
-    @classmethod
-    def _networks(cls, value: object) -> object:
-        if isinstance(value, str):
-            return tuple(ip_network(part, strict=False) for part in value.replace(",", " ").split())
-        return value
-
-    @field_validator("motd")
-    @classmethod
-    def _one_line(cls, value: str | None) -> str | None:
-        return value and host_message(value)
-
-    @field_validator("public_address")
-    @classmethod
-    def _reachable(cls, value: str | None) -> str | None:
-        if value is not None:
-            split_public_address(value)
-        return value
-
-    @field_validator("public_url")
-    @classmethod
-    def _site(cls, value: str | None) -> str | None:
-        return None if value is None else parse_origin(value)
 
 
 def host_message(text: str) -> str:
@@ -144,6 +47,89 @@ def split_public_address(text: str) -> tuple[str, int | None]:
     if not match or not 0 < int(match["port"] or 1) < 65536:
         raise ValueError("write it as dots.example.org, dots.example.org:22 or [2001:db8::1]:2222")
     return match["host"] or match["ipv6"], int(match["port"]) if match["port"] else None
+
+
+def _networks(value: object) -> object:
+    if isinstance(value, str):
+        return tuple(ip_network(part, strict=False) for part in value.replace(",", " ").split())
+    return value
+
+
+def _reachable(address: str) -> str:
+    split_public_address(address)
+    return address
+
+
+_ANY_CASE = BeforeValidator(lambda word: word.strip().lower())
+_File = Annotated[Path, AfterValidator(user_path)]
+_Address = Annotated[str, AfterValidator(_reachable)]
+_Origin = Annotated[str, AfterValidator(parse_origin)]
+_Message = Annotated[str, AfterValidator(lambda text: text and host_message(text))]
+
+
+def _option(default: Any, metavar: str, description: str, **bounds: Any) -> Any:
+    return Field(default, description=description, json_schema_extra={"metavar": metavar}, **bounds)
+
+
+def _seconds(default: float, description: str) -> Any:
+    return _option(default, "SECONDS", description, gt=0, allow_inf_nan=False)
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="DOTS_", env_ignore_empty=True, str_strip_whitespace=True, frozen=True
+    )
+
+    host: str = _option("127.0.0.1", "ADDRESS", "Where to listen: 0.0.0.0 for all IPv4, :: for IPv6 too.")
+    port: int = _option(2222, "PORT", "The SSH port; 0 picks a free one.", ge=0, le=65535)
+    web_port: int | None = _option(None, "PORT", "Also serve browsers, on this port.", ge=0, le=65535)
+    database: str | None = _option(None, "URL", "A SQLite file or a postgresql:// URL, instead of server.db.")
+    host_key: _File | None = _option(None, "FILE", "The host key, instead of host_key. Made if missing.")
+    public_address: _Address | None = _option(
+        None, "HOST[:PORT]", "For invitations. Write HOST:22 if port 22 is mapped to this server."
+    )
+    public_url: _Origin | None = _option(None, "URL", "For links, such as https://dots.example.org.")
+    allowed_keys: _File | None = _option(None, "FILE", "An authorized_keys file. Nobody else gets in.")
+    members_only: bool = _option(False, "", "Only the roster and the allowed keys get in.")
+    trusted_proxies: Annotated[tuple[Network, ...], NoDecode, BeforeValidator(_networks)] = _option(
+        (), "NETWORKS", "Proxies, with commas between. They send a PROXY header, or X-Forwarded-For."
+    )
+
+    motd: _Message | None = _option(None, "TEXT", "A message on Home, and in text mode's greeting.")
+    chat: Annotated[Chat, _ANY_CASE] = _option(
+        "phrases", "off|phrases|free", "What players may say at a game."
+    )
+
+    max_connections: int = _option(200, "N", "Connections in all.", ge=1)
+    max_per_address: int = _option(80, "N", "Connections from one address (for IPv6, one /64).", ge=1)
+    connections_per_minute: int = _option(300, "N", "New connections a minute from one address.", ge=1)
+    login_seconds: float = _seconds(30, "Time to log in and open a session.")
+    max_channels: int = _option(2, "N", "Sessions at once on one connection.", ge=1)
+    input_bytes_per_second: int = _option(20_000, "N", "The pace at which a session's input is read.", ge=256)
+    input_events_per_second: int = _option(60, "N", "Keys and clicks a second in the app.", ge=1)
+    max_line_length: int = _option(1000, "N", "The longest command in text mode.", ge=80)
+    max_columns: int = _option(300, "N", "Wider windows are drawn this wide.", ge=80)
+    max_rows: int = _option(100, "N", "Taller windows are drawn this tall.", ge=24)
+    output_buffer_kb: int = _option(512, "KB", "Unread output at which a client is disconnected.", ge=128)
+    idle_seconds: float = _seconds(1800, "Time without input before a player is disconnected.")
+    keepalive_seconds: float = _seconds(15, "Time between probes of a silent client. Three misses end it.")
+    challenges_per_minute: int = _option(5, "N", "Challenges a minute from one player.", ge=1)
+    guest_days: int = _option(
+        30, "DAYS", "Absence after which a guest who saved nothing and met nobody is deleted.", ge=1
+    )
+    engine_seconds_per_minute: float = _seconds(30, "Thinking time a minute for one player.")
+    engine_workers: int = _option(1, "N", "Engine processes.", ge=1, le=64)
+    engine_table_mb: int = _option(64, "MB", "The size of each engine process's table.", ge=1)
+
+    metrics_port: int | None = _option(None, "PORT", "Serve /metrics and /health here.", ge=0, le=65535)
+    metrics_host: str = _option("127.0.0.1", "ADDRESS", "Where /metrics and /health listen.")
+    log_format: Annotated[Literal["json", "text"], _ANY_CASE] = _option(
+        "json", "json|text", "The form of the log on standard error."
+    )
+
+    @property
+    def database_location(self) -> str | Path:
+        return self.database or dots_home() / "server.db"
 
 
 def flag(name: str) -> str:
