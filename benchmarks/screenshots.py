@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 
 from dots_server.live_play import LivePlay
+from dots_server.settings import load_settings
 from dots_tui.accounts.account import Account
 from dots_tui.accounts.profile import Settings
 from dots_tui.backend import Backend
@@ -111,7 +112,7 @@ async def main() -> None:
         database = Database(Path(stack.enter_context(tempfile.TemporaryDirectory())) / "server.db")
         engine = Engine(table_mb=32)
         backend = Backend(database, engine)
-        live_play = LivePlay(backend)
+        live_play = LivePlay(backend, load_settings())
         for close in (database.close, engine.close, live_play.stop):
             stack.push_async_callback(close)
         await live_play.start()

@@ -31,7 +31,6 @@ from dots_tui.storage import Database, topics
 from dots_tui.storage.transaction import Transaction
 from dots_tui.tournaments.queries import StoredTournaments
 
-GUEST_DAYS = 30
 DAYS_IF_MET = 365
 """The least for a guest who has played a person."""
 BATCH = 10  # Small, so that players' lines do not queue behind it.
@@ -156,7 +155,7 @@ def delete_profile(tx: Transaction, player_id: int) -> None:
     tx.notify(topics.player(player_id))
 
 
-async def prune_guests(database: Database, days: float = GUEST_DAYS) -> None:
+async def prune_guests(database: Database, days: float) -> None:
     """Forgets guests who have been away for long and have nothing to come back to."""
     last_id: int | None = 0
     while last_id is not None:

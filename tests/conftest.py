@@ -7,6 +7,7 @@ import structlog
 from hypothesis import HealthCheck, settings
 
 from dots_server.live_play import LivePlay
+from dots_server.settings import Settings
 from dots_tui.accounts.account import Account
 from dots_tui.backend import Backend
 from dots_tui.engine import Engine, process
@@ -111,7 +112,7 @@ async def services(connect):
 
 @pytest.fixture
 async def live_play(database, backend):
-    started = LivePlay(backend)
+    started = LivePlay(backend, Settings())
     await started.start()
     yield started
     await started.stop()

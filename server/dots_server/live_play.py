@@ -5,10 +5,11 @@ import logging
 from collections.abc import Awaitable, Callable
 
 from dots_server.quota import DailyQuota
+from dots_server.settings import Settings
 from dots_tui.accounts.account import Account
 from dots_tui.accounts.queries import Players
 from dots_tui.backend import Backend
-from dots_tui.belongings import GUEST_DAYS, prune_guests
+from dots_tui.belongings import prune_guests
 from dots_tui.errors import Unavailable
 from dots_tui.listeners import background
 from dots_tui.online.connection import Online
@@ -17,15 +18,12 @@ from dots_tui.online.limits import ChallengeLimit
 from dots_tui.online.outages import BEAT_SECONDS, SILENCE_SECONDS
 from dots_tui.online.process import Process
 from dots_tui.online.queries.presence import Presence
-from dots_tui.online.talk import Chat
 from dots_tui.services import Services
 from dots_tui.storage import topics
 from dots_tui.tournaments.connection import Tournaments
 from dots_tui.tournaments.requests import forget_unplayed
 from dots_tui.tournaments.timekeeper import Timekeeper, allow_for
 
-CHALLENGES_PER_MINUTE = 5
-CONNECTIONS_PER_MINUTE = 300
 PRUNE_SECONDS = 3600.0
 URGENT_SWEEP_SECONDS = 3.0
 FULL_SWEEP_SECONDS = 30.0
@@ -34,21 +32,15 @@ log = logging.getLogger(__name__)
 
 
 class LivePlay:
-    def __init__(
-        self,
-        backend: Backend,
-        *,
-        challenges_per_minute: int = CHALLENGES_PER_MINUTE,
-        guest_days: float = GUEST_DAYS,
-        connections_per_minute: int = CONNECTIONS_PER_MINUTE,
-        chat: Chat = "phrases",
-    ) -> None:
+    def __init__(self, backend: Backend, settings: Settings) -> None:
         self.database, self.backend = backend.database, backend
-        self.process = Process(backend, ChallengeLimit(challenges_per_minute), chat, allow_for)
+        self.process = Process(
+            backend, ChallengeLimit(settings.challenges_per_minute), settings.chat, allow_for
+        )
         self.timekeeper = Timekeeper(self.process)
         self.connections: set[Online] = set()
-        backend.quota = DailyQuota(connections_per_minute, self.database.clock)
-        self._guest_days = guest_days
+        backend.quota = DailyQuota(settings.connections_per_minute, self.database.clock)
+        self._guest_days = settings.guest_days
         self._tasks: list[asyncio.Task[None]] = []
 
     async def start(self) -> None:

@@ -72,13 +72,7 @@ async def start(
     running.push_async_callback(engine.close)
     engine.warm_up()
     backend = Backend(database, engine)
-    live_play = LivePlay(
-        backend,
-        challenges_per_minute=settings.challenges_per_minute,
-        guest_days=settings.guest_days,
-        connections_per_minute=settings.connections_per_minute,
-        chat=settings.chat,
-    )
+    live_play = LivePlay(backend, settings)
     await live_play.start()
     whereabouts = settings.model_dump(include=set(WHEREABOUTS))
     await database.write(lambda tx: Presence(tx).set_whereabouts(live_play.process.id, whereabouts))

@@ -1,6 +1,7 @@
 """Server processes as objects, on a real database and a clock that tests turn by hand."""
 
 from dots_server.live_play import LivePlay
+from dots_server.settings import Settings
 from dots_tui.accounts.account import Account
 from dots_tui.backend import Backend
 from dots_tui.storage import Database
@@ -11,7 +12,7 @@ class Process:
     def __init__(self, url, clock, engine):
         self.database = Database(url, clock)
         self.backend = Backend(self.database, engine)
-        self.live_play = LivePlay(self.backend)
+        self.live_play = LivePlay(self.backend, Settings())
 
     async def visit(self, key=None, name=None):
         account = Account(self.backend, local=False, key=key)

@@ -127,7 +127,7 @@ async def test_leaving_loses_nothing_and_gives_no_seat_away(cluster, process, ad
     assert await refusal(belongings.delete(ada.account)) == "in-live-game"
     await process.database.write(lambda tx: Games(tx).shift_correspondence(400 * DAY))
     await serve_for(cluster, process, 400 * DAY)
-    await prune_guests(process.database)
+    await prune_guests(process.database, days=30)
     assert await process.database.read(lambda tx: Players(tx).get(guest.account.profile.id))
 
 

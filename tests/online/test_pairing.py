@@ -162,7 +162,7 @@ async def test_only_guests_with_nothing_to_come_back_to_are_pruned(cluster, proc
 
     async def kept_after(days):
         cluster.clock.advance(days * 86_400)
-        await prune_guests(process.database)
+        await prune_guests(process.database, days=30)
         ids = [one.account.profile.id for one in (*guests, ada)]
         return await process.database.read(lambda tx: [Players(tx).get(one) is not None for one in ids])
 

@@ -153,7 +153,7 @@ async def test_a_guest_who_has_played_a_person_is_kept_for_a_year(cluster, proce
 
     async def kept_after(days):
         cluster.clock.advance(days * 86_400)
-        await prune_guests(process.database)
+        await prune_guests(process.database, days=30)
         return await process.database.read(lambda tx: Players(tx).get(guest.account.profile.id) is not None)
 
     assert await kept_after(364)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from dots_server.live_play import LivePlay
+from dots_server.settings import Settings
 from dots_tui.destination import Destination
 from dots_tui.online.referee import start_game
 from dots_tui.online.terms import parse_terms
@@ -22,7 +23,7 @@ SIZES = pytest.mark.parametrize("size", [(80, 24), (40, 20)])
 
 @pytest.fixture
 async def live_play(database, backend, request):
-    started = LivePlay(backend, chat=getattr(request, "param", "free"))
+    started = LivePlay(backend, Settings(chat=getattr(request, "param", "free")))
     await started.start()
     yield started
     await started.stop()

@@ -12,6 +12,7 @@ import psycopg
 import pytest
 
 from dots_server.live_play import LivePlay
+from dots_server.settings import Settings
 from dots_tui import belongings
 from dots_tui.accounts.account import Account
 from dots_tui.accounts.queries import Bans, Players
@@ -308,7 +309,7 @@ async def test_clocks_stand_as_they_were_in_the_backup(
     await admin(database_url, "restore", backup)
     clock.now = time.time() + hours_until_started * HOUR
     database = Database(database_url, clock)
-    live_play = LivePlay(backend := Backend(database, engine))
+    live_play = LivePlay(backend := Backend(database, engine), Settings())
     await live_play.start()
     online = live_play.connect(
         account := Account(backend, local=False, key="ada"), "127.0.0.1", "HOST"

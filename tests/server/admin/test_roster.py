@@ -184,7 +184,7 @@ async def test_pupils_and_locked_guests_never_expire(enrol, host, connect, datab
     locked, _ = await connect(), await connect()
     await host("rename", locked.account.profile.name, "Bob", "--lock")
     clock.advance(1000 * 86_400)
-    await prune_guests(database)
+    await prune_guests(database, days=30)
     assert [row["name"] for row in contents(default_url)["player"]] == ["Ada", "Bob"]
     assert json.loads((await host("whois", "ada", "--json")).out)["last_seen"] is None
 

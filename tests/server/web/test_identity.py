@@ -46,7 +46,7 @@ async def test_a_name_makes_a_browser_a_full_player(visit, database, clock, data
     for player in (named, nameless):
         await player.close()
     clock.advance(400 * 86_400)
-    await prune_guests(database)
+    await prune_guests(database, days=30)
     left = await database.read(
         lambda tx: [Players(tx).get(one.account.profile.id) for one in (named, nameless)]
     )
