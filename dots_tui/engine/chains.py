@@ -47,10 +47,6 @@ class Structure:
     """
 
 
-def empty_set(game: Game) -> int:
-    return ~game.drawn & (1 << game.board.slot_count) - 1
-
-
 def members(bit_set: int) -> Iterator[int]:
     while bit_set:
         yield (bit_set & -bit_set).bit_length() - 1
@@ -70,7 +66,7 @@ class Layout:
 
     @classmethod
     def of(cls, game: Game) -> "Layout":
-        return cls(game.board, empty_set(game))
+        return cls(game.board, ~game.drawn & (1 << game.board.slot_count) - 1)
 
     def without(self, *slots: int) -> "Layout":
         return Layout(self.board, self.empty & ~sum(1 << slot for slot in slots))

@@ -94,13 +94,10 @@ async def start(
     running.push_async_callback(lambda: asyncio.gather(*(door.stop() for door in doors)))
     running.push_async_callback(live_play.stop)  # First, so that the players' clocks are held.
     if metrics_sock:
-        running.callback(
-            (
-                await telemetry.serve_metrics(
-                    metrics_sock, lambda: live_play.process.healthy and engine.healthy
-                )
-            ).close
+        metrics = await telemetry.serve_metrics(
+            metrics_sock, lambda: live_play.process.healthy and engine.healthy
         )
+        running.callback(metrics.close)
         running.callback(asyncio.create_task(telemetry.measure_loop_lag()).cancel)
 
     log.info(

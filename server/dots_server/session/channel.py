@@ -56,8 +56,8 @@ class Channel(ABC):
         self.size = DEFAULT_SIZE
 
     @property
-    @abstractmethod
-    def environment(self) -> Mapping[str, str]: ...
+    def environment(self) -> Mapping[str, str]:
+        return {}
 
     @abstractmethod
     def write(self, text: str, error: bool = False) -> None: ...

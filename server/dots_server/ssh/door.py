@@ -9,7 +9,6 @@ import asyncssh
 from dots_server.session.admission import Route, plain_address
 from dots_server.session.caller import Serve
 from dots_server.session.door import GOODBYE_SECONDS, Door
-from dots_server.session.pacing import Meter
 from dots_server.session.places import Places
 from dots_server.settings import Settings
 from dots_server.ssh.connection import SshConnection
@@ -61,15 +60,13 @@ class SshDoor(Door):
                     return await _refuse(sock, "This server is up.")
                 route = relayed
             with self._admission.place_for(route.client) as meter:
-                await self._speak_ssh(sock, route, meter)
+                wire = SshWire(sock, meter)
+                connection = SshConnection(self._settings, self._places, self._serve, route, wire)
+                with self._places.held_by(connection):
+                    await connection.run(self._options)
         except Refused as refusal:
             self._admission.note_refusal(refusal.code, route.client)
             await _refuse(sock, refusal.message)
-
-    async def _speak_ssh(self, sock: socket.socket, route: Route, meter: Meter) -> None:
-        connection = SshConnection(self._settings, self._places, self._serve, route, SshWire(sock, meter))
-        with self._places.held_by(connection):
-            await connection.run(self._options)
 
 
 async def _refuse(sock: socket.socket, message: str) -> None:

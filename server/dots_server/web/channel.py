@@ -3,7 +3,6 @@
 import asyncio
 import json
 from collections import deque
-from collections.abc import Mapping
 from typing import Any
 
 from aiohttp import WSMsgType, web
@@ -35,10 +34,6 @@ class BrowserChannel(Channel):
         self._posted = asyncio.Event()
         self._told: dict[str, object] = {"path": "/", "typing": False}
         wire.on_flow = lambda: self._set_behind(wire.full)
-
-    @property
-    def environment(self) -> Mapping[str, str]:
-        return {}
 
     def resize(self, width: object, height: object) -> None:
         if not (isinstance(width, int) and isinstance(height, int) and width >= 0 and height >= 0):
