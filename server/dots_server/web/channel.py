@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-from collections import deque
 from typing import Any
 
 from aiohttp import WSMsgType, web
@@ -30,8 +29,7 @@ class BrowserChannel(Channel):
         super().__init__(settings, meter)
         self.term = "xterm-direct"
         self._wire, self._socket = wire, socket
-        self._outbox: deque[bytes | str | None] = deque()
-        self._posted = asyncio.Event()
+        self._outbox: asyncio.Queue[bytes | str | None] = asyncio.Queue()
         self._told: dict[str, object] = {"path": "/", "typing": False}
         wire.on_flow = lambda: self._set_behind(wire.full)
 
@@ -60,21 +58,14 @@ class BrowserChannel(Channel):
 
     def _post(self, frame: bytes | str | None) -> None:
         if not self.closed:
-            self._outbox.append(frame)
-            self._posted.set()
+            self._outbox.put_nowait(frame)
 
     async def send(self) -> None:
         """Until `exit`. Raises `Refused` for a client that has stopped reading."""
-        while await self._posted.wait():
-            self._posted.clear()
-            while self._outbox:
-                if (frame := self._outbox.popleft()) is None:
-                    return
-                await (
-                    self._socket.send_str(frame) if isinstance(frame, str) else self._socket.send_bytes(frame)
-                )
-                if self._wire.unsent > self._settings.output_buffer_kb * 1024:
-                    raise Refused("not-reading", "The browser has stopped reading.")
+        while (frame := await self._outbox.get()) is not None:
+            await (self._socket.send_str(frame) if isinstance(frame, str) else self._socket.send_bytes(frame))
+            if self._wire.unsent > self._settings.output_buffer_kb * 1024:
+                raise Refused("not-reading", "The browser has stopped reading.")
 
     async def receive(self) -> None:
         """Until the socket closes. Raises `Refused` for what no browser would send."""
@@ -101,7 +92,7 @@ class BrowserChannel(Channel):
                 self._post(json.dumps(["pong", mark[:32]]))
 
     def drop(self) -> None:
-        self._outbox.clear()
+        self._outbox = asyncio.Queue()  # What was waiting is not sent.
         self._lose()
 
 

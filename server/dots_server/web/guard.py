@@ -8,6 +8,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from dots_server.session.admission import ADDRESS_BANNED
+from dots_server.web.rendering import render
 from dots_server.web.site import PRIVATE, SITE, Site
 from dots_server.web.visit import VISIT, Visit
 from dots_tui.accounts.account import MEMBERS_ONLY
@@ -44,7 +45,7 @@ async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
     try:
         visit = request[VISIT] = Visit.of(request)
     except ValueError:
-        return _problem(site, 400, "The request's Host or X-Forwarded-For cannot be read.")
+        return _problem(400, "The request's Host or X-Forwarded-For cannot be read.")
     try:
         await _admit(site, visit, request)
         return await handler(request)
@@ -53,14 +54,14 @@ async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
             site.places.admission.note_refusal(refusal.code, visit.address)
         status = 503 if isinstance(refusal, Unavailable) else _STATUSES.get(refusal.code, 409)
         form = _code_form(request) if refusal.code in ("private", "bad-code") else ""
-        return _problem(site, status, refusal.message, form)
+        return _problem(status, refusal.message, form)
     except web.HTTPError as error:
-        return _problem(site, error.status, "There is no such page." if error.status == 404 else error.reason)
+        return _problem(error.status, "There is no such page." if error.status == 404 else error.reason)
     except ConnectionError:
         return web.Response(status=400)
     except Exception:
         log.exception("page crashed")
-        return _problem(site, 500, "Sorry, something went wrong on the server.")
+        return _problem(500, "Sorry, something went wrong on the server.")
 
 
 async def _admit(site: Site, visit: Visit, request: web.Request) -> None:
@@ -90,9 +91,9 @@ def _code_form(request: web.Request) -> str:
     return "/join" if path == "/" else f"/join?{urlencode({'next': path})}"
 
 
-def _problem(site: Site, status: int, message: str, code_form: str = "") -> web.Response:
+def _problem(status: int, message: str, code_form: str = "") -> web.Response:
     heading = _HEADINGS.get(status, "That did not work")
-    return site.renderer.page("problem.html", status, heading=heading, message=message, code_form=code_form)
+    return render("problem.html", status, heading=heading, message=message, code_form=code_form)
 
 
 async def add_headers(_: web.Request, response: web.StreamResponse) -> None:

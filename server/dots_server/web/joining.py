@@ -7,6 +7,7 @@ from urllib.parse import parse_qs
 from aiohttp import web
 
 from dots_server.web.guard import private
+from dots_server.web.rendering import render
 from dots_server.web.site import SITE, Site
 from dots_server.web.visit import VISIT, Visit, new_cookie
 from dots_tui import belongings
@@ -26,7 +27,7 @@ def _choice(site: Site, visit: Visit, code: str, tx: Transaction) -> browsers.Ch
 
 
 async def ask_for_code(request: web.Request) -> web.Response:
-    return request.app[SITE].renderer.page("join.html", choice=None, code_form="/join")
+    return render("join.html", choice=None, code_form="/join")
 
 
 async def take_code(request: web.Request) -> web.Response:
@@ -47,7 +48,7 @@ async def sign_in(request: web.Request) -> web.Response:
 async def _ask(request: web.Request, code: str) -> web.Response:
     site = request.app[SITE]
     choice = await site.read(partial(_choice, site, request[VISIT], code))
-    return site.renderer.page("join.html", choice=choice, typed=code if request.method == "POST" else "")
+    return render("join.html", choice=choice, typed=code if request.method == "POST" else "")
 
 
 async def _sign_in(request: web.Request, code: str) -> web.Response:

@@ -5,7 +5,7 @@ from functools import partial
 
 from aiohttp import web
 
-from dots_server.web.rendering import FILES, VERSION
+from dots_server.web.rendering import FILES, VERSION, render
 from dots_server.web.site import SITE
 from dots_server.web.visit import VISIT
 from dots_tui.games.archive import Archive
@@ -55,9 +55,7 @@ async def _rows(request: web.Request) -> list[HallRow]:
 
 
 async def hall(request: web.Request) -> web.Response:
-    return request.app[SITE].renderer.page(
-        "hall.html", rows=await _rows(request), week="week" in request.query
-    )
+    return render("hall.html", rows=await _rows(request), week="week" in request.query)
 
 
 async def hall_json(request: web.Request) -> web.Response:
@@ -94,11 +92,11 @@ def _strokes(game: Game) -> list[tuple[str, list[int]]]:
 
 
 async def game(request: web.Request) -> web.Response:
-    return request.app[SITE].renderer.page("game.html", **_about(await _record(request)))
+    return render("game.html", **_about(await _record(request)))
 
 
 async def game_picture(request: web.Request) -> web.Response:
-    return request.app[SITE].renderer.page("board.svg", **_about(await _record(request)))
+    return render("board.svg", **_about(await _record(request)))
 
 
 async def game_file(request: web.Request) -> web.Response:
@@ -112,7 +110,7 @@ async def _tournament(request: web.Request) -> Tournament:
 
 async def standings(request: web.Request) -> web.Response:
     site, tournament = request.app[SITE], await _tournament(request)
-    return site.renderer.page(
+    return render(
         "standings.html",
         tournament=tournament,
         summary=tournament.summary,

@@ -12,6 +12,7 @@ from dots_server.session.door import GOODBYE_SECONDS
 from dots_server.web.channel import MAX_FRAME_BYTES, BrowserChannel, farewell
 from dots_server.web.connection import BrowserConnection
 from dots_server.web.guard import POLICY
+from dots_server.web.rendering import render
 from dots_server.web.screen_paths import destination_of
 from dots_server.web.site import SITE
 from dots_server.web.visit import VISIT, new_cookie
@@ -26,9 +27,7 @@ _APP_POLICY = POLICY.replace("style-src 'self'", "style-src 'self' 'unsafe-inlin
 
 async def page(request: web.Request) -> web.Response:
     socket_url = "ws" + request[VISIT].origin.removeprefix("http") + SOCKET + request.rel_url.raw_path
-    response = request.app[SITE].renderer.page(
-        "app.html", screen=destination_of(request).screen, socket_url=socket_url
-    )
+    response = render("app.html", screen=destination_of(request).screen, socket_url=socket_url)
     response.headers["Content-Security-Policy"] = _APP_POLICY
     return response
 

@@ -22,27 +22,25 @@ FILES = {
 VERSION = hashlib.sha256(b"".join(FILES[name].read_bytes() for name in sorted(FILES))).hexdigest()[:10]
 """It changes with the files, so browsers may keep what has it in its address."""
 
+_templates = jinja2.Environment(
+    loader=jinja2.PackageLoader("dots_server.web"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    finalize=lambda value: printable(value) if type(value) is str else value,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.globals.update(
+    static=lambda name: f"/static/{name}?v={VERSION}",
+    tones={tone: colour.hex for tone, colour in PALETTES["dark"].colours.items()},
+    counted=counted,
+    day=day,
+)
+_PAGES = {name: _templates.get_template(name) for name in _templates.list_templates()}
+"""Compiled now, and not while people play."""
 
-def _static_url(name: str) -> str:
-    return f"/static/{name}?v={VERSION}"
 
-
-class Renderer:
-    def __init__(self) -> None:
-        self._templates = jinja2.Environment(
-            loader=jinja2.PackageLoader("dots_server.web"),
-            autoescape=True,
-            undefined=jinja2.StrictUndefined,
-            finalize=lambda value: printable(value) if type(value) is str else value,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            auto_reload=False,
-        )
-        tones = {tone: colour.hex for tone, colour in PALETTES["dark"].colours.items()}
-        self._templates.globals.update(static=_static_url, tones=tones, counted=counted, day=day)
-        for name in self._templates.list_templates():  # Now, and not while people play.
-            self._templates.get_template(name)
-
-    def page(self, name: str, status: int = 200, /, **values: object) -> web.Response:
-        text = self._templates.get_template(name).render(values)
-        return web.Response(text=text, status=status, content_type=mimetypes.guess_type(name)[0])
+def render(name: str, status: int = 200, /, **values: object) -> web.Response:
+    text = _PAGES[name].render(values)
+    return web.Response(text=text, status=status, content_type=mimetypes.guess_type(name)[0])

@@ -12,7 +12,6 @@ from dots_server.session.admission import Address
 from dots_server.session.caller import Serve
 from dots_server.session.places import Places
 from dots_server.settings import Settings
-from dots_server.web.rendering import Renderer
 from dots_tui.backend import Backend
 from dots_tui.errors import Unavailable
 from dots_tui.storage.transaction import Transaction
@@ -29,7 +28,6 @@ class Site:
     backend: Backend
     places: Places
     serve: Serve
-    renderer: Renderer = field(default_factory=Renderer)
     _reading: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     @asynccontextmanager
