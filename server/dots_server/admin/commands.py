@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_database = setting_options("database")
 _kind = click.argument("kind", type=click.Choice(["player", "address"], case_sensitive=False))
 _path = click.Path(path_type=Path, readable=False)
 _cards = click.option("--cards", type=_path, metavar="FILE.html", help="Write cards to print.")
@@ -55,7 +54,6 @@ def _print_table(*rows: Sequence[str]) -> None:
 
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON list.")
-@_database
 def who(as_json: bool, database: str | None) -> None:
     """List who is connected, to any process."""
     from dots_tui.online.presence import connected
@@ -87,10 +85,9 @@ def who(as_json: bool, database: str | None) -> None:
 @click.command()
 @click.argument("name")
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON object.")
-@_database
 def whois(name: str, as_json: bool, database: str | None) -> None:
     """Show a player's number, keys and recent addresses."""
-    from dots_server.admin.whois import as_rows, facts_about
+    from dots_server.admin.moderation import as_rows, facts_about
 
     facts = _transact(database, lambda tx: facts_about(tx, name), write=False)
     if as_json:
@@ -107,7 +104,6 @@ def whois(name: str, as_json: bool, database: str | None) -> None:
 @click.option("--dry-run", is_flag=True, help="Only show the names that players would get.")
 @click.option("--encoding", metavar="NAME", help="The file's, such as windows-1250, if it is not Unicode.")
 @_whereabouts
-@_database
 def roster(
     file: BinaryIO,
     cards: Path | None,
@@ -127,7 +123,6 @@ def roster(
 @click.option("--sign-out", is_flag=True, help="Also remove their browsers and keys, as after a theft.")
 @_cards
 @_whereabouts
-@_database
 def code(name: str, sign_out: bool, cards: Path | None, database: str | None, **given: Any) -> None:
     """Print a new resume code for a player, and end the old one."""
     from dots_server.admin.roster.commands import run_code
@@ -137,7 +132,6 @@ def code(name: str, sign_out: bool, cards: Path | None, database: str | None, **
 
 @click.command()
 @click.argument("name")
-@_database
 def delete_player(name: str, database: str | None) -> None:
     """Delete a player for good, with their scores."""
     from dots_tui.belongings import delete_by_host
@@ -147,7 +141,6 @@ def delete_player(name: str, database: str | None) -> None:
 
 @click.command()
 @click.argument("words", metavar="TEXT", nargs=-1, required=True)
-@_database
 def announce(words: tuple[str, ...], database: str | None) -> None:
     """Show a line to everyone who is connected."""
     from dots_server.admin.moderation import announce_to_all
@@ -163,7 +156,6 @@ def announce(words: tuple[str, ...], database: str | None) -> None:
 @_kind
 @click.argument("target")
 @click.option("--yes", is_flag=True, help="Do not ask, though an address has several players.")
-@_database
 def ban(kind: str, target: str, yes: bool, database: str | None) -> None:
     """Ban a player, or an address or network."""
     from dots_server.admin.moderation import ban_network, hit_by_ban
@@ -180,7 +172,6 @@ def ban(kind: str, target: str, yes: bool, database: str | None) -> None:
 @click.command()
 @_kind
 @click.argument("target")
-@_database
 def unban(kind: str, target: str, database: str | None) -> None:
     """Lift a ban."""
     from dots_server.admin.moderation import unban_network
@@ -191,7 +182,6 @@ def unban(kind: str, target: str, database: str | None) -> None:
 
 
 @click.command()
-@_database
 def bans(database: str | None) -> None:
     """List the bans."""
     from dots_server.admin.moderation import banned
@@ -207,7 +197,6 @@ def bans(database: str | None) -> None:
 @click.argument("new_name")
 @click.option("--lock/--unlock", default=None, help="Whether only the host can change it from now on.")
 @click.option("--free", is_flag=True, help="Let others take the player's earlier names.")
-@_database
 def rename(name: str, new_name: str, lock: bool | None, free: bool, database: str | None) -> None:
     """Rename a player."""
     from dots_tui.accounts.moderation import rename_player
@@ -218,7 +207,6 @@ def rename(name: str, new_name: str, lock: bool | None, free: bool, database: st
 @click.command()
 @click.argument("name")
 @click.argument("streak", metavar="STREAK|all")
-@_database
 def remove_score(name: str, streak: str, database: str | None) -> None:
     """Take a player's score out of the Hall of Fame."""
     from dots_tui.solo.hall import remove_scores
@@ -228,7 +216,6 @@ def remove_score(name: str, streak: str, database: str | None) -> None:
 
 @click.command(epilog="Given a folder, it names the file after the time.")
 @click.argument("file")
-@_database
 def backup(file: str, database: str | None) -> None:
     """Write all data to a new file, while serving."""
     from dots_server.admin.data import back_up
@@ -242,7 +229,6 @@ def backup(file: str, database: str | None) -> None:
 
 @click.command(epilog="The present data is saved first. Players are asked to connect again.")
 @click.argument("file", type=_path)
-@_database
 def restore(file: Path, database: str | None) -> None:
     """Replace all data with a backup's, while serving."""
     from dots_server.admin import data
@@ -252,7 +238,6 @@ def restore(file: Path, database: str | None) -> None:
 
 @click.command()
 @click.argument("url")
-@_database
 def move(url: str, database: str | None) -> None:
     """Copy a stopped SQLite server's data to PostgreSQL."""
     from dots_server.admin import data
@@ -260,7 +245,5 @@ def move(url: str, database: str | None) -> None:
     click.echo(data.move(_location(database), Location.parse(url)))
 
 
-COMMANDS = (
-    *(who, whois, roster, code, announce, ban, unban, bans, rename, remove_score, delete_player),
-    *(backup, restore, move),
-)
+_ABOUT_PLAYERS = (who, whois, roster, code, announce, ban, unban, bans, rename, remove_score, delete_player)
+COMMANDS = [setting_options("database")(command) for command in (*_ABOUT_PLAYERS, backup, restore, move)]

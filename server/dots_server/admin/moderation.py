@@ -1,17 +1,54 @@
-"""What a host can do about addresses and connections. Each action returns the line to print."""
+"""What a host can learn about a player, and do about addresses and connections. Actions return a line to print."""
 
 from ipaddress import IPv6Network, ip_address, ip_network
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from dots_server.settings import Network
-from dots_tui.accounts.queries import Bans
+from dots_tui.accounts.identity import find_player
+from dots_tui.accounts.profile import CODE
+from dots_tui.accounts.queries import Bans, Players
 from dots_tui.errors import Refused, quoted
-from dots_tui.notation.words import counted
+from dots_tui.notation.words import counted, moment
 from dots_tui.online.presence import connected
 from dots_tui.online.queries.presence import ADDRESS_DAYS, Announcements, Presence
 from dots_tui.storage.transaction import Transaction
 
 _MAPPED_IPV4 = IPv6Network("::ffff:0:0/96")
+
+
+def facts_about(tx: Transaction, name: str) -> dict[str, Any]:
+    profile = find_player(tx, name)
+    players = Players(tx)
+    keys = [key.fingerprint for key in players.keys(profile.id)]
+    seen_at = players.seen_at(profile.id)
+    return {
+        "name": profile.name,
+        "number": profile.id,
+        "listed_as": players.listed_as(profile.id),
+        "guest": profile.guest,
+        "locked": players.name_locked(profile.id),
+        "banned": profile.banned,
+        "keys": ["resume code" if key.startswith(CODE) else key for key in keys],
+        "addresses": [
+            {"address": one.address, "seen": moment(one.seen_at)} for one in Presence(tx).recent(profile.id)
+        ],
+        "connected": any(one.player_id == profile.id for one in connected(tx)),
+        "last_seen": moment(seen_at) if seen_at else None,
+    }
+
+
+def as_rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
+    addresses = [f"{one['address']}  {one['seen']}" for one in facts["addresses"]]
+    rows = [
+        ("Name", facts["name"]),
+        ("Number", str(facts["number"])),
+        ("On the roster as", facts["listed_as"]),
+        ("Status", ", ".join(word for word in ("guest", "locked", "banned", "connected") if facts[word])),
+        *(("Key", key) for key in facts["keys"] or ["none"]),
+        *(("Address", address) for address in addresses or ["none"]),
+        ("Last seen", "now" if facts["connected"] else facts["last_seen"] or "never"),
+    ]
+    return [row for row in rows if row[1]]
 
 
 def _network(text: str) -> Network:
