@@ -132,7 +132,7 @@ class DotsApp(App[str], inherit_bindings=False):
     def _profile_changed(self, profile: Profile) -> None:
         before, self._settings = self._settings, profile.settings
         self.theme = themes.theme_name(profile.settings)
-        if before.ascii != profile.settings.ascii:
+        if (before.ascii, before.theme) != (profile.settings.ascii, profile.settings.theme):
             for screen in self.screen_stack:
                 for widget in screen.walk_children(Widget, with_self=True):
                     widget.notify_style_update()

@@ -67,3 +67,13 @@ async def test_a_list_that_loses_the_focus_loses_its_highlight_even_in_a_state_t
         user.page.set_focus(None)
         await user.painted()
         assert not highlight().has_rule("background")
+
+
+async def test_a_theme_that_is_shared_already_reaches_widgets_with_no_colours_of_their_own(ada, bo):
+    for player in ada, bo:
+        async with playing(player) as user:
+            await user.press("t")
+            await user.tap(" Light ")
+            await user.press("escape")
+            top_bar = user.terminal.screen.buffer[0]
+            assert len({top_bar[x].bg for x in range(80)}) == 1
