@@ -11,7 +11,7 @@ __all__ = ["LEVELS", "Analysis", "Engine", "Hint", "Value"]
 
 
 def __getattr__(name: str) -> "type[Engine]":
-    # Engine needs asyncio, which takes longer to import than the rest of a command's start.
+    # Engine needs asyncio, which the workers and the rules do without.
     if name != "Engine":
         raise AttributeError(name)
     from dots_tui.engine.engine import Engine

@@ -9,28 +9,25 @@ from dots_tui.games.state import SeatState
 from dots_tui.listeners import background
 from dots_tui.storage.feeds import RETRY_SECONDS, Trouble
 
+Choose = Callable[[SeatState], Awaitable[int]]
+Draw = Callable[[int, int], Awaitable[None]]
+
 log = logging.getLogger(__name__)
 
 
 class Computer:
-    def __init__(
-        self,
-        choose: Callable[[SeatState], Awaitable[int]],
-        draw: Callable[[int, int], Awaitable[None]],
-        pace: Callable[[], float],
-        on_trouble: Trouble,
-    ) -> None:
-        """`draw` takes a slot and a revision, and must lead to `consider` with the new state."""
-        self._choose, self._draw, self._pace, self._on_trouble = choose, draw, pace, on_trouble
+    def __init__(self, pace: Callable[[], float], on_trouble: Trouble) -> None:
+        self._pace, self._on_trouble = pace, on_trouble
         self._task: asyncio.Task[None] | None = None
         self._trouble: Refused | None = None
         self._rested = asyncio.Event()
 
-    def consider(self, state: SeatState) -> None:
+    def consider(self, state: SeatState, choose: Choose, draw: Draw) -> None:
+        """`draw` takes a slot and a revision, and must lead here again with the new state."""
         self.stop()
         if state.computer_to_move:
             self._rested.clear()
-            self._task = background(self._reply(state))
+            self._task = background(self._reply(state, choose, draw))
 
     def stop(self) -> None:
         if self._task:
@@ -48,16 +45,16 @@ class Computer:
                 raise self._trouble
             await self._rested.wait()
 
-    async def _reply(self, state: SeatState) -> None:
+    async def _reply(self, state: SeatState, choose: Choose, draw: Draw) -> None:
         """Runs until the next state cancels it."""
         clock = asyncio.get_running_loop().time
         not_before = clock() + self._pace()
         slot = None
         while True:
             try:
-                slot = await self._choose(state) if slot is None else slot
+                slot = await choose(state) if slot is None else slot
                 await asyncio.sleep(not_before - clock())
-                await self._draw(slot, state.revision)
+                await draw(slot, state.revision)
             except Refused as trouble:
                 self._held_up(trouble)
             except Exception:

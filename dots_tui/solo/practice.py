@@ -1,7 +1,7 @@
 """A position played out against the computer, in memory. It touches no streak, rating or saved game."""
 
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 
 from dots_tui.accounts.profile import Profile
 from dots_tui.games.records import GameRecord
@@ -9,7 +9,7 @@ from dots_tui.games.seat import Seat
 from dots_tui.games.state import Checks, SeatState
 from dots_tui.rules import Game
 from dots_tui.solo.classic import check_undo, taken_back
-from dots_tui.solo.computer import Computer
+from dots_tui.solo.computer import Choose, Computer
 
 
 class PracticeSeat(Seat):
@@ -17,14 +17,14 @@ class PracticeSeat(Seat):
         self,
         game: Game,
         profile: Profile,
-        choose: Callable[[SeatState], Awaitable[int]],
+        choose: Choose,
         pace: Callable[[], float],
         level: str = "expert",
     ) -> None:
         """The player is whoever is to move in `game`, and `choose` picks the other side's lines."""
         super().__init__()
         self._player_id, self._first_line = profile.id, len(game.lines)
-        self._computer = Computer(choose, self._draw, pace, self._troubles.tell)
+        self._choose, self._computer = choose, Computer(pace, self._troubles.tell)
         ids, names = (profile.id, None), (profile.name, None)
         record = (
             GameRecord(0, "practice", game, ids, level, player_names=names)
@@ -55,4 +55,4 @@ class PracticeSeat(Seat):
 
     def _become(self, record: GameRecord) -> None:
         self._show(SeatState.seen_by(self._player_id, record))
-        self._computer.consider(self.state)
+        self._computer.consider(self.state, self._choose, self._draw)

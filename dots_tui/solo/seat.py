@@ -42,7 +42,7 @@ class SoloSeat(StoredSeat):
     ) -> None:
         super().__init__(backend, topics.solo(self.KIND, player_id), player_id)
         self._owner, self._bot, self._address = player_id, bot, address
-        self._computer = Computer(self._choose, self._draw_for_computer, pace, self._troubles.tell)
+        self._computer = Computer(pace, self._troubles.tell)
 
     async def open(self, fresh: GameRecord | None = None) -> Self:
         """Sits down at the game where it was left, or at `fresh` in its place."""
@@ -92,7 +92,7 @@ class SoloSeat(StoredSeat):
     def _heard(self, record: GameRecord | None) -> None:
         super()._heard(record)
         if record:
-            self._computer.consider(self.state)
+            self._computer.consider(self.state, self._choose, self._draw_for_computer)
         else:
             self._computer.stop()
 

@@ -59,6 +59,9 @@ class TextSession:
             stop_announcing()
             stop_news()
             self._open_game.leave()
+            # Each of these holds the session, and a server seldom collects cycles.
+            del self._verbs, self._local_verbs, self._account_verbs, self._online_verbs
+            del self._open_game, self._arrivals
             self._verbs = self._local_verbs = {}  # They are in a cycle with it, which a server would keep.
 
     @verb("help", "list the commands")

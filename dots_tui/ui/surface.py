@@ -93,6 +93,7 @@ class Surface(Screen[T]):
     def _resized(self, event: events.Resize) -> None:
         """A screen also hears of the size that it has just been laid out to, and would be laid out again."""
         self.fit_window()
+        event.size = self.app.size  # The size of an earlier layout can take the window's place in the queue.
         if all(screen.outer_size == event.size for screen in self.app.screen_stack):
             event.prevent_default().stop()
 

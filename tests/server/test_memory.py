@@ -2,6 +2,7 @@ import asyncio
 import gc
 import weakref
 
+import asyncssh
 import pytest
 from textual.widget import Widget
 
@@ -9,6 +10,8 @@ from dots_server import memory
 from dots_server.session import app_runner
 from dots_server.session.freeing import free_what_has_finished
 from dots_server.session.session import ServedApp
+from dots_tui.solo.classic import ClassicSeat
+from dots_tui.text.session import TextSession
 from dots_tui.ui.board.slot import Slot
 from tests.support.clients import Terminal
 from tests.support.waiting import until
@@ -182,3 +185,26 @@ async def test_an_app_stays_whole_while_it_is_still_shutting_down(in_game, monke
     may_end.set()
     await until(lambda: freed(app))
     assert not is_whole(page) and app.failure is None
+
+
+@pytest.mark.parametrize("command", ["classic --size 2x2 --vs easy", "text"])
+async def test_a_visit_leaves_no_connection_session_or_seat_for_the_collector(port, command):
+    def left():
+        kinds = (asyncssh.SSHServerConnection, TextSession, ClassicSeat)
+        return [one for one in gc.get_objects() if isinstance(one, kinds) and one not in earlier]
+
+    async def gone():
+        await free_what_has_finished()
+        return not left()
+
+    earlier = weakref.WeakSet()
+    earlier.update(left())
+    gc.disable()
+    try:
+        terminal = await Terminal.open(port, command)
+        await terminal.sees("Hello" if command == "text" else "Your turn")
+        assert len(left()) == 2
+        terminal.drop()
+        await until(gone, lambda: repr(left()))
+    finally:
+        gc.enable()

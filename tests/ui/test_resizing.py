@@ -1,6 +1,7 @@
 """However the screen came to be as it is, it looks as if it had been opened that way."""
 
 import pytest
+from textual import events
 from textual.geometry import Size
 
 from dots_tui.destination import Destination
@@ -59,3 +60,13 @@ async def test_a_notice_that_came_and_went_during_a_layout_hides_nothing(service
         user.page.say("")
         await user.resize(40, 21)
         await looks_freshly_opened(user, services, FRIENDS)
+
+
+async def test_word_of_an_earlier_layout_does_not_undo_a_resize(services):
+    async with playing(services) as user:
+        await user.resize(60, 20)
+        user.app.screen.post_message(events.Resize(Size(80, 24), Size(80, 24)))
+        sizes = []
+        user.app.screen.call_later(lambda: sizes.append(user.app.screen.outer_size))
+        await user.until(lambda: sizes)
+        assert sizes == [(60, 20)]

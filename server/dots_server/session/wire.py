@@ -73,5 +73,6 @@ class MeteredWire(asyncio.BufferedProtocol):
     @override
     def connection_lost(self, exc: Exception | None) -> None:
         self._transport, self.on_flow = None, lambda: None
-        self._protocol.connection_lost(exc)
+        protocol, self._protocol = self._protocol, asyncio.Protocol()  # They would hold each other.
+        protocol.connection_lost(exc)
         self.lost.set()

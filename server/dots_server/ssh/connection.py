@@ -16,7 +16,7 @@ from dots_server.session.places import PRIVATE, Places
 from dots_server.settings import Settings
 from dots_server.ssh.channel import SshChannel
 from dots_server.ssh.credentials import Credentials
-from dots_server.ssh.internals import Excess, PacketFilter
+from dots_server.ssh.internals import Excess, PacketFilter, release
 from dots_server.ssh.wire import SshWire
 from dots_tui.accounts.account import MEMBERS_ONLY
 from dots_tui.errors import Refused
@@ -93,7 +93,7 @@ class SshConnection(asyncssh.SSHServer):
         await self._closed.wait()
         if self._sessions:
             await asyncio.wait(self._sessions)
-        self._channels.clear()  # asyncssh's connection is a cycle, and holds this one until a full collection.
+        self._channels.clear()  # Each holds this connection.
 
     def _hang_up_in(self, seconds: float, line: str) -> None:
         self._cancel_deadline()
@@ -174,6 +174,8 @@ class SshConnection(asyncssh.SSHServer):
 
     @override
     def connection_lost(self, exc: Exception | None) -> None:
+        if self._ssh:
+            asyncio.get_running_loop().call_soon(release, self._ssh)
         self._ssh = None
         self._cancel_deadline()
         self._closed.set()

@@ -3,6 +3,7 @@
 Real clients and bounds cannot do without these three. Each branch has a test that fails without it.
 """
 
+import inspect
 from collections.abc import Awaitable
 from contextlib import suppress
 from typing import Any, cast
@@ -63,6 +64,12 @@ class PacketFilter:
             self._wire.hold(0)
         elif self._exchanging:
             self._wire.hold(self._wire.held + _HELD_PACKET_BYTES + sum(map(len, args)))
+
+
+def release(ssh: asyncssh.SSHServerConnection) -> None:
+    """A closed connection keeps bound methods, its own and its filter's, and so would wait for a full collection."""
+    for name in [name for name, value in vars(ssh).items() if inspect.ismethod(value)]:
+        delattr(ssh, name)
 
 
 class _Login(SSHPacket):
