@@ -1,7 +1,11 @@
-"""How a connection to each kind of database is made."""
+"""How a connection to each kind of database is made, and ended when it waits for too long."""
 
+import socket
 import sqlite3
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +14,54 @@ from sqlalchemy import Engine, StaticPool, create_engine
 from dots_tui.errors import Refused
 from dots_tui.paths import make_folder
 from dots_tui.storage import sqlite_files
-from dots_tui.storage.deadlines import Watchdog
 from dots_tui.storage.location import MALFORMED_URL
 from dots_tui.storage.notifications import POSTGRES_OPTIONS
 
+CHECK_SECONDS = 0.25
 OLDEST_SQLITE = (3, 24)  # The first with ON CONFLICT.
+
+
+class Watchdog:
+    """A frozen PostgreSQL still acknowledges every packet, so no timeout of its own or of TCP ends a wait for it."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._deadlines: dict[Any, float] = {}
+        self._awake = False
+
+    @contextmanager
+    def watching(self, connection: Any, deadline: float) -> Iterator[None]:
+        """After `deadline`, by `time.monotonic`, whatever the driver's connection is doing fails."""
+        with self._lock:
+            self._deadlines[connection] = deadline
+            if not self._awake:
+                threading.Thread(target=self._watch, name="database deadlines", daemon=True).start()
+                self._awake = True
+        try:
+            yield
+        finally:
+            with self._lock:
+                del self._deadlines[connection]
+
+    def _watch(self) -> None:
+        while True:
+            time.sleep(CHECK_SECONDS)
+            with self._lock:
+                if not self._deadlines:
+                    self._awake = False
+                    return
+                for connection, deadline in self._deadlines.items():
+                    if time.monotonic() > deadline:
+                        _interrupt(connection)
+
+
+def _interrupt(connection: Any) -> None:
+    with suppress(Exception):  # Each driver has its own error for a connection that is closed already.
+        if isinstance(connection, sqlite3.Connection):
+            connection.interrupt()
+        else:
+            with socket.fromfd(connection.fileno(), socket.AF_INET, socket.SOCK_STREAM) as copy:
+                copy.shutdown(socket.SHUT_RDWR)
 
 
 def sqlite_engine(path: Path) -> Engine:

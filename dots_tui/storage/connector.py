@@ -14,8 +14,7 @@ from sqlalchemy.exc import DBAPIError
 
 from dots_tui.errors import Refused
 from dots_tui.storage import faults, schema, sqlite_files
-from dots_tui.storage.connections import postgres_engine, sqlite_engine
-from dots_tui.storage.deadlines import Watchdog
+from dots_tui.storage.connections import Watchdog, postgres_engine, sqlite_engine
 from dots_tui.storage.location import Location
 from dots_tui.storage.notifications import CHANNEL, payloads
 from dots_tui.storage.transaction import Transaction

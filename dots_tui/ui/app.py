@@ -28,7 +28,7 @@ from dots_tui.ui import themes
 from dots_tui.ui.cards.question import Question
 from dots_tui.ui.input_queue import OPENING, InputQueue
 from dots_tui.ui.palettes import PALETTES
-from dots_tui.ui.screens import arrival, routes
+from dots_tui.ui.screens import routes
 from dots_tui.ui.screens.home import HomeScreen
 from dots_tui.ui.screens.page import Page
 from dots_tui.ui.terminal.abilities import Abilities
@@ -177,7 +177,7 @@ class DotsApp(App[str], inherit_bindings=False):
 
     async def go(self, destination: Destination) -> None:
         """As a command line would."""
-        await arrival.go(self, destination)
+        await routes.go(self, destination)
 
     def open(self, page: Page, above: type[Screen[Any]] | None = None) -> None:
         """Loads a page and then shows it. With `above`, it first closes screens until one of that class is on top."""
@@ -211,9 +211,7 @@ class DotsApp(App[str], inherit_bindings=False):
                 screen.call_later(screen.catch_up)
 
     def action_help(self) -> None:
-        from dots_tui.ui.screens.help import HelpScreen
-
-        self.open(HelpScreen())
+        self.open(routes.page("help"))
 
     def action_standings(self, code: str) -> None:
         """Goes back to that tournament's page if it is open already."""

@@ -11,13 +11,13 @@ from dots_tui.accounts.queries import Players
 from dots_tui.backend import Backend
 from dots_tui.belongings import prune_guests
 from dots_tui.errors import Unavailable
-from dots_tui.listeners import background
+from dots_tui.listeners import Listeners, Stop, background
 from dots_tui.online.connection import Online
 from dots_tui.online.correspondence import withdraw_stale_offers
 from dots_tui.online.limits import ChallengeLimit
 from dots_tui.online.outages import BEAT_SECONDS, SILENCE_SECONDS
 from dots_tui.online.process import Process
-from dots_tui.online.queries.presence import Presence
+from dots_tui.online.queries.presence import ANNOUNCEMENTS, Announcements, Presence
 from dots_tui.services import Services
 from dots_tui.storage import topics
 from dots_tui.tournaments.connection import Tournaments
@@ -42,6 +42,8 @@ class LivePlay:
         backend.quota = DailyQuota(settings.connections_per_minute, self.database.clock)
         self._guest_days = settings.guest_days
         self._tasks: list[asyncio.Task[None]] = []
+        self.announcements: Listeners[str] = Listeners()
+        """Hears once each thing that the host says to everyone."""
 
     async def start(self) -> None:
         await self.database.write(lambda tx: Players(tx).refresh_name_keys())
@@ -65,6 +67,18 @@ class LivePlay:
         account.address = address
         online = Online(self.process, account, ssh_address, self.connections)
         return Services(self.backend, account, online, Tournaments(online, self.timekeeper))
+
+    async def follow_announcements(self) -> Stop:
+        last_id: int | None = None  # What the first read finds was said before this process began.
+
+        def heard(latest: dict[int, str]) -> None:
+            nonlocal last_id
+            for number, text in sorted(latest.items()):
+                if last_id is not None and number > last_id:
+                    self.announcements.tell(text)
+            last_id = max([last_id or 0, *latest])
+
+        return await self.backend.feeds.follow(ANNOUNCEMENTS, lambda tx: Announcements(tx).latest(), heard)
 
     async def _prune(self) -> float:
         await self.database.write(withdraw_stale_offers)

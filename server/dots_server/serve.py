@@ -13,7 +13,6 @@ from dots_server import telemetry
 from dots_server.database_file import only_server_on
 from dots_server.live_play import LivePlay
 from dots_server.memory import collect_garbage_rarely, preload
-from dots_server.session.announcer import Announcer
 from dots_server.session.app_runner import AppRunner
 from dots_server.session.caller import Caller
 from dots_server.session.channel import Channel
@@ -76,11 +75,10 @@ async def start(
     await live_play.start()
     whereabouts = settings.model_dump(include=set(WHEREABOUTS))
     await database.write(lambda tx: Presence(tx).set_whereabouts(live_play.process.id, whereabouts))
-    announcer = Announcer()
-    running.callback(await announcer.follow(backend.feeds))
+    running.callback(await live_play.follow_announcements())
 
     async def run_session(channel: Channel, caller: Caller) -> None:
-        await Session(settings, live_play, apps, announcer, channel, caller).run()
+        await Session(settings, live_play, apps, channel, caller).run()
 
     doors: dict[Door, socket.socket] = {SshDoor(settings, host_key, places, run_session): sock}
     if web_sock:

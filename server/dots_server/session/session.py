@@ -10,7 +10,6 @@ import structlog
 from typing_extensions import override
 
 from dots_server.live_play import LivePlay
-from dots_server.session.announcer import Announcer
 from dots_server.session.app_runner import AppRunner
 from dots_server.session.caller import Caller, ssh_address, web_url
 from dots_server.session.channel import CRASHED, Channel, Ending
@@ -72,15 +71,9 @@ def parse_command(line: str, max_length: int) -> Command:
 
 class Session:
     def __init__(
-        self,
-        settings: Settings,
-        live_play: LivePlay,
-        apps: AppRunner,
-        announcer: Announcer,
-        channel: Channel,
-        caller: Caller,
+        self, settings: Settings, live_play: LivePlay, apps: AppRunner, channel: Channel, caller: Caller
     ) -> None:
-        self._settings, self._apps, self._announcer, self._channel = settings, apps, announcer, channel
+        self._settings, self._apps, self._live_play, self._channel = settings, apps, live_play, channel
         self._account = Account(live_play.backend, local=False, key=caller.key)
         self._account.roster_only = caller.as_pupil
         address = ssh_address(settings, caller)
@@ -106,7 +99,7 @@ class Session:
             lambda line: self._warn(line),
             on_show=lambda: tournaments.following_live,
         )
-        stop_announcing = self._announcer.listeners.add(self._services.announcements.tell)
+        stop_announcing = self._live_play.announcements.add(self._services.announcements.tell)
         tasks = [asyncio.create_task(self._work()), asyncio.create_task(idle)]
         try:
             ending = await asyncio.shield(channel.ending)
