@@ -32,7 +32,7 @@ async def main(options):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--visits", type=int, default=1000)
-    parser.add_argument("--players", type=int, default=30, help="who are playing at any time")
-    parser.add_argument("--gap", type=float, default=0.5, help="the least seconds between two arrivals")
+    parser.add_argument("--players", type=int, default=8, help="who are playing at any time")
+    parser.add_argument("--gap", type=float, default=0.2, help="the least seconds between two arrivals")
     parser.add_argument("--arrows", type=int, default=1, help="arrow keys before each Enter")
     run(main(parser.parse_args()))
