@@ -175,9 +175,23 @@ class DotsApp(App[str], inherit_bindings=False):
 
     # Screens.
 
-    async def go(self, destination: Destination) -> None:
-        """As a command line would."""
-        await routes.go(self, destination)
+    async def go(self, to: Destination) -> None:
+        """Opens what a command line or a link asks for."""
+        arguments = {"watch": to.game_id, "tournament": to.tournament, "board": to.game, "classic": to}
+        if to.screen in ("room", "watch", "tournament") and self.services.online is None:
+            self.open(routes.page("hosting"))
+        elif to.screen == "room":
+            from dots_tui.ui.screens.online.waiting import arrive_in_room
+
+            await arrive_in_room(self, to.room or "", to.terms)
+        elif to.screen == "replay":
+            self.open(routes.page("replay", await self.services.archive.game(to.game_id or 0)))
+        elif to.screen != "home":
+            self.open(
+                routes.page(to.screen, arguments[to.screen])
+                if to.screen in arguments
+                else routes.page(to.screen)
+            )
 
     def open(self, page: Page, above: type[Screen[Any]] | None = None) -> None:
         """Loads a page and then shows it. With `above`, it first closes screens until one of that class is on top."""

@@ -1,13 +1,8 @@
 """Pages by name. Each is imported only when it is opened, so that the first frame comes quickly."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
-from dots_tui.destination import Destination
 from dots_tui.ui.screens.page import Page
-
-if TYPE_CHECKING:
-    from dots_tui.ui.app import DotsApp
 
 _PAGES = {
     "streak": "streak.StreakScreen",
@@ -36,18 +31,3 @@ def page(name: str, *args: object) -> Page:
     made = getattr(import_module(f"{__package__}.{module}"), kind)(*args)
     assert isinstance(made, Page)
     return made
-
-
-async def go(host: "DotsApp", to: Destination) -> None:
-    """Opens what a command line or a link asks for."""
-    arguments = {"watch": to.game_id, "tournament": to.tournament, "board": to.game, "classic": to}
-    if to.screen in ("room", "watch", "tournament") and host.services.online is None:
-        host.open(page("hosting"))
-    elif to.screen == "room":
-        from dots_tui.ui.screens.online.waiting import arrive_in_room
-
-        await arrive_in_room(host, to.room or "", to.terms)
-    elif to.screen == "replay":
-        host.open(page("replay", await host.services.archive.game(to.game_id or 0)))
-    elif to.screen != "home":
-        host.open(page(to.screen, arguments[to.screen]) if to.screen in arguments else page(to.screen))

@@ -47,9 +47,9 @@ class SshWire(MeteredWire):
     async def create_connection(
         self, session_factory: Callable[[], Any], remote_host: str, remote_port: int
     ) -> tuple[Any, Any]:
-        self._protocol = session_factory()
+        ssh = self._protocol = session_factory()
         await self.take_over(self._sock)
-        return self._transport, self._protocol
+        return self._transport, ssh
 
     def close(self) -> None:
         self.cut()

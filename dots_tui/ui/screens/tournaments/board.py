@@ -23,8 +23,8 @@ class TournamentBoard(LiveScreen):
 
     async def load(self) -> None:
         await super().load()
-        desk = self.services.need_tournaments()
-        self.keep(await desk.follow(self._code, self.heard(self._take_tournament)))
+        tournaments = self.services.need_tournaments()
+        self.keep(await tournaments.follow(self._code, self.heard(self._take_tournament)))
 
     def on_mount(self) -> None:
         record, side = self.state.record, self.state.you
