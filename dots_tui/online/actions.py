@@ -53,10 +53,8 @@ def check_rematch(state: SeatState, latest_id: int | None) -> None:
         raise Refused("no-rematch", "Only your latest live game has a rematch.")
 
 
-def empty_seat(record: GameRecord, asker_playing: bool = False) -> int:
+def empty_seat(record: GameRecord) -> int:
     """The side of the guest who has dropped, or a refusal with the reason."""
-    if asker_playing:
-        raise Refused("in-live-game", "Finish or resign your live game first.")
     live = record.live
     if record.over:
         raise Refused("game-over", "This game is over.")

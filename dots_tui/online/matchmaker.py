@@ -99,7 +99,8 @@ class Matchmaker:
     def ask_for_seat(self, game_id: int, invited: bool, on_request: Callable[[int], None]) -> Outcome:
         """`on_request` gets the absent guest's id, and may refuse."""
         record = Referee(self._tx, game_id).record
-        absent_id, opponent_id = _seated(record, bool(self._games.playing([self._me.id])))
+        check_not_in_live_game(self._tx, self._me.id)
+        absent_id, opponent_id = _seated(record)
         for offer in self._offers.concerning(self._me.id):
             if offer.kind == "sit" and offer.target_id == opponent_id:
                 return Waiting(offer)
@@ -197,9 +198,9 @@ class Matchmaker:
             raise Refused("player-busy", f"{player.name} is in a live game.")
 
 
-def _seated(record: GameRecord, asker_playing: bool = False) -> tuple[int, int]:
+def _seated(record: GameRecord) -> tuple[int, int]:
     """The guest whose seat can be asked for, and the opponent who answers."""
-    side = empty_seat(record, asker_playing)
+    side = empty_seat(record)
     absent, opponent = record.player_ids[side - 1], record.player_ids[2 - side]
     assert absent and opponent
     return absent, opponent

@@ -218,10 +218,9 @@ class SpectatorSeat(TableSeat):
             await self._backend.database.write(work)
 
     def _checks(self) -> Checks:
-        return {
-            **super()._checks(),
-            "ask_for_seat": lambda state: actions.empty_seat(state.record, self._inbox.playing),
-        }
+        if self._inbox.playing:
+            return super()._checks()
+        return {**super()._checks(), "ask_for_seat": lambda state: actions.empty_seat(state.record)}
 
     def _show(self, state: SeatState) -> None:
         (self._over.set if state.record.over else self._over.clear)()
