@@ -91,11 +91,15 @@ class Session:
         channel, began = self._channel, time.monotonic()
         self._account.endings.add(lambda line: channel.end(Ending("removed", line)))
         online, tournaments = self._services.need_online(), self._services.need_tournaments()
-        channel.only_waits = lambda: (online.waiting or tournaments.waiting) and not online.inbox.playing
+
+        def waiting() -> bool:
+            return online.waiting or tournaments.waiting
+
+        channel.only_waits = lambda: waiting() and not online.inbox.playing
         idle = watch_idle(
             channel,
             self._settings.idle_seconds,
-            lambda: online.waiting or tournaments.waiting,
+            waiting,
             lambda line: self._warn(line),
             on_show=lambda: tournaments.following_live,
         )
