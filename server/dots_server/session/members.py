@@ -40,10 +40,14 @@ class Members:
         self.keys = AllowedKeys(settings.allowed_keys) if settings.allowed_keys else None
         self._roster = database if settings.members_only else None
 
+    @property
+    def admits_roster(self) -> bool:
+        return self._roster is not None
+
     def allows(self, fingerprint: str, address: Address) -> bool:
         """Whether this key makes a member of its holder."""
         if fingerprint.startswith(CARD):
-            return self._roster is not None
+            return self.admits_roster
         return self.keys is not None and self.keys.allows(fingerprint, address)
 
     async def is_pupil(self, fingerprint: str) -> bool:
