@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from dots_tui.askers import ASKER, PROCESS, asking_as
 from dots_tui.errors import Refused, Unavailable
 from dots_tui.listeners import Listeners, background
 from dots_tui.storage import faults, notifications
@@ -88,9 +89,12 @@ class Database:
         # Time in the queue counts, so that a locked database fails a whole queue at once rather than one by one.
         began, seconds = time.monotonic(), self.deadline_seconds
 
+        asker = ASKER.get()
+
         def checked(tx: Transaction) -> T:
             check_unchanged(tx.connection)
-            return work(tx)
+            with asking_as(asker):
+                return work(tx)
 
         def run() -> tuple[T, set[str]]:
             waited = time.monotonic() - began
@@ -109,7 +113,8 @@ class Database:
             if trouble.code == faults.MIGRATED:
                 self.outdated.tell(trouble)
             raise
-        self._watcher = self._watcher or background(self._watch(connector))
+        with asking_as(PROCESS):
+            self._watcher = self._watcher or background(self._watch(connector))
         return result
 
     async def _in_thread(

@@ -8,8 +8,10 @@ from abc import ABC, abstractmethod
 
 import structlog
 
-from dots_server.session.admission import plain_address
+from dots_server.session.admission import household_of, plain_address
+from dots_server.session.caller import next_number
 from dots_server.session.places import Places
+from dots_tui.askers import ASKER, Asker
 from dots_tui.errors import Refused
 from dots_tui.listeners import background
 
@@ -67,6 +69,7 @@ class Door(ABC):
         """Serves one connection to its end."""
 
     async def _arrive(self, sock: socket.socket, peer: str) -> None:
+        ASKER.set(Asker(household_of(plain_address(peer)), next_number()))
         try:
             with sock:
                 await self._greet(sock, peer)

@@ -10,6 +10,7 @@ import structlog
 from typing_extensions import override
 
 from dots_server.live_play import LivePlay
+from dots_server.session.admission import household_of
 from dots_server.session.app_runner import AppRunner
 from dots_server.session.caller import Caller, ssh_address, web_url
 from dots_server.session.channel import CRASHED, Channel, Ending
@@ -20,6 +21,7 @@ from dots_server.session.tenant import Tenant
 from dots_server.settings import Settings
 from dots_server.telemetry import SESSIONS, SESSIONS_ENDED
 from dots_tui.accounts.account import Account
+from dots_tui.askers import ASKER, Asker
 from dots_tui.commands import Command, parse
 from dots_tui.errors import Refused
 from dots_tui.headless import run_headless
@@ -81,6 +83,7 @@ class Session:
         self._services.web_url = web_url(settings, caller)
         self._services.motd = settings.motd or ""
         self._log = log.bind(connection=caller.number, address=str(caller.route.client), key=caller.key)
+        self._asker = Asker(household_of(caller.route.client), caller.number)
         self._door = "web" if caller.origin else "ssh"
         self._user_name = caller.user_name
         self._warn: Callable[[str], None] = channel.say
@@ -88,6 +91,7 @@ class Session:
         self._json_console: Pipe | None = None
 
     async def run(self) -> None:
+        ASKER.set(self._asker)
         channel, began = self._channel, time.monotonic()
         self._account.endings.add(lambda line: channel.end(Ending("removed", line)))
         online, tournaments = self._services.need_online(), self._services.need_tournaments()
