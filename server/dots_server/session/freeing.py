@@ -59,7 +59,7 @@ class FreesWidgets(App[Any]):
 
     released = False
     """For whoever ran it to set, once they have no more use for it."""
-    _has_shut_down = False
+    _shutting_down: "asyncio.Task[Any] | None" = None
 
     @cached_property
     @override
@@ -67,8 +67,8 @@ class FreesWidgets(App[Any]):
         return _Workers(self)
 
     def on_unmount(self) -> None:
-        """The last step of shutting down, which goes on by itself if `run_async` is cancelled."""
-        self._has_shut_down = True
+        """Shutting down has a task of its own, which outlives this step, and a cancelled `run_async` too."""
+        self._shutting_down = asyncio.current_task()
         self._note([self])
 
     @override
@@ -84,8 +84,8 @@ class FreesWidgets(App[Any]):
 
     def is_done_with(self, nodes: list[DOMNode]) -> bool:
         """Whether they have ended, and so has all that may still use them."""
-        if self._has_shut_down:
-            return self.released and not self.workers
+        if self._shutting_down:
+            return self._shutting_down.done() and self.released and not self.workers
         widgets = {node for node in nodes if isinstance(node, Widget)}
         return not (
             not self.is_running  # It is shutting down.
