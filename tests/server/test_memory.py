@@ -187,8 +187,39 @@ async def test_an_app_stays_whole_while_it_is_still_shutting_down(in_game, monke
     assert not is_whole(page) and app.failure is None
 
 
-@pytest.mark.parametrize("command", ["classic --size 2x2 --vs easy", "text"])
-async def test_a_visit_leaves_no_connection_session_or_seat_for_the_collector(port, command):
+async def test_an_app_stays_whole_for_a_callback_that_runs_after_it_is_unmounted(in_game):
+    terminal, app, page = in_game
+    began, may_end = asyncio.Event(), asyncio.Event()
+
+    async def hold_up():
+        began.set()
+        await may_end.wait()
+
+    class Lingering(Widget):
+        def on_unmount(self):
+            app.call_next(hold_up)
+
+    page.call_later(page.mount, lingering := Lingering())
+    await until(lambda: lingering.is_mounted)
+    terminal.drop()
+    await began.wait()
+    app.released = True  # As when the runner loses patience.
+    assert not await freed(app)
+    may_end.set()
+    await until(lambda: freed(app))
+    assert app.failure is None
+
+
+def overfill(left):
+    (served,) = (one for one in left if isinstance(one, asyncssh.SSHServerConnection))
+    for channel in served._channels.values():
+        channel._session.write("x" * 20_000_000)
+
+
+@pytest.mark.parametrize(
+    ("command", "cut_off"), [("classic --size 2x2 --vs easy", False), ("text", False), ("text", True)]
+)
+async def test_a_visit_leaves_no_connection_session_or_seat_for_the_collector(port, command, cut_off):
     def left():
         kinds = (asyncssh.SSHServerConnection, TextSession, ClassicSeat)
         return [one for one in gc.get_objects() if isinstance(one, kinds) and one not in earlier]
@@ -204,7 +235,10 @@ async def test_a_visit_leaves_no_connection_session_or_seat_for_the_collector(po
         terminal = await Terminal.open(port, command)
         await terminal.sees("Hello" if command == "text" else "Your turn")
         assert len(left()) == 2
-        terminal.drop()
+        if cut_off:
+            overfill(left())
+        else:
+            terminal.drop()
         await until(gone, lambda: repr(left()))
     finally:
         gc.enable()

@@ -142,8 +142,13 @@ class SshConnection(asyncssh.SSHServer):
         unsent = self._wire.unsent + sum(channel.unsent for channel in self._channels)
         if self._ssh and unsent > self._settings.output_buffer_kb * 1024:
             self._admission.note_refusal("not-reading", self.address)
-            ssh, self._ssh = self._ssh, None
-            ssh.abort()
+            self._ssh.abort()
+            self._let_go()
+
+    def _let_go(self) -> None:
+        if self._ssh:
+            asyncio.get_running_loop().call_soon(release, self._ssh)
+        self._ssh = None
 
     def _turn_away(self) -> NoReturn:
         self._admission.note_refusal("private", self.address)
@@ -174,9 +179,7 @@ class SshConnection(asyncssh.SSHServer):
 
     @override
     def connection_lost(self, exc: Exception | None) -> None:
-        if self._ssh:
-            asyncio.get_running_loop().call_soon(release, self._ssh)
-        self._ssh = None
+        self._let_go()
         self._cancel_deadline()
         self._closed.set()
         if exc is None or isinstance(exc, asyncssh.ConnectionLost):
