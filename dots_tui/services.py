@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from dots_tui.accounts.profile import FIRST_LOCAL_NAME, PACES, Profile
 from dots_tui.backend import Backend
 from dots_tui.errors import Refused
+from dots_tui.games.records import GameRecord
 from dots_tui.games.state import SeatState
 from dots_tui.listeners import Listeners
 from dots_tui.rules import Game
@@ -70,8 +71,13 @@ class Services:
     @property
     def archive(self) -> "Archive":
         from dots_tui.games.archive import Archive
+        from dots_tui.games.visibility import Viewer
 
-        return Archive(self.backend.database)
+        return Archive(self.backend.database, Viewer(self.profile.id, self.account.local))
+
+    def link_to(self, record: GameRecord) -> str:
+        """Its page, if it has one that others can open."""
+        return f"{self.web_url}/game/{record.id}" if self.web_url and record.public else ""
 
     async def start(self) -> None:
         """Signs in and joins the lobby. Call it again after the account has become another player."""

@@ -10,6 +10,7 @@ from dots_tui.errors import Refused
 from dots_tui.games.clocks import DAY_MS
 from dots_tui.games.records import STAND_IN, GameRecord, Kind, Run
 from dots_tui.games.rows import game_columns, game_record, live_columns, player_columns
+from dots_tui.games.visibility import PUBLIC, RUN_GOES_ON, WITH_RUN, Viewer
 from dots_tui.storage.repository import Repository
 from dots_tui.storage.tables.accounts import player
 from dots_tui.storage.tables.games import (
@@ -22,7 +23,7 @@ from dots_tui.storage.tables.games import (
     run,
     theirs,
 )
-from dots_tui.storage.tables.online import presence, rating
+from dots_tui.storage.tables.online import rating
 from dots_tui.storage.tables.solo import ALL_TIME, best
 
 _SIDES = game_player.alias("side1"), game_player.alias("side2")
@@ -56,6 +57,7 @@ _RECORDS = select(
     *_about(2),
     run.c.bot.label("run_bot"),
     run.c.saved_streak,
+    PUBLIC.label("public"),
     select(best.c.streak)
     .where(best.c.player_id == run.c.player_id, best.c.period == ALL_TIME, best.c.bot == run.c.bot)
     .scalar_subquery()
@@ -100,14 +102,20 @@ class Games(Repository):
     def current(self, player_id: int, kind: Kind) -> GameRecord | None:
         return next(iter(self._records(_CURRENT, player=player_id, of_kind=kind)), None)
 
-    def finished(self, player_id: int, limit: int, offset: int = 0) -> list[GameRecord]:
+    def finished(
+        self, player_id: int, limit: int, offset: int = 0, viewer: Viewer | None = None
+    ) -> list[GameRecord]:
+        """Newest first. With a viewer, only those that they may see."""
         latest = (
             select(mine.c.finished_at, mine.c.game_id)
-            .join(game, game.c.id == mine.c.game_id)
+            .select_from(WITH_RUN.join(mine, mine.c.game_id == game.c.id))
             .where(mine.c.player_id == player_id, mine.c.finished_at.is_not(None), game.c.reason != "void")
+            .where(~game.c.superseded)
             .distinct()
             .order_by(mine.c.finished_at.desc(), mine.c.game_id.desc())
         )
+        if viewer:
+            latest = latest.where(viewer.sees)
         return self.several([row.game_id for row in self._execute(latest.limit(limit).offset(offset))])
 
     def several(self, game_ids: Sequence[int]) -> list[GameRecord]:
@@ -132,9 +140,9 @@ class Games(Repository):
         later = {name: live_game.c[name] + seconds for name in ("clocks_since", "due_at")}
         self._execute(live_game.update().where(live_game.c.due_at.is_not(None), _BY_DAYS).values(later))
 
-    def won_in_run(self, run_id: int) -> list[GameRecord]:
+    def won_in_run(self, run_id: int, viewer: Viewer) -> list[GameRecord]:
         return self._records(
-            _RECORDS.where(game.c.run_id == run_id, game.c.winner == 2).order_by(game.c.match)
+            _RECORDS.where(game.c.run_id == run_id, game.c.winner == 2, viewer.sees).order_by(game.c.match)
         )
 
     def add_run(self, player_id: int) -> Run:
@@ -169,6 +177,9 @@ class Games(Repository):
         for side in (1, 2):
             if (columns := player_columns(new, side)) != player_columns(old, side):
                 self._execute(_UPDATE_SIDE, {"old_id": old.id, "old_side": side, **columns})
+
+    def set_shared(self, game_id: int, shared: bool) -> None:
+        self._execute(game.update().where(game.c.id == game_id).values(shared=shared))
 
     def reseat(self, record: GameRecord, side: int, player_id: int) -> None:
         self._execute(_UPDATE_SIDE, {"old_id": record.id, "old_side": side, "player_id": player_id})
@@ -211,12 +222,9 @@ class Games(Repository):
 
     def streaks_in_progress(self, limit: int) -> list[GameRecord]:
         """The current match of each connected player who is in a run, longest run first."""
-        current = select(current_game.c.game_id).where(
-            current_game.c.kind == "streak", current_game.c.player_id.in_(select(presence.c.player_id))
+        return self._records(
+            _RECORDS.where(RUN_GOES_ON).order_by(game.c.match.desc(), game.c.id).limit(limit)
         )
-        alive = or_(game.c.winner.is_(None), game.c.winner == 2)
-        query = _RECORDS.where(game.c.id.in_(current), game.c.started, alive)
-        return self._records(query.order_by(game.c.match.desc(), game.c.id).limit(limit))
 
     def next_due(self) -> float | None:
         due: float | None = self._execute(_NEXT_DUE).scalar()

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from dots_tui.engine import LEVELS
 from dots_tui.errors import Refused, quoted
 from dots_tui.games.clocks import Clocks
 from dots_tui.notation.lines import squeezed
@@ -88,6 +89,11 @@ class GameRecord:
     reopens: int = 0
     """Classic: the ID of the finished game that Undo reopened as this one."""
     live: Live | None = None
+    levels: tuple[str, ...] = ()
+    """Classic: who drew each of the computer's lines, up to the last change of level. `opponent` drew the rest."""
+    shared: bool = False
+    public: bool = False
+    """Whether anyone may see it, as `visibility` decided when it was read."""
 
     @property
     def over(self) -> bool:
@@ -114,18 +120,39 @@ class GameRecord:
         return self.match if self.over else self.match - 1
 
     @property
+    def lost_streak(self) -> int | None:
+        """The wins in a row that this match put an end to, if it did."""
+        return self.match - 1 if self.kind == "streak" and self.winner == 1 else None
+
+    @property
+    def level(self) -> str:
+        """Whom it counts against: the weakest level that has a line in it."""
+        return min(self._drawn_by, key=LEVELS.index) if self.levels else self.opponent
+
+    @property
+    def _computer_lines(self) -> int:
+        return sum(self.player_ids[mover - 1] is None for mover in self.game.movers)
+
+    @property
+    def _drawn_by(self) -> tuple[str, ...]:
+        return self.levels + (self.opponent,) * (self._computer_lines - len(self.levels))
+
+    @property
     def names(self) -> tuple[str, str]:
         if self.opponent == "friend":
             return "Red", "Blue"
+        computer = self.level if self.over else self.opponent
         nobody = (
-            "(deleted)"
-            if self.kind == "online"
-            else {"streak": "AI"}.get(self.opponent, self.opponent.capitalize())
+            "(deleted)" if self.kind == "online" else {"streak": "AI"}.get(computer, computer.capitalize())
         )
         return self.player_names[0] or nobody, self.player_names[1] or nobody
 
     def revised(self) -> "GameRecord":
         return replace(self, revision=self.revision + 1)
+
+    def against(self, level: str) -> "GameRecord":
+        """With that level to draw the computer's lines from now on."""
+        return replace(self, opponent=level, levels=self._drawn_by)
 
     def with_line(self, slot: int, now: float, bot: bool = False) -> "GameRecord":
         mover, game = self.game.turn, self.game.play(slot)
@@ -138,7 +165,8 @@ class GameRecord:
 
     def rewound(self, line_count: int) -> "GameRecord":
         """This game while it was in progress, after its first `line_count` lines."""
-        return replace(self, game=self.game.after(line_count), winner=None, reason=None, finished_at=None)
+        earlier = replace(self, game=self.game.after(line_count), winner=None, reason=None, finished_at=None)
+        return replace(earlier, levels=self.levels[: earlier._computer_lines]) if self.levels else earlier
 
 
 def parse_id(text: str) -> int:

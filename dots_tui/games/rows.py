@@ -32,6 +32,8 @@ def game_columns(record: GameRecord) -> dict[str, Any]:
         "reason": record.reason,
         "finished_at": record.finished_at,
         "match": record.match or record.reopens,
+        "levels": " ".join(record.levels) or None,
+        "counts_as": record.level if record.levels else None,
     }
 
 
@@ -89,6 +91,9 @@ def game_record(row: Row[Any]) -> GameRecord:
         match=row.match if row.kind == "streak" else 0,
         reopens=row.match if row.kind == "classic" else 0,
         live=_live(row) if row.kind == "online" else None,
+        levels=tuple((row.levels or "").split()),
+        shared=row.shared,
+        public=row.public,
     )
 
 

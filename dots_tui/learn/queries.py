@@ -25,6 +25,7 @@ def _finished_games(player_id: int) -> Select[int]:
         .select_from(meetings.join(game, game.c.id == mine.c.game_id))
         .where(mine.c.player_id == player_id, mine.c.finished_at.is_not(None), game.c.reason != "void")
         .where(theirs.c.player_id.is_distinct_from(player_id), game.c.opponent != STAND_IN)
+        .where(~game.c.superseded)
     )
 
 
@@ -69,18 +70,11 @@ class Training(Repository):
     def against_computer(self, player_id: int) -> dict[str, Results]:
         """By level. Games from a position of the player's own making are left out."""
         fair = or_(~game.c.size.contains("/"), *(game.c.size.endswith(f"/{name}") for name in RIMS))
-        # A game that Undo reopened counts once, by its latest ending.
-        latest = (
-            _finished_games(player_id)
-            .with_only_columns(func.max(game.c.id))
-            .where(game.c.kind == "classic", game.c.opponent.in_(LEVELS), fair)
-            .group_by(func.coalesce(func.nullif(game.c.match, 0), game.c.id))
-            .correlate(None)
-        )
-        ending = game.c.opponent, game.c.winner, mine.c.side
-        query = _finished_games(player_id).with_only_columns(*ending, func.count())
+        ending = func.coalesce(game.c.counts_as, game.c.opponent), game.c.winner, mine.c.side
+        query = _finished_games(player_id).where(game.c.kind == "classic", game.c.opponent.in_(LEVELS), fair)
+        query = query.with_only_columns(*ending, func.count()).group_by(*ending)
         counts = Counter[tuple[str, int]]()
-        for level, winner, side, games in self._execute(query.where(game.c.id.in_(latest)).group_by(*ending)):
+        for level, winner, side, games in self._execute(query):
             counts[level, 0 if winner == 0 else 1 if winner == side else -1] += games
         return {level: Results(counts[level, 1], counts[level, -1], counts[level, 0]) for level in LEVELS}
 

@@ -4,6 +4,7 @@ from dots_tui.accounts.identity import find_player
 from dots_tui.accounts.queries import Players
 from dots_tui.games.queries import Games
 from dots_tui.games.records import STAND_IN, GameRecord, Live
+from dots_tui.games.visibility import Viewer
 from dots_tui.online.queries.offers import Offers
 from dots_tui.online.queries.presence import Presence
 from dots_tui.online.queries.ratings import Ratings
@@ -119,11 +120,12 @@ def leaders(tx: Transaction) -> list[Leader]:
     ]
 
 
-def card(name: str, tx: Transaction) -> PlayerCard:
+def card(name: str, tx: Transaction, viewer_id: int = 0) -> PlayerCard:
     profile = find_player(tx, name)
     (person,) = _people(tx, {profile.id: profile.name})
     best = Scores(tx).row_of(profile.id, False, bot=False) or Scores(tx).row_of(profile.id, False, bot=True)
-    recent = tuple(one for one in Games(tx).finished(profile.id, RECENT_GAMES) if one.opponent != STAND_IN)
+    games = Games(tx).finished(profile.id, RECENT_GAMES, viewer=Viewer(viewer_id))
+    recent = tuple(one for one in games if one.opponent != STAND_IN)
     return PlayerCard(person, best.streak if best else 0, *Games(tx).record_of(profile.id), recent)
 
 

@@ -12,6 +12,7 @@ from dots_tui.games.records import GameRecord
 from dots_tui.games.state import Checks, SeatState
 from dots_tui.listeners import background
 from dots_tui.rules import Game
+from dots_tui.solo.endings import Endings
 from dots_tui.solo.seat import SoloSeat, succeed
 from dots_tui.solo.setup import Setup, undo_point
 from dots_tui.storage.transaction import Transaction
@@ -32,14 +33,11 @@ def suggestion(tx: Transaction, player_id: int, ended: GameRecord) -> Suggestion
     """The next level up or down, if the last few games against the computer were at one level and ended alike."""
     if not (ended.winner and ended.opponent in LEVELS):
         return None
-    # A game that Undo reopened counts once, by its latest ending.
-    games = {ended.reopens or ended.id: ended}
-    for record in Games(tx).finished(player_id, _LOOK_BACK):
-        if record.kind == "classic" and record.opponent in LEVELS:
-            games.setdefault(record.reopens or record.id, record)
-    results = [_result(player_id, record) for record in games.values()][:IN_A_ROW]
+    before = (one for one in Games(tx).finished(player_id, _LOOK_BACK) if one.id != ended.id)
+    games = [ended, *(one for one in before if one.kind == "classic" and one.opponent in LEVELS)]
+    results = [_result(player_id, record) for record in games[:IN_A_ROW]]
     _, step = results[0]
-    rank = LEVELS.index(ended.opponent) + step
+    rank = LEVELS.index(ended.level) + step
     if results == results[:1] * IN_A_ROW and 0 <= rank < len(LEVELS):
         return Suggestion(LEVELS[rank], step > 0)
     return None
@@ -48,7 +46,7 @@ def suggestion(tx: Transaction, player_id: int, ended: GameRecord) -> Suggestion
 def _result(player_id: int, record: GameRecord) -> tuple[str, int]:
     """The level, and 1 for a win, 0 for a draw or -1 for a loss."""
     won = record.winner == SeatState.seen_by(player_id, record).you
-    return record.opponent, 1 if won else -1 if record.winner else 0
+    return record.level, 1 if won else -1 if record.winner else 0
 
 
 def check_undo(state: SeatState, keep: int = 0) -> int:
@@ -84,7 +82,7 @@ class ClassicSeat(SoloSeat):
             SeatState.seen_by(self._owner, record).check_playing()
             if record.opponent not in LEVELS or level not in LEVELS:
                 raise Refused("bad-opponent", "Only the computer has a level.")
-            Games(tx).replace(record, replace(record.revised(), opponent=level))
+            Games(tx).replace(record, record.revised().against(level))
 
         await self._change(change)
 
@@ -92,10 +90,9 @@ class ClassicSeat(SoloSeat):
         def take_back(tx: Transaction, record: GameRecord) -> None:
             earlier = taken_back(SeatState.seen_by(self._owner, record))
             if record.over:
-                # A finished game may have been shared, so it stays. Of its other endings, only the latest does.
+                if record.reopens and record.shared:  # It will stay beside the next ending.
+                    self._backend.quota.add_game(self._owner, self._address)
                 succeed(tx, record, replace(earlier, reopens=record.reopens or record.id))
-                if record.reopens:
-                    Games(tx).delete(record.id)
             else:
                 Games(tx).replace(record, earlier)
 
@@ -145,12 +142,8 @@ class ClassicSeat(SoloSeat):
         return await super()._choose(state)
 
     def _store_line(self, tx: Transaction, old: GameRecord, new: GameRecord) -> None:
-        games = Games(tx)
-        first = games.get(new.reopens) if new.over and new.reopens else None
-        if first and (first.game, first.opponent) == (new.game, new.opponent):
-            games.replace(first, replace(first, revision=new.revision))
-            games.make_current(first)
-            games.delete(old.id)
+        if new.over and new.reopens:
+            Endings(tx).finish(self._owner, old, new)
         else:
             super()._store_line(tx, old, new)
 

@@ -1,10 +1,11 @@
-"""Text mode's commands for Streak, Classic and the Hall of Fame."""
+"""Text mode's commands for Streak, Classic, sharing and the Hall of Fame."""
 
 import asyncio
 from collections.abc import Callable
 from contextlib import closing
 
 from dots_tui.errors import Refused
+from dots_tui.games.records import GameRecord, parse_id
 from dots_tui.learn.advice import advise
 from dots_tui.notation import line_name, parse_start
 from dots_tui.services import Services
@@ -13,7 +14,7 @@ from dots_tui.solo.setup import SMALLEST_SIDE, Setup, parse_opponent
 from dots_tui.solo.streak import StreakSeat
 from dots_tui.text.listings import hall_reply
 from dots_tui.text.open_game import OpenGame
-from dots_tui.text.reply import Reply, notice
+from dots_tui.text.reply import Reply, done, notice
 from dots_tui.text.verbs import verb
 
 
@@ -91,6 +92,24 @@ class GameVerbs:
         if period.lower() not in ("", "week"):
             raise Refused("usage", "Type hall, or hall week.")
         return hall_reply(await self._services.hall.rows(self._services.account.profile.id, bool(period)))
+
+    @verb("share [ID]", "let anyone see a finished game of yours, by default the open one")
+    async def share(self, typed: str) -> Reply:
+        record = await self._share(typed, True)
+        link = self._services.link_to(record)
+        words = f"Anyone can see game {record.id}: {link or f'export {record.id}'}"
+        return Reply("ok", words, message=words, id=record.id, url=link or None)
+
+    @verb("unshare [ID]", "make it yours alone again")
+    async def unshare(self, typed: str) -> Reply:
+        record = await self._share(typed, False)
+        return done(f"Game {record.id} is yours alone.")
+
+    async def _share(self, typed: str, shared: bool) -> GameRecord:
+        if self._services.account.local:
+            raise Refused("server-only", "Games here stay on this machine. To pass one on, use dots export.")
+        game_id = parse_id(typed) if typed else self._open_game.seat.state.record.id
+        return await self._services.archive.share(game_id, shared)
 
     def _tell_if_starting(self) -> None:
         if self._services.backend.engine.starting:

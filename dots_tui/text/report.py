@@ -6,8 +6,9 @@ import textwrap
 from collections.abc import Callable
 
 from dots_tui.backend import Backend
-from dots_tui.games.queries import Games
+from dots_tui.games.archive import game_to_see
 from dots_tui.games.records import GameRecord
+from dots_tui.games.visibility import Viewer
 from dots_tui.learn import puzzles, wording
 from dots_tui.learn.analyst import analyse
 from dots_tui.learn.review import Review
@@ -39,7 +40,7 @@ async def review_report(
 ) -> str:
     """`progress` hears how many positions are done, and of how many."""
     file = await asyncio.to_thread(gamefile.read, data)
-    game_id = await backend.database.read(lambda tx: _stored_as(tx, file)) if who else 0
+    game_id = await backend.database.read(lambda tx: _stored_as(tx, file, Viewer(who))) if who else 0
     review = Review(file.game)
     await analyse(backend, review, game_id, who, progress)
     if as_json:
@@ -47,10 +48,11 @@ async def review_report(
     return _as_text(review, (_name(file, "Red"), _name(file, "Blue")))
 
 
-def _stored_as(tx: Transaction, file: gamefile.GameFile) -> int:
+def _stored_as(tx: Transaction, file: gamefile.GameFile, viewer: Viewer) -> int:
     """The ID of the finished game that the file was exported from, or 0."""
     named = file.headers.get("id", "")
-    record = Games(tx).get(int(named)) if named.isascii() and named.isdigit() and len(named) < 10 else None
+    is_id = named.isascii() and named.isdigit() and len(named) < 10
+    record = game_to_see(viewer, int(named), tx) if is_id else None
     return record.id if record and record.over and record.game == file.game else 0
 
 

@@ -29,8 +29,8 @@ async def test_of_other_endings_only_the_latest_is_kept_beside_the_first(service
             await seat.undo()
         for slot in reversed(seat.state.game.empty_slots):
             await seat.play(slot, seat.state.revision)
-    kept = await services.archive.games_of(services.account.profile.id)
-    assert [record.game for record in kept] == [seat.state.game, first]
+    kept = [await services.archive.game(row["id"]) for row in contents(database_url)["game"]]
+    assert {record.game for record in kept} == {seat.state.game, first} and len(kept) == 2
 
 
 @pytest.mark.parametrize("wins", [0, 1])

@@ -66,8 +66,10 @@ class Talk(Repository):
         alike = remark.c.game_id == game_id, remark.c.by_spectator == by_spectator
         kept = select(remark.c.id).where(*alike).order_by(remark.c.id.desc()).limit(KEPT_PER_GAME)
         self._execute(remark.delete().where(*alike, remark.c.id.not_in(kept)))
-        self._execute(remark.delete().where(remark.c.said_at <= now - KEPT_SECONDS))
         self._tx.notify(topics.talk(game_id))
+
+    def forget_old(self) -> None:
+        self._execute(remark.delete().where(remark.c.said_at <= self._tx.now - KEPT_SECONDS))
 
     def watch(self, seat_id: str, game_id: int, connection_id: str) -> None:
         """Nothing is stored for a connection that has gone meanwhile."""

@@ -32,6 +32,13 @@ class Game(Base, table=True):
     run_id: int | None = part_of("run", index=True)
     match: int
     """Streak: `GameRecord.match`. Classic: `GameRecord.reopens`."""
+    shared: bool = False
+    superseded: bool = False
+    """Undo reopened it, and another ending counts in its place."""
+    levels: str | None = None
+    """`GameRecord.levels`, with spaces between."""
+    counts_as: str | None = None
+    """`GameRecord.level`, if the level was changed."""
 
 
 class GamePlayer(Base, table=True):

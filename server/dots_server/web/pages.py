@@ -1,15 +1,19 @@
 """Pages to share, which need no script and no session, and the static files."""
 
 import json
+from collections.abc import Callable
 from functools import partial
 
 from aiohttp import web
 
+from dots_server.web import playing
 from dots_server.web.rendering import FILES, VERSION, render
 from dots_server.web.site import SITE
 from dots_server.web.visit import VISIT
-from dots_tui.games.archive import Archive
+from dots_tui.accounts.queries import Players
+from dots_tui.games.archive import finished, game_to_see, game_to_watch
 from dots_tui.games.records import GameRecord, parse_id
+from dots_tui.games.visibility import Viewer, no_such_game
 from dots_tui.learn import wording
 from dots_tui.notation import line_name
 from dots_tui.notation.positions import describe_start
@@ -17,6 +21,7 @@ from dots_tui.online.wording import marked_names
 from dots_tui.rules import Game
 from dots_tui.solo.hall import hall_rows
 from dots_tui.solo.queries import HallRow
+from dots_tui.storage.transaction import Transaction
 from dots_tui.text.listings import hall_reply
 from dots_tui.text.report import export_text
 from dots_tui.text.tournament_reports import standings_csv, tournament_reply
@@ -62,10 +67,27 @@ async def hall_json(request: web.Request) -> web.Response:
     return web.json_response(text=json.dumps(hall_reply(await _rows(request)).fields["rows"]) + "\n")
 
 
+async def _found(
+    request: web.Request, find: Callable[[Viewer, int, Transaction], GameRecord | None]
+) -> GameRecord:
+    game_id, key = parse_id(request.match_info["id"]), request[VISIT].key
+
+    def read(tx: Transaction) -> GameRecord | None:
+        profile = Players(tx).with_key(key) if key else None
+        return find(Viewer(profile.id if profile else 0), game_id, tx)
+
+    if record := await request.app[SITE].read(read):
+        return record
+    raise no_such_game(game_id)
+
+
 async def _record(request: web.Request) -> GameRecord:
-    site = request.app[SITE]
-    async with site.reading():
-        return await Archive(site.backend.database).game(parse_id(request.match_info["id"]))
+    return finished(await _found(request, game_to_see))
+
+
+async def app_at_game(request: web.Request) -> web.StreamResponse:
+    await _found(request, game_to_watch if request.match_info["screen"] == "watch" else game_to_see)
+    return await playing.page(request)
 
 
 def _about(record: GameRecord) -> dict[str, object]:

@@ -4,19 +4,26 @@ from aiohttp import web
 
 from dots_server.web import joining, pages, playing
 from dots_server.web.guard import FILE, JOIN, add_headers, guard
-from dots_server.web.screen_paths import PATHS
+from dots_server.web.screen_paths import AT_GAME, PATHS
 from dots_server.web.site import SITE, Site
 
 MAX_BODY_BYTES = 1024
+INDEXED = ("/", "/streak", "/classic", "/puzzle", "/board", "/hall", "/hall.json", "/robots.txt")
+"""Search engines are asked to list no other path. robots.txt shuts nothing off, or they could not read that."""
+
+
+async def _keep_unlisted(request: web.Request, response: web.StreamResponse) -> None:
+    if request.path not in INDEXED:
+        response.headers["X-Robots-Tag"] = "noindex"
 
 
 def make_application(site: Site) -> web.Application:
     application = web.Application(middlewares=[guard], client_max_size=MAX_BODY_BYTES)
     application[SITE] = site
-    application.on_response_prepare.append(add_headers)
+    application.on_response_prepare.extend([add_headers, _keep_unlisted])
     application.add_routes(
         [
-            *(web.get(path, playing.page) for path in PATHS),
+            *(web.get(path, pages.app_at_game if path == AT_GAME else playing.page) for path in PATHS),
             *(web.get(playing.SOCKET + path, playing.socket) for path in PATHS),
             web.get("/hall", pages.hall),
             web.get("/hall.json", pages.hall_json),

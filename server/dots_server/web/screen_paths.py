@@ -21,6 +21,7 @@ from dots_tui.ui.screens.online.waiting import WaitingScreen
 from dots_tui.ui.screens.streak import StreakScreen
 from dots_tui.ui.screens.tournaments.tournament import TournamentScreen
 
+AT_GAME = "/{screen:watch|replay}/{id}"
 PATHS = (
     "/",
     "/{screen:streak|classic|puzzle|board}",
@@ -28,7 +29,7 @@ PATHS = (
     "/{screen:room}/{code}",
     "/{screen:room}/{code}/{size:.+}/{clock}",
     "/{screen:tournament}/{tournament}",
-    "/{screen:watch|replay}/{id}",
+    AT_GAME,
 )
 _PLAIN = {StreakScreen: "/streak", ClassicScreen: "/classic", PuzzleScreen: "/puzzle"}
 
