@@ -33,8 +33,9 @@ def game_to_watch(viewer: Viewer, game_id: int, tx: Transaction) -> GameRecord |
     return record if record.run and visibility.run_goes_on(record.run.id) else None
 
 
-def run_goes_on(run_id: int, tx: Transaction) -> bool:
-    return Visibility(tx).run_goes_on(run_id)
+def watched_as_run(record: GameRecord, tx: Transaction) -> bool:
+    """Whether its watchers follow the player from match to match, and not this match alone."""
+    return record.run is not None and (not record.over or Visibility(tx).run_goes_on(record.run.id))
 
 
 class Archive:

@@ -12,7 +12,7 @@ from dots_tui.games.records import GameRecord
 from dots_tui.games.state import Checks, SeatState
 from dots_tui.listeners import background
 from dots_tui.rules import Game
-from dots_tui.solo.endings import Endings
+from dots_tui.solo.endings import end_again
 from dots_tui.solo.seat import SoloSeat, succeed
 from dots_tui.solo.setup import Setup, undo_point
 from dots_tui.storage.transaction import Transaction
@@ -143,7 +143,7 @@ class ClassicSeat(SoloSeat):
 
     def _store_line(self, tx: Transaction, old: GameRecord, new: GameRecord) -> None:
         if new.over and new.reopens:
-            Endings(tx).finish(self._owner, old, new)
+            end_again(tx, self._owner, old, new)
         else:
             super()._store_line(tx, old, new)
 

@@ -1,5 +1,6 @@
-"""Saved runs, and the rankings derived from them."""
+"""Saved runs, the rankings derived from them, and the endings of a Classic game."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -10,7 +11,8 @@ from sqlalchemy.dialects import postgresql, sqlite
 from dots_tui.storage import topics
 from dots_tui.storage.repository import Repository
 from dots_tui.storage.tables.accounts import player
-from dots_tui.storage.tables.games import run
+from dots_tui.storage.tables.games import game, game_player, run
+from dots_tui.storage.tables.learn import correction, reviewed_position
 from dots_tui.storage.tables.solo import ALL_TIME, best, tally
 
 DAY = 86_400
@@ -140,3 +142,29 @@ class Scores(Repository):
 
     def _ranking(self, this_week: bool, bot: bool) -> ColumnElement[bool]:
         return and_(best.c.period == (week_of(self._tx.now)[0] if this_week else ALL_TIME), best.c.bot == bot)
+
+
+class Endings(Repository):
+    def ids(self, player_id: int, first_id: int) -> Sequence[int]:
+        """Of that finished Classic game, and of the others that Undo made of it."""
+        ended = game_player.c.player_id == player_id, game_player.c.finished_at.is_not(None)
+        same_game = game.c.kind == "classic", (game.c.id == first_id) | (game.c.match == first_id)
+        return (
+            self._execute(select(game.c.id).join(game_player).where(*ended, *same_game).distinct())
+            .scalars()
+            .all()
+        )
+
+    def set_superseded(self, game_id: int, superseded: bool) -> None:
+        self._execute(game.update().where(game.c.id == game_id).values(superseded=superseded))
+
+    def hand_on(self, game_id: int, to_id: int, lines: int) -> None:
+        """Copies what was reviewed and put right in its first lines. An exact answer is never replaced."""
+        position = reviewed_position.c
+        known = select(position.line_count).where(position.game_id == to_id, position.exact).correlate(None)
+        for table, which in (
+            (reviewed_position, and_(position.line_count <= lines, position.line_count.not_in(known))),
+            (correction, correction.c.line_count < lines),
+        ):
+            for row in self._execute(select(table).where(table.c.game_id == game_id, which)).all():
+                self._put(table, **row._asdict() | {"game_id": to_id})

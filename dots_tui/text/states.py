@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from dots_tui.engine.levels import stage_of
 from dots_tui.games.clocks import clock_face
 from dots_tui.games.records import GameRecord
 from dots_tui.games.state import SeatState
@@ -9,6 +10,7 @@ from dots_tui.notation import diagram, line_name, start_in_full
 from dots_tui.online.terms import Terms, is_bot
 from dots_tui.online.wording import marked_names, rating_news, rating_points, rating_text, series_text, stakes
 from dots_tui.rules import other
+from dots_tui.solo import wording
 from dots_tui.text.reply import Reply
 
 
@@ -43,6 +45,8 @@ def _fields(state: SeatState, now: float) -> dict[str, Any]:
     }
     if record.kind == "classic":
         fields["opponent"] = record.opponent
+    if record.lost_streak is not None:
+        fields |= {"lost_streak": record.lost_streak, "level": stage_of(record.match).name.lower()}
     if live := record.live:
         away = [since is not None for since in live.away_since]
         fields |= {
@@ -142,8 +146,10 @@ def _result(state: SeatState, winner: int) -> str:
 
 def _next_step(state: SeatState) -> str:
     record = state.record
+    if record.lost_streak is not None:
+        return wording.run_ended(record) + " Type start to try again." * bool(state.sides)
     if not state.sides or record.kind == "classic":
-        return ""
+        return wording.counts_against(record)
     if record.live and record.live.tournament:
         return f"For the standings, type: tournament show {record.live.tournament}"
     if record.live:
@@ -152,8 +158,6 @@ def _next_step(state: SeatState) -> str:
         rating = f"{rating_news(record, state.sides[0])}. " if changes else ""
         rating = f"It was {counted}. " if changes and counted != "rated" else rating
         return f"{rating}Type rematch to play again."
-    if "save" not in state.actions:
-        return "Your streak is 0. Type start to try again."
     best = ", a personal best that is not saved yet" if state.unsaved_best else ""
     return f"Your streak is {record.streak}{best}. Type save NAME to save it, or start for the next match."
 

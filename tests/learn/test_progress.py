@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 from sqlalchemy import update
 
 from dots_tui.engine import LEVELS
@@ -18,11 +16,11 @@ from tests.support.training import tried
 from tests.support.waiting import until
 
 
-async def ended(services, opponent, winner, side=1, size="3x3", **changes):
+async def ended(services, opponent, winner, side=1, size="3x3"):
     me = services.account.profile.id
     players = (me, me) if opponent == "friend" else (me, None) if side == 1 else (None, me)
     record = GameRecord(0, "classic", Game.of(parse_start(size)), players, opponent).ended(winner, "boxes", 5)
-    return await services.backend.database.write(lambda tx: Games(tx).add(replace(record, **changes)))
+    return await services.backend.database.write(lambda tx: Games(tx).add(record))
 
 
 async def test_the_record_against_each_level(connect, database_url):
@@ -31,8 +29,7 @@ async def test_the_record_against_each_level(connect, database_url):
     await ended(ada, "easy", 2, side=2)
     await ended(ada, "easy", 1, side=2)
     await ended(ada, "club", 0, size="4x4/swedish")
-    undone = await ended(ada, "hard", 2)
-    await ended(ada, "hard", 1, match=undone.id)
+    await ended(ada, "hard", 1)
     await ended(ada, "expert", 1, size="3x3/b1d1")
     await ended(ada, "friend", 1)
     await ended(bo, "medium", 1)

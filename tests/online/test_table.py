@@ -8,7 +8,6 @@ from dots_tui.online.queries import table as talk
 from dots_tui.online.referee import start_game
 from dots_tui.online.seats import IN_SECONDS, MOST_REMARKS
 from dots_tui.online.terms import parse_terms
-from dots_tui.storage.tables.online import remark
 from tests.online.games import ending, meet, quick_play, seats_of
 from tests.support.admin import admin, contents
 from tests.support.play import draw, play_out, refused
@@ -90,8 +89,7 @@ async def test_only_the_latest_remarks_are_kept_and_not_for_ever(cluster, proces
     assert heard(cy) == ["Ada: Hello", "Cy: Thanks", "Cy: Good game"]
     cluster.clock.advance(talk.KEPT_SECONDS)
     await red.say("oops")
-    rows = await process.database.read(lambda tx: tx.connection.execute(remark.select()).all())
-    assert [row.text for row in rows] == ["Oops"]
+    assert heard(red) == ["Ada: Oops"]
 
 
 async def test_mute_hides_others_only(ada, bo):

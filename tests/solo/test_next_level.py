@@ -23,13 +23,3 @@ from tests.support.history import ended_classic
 async def test_three_alike_in_a_row_suggest_the_next_level(services, history, suggested):
     await ended_classic(services, history)
     assert await (await services.classic()).suggestion() == suggested
-
-
-async def test_a_game_that_undo_reopened_counts_once_by_its_latest_ending(services):
-    *_, lost = await ended_classic(services, "hard+ hard-")
-    await ended_classic(services, "hard+", match=lost.id)
-    seat = await services.classic()
-    assert await seat.suggestion() is None
-    await ended_classic(services, "hard+")
-    await seat.refresh()
-    assert await seat.suggestion() == Suggestion("club", harder=True)

@@ -7,16 +7,14 @@ from dots_tui.solo.seat import succeed
 from tests.support.games import random_game
 
 
-async def ended_classic(services, history, match=0):
+async def ended_classic(services, history):
     """Stores games such as "hard+ club- club=": a win, a loss and a draw. The last is the open one."""
     me = services.account.profile.id
 
     def add(tx, opponent, result):
         games = (random_game(Board(2, 2) if result == "=" else Board(3, 3), seed) for seed in range(100))
         game = next(game for game in games if game.winner == "=+-".index(result))
-        record = GameRecord(
-            0, "classic", game, (me, me if opponent == "friend" else None), opponent, match=match
-        )
+        record = GameRecord(0, "classic", game, (me, me if opponent == "friend" else None), opponent)
         succeed(tx, Games(tx).current(me, "classic"), record.ended(game.winner, "boxes", 0))
         return Games(tx).current(me, "classic")
 

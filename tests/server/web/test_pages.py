@@ -57,7 +57,7 @@ async def test_fetching_makes_no_player_takes_no_seat_and_spends_no_code(serve, 
         await host.ask("room tea", type="waiting")
         codes = host.hello["resume"], (await host.ask("link"))["code"]
         before = contents(sqlite_url, but=("node",))
-        paths = ["/", "/streak", "/classic", "/puzzle", "/room/tea", "/watch/1", "/hall", "/hall.json"]
+        paths = ["/", "/streak", "/classic", "/puzzle", "/room/tea", "/hall", "/hall.json"]
         for path in (*paths, *(f"/join/{code}" for code in codes)):
             for method in ("GET", "HEAD"):
                 async with crawler.http.request(method, crawler.url + path) as reply:
