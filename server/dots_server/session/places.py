@@ -16,6 +16,7 @@ PRIVATE = "This server is private. Ask its host to allow your SSH key."
 KEY_CHECK_SECONDS = 1
 SHUTDOWN = Ending("shutdown", "The server is shutting down. Your game is saved; connect again in a moment.")
 GAVE_WAY = Ending("gave-way", "The server is full, so your place went to a player. Connect again later.")
+NOW_PRIVATE = Ending("private", "This server is now for members only. If you are one, connect again.")
 
 
 class Occupant(Protocol):
@@ -78,6 +79,12 @@ class Places:
         for occupant in self._occupants:
             if self.admission.is_banned(occupant.address):
                 occupant.end(Ending("banned", ADDRESS_BANNED))
+
+    def admit_only(self, members: Members) -> None:
+        """Those who came while it was open were never asked who they are."""
+        self.members = members
+        for occupant in self._occupants:
+            occupant.end(NOW_PRIVATE)
 
     def _waiting(self) -> dict[Occupant, float]:
         return {one: since for one in self._occupants if (since := one.waiting_since) is not None}
