@@ -10,9 +10,11 @@ from typing import TypeVar
 from dots_tui.accounts.account import Account
 from dots_tui.accounts.names import needs_name
 from dots_tui.errors import Refused
+from dots_tui.games.archive import game_to_watch, watched_as_run
 from dots_tui.games.queries import Games
 from dots_tui.games.records import GameRecord
 from dots_tui.games.seat import Seat, StoredSeat, read_game
+from dots_tui.games.visibility import Viewer, no_such_game
 from dots_tui.listeners import Listeners, Stop
 from dots_tui.online import views
 from dots_tui.online.events import Arrived, Event, OfferEnded, events_between
@@ -123,7 +125,7 @@ class Online:
         return await self._database.read(views.leaders)
 
     async def card(self, name: str) -> PlayerCard:
-        return await self._database.read(partial(views.card, name))
+        return await self._database.read(partial(views.card, name, viewer_id=self.player_id))
 
     async def opponents(self) -> list[Opponent]:
         return await self._database.read(partial(views.opponents, self.player_id))
@@ -138,7 +140,7 @@ class Online:
 
     async def glimpse(self, game_id: int) -> GameRecord | None:
         """A game that the lobby lists, without sitting down to watch it."""
-        return await self._database.read(partial(read_game, game_id))
+        return await self._database.read(partial(game_to_watch, Viewer(self.player_id), game_id))
 
     async def game_in_room(self, code: str) -> int | None:
         """Looks without entering."""
@@ -242,9 +244,9 @@ class Online:
 
     async def seat(self, game_id: int, bot: bool = False) -> Seat:
         """A `LiveSeat` at your own game; a `SpectatorSeat` at other people's; a plain one at a Streak run."""
-        record = await self._database.read(partial(read_game, game_id))
-        if record is None or (record.kind == "classic" and not record.over):
-            raise Refused("no-such-game", f"There is no game {game_id} to watch.")
+        record = await self.glimpse(game_id)
+        if record is None:
+            raise no_such_game(game_id)
         seat = await (self._join_table(record, bot) if record.live else self._watch_solo(record))
         self._seats = [*(held for held in self._seats if not held.closed), seat]
         return seat
@@ -261,10 +263,8 @@ class Online:
 
     async def _watch_solo(self, record: GameRecord) -> StoredSeat:
         """A run that is going on is followed from match to match."""
-        backend = self.process.backend
-        if record.run and (runner := record.player_ids[1]):
+        backend, runner = self.process.backend, record.player_ids[1]
+        if runner and await self._database.read(partial(watched_as_run, record)):
             read = partial(current_game, "streak", runner)
-            latest = await self._database.read(read)
-            if latest and latest.run and latest.run.id == record.run.id:
-                return await StoredSeat(backend, topics.solo("streak", runner)).follow(read)
+            return await StoredSeat(backend, topics.solo("streak", runner)).follow(read)
         return await StoredSeat(backend, topics.live_game(record.id)).follow(partial(read_game, record.id))
