@@ -10,6 +10,7 @@ from dots_tui.notation.lines import check_empty
 from dots_tui.rules import Game, other
 
 CLAIM_AFTER_SECONDS = 60
+NO_SHOW_SECONDS = 30
 
 Action = Literal[
     "start", "save", "undo", "hint",
@@ -75,14 +76,20 @@ class SeatState:
         return self.record.run is not None and self.record.streak > self.record.run.personal_best
 
     @property
+    def no_show(self) -> bool:
+        """Whether your opponent in a tournament has drawn no line. If away, they forfeit at `claim_at`, unasked."""
+        live = self.record.live
+        return bool(live and live.tournament and self.you and other(self.you) not in self.game.movers)
+
+    @property
     def claim_at(self) -> float | None:
         """When you may claim the win, if your opponent is disconnected."""
         live = self.record.live
         if live is None or self.you is None or self.record.over:
             return None
         opponent = other(self.you) - 1
-        since = live.away_since[opponent]
-        return None if since is None else max(since, live.excused_until[opponent]) + CLAIM_AFTER_SECONDS
+        since, wait = live.away_since[opponent], NO_SHOW_SECONDS if self.no_show else CLAIM_AFTER_SECONDS
+        return None if since is None else max(since, live.excused_until[opponent]) + wait
 
     @property
     def series(self) -> tuple[float, float] | None:

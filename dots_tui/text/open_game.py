@@ -87,8 +87,11 @@ def _absences(state: SeatState, before: SeatState | None) -> Iterator[Reply]:
         return
     for name, away, was_away in zip(state.record.names, _away(state), _away(before), strict=True):
         if away and not was_away:
-            claim_at = state.claim_at
-            wait = f" You may claim the win in {max(0, round(claim_at - time.time()))} s." if claim_at else ""
+            claim_at, deed = (
+                state.claim_at,
+                "You win by forfeit" if state.no_show else "You may claim the win",
+            )
+            wait = f" {deed} in {max(0, round(claim_at - time.time()))} s." if claim_at else ""
             if "ask_for_seat" in state.actions:
                 wait = " If that is you, type resume and your code, or sit to ask for the seat."
             yield notice("disconnected", f"{name} is disconnected.{wait}", name=name)
