@@ -7,12 +7,13 @@ import structlog
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from dots_server.session.admission import ADDRESS_BANNED
+from dots_server.session.admission import ADDRESS_BANNED, household_of
 from dots_server.web.rendering import render
 from dots_server.web.site import PRIVATE, SITE, Site
 from dots_server.web.visit import VISIT, Visit
 from dots_tui.accounts.account import MEMBERS_ONLY
 from dots_tui.accounts.browsers import keys_beside
+from dots_tui.askers import ASKER
 from dots_tui.errors import Refused, Unavailable
 
 FILE, JOIN = "file", "join"
@@ -46,6 +47,7 @@ async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
         visit = request[VISIT] = Visit.of(request)
     except ValueError:
         return _problem(400, "The request's Host or X-Forwarded-For cannot be read.")
+    ASKER.set(ASKER.get()._replace(address=household_of(visit.address)))
     try:
         await _admit(site, visit, request)
         return await handler(request)
@@ -81,7 +83,8 @@ async def _admit(site: Site, visit: Visit, request: web.Request) -> None:
 
 
 def private(site: Site) -> Refused:
-    return Refused("private", MEMBERS_ONLY if site.settings.members_only else PRIVATE)
+    members = site.places.members
+    return Refused("private", MEMBERS_ONLY if members and members.admits_roster else PRIVATE)
 
 
 def _code_form(request: web.Request) -> str:
