@@ -131,7 +131,9 @@ class LiveScreen(GameScreen):
         if record.live:
             self.title = f"{'Game' if self.state.sides else 'Watching'} {record.id}"
         else:
-            kind = f"Streak {record.streak}" if record.kind == "streak" else record.kind.capitalize()
+            lost = record.lost_streak
+            streak = f"Streak of {lost} ended" if lost else f"Streak {record.streak}"
+            kind = streak if record.kind == "streak" else record.kind.capitalize()
             self.title = f"Watching · {kind}"
         self.sub_title = f"{watching} watching" if watching and not self.narrow else ""
 
