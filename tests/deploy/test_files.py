@@ -93,7 +93,7 @@ def test_compose_sends_haproxy_to_each_server_and_the_servers_trust_it_alone():
     assert [*targets.values()] == [
         f"{address}:{Settings.model_fields['port'].default}" for address in servers
     ]
-    assert [*targets] == re.findall(r'server \w+ "\$\{(\w+)', (DEPLOY / "haproxy.cfg").read_text())
+    assert [*targets] == re.findall(r'server \w+ "\$\{?(\w+)', (DEPLOY / "haproxy.cfg").read_text())
 
 
 @pytest.mark.parametrize("drop_in", [False, True])

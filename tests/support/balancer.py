@@ -39,22 +39,30 @@ async def balanced(home, database, web=False):
             ports = {"WEB_BIND": free_port(), "WEB1": servers[0].web_port, "WEB2": servers[1].web_port}
             ports["WEB3"], url = free_port(), f"https://127.0.0.1:{ports['WEB_BIND']}"
             addresses |= {f"HAPROXY_{name}": f"127.0.0.1:{number}" for name, number in ports.items()}
-            addresses["HAPROXY_CERTIFICATE"] = _certificate(home)
+            addresses["HAPROXY_CERTIFICATE"] = certificate(home)
             command += ["-f", DEPLOY / "haproxy-web.cfg"]
-        with (
-            tempfile.NamedTemporaryFile() as log,
-            subprocess.Popen(command, env=os.environ | addresses, stdout=log) as proxy,
-        ):
-            try:
-                await until(lambda: _listens(port))
-                yield SimpleNamespace(port=port, servers=servers, url=url, log=Path(log.name))
-            finally:
-                proxy.terminate()
+        async with listening_program(command, port, **addresses) as log:
+            yield SimpleNamespace(port=port, servers=servers, url=url, log=log)
 
 
-def _certificate(folder):
+@asynccontextmanager
+async def listening_program(command, port, **variables):
+    """Yields the path of its output."""
+    with (
+        tempfile.NamedTemporaryFile() as log,
+        subprocess.Popen(command, env=os.environ | variables, stdout=log) as program,
+    ):
+        try:
+            await until(lambda: listens(port))
+            yield Path(log.name)
+        finally:
+            program.terminate()
+
+
+def certificate(folder):
     path = str(folder / "dots.pem")
     command = ["req", "-x509", "-nodes", "-newkey", "rsa:2048", "-subj", "/CN=localhost"]
+    command += ["-addext", "subjectAltName=IP:127.0.0.1"]
     made = subprocess.run(
         [require_program("openssl"), *command, "-keyout", "-"], capture_output=True, check=True
     )
@@ -62,7 +70,7 @@ def _certificate(folder):
     return path
 
 
-async def _listens(port):
+async def listens(port, host="127.0.0.1"):
     with suppress(ConnectionRefusedError):
-        (await asyncio.open_connection("127.0.0.1", port))[1].close()
+        (await asyncio.open_connection(host, port))[1].close()
         return True

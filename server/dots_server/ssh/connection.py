@@ -153,7 +153,7 @@ class SshConnection(asyncssh.SSHServer):
     def _turn_away(self) -> NoReturn:
         self._admission.note_refusal("private", self.address)
         line = PRIVATE
-        if self._settings.members_only:
+        if self._members and self._members.admits_roster:
             line = NO_SUCH_CARD if self._credentials.has_code else MEMBERS_ONLY
         self._hang_up_with(Ending("private", line))
 

@@ -6,7 +6,7 @@ import struct
 
 import asyncssh
 
-from dots_server.session.admission import Route, plain_address
+from dots_server.session.admission import Route, household_of, plain_address
 from dots_server.session.caller import Serve
 from dots_server.session.door import GOODBYE_SECONDS, Door
 from dots_server.session.places import Places
@@ -14,6 +14,7 @@ from dots_server.settings import Settings
 from dots_server.ssh.connection import SshConnection
 from dots_server.ssh.proxy import read_route
 from dots_server.ssh.wire import SshWire
+from dots_tui.askers import ASKER
 from dots_tui.errors import Refused
 from dots_tui.ui.terminal.abilities import VARIABLES
 
@@ -59,6 +60,7 @@ class SshDoor(Door):
                 if relayed is None:  # The proxy's own health check, which must not use up any limit.
                     return await _refuse(sock, "This server is up.")
                 route = relayed
+                ASKER.set(ASKER.get()._replace(address=household_of(route.client)))
             with self._admission.place_for(route.client) as meter:
                 wire = SshWire(sock, meter)
                 connection = SshConnection(self._settings, self._places, self._serve, route, wire)
