@@ -78,6 +78,8 @@ def read(data: bytes) -> GameFile:
 
 def parse(text: str) -> GameFile:
     """A game file, or another program's record of a game."""
+    if playthrough := open_spiel.read_playthrough(text):
+        return playthrough
     typed = [*rows_of(text)]
     if foreign := championship.read(typed) or ksquares.read(typed) or open_spiel.read(typed):
         return foreign

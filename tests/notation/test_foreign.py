@@ -70,6 +70,16 @@ def spiel_state(game):
     )
 
 
+def spiel_playthrough(game):
+    board, actions = game.board, spiel_actions(game).split()[1:]
+    rows = [f"game: dots_and_boxes(num_rows={board.rows},num_cols={board.cols})", ""]
+    rows += ['GameType.short_name = "dots_and_boxes"', "ObservationTensorShape() = [3, 9, 3]"]
+    for count, (slot, action) in enumerate(zip(game.lines, actions, strict=True)):
+        rows += [f"# State {count}", *["o o o"] * 20, f"StringLegalActions() = {json.dumps(actions[count:])}"]
+        rows += [f'# Apply action "{action}"', f"action: {slot}", ""]
+    return "\n".join(rows)
+
+
 WRITERS = {
     link: SQUARE,
     mailed_link: SQUARE,
@@ -78,6 +88,7 @@ WRITERS = {
     ksquares: ANY_BOARD,
     spiel_actions: ANY_BOARD,
     spiel_state: ANY_BOARD,
+    spiel_playthrough: ANY_BOARD,
 }
 
 
@@ -139,6 +150,10 @@ def test_names_survive_their_encoding(name, encoding):
         ("2x2\nP1(h,0,2)", "Line 2: .* off the 2x2 board"),
         ("2x2\nP1(h,0,0) b3", "Line 2: .* is not an action"),
         ("P1(h,0,0)", "Line 1: The size"),
+        ('game: chess\n\nGameType.short_name = "chess"\naction: 5', "Line 1: .* is not OpenSpiel's dots_and"),
+        ('game: dots_and_boxes\n# Apply action "?"\naction: 5\n\naction: 5', "Line 5: d5 is already drawn"),
+        ('2x2\nStringLegalActions() = ["P1(h,0,0)"]', "Line 2: those are OpenSpiel's legal actions"),
+        ("Legal actions: P1(h,0,0), P1(h,0,1)", "Line 1: those are OpenSpiel's legal actions"),
         ("[Game]\nchess()\n[State]\n1", "Line 2: .* is not OpenSpiel's dots_and_boxes"),
         ("[Game]\ndots_and_boxes()\n[State]\n12", "Line 4: .* from 0 to 11"),
     ],

@@ -1,10 +1,10 @@
-"""OpenSpiel's records: a size and actions like `P1(h,0,0)`, or a saved state with an action's number on each row."""
+"""OpenSpiel's records: a size and actions like `P1(h,0,0)`; or a saved state or a playthrough, which number them."""
 
 import re
 
 from dots_tui.errors import Refused, quoted
 from dots_tui.notation.positions import parse_size
-from dots_tui.notation.records import GameFile, Row, blaming, check_mover, draw_at
+from dots_tui.notation.records import GameFile, Row, blaming, check_mover, draw_at, rows_of
 from dots_tui.rules import Board, Game
 
 _ACTION = re.compile(r"p([12]) ?\( ?([hv]) ?, ?([0-9]{1,3}) ?, ?([0-9]{1,3}) ?\)")
@@ -13,12 +13,31 @@ _TOKEN = re.compile(rf"""{_ACTION.pattern}|[^\s,;"'\[\]]++""")
 _ACTION_BEGINS = re.compile(r"\bp[12] ?\( ?[hv] ?,")
 _GAME = re.compile(r"dots_and_boxes(?:\((.*)\))?")
 _DEFAULT_SIDE = "2"
+_PLAYTHROUGH = re.compile(r"GameType\.short_name =|# Apply action ")
+_PLAYED = re.compile(r"[\s\ufeff]*+(?:game|action): (.*)")
+
+
+def read_playthrough(text: str) -> GameFile | None:
+    """Its dumps of each position would pass the limit on rows, so they are dropped before any row is read."""
+    if "game: " not in text or not _PLAYTHROUGH.search(text):
+        return None
+    kept = (played[1] if (played := _PLAYED.match(row)) else "" for row in text.splitlines())
+    rows = [*rows_of("\n".join(kept))]
+    return GameFile(_numbered(rows[0], rows[1:])) if rows else None
 
 
 def read(rows: list[Row]) -> GameFile | None:
     texts = [row.plain for row in rows]
     if "[game]" in texts and "[state]" in texts[texts.index("[game]") :]:
-        return GameFile(_saved_state(rows[texts.index("[game]") + 1 :]))
+        named = texts.index("[game]") + 1
+        return GameFile(_numbered(rows[named], rows[texts.index("[state]", named) + 1 :]))
+    for row in rows:
+        if "legal" in row.plain and _ACTION_BEGINS.search(row.plain):
+            raise Refused(
+                "bad-file",
+                f"Line {row.number}: those are OpenSpiel's legal actions, and not lines that were drawn."
+                " Give the whole playthrough, or the size and only the actions that were played.",
+            )
     first = next((index for index, text in enumerate(texts) if _ACTION_BEGINS.search(text)), None)
     return None if first is None else GameFile(_actions(rows, first))
 
@@ -42,15 +61,14 @@ def _actions(rows: list[Row], first: int) -> Game:
     return game
 
 
-def _saved_state(rows: list[Row]) -> Game:
-    """The rows after `[Game]`."""
-    with blaming(f"Line {rows[0].number}"):
-        if not (named := _GAME.fullmatch(rows[0].plain.replace(" ", ""))):
-            raise Refused("bad-file", f"{quoted(rows[0].typed)} is not OpenSpiel's dots_and_boxes.")
+def _numbered(name: Row, actions: list[Row]) -> Game:
+    with blaming(f"Line {name.number}"):
+        if not (named := _GAME.fullmatch(name.plain.replace(" ", ""))):
+            raise Refused("bad-file", f"{quoted(name.typed)} is not OpenSpiel's dots_and_boxes.")
         options = dict(option.partition("=")[::2] for option in (named[1] or "").split(","))
-        board = parse_size("x".join(options.get(name, _DEFAULT_SIDE) for name in ("num_rows", "num_cols")))
+        board = parse_size("x".join(options.get(side, _DEFAULT_SIDE) for side in ("num_rows", "num_cols")))
     game = Game.of(board)
-    for row in rows[[row.plain for row in rows].index("[state]") + 1 :]:
+    for row in actions:
         with blaming(f"Line {row.number}"):
             game = draw_at(game, *board.slot_square(_action_number(board, row)), row.typed)
     return game
