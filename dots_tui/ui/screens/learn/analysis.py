@@ -203,7 +203,9 @@ class AnalysisScreen(StudyPage):
     # Other positions, and other places for this one.
 
     def _begin(self, game: Game) -> None:
-        self.variations, self._names, self._letters = Variations(game), COLOURS[1:], LETTERS
+        """The position that is on the board already keeps its lines and variations."""
+        if game.lines or start_of(game) != start_of(self.game):
+            self.variations, self._names, self._letters = Variations(game), COLOURS[1:], LETTERS
         self._moved()
 
     async def _import(self, text: str) -> None:
