@@ -42,7 +42,8 @@ async def advise(services: Services, seat: Seat) -> Advice:
 
 def advice_from(game: Game, hint: Hint, analysis: Analysis) -> Advice:
     if not analysis.exact:
-        return Advice(hint, f"Your chance of winning is about {percent(analysis.win)}.", analysis.win)
+        chance = f"With best play from here, your chance of winning is about {percent(analysis.win)}."
+        return Advice(hint, chance, analysis.win)
     values = analysis.values
     best = best_lines(Layout.of(game), values)
     tempting = _tempting(game, values, best)

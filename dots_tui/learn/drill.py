@@ -26,6 +26,12 @@ def plainest_best(game: Game, values: Mapping[int, int]) -> int:
     return max(sorted(values), key=lambda slot: (values[slot], game.closes(slot), game.is_safe(slot)))
 
 
+def place_of(game: Game, slot: int) -> int:
+    """For a first hint: the box beside the slot that leaves most to choose from."""
+    masks = game.board.box_masks
+    return min(game.board.slot_boxes[slot], key=lambda box: (game.drawn & masks[box]).bit_count())
+
+
 async def best_line(engine: Engine, game: Game, who: int | None) -> int:
     return plainest_best(game, await exact_margins(engine, game, who))
 
@@ -132,7 +138,7 @@ class Drill:
         return not self.asking
 
 
-def commentary(game: Game, player: int) -> str:
+def commentary(game: Game, player: int, in_plain_words: bool = False) -> str:
     """What the newest line did, in a few words, for an ending that is being played out."""
     before, slot = game.after(len(game.lines) - 1), game.lines[-1]
     mine = before.turn == player
@@ -140,6 +146,6 @@ def commentary(game: Game, player: int) -> str:
     if closed := before.closes(slot):
         return f"{who} take{s} {closed}"
     if slot == settle(Layout.of(before)).decline:
-        return "double-cross!"
+        return f"{who} hand{s} back" if in_plain_words else "double-cross!"
     offered = settle(Layout.of(game)).boxes
     return f"{who} give{s} {offered}" if offered else "a safe line"

@@ -47,6 +47,10 @@ class Lesson:
     def item(self) -> str:
         return f"lesson:{self.key}"
 
+    def has_reached(self, key: str) -> bool:
+        """Whether it is that lesson or a later one, and so may use its terms."""
+        return LESSONS.index(self) >= LESSONS.index(lesson_named(key))
+
 
 def _lesson(key: str, title: str, summary: str, *steps: Step, why: str = "") -> Lesson:
     return Lesson(key, title, summary, steps, why)
@@ -68,7 +72,7 @@ LESSONS = (
         Step(
             "3x3 c2 a6 d5 d1 f3 c4 d7 f7 b7 a2 g4 g6 a4",
             "A box with three sides can be taken. A safe line gives no box its third side. Draw one.",
-            "No safe line is left, so your opponent must open the chain. You win 9-0.",
+            "No safe line is left, so your opponent must give boxes away. You win 9-0.",
         ),
         Step(
             "3x3 a2 e4 b7 d5 b5 a4 f7 f3 d7 e2 d1 g6 f1",
@@ -158,7 +162,7 @@ LESSONS = (
         "A game has one turn for each dot, and one more for each line that closes two boxes. "
         "Handing back every long chain but the last makes one such line each. So:\n\n"
         "turns = dots + long chains - 1\n\n"
-        "Odd turns are the first player's, who therefore wants dots + long chains to be even.",
+        "Odd turns are the first player's, who therefore wants dots + long chains to be even: that is parity.",
     ),
     _lesson(
         "change",

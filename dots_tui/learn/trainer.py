@@ -87,6 +87,11 @@ class PuzzleProgress:
         """A solved puzzle may have no stored try."""
         return puzzle.number not in self._tried and not self.has_solved(puzzle)
 
+    def points_at_stake(self, puzzle: Puzzle) -> int:
+        """What a miss or a hint would cost."""
+        lost = self.rating.points - self.rating.after(puzzle.rating, won=False).points
+        return lost if self.is_new(puzzle) else 0
+
     def choose(self, among: Sequence[Puzzle], shown: Sequence[Puzzle] = ()) -> Puzzle:
         """A new one near the rating, with a change of idea; failing that, one that was missed; or else any.
 

@@ -249,4 +249,5 @@ def test_a_hint_with_exact_values_is_a_best_line_and_states_the_result(solver, s
 def test_a_hint_from_an_estimate_gives_only_a_chance():
     game, guess = Game.of(Board(5, 5)), Hint(0, False, "is safe")
     advice = advice_from(game, guess, Analysis(dict.fromkeys(game.empty_slots, 1), False, 0.617))
-    assert (advice.hint, advice.trap, advice.outlook) == (guess, None, "Your chance of winning is about 62%.")
+    assert (advice.hint, advice.trap) == (guess, None)
+    assert advice.outlook == "With best play from here, your chance of winning is about 62%."

@@ -29,8 +29,8 @@ class Overlay:
         if not found.favoured:
             return row
         if self.misleading:
-            warning = " parity misleads" if width_of(row) <= _SUMMARY_WIDTH - 16 else " misleads"
-            return [*row, (warning, "$muted")]
+            warning = " may turn" if found.safe_lines else " misleads"
+            return [*row, (" parity" * (width_of(row) <= _SUMMARY_WIDTH - 16) + warning, "$muted")]
         name = self.names[found.favoured - 1]
         link = " favours " if width_of([*row, " favours ", name]) <= _SUMMARY_WIDTH else " › "
         row.append((link, "$muted"))
@@ -54,7 +54,8 @@ class Overlay:
             return [("Parity is not clear yet", "$muted")]
         name, style = self.names[side - 1], f"{player_style(side)} bold"
         if self.misleading:
-            return [("Parity says ", ""), (shortened(name, _NAME_WIDTH - 6), style), (", wrongly", "")]
+            doubt = ", for now" if self.found.safe_lines else ", wrongly"  # A safe line can change the count.
+            return [("Parity says ", ""), (shortened(name, _NAME_WIDTH - 6), style), (doubt, "")]
         return [("Parity favours ", ""), (shortened(name, _NAME_WIDTH), style)]
 
     def _counts(self, gap: str) -> list[Span]:

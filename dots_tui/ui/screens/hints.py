@@ -57,14 +57,15 @@ class Hints(Part, Words):
             return ""
         hint, stage = advice.hint, self.page.stage
         certainty: Span = ("Certain.", "$success") if hint.certain else ("A best guess.", "$accent")
-        text = [
+        text: list[Span] = [
             (f"Hint: {line_name(self.state.game.board, hint.slot)}", "$success bold"),
             (f" {hint.reason}. ", "$foreground"),
             certainty,
             (f" {advice.outlook}", "$bright"),
         ]
         if not stage.beside and self.page.has_class("-short"):  # A third row would cover the board.
-            return [*text[:2], (advice.outlook, "$bright")]
+            reason = (". ", "") if advice.winner is None else text[1]  # An estimate takes more words.
+            return [text[0], reason, (advice.outlook, "$bright")]
         in_full = [*text, (f" {advice.trap.warning}" if advice.trap else "", "$muted")]
         room = stage.plan.panel.height - _ROWS_AROUND - _ROWS_OF_LEGEND * self.chains
         return text if stage.beside and rows_of(in_full, stage.plan.panel.width) > room else in_full

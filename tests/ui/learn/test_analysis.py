@@ -4,6 +4,7 @@ import pytest
 
 from dots_tui.destination import Destination
 from dots_tui.learn import analyst, explorer
+from dots_tui.learn.lessons import lesson_named
 from dots_tui.learn.queries import Study
 from dots_tui.notation import line_name, parse_start
 from dots_tui.online.terms import Terms
@@ -111,6 +112,36 @@ async def test_parity_that_points_at_the_loser_is_said_to(services):
         await paste(user, "3x3/b1d1f1b3d3f3b5d5f5b7d7f7a2c2e2g2a4c4e4g4/6-0")
         await user.sees("Best play: Red by 3")
         assert user.shows("Parity says Blue, wrongly")
+
+
+async def test_parity_that_a_safe_line_can_still_turn_is_not_called_wrong(services):
+    async with playing(services) as user:
+        await opened(user, AnalysisScreen(lesson_named("change").steps[0].game))
+        await user.press("c")
+        await user.sees("Parity says Red, for now")
+
+
+async def test_setting_up_or_pasting_the_same_position_keeps_the_variations(services):
+    async with playing(services, Destination("board", game=game_of("2x2 b1 d1"))) as user:
+        await user.sees("2. d1")
+        await user.press("u")
+        await user.draw("a2")
+        await user.tap("Set up")
+        await user.draw("e2", "e2")
+        await user.tap("Done")
+        await paste(user, "2x2/b1a2")
+        await user.sees("(2.a2)")
+        await user.tap("Set up")
+        await user.tap("Turn")
+        await user.tap("Done")
+        await user.until(lambda: user.page.title == "Analysis" and not user.page.variations.root.children)
+
+
+async def test_an_estimated_hint_says_what_its_chance_means_in_the_smallest_window(services):
+    async with playing(services, Destination("classic", Board(5, 5), "friend"), size=PHONE) as user:
+        await user.press("i")
+        await user.sees("With best play from here,")
+        assert user.shows("%.")
 
 
 async def test_variations_from_a_replay(services):

@@ -1,5 +1,7 @@
 """Lessons, puzzles, the rush, the player's own mistakes and their progress, through a terminal emulator."""
 
+import re
+
 import pytest
 
 from dots_tui.accounts.profile import Settings
@@ -38,7 +40,9 @@ def reads(user, sentence):
 
 
 async def draw_best(user):
-    await user.tap("Hint")
+    await user.press("i")
+    await user.sees("Hint again")
+    await user.press("i")
     await user.until(lambda: user.page.stage.board.position.hint is not None)
     await user.draw(line_name(user.page.drill.game.board, user.page.stage.board.position.hint))
 
@@ -97,10 +101,37 @@ async def test_a_wrong_line_and_the_right_one_are_both_played_out(services):
     assert await progress.completed(services) == set()
 
 
+TAUGHT_IN = {
+    "chain": "chains",
+    "long": "double-cross",
+    "double-cross": "double-cross",
+    "control": "double-cross",
+    "loop": "loops",
+    "parity": "parity",
+    "favours": "parity",
+}
+
+
+@pytest.mark.parametrize("size", [(48, 42), (80, 24)], ids=str)
+async def test_no_lesson_uses_a_term_before_it_is_taught_or_doubts_its_own_rule(services, size):
+    async with playing(services, size=size) as user:
+        page = await show(user, LessonScreen(LESSONS[0].key))
+        for lesson in LESSONS:
+            untaught = [term for term, key in TAUGHT_IN.items() if not lesson.has_reached(key)]
+            page.lesson, page.chains = lesson, True
+            for page._step, step in enumerate(lesson.steps):
+                page.action_again()
+                await user.until(lambda: reads(user, step.task))  # noqa: B023
+                words = f"{user.text} {step.moral}".replace("Chains", "").lower()  # That is a button.
+                assert not [one for one in [*untaught, "misleads", "wrongly", "may turn"] if one in words], (
+                    words
+                )
+
+
 async def test_the_loop_lesson_marks_its_loop(services):
     async with playing(services, depth="none") as user:
         await show(user, LessonScreen("loops"))
-        assert user.text.count("(4)") == 4 and user.shows("1 loop")
+        assert user.text.count("(4)") == 4
 
 
 @both_sizes
@@ -124,7 +155,7 @@ async def test_the_daily_puzzle_is_solved_played_on_and_remembered(services, siz
         assert user.shows(str(rating)) and not user.shows("0 days")
 
 
-async def test_a_hint_costs_rating_at_once_and_a_skip_costs_none(services):
+async def test_a_hint_names_its_price_then_points_then_shows_and_a_skip_costs_none(services):
     async with playing(services) as user:
         await show(user, PuzzlesScreen())
         await user.tap("Hard")
@@ -132,8 +163,18 @@ async def test_a_hint_costs_rating_at_once_and_a_skip_costs_none(services):
         await user.press("s")
         helped = user.page.puzzle
         await user.press("i")
-        assert (await puzzle_progress(services)).rating.points < 1200
-        await user.draw(line_name(helped.game.board, user.page.stage.board.position.hint))
+        price = int(re.search(r"It costs (\d+) rating", user.text)[1])
+        await user.press("n")
+        assert not (await puzzle_progress(services)).tries and not user.page.stage.board.position.marks
+        await user.press("i", "y")
+        await user.sees(f"-{price}")
+        assert (await puzzle_progress(services)).rating.points == 1200 - price
+        (box,), board = user.page.stage.board.position.marks, helped.game.board
+        assert user.page.stage.board.position.hint is None and reads(user, "the box marked *.")
+        await user.press("i")
+        slot = user.page.stage.board.position.hint
+        assert slot in board.box_sides[box]
+        await user.draw(line_name(board, slot))
         await user.sees("Right!")
         await user.press("n")
         assert len({skipped, helped, user.page.puzzle}) == 3 and user.page.puzzle.grade == "hard"

@@ -11,11 +11,12 @@ from textual.binding import Binding, BindingType
 from textual.reactive import var
 from typing_extensions import override
 
-from dots_tui.learn.drill import Drill, commentary
+from dots_tui.learn.drill import Drill, commentary, place_of
 from dots_tui.notation import line_name
 from dots_tui.rules import Game, other
 from dots_tui.ui.board.overlay import Overlay, overlay
 from dots_tui.ui.board.view import BoardView, Position
+from dots_tui.ui.cards.question import Question
 from dots_tui.ui.screens.page import Page, loaded
 from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.surface import refusable
@@ -29,6 +30,7 @@ _TEXT_ROWS = 4
 _LEAST_SECONDS, _SLOW_SECONDS = 0.1, 0.7
 _PLAYOUT_SHARE = 0.7
 """Of the player's pace. A whole ending is many lines."""
+_PLAIN_LEGEND: Text = [("A number says how many boxes would fall together.", "$muted")]
 
 
 CHAINS, SKIP = Binding("c", "toggle('chains')", "Chains"), Binding("s", "skip", "Skip")
@@ -76,7 +78,10 @@ class DrillPage(Page):
 
     drill: var[Drill] = loaded()
     chains = var(False, bindings=True)
+    place: var[int | None] = var(None)
+    """The box that a first hint points to."""
     hint: var[int | None] = var(None)
+    """The slot, which a second one shows."""
     playing_on = var(False, bindings=True)
     moving = var(False, bindings=True)
     """Whether the solver is drawing lines."""
@@ -92,6 +97,14 @@ class DrillPage(Page):
         """Follows each miss and hint, and the solution."""
         raise NotImplementedError
 
+    def hint_price(self) -> str:
+        """What the first hint costs, if anything."""
+        return ""
+
+    def knows(self, lesson_key: str) -> bool:
+        """Whether that lesson's terms may be used."""
+        return True
+
     def action_onward(self) -> None:
         """Where to go once it is solved."""
         raise NotImplementedError
@@ -106,9 +119,9 @@ class DrillPage(Page):
         yield from (TopBar(self), self.stage)
 
     def on_mount(self) -> None:
-        self.observe(self._show_board, "drill", "chains", "hint")
+        self.observe(self._show_board, "drill", "chains", "place", "hint")
         self.stage.observe(self._show_status, "drill", "chains", "moving", "waiting")
-        self.stage.observe(self._show_words, "drill", "playing_on")
+        self.stage.observe(self._show_words, "drill", "playing_on", "place", "hint")
 
     def chain_overlay(self) -> Overlay:
         drill = self.drill
@@ -116,21 +129,24 @@ class DrillPage(Page):
 
     def position(self) -> Position:
         marks = self.chain_overlay().marks if self.chains else {}
+        if self.place is not None and self.hint is None:
+            marks = {**marks, self.place: ("*", "gold")}
         playable = self.drill.asking and not self._playing_out
         return Position(self.drill.game, playable=playable, hint=self.hint, marks=marks)
 
     def _show_board(self) -> None:
         self.stage.position = self.position()
-        legend = self.chain_overlay().legend if self.chains and not self._playing_out else ""
-        self.query_one("#legend", Words).show(legend)
+        legend = self.chain_overlay().legend if self.knows("parity") else _PLAIN_LEGEND
+        self.query_one("#legend", Words).show(legend if self.chains and not self._playing_out else "")
 
     def _show_status(self) -> None:
         game, player, status = self.drill.game, self.drill.player, self.stage.status
         if self.waiting:
             status.show([("Checking...", "$muted")])
         elif self._playing_out and self.moving:
-            status.show([*score_row(game, player), (f"  {commentary(game, player)}", "$accent")])
-        elif self.chains and not (self.stage.beside or self._playing_out):
+            said = commentary(game, player, in_plain_words=not self.knows("double-cross"))
+            status.show([*score_row(game, player), (f"  {said}", "$accent")])
+        elif self.chains and self.knows("parity") and not (self.stage.beside or self._playing_out):
             status.show(self.chain_overlay().summary)
         else:
             status.show(score_row(game, player))
@@ -151,6 +167,8 @@ class DrillPage(Page):
         drill = self.drill
         if miss := drill.miss:
             return (f"Not {line_name(drill.game.board, miss.slot)}.", "$error bold"), miss.explanation
+        if self.place is not None and self.hint is None:
+            return ("Hint.", "$accent bold"), "Draw a side of the box marked *. Hint again shows which."
         if self.playing_on and drill.game.over:
             return ("You win!", "$success bold"), "Every line kept the win."
         if self.playing_on:
@@ -171,6 +189,7 @@ class DrillPage(Page):
     # Play.
 
     def begin(self, drill: Drill) -> None:
+        self.set_reactive(DrillPage.place, None)
         self.set_reactive(DrillPage.hint, None)
         self.set_reactive(DrillPage.playing_on, False)
         self.drill = drill
@@ -182,7 +201,7 @@ class DrillPage(Page):
         drill, solved = self.drill, self.drill.solved
         with self._thinking():
             await drill.attempt(event.slot)
-            self.hint = None
+            self.place = self.hint = None
             if drill is not self.drill:
                 return
             if self._playing_out or self.playing_on:
@@ -269,10 +288,17 @@ class DrillPage(Page):
 
     @refusable
     async def action_hint(self) -> None:
+        if not (self.drill.helped or self.drill.solved) and (price := self.hint_price()):
+            self.app.push_screen(Question("Take a hint?", price, "Yes, hint", self._give_hint))
+        else:
+            await self._give_hint()
+
+    async def _give_hint(self) -> None:
         drill, game = self.drill, self.drill.game
         with self._thinking():
             slot = await drill.hint()
             if self.drill.game is game:
-                self.hint = slot
+                self.hint = None if self.place is None else slot
+                self.place = place_of(game, slot)
                 if not drill.solved:
                     await self.record()

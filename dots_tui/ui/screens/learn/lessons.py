@@ -23,7 +23,6 @@ from dots_tui.ui.widgets.preview import Preview
 from dots_tui.ui.widgets.rows import Highlighted, Picked, Row, Rows
 from dots_tui.ui.widgets.words import Words
 
-_FIRST_WITH_CHAINS = 2
 _SUMMARY_FROM_WIDTH = 76
 _GAME, _PLAY = "game", f"Play {FIRST_OPPONENT.capitalize()}"
 
@@ -105,7 +104,7 @@ class LessonScreen(DrillPage):
     def _turn_to(self, lesson: Lesson) -> None:
         self.lesson, self._step, self._graduating = lesson, 0, False
         self.action_again()
-        self.title, self.chains = lesson.title, LESSONS.index(lesson) >= _FIRST_WITH_CHAINS
+        self.title, self.chains = lesson.title, lesson.has_reached("chains")
         if lesson.why:
             self.call_later(self.action_why)
 
@@ -121,15 +120,18 @@ class LessonScreen(DrillPage):
         only_if = {"again": self.drill.solved, "why": bool(self.lesson.why)}
         return only_if.get(action, True) and super().check_action(action, parameters)
 
+    def knows(self, lesson_key: str) -> bool:
+        return self.lesson.has_reached(lesson_key)
+
     def chain_overlay(self) -> Overlay:
-        """An opened loop is no longer one to the overlay, but it is what the step is about."""
-        shown, owners = super().chain_overlay(), self.drill.game.owners
+        """A step that is about changing the count must not say that the count misleads."""
+        shown, owners = replace(super().chain_overlay(), misleading=False), self.drill.game.owners
+        # An opened loop is no longer one to the overlay, but it is what the step is about.
         loop = self.lesson.steps[self._step].opened_loop
         if not loop or all(owners[box] for box in loop.boxes):
             return shown
         marks = {box: (f"({len(loop.boxes)})", "gold") for box in loop.boxes if not owners[box]}
-        found = replace(shown.found, loops=(*shown.found.loops, loop))
-        return replace(shown, marks={**shown.marks, **marks}, found=found)
+        return replace(shown, marks={**shown.marks, **marks})
 
     @property
     def _on_last_step(self) -> bool:

@@ -61,6 +61,9 @@ class MistakeScreen(DrillPage):
     async def record(self) -> None:
         await self.drill.save()
 
+    def hint_price(self) -> str:
+        return "This mistake will then come back another time."
+
     def brief(self) -> Brief:
         mistake, why = self.drill.mistake, self.drill.mistake.why
         line = line_name(mistake.game.board, mistake.slot)

@@ -154,6 +154,11 @@ class PuzzleScreen(DrillPage):
         if change is not None and puzzle is self.puzzle:
             self._change = change
 
+    def hint_price(self) -> str:
+        if points := self._progress.points_at_stake(self.puzzle):
+            return f"It costs {counted(points, 'rating point')}, and the puzzle will not count as solved."
+        return "" if self._progress.has_solved(self.puzzle) else "The puzzle will not count as solved."
+
     def brief(self) -> Brief:
         puzzle, progress, news = self.puzzle, self._progress, self._rating_news()
         about = [
