@@ -2,15 +2,18 @@
 
 import asyncio
 import math
+from collections.abc import Hashable
 from pathlib import Path
 from random import Random
 from typing import cast
 
+from dots_tui.askers import ASKER
 from dots_tui.engine.answers import LEVELS, Analysis, Hint, Value
 from dots_tui.engine.club import SKILLS, shortlist
+from dots_tui.engine.jobs import Job
 from dots_tui.engine.levels import simple_line, streak_is_perfect, streak_line
 from dots_tui.engine.messages import Ask, is_quick
-from dots_tui.engine.pool import Job, Pool
+from dots_tui.engine.pool import Pool
 from dots_tui.engine.timing import Allowance
 from dots_tui.errors import Refused, quoted
 from dots_tui.rules import Game
@@ -24,7 +27,7 @@ class Engine:
     """Cancelling a query stops its search. If no worker can answer, it raises Unavailable.
 
     `ms` bounds the thinking time, which does not include waiting for a worker or for the kernel to compile.
-    `who` names the player whose allowance of `seconds_per_minute` pays for it.
+    `who` names the player whose allowance of `seconds_per_minute` pays for it. Their address is the `ASKER`'s.
     A long search uses up to `threads` cores.
     """
 
@@ -78,7 +81,7 @@ class Engine:
 
     async def ponder(self, game: Game, *, ms: int = PONDERING_MS, who: int | None = None) -> None:
         """Prepares Expert's reply to whoever is to move, on one core, until any other query wants the worker."""
-        await self._run(Job("ponder", game, ms / 1000, who, background=True))
+        await self._run(Job("ponder", game, ms / 1000, _payer(who), background=True))
 
     async def hint(self, game: Game, *, ms: int | None = None, who: int | None = None) -> Hint:
         _check_under_way(game)
@@ -87,7 +90,7 @@ class Engine:
     async def line_values(
         self, game: Game, *, ms: int | None, who: int | None = None, background: bool = False
     ) -> Analysis:
-        """A background query keeps all of its time, but waits for live ones and for the allowance."""
+        """A background query keeps all of its time, but takes turns with others, and waits for the allowance."""
         return cast(Analysis, await self._ask("lines", game, ms, who, background))
 
     async def value(
@@ -102,14 +105,19 @@ class Engine:
             raise Refused(
                 "too-large", f"More than {MAX_EMPTY_WITHOUT_LIMIT} slots are empty. Give a time limit."
             )
-        while background and (wait := self._allowance.wait_for_half(who)):
+        while background and (wait := self._allowance.wait_for_half(_payer(who))):
             await asyncio.sleep(wait)
         seconds, threads = math.inf if ms is None else ms / 1000, 1 if is_quick(ask) else self._threads
-        return await self._run(Job(ask, game, seconds, who, background, threads))
+        return await self._run(Job(ask, game, seconds, _payer(who), background, threads))
 
     async def _run(self, job: Job) -> object:
         self._pool.submit(job)
         return await asyncio.wrap_future(job.future)
+
+
+def _payer(who: int | None) -> Hashable:
+    """Player 0 is any guest who has no profile."""
+    return ASKER.get() if who == 0 else who
 
 
 def _check_under_way(game: Game) -> None:

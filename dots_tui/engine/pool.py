@@ -1,59 +1,41 @@
 """The worker processes, and whose query each one thinks about for how long."""
 
-import itertools
 import math
-import random
 import threading
+import time
 from collections import Counter
-from concurrent.futures import Future, InvalidStateError
+from collections.abc import Callable
+from concurrent.futures import InvalidStateError
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from dots_tui.engine.messages import Ask, Hurry, Query, Reply, is_quick
+from dots_tui.engine.jobs import Job, Usage
+from dots_tui.engine.messages import Hurry, Query, Reply
 from dots_tui.engine.process import WorkerProcess
 from dots_tui.engine.timing import Allowance
 from dots_tui.errors import Unavailable
-from dots_tui.rules import Game
 
 LEAST_SECONDS = 0.02
 """Neither a crowd nor a spent allowance cuts thinking time below this."""
 RETRY_SECONDS = 30
 """After workers have been given up on, so that health returns even if nobody asks."""
+TICK_SECONDS = 0.05
 _MAX_TRIES = 3
-_numbers = itertools.count()
 
 
-@dataclass(eq=False, slots=True)
-class Job:
-    ask: Ask
-    game: Game
-    seconds: float
-    who: int | None
-    background: bool = False
-    threads: int = 1
-    future: Future[Any] = field(default_factory=Future)
-    """Cancelling it stops the search."""
-    number: int = field(default_factory=lambda: next(_numbers))
-    granted: float = math.inf
-    """The time that it gets. It only goes down, so a crowd that arrives together is treated alike."""
-    worker: WorkerProcess | None = None
-    yielding: bool = False
-    tries: int = 0
+class _Kept(NamedTuple):
+    """A review is a run of short queries. Its worker waits a moment for the next, or each would queue anew."""
 
-    @property
-    def thinks(self) -> bool:
-        """Whether it has a time limit, and a worker's large table."""
-        return not is_quick(self.ask)
+    job: Job
+    until: float
 
-    @property
-    def ponders(self) -> bool:
-        return self.ask == "ponder"
 
-    @property
-    def player(self) -> object:
-        return self if self.who is None else self.who
+def _after(seconds: float, call: Callable[[], None]) -> threading.Timer:
+    timer = threading.Timer(seconds, call)
+    timer.daemon = True
+    timer.start()
+    return timer
 
 
 class Pool:
@@ -64,8 +46,10 @@ class Pool:
         self._lock = threading.RLock()
         self._workers: list[WorkerProcess] = []
         self._jobs: dict[int, Job] = {}
+        self._usage = Usage()
+        self._kept: dict[WorkerProcess, _Kept] = {}
         self._failed_starts = 0
-        self._closed = self.down = False
+        self._closed = self._ticking = self.down = False
         self._retry = threading.Timer(RETRY_SECONDS, self.start)
 
     @property
@@ -104,32 +88,60 @@ class Pool:
             worker.join()
 
     def _schedule(self) -> None:
+        self._count_usage()
+        now = time.monotonic()
+        self._kept = {worker: kept for worker, kept in self._kept.items() if kept.until > now}
         ready = [worker for worker in self._workers if worker.ready]
         if not ready:
             return
         self._share_time()
+        running = [job for job in self._jobs.values() if job.worker]
         # Pondering leaves a worker idle: a query is sent straight to it, and ends the pondering.
-        busy = [job for job in self._jobs.values() if job.worker and job.thinks and not job.ponders]
+        busy = [job for job in running if job.thinks and not job.ponders]
         idle = [worker for worker in ready if all(job.worker is not worker for job in busy)]
+        quick = [worker for worker in ready if all(job.thinks or job.worker is not worker for job in running)]
         preemptible = [job for job in busy if job.background]
-        preemptible.sort(key=lambda job: job.yielding)
         for job in sorted((job for job in self._jobs.values() if not job.worker), key=self._urgency):
             if not job.thinks:
-                self._assign(job, random.choice(idle or ready))
+                if quick:
+                    quick.remove(worker := max(quick, key=idle.__contains__))
+                    self._assign(job, worker)
             elif job.ponders:
-                self._offer_spare_time(job, idle)
-            elif idle:
-                idle.remove(worker := self._best_for(job, idle))
+                self._offer_spare_time(job, [worker for worker in idle if worker not in self._kept])
+            elif free := [worker for worker in idle if not self._kept_from(job, worker)]:
+                idle.remove(worker := self._best_for(job, free))
+                self._kept.pop(worker, None)
                 for pondering in self._pondering(worker):
                     self._hurry(pondering, 0)
                 self._assign(job, worker)
-            elif preemptible and not job.background:
-                preemptible[-1].yielding = True
-                self._hurry(preemptible.pop(), 0)
+            else:
+                self._make_way(job, preemptible)
+        if not self._ticking and (self._kept or self._anyone_waits()):
+            self._ticking = True  # A turn may end with nothing else happening.
+            _after(TICK_SECONDS, self._on_tick)
 
-    def _urgency(self, job: Job) -> tuple[bool, bool, bool, int]:
+    def _count_usage(self) -> None:
+        """Call it before any job takes or leaves a worker."""
+        running = (job for job in self._jobs.values() if job.worker)
+        self._usage.count([*running, *(kept.job for kept in self._kept.values())])
+
+    def _urgency(self, job: Job) -> tuple[bool, float, bool, float, int]:
+        of_address, of_player = self._usage.rank(job)
         spent = self._allowance.seconds_left(job.who) < LEAST_SECONDS
-        return job.ponders, job.background, spent, job.number
+        return job.ponders, of_address, spent, of_player, job.number
+
+    def _anyone_waits(self) -> bool:
+        return any(job.thinks and not (job.worker or job.ponders) for job in self._jobs.values())
+
+    def _kept_from(self, job: Job, worker: WorkerProcess) -> bool:
+        kept = self._kept.get(worker)
+        return bool(kept and kept.job.player != job.player and not self._usage.overtakes(job, kept.job))
+
+    def _make_way(self, job: Job, preemptible: list[Job]) -> None:
+        if ahead := [other for other in preemptible if other.yielding or self._usage.overtakes(job, other)]:
+            preemptible.remove(other := max(ahead, key=lambda one: (one.yielding, self._usage.rank(one))))
+            other.yielding = True
+            self._hurry(other, 0)
 
     def _pondering(self, worker: WorkerProcess) -> list[Job]:
         return [job for job in self._jobs.values() if job.ponders and job.worker is worker]
@@ -148,14 +160,13 @@ class Pool:
             self._assign(job, self._best_for(job, free))
 
     def _share_time(self) -> None:
-        """The workers are shared equally between players, and a player's share between their queries."""
-        live = [
-            job for job in self._jobs.values() if job.thinks and not job.background and not job.future.done()
-        ]
-        queries = Counter(job.player for job in live)
+        """The workers are shared equally between addresses, then their players, then a player's queries."""
+        live = [job for job in self._jobs.values() if job.kind == "live" and not job.future.done()]
+        queries = Counter((job.address, job.player) for job in live)
+        players = Counter(address for address, _ in queries)
         for job in live:
             if job.seconds < math.inf:
-                share = self._size / len(queries) / queries[job.player]
+                share = self._size / len(players) / players[job.address] / queries[job.address, job.player]
                 # A running query has not been charged yet, so this is the allowance that it began with.
                 allowed = self._allowance.seconds_left(job.who)
                 self._hurry(job, max(LEAST_SECONDS, min(job.seconds * share, allowed)))
@@ -192,10 +203,16 @@ class Pool:
             worker.ready, self._failed_starts, self.down = True, 0, False
             self._schedule()
 
-    def _on_reply(self, _worker: WorkerProcess, reply: Reply) -> None:
+    def _on_tick(self) -> None:
+        with self._lock:
+            self._ticking = False
+            self._schedule()
+
+    def _on_reply(self, worker: WorkerProcess, reply: Reply) -> None:
         with self._lock:
             if not (job := self._jobs.get(reply.number)):
                 return
+            self._count_usage()
             if job.thinks:
                 self._allowance.charge(job.who, reply.seconds)
             if job.yielding and not job.future.done():
@@ -204,6 +221,8 @@ class Pool:
                 self._requeue(job)
             else:
                 del self._jobs[job.number]
+                if job.kind == "background" and not job.future.done() and self._anyone_waits():
+                    self._kept[worker] = _Kept(job, time.monotonic() + TICK_SECONDS)
                 with suppress(InvalidStateError):
                     job.future.set_result(reply.answer)
             self._schedule()
@@ -215,6 +234,7 @@ class Pool:
         with self._lock:
             if self._closed:
                 return
+            self._count_usage()
             self._workers.remove(worker)
             self.down = not any(other.ready for other in self._workers)
             for job in [job for job in self._jobs.values() if job.worker is worker]:
@@ -234,6 +254,4 @@ class Pool:
         for job in list(self._jobs.values()):
             self._fail(job, "The engine could not start. Try again.")
         self._retry.cancel()
-        self._retry = threading.Timer(RETRY_SECONDS, self.start)
-        self._retry.daemon = True
-        self._retry.start()
+        self._retry = _after(RETRY_SECONDS, self.start)

@@ -1,10 +1,12 @@
 """Fills in a review, last position first. It works only while someone waits for it."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from weakref import WeakValueDictionary
 
+from dots_tui.askers import ASKER
 from dots_tui.backend import Backend
 from dots_tui.engine import Analysis, Engine
 from dots_tui.errors import Unavailable
@@ -35,17 +37,18 @@ class _Analyst:
         self._backend, self._game_id = backend, game_id
         self.known: dict[int, Analysis] | None = None
         self._deep_left = DEEP_SEARCHES
-        self._busy = asyncio.Lock()
+        self._busy: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        """By address, so that nobody waits on a search that is held back for another's share."""
 
     async def analysis(self, game: Game, who: int | None) -> Analysis:
         position = len(game.lines)
         if self.known and position in self.known:
             return self.known[position]
-        async with self._busy:
+        async with self._busy[ASKER.get().address]:
             if self.known is None:
-                self.known = await self._stored()
+                self.known = await self._stored() | (self.known or {})
             if position not in self.known:
-                self.known[position] = await self._search(game, who)
+                self.known.setdefault(position, await self._search(game, who))
                 await asyncio.shield(self._store(position, self.known[position], who))
             return self.known[position]
 
@@ -61,7 +64,7 @@ class _Analyst:
         analysis = await search(self._backend.engine, game, QUICK_MS, who)
         if not analysis.exact and self._deep_left:
             analysis = await search(self._backend.engine, game, DEEP_MS, who)
-            self._deep_left = self._deep_left - 1 if analysis.exact else 0
+            self._deep_left = max(0, self._deep_left - 1) if analysis.exact else 0
         return analysis
 
     async def _stored(self) -> dict[int, Analysis]:
