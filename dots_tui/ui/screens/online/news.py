@@ -101,10 +101,11 @@ class Absence(News):
             return
         names = " and ".join(names_at(state)[side - 1] for side in away)
         deed = f"\nYou can {'claim the win' if state.record.counts else 'call it off'}"
+        deed, verb = ("\nYou win by forfeit", "Forfeit") if state.no_show else (deed, "Claim")
         deed += "." if self.due else f"\n{wait}"
         self.tell(
             [(f"{names} disconnected.", "$error bold"), (deed if state.claim_at else "", "$foreground")],
-            [(f"{COLOURS[away[0]]} disconnected.", "$error bold"), "" if self.due else f" Claim {wait}"],
+            [(f"{COLOURS[away[0]]} disconnected.", "$error bold"), "" if self.due else f" {verb} {wait}"],
         )
 
     watch_state = _count
@@ -112,6 +113,7 @@ class Absence(News):
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         meant = "claim" in self.state.actions and self.state.record.counts == (action == "claim")
+        meant = meant and not self.state.no_show
         return meant and (self.due or None) and super().check_action(action, parameters)
 
     def action_claim(self) -> None:
