@@ -130,8 +130,8 @@ class Director:
         history = self._history()
         if len(history.meetings) >= MAX_ARENA_GAMES:
             return partial(self._stored.update, self._summary, ends_at=self._tx.now)
-        rematch_before = self._tx.now - REMATCH_SECONDS if self._unsettled else math.inf
-        pairs = formats.arena(history, self._free(here), rematch_before)
+        rested_before = self._tx.now - REMATCH_SECONDS if self._unsettled else math.inf
+        pairs = formats.arena(history, self._free(here), rested_before)
         return partial(self._begin, pairs) if pairs else None
 
     def _next_round(self) -> Chore | None:
@@ -183,7 +183,7 @@ class Director:
 
     def _conclude(self, history: History) -> None:
         """There is no round left to play."""
-        owed = formats.byes_owed(history) if self._plan.format == "robin" else {}
+        owed = formats.byes_owed(history, self._free(self._active)) if self._plan.format == "robin" else {}
         sat_out = [
             Meeting(number, (one,))
             for one, count in owed.items()

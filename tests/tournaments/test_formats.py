@@ -12,6 +12,7 @@ from dots_tui.tournaments import formats
 from dots_tui.tournaments.formats import BYE, History
 from dots_tui.tournaments.records import Entrant, Meeting
 from dots_tui.tournaments.standings import standings
+from tests.tournaments import events
 
 seeds = st.integers(0, 10**6)
 
@@ -24,14 +25,6 @@ def played(pairs, number, chance):
     return [
         Meeting(number, pair, winner=chance.choice([0, 1, 1, 2, 2]), finished_at=number) for pair in pairs
     ]
-
-
-def every_pairing(players):
-    if not players:
-        yield []
-    for other in players[1:]:
-        for rest in every_pairing([one for one in players[1:] if one != other]):
-            yield [(players[0], other), *rest]
 
 
 def games(meetings):
@@ -54,31 +47,85 @@ def test_swiss_seats_everyone_once_and_repeats_neither_a_game_nor_a_bye(count, r
     assert set(games(meetings).values()) <= {1}
 
 
+@pytest.mark.parametrize("rough", [False, True], ids=["smooth", "rough"])
+@pytest.mark.parametrize("play", [events.swiss, events.robin, events.arena])
+@pytest.mark.parametrize(
+    "seeds", [[*range(8), 13, 22], pytest.param(range(28, 84), marks=pytest.mark.slow)], ids=["few", "many"]
+)
+def test_byes_and_colours_keep_to_the_rules(play, rough, seeds):
+    tally = events.sample(play, seeds, rough)
+    assert tally["rounds by brute force"] > 0
+
+
+def test_the_last_bye_goes_to_the_lowest_scorer_and_not_to_the_leader():
+    entrants, meetings = field(5), []
+    for number, results in enumerate(["AB DC E", "DA EB C", "DE AC B"], 1):
+        pairs = formats.swiss(History(entrants, meetings), range(1, 6), last=False)
+        winners_first = [tuple(map(" ABCDE".index, result)) for result in results.split()]
+        assert {*map(frozenset, pairs)} == {*map(frozenset, winners_first)}
+        winners = {result[0] for result in winners_first}
+        meetings += [Meeting(number, pair, winner=1 if pair[0] in winners else 2) for pair in pairs]
+    for last in (True, False):
+        assert (1,) in formats.swiss(History(entrants, meetings), range(1, 6), last)
+
+
+def test_nobody_in_a_swiss_of_25_has_a_colour_three_times_running():
+    for seed in range(60):
+        event = events.swiss(25, seed, rough=False, rounds=5)
+        assert event.number == 5 and event.imbalance <= 2
+        assert not any("RRR" in had or "BBB" in had for had in event.colours.values())
+
+
+@pytest.mark.parametrize("times", [2, 3, 4])
+@pytest.mark.parametrize("count", [2, 4, 6])
+def test_nobody_in_a_round_robin_has_a_colour_three_times_running(count, times):
+    colours = events.robin(count, 0, rough=False, times=times).colours.values()
+    assert not any("RRR" in had or "BBB" in had for had in colours)
+
+
+@pytest.mark.parametrize("count", [3, 4, 5, 6, 8])
+def test_a_round_robin_that_began_with_its_cycles_in_one_order_is_played_out(count):
+    """Earlier versions paired it so, and a database may hold one at any round."""
+    entrants, seats, times = field(count), count + count % 2, 3
+    stored = [
+        Meeting(cycle * (seats - 1) + number + 1, tuple(one + 1 for one in pair if one < count), winner=1)
+        for cycle in range(times)
+        for number in range(seats - 1)
+        for low, high in combinations(range(seats), 2)
+        if (low + (low if high == seats - 1 else high)) % (seats - 1) == number
+        for pair in [(low, high) if (low + high + cycle) % 2 else (high, low)]
+    ]
+    for number in range(1, stored[-1].round):
+        meetings = [meeting for meeting in stored if meeting.round <= number]
+        while pairs := formats.robin(History(entrants, meetings), range(1, count + 1), times):
+            meetings += played(pairs, meetings[-1].round + 1, Random(0))
+        assert games(meetings) == {frozenset(pair): times for pair in combinations(range(1, count + 1), 2)}
+        assert {row.byes for row in standings(entrants, meetings)} == {times * (count % 2)}
+
+
 @settings(max_examples=60)
 @given(st.integers(2, 9), seeds)
-def test_no_swiss_round_has_closer_scores_by_brute_force(count, seed):
-    chance, entrants, meetings = Random(seed), field(count), []
-    free = [one.id for one in entrants]
-    for number in range(1, count + 2):
-        history = History(entrants, meetings)
-        score, met, reds = history.half_points, history.met, history.reds
+def test_no_swiss_round_with_as_fair_a_bye_and_colours_has_closer_scores(count, seed):
+    event = events.Event(count, seed, rough=False)
 
-        def cost(pairs, score=score, reds=reds):
-            lopsided = sum(abs(reds[a]) > 1 and abs(reds[b]) > 1 and reds[a] * reds[b] > 0 for a, b in pairs)
-            return lopsided, sum((score[a] - score[b]) ** 2 for a, b in pairs)
-
-        fewest = min(met[one][BYE] for one in free)
-        allowed = [
-            pairs
-            for pairs in every_pairing(free + [BYE] * (count % 2))
-            if all(met[a][b] <= (fewest if b == BYE else 0) for a, b in pairs)
+    def cost(pairs):
+        two = [pair for pair in pairs if len(pair) == 2]
+        reds = {one: had.count("R") - had.count("B") for one, had in event.colours.items()}
+        colours = [
+            min(
+                (event.thirds([(a, b)]), max(0, reds[a] - 1) + max(0, -reds[b] - 1))
+                for a, b in (pair, pair[::-1])
+            )
+            for pair in two
         ]
-        if not (pairs := formats.swiss(history, free)):
-            assert not allowed
-            return
-        assert cost([(*pair, BYE)[:2] for pair in pairs]) == min(map(cost, allowed))
-        meetings += played(pairs, number, chance)
-    raise AssertionError("There were more rounds than opponents.")
+        return *map(sum, zip(*colours, strict=True)), sum(
+            (event.points[a] - event.points[b]) ** 2 for a, b in two
+        )
+
+    while pairs := formats.swiss(*(state := event.next_round())):
+        assert cost(pairs) == min(cost(one) for some in event.swiss_rounds(state[1]).values() for one in some)
+        event.play(pairs)
+    assert event.number <= count and not event.swiss_rounds(state[1])
 
 
 @settings(max_examples=20)
@@ -122,7 +169,9 @@ def test_a_round_robin_takes_the_fewest_rounds(count, times):
     assert number == times * (count - 1 + count % 2)
     assert games(meetings) == {frozenset(pair): times for pair in combinations(range(1, count + 1), 2)}
     assert {row.byes for row in standings(entrants, meetings)} == {times * (count % 2)}
-    assert max(map(abs, history.reds.values())) <= times % 2 and not formats.byes_owed(history)
+    assert max(map(abs, history.reds.values())) <= times % 2 and not formats.byes_owed(
+        history, range(1, count + 1)
+    )
 
 
 @settings(max_examples=40)
@@ -142,7 +191,7 @@ def test_an_arena_leaves_at_most_one_out_and_never_twice_running(count, seed):
     chance, entrants, meetings, left_out = Random(seed), field(count), [], set()
     for number in range(1, 9):
         history = History(entrants, meetings)
-        pairs = formats.arena(history, range(1, count + 1), rematch_before=0)
+        pairs = formats.arena(history, range(1, count + 1), rested_before=0)
         before, left_out = left_out, set(range(1, count + 1)).difference(*pairs)
         assert len(left_out) == count % 2 and not before & left_out
         assert not games(played(pairs, 0, chance)) & games(one for one in meetings if one.round == number - 1)
