@@ -1,7 +1,7 @@
 """A class: the players that a host makes from a list of names, and their codes."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import count
 
 from rich.cells import cell_len, set_cell_size
@@ -15,6 +15,9 @@ from dots_tui.errors import Refused, quoted
 from dots_tui.storage import topics
 from dots_tui.storage.transaction import Transaction
 
+ROSTER = "roster"
+"""The topic."""
+
 
 @dataclass(frozen=True)
 class Pupil:
@@ -22,26 +25,33 @@ class Pupil:
     name: str
     code: str = ""
     """Only a hash is stored, so a code is known just once, when it is made."""
+    was_enrolled: bool = False
 
 
-def enrol(tx: Transaction, listed: list[str]) -> list[Pupil]:
-    """Gives each name a player: the one that it has already, or a new one."""
+def enrol(tx: Transaction, listed: list[str], namesakes: Sequence[str] = ()) -> list[Pupil]:
+    """Gives each name a player: the one that it has already, or a new one. `namesakes` get new ones regardless."""
     tx.lock(topics.IDENTITY)
+    tx.notify(ROSTER)
     known = _already_enrolled(tx, listed)
+    for namesake in namesakes:
+        places = [place for place, name in enumerate(listed) if name.casefold() == namesake.casefold()]
+        if not places:
+            raise Refused("bad-roster", f"Nobody in that list is called {quoted(namesake, 60)}.")
+        known[max(places, key=lambda place: (known[place] is not None, place))] = None
     wanted = {name.casefold() for name in listed}
     choices = {name: _names_for(name, wanted) for name in listed}
     return [
-        Pupil(name, profile.name) if profile else _add(tx, name, choices[name])
+        Pupil(name, profile.name, was_enrolled=True) if profile else _add(tx, name, choices[name])
         for name, profile in zip(listed, known, strict=True)
     ]
 
 
-def rehearse(tx: Transaction, listed: list[str]) -> list[Pupil]:
+def rehearse(tx: Transaction, listed: list[str], namesakes: Sequence[str] = ()) -> list[Pupil]:
     """The names that `enrol` would give."""
     with tx.connection.begin_nested() as rehearsal:
-        pupils = enrol(tx, listed)
+        pupils = enrol(tx, listed, namesakes)
         rehearsal.rollback()
-    return [Pupil(pupil.listed_as, pupil.name) for pupil in pupils]
+    return [replace(pupil, code="") for pupil in pupils]
 
 
 def replace_code(tx: Transaction, name: str, sign_out: bool) -> Pupil:

@@ -31,6 +31,14 @@ def only_server_on(database: Path) -> Iterator[None]:
         yield
 
 
+def has_server(database: Path) -> bool:
+    try:
+        with only_server_on(database):
+            return False
+    except Refused:
+        return True
+
+
 def _note(database: Path) -> Path:
     return Path(f"{database.resolve()}.moved")
 

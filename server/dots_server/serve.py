@@ -1,18 +1,19 @@
 """A server's life: everything that `dots-server run` starts, and stops again in reverse."""
 
 import asyncio
-import resource
 import signal
 import socket
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack
 from ipaddress import ip_network
 
 import structlog
 
 from dots_server import telemetry
+from dots_server.access import check_access, guard_roster, who_gets_in
 from dots_server.database_file import only_server_on
 from dots_server.live_play import LivePlay
 from dots_server.memory import collect_garbage_rarely, preload
+from dots_server.open_files import allow_many_open_files
 from dots_server.session.app_runner import AppRunner
 from dots_server.session.caller import Caller
 from dots_server.session.channel import Channel
@@ -26,6 +27,7 @@ from dots_tui import __version__
 from dots_tui.accounts.queries import Bans
 from dots_tui.backend import Backend
 from dots_tui.engine import Engine
+from dots_tui.online.queries.open_servers import OpenServers
 from dots_tui.online.queries.presence import Presence
 from dots_tui.paths import dots_home, make_folder
 from dots_tui.storage import Database, topics
@@ -43,6 +45,7 @@ async def start(
     settings: Settings, apps: AppRunner, running: AsyncExitStack, database: Database | None = None
 ) -> Settings:
     """Starts serving, until `running` is closed. Returns the settings, with the ports that it got."""
+    check_access(settings)
     database = database or Database(settings.database_location)
     running.push_async_callback(database.close)
     if path := database.location.path:
@@ -53,7 +56,7 @@ async def start(
     sock = running.enter_context(bind(settings.host, settings.port))
     web_sock = metrics_sock = None
     if settings.web_port is not None:
-        web_sock = running.enter_context(bind(settings.host, settings.web_port))
+        web_sock = running.enter_context(bind(settings.web_host, settings.web_port))
     ports = {"port": sock.getsockname()[1], "web_port": web_sock and web_sock.getsockname()[1]}
     settings = settings.model_copy(update=ports)
     if settings.metrics_port is not None:
@@ -75,6 +78,7 @@ async def start(
     await live_play.start()
     whereabouts = settings.model_dump(include=set(WHEREABOUTS))
     await database.write(lambda tx: Presence(tx).set_whereabouts(live_play.process.id, whereabouts))
+    settings = await guard_roster(settings, backend, places, live_play.process.id, running)
     running.callback(await live_play.follow_announcements())
 
     async def run_session(channel: Channel, caller: Caller) -> None:
@@ -107,14 +111,14 @@ async def start(
         metrics_port=metrics_sock and metrics_sock.getsockname()[1],
         database=str(database.location),
         host_key=host_key.get_fingerprint(),
+        private=places.members is not None,
     )
     return settings
 
 
 async def serve(settings: Settings) -> None:
     """Serves until SIGTERM, SIGHUP or Ctrl+C."""
-    with suppress(ValueError):  # macOS will not grant its own hard limit.
-        resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    allow_many_open_files()
     stop = asyncio.Event()
     under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
     for number in (signal.SIGTERM, signal.SIGINT, *(() if under_nohup else (signal.SIGHUP,))):
@@ -123,10 +127,13 @@ async def serve(settings: Settings) -> None:
         apps = AppRunner(settings)
         database = Database(settings.database_location)
         settings = await start(settings, apps, running, database)
+        access = who_gets_in(settings, await database.read(lambda tx: OpenServers(tx).has_roster()))
         preload()
         running.callback(asyncio.create_task(collect_garbage_rarely(lambda: len(apps.running))).cancel)
         print(f"listening on {settings.host}:{settings.port}", flush=True)
         if settings.web_port:
-            print(f"web on {settings.host}:{settings.web_port}", flush=True)
+            print(f"web on {settings.web_host}:{settings.web_port}", flush=True)
+        if access:
+            print(access, flush=True)
         await database.unless_outdated(stop.wait())
         log.info("stopping")

@@ -91,6 +91,7 @@ class Settings(BaseSettings):
     public_url: _Origin | None = _option(None, "URL", "For links, such as https://dots.example.org.")
     allowed_keys: _File | None = _option(None, "FILE", "An authorized_keys file. Nobody else gets in.")
     members_only: bool = _option(False, "", "Only the roster and the allowed keys get in.")
+    open: bool = _option(False, "", "Anyone gets in, and sees the names, though there is a roster.")
     trusted_proxies: Annotated[tuple[Network, ...], NoDecode, BeforeValidator(_networks)] = _option(
         (), "NETWORKS", "Proxies, with commas between. They send a PROXY header, or X-Forwarded-For."
     )
@@ -130,6 +131,17 @@ class Settings(BaseSettings):
     @property
     def database_location(self) -> str | Path:
         return self.database or dots_home() / "server.db"
+
+    @property
+    def behind_https(self) -> bool:
+        """Then the web port, which speaks in the clear, is for the proxies alone."""
+        return bool(self.trusted_proxies) and (self.public_url or "").startswith("https:")
+
+    @property
+    def web_host(self) -> str:
+        if self.behind_https and all(network.is_loopback for network in self.trusted_proxies):
+            return "127.0.0.1" if any(network.version == 4 for network in self.trusted_proxies) else "::1"
+        return self.host
 
 
 def flag(name: str) -> str:

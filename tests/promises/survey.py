@@ -71,8 +71,9 @@ def program_at(moment, package):
 
 def server_at(moment, home, database):
     program = *program_at(moment, "dots_server"), "run"
+    env = environment(home, DOTS_OPEN="true")  # It has both a roster and strangers.
     return ServerProcess(
-        home, program=program, database=database, web_port=0, chat="free", engine_table_mb=16
+        home, program=program, env=env, database=database, web_port=0, chat="free", engine_table_mb=16
     )
 
 

@@ -5,6 +5,7 @@ import io
 
 import pytest
 
+from dots_tui.notation.spreadsheet import BOM
 from tests.support.admin import admin
 from tests.support.clients import TextClient, connect
 
@@ -27,8 +28,10 @@ def enrol(host, tmp_path):
 
     async def run(*names, options=()):
         (path := tmp_path / "class.txt").write_text("\n".join(names), "utf-8")
-        printed = await host("roster", path, *options)
-        return {row["name"]: row["code"] for row in csv.DictReader(io.StringIO(printed.out))}
+        printed = await host("roster", path, "--open", *options)
+        return {
+            row["name"]: row["code"] for row in csv.DictReader(io.StringIO(printed.out.removeprefix(BOM)))
+        }
 
     return run
 

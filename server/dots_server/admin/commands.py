@@ -103,19 +103,24 @@ def whois(name: str, as_json: bool, database: str | None) -> None:
 @_cards
 @click.option("--dry-run", is_flag=True, help="Only show the names that players would get.")
 @click.option("--encoding", metavar="NAME", help="The file's, such as windows-1250, if it is not Unicode.")
+@click.option("--another", metavar="NAME", multiple=True, help="Not the NAME who is on the roster already.")
+@setting_options("open")
 @_whereabouts
 def roster(
     file: BinaryIO,
     cards: Path | None,
     dry_run: bool,
     encoding: str | None,
+    another: tuple[str, ...],
     database: str | None,
     **given: Any,
 ) -> None:
     """Make a player for each name in a list, and print their codes."""
-    from dots_server.admin.roster.commands import run_roster
+    from dots_server.admin.roster.commands import read_list, run_roster
 
-    _print_notes(run_roster(_location(database), file, encoding, dry_run, cards, given))
+    location, notes = _location(database), list[str]()
+    listed = read_list(file, encoding, notes)
+    _print_notes(notes + run_roster(location, listed, another, dry_run, cards, given))
 
 
 @click.command()

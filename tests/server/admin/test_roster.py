@@ -1,7 +1,10 @@
+import codecs
 import csv
 import io
 import json
 import os
+import re
+import shlex
 
 import pytest
 import segno
@@ -46,11 +49,28 @@ async def test_names_are_made_to_fit_and_a_longer_list_keeps_them(enrol, connect
         assert (await resume(code)).account.profile.name == name
 
 
+async def test_a_second_class_is_told_how_its_emma_gets_a_card(host, enrol, resume, tmp_path):
+    first = await enrol("Emma Stone", "Ms Ray")
+    (path := tmp_path / "7b.txt").write_text("Kofi Osei\nEmma Stone\nMs Ray")
+    err = (await host("roster", path)).err
+    assert "no new code or card: Emma Stone, Ms Ray." in err
+    advice = shlex.split(re.search(r"run this again with (.*)\.", err)[1])
+    second = await enrol("Kofi Osei", "Emma Stone", "Ms Ray", options=advice)
+    assert [name for name, code in second.items() if code] == ["Emma Stone 2"]
+    for name, codes in {"Emma Stone": first, "Emma Stone 2": second}.items():
+        assert (await resume(codes[name])).account.profile.name == name
+    with refused("bad-roster"):
+        await enrol("Zoë", options=["--another", "Emma Stone"])
+
+
 async def test_cards_lead_to_the_running_server_and_names_stay_text(host, tmp_path, sqlite_url):
     (tmp_path / "list").write_text(f"=1+1\n<b>\n{LONG}")
     async with settings_here(tmp_path, database=sqlite_url, web_port=0) as server:
-        out, err = await host("roster", tmp_path / "list", "--cards", cards := tmp_path / "cards.html")
-        rows = [*csv.DictReader(io.StringIO(out))]
+        out, err = await host(
+            "roster", tmp_path / "list", "--open", "--cards", cards := tmp_path / "cards.html"
+        )
+        assert out.encode().startswith(codecs.BOM_UTF8)
+        rows = [*csv.DictReader(io.StringIO(out[1:]))]
         async with await with_code(server.port, rows[0]["code"]) as pupil:
             assert (pupil.hello["name"], pupil.hello["guest"]) == ("=1+1", False)
     assert [row["name"] for row in rows] == ["'=1+1", "<b>", "Maximilian S."]
@@ -80,7 +100,10 @@ async def test_names_in_a_guessed_code_page_are_shown_and_asked_about(host, tmp_
             await host("roster", path)
         keys.write(b"y\n")
         out, err = await host("roster", path)
-    assert [row["name"] for row in csv.DictReader(io.StringIO(out))] == ["Łukasz Wałęsa", "Małgorzata Żak"]
+    assert [row["name"] for row in csv.DictReader(io.StringIO(out[1:]))] == [
+        "Łukasz Wałęsa",
+        "Małgorzata Żak",
+    ]
     assert "Added 2 players" in err
 
 

@@ -85,7 +85,10 @@ def write_cards(path: Path, pupils: list[Pupil], entrance: Entrance, notes: list
             kept = path.rename(next(name for name in names if not os.path.lexists(name)))
             notes.append(f"The earlier {path.name} is now {kept.name}.")
         path.touch(0o600, exist_ok=False)
-        path.write_text(page, "utf-8")
+        with path.open("w", encoding="utf-8") as file:
+            file.write(page)
+            file.flush()
+            os.fsync(file.fileno())
 
 
 @contextmanager

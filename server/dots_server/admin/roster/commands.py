@@ -1,6 +1,8 @@
 """The two commands that give out codes. Each prints them before it writes their cards, which may yet fail."""
 
+import shlex
 import sys
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -10,47 +12,65 @@ import click
 from dots_server.admin.roster.cards import Entrance, check_writable, write_cards
 from dots_server.admin.roster.class_list import MAX_NAME_LENGTH, read_names
 from dots_server.admin.roster.sheet import MAX_BYTES, decoded
+from dots_server.database_file import has_server
 from dots_server.settings import WHEREABOUTS, load_settings
-from dots_tui.accounts.roster import enrol, rehearse, replace_code
+from dots_tui.accounts.roster import Pupil, enrol, rehearse, replace_code
 from dots_tui.errors import Refused, quoted
-from dots_tui.notation.spreadsheet import as_csv
+from dots_tui.notation.spreadsheet import BOM, as_csv
 from dots_tui.notation.words import counted
+from dots_tui.online.outages import DEAD_AFTER_SECONDS
+from dots_tui.online.queries.open_servers import OpenServers
 from dots_tui.online.queries.presence import Presence
 from dots_tui.paths import make_folder
 from dots_tui.storage.connector import Connector
 from dots_tui.storage.location import Location
 from dots_tui.storage.sqlite_files import make_private
+from dots_tui.storage.transaction import Transaction
 from dots_tui.storage.upkeep.opening import opened, transact
+
+
+def read_list(file: BinaryIO, encoding: str | None, notes: list[str]) -> list[str]:
+    text, guess = decoded(file.read(MAX_BYTES + 1), encoding)
+    listed = read_names(text, notes)
+    if guess:
+        _confirm_spelling(listed, guess)
+    return listed
 
 
 def run_roster(
     location: Location,
-    file: BinaryIO,
-    encoding: str | None,
+    listed: list[str],
+    namesakes: Sequence[str],
     dry_run: bool,
     cards: Path | None,
     given: dict[str, Any],
 ) -> list[str]:
     """Returns notes for the host."""
     notes: list[str] = []
-    text, guess = decoded(file.read(MAX_BYTES + 1), encoding)
-    listed = read_names(text, notes)
-    if guess:
-        _confirm_spelling(listed, guess)
+    allowed_open = load_settings(open=given["open"]).open
+
+    def work(tx: Transaction) -> tuple[list[Pupil], str | None]:
+        warning = _mind_open_servers(tx, location, allowed_open, dry_run)
+        return (rehearse if dry_run else enrol)(tx, listed, namesakes), warning
+
     if cards:
         check_writable(cards)
     with ExitStack() as held:
         connector = _open_or_make(location, held, notes)
         entrance = _entrance(connector, given, notes)
-        pupils = transact(connector, lambda tx: (rehearse if dry_run else enrol)(tx, listed))
+        pupils, warning = transact(connector, work)
     rows = [(one.name, one.code, entrance.ssh(one.code), entrance.link(one.code)) for one in pupils]
-    click.echo(as_csv([("name", "code", "ssh", "link"), *rows]).encode(), nl=False)
+    click.echo((BOM + as_csv([("name", "code", "ssh", "link"), *rows])).encode(), nl=False)
     if cards:
         write_cards(cards, pupils, entrance, notes)
     notes += [f"{one.listed_as} plays as {one.name}" for one in pupils if one.name != one.listed_as]
-    new = sum(bool(one.code) for one in pupils)
-    kept = f" Already on the roster, with no new code or card: {len(pupils) - new}." * (new < len(pupils))
-    return [*notes, "Nobody was added." if dry_run else f"Added {counted(new, 'player')}.{kept}"]
+    if kept := [one.listed_as for one in pupils if one.was_enrolled]:
+        notes += [
+            f"Already on the roster, with no new code or card: {', '.join(kept)}.",
+            f"If one is another pupil of the same name, run this again with --another {shlex.quote(kept[0])}.",
+        ]
+    added = "Nobody was added." if dry_run else f"Added {counted(len(pupils) - len(kept), 'player')}."
+    return [*notes, *filter(None, [warning]), added]
 
 
 def run_code(
@@ -66,6 +86,23 @@ def run_code(
     if cards and entrance:
         write_cards(cards, [pupil], entrance, notes)
     return notes
+
+
+def _mind_open_servers(tx: Transaction, location: Location, allowed: bool, dry_run: bool) -> str | None:
+    """Refuses to put names where anyone can read them unasked. Returns a warning, if one is due."""
+    servers = OpenServers(tx)
+    running = servers.heard_within(DEAD_AFTER_SECONDS)
+    if not running or (location.path and not has_server(location.path)):
+        return None
+    exposed = "A server that is open to anyone is running, so anyone could see these names."
+    if not allowed:
+        advice = f"{exposed} Stop it, or restart it with --members-only. To allow that, add --open."
+        if dry_run:
+            return advice
+        raise Refused("open-server", advice)
+    for process_id in () if dry_run else running:
+        servers.add(process_id, kept_open=True)
+    return f"{exposed} Its next run is for members only, unless given --open."
 
 
 def _confirm_spelling(names: list[str], guess: str) -> None:
