@@ -18,7 +18,7 @@ from tests.support.balancer import started_together
 from tests.support.clients import TextClient, connect, new_key
 from tests.support.live import draw_lines
 from tests.support.play import refused
-from tests.support.server import ServerProcess, settings_here
+from tests.support.server import ServerProcess, server_here, settings_here
 from tests.support.waiting import until
 from tests.support.web import visitor
 
@@ -99,6 +99,23 @@ async def test_24_clients_play_a_whole_swiss_and_take_the_results_away(tmp_path,
             assert f"<b>1st</b>{reply['rows'][0]['points']} points" in page
             assert (await reader.get("/standings/nope"))[0] == 404
             await (await reader.socket("/tournament/cup")).sees("Finished")
+
+
+@pytest.mark.slow
+async def test_text_mode_refuses_a_rematch_of_a_tournaments_game(tmp_path, sqlite_url):
+    async with (
+        server_here(tmp_path, database=sqlite_url) as port,
+        await TextClient.open(port) as ada,
+        await TextClient.open(port) as bo,
+    ):
+        await ada.ask("tournament new cup robin 1 2x2 none", type="tournament")
+        for client in ada, bo:
+            await client.ask("tournament join cup", type="tournament")
+        await ada.ask("tournament start cup", type="state")
+        await ada.ask("resign", reason="resign")
+        await bo.next(reason="resign")
+        for client in ada, bo:
+            assert (await client.ask("rematch", type="error"))["code"] == "no-rematch"
 
 
 @pytest.mark.slow
