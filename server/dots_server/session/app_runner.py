@@ -4,11 +4,13 @@ import asyncio
 import time
 from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
+from weakref import WeakValueDictionary
 
 from dots_server.session.channel import Channel
 from dots_server.session.driver import ChannelDriver
 from dots_server.session.tenant import Tenant, share_process
 from dots_server.settings import Settings
+from dots_tui.askers import ASKER
 from dots_tui.listeners import background
 
 START_SECONDS = 1.0
@@ -22,13 +24,15 @@ class AppRunner:
         share_process()
         self._settings = settings
         self._door = asyncio.Lock()
+        self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        """By address. Only the first of each waits at the door, so addresses take turns."""
         self.running: set[asyncio.Task[object]] = set()
 
     async def run(self, channel: Channel, make_app: Callable[[], Tenant]) -> object:
         """The app's result. Its crash is raised; cancelling this ends it. Either way the terminal is restored."""
         async with AsyncExitStack() as cleanup:
             # Starting an app is many times the work of a key, so a crowd enters one at a time.
-            async with self._door:
+            async with self._queues.setdefault(ASKER.get().address, asyncio.Lock()), self._door:
                 app = make_app()
                 driver = ChannelDriver(app, channel, self._settings.input_events_per_second)
                 app.driver_class = lambda *_, **__: driver  # type: ignore[assignment]

@@ -2,10 +2,12 @@ import asyncio
 import gc
 import sys
 import weakref
+from contextlib import AsyncExitStack
 
 import pytest
 
-from tests.support.clients import ESCAPE, UP
+from dots_tui.askers import ASKER
+from tests.support.clients import ESCAPE, UP, Terminal, connect
 from tests.support.listening import Probes
 from tests.support.waiting import until
 
@@ -27,6 +29,24 @@ async def test_keys_and_taps_arrive_and_the_terminal_is_restored(probes):
     await terminal.ended()
     assert terminal.restored
     assert probes.outcomes == ["result"]
+
+
+async def test_an_app_does_not_wait_for_a_whole_crowd_at_another_address():
+    crowd, other, started = "127.0.0.2", "127.0.0.1", []
+
+    class Noting(Probes):
+        def _make_app(self):
+            started.append(ASKER.get().address)
+            return super()._make_app()
+
+    async with Noting() as probes, AsyncExitStack() as terminals:
+        async with probes._runner._door:
+            for address in crowd, crowd, crowd, other:
+                connection = await connect(probes.port, local_addr=(address, 0))
+                await terminals.enter_async_context(await Terminal.open(probes.port, connection=connection))
+            await until(lambda: len(probes.channels) == 4)
+        await until(lambda: len(started) == 4)
+    assert started == [crowd, other, crowd, crowd]
 
 
 async def test_a_lone_escape_arrives(probes):
