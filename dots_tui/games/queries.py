@@ -1,6 +1,6 @@
 """Games of every kind, and which one each player is at."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -71,6 +71,10 @@ _RECORDS = select(
 _BY_DAYS = func.coalesce(live_game.c.base_ms, 0) >= DAY_MS
 _BANNED = exists().where(mine.c.game_id == game.c.id, player.c.id == mine.c.player_id, player.c.banned)
 _UNFINISHED = _RECORDS.where(game.c.kind == "online", game.c.finished_at.is_(None))
+_LIVE = _UNFINISHED.where(~_BY_DAYS).order_by(game.c.id.desc())
+_LIVE_IDS = _LIVE.with_only_columns(game.c.id, _SIDES[0].c.player_id)
+_RUNS = _RECORDS.where(RUN_GOES_ON).order_by(game.c.match.desc(), game.c.id)
+_RUN_IDS = _RUNS.with_only_columns(game.c.id, _SIDES[1].c.player_id)
 _CORRESPONDENCE = _RECORDS.where(
     game.c.id.in_(
         select(mine.c.game_id).where(mine.c.player_id == bindparam("player"), mine.c.finished_at.is_(None))
@@ -92,7 +96,18 @@ _UPDATE_SIDE = game_player.update().where(
     game_player.c.game_id == bindparam("old_id"), game_player.c.side == bindparam("old_side")
 )
 _LOOKED_BACK = 500  # So that a run of resignations cannot slow the lobby down.
+_ENDED = select(game.c.id).where(game.c.kind == "online", game.c.finished_at.is_not(None))
+_RECENT_IDS = (
+    select(game.c.id, _SIDES[0].c.player_id)
+    .join(_SIDES[0], and_(_SIDES[0].c.game_id == game.c.id, _SIDES[0].c.side == 1))
+    .where(game.c.id.in_(_ENDED.order_by(game.c.finished_at.desc()).limit(_LOOKED_BACK).correlate(None)))
+    .where(game.c.reason == "boxes", ~_BANNED)
+    .order_by(game.c.finished_at.desc(), game.c.id.desc())
+)
 _NEXT_DUE = select(func.min(live_game.c.due_at))
+
+Choose = Callable[[Select[int, int]], list[int]]
+"""Is given a query for games' ids, each with a player's, and returns the ids to show."""
 
 
 class Games(Repository):
@@ -123,13 +138,9 @@ class Games(Repository):
         found = {record.id: record for record in self._records(_RECORDS.where(game.c.id.in_(game_ids)))}
         return [found[game_id] for game_id in game_ids if game_id in found]
 
-    def recent(self, limit: int) -> list[GameRecord]:
-        """The latest games that two people, neither of them banned, played to the last box."""
-        ended = select(game.c.id).where(game.c.kind == "online", game.c.finished_at.is_not(None))
-        lately = ended.order_by(game.c.finished_at.desc()).limit(_LOOKED_BACK).correlate(None)
-        query = select(game.c.id).where(game.c.id.in_(lately), game.c.reason == "boxes", ~_BANNED)
-        latest = query.order_by(game.c.finished_at.desc(), game.c.id.desc())
-        return self.several(self._execute(latest.limit(limit)).scalars().all())
+    def recent(self, choose: Choose) -> list[GameRecord]:
+        """Of the latest games that two people, neither of them banned, played to the last box."""
+        return self.several(choose(_RECENT_IDS))
 
     def correspondence(self, player_id: int) -> list[GameRecord]:
         """Unfinished, with the first to run out of time first."""
@@ -207,9 +218,14 @@ class Games(Repository):
         played = exists().where(game.c.run_id == run_id)
         self._execute(run.delete().where(run.c.id == run_id, run.c.saved_streak == 0, ~played))
 
-    def live(self, limit: int | None = None) -> list[GameRecord]:
+    def live(self) -> list[GameRecord]:
         """Games between people that are in progress, but not by correspondence, newest first."""
-        return self._records(_UNFINISHED.where(~_BY_DAYS).order_by(game.c.id.desc()).limit(limit))
+        return self._records(_LIVE)
+
+    def to_watch(self, choose: Choose) -> list[GameRecord]:
+        """Live games, and then the current matches of connected players' runs, longest run first."""
+        ids = [*choose(_LIVE_IDS), *choose(_RUN_IDS)]
+        return self.several(ids) if ids else []
 
     def playing(self, player_ids: Collection[int]) -> set[int]:
         """Those of these players who are in a live game."""
@@ -219,12 +235,6 @@ class Games(Repository):
 
     def live_in_room(self, room: str) -> GameRecord | None:
         return next(iter(self._records(_UNFINISHED.where(live_game.c.room == room))), None)
-
-    def streaks_in_progress(self, limit: int) -> list[GameRecord]:
-        """The current match of each connected player who is in a run, longest run first."""
-        return self._records(
-            _RECORDS.where(RUN_GOES_ON).order_by(game.c.match.desc(), game.c.id).limit(limit)
-        )
 
     def next_due(self) -> float | None:
         due: float | None = self._execute(_NEXT_DUE).scalar()

@@ -21,6 +21,7 @@ from dots_tui.online.events import Arrived, Event, OfferEnded, events_between
 from dots_tui.online.matchmaker import Matchmaker
 from dots_tui.online.presence import Visitor
 from dots_tui.online.process import Process
+from dots_tui.online.queries.offers import Offers
 from dots_tui.online.records import (
     Inbox,
     Leader,
@@ -120,6 +121,11 @@ class Online:
             topics.LOBBY, views.lobby, listener, on_trouble, gap=LOBBY_REFRESH_SECONDS
         )
 
+    async def offers(self) -> list[Offer]:
+        """All of quick play's, by name. Two on the same terms make a game, so there are only so many."""
+        offers = await self._database.read(lambda tx: Offers(tx).all_quick())
+        return sorted(offers, key=lambda offer: offer.name.casefold())
+
     async def leaders(self) -> list[Leader]:
         """People first; bots rank from 1 again."""
         return await self._database.read(views.leaders)
@@ -182,7 +188,9 @@ class Online:
     async def ask_for_seat(self, game_id: int) -> Outcome:
         """Asks the opponent of a guest who has dropped."""
         invited = game_id == self._invited_to
-        count = partial(self.process.challenges.ask_for_seat, game_id, invited=invited)
+        count = partial(
+            self.process.challenges.ask_for_seat, game_id, invited=invited, address=self.account.address
+        )
         return await self._request(lambda matchmaker: matchmaker.ask_for_seat(game_id, invited, count))
 
     async def accept(self, offer_id: int) -> Outcome:

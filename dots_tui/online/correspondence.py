@@ -1,10 +1,13 @@
 """How many correspondence games and offers a player may have, and for how long an offer stands."""
 
+from collections import Counter
+
 from dots_tui.accounts.profile import Profile
 from dots_tui.errors import Refused
 from dots_tui.games.queries import Games
 from dots_tui.games.records import MAX_CORRESPONDENCE_GAMES
 from dots_tui.online.queries.offers import Offers
+from dots_tui.online.queries.shares import Shares
 from dots_tui.online.records import Offer
 from dots_tui.storage import topics
 from dots_tui.storage.transaction import Transaction
@@ -34,17 +37,30 @@ def check_room_for_offer(tx: Transaction, player_id: int) -> None:
         )
 
 
-def check_room_for_challenge(tx: Transaction, player_id: int, target: Profile) -> None:
+def make_room_for_challenge(tx: Transaction, player_id: int, target: Profile) -> None:
     offers = Offers(tx).concerning(target.id)
-    askers = [
-        offer.player_id for offer in offers if offer.target_id == target.id and offer.terms.correspondence
-    ]
-    if askers.count(player_id) >= UNANSWERED_TO_ONE_PLAYER:
+    waiting = [offer for offer in offers if offer.target_id == target.id and offer.terms.correspondence]
+    if sum(offer.player_id == player_id for offer in waiting) >= UNANSWERED_TO_ONE_PLAYER:
         raise Refused(
             "player-busy", f"{target.name} has yet to answer {UNANSWERED_TO_ONE_PLAYER} of your challenges."
         )
-    if target.banned or len(askers) >= _places(tx, target.id):
+    places = _places(tx, target.id)
+    if (
+        target.banned
+        or places <= 0
+        or (len(waiting) >= places and not _one_gives_way(tx, waiting, player_id))
+    ):
         raise Refused("player-busy", f"{target.name} has no room for another correspondence game.")
+
+
+def _one_gives_way(tx: Transaction, waiting: list[Offer], player_id: int) -> bool:
+    """The newest challenge from the address that has most, if it would still have no fewer than this player's."""
+    addresses = Shares(tx).addresses({player_id, *(offer.player_id for offer in waiting)})
+    held = Counter(addresses[offer.player_id] for offer in waiting)
+    newest = max(waiting, key=lambda offer: (held[addresses[offer.player_id]], offer.id))
+    if gives_way := held[addresses[newest.player_id]] > held[addresses[player_id]] + 1:
+        Offers(tx).cancel(newest.id)
+    return gives_way
 
 
 def withdraw_surplus(tx: Transaction, player_id: int) -> None:

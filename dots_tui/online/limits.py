@@ -1,13 +1,33 @@
-"""How often a player may ask something of another. Setting the wall clock does not affect it."""
+"""How often a player may ask something of another, whatever the wall clock does, and how visitors take turns."""
 
 import time
-from collections import Counter, deque
-from collections.abc import Hashable, Iterator
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
+from ipaddress import ip_network
+from typing import TypeVar
 
 from dots_tui.errors import Refused
 
-SEAT_REQUESTS_PER_HOUR = 3
+T = TypeVar("T")
+
+SEAT_REQUESTS_PER_HOUR, FROM_ONE_ADDRESS = 9, 3
+
+
+def household(address: str) -> str:
+    """One IPv6 customer has a whole /64 to pick addresses from."""
+    return str(ip_network(f"{address}/64", strict=False)) if ":" in address else address
+
+
+def in_turn(items: Iterable[T], owner: Callable[[T], Hashable], *within: Callable[[T], Hashable]) -> list[T]:
+    """Each owner's first, then each one's second, and so on. An owner's own take turns likewise, by `within`."""
+    owned: dict[Hashable, list[T]] = defaultdict(list)
+    for item in items:
+        owned[owner(item)].append(item)
+    turns = [
+        pair for some in owned.values() for pair in enumerate(in_turn(some, *within) if within else some)
+    ]
+    return [item for _, item in sorted(turns, key=lambda pair: pair[0])]
 
 
 class PerMinute:
@@ -37,6 +57,7 @@ class ChallengeLimit:
     def __init__(self, per_minute: int) -> None:
         self._rate = PerMinute(per_minute)
         self._seat_requests = PerMinute(SEAT_REQUESTS_PER_HOUR, minutes=60)
+        self._seat_requests_by_address = PerMinute(FROM_ONE_ADDRESS, minutes=60)
 
     @contextmanager
     def counting(self, *who: object, things: str = "challenges") -> Iterator[None]:
@@ -46,9 +67,12 @@ class ChallengeLimit:
         yield
         self._rate.take(who)
 
-    def ask_for_seat(self, game_id: int, absent_id: int, invited: bool) -> None:
+    def ask_for_seat(self, game_id: int, absent_id: int, invited: bool, address: str) -> None:
         """By seat, since new guests cost nothing. Strangers cannot use up the share of those who know the room."""
-        if not self._seat_requests.take((game_id, absent_id, invited)):
+        seat = game_id, absent_id, invited
+        if not (
+            self._seat_requests_by_address.take((seat, household(address))) and self._seat_requests.take(seat)
+        ):
             raise Refused(
                 "rate-limited", "That seat has been asked for too often. Only its code gets it now."
             )

@@ -190,7 +190,7 @@ class Matchmaker:
 
     def _check_available(self, player: Profile, terms: Terms) -> None:
         if terms.correspondence:
-            correspondence.check_room_for_challenge(self._tx, self._me.id, player)
+            correspondence.make_room_for_challenge(self._tx, self._me.id, player)
             return
         if Presence(self._tx).heard_from(player.id) is None:
             raise Refused("player-away", f"{player.name} is not here.")

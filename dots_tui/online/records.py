@@ -126,6 +126,8 @@ class Lobby:
     offers: tuple[Offer, ...]
     games: tuple[ListedGame, ...]
     recent: tuple[GameRecord, ...] = ()
+    more_offers: bool = False
+    """Whether some were left out."""
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,8 @@
 """What players read about each other: the lobby, their inbox, the leaderboard and profiles."""
 
+from collections import Counter
+from functools import partial
+
 from dots_tui.accounts.identity import find_player
 from dots_tui.accounts.queries import Players
 from dots_tui.games.queries import Games
@@ -8,6 +11,7 @@ from dots_tui.games.visibility import Viewer
 from dots_tui.online.queries.offers import Offers
 from dots_tui.online.queries.presence import Presence
 from dots_tui.online.queries.ratings import Ratings
+from dots_tui.online.queries.shares import Shares
 from dots_tui.online.ratings import first_skill, rating_of, why_casual
 from dots_tui.online.records import (
     Inbox,
@@ -38,13 +42,15 @@ def _people(tx: Transaction, names: dict[int, str]) -> tuple[Person, ...]:
 
 
 def lobby(tx: Transaction) -> Lobby:
-    records = [*Games(tx).live(LISTED), *Games(tx).streaks_in_progress(LISTED)]
+    records = Games(tx).to_watch(partial(Shares(tx).few, limit=LISTED))
+    offers = Offers(tx).quick(LISTED)
     return Lobby(
         people=_people(tx, Presence(tx).people(LISTED)),
         people_count=Presence(tx).count_people(),
-        offers=tuple(Offers(tx).quick(LISTED)),
+        offers=tuple(offers),
         games=tuple(map(_listed, records)),
-        recent=tuple(Games(tx).recent(RECENT_GAMES)),
+        recent=tuple(Games(tx).recent(partial(Shares(tx).few, limit=RECENT_GAMES))),
+        more_offers=len(offers) == LISTED and Offers(tx).count_quick() > LISTED,
     )
 
 
@@ -74,6 +80,15 @@ def _lapsed(tx: Transaction, offer: Offer) -> bool:
     return offer.kind == "sit" and not Games(tx).playing([offer.target_id or 0])
 
 
+def _crowds_last(tx: Transaction, challenges: list[Offer]) -> tuple[Offer, ...]:
+    """The app asks about one at a time, so an address that sends many must not stand before the others."""
+    if len(challenges) < 3:
+        return tuple(challenges)
+    addresses = Shares(tx).addresses({offer.player_id for offer in challenges})
+    sent = Counter(addresses[offer.player_id] for offer in challenges)
+    return tuple(sorted(challenges, key=lambda offer: sent[addresses[offer.player_id]]))
+
+
 def inbox(player_id: int, tx: Transaction) -> Inbox:
     # Offers first: if one is gone because it was taken, the later read is sure to see its game.
     stored = Offers(tx).concerning(player_id)
@@ -86,7 +101,7 @@ def inbox(player_id: int, tx: Transaction) -> Inbox:
         return inbox(player_id, tx)  # An offer that was shown beside its game would later seem declined.
     return Inbox(
         offer=next((offer for offer in own if not offer.terms.correspondence), None),
-        challenges=tuple(offer for offer in offers if offer.target_id == player_id),
+        challenges=_crowds_last(tx, [offer for offer in offers if offer.target_id == player_id]),
         game_id=game.id if game else None,
         playing=game is not None and not game.over,
         offer_id=game.live.offer_id if game and game.live else None,

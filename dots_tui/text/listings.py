@@ -86,18 +86,34 @@ def offer_fields(offer: Offer) -> dict[str, Any]:
     return {"name": offer.name, **terms_fields(offer.terms)}
 
 
+def _offer_line(offer: Offer) -> str:
+    return f"{marked(offer.name, offer.bot)} wants a game: seek {offer.terms}"
+
+
 def _marked(person: Person) -> str:
     return marked(person.name, bool(person.rating and person.rating.bot))
 
 
 def lobby_reply(lobby: Lobby) -> Reply:
     lines = [f"{lobby.people_count} here: {', '.join(map(_marked, lobby.people))}."]
-    lines += [f"{marked(offer.name, offer.bot)} wants a game: seek {offer.terms}" for offer in lobby.offers]
+    lines += map(_offer_line, lobby.offers)
+    lines += ["There are more. Type offers for them all."] * lobby.more_offers
     people = [
         {"name": one.name, **_rating_fields(one.rating), "playing": one.playing} for one in lobby.people
     ]
     offers = [offer_fields(offer) for offer in lobby.offers]
-    return Reply("lobby", "\n".join(lines), count=lobby.people_count, people=people, offers=offers)
+    fields = {
+        "count": lobby.people_count,
+        "people": people,
+        "offers": offers,
+        "more_offers": lobby.more_offers,
+    }
+    return Reply("lobby", "\n".join(lines), **fields)
+
+
+def offers_reply(offers: Sequence[Offer]) -> Reply:
+    words = "\n".join(map(_offer_line, offers)) or "There are no open offers."
+    return Reply("offers", words, offers=[*map(offer_fields, offers)])
 
 
 def card_reply(card: PlayerCard) -> Reply:

@@ -143,6 +143,10 @@ class OnlineVerbs:
     async def lobby(self) -> Reply:
         return listings.lobby_reply(await self._online.lobby())
 
+    @verb("offers", "list every open offer, by name")
+    async def offers(self) -> Reply:
+        return listings.offers_reply(await self._online.offers())
+
     @verb("leaders", "list the highest ratings")
     async def leaders(self) -> Reply:
         return listings.leaders_reply(await self._online.leaders())
@@ -174,7 +178,9 @@ class OnlineVerbs:
 
     def _challenge(self, name: str) -> Offer:
         """One of a live game first: the others may have stood for days."""
-        for offer in sorted(self._online.inbox.challenges, key=lambda one: one.terms.correspondence):
+        for offer in sorted(
+            self._online.inbox.challenges, key=lambda one: (one.terms.correspondence, one.id)
+        ):
             if name.casefold() in ("", offer.name.casefold()):
                 return offer
         raise Refused("no-such-offer", "There is no such challenge for you.")

@@ -3,10 +3,11 @@
 import threading
 from collections import Counter
 from collections.abc import Callable
-from ipaddress import ip_network
 
+from dots_tui.askers import ASKER
 from dots_tui.backend import Quota
 from dots_tui.errors import Refused
+from dots_tui.online.limits import household
 
 GAMES_PER_PLAYER = 2000
 REVIEWED_PER_PLAYER = 5000
@@ -33,17 +34,17 @@ class DailyQuota(Quota):
         self._add("new games", own, self._of_address(address, GAMES_PER_CONNECTION))
 
     def keeps_review(self, player_id: int) -> bool:
+        """An address may store no more than it leaves for others. Player 0 is any guest there who has no profile."""
+        address, left = ASKER.get().address, REVIEWED_IN_ALL - self._used["reviews", None]
+        own = ("one player", (player_id or address, "player"), REVIEWED_PER_PLAYER)
         try:
-            self._add(
-                "reviews", ("one player", player_id, REVIEWED_PER_PLAYER), ("all", None, REVIEWED_IN_ALL)
-            )
+            self._add("reviews", own, ("one address", address, left), ("all", None, REVIEWED_IN_ALL))
         except Refused:
             return False
         return True
 
     def _of_address(self, address: str, multiple: int) -> tuple[str, object, int]:
-        household = ip_network(f"{address}/64", strict=False) if ":" in address else address
-        return "one address", household, multiple * self._connections
+        return "one address", household(address), multiple * self._connections
 
     def _add(self, things: str, *limits: tuple[str, object, int]) -> None:
         with self._lock:

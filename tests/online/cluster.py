@@ -14,9 +14,9 @@ class Process:
         self.backend = Backend(self.database, engine)
         self.live_play = LivePlay(self.backend, Settings())
 
-    async def visit(self, key=None, name=None):
+    async def visit(self, key=None, name=None, address="127.0.0.1"):
         account = Account(self.backend, local=False, key=key)
-        services = self.live_play.connect(account, "127.0.0.1", "HOST")
+        services = self.live_play.connect(account, address, "HOST")
         await services.start()
         if name:
             await account.rename(name)

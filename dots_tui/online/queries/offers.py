@@ -2,10 +2,12 @@
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, bindparam, or_, select
+from sqlalchemy import ColumnElement, Select, bindparam, func, or_, select
 
 from dots_tui.games.rows import time_control, time_control_columns
 from dots_tui.notation import start_name
+from dots_tui.online.limits import in_turn
+from dots_tui.online.queries.shares import Shares
 from dots_tui.online.records import Offer
 from dots_tui.online.terms import Terms
 from dots_tui.storage import topics
@@ -23,6 +25,9 @@ _ALL = (
 )
 _OFFERS = _ALL.where(~player.c.banned, _target.c.banned.is_not(True))
 _STANDING = offer.c.presence_id.is_(None)
+_QUICK = _OFFERS.where(offer.c.kind == "quick")
+_QUICK_MAKERS = select(offer.c.id, offer.c.player_id).join(player, player.c.id == offer.c.player_id)
+_QUICK_MAKERS = _QUICK_MAKERS.where(offer.c.kind == "quick", ~player.c.banned).order_by(_STANDING, offer.c.id)
 _CONCERNING = _OFFERS.where(or_(offer.c.player_id == bindparam("id"), offer.c.target_id == bindparam("id")))
 
 
@@ -43,9 +48,19 @@ class Offers(Repository):
         return self._first(offer.c.id == offer_id, offer.c.presence_id == connection_id) is not None
 
     def quick(self, limit: int) -> list[Offer]:
-        """Those of live games first."""
-        query = _OFFERS.where(offer.c.kind == "quick").order_by(None)
-        return self._offers(query.order_by(_STANDING, offer.c.id).limit(limit))
+        """Those of live games first, and everyone's first before anyone's second."""
+        chosen = Shares(self._tx).few(_QUICK_MAKERS, limit)
+        offers = self._offers(_QUICK.where(offer.c.id.in_(chosen))) if chosen else []
+        return sorted(in_turn(offers, lambda one: one.player_id), key=lambda one: one.terms.correspondence)
+
+    def count_quick(self) -> int:
+        return self._execute(select(func.count()).select_from(_QUICK_MAKERS.subquery())).scalar_one()
+
+    def all_quick(self) -> list[Offer]:
+        return self._offers(_QUICK)
+
+    def live_rematch_of(self, game_id: int) -> Offer | None:
+        return self._first(offer.c.rematch_of == game_id, ~_STANDING)
 
     def concerning(self, player_id: int) -> list[Offer]:
         return self._offers(_CONCERNING, id=player_id)

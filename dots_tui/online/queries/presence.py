@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, bindparam, func, select
 
 from dots_tui.online.queries.offers import Offers
+from dots_tui.online.queries.shares import Shares
 from dots_tui.storage import topics
 from dots_tui.storage.repository import Repository
 from dots_tui.storage.tables.accounts import player, player_address
@@ -17,6 +18,11 @@ ANNOUNCEMENTS = "announcements"
 """The topic."""
 ANNOUNCEMENTS_KEPT = 20
 
+_HERE = (
+    select(presence.c.player_id.label("id"), presence.c.player_id)
+    .group_by(presence.c.player_id)
+    .order_by(func.min(presence.c.since).desc(), presence.c.player_id)
+)
 _BEATS = select(node)
 _BEAT = node.update().where(node.c.id == bindparam("node"))
 
@@ -118,15 +124,11 @@ class Presence(Repository):
         return [Listing(row.id, row.node_id, row.player_id, row.name, row.address, row.since) for row in rows]
 
     def people(self, limit: int) -> dict[int, str]:
-        """Names by id, of the latest to arrive."""
-        here = (
-            select(presence.c.player_id, func.min(presence.c.since).label("since"))
-            .group_by(presence.c.player_id)
-            .subquery()
-        )
-        query = select(player.c.id, player.c.name).join(here, here.c.player_id == player.c.id)
-        rows = self._execute(query.order_by(here.c.since.desc(), player.c.id).limit(limit))
-        return {row.id: row.name for row in rows}
+        """Names by id, with the latest to arrive first."""
+        chosen = Shares(self._tx).few(_HERE, limit)
+        rows = self._execute(select(player.c.id, player.c.name).where(player.c.id.in_(chosen)))
+        names = {row.id: row.name for row in rows}
+        return {one: names[one] for one in chosen if one in names}
 
     def count_people(self) -> int:
         return self._execute(select(func.count(presence.c.player_id.distinct()))).scalar_one()

@@ -3,6 +3,7 @@
 from sqlalchemy import bindparam, case, func, literal, select
 
 from dots_tui.games.records import STAND_IN, GameRecord
+from dots_tui.online.queries.shares import Shares
 from dots_tui.online.talk import Company, Remark
 from dots_tui.storage import topics
 from dots_tui.storage.repository import Repository
@@ -64,7 +65,8 @@ class Talk(Repository):
             remark, game_id=game_id, player_id=player_id, by_spectator=by_spectator, text=text, said_at=now
         )
         alike = remark.c.game_id == game_id, remark.c.by_spectator == by_spectator
-        kept = select(remark.c.id).where(*alike).order_by(remark.c.id.desc()).limit(KEPT_PER_GAME)
+        latest = select(remark.c.id, remark.c.player_id).where(*alike).order_by(remark.c.id.desc())
+        kept = Shares(self._tx).few(latest, KEPT_PER_GAME)
         self._execute(remark.delete().where(*alike, remark.c.id.not_in(kept)))
         self._tx.notify(topics.talk(game_id))
 

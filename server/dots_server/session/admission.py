@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import NamedTuple
 
 import structlog
@@ -12,7 +12,7 @@ from dots_server.session.pacing import ADDRESS_SHARE, Meter, TokenBucket, cpu_sh
 from dots_server.settings import Network, Settings
 from dots_server.telemetry import CONNECTIONS, REFUSALS
 from dots_tui.errors import Refused
-from dots_tui.online.limits import PerMinute
+from dots_tui.online.limits import PerMinute, household
 
 Address = IPv4Address | IPv6Address
 ADDRESS_BANNED = "Your address is banned from this server."
@@ -37,8 +37,7 @@ def plain_address(text: str) -> Address:
 
 
 def household_of(address: Address) -> str:
-    """One IPv6 customer has a whole /64 to pick addresses from."""
-    return str(address if address.version == 4 else ip_network((address, 64), strict=False))
+    return household(str(address))
 
 
 class Households:
@@ -50,14 +49,14 @@ class Households:
 
     @contextmanager
     def connection(self, address: Address) -> Iterator[TokenBucket]:
-        household = household_of(address)
-        self.open[household] += 1
+        own = household_of(address)
+        self.open[own] += 1
         try:
-            yield self._shares.setdefault(household, cpu_share(ADDRESS_SHARE))
+            yield self._shares.setdefault(own, cpu_share(ADDRESS_SHARE))
         finally:
-            self.open[household] -= 1
-            if not self.open[household]:
-                del self.open[household], self._shares[household]
+            self.open[own] -= 1
+            if not self.open[own]:
+                del self.open[own], self._shares[own]
 
 
 class Admission:

@@ -62,6 +62,8 @@ class InboxWatcher:
         top, stack = self._app.screen, self._app.screen_stack
         pages = [page for page in stack if isinstance(page, LiveScreen)]
         live = [offer for offer in self._online.inbox.challenges if not offer.terms.correspondence]
+        if self._card and self._card.offer in live:
+            live.insert(0, self._card.offer)  # The question must not change under a finger.
         offer = next((offer for offer in live if not any(page.answers(offer) for page in pages)), None)
         if self._card and (self._card.offer != offer or self._card is not top):
             self._card.close()

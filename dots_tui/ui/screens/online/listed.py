@@ -12,6 +12,8 @@ from dots_tui.tournaments.wording import FORMATS
 from dots_tui.ui.text import Text
 from dots_tui.ui.widgets.rows import Row
 
+ALL_OFFERS = Row([("There are more.", "$muted")], [("see all", "$success bold")], ("offers", None))
+
 
 def section(heading: str, rows: list[Row], otherwise: str = "") -> list[Row]:
     """With no rows and nothing to say in their place, it is left out."""

@@ -19,6 +19,7 @@ from dots_tui.ui.screens.hall import HallScreen
 from dots_tui.ui.screens.learn.replay import ReplayScreen
 from dots_tui.ui.screens.online import listed
 from dots_tui.ui.screens.online.live import LiveScreen
+from dots_tui.ui.screens.online.offers import OffersScreen
 from dots_tui.ui.screens.online.player import PlayerScreen
 from dots_tui.ui.screens.online.waiting import WaitingScreen, challenge_card, enter_room, seek, take
 from dots_tui.ui.screens.page import Body, Page, loaded
@@ -87,7 +88,10 @@ class LobbyScreen(Page):
         ]
         listed_ids = {offer.id for offer in lobby.offers}
         cut_off = [one for one in inbox.standing_offers if one.kind == "quick" and one.id not in listed_ids]
-        offers = [listed.offer_row(offer, me) for offer in (*lobby.offers, *cut_off)]
+        mine = [inbox.offer] if inbox.offer else []
+        others = [one for one in lobby.offers if one.player_id != me or one.terms.correspondence]
+        offers = [listed.offer_row(offer, me) for offer in (*mine, *others, *cut_off)]
+        offers = [listed.ALL_OFFERS] * lobby.more_offers + offers
         brief = not self.has_class("-large")
         tournaments = [listed.tournament_row(one, brief) for one in self.tournaments if one.status != "over"]
         to_watch = [*map(listed.game_row, lobby.games)]
@@ -139,6 +143,8 @@ class LobbyScreen(Page):
                 )
             case "mine", offer:
                 self.host.open(WaitingScreen(offer))
+            case "offers", _:
+                self.host.open(OffersScreen())
             case "game", game_id:
                 self.host.open(LiveScreen(game_id))
             case "replay", game_id:
