@@ -22,6 +22,7 @@ from dots_tui.online.matchmaker import Matchmaker
 from dots_tui.online.presence import Visitor
 from dots_tui.online.process import Process
 from dots_tui.online.queries.offers import Offers
+from dots_tui.online.queries.rooms import Rooms
 from dots_tui.online.records import (
     Inbox,
     Leader,
@@ -150,8 +151,7 @@ class Online:
 
     async def game_in_room(self, code: str) -> int | None:
         """Looks without entering."""
-        record = await self._database.read(lambda tx: Games(tx).live_in_room(code))
-        return record.id if record else None
+        return await self._database.read(lambda tx: Rooms(tx).game_for(code, self.player_id))
 
     def room_command(self, code: str) -> str:
         """What a friend types to join the room."""

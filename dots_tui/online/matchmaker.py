@@ -16,6 +16,7 @@ from dots_tui.online.actions import check_rematch, empty_seat
 from dots_tui.online.presence import reconnecting
 from dots_tui.online.queries.offers import Offers
 from dots_tui.online.queries.presence import Presence
+from dots_tui.online.queries.rooms import Rooms
 from dots_tui.online.ratings import why_casual
 from dots_tui.online.records import Offer, OfferKind, Outcome, Started, Waiting
 from dots_tui.online.referee import Referee, start_game
@@ -53,8 +54,8 @@ class Matchmaker:
 
     def room(self, code: str, terms: Terms, take_over: bool = False) -> Outcome:
         """With `take_over`, the player's own offer in that room moves to this connection."""
-        if game := self._games.live_in_room(code):
-            return Started(game.id)
+        if game_id := Rooms(self._tx).game_for(code, self._me.id):
+            return Started(game_id)
         found, mine = self._offers.in_room(code), replace(self._new_offer("room", terms), room=code)
         if found and found.player_id == self._me.id:
             if found.terms.correspondence and not terms.correspondence:
