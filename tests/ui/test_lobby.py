@@ -1,8 +1,13 @@
+from contextlib import AsyncExitStack
+from functools import partial
+
 import pytest
 
+from dots_tui.accounts.account import Account
 from dots_tui.online import views
 from dots_tui.online.terms import parse_terms
 from dots_tui.tournaments.plan import parse_plan
+from dots_tui.ui.screens.online.live import LiveScreen
 from tests.support.play import draw, play_out
 from tests.support.waiting import until
 from tests.ui.driving import playing
@@ -144,3 +149,70 @@ async def test_a_covered_lobby_lists_nothing_until_it_shows_again(ada, bo):
         assert offers.rows is before
         await user.press("escape")
         assert user.shows("3×3 · 3 days")
+
+
+@pytest.mark.parametrize("kind", ["quick", "room", "challenge"])
+async def test_back_leaves_an_offer_open_and_the_lobby_leads_to_it_again(ada, bo, kind):
+    asks = {
+        "quick": ada.online.seek,
+        "room": partial(ada.online.room, "den"),
+        "challenge": partial(ada.online.challenge, "Bo"),
+    }
+    offer = (await asks[kind](parse_terms("4x4 3+2"))).offer
+    async with playing(ada, size=(40, 20)) as user:
+        await user.sees("Your offer is open.")
+        await user.press("o")
+        await user.tap("yours")
+        await user.sees("Your offer stays open")
+        await user.press("escape")
+        assert ada.online.inbox.offer == offer
+        await user.tap("yours")
+        await user.tap("Withdraw")
+        await user.sees("None yet.")
+        assert ada.online.inbox.offer is None
+
+
+async def test_after_back_i_hear_of_a_refusal_and_am_fetched_to_a_game(ada, bo):
+    async with playing(ada) as user:
+        offer = (await ada.online.challenge("Bo", parse_terms("4x4 3+2"))).offer
+        await bo.online.decline(offer.id)
+        await user.sees("Your challenge to Bo is no longer open.")
+        await user.press("o", "p", "enter")
+        await user.sees("Looking for an opponent")
+        await user.press("escape", "escape")
+        await bo.online.accept(ada.online.inbox.offer.id)
+        await user.until(lambda: isinstance(user.page, LiveScreen))
+
+
+@SIZES
+async def test_an_offer_that_the_lobby_has_no_room_for_can_be_found_and_taken(ada, bo, size, monkeypatch):
+    monkeypatch.setattr(views, "LISTED", 1)
+    for terms in ("3x3 3d", "4x4 7d"):
+        await bo.online.seek(parse_terms(terms))
+    async with playing(ada, size=size) as user:
+        await user.press("o")
+        assert not user.shows("7 days")
+        await user.tap("see all")
+        await user.tap("4×4 · 7 days")
+        await user.sees("Game 1")
+        await user.press("escape")
+        await user.until(lambda: user.shows("3×3 · 3 days") and not user.shows("7 days"))
+
+
+async def test_a_challenge_is_asked_about_next_however_many_another_address_has_sent(ada, live_play):
+    async with playing(ada) as user, AsyncExitStack() as visitors:
+        for name, address in {
+            "Cy": "192.0.2.1",
+            "Di": "192.0.2.1",
+            "Ed": "192.0.2.1",
+            "Bo": "192.0.2.2",
+        }.items():
+            guest = live_play.connect(Account(live_play.backend, local=False), address, "HOST")
+            visitors.push_async_callback(guest.close)
+            await guest.start()
+            await guest.account.rename(name)
+            await guest.online.challenge("Ada", parse_terms("4x4 3+2"))
+        await user.until(lambda: len(ada.online.inbox.challenges) == 4)
+        for name in "Cy", "Bo", "Di":
+            await user.sees(f"{name} challenges")
+            await user.press("x")

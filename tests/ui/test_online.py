@@ -73,10 +73,10 @@ async def test_the_offer_stays_open_while_playing_the_computer(ada, bo):
         assert user.shows("Bo") and user.shows("5:00")
 
 
-async def test_leaving_the_waiting_screen_withdraws(ada):
+async def test_leaving_the_waiting_screen_keeps_the_room(ada):
     async with playing(ada, ROOM) as user:
         await user.press("escape")
-        assert ada.online.inbox.offer is None and user.shows("Classic")
+        assert ada.online.inbox.offer.room == "attic" and user.shows("Your offer is open.")
 
 
 @SIZES

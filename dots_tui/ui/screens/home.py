@@ -206,6 +206,8 @@ class Menu(Vertical):
             self._online.news = [("Back to your game.", "$accent bold")]
         elif inbox.challenges:
             self._online.news = [(f"{counted(len(inbox.challenges), 'challenge')} for you.", "$accent bold")]
+        elif inbox.offer:
+            self._online.news = [("Your offer is open.", "$accent bold")]
         else:
             waiting = f" · {len(lobby.offers)} waiting" if lobby and lobby.offers else ""
             self._online.news = f"{lobby.people_count} here{waiting}" if lobby else ""

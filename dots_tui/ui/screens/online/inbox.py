@@ -5,14 +5,15 @@ from typing import Any
 from textual.app import App
 
 from dots_tui.online.connection import Online
-from dots_tui.online.events import Arrived, Begun, Challenged, Event, YourTurn
-from dots_tui.online.records import Inbox
+from dots_tui.online.events import Arrived, Begun, Challenged, Event, OfferEnded, YourTurn
+from dots_tui.online.records import Inbox, Offer
 from dots_tui.ui.cards.card import Card
 from dots_tui.ui.cards.challenge import ChallengeCard
 from dots_tui.ui.host import host_of
 from dots_tui.ui.input_queue import OPENING
 from dots_tui.ui.screens.online.live import LiveScreen
 from dots_tui.ui.screens.online.lobby import LobbyScreen
+from dots_tui.ui.screens.online.waiting import WaitingScreen
 from dots_tui.ui.screens.page import Page
 from dots_tui.ui.screens.tournaments.board import TournamentBoard
 from dots_tui.ui.screens.tournaments.tournament import TournamentScreen
@@ -34,6 +35,9 @@ class InboxWatcher:
                 self._mention(f"{offer.name} offers a correspondence game. Answer in the lobby.")
             case YourTurn(game_id, first=False) if game_id not in shown:
                 self._mention(f"It is your turn in game {game_id}.")
+            case OfferEnded(Offer(kind="challenge", target_name=name)):
+                if not (self._online.inbox.playing or isinstance(self._app.screen, WaitingScreen)):
+                    self._app.notify(f"Your challenge to {name} is no longer open.")
 
     def _mention(self, news: str) -> None:
         if not self._online.inbox.playing:

@@ -185,13 +185,8 @@ class WaitingScreen(Page):
             await self.services.need_online().withdraw(offer.id)
         self.host.close(self)
 
-    def action_back(self) -> None:
-        if self._standing:
-            self.host.close(self)
-        else:
-            self.action_withdraw()
-
-    action_leave = action_back
+    def action_leave(self) -> None:
+        self.action_back()
 
 
 def _about(offer: Offer | None, invitation: str) -> Text:
