@@ -75,6 +75,9 @@ class Services:
 
         return Archive(self.backend.database, Viewer(self.profile.id, self.account.local))
 
+    def may_share(self, record: GameRecord) -> bool:
+        return not (self.account.local or record.public) and self.profile.id in record.player_ids
+
     def link_to(self, record: GameRecord) -> str:
         """Its page, if it has one that others can open."""
         return f"{self.web_url}/game/{record.id}" if self.web_url and record.public else ""

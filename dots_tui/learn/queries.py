@@ -71,8 +71,10 @@ class Training(Repository):
         """By level. Games from a position of the player's own making are left out."""
         fair = or_(~game.c.size.contains("/"), *(game.c.size.endswith(f"/{name}") for name in RIMS))
         ending = func.coalesce(game.c.counts_as, game.c.opponent), game.c.winner, mine.c.side
-        query = _finished_games(player_id).where(game.c.kind == "classic", game.c.opponent.in_(LEVELS), fair)
-        query = query.with_only_columns(*ending, func.count()).group_by(*ending)
+        classic = _finished_games(player_id).where(
+            game.c.kind == "classic", game.c.opponent.in_(LEVELS), fair
+        )
+        query = classic.with_only_columns(*ending, func.count()).group_by(*ending)
         counts = Counter[tuple[str, int]]()
         for level, winner, side, games in self._execute(query):
             counts[level, 0 if winner == 0 else 1 if winner == side else -1] += games

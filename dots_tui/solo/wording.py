@@ -1,7 +1,13 @@
-"""What the app and text mode both say of a solo game that has ended."""
+"""What the app and text mode both say of a solo game."""
 
 from dots_tui.engine.levels import stage_of
 from dots_tui.games.records import GameRecord
+
+
+def streak_title(record: GameRecord) -> str:
+    if record.lost_streak is None:
+        return f"Streak {record.streak}"
+    return f"Streak {record.lost_streak} ended" if record.lost_streak else "No wins"
 
 
 def run_ended(record: GameRecord) -> str:
@@ -11,7 +17,11 @@ def run_ended(record: GameRecord) -> str:
     return f"The first match went to the {level} AI."
 
 
+def who_sees(record: GameRecord) -> str:
+    return f"Anyone can see game {record.id}." if record.public else f"Game {record.id} is yours alone."
+
+
 def counts_against(record: GameRecord) -> str:
     """Nothing, unless that is not the level that is set."""
     changed = record.over and record.level != record.opponent
-    return f"{record.level.capitalize()} played in it, so it counts as {record.level.capitalize()}." * changed
+    return f"This game counts against {record.level.capitalize()}." * changed

@@ -12,6 +12,7 @@ from dots_tui.services import Services
 from dots_tui.solo.classic import ClassicSeat
 from dots_tui.solo.setup import SMALLEST_SIDE, Setup, parse_opponent
 from dots_tui.solo.streak import StreakSeat
+from dots_tui.solo.wording import who_sees
 from dots_tui.text.listings import hall_reply
 from dots_tui.text.open_game import OpenGame
 from dots_tui.text.reply import Reply, done, notice
@@ -97,13 +98,12 @@ class GameVerbs:
     async def share(self, typed: str) -> Reply:
         record = await self._share(typed, True)
         link = self._services.link_to(record)
-        words = f"Anyone can see game {record.id}: {link or f'export {record.id}'}"
+        words = f"{who_sees(record)} {link}".rstrip()
         return Reply("ok", words, message=words, id=record.id, url=link or None)
 
     @verb("unshare [ID]", "make it yours alone again")
     async def unshare(self, typed: str) -> Reply:
-        record = await self._share(typed, False)
-        return done(f"Game {record.id} is yours alone.")
+        return done(who_sees(await self._share(typed, False)))
 
     async def _share(self, typed: str, shared: bool) -> GameRecord:
         if self._services.account.local:

@@ -29,6 +29,11 @@ async def gus(visit, host):
     return services
 
 
+async def shared_game(services):
+    (record,) = await ended_classic(services, "club+")
+    return await services.archive.share(record.id)
+
+
 async def sizes(user):
     for width, height in SIZES:
         await user.resize(width, height)
@@ -47,14 +52,14 @@ async def check(user, text, button, room):
 
 
 async def test_the_link_of_a_finished_game(gus, host):
-    (record,) = await ended_classic(gus, "club+")
+    record = await shared_game(gus)
     async with playing(gus, Destination("classic")) as user:
         async for width in sizes(user):
             await check(user, f"https://{host}/game/{record.id}", "y Copy link", width - 2)
 
 
 async def test_the_link_hides_with_the_result_behind_another_card(gus, host):
-    await ended_classic(gus, "club+")
+    await shared_game(gus)
     async with playing(gus, Destination("classic")) as user:
         await user.sees("https://")
         await user.press("o")
@@ -64,7 +69,7 @@ async def test_the_link_hides_with_the_result_behind_another_card(gus, host):
 
 
 async def test_a_notice_is_not_cut_short_behind_a_card(gus):
-    await ended_classic(gus, "club+")
+    await shared_game(gus)
     async with playing(gus, Destination("classic")) as user:
         async for _ in sizes(user):
             await user.press("y")

@@ -81,6 +81,12 @@ class ResultCard(Card):
         if not (self.focused and self.focused.display):
             self.set_focus(next((button for button in self.page_buttons if button.display), None))
 
+    def show_link(self, link: str) -> None:
+        if link != self._link.text:
+            self._link.show(link)
+            self._wide_link.show(link)
+            self._place()
+
     def action_copy(self) -> None:
         if self._link.text:
             (self._wide_link if self._wide_link.display else self._link).copy()

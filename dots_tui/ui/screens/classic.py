@@ -15,6 +15,7 @@ from dots_tui.notation import describe_size
 from dots_tui.notation.positions import describe_start
 from dots_tui.solo.classic import IN_A_ROW, ClassicSeat, Suggestion
 from dots_tui.solo.setup import Setup, asked_for, needs_new_game, under_way
+from dots_tui.solo.wording import counts_against
 from dots_tui.ui.board.overlay import Overlay, concerned, overlay
 from dots_tui.ui.board.view import Position
 from dots_tui.ui.cards.question import Question
@@ -59,7 +60,7 @@ class ClassicScreen(GameScreen):
 
     @override
     def compose(self) -> ComposeResult:
-        self._result = Result(self, "new_game options undo review replay harder easier")
+        self._result = Result(self, "new_game options undo review replay share harder easier")
         self._hints = Hints(self, id="details").data_bind(ClassicScreen.chains)
         self._legend = Words(id="legend", classes="below")
         self._top_bar = TopBar(
@@ -82,7 +83,7 @@ class ClassicScreen(GameScreen):
     def on_mount(self) -> None:
         self.observe(self._show_title, "state", "window")
         self.observe(self._show_chains, "state", "beside", "chains")
-        self.observe(self._show_suggestion, "suggestion", "beside")
+        self.observe(self._show_suggestion, "suggestion", "beside", "state")
         self.watch(self._hints, "advice", self._show_title, init=False)
         self.watch(self._hints, "advice", self._show_chains, init=False)
 
@@ -123,7 +124,7 @@ class ClassicScreen(GameScreen):
 
     def _show_suggestion(self) -> None:
         if (suggestion := self.suggestion) is None:
-            self._result.text = ""
+            self._result.text = counts_against(self.state.record)
             return
         ended, gap = "won" if suggestion.harder else "lost", "\n" if self.beside else " "
         advice = (f"Try {suggestion.level.capitalize()}?", "$accent bold")

@@ -19,6 +19,10 @@ from dots_tui.ui.widgets.stage import Stage
 UNDO, LEAVE = Binding("u", "undo", "Undo"), Binding("v", "leave", "Leave")
 
 
+def _allows(state: SeatState) -> object:
+    return state.actions, state.later, state.record.over, state.record.public
+
+
 class GameScreen(Page):
     """Its `load` calls `take_seat`, and its `compose` makes a `stage`."""
 
@@ -70,13 +74,10 @@ class GameScreen(Page):
         self.on_top = False
 
     def watch_state(self, before: SeatState, state: SeatState) -> None:
-        if state.sides and not before.your_turn and (state.your_turn or state.record.over):
+        waited = not (before.your_turn or (before.record.over and state.record.over))
+        if state.sides and waited and (state.your_turn or state.record.over):
             self.say("")  # "It is not your turn" has stopped being true.
-        if (before.actions, before.later, before.record.over) != (
-            state.actions,
-            state.later,
-            state.record.over,
-        ):
+        if _allows(before) != _allows(state):
             self.call_next(self.refresh_bindings)  # By then the parts have the state too.
         self.stage.position = self.position()
 

@@ -10,6 +10,7 @@ from typing_extensions import override
 
 from dots_tui.games.state import SeatState
 from dots_tui.online.wording import marked_names, rating_text
+from dots_tui.solo.wording import who_sees
 from dots_tui.ui.board.view import letters_of
 from dots_tui.ui.cards.result import ResultCard
 from dots_tui.ui.screens import routes
@@ -178,13 +179,14 @@ class Result(Part):
         Binding("enter,space", "show_result", "Result", key_display="Enter"),
         Binding("r", "review", "Review"),
         Binding("p", "replay", "Replay"),
+        Binding("y", "share", "Share"),
     ]
 
     text: var[Text] = var("", init=False)
     """Under the score."""
 
     def __init__(self, page: GameScreen, actions: str) -> None:
-        """`actions` are the card's buttons. A game that can be replayed is stored, and so may have a link."""
+        """`actions` are the card's buttons. Only a stored game can be replayed or shared."""
         super().__init__(page)
         self.card: ResultCard | None = None
         self._actions, self._stored = actions, "replay" in actions
@@ -202,6 +204,7 @@ class Result(Part):
             self.page.call_later(self._open_if_due)  # By then the other parts have the state too.
         elif self.card:
             self.card.score.players = players_at(state)
+            self.card.show_link(self.page.services.link_to(state.record))
 
     def watch_text(self, text: Text) -> None:
         if self.card:
@@ -210,6 +213,8 @@ class Result(Part):
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         possible = self.state.record.over and (self._stored or action == "show_result")
+        if action == "share":
+            possible = possible and self.page.services.may_share(self.state.record)
         return possible and super().check_action(action, parameters)
 
     def action_show_result(self) -> None:
@@ -222,12 +227,17 @@ class Result(Part):
     def action_replay(self) -> None:
         self.page.host.open(routes.page("replay", self.state.record))
 
+    def action_share(self) -> None:
+        self.page.attempt(self._share)
+
+    async def _share(self) -> None:
+        self.notify(who_sees(await self.page.services.archive.share(self.state.record.id)))
+
     def _open_if_due(self) -> None:
         page, state = self.page, self.state
         if not self._due or not page.is_active or page.cramped:
             return
-        site, winner = page.services.web_url, state.record.winner
-        link = f"{site}/game/{state.record.id}" if site and self._stored else ""
+        link, winner = page.services.link_to(state.record), state.record.winner
         buttons = page.buttons(self._actions, focusable=True)
         self._due, self.card = False, ResultCard(page.stage, *verdict(state), buttons, link)
         self.card.score.players = players_at(state)

@@ -1,4 +1,4 @@
-"""Help: the rules, the keys and the strategy."""
+"""Help: the rules, the keys, the strategy and privacy."""
 
 from collections.abc import Mapping
 from typing import ClassVar
@@ -9,6 +9,7 @@ from typing_extensions import override
 
 from dots_tui.ui.screens.learn.lessons import LessonsScreen
 from dots_tui.ui.screens.page import Body, TabbedPage
+from dots_tui.ui.screens.privacy import PRIVACY
 from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.surface import Scroller
 from dots_tui.ui.text import Text
@@ -85,7 +86,12 @@ STRATEGY = {
     "In Streak": "The AI gives boxes away in the first two matches: take them all. Save a personal best before you "
     "play on.",
 }
-_TABS: dict[str, Mapping[str, str | dict[str, str]]] = {"rules": RULES, "keys": KEYS, "strategy": STRATEGY}
+_TABS: dict[str, Mapping[str, str | dict[str, str]]] = {
+    "rules": RULES,
+    "keys": KEYS,
+    "strategy": STRATEGY,
+    "privacy": PRIVACY,
+}
 
 
 def _diagram(ascii_only: bool) -> Text:
@@ -116,6 +122,7 @@ class HelpScreen(TabbedPage):
         Binding("r", "tab('rules')", "Rules"),
         Binding("e", "tab('keys')", "Keys"),
         Binding("s", "tab('strategy')", "Strategy"),
+        Binding("p", "tab('privacy')", "Privacy"),
         Binding("t", "lessons", "Try it in the lessons"),
     ]
 
@@ -145,6 +152,10 @@ class HelpScreen(TabbedPage):
     def _show_tab(self) -> None:
         for scroller in self.query(Scroller):
             scroller.display = scroller.id == self.tab
+
+    @override
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return (action, self.tab) != ("lessons", "privacy") and super().check_action(action, parameters)
 
     def action_move_focus(self, across: int, down: int) -> None:
         self.get_widget_by_id(self.tab).scroll_relative(y=down, animate=False)

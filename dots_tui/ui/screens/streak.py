@@ -15,6 +15,7 @@ from dots_tui.engine.levels import STAGES, stage_of
 from dots_tui.games.state import SeatState
 from dots_tui.notation.words import counted
 from dots_tui.solo.streak import StreakSeat
+from dots_tui.solo.wording import run_ended, streak_title
 from dots_tui.ui.board.view import Position
 from dots_tui.ui.cards.question import Prompt, Question
 from dots_tui.ui.screens.game import GameScreen, Part
@@ -31,23 +32,25 @@ class StreakRow(Part, PlayersRow):
     def watch_state(self, state: SeatState) -> None:
         ai, you = (replace(one, letter=one.name.replace(" ", ""), name="") for one in players_at(state))
         self.players, stage = (ai, you), stage_of(state.record.match)
-        self.middle = ((f"Streak {state.record.streak}", "$accent bold"), (f" · {stage.name}", "$muted"))
+        self.middle = ((streak_title(state.record), "$accent bold"), (f" · {stage.name}", "$muted"))
 
 
 class StreakPlate(Part, Plate):
-    figures = reactive((0, 0))
-    """The streak, and the best that was saved."""
+    figures = reactive((0, 0, False))
+    """The streak, the best that was saved, and whether the streak has ended."""
 
     def watch_state(self, state: SeatState) -> None:
-        self.figures = (state.record.streak, state.record.run.personal_best if state.record.run else 0)
+        record, lost = state.record, state.record.lost_streak
+        self.figures = (lost or record.streak, record.run.personal_best if record.run else 0, bool(lost))
 
     def shown(self) -> Hashable:
         return self.figures
 
     @override
     def render(self) -> Content:
-        streak, best = self.figures
-        rows: list[Text] = [[(" Wins in a row", "$bright bold")], [(f" Best saved: {best}", "$muted")], ""]
+        streak, best, ended = self.figures
+        title = " Streak ended" if ended else " Wins in a row"
+        rows: list[Text] = [[(title, "$bright bold")], [(f" Best saved: {best}", "$muted")], ""]
         return self.plate(rows, streak, "$accent")
 
 
@@ -94,7 +97,7 @@ class StreakScreen(GameScreen):
 
     @override
     def compose(self) -> ComposeResult:
-        self._result = Result(self, "next_match next_run save review replay")
+        self._result = Result(self, "next_match next_run save review replay share")
         self._status = TurnStatus(self, score=False)
         self.stage = Stage(
             self,
@@ -117,8 +120,7 @@ class StreakScreen(GameScreen):
     def _result_text(self) -> Text:
         record = self.state.record
         if "save" not in self.state.actions:
-            ended = f"Your streak of {record.match - 1} is over. " if record.match > 1 else ""
-            return [(f"{ended}Every match can be won.", "$muted")]
+            return [(run_ended(record), ""), (" Every match can be won.", "$muted")]
         text: list[Span] = [(f"{counted(record.streak, 'win')} in a row.", "$accent bold")]
         if rank := self._ranks.get(record.id):
             text.append((f"\nSaved. You are #{rank} in the Hall of Fame.", "$success"))

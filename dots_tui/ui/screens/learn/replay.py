@@ -13,6 +13,7 @@ from dots_tui.games.records import GameRecord
 from dots_tui.learn import wording
 from dots_tui.notation import line_name
 from dots_tui.notation.words import day
+from dots_tui.solo.wording import who_sees
 from dots_tui.ui.board.view import Position, letters_of
 from dots_tui.ui.screens.learn.analysis import AnalysisScreen
 from dots_tui.ui.screens.learn.review import ReviewScreen
@@ -26,6 +27,7 @@ from dots_tui.ui.screens.learn.timeline import (
 )
 from dots_tui.ui.screens.page import Page
 from dots_tui.ui.screens.top_bar import TopBar
+from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import player_style
 from dots_tui.ui.widgets.buttons import ActionButton
 from dots_tui.ui.widgets.copyable import COPY, CopyRow
@@ -41,6 +43,8 @@ class ReplayScreen(Page):
         Binding("p,enter,space", "pause", "Pause"),
         Binding("r", "review", "Review"),
         Binding("a", "board", "Board"),
+        Binding("s", "share(True)", "Share"),
+        Binding("s", "share(False)", "Unshare"),
         COPY,
         *STEPS,
     ]
@@ -53,28 +57,32 @@ class ReplayScreen(Page):
         super().__init__()
         self.record, self._line_count = record, len(record.game.lines)
         self.title = title_of("Replay", record)
+        self._link, self._export = CopyRow("", "link", COPY.key), CopyRow("", "export command", COPY.key)
 
     async def load(self) -> None:
         finished(self.record)
+        if not self.services.account.local and self.profile.id in self.record.player_ids:
+            self.record = await self.services.archive.game(self.record.id)  # It may have been shared since.
 
     def validate_shown(self, shown: int) -> int:
         return max(0, min(self._line_count, shown))
 
     @override
     def compose(self) -> ComposeResult:
-        record, online = self.record, self.services.online
+        record, actions = self.record, ("play", "pause", "review", "board", "share(True)", "share(False)")
         when = "" if record.finished_at is None else f" · {day(record.finished_at)}"
-        export = f"{f'ssh {online.ssh_address}' if online else 'dots'} export {record.id}"
+        self._show_ways_to_it()
         self.stage = Stage(
             self,
             Position(record.game.after(0), letters_of(record)),
             Words(
                 [(wording.result(record), "$bright bold"), (f"\n{wording.occasion(record)}{when}", "$muted")]
             ),
-            CopyRow(export, "export command", COPY.key),
+            self._link,
+            self._export,
             LineList(record.game).data_bind(ReplayScreen.shown),
             StepButtons(self),
-            buttons=[ActionButton(self, action) for action in ("play", "pause", "review", "board")],
+            buttons=[ActionButton(self, action) for action in actions],
             above=PlayersRow(),
             rows_below=2,
         )
@@ -82,6 +90,15 @@ class ReplayScreen(Page):
 
     def on_mount(self) -> None:
         self.observe(self._show_position, "shown")
+
+    def _show_ways_to_it(self) -> None:
+        """Whoever has shared a game wants its link. Someone who only watched a private one can fetch nothing."""
+        record, online = self.record, self.services.online
+        link = self.services.link_to(record) if record.shared else ""
+        export = f"{f'ssh {online.ssh_address}' if online else 'dots'} export {record.id}"
+        exportable = record.public or not online or self.profile.id in record.player_ids
+        self._link.show(link)
+        self._export.show(export if exportable and not link else "")
 
     def _show_position(self) -> None:
         record, game = self.record, self.record.game.after(self.shown)
@@ -102,7 +119,14 @@ class ReplayScreen(Page):
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         allowed = can_step(parameters, self.shown, self._line_count) if action == "step" else True
-        only_if = {"play": not self.playing, "pause": self.playing}
+        record = self.record
+        may_unshare = record.shared and self.profile.id in record.player_ids
+        only_if = {
+            "play": not self.playing,
+            "pause": self.playing,
+            "share": self.services.may_share(record) if parameters == (True,) else may_unshare,
+            "copy": bool(self._link.text or self._export.text),
+        }
         return only_if.get(action, allowed) and super().check_action(action, parameters)
 
     def action_step(self, lines: int) -> None:
@@ -135,6 +159,13 @@ class ReplayScreen(Page):
             await asyncio.sleep(max(LEAST_SECONDS_A_LINE, self.services.pace()))
             self.shown += 1
         self.playing = False
+
+    @refusable
+    async def action_share(self, shared: bool) -> None:
+        self.record = await self.services.archive.share(self.record.id, shared)
+        self._show_ways_to_it()
+        self.refresh_bindings()
+        self.notify(who_sees(self.record))
 
     def action_review(self) -> None:
         self.playing = False
