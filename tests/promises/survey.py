@@ -45,8 +45,12 @@ async def of_server(home, database, guest_code, game_ids):
             said["guest"] = await guest.ask(f"resume {guest_code}")
             state = await guest.ask("online", type="state")
             said["online"] = {name: state[name] for name in state.keys() - {"clocks_ms", "away"}}
-        async with connect(server.port) as ssh:
-            said["games"] = [(await ssh.run(f"export {one}", check=True)).stdout for one in game_ids]
+        files = {}
+        for name in NAMES:  # A solo game is its player's alone.
+            async with connect(server.port, key_of(name)) as ssh:
+                for one in game_ids:
+                    files[one] = files.get(one) or (await ssh.run(f"export {one}")).stdout
+        said["games"] = [files[one] for one in game_ids]
     said["bans"] = (await admin_process(home, "bans", f"--database={database}"))[1]
     return said
 

@@ -66,6 +66,7 @@ async def test_text_mode_says_how_games_ended_and_what_they_count_for(visit):
 async def test_a_finished_classic_game_is_watched_as_one(visit):
     player, watcher = await visit(), await visit()
     await play_out([seat := await player.classic(Setup(Start(Board(2, 2)), "friend"))])
-    reply = state_reply((await watcher.online.seat(seat.state.record.id)).state, None, 0)
+    shared = await player.archive.share(seat.state.record.id)
+    reply = state_reply((await watcher.online.seat(shared.id)).state, None, 0)
     assert reply.fields["game"] == "classic" and reply.words.startswith("Classic 2x2: Red against Blue.")
     assert "streak" not in reply.words.lower()

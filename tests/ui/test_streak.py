@@ -69,7 +69,8 @@ async def test_a_loss_offers_no_save(services, engine):
         await lose_match(user.page.seat, engine)
         await user.sees("You lose")
         await user.press("s")
-        assert user.shows("Streak 0") and not user.shows("Save")
+        assert user.shows("Streak 2 ended") and user.shows("Sharp AI") and not user.shows("Save")
+        assert not user.shows("Streak 0")
 
 
 @pytest.mark.slow

@@ -100,7 +100,7 @@ async def test_a_hall_of_fame_row_opens_its_saved_matches(services, engine):
 
 async def test_a_profile_opens_that_players_games(visit):
     ada, bob = await visit("ada"), await visit("bob")
-    record = await stored(ada, game_of(THROWN))
+    record = await ada.archive.share((await stored(ada, game_of(THROWN))).id)
     async with playing(bob) as user:
         await show(user, PlayerScreen(ada.account.profile.name))
         await user.tap("Classic 3x3")

@@ -1,0 +1,82 @@
+"""Sharing in the app, and the page that says what is stored."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from dots_server.settings import Settings
+from dots_tui.destination import Destination
+from dots_tui.online.queries.presence import ADDRESS_DAYS, ADDRESSES_KEPT
+from dots_tui.online.queries.table import KEPT_SECONDS
+from dots_tui.ui.screens.learn.games import GamesScreen
+from dots_tui.ui.screens.privacy import PRIVACY
+from tests.support.history import ended_classic
+from tests.support.play import refused
+from tests.ui.driving import playing, show
+
+SIZES = [(80, 24), (40, 20)]
+
+
+def test_the_manual_has_the_words_of_help():
+    manual = (Path(__file__).parents[2] / "docs/privacy.md").read_text(encoding="utf-8")
+    _, *parts = (" ".join(part.split()) for part in re.split(r"^## (.*)$", manual, flags=re.M))
+    assert parts == [" ".join(part.split()) for section in PRIVACY.items() for part in section]
+
+
+def test_its_figures_are_the_servers():
+    times = PRIVACY["For how long"]
+    assert (
+        f"addresses are deleted after {ADDRESS_DAYS} days" in times and KEPT_SECONDS == ADDRESS_DAYS * 86_400
+    )
+    assert f"guest is deleted after {Settings().guest_days:g} days" in times
+    assert "last five" in PRIVACY["What the host sees"] and ADDRESSES_KEPT == 5
+
+
+@pytest.mark.parametrize("size", SIZES)
+async def test_the_card_has_share_in_place_of_a_link_that_nobody_could_open(ada, bo, size):
+    ada.web_url, (record,) = "https://dots.example", await ended_classic(ada, "club+")
+    async with playing(ada, Destination("classic"), size) as user:
+        await user.sees("Share")
+        assert not user.shows("https://")
+        await user.tap("Share")
+        await user.sees(f"https://dots.example/game/{record.id}")
+        await user.press("y")
+        assert user.app.clipboard.endswith(f"/game/{record.id}") and not user.shows("Share")
+        assert (await bo.archive.game(record.id)).game == record.game
+        await user.press("?", "p")
+        await user.sees("What is stored")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("size", SIZES)
+async def test_a_replay_shares_and_unshares(ada, bo, size):
+    (record,) = await ended_classic(ada, "club+")
+    async with playing(ada, size=size) as user:
+        await show(user, GamesScreen())
+        await user.tap("Won")
+        await user.tap("Share")
+        await user.sees("Anyone can see")
+        await bo.archive.game(record.id)
+        await user.press("escape")
+        await user.tap("Won")
+        await user.tap("Unshare")
+        await user.sees("yours alone")
+    with refused("no-such-game"):
+        await bo.archive.game(record.id)
+
+
+@pytest.mark.slow
+async def test_without_a_web_port_the_card_says_that_it_has_shared(ada):
+    await ended_classic(ada, "club+")
+    async with playing(ada, Destination("classic")) as user:
+        await user.tap("Share")
+        await user.sees("Anyone can see")
+
+
+@pytest.mark.slow
+async def test_a_local_game_has_no_share(services):
+    await ended_classic(services, "club+")
+    async with playing(services, Destination("classic")) as user:
+        await user.sees("Replay")
+        assert not user.shows("Share")
