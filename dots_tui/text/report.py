@@ -106,7 +106,8 @@ def _as_text(review: Review, names: wording.Names) -> str:
                 rows += textwrap.wrap(said.text, 79, initial_indent=_INDENT, subsequent_indent=_INDENT)
         rows.append("")
     if review.exact_from:
-        rows.append("~ marks an estimated chance of winning. Lines drawn before exact values are not judged.")
+        rows.append("~ marks an estimated chance of winning, with best play from there.")
+        rows.append("Lines drawn before exact values are not judged.")
     for player, name in enumerate(names, 1):
         lost = [verdict.boxes_lost for verdict in review.mistakes if verdict.player == player]
         if any(verdict.player == player for verdict in review.verdicts.values()):
