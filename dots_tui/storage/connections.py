@@ -19,6 +19,10 @@ from dots_tui.storage.notifications import POSTGRES_OPTIONS
 
 CHECK_SECONDS = 0.25
 OLDEST_SQLITE = (3, 24)  # The first with ON CONFLICT.
+# Any other setting waits for the disk already, and may be waiting for a replica too.
+_SYNCED_COMMITS = (
+    "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"
+)
 
 
 class Watchdog:
@@ -69,7 +73,10 @@ def sqlite_engine(path: Path) -> Engine:
         # No implicit transactions: a writer must take the lock before it reads.
         connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
         connection.execute("PRAGMA foreign_keys = ON")
-        connection.execute("PRAGMA synchronous = NORMAL")
+        connection.execute("PRAGMA secure_delete = ON")  # Or deleted talk stays readable in the file.
+        # Whatever anyone has been shown survives a power cut. With a write-ahead log, EXTRA costs what FULL does.
+        connection.execute("PRAGMA synchronous = EXTRA")
+        connection.execute("PRAGMA fullfsync = ON")  # On macOS, a plain sync stops at the drive's cache.
         return connection
 
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
@@ -100,6 +107,7 @@ def postgres_engine(url: str, connections: int, watchdog: Watchdog) -> Engine:
         with watchdog.watching(connection, time.monotonic() + POSTGRES_OPTIONS["connect_timeout"]):
             # A frozen process must not hold the others' locks for ever.
             connection.execute("SET lock_timeout = '5s'; SET idle_in_transaction_session_timeout = '15s'")
+            connection.execute(_SYNCED_COMMITS)
             connection.commit()
         return connection
 

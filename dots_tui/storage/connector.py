@@ -104,8 +104,7 @@ class Connector:
         while True:
             try:
                 with _explaining(), self.engine.connect() as connection:
-                    if connection.exec_driver_sql(f"PRAGMA journal_mode = {mode}").scalar() != "wal":
-                        connection.exec_driver_sql("PRAGMA synchronous = FULL")
+                    connection.exec_driver_sql(f"PRAGMA journal_mode = {mode}").scalar()
                 return
             except Refused as refusal:
                 if refusal.code != "storage-locked" or time.monotonic() > give_up_at:

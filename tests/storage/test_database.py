@@ -2,6 +2,7 @@ import asyncio
 import sqlite3
 from contextlib import closing
 
+import psycopg
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -177,3 +178,13 @@ async def test_rows_that_make_no_sense_are_damage(services, connect, database, s
     run_sql(database.location.path, statement)
     with refused("storage-damaged"):
         await (await connect(local=True)).classic()
+
+
+@pytest.mark.parametrize(("configured", "used"), [("off", "on"), ("remote_apply", "remote_apply")])
+async def test_a_commit_waits_for_the_disk_whatever_postgres_is_set_to(postgres_url, configured, used):
+    with psycopg.connect(postgres_url, autocommit=True) as host:
+        host.execute(f'ALTER DATABASE "{host.info.dbname}" SET synchronous_commit = {configured}')
+    database = Database(postgres_url)
+    shown = await database.write(lambda tx: tx.connection.exec_driver_sql("SHOW synchronous_commit").scalar())
+    await database.close()
+    assert shown == used

@@ -39,7 +39,7 @@ async def test_nothing_is_said_to_be_stored_in_a_file_that_is_gone(database, tmp
 
 
 @pytest.mark.parametrize(
-    ("kind", "mode"), [("nfs4", ["delete", 2]), ("cifs", ["delete", 2]), ("ext4", ["wal", 1])]
+    ("kind", "mode"), [("nfs4", ["delete", 3]), ("cifs", ["delete", 3]), ("ext4", ["wal", 3])]
 )
 async def test_a_network_folder_gets_no_write_ahead_log(tmp_path, monkeypatch, kind, mode):
     path = tmp_path / "my home" / "local.db"
