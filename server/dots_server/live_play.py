@@ -18,6 +18,7 @@ from dots_tui.online.limits import ChallengeLimit
 from dots_tui.online.outages import BEAT_SECONDS, SILENCE_SECONDS
 from dots_tui.online.process import Process
 from dots_tui.online.queries.presence import ANNOUNCEMENTS, Announcements, Presence
+from dots_tui.online.queries.table import Talk
 from dots_tui.services import Services
 from dots_tui.storage import topics
 from dots_tui.tournaments.connection import Tournaments
@@ -81,6 +82,7 @@ class LivePlay:
         return await self.backend.feeds.follow(ANNOUNCEMENTS, lambda tx: Announcements(tx).latest(), heard)
 
     async def _prune(self) -> float:
+        await self.database.write(lambda tx: Talk(tx).forget_old())
         await self.database.write(withdraw_stale_offers)
         await self.database.write(forget_unplayed)
         await self.database.write(lambda tx: Presence(tx).forget_old_addresses())
