@@ -86,7 +86,7 @@ async def _in_app(command: Command, services: Services) -> int:
         from dots_tui.headless import game_from
 
         with standard_console(command.file) as console:
-            destination = replace(destination, game=await game_from(console))
+            destination = replace(destination, game=await game_from(console, services.backend.database))
     message, status = await run_app(services, destination)
     if message:
         write_or_drop(

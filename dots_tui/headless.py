@@ -1,6 +1,5 @@
 """Runs the commands that need no screen, the same way locally and over SSH."""
 
-import asyncio
 import json
 from contextlib import closing
 
@@ -11,6 +10,7 @@ from dots_tui.notation import gamefile, start_name
 from dots_tui.rules import Game
 from dots_tui.services import Services
 from dots_tui.solo.setup import asked_for, under_way
+from dots_tui.storage import Database
 from dots_tui.text import report, tournament_reports
 from dots_tui.text.board_report import board_report
 from dots_tui.text.console import Console, read_up_to
@@ -72,20 +72,21 @@ async def _printed(command: Command, services: Services, console: Console) -> st
             data = await read_up_to(console, gamefile.MAX_BYTES)
             return await report.review_report(services.backend, data, command.json, player_id)
     if command.destination.screen == "board":
-        return await board_report(
-            services, command.destination.game or await game_from(console), command.json
-        )
+        game = command.destination.game or await game_from(console, services.backend.database)
+        return await board_report(services, game, command.json)
     return report.puzzle_text()
 
 
-async def game_from(console: Console) -> Game:
-    return (await asyncio.to_thread(gamefile.read, await read_up_to(console, gamefile.MAX_BYTES))).game
+async def game_from(console: Console, database: Database) -> Game:
+    data = await read_up_to(console, gamefile.MAX_BYTES)
+    return await database.aside(lambda: gamefile.read(data).game)
 
 
 async def _standings(code: str, form: str, services: Services) -> str:
     tournaments = services.need_tournaments()
     if form == "games":
-        return await asyncio.to_thread(tournament_reports.game_files, await tournaments.finished_games(code))
+        games = await tournaments.finished_games(code)
+        return await services.backend.database.aside(lambda: tournament_reports.game_files(games))
     tournament = await tournaments.show(code)
     if form == "csv":
         return tournament_reports.standings_csv(tournament)

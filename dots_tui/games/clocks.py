@@ -10,6 +10,7 @@ MAX_MINUTES = 180
 MAX_INCREMENT_SECONDS = 180
 MAX_DAYS = 14
 DAY_MS = 86_400_000
+LEFT_BY_TAKEBACK_MS = 5000
 
 _NUMBER = r"([0-9]{1,6}(?:[.,][0-9]{0,9})?|[.,][0-9]{1,9}|[0-9]{1,3}/[1-9][0-9]{0,2})"
 _TIME_CONTROL = re.compile(rf"{_NUMBER}(?:\+{_NUMBER})?")
@@ -80,6 +81,17 @@ class Clocks:
 
     def charged(self, mover: int, now: float, held_until: float = 0.0) -> "Clocks":
         return replace(self, banks_ms=self.left_ms(mover, now, held_until), since=max(now, self.since))
+
+    def running_from(self, now: float) -> "Clocks":
+        """The time since they were charged is nobody's."""
+        return replace(self, since=max(now, self.since))
+
+    def taken_back(self, player: int) -> "Clocks":
+        """Without the increment of one turn. If that is spent already, the takeback must not lose the game."""
+        banks = [*self.banks_ms]
+        bank = banks[player - 1]
+        banks[player - 1] = max(bank - self.control.increment_ms, min(bank, LEFT_BY_TAKEBACK_MS))
+        return replace(self, banks_ms=(banks[0], banks[1]))
 
     def incremented(self, player: int) -> "Clocks":
         """After that player's turn."""

@@ -1,6 +1,5 @@
 """A player's own mistakes, from what reviews of their games have stored, and the drill that puts one right."""
 
-import asyncio
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,6 +15,7 @@ from dots_tui.learn.trainer import count_today
 from dots_tui.learn.why import Why, idea_of, why
 from dots_tui.rules import Game, other
 from dots_tui.services import Services
+from dots_tui.storage import Database
 from dots_tui.storage.transaction import Transaction
 
 GAMES = 20
@@ -104,7 +104,7 @@ def to_correct(games: Sequence[Sequence[Mistake]]) -> list[Mistake]:
     return [mistake for found in games for mistake in found[:A_GAME] if not mistake.corrected]
 
 
-async def costs(games: Sequence[Sequence[Mistake]]) -> list[Cost]:
+async def costs(database: Database, games: Sequence[Sequence[Mistake]]) -> list[Cost]:
     """By idea, the dearest first."""
 
     def add_up() -> list[Cost]:
@@ -115,7 +115,7 @@ async def costs(games: Sequence[Sequence[Mistake]]) -> list[Cost]:
                 times[idea] += 1
         return [Cost(idea, lost, times[idea]) for idea, lost in boxes.most_common()]
 
-    return await asyncio.to_thread(add_up)
+    return await database.aside(add_up)
 
 
 async def first_allowed(services: Services, mistakes: Sequence[Mistake]) -> Mistake:

@@ -60,8 +60,14 @@ async def career_of(services: Services) -> Career:
     )
     history = history_of(games, rating.points) if rating else []
     mistakes = await mistakes_of(services)
+    dearest = await costs(services.backend.database, mistakes)
     return Career(
-        await against_computer(services), rating, history, puzzles, await costs(mistakes), len(mistakes)
+        await against_computer(services),
+        rating,
+        history,
+        puzzles,
+        dearest,
+        len(mistakes),
     )
 
 

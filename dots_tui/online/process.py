@@ -8,6 +8,7 @@ from functools import partial
 from typing import TypeVar
 
 from dots_tui.accounts.queries import Players
+from dots_tui.askers import PROCESS, asking_as
 from dots_tui.backend import Backend
 from dots_tui.errors import Unavailable
 from dots_tui.games.queries import Games
@@ -18,7 +19,9 @@ from dots_tui.online.presence import Visitor
 from dots_tui.online.queries.presence import Presence
 from dots_tui.online.referee import Referee
 from dots_tui.online.talk import Chat
+from dots_tui.online.waiting_lines import WaitingLines
 from dots_tui.storage import topics
+from dots_tui.storage.shares import Rank, ranked
 from dots_tui.storage.transaction import Transaction
 
 T = TypeVar("T")
@@ -32,6 +35,7 @@ class Process:
         self.backend, self.challenges, self.chat = backend, challenges, chat
         self._database = backend.database
         self._heartbeat = Heartbeat(self.id, self._database.clock, on_outage)
+        self.waiting_lines = WaitingLines(self.id, self._database.clock)
         self._visitors: dict[str, Visitor] = {}
         self._listed_correctly = True
         self._beat_at = float("-inf")
@@ -55,7 +59,7 @@ class Process:
         await self._beat()
         if self._next_due is not None and self._next_due <= self._beat_at:
             for game_id in await self._database.read(lambda tx: Games(tx).due()):
-                await self.write(partial(_end_if_due, game_id))
+                await self.write(partial(self._end_if_due, game_id))
         until_due = (self._next_due or 0) - self._database.clock()
         return until_due if 0 < until_due < BEAT_SECONDS else BEAT_SECONDS
 
@@ -103,11 +107,11 @@ class Process:
             return tx.now, Games(tx).next_due()
 
         try:
-            self._beat_at, self._next_due = await self._database.write(work)
+            with asking_as(PROCESS), ranked(Rank.AT_ONCE):
+                self._beat_at, self._next_due = await self._database.write(work)
         except BaseException:
             self._listed_correctly &= was_correct
             raise
 
-
-def _end_if_due(game_id: int, tx: Transaction) -> None:
-    Referee(tx, game_id).end_if_due()
+    def _end_if_due(self, game_id: int, tx: Transaction) -> None:
+        Referee(tx, game_id).end_if_due(self.waiting_lines.may_hold)

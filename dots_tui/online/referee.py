@@ -1,6 +1,8 @@
 """Everything that can happen to a game between people, from its start to its end, within one transaction."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 from typing import TypeVar
 
 from dots_tui.errors import Refused
@@ -32,12 +34,14 @@ def _with(pair: tuple[T, T], side: int, value: T) -> tuple[T, T]:
 class Referee:
     """Holds one game's lock, and stores each change to it."""
 
-    def __init__(self, tx: Transaction, game_id: int) -> None:
+    def __init__(self, tx: Transaction, game_id: int, arrived_at: float | None = None) -> None:
+        """`arrived_at` is when a player's request reached the server. Clocks are judged as of then."""
         tx.lock(topics.live_game(game_id))
         record = Games(tx).get(game_id)
         if record is None:
             raise Refused("no-such-game", f"There is no game {game_id}.")
         self._tx, self.record = tx, record
+        self._arrived_at = tx.now if arrived_at is None else min(arrived_at, tx.now)
 
     @classmethod
     def of_player(cls, tx: Transaction, player_id: int) -> "Referee | None":
@@ -53,7 +57,7 @@ class Referee:
 
     def play(self, player_id: int, slot: int, revision: int, bot: bool) -> None:
         self._state(player_id).check_line(slot, revision)
-        mover, live = self.record.game.turn, replace(self._charged(self._tx.now), takeback_by=None)
+        mover, live = self.record.game.turn, self._charged_on_arrival()
         drawn = self.record.with_line(slot, self._tx.now, bot)
         if live.clocks and drawn.turn == other(mover):
             live = replace(live, clocks=live.clocks.incremented(mover))
@@ -79,30 +83,40 @@ class Referee:
         if not agreed:
             self._note(replace(self._live, takeback_by=None))
             return
-        asker, live = other(self._side(player_id)), replace(self._charged(self._tx.now), takeback_by=None)
-        if live.clocks and self.record.correspondence:  # The turn begins anew.
-            live = replace(live, clocks=live.clocks.incremented(asker))
-        game = _before_last_turn(self.record.game, asker)
-        self._store(replace(self.record.revised(), game=game, live=live))
+        asker, live = other(self._side(player_id)), self._charged_on_arrival()
+        clocks, game = live.clocks, _before_last_turn(self.record.game, asker)
+        if clocks and self.record.correspondence:  # The turn begins anew.
+            clocks = clocks.incremented(asker)
+        elif clocks:
+            undone = (*self.record.game.movers[len(game.lines) :], self.record.game.turn)
+            for mover, next_mover in pairwise(undone):
+                clocks = clocks if mover == next_mover else clocks.taken_back(mover)
+        self._store(replace(self.record.revised(), game=game, live=replace(live, clocks=clocks)))
 
     def claim(self, player_id: int) -> None:
         if (wait := actions.check_claim(self._state(player_id)) - self._tx.now) > 0:
             raise Refused("too-soon", f"You may claim the win in {int(wait) + 1} s.")
         self.end(self._side(player_id), "abandoned")
 
-    def end_if_due(self, acting_id: int | None = None) -> bool:
+    def end_if_due(
+        self, line_may_wait: Callable[[Transaction, int, float], bool], acting_id: int | None = None
+    ) -> bool:
         """Ends the game if a clock has run out, or if both players have left it for long."""
         mover = self.record.turn
         due_at = mover and self._live.due_at(mover)
-        if not (mover and due_at and due_at <= self._tx.now):
+        if not (mover and due_at and due_at <= self._arrived_at):
             return False
         if self._live.clocks is None:
             self.end(0, "void")
             return True
         mover_id = self.record.player_ids[mover - 1]
-        heard_at = Presence(self._tx).heard_from(mover_id) if mover_id and mover_id != acting_id else None
-        if heard_at is not None and heard_at < due_at:
-            return False  # The mover's server may have died before the flag fell. Its next beat will tell.
+        if mover_id and mover_id != acting_id:
+            heard_at = Presence(self._tx).heard_from(mover_id)
+            if heard_at is not None and heard_at < due_at:
+                # The mover's server may have died before the flag fell. Its next beat will tell.
+                return False
+            if line_may_wait(self._tx, mover_id, due_at):
+                return False
         self.end(other(mover), "time")
         return True
 
@@ -158,6 +172,11 @@ class Referee:
         return replace(
             live, clocks=live.clocks and live.clocks.charged(mover, until, live.excused_until[mover - 1])
         )
+
+    def _charged_on_arrival(self) -> Live:
+        """For a change of the position. Nobody pays for the time that it waited in the server."""
+        live = self._charged(self._arrived_at)
+        return replace(live, clocks=live.clocks and live.clocks.running_from(self._tx.now), takeback_by=None)
 
     def end(self, winner: int, reason: Reason) -> None:
         if not self.record.counts:

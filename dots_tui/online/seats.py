@@ -23,6 +23,7 @@ from dots_tui.online.referee import Referee
 from dots_tui.online.talk import Company, check_chat, parse_remark
 from dots_tui.storage import topics
 from dots_tui.storage.feeds import RETRY_SECONDS
+from dots_tui.storage.shares import Rank, ranked
 from dots_tui.storage.transaction import Transaction
 
 MOST_REMARKS, IN_SECONDS = 8, 30
@@ -157,14 +158,17 @@ class LiveSeat(TableSeat):
         }
 
     async def _ask(self, request: Callable[[Referee], None]) -> None:
+        waiting = self._process.waiting_lines
+
         def work(tx: Transaction) -> bool:
-            referee = Referee(tx, self._game_id)
-            if not (too_late := referee.end_if_due(self._me)):
+            referee = Referee(tx, self._game_id, arrived_at)
+            if not (too_late := referee.end_if_due(waiting.may_hold, self._me)):
                 request(referee)
             return too_late
 
         try:
-            too_late = await self._process.write(work)
+            with waiting.line_of(self._account, self._me) as arrived_at, ranked(Rank.LINE):
+                too_late = await self._process.write(work)
         except Refused as refusal:
             if refusal.code in ("stale", "game-over", "line-taken"):  # Perhaps a notification was lost.
                 self._backend.feeds.wake(self._topic)

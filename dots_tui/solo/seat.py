@@ -16,6 +16,7 @@ from dots_tui.games.state import SeatState
 from dots_tui.solo.computer import Computer
 from dots_tui.solo.queries import Scores
 from dots_tui.storage import topics
+from dots_tui.storage.shares import Rank, ranked
 from dots_tui.storage.transaction import Transaction
 
 T = TypeVar("T")
@@ -64,7 +65,8 @@ class SoloSeat(StoredSeat):
             if self._bot and record.run and not record.run.bot:
                 Scores(tx).mark_as_bot(record.run.id)
 
-        await self._change(draw)
+        with ranked(Rank.LINE):
+            await self._change(draw)
 
     async def settled(self) -> None:
         await self._computer.settled()
@@ -107,7 +109,8 @@ class SoloSeat(StoredSeat):
             if record.revision == revision:
                 self._store_line(tx, record, record.with_line(slot, tx.now))
 
-        await self._change(draw)
+        with ranked(Rank.LINE):
+            await self._change(draw)
 
     def _locked_game(self, tx: Transaction) -> GameRecord | None:
         tx.lock(topics.player(self._owner))

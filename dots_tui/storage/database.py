@@ -4,8 +4,9 @@ import asyncio
 import threading
 import time
 from collections.abc import Awaitable, Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -13,7 +14,9 @@ from dots_tui.askers import ASKER, PROCESS, asking_as
 from dots_tui.errors import Refused, Unavailable
 from dots_tui.listeners import Listeners, background
 from dots_tui.storage import faults, notifications
+from dots_tui.storage.fair_threads import FairThreads
 from dots_tui.storage.location import Location
+from dots_tui.storage.shares import RANK, Rank, Shares
 from dots_tui.storage.transaction import Transaction
 
 if TYPE_CHECKING:
@@ -25,6 +28,8 @@ LOCK_PATIENCE_SECONDS = 3.0
 DEADLINE_SECONDS = 8.0
 POLL_SECONDS = 0.25
 POSTGRES_CONNECTIONS = 4
+TURN_SECONDS = 0.0005
+"""What it costs to take in any command and send out its reply."""
 
 
 class Database:
@@ -34,7 +39,11 @@ class Database:
         self.location = Location.parse(where)
         self.clock = clock
         self._connections = 1 if self.location.path else POSTGRES_CONNECTIONS
-        self._threads = ThreadPoolExecutor(self._connections, "database")
+        self.shares = Shares()
+        self._threads = FairThreads(self.shares, self._connections, "database")
+        self._aside = FairThreads(self.shares, 1, "aside")
+        self._served_at = {False: 0.0, True: 0.0}
+        """When a read, and a write, last got through."""
         self._opening = threading.Lock()
         self._connector: Connector | None = None
         self._changes: Listeners[str | None] = Listeners()
@@ -57,6 +66,18 @@ class Database:
     async def write(self, work: Callable[[Transaction], T]) -> T:
         return await self._submit(work, write=True)
 
+    async def turn(self) -> None:
+        """Waits while the asker's address has had its share."""
+        pay = partial(self.shares.charge, TURN_SECONDS, ASKER.get(), RANK.get())
+        if RANK.get() is Rank.REQUEST and self.shares.rest(ASKER.get().address):
+            await self._in_thread(pay)
+        else:
+            pay()
+
+    async def aside(self, work: Callable[[], T]) -> T:
+        """For long work without a transaction. It takes the interpreter from others, so it comes out of the share."""
+        return await asyncio.wrap_future(self._aside.submit(work))
+
     async def unless_outdated(self, work: Awaitable[T]) -> T:
         """Cancels `work`, and raises the reason, as soon as `outdated` is told."""
         task, reasons = asyncio.ensure_future(work), []
@@ -78,7 +99,8 @@ class Database:
         if self._watcher:
             self._watcher.cancel()
             await asyncio.wait([self._watcher], timeout=self.deadline_seconds)
-        await asyncio.to_thread(self._threads.shutdown)
+        for threads in (self._threads, self._aside):
+            await asyncio.to_thread(threads.shutdown)
         if self._connector:
             self._connector.engine.dispose()
 
@@ -86,10 +108,12 @@ class Database:
         connector = self._connector or await self._in_thread(self._opened)
         from dots_tui.storage.schema import check_unchanged
 
-        # Time in the queue counts, so that a locked database fails a whole queue at once rather than one by one.
-        began, seconds = time.monotonic(), self.deadline_seconds
+        asker, asked_at, seconds = ASKER.get(), self.shares.clock(), self.deadline_seconds
+        fixed: list[float] = []
 
-        asker = ASKER.get()
+        def waited() -> float:
+            """Waiting for a turn is no failure. But a database that serves nobody fails its whole queue at once."""
+            return self.shares.clock() - (fixed[0] if fixed else max(asked_at, self._served_at[write]))
 
         def checked(tx: Transaction) -> T:
             check_unchanged(tx.connection)
@@ -97,10 +121,12 @@ class Database:
                 return work(tx)
 
         def run() -> tuple[T, set[str]]:
-            waited = time.monotonic() - began
-            if waited > seconds:
+            fixed.append(max(asked_at, self._served_at[write]))
+            if waited() > seconds:
                 raise faults.unreachable()
-            return connector.run(checked, write, LOCK_PATIENCE_SECONDS - waited, seconds - waited)
+            outcome = connector.run(checked, write, LOCK_PATIENCE_SECONDS - waited(), seconds - waited())
+            self._served_at[False] = self._served_at[write] = self.shares.clock()
+            return outcome
 
         def announce(outcome: tuple[T, set[str]]) -> None:
             for topic in outcome[1]:
@@ -108,7 +134,9 @@ class Database:
 
         try:
             # The thread gives up by itself, unless it is the disk that hangs.
-            result, _ = await self._in_thread(run, announce, seconds + 1)
+            result, _ = await self._in_thread(
+                run, announce if write else None, lambda: seconds + 1 - waited()
+            )
         except Unavailable as trouble:
             if trouble.code == faults.MIGRATED:
                 self.outdated.tell(trouble)
@@ -118,18 +146,18 @@ class Database:
         return result
 
     async def _in_thread(
-        self, job: Callable[[], T], then: Callable[[T], object] = lambda _: None, seconds: float | None = None
+        self,
+        job: Callable[[], T],
+        then: Callable[[T], object] | None = None,
+        seconds_left: Callable[[], float | None] = lambda: None,
     ) -> T:
-        """`then` runs on the loop before this returns, and even if whoever asked has gone."""
-        loop = asyncio.get_running_loop()
-        over: asyncio.Future[bool] = loop.create_future()
+        """`then` runs on the loop before this returns. With it, the job is done even if whoever asked has gone."""
+        loop, over = asyncio.get_running_loop(), asyncio.Event()
 
         def finish(running: Future[T]) -> None:  # As a closure it would make a cycle of every query.
-            done = running.done()
-            if done and running.exception() is None:
+            if then and not running.cancelled() and running.exception() is None:
                 then(running.result())
-            if not over.done():
-                over.set_result(done)
+            over.set()
 
         def hand_over(running: Future[T]) -> None:
             with suppress(RuntimeError):  # The loop has closed.
@@ -140,13 +168,17 @@ class Database:
         except RuntimeError:
             raise Unavailable("storage-unavailable", "The database is closed.") from None
         running.add_done_callback(hand_over)
-        timer = seconds and loop.call_later(seconds, finish, running)
         try:
-            if not await over:
-                raise faults.unreachable()
+            while not over.is_set():
+                if (left := seconds_left()) is not None and left <= 0 and not running.done():
+                    running.cancel()
+                    raise faults.unreachable()
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(left):
+                        await over.wait()
         finally:
-            if timer:
-                timer.cancel()
+            if not then:
+                running.cancel()
         return running.result()
 
     def _opened(self) -> "Connector":

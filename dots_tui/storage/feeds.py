@@ -5,9 +5,12 @@ import logging
 from collections.abc import Callable, Hashable
 from typing import Any, Generic, TypeVar
 
+from dots_tui.askers import ASKER, PROCESS, asking_as
 from dots_tui.errors import Refused, Unavailable
 from dots_tui.listeners import Listeners, Stop, background
+from dots_tui.storage import topics
 from dots_tui.storage.database import Database
+from dots_tui.storage.shares import RANK, Rank, ranked
 from dots_tui.storage.transaction import Transaction
 
 T = TypeVar("T")
@@ -19,8 +22,9 @@ log = logging.getLogger(__name__)
 
 
 class Feed(Generic[T]):
-    def __init__(self, database: Database, read: Callable[[Transaction], T], gap: float) -> None:
-        self._database, self._read, self._gap = database, read, gap
+    def __init__(self, database: Database, read: Callable[[Transaction], T], gap: float, rank: Rank) -> None:
+        self._database, self._read, self._gap, self._rank = database, read, gap, rank
+        self._payer = PROCESS
         self.values: Listeners[T] = Listeners()
         self.troubles: Listeners[Refused | None] = Listeners()
         self.latest: list[T] = []
@@ -31,6 +35,8 @@ class Feed(Generic[T]):
         self._task: asyncio.Task[None] | None = None
 
     def wake(self) -> None:
+        if RANK.get() is Rank.REQUEST and self._payer == PROCESS:
+            self._payer = ASKER.get()
         self._due = self._due or asyncio.Event()
         if self._task is None or self._task.done():
             self._task = background(self._pump())
@@ -58,8 +64,10 @@ class Feed(Generic[T]):
                 await asyncio.sleep(pause)
 
     async def _deliver(self) -> None:
+        payer, self._payer = self._payer, PROCESS
         try:
-            value = await self._database.read(self._read)
+            with asking_as(payer), ranked(self._rank):
+                value = await self._database.read(self._read)
         except Refused as trouble:
             return self._report(trouble)
         except Exception:
@@ -91,11 +99,11 @@ class Feeds:
 
     async def sweep(self, seconds: float, wanted: Callable[[str], bool]) -> None:
         """Reads the wanted topics again, spread over `seconds` so that nobody's line queues behind them all."""
-        topics = list(filter(wanted, self._topics))
-        for topic in topics:
+        chosen = list(filter(wanted, self._topics))
+        for topic in chosen:
             self.wake(topic)
-            await asyncio.sleep(seconds / len(topics))
-        if not topics:
+            await asyncio.sleep(seconds / len(chosen))
+        if not chosen:
             await asyncio.sleep(seconds)
 
     async def caught_up(self, topic: str) -> None:
@@ -116,8 +124,10 @@ class Feeds:
 
         Followers of one topic and `view` share the first follower's `read`, so it must hold no reference to them.
         """
-        group = self._topics.setdefault(topic, {})
-        feed: Feed[T] = group.setdefault(view, Feed(self._database, read, gap))
+        # The read itself cannot wait for a share, since other followers would wait with it.
+        await self._database.turn()
+        group, rank = self._topics.setdefault(topic, {}), Rank.AT_ONCE if topics.is_game(topic) else Rank.NEWS
+        feed: Feed[T] = group.setdefault(view, Feed(self._database, read, gap, rank))
         feed.followers += 1
         stops: list[Stop] = []
 

@@ -24,6 +24,10 @@ def is_live_game(topic: str) -> bool:
     return topic.startswith("game:")
 
 
+def is_game(topic: str) -> bool:
+    return topic.startswith(("game:", "classic:", "streak:"))
+
+
 def inbox(player_id: int) -> str:
     return f"inbox:{player_id}"
 

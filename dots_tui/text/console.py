@@ -32,13 +32,12 @@ async def _decoded(console: Console) -> AsyncIterator[str]:
 
 
 async def read_lines(console: Console, max_line: int) -> AsyncIterator[str | None]:
-    """Each line that is not blank. One that is too long is None, as soon as that is known, and is not kept."""
+    """Each line. One that is too long is None, as soon as that is known, and is not kept."""
     line, skipping = "", False
     async for text in _decoded(console):
         for index, piece in enumerate(_LINE_END.split(text)):
             if index:
-                if line.strip():
-                    yield line
+                yield line
                 line, skipping = "", False
             line += "" if skipping else piece
             if len(line) > max_line:

@@ -1,6 +1,5 @@
 """Games and their reviews as text, for `dots export` and `dots review`."""
 
-import asyncio
 import json
 import textwrap
 from collections.abc import Callable
@@ -39,7 +38,7 @@ async def review_report(
     progress: Callable[[int, int], object] | None = None,
 ) -> str:
     """`progress` hears how many positions are done, and of how many."""
-    file = await asyncio.to_thread(gamefile.read, data)
+    file = await backend.database.aside(lambda: gamefile.read(data))
     game_id = await backend.database.read(lambda tx: _stored_as(tx, file, Viewer(who))) if who else 0
     review = Review(file.game)
     await analyse(backend, review, game_id, who, progress)

@@ -10,6 +10,7 @@ from dots_tui.notation.lines import squeezed
 from dots_tui.online.events import Arrived, Event
 from dots_tui.services import Services
 from dots_tui.storage.feeds import RETRY_SECONDS
+from dots_tui.storage.shares import Rank, ranked
 from dots_tui.text.account_verbs import AccountVerbs
 from dots_tui.text.console import Console, read_lines
 from dots_tui.text.game_verbs import GameVerbs
@@ -97,6 +98,22 @@ class TextSession:
         return None
 
     async def _finish(self, line: str | None) -> None:
+        """Anything but a line that gets drawn waits for its address's share, even if it needs no database."""
+        turn = self._services.backend.database.turn
+        if line is not None and not line.strip():
+            await turn()
+        elif line is None or _WORD.match(squeezed(line.split()[0])):
+            await turn()
+            await self._carry_out(line)
+        else:
+            with ranked(Rank.LINE):
+                drawn = await self._carry_out(line)
+            if not drawn:
+                await turn()
+
+    async def _carry_out(self, line: str | None) -> bool:
+        """False if it was refused."""
+        obeyed = True
         async with self._busy:
             if self._open_game.held:
                 await self._open_game.held.refresh()
@@ -106,6 +123,7 @@ class TextSession:
                     self._say(reply)
                 await self._arrivals.catch_up()
             except Refused as refusal:
+                obeyed = False
                 self._say(error(refusal.code, refusal.message))
             try:
                 if self._open_game.held:
@@ -114,6 +132,7 @@ class TextSession:
                 # Only the command that called for the reply waits for it.
                 if self._open_game.told is not before:
                     self._say(error(trouble.code, f"The computer's reply is held up. {trouble.message}"))
+        return obeyed
 
     def _follow_events(self) -> Stop:
         """Between commands, tells of games that begin and challenges that arrive."""

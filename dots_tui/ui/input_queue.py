@@ -51,6 +51,12 @@ class InputQueue:
         self._last: _Stroke | None = None
         self._button_down = False
         self._deaf_until = 0.0
+        self._in_hand_since: float | None = None
+
+    @property
+    def waited(self) -> float:
+        """The seconds since the key or tap that is now being dealt with arrived."""
+        return time.monotonic() - since if (since := self._in_hand_since) else 0.0
 
     @property
     def idle(self) -> bool:
@@ -71,17 +77,20 @@ class InputQueue:
             self._waiting.pop()
         if len(self._waiting) < MOST_WAITING and not self.deaf:
             self._waiting.append(event)
+            self._in_hand_since = self._in_hand_since or event.time
             self._arrived.set()
 
     async def run(self) -> None:
         while await self._arrived.wait():
             await self._settled([])
             while self._waiting:
+                self._in_hand_since = self._waiting[0].time
                 if event := await self._meant(self._waiting.popleft()):
                     path = self._path_of(event)
                     await self._deliver(event)
                     await self._settled(path)
             self._arrived.clear()
+            self._in_hand_since = None
 
     def _path_of(self, event: events.Event) -> list[DOMNode]:
         point = event.screen_offset if isinstance(event, events.MouseEvent) else None

@@ -42,7 +42,7 @@ async def test_they_are_the_players_own_in_the_review_with_the_worst_first(servi
     mine = {(v.position, v.boxes_lost, v.changes_result) for v in review.mistakes if v.player == 1}
     assert {(m.line_count, m.boxes_lost, bool(m.threw_away)) for m in found} == mine
     assert len(mine) < len(review.mistakes) and found[0].threw_away == "win"
-    dearest = await costs([found])
+    dearest = await costs(services.backend.database, [found])
     assert sum(cost.boxes for cost in dearest) == sum(boxes for _, boxes, _ in mine)
     assert [cost.boxes for cost in dearest] == sorted((cost.boxes for cost in dearest), reverse=True)
     assert mistakes.Cost("double-cross", 3, 1) in dearest

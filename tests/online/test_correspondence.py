@@ -109,7 +109,8 @@ async def test_time_runs_out_with_nobody_connected_but_not_while_the_server_is_d
     await cluster.kill(process)
     cluster.clock.advance(30 * DAY)
     process = await cluster.start()
-    await serve_for(cluster, process, 2 * DAY - 1)
+    await cluster.wait(10)  # The dead process's connections are unlisted.
+    await serve_for(cluster, process, 2 * DAY - 11)
     assert not (await process.database.read(lambda tx: Games(tx).get(game_id))).over
     await serve_for(cluster, process, 2)
     record = await process.database.read(lambda tx: Games(tx).get(game_id))

@@ -164,6 +164,42 @@ async def test_a_takeback_undoes_a_whole_turn_and_the_reply(cluster, ada, bo):
         await blue.play(state.game.empty_slots[0], revision)
 
 
+async def test_a_takeback_takes_its_increments_back(cluster, ada, bo):
+    red, blue = seats = await meet(ada, bo, "3x3 1+30")
+    for _ in range(3):
+        await drawn(seats, "b1", "d1")
+        await red.ask_takeback()
+        await blue.answer_takeback(True)
+    assert blue.state.clocks_ms(cluster.clock()) == (60_000, 60_000)
+
+
+@pytest.mark.parametrize(
+    ("lines", "asker", "clocks"),
+    [
+        ("b1 a2", 2, (90, 60)),  # With no reply.
+        ("b1 a2 c2 b3", 2, (120, 90)),  # In mid-turn: a box earned nothing.
+        ("b1 a2 c2 b3 f7", 2, (120, 90)),
+        ("b1 a2 c2 b3", 1, (90, 90)),  # The reply has not passed the turn yet.
+        ("b1 a2 c2 b3 f7", 1, (90, 90)),
+    ],
+)
+async def test_only_a_turn_that_passed_has_an_increment_to_take_back(cluster, ada, bo, lines, asker, clocks):
+    seats = await meet(ada, bo, "3x3 1+30")
+    await drawn(seats, *lines.split())
+    await seats[asker - 1].ask_takeback()
+    await seats[2 - asker].answer_takeback(True)
+    assert seats[0].state.clocks_ms(cluster.clock()) == tuple(1000 * seconds for seconds in clocks)
+
+
+async def test_taking_back_an_increment_that_is_spent_does_not_lose_the_game(cluster, ada, bo):
+    red, blue = seats = await meet(ada, bo, "3x3 0.1+30")
+    await drawn(seats, "b1", "d1")
+    await cluster.wait(20)
+    await red.ask_takeback()
+    await blue.answer_takeback(True)
+    assert blue.state.clocks_ms(cluster.clock()) == (5000, 6000)
+
+
 async def test_a_request_ends_with_a_no_or_a_line_and_cannot_be_repeated_without_end(ada, bo):
     red, blue = await meet(ada, bo)
     with refused("no-takeback"):

@@ -48,6 +48,8 @@ class Channel(ABC):
         self.ending: asyncio.Future[Ending] = asyncio.get_running_loop().create_future()
         self.resizes: Listeners[tuple[int, int]] = Listeners()
         self.last_input = time.monotonic()
+        self._received_at = self.last_input
+        self._in_hand_since: float | None = None
         self.command = ""
         self.destination: Destination | None = None
         """Where the app opens, if no command says so."""
@@ -73,7 +75,14 @@ class Channel(ABC):
         """Whether the client has yet to read a good deal of what was written."""
         return not self._writable.is_set()
 
+    @property
+    def input_waited(self) -> float:
+        """The seconds that the input now being dealt with has been here, at least."""
+        since = self._in_hand_since or (self._input and self._received_at)
+        return time.monotonic() - since if since else 0.0
+
     async def readable(self) -> None:
+        self._in_hand_since = None
         while not (self._input or self._input_ended):
             self._readable.clear()
             await self._readable.wait()
@@ -85,6 +94,7 @@ class Channel(ABC):
         # Even with no rest due, others get their turn between two reads.
         await asyncio.sleep(self._pace.borrow(min(size, len(self._input))) if paced else 0)
         data = bytes(self._input[:size])
+        self._in_hand_since = self._received_at if data else None
         del self._input[:size]
         self._consumed()
         self.last_input = time.monotonic()
@@ -112,6 +122,7 @@ class Channel(ABC):
 
     def _receive(self, data: bytes) -> None:
         self._input += data
+        self._received_at = time.monotonic()
         self._readable.set()
 
     def _end_input(self) -> None:

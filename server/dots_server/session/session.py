@@ -14,6 +14,7 @@ from dots_server.session.admission import household_of
 from dots_server.session.app_runner import AppRunner
 from dots_server.session.caller import Caller, ssh_address, web_url
 from dots_server.session.channel import CRASHED, Channel, Ending
+from dots_server.session.charging import charged
 from dots_server.session.console import DUMB_TERMS, Keyboard, Pipe
 from dots_server.session.idle import watch_idle
 from dots_server.session.pacing import has_spare_time
@@ -29,6 +30,7 @@ from dots_tui.online.wording import return_command
 from dots_tui.text.reply import notice
 from dots_tui.ui.app import DotsApp
 from dots_tui.ui.cards.card import Card
+from dots_tui.ui.input_queue import InputQueue
 from dots_tui.ui.terminal.abilities import Abilities
 
 NO_TERMINAL = "There is no terminal, so this is text mode. For the full screen, use ssh -t."
@@ -88,6 +90,7 @@ class Session:
         self._user_name = caller.user_name
         self._warn: Callable[[str], None] = channel.say
         self._app: ServedApp | None = None
+        self._keys: InputQueue | None = None
         self._json_console: Pipe | None = None
 
     async def run(self) -> None:
@@ -108,6 +111,8 @@ class Session:
             on_show=lambda: tournaments.following_live,
         )
         stop_announcing = self._live_play.announcements.add(self._services.announcements.tell)
+        inputs = self._live_play.process.waiting_lines.inputs
+        inputs[self._account] = self._input_waited
         tasks = [asyncio.create_task(self._work()), asyncio.create_task(idle)]
         try:
             ending = await asyncio.shield(channel.ending)
@@ -117,6 +122,7 @@ class Session:
             self._say_goodbye(ending)
         finally:
             stop_announcing()
+            del inputs[self._account]
             channel.only_waits = lambda: False  # The channel may outlive the app, and must not keep it.
             await self._services.close()
             channel.exit(channel.ending.result().status)
@@ -127,6 +133,9 @@ class Session:
             player=self._account.profile.id or None,
             seconds=round(time.monotonic() - began, 1),
         )
+
+    def _input_waited(self) -> float:
+        return max(self._channel.input_waited, self._keys.waited if self._keys else 0.0)
 
     async def _work(self) -> None:
         command = None
@@ -153,6 +162,7 @@ class Session:
 
         def make_app() -> ServedApp:
             self._app = ServedApp(self._services, destination, abilities)
+            self._keys = self._app.inputs
             self._warn = partial(self._app.notify, severity="warning")
             self._services.announcements.add(self._app.announce)
             return self._app
@@ -173,7 +183,9 @@ class Session:
             self._json_console = console
         if channel.term is None and channel.command and command.name == "play":
             channel.say(NO_TERMINAL)
-        status = await run_headless(command, self._services, console, limit)
+        database = self._live_play.database
+        await database.turn()
+        status = await charged(run_headless(command, self._services, console, limit), database.shares)
         return Ending("refused" if status else "quit", status=status)
 
     def _say_goodbye(self, ending: Ending) -> None:

@@ -209,7 +209,7 @@ class AnalysisScreen(StudyPage):
         self._moved()
 
     async def _import(self, text: str) -> None:
-        self._begin(await asyncio.to_thread(read_game, text))
+        self._begin(await self.services.backend.database.aside(lambda: read_game(text)))
 
     @refusable
     async def on_paste(self, event: events.Paste) -> None:
