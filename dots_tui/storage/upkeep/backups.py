@@ -56,13 +56,13 @@ def write_backup(source: Transaction, path: Path) -> None:
             with unchecked(Location(draft)) as connector:
                 connector.run(fill, True, 0)
             seal(draft)
-            _flush(draft)
+            flush(draft)
             path.touch(0o600, exist_ok=False)  # Claims the name. Not every file system has hard links.
             draft.replace(path)
-        _flush(path.parent)
+        flush(path.parent)
 
 
-def _flush(path: Path) -> None:
+def flush(path: Path) -> None:
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)

@@ -19,6 +19,7 @@ from dots_server.settings import Settings, split_public_address
 from dots_tui.accounts.roster import Pupil
 from dots_tui.errors import Refused
 from dots_tui.online.wording import return_command
+from dots_tui.storage.upkeep.backups import flush
 
 _TEMPLATE = Path(__file__).with_name("cards.html")
 
@@ -85,10 +86,9 @@ def write_cards(path: Path, pupils: list[Pupil], entrance: Entrance, notes: list
             kept = path.rename(next(name for name in names if not os.path.lexists(name)))
             notes.append(f"The earlier {path.name} is now {kept.name}.")
         path.touch(0o600, exist_ok=False)
-        with path.open("w", encoding="utf-8") as file:
-            file.write(page)
-            file.flush()
-            os.fsync(file.fileno())
+        path.write_text(page, "utf-8")
+        flush(path)
+        flush(path.parent)
 
 
 @contextmanager
