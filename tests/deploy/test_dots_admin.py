@@ -42,3 +42,10 @@ def test_roster_reads_roots_list_and_leaves_the_cards_beside_the_earlier_ones(tm
     assert (tmp_path / "my cards.html").stat().st_mode & 0o777 == 0o600
     done = dots_admin(tmp_path, "echo ran", "roster", "list", "--cards=no/folder.html")
     assert (done.returncode, done.stdout) == (1, "")
+
+
+def test_roster_keeps_its_options_whole_and_a_workbook_intact(tmp_path):
+    (tmp_path / "7 b.xlsx").write_bytes(b"PK\x03\x04\0\r\n")
+    options = ["--columns", "First name,Surname", "--sheet", "7 b", "--another", "Emma Stone", "--open"]
+    done = dots_admin(tmp_path, 'wc -c < "$2"; shift 2; printf "%s\\n" "$@"', "roster", "7 b.xlsx", *options)
+    assert done.stdout.splitlines() == ["7", *options]

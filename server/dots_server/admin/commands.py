@@ -97,19 +97,27 @@ def whois(name: str, as_json: bool, database: str | None) -> None:
 
 
 @click.command(
-    epilog="FILE is a list of names or a spreadsheet's CSV. Addresses default to the server's last run."
+    epilog="FILE has a name on each line, or is CSV or .xlsx. Addresses default to the server's last run."
 )
 @click.argument("file", type=click.File("rb"))
 @_cards
 @click.option("--dry-run", is_flag=True, help="Only show the names that players would get.")
+@click.option(
+    "--columns", metavar="FIRST,LAST", default="", help="The names' headings or numbers, such as 6,5."
+)
+@click.option("--sheet", metavar="NAME", help="Which of a workbook's.")
 @click.option("--encoding", metavar="NAME", help="The file's, such as windows-1250, if it is not Unicode.")
-@click.option("--another", metavar="NAME", multiple=True, help="Not the NAME who is on the roster already.")
+@click.option(
+    "--another", metavar="NAME", multiple=True, help="Add this NAME, though the roster has one. Repeatable."
+)
 @setting_options("open")
 @_whereabouts
 def roster(
     file: BinaryIO,
     cards: Path | None,
     dry_run: bool,
+    columns: str,
+    sheet: str | None,
     encoding: str | None,
     another: tuple[str, ...],
     database: str | None,
@@ -119,7 +127,7 @@ def roster(
     from dots_server.admin.roster.commands import read_list, run_roster
 
     location, notes = _location(database), list[str]()
-    listed = read_list(file, encoding, notes)
+    listed = read_list(file, notes, columns, sheet, encoding)
     _print_notes(notes + run_roster(location, listed, another, dry_run, cards, given))
 
 

@@ -1,147 +1,117 @@
-"""Finds the pupils' names in a list. Whatever it guesses or leaves out goes into `notes`."""
+"""The pupils' names in a list. They will be locked and printed, so a doubt is a refusal, never a guess."""
 
 import re
-import unicodedata
-from itertools import islice, takewhile, zip_longest
 
-from dots_server.admin.roster.headings import header_score, heading_of, is_title
-from dots_server.admin.roster.sheet import bad_list, rows_of
+from dots_server.admin.roster.cells import MAX_NAME_LENGTH, SUFFIX, is_text, is_wordy, tidy, words
+from dots_server.admin.roster.columns import name_columns, unclear
+from dots_server.admin.roster.doubts import Names, check_names
+from dots_server.admin.roster.headings import header_score, heading_of, may_be_name
+from dots_server.admin.roster.non_pupils import is_label, is_staff_or_gone
+from dots_server.admin.roster.sheet import MAX_NAMES, MAX_ROWS, TOO_MANY, Sheet, bad_list
+from dots_server.admin.roster.table import Table, filled, picked, shown, table_of
 from dots_tui.errors import quoted
-from dots_tui.notation.spreadsheet import unguarded
 
-MAX_NAMES = 1000
-MAX_NAME_LENGTH = 200
-HEADER_WITHIN_ROWS = 20
-
-Rows = dict[int, list[str]]
-
-_ADD_HEADER = "Put Name, or First name and Last name, above the names."
-_NUMBERING_OR_EMAIL = re.compile(r"^(\d+[.)]\s*|[-*•]\s+)(?=[^\W\d])|\s+[<(]?\S+@\S+\.\S+$")
-_SUFFIX = re.compile(r"(jr|sr|ii|iii|iv)\.?", re.IGNORECASE)
+_SEVERAL = re.compile(r" (and|&|/) |[;|]|,.*,|[，、]")
+_NO_NAME = re.compile(r"\S@\S|://|#(N/A|[A-Z]+[!?])|\ufffd|\?\w|Ã[\x80-\xbf]")
+"""An address, a formula's error, or letters that were lost when the file was saved."""
 
 
-def read_names(text: str, notes: list[str]) -> list[str]:
-    rows, separator = rows_of(text)
-    too_many = bad_list(f"A list can have at most {MAX_NAMES:,} names. Split it.")
-    if len(rows) > 2 * MAX_NAMES:
-        raise too_many
-    scores = {line: header_score(rows[line]) for line in islice(rows, HEADER_WITHIN_ROWS)}
-    header_line = max(scores, key=scores.__getitem__) if any(scores.values()) else 0
-    header = rows.get(header_line, [])
-    body = {
-        line: [*map(_tidy, _rejoined(cells) if separator == "," and len(cells) > len(header) else cells)]
-        for line, cells in rows.items()
-        if line > header_line
-    }
-    wide = sum(len([*filter(None, cells)]) > 1 for cells in body.values())
-    # One word above several columns, such as "Students", is a title.
-    if len([*filter(str.strip, header)]) > (1 if 2 * wide > len(body) else 0):
-        columns = _headed_columns(header)
-    else:
-        body = _without_titles(body)
-        columns = _likely_columns(body, notes)
-    names = {}
-    for line, cells in body.items():
-        parts = [cells[column] for column in columns if column < len(cells)]
-        if (name := _full_name(parts, line)) and not all(map(heading_of, filter(None, parts))):
-            names[line] = name
-    titles = [line for line, name in names.items() if is_title(name, at_top=False)]
-    for line in titles if 2 * len(titles) < len(names) else ():
-        del names[line]
+def read_names(sheet: Sheet, wanted: list[str], notes: list[str]) -> list[str]:
+    """`wanted` are the columns that the host named, if any. Each row that is left out goes into `notes`."""
+    if len(sheet.rows) > MAX_ROWS:
+        raise bad_list(TOO_MANY)
+    if series := _numbered_series(sheet):
+        return series
+    table = table_of(sheet, wanted)
+    columns = name_columns(table, wanted) if table.rows else []
+    names = _pupils(table, columns)
     if not names:
-        raise bad_list("There are no names in that list.")
+        others = ", only headings, titles, totals or staff" if sheet.rows else ""
+        raise bad_list(f"There are no pupils in that list{others}. Put one name on each line.")
     if len(names) > MAX_NAMES:
-        raise too_many
+        raise bad_list(TOO_MANY)
+    if not wanted:
+        check_names(table, columns, names)
+    elif not table.header:
+        notes.append(
+            f"Line {min(names)} was read as a pupil. If it is a header, give --columns its headings."
+        )
     notes += [
-        f"Skipped line {line}: {quoted(_tidy(' '.join(cells)), 60)}."
-        for line, cells in rows.items()
-        if line not in names and line != header_line
+        f"Skipped line {line}: {shown(cells)}."
+        for line, cells in sheet.rows.items()
+        if line not in names and line != table.header_line and "".join(cells).strip()
     ]
-    return [*names.values()]
+    return [_first_name_first(name) for name in names.values()]
 
 
-def _tidy(cell: str) -> str:
-    """Spreadsheets hide direction marks and soft hyphens in cells. Persian and Indic names need the joiners."""
-    shown = (c for c in cell[: 2 * MAX_NAME_LENGTH] if unicodedata.category(c) != "Cf" or c in "\u200c\u200d")
-    text = " ".join(unicodedata.normalize("NFC", "".join(shown)).split())
-    return _NUMBERING_OR_EMAIL.sub("", unguarded(re.sub(r'^"([^"]*)"$', r"\1", text)))
+def _numbered_series(sheet: Sheet) -> list[str]:
+    """Among names "Team 1" is a title, but not in a list of teams."""
+    lines = [tidy(" ".join(cells)) for cells in sheet.rows.values()]
+    stems = {found and found[1] for found in (re.fullmatch(r"([^\W\d]+) \d+", line) for line in lines)}
+    is_series = len(stems) == 1 and None not in stems and 1 < len(lines) <= MAX_NAMES
+    return lines if is_series and all(len(cells) == 1 for cells in sheet.rows.values()) else []
 
 
-def _could_be_name(cell: str) -> bool:
-    return any(map(str.isalpha, cell)) and not re.search(r"[\d@]", cell)
+def _pupils(table: Table, columns: list[int]) -> Names:
+    names, seen = {}, set()
+    identities = table.headed("identity")
+    is_log = ["user", "action"] in map(words, table.header)  # Teams has a row for each arrival and departure.
+    for line, cells in table.rows.items():
+        parts = [*filter(is_text, picked(cells, columns))]  # A dash stands for a missing surname.
+        name, identity = _joined(parts), picked(cells, identities)
+        if _is_header_again(table, columns, line) or any(map(is_staff_or_gone, table.header, cells)):
+            continue
+        is_repeat = (name, *identity) in seen and (identity or is_log)
+        if not name:
+            _check_nobody_is_lost(table, line)
+        elif not is_label(name) and not is_repeat:
+            seen.add((name, *identity))
+            names[line] = _checked(name, line)
+    return names
 
 
-def _rejoined(cells: list[str]) -> list[str]:
-    """A typed "Lovelace, Ada" is one cell. A spreadsheet puts no space after its commas."""
-    for index, cell in enumerate(cells[1:], 1):
-        if cell.startswith(" ") and _could_be_name(_tidy(cell)) and _could_be_name(_tidy(cells[index - 1])):
-            return [*cells[: index - 1], f"{cells[index - 1]},{cell}", *cells[index + 1 :]]
-    return cells
+def _joined(parts: list[str]) -> str:
+    """A suffix keeps its comma only in a name of one part, where `_first_name_first` needs it."""
+    return parts[0] if len(parts) == 1 else " ".join(SUFFIX.sub(r" \1", part) for part in parts)
 
 
-def _headed_columns(header: list[str]) -> list[int]:
-    """Beside "Vorname", "Name" is the last name. Beside "Surname" it is the first."""
-    headings = [*map(heading_of, header)]
-    known = [headings.index(one) for one in ("first", "name", "last") if one in headings]
-    return [known[0], known[2]] if len(known) == 3 else known or [headings.index("pupil")]
+def _is_header_again(table: Table, columns: list[int], line: int) -> bool:
+    cells = table.rows[line]
+    if table.header and picked(cells, columns) == picked(table.header, columns):
+        return True
+    surely = any(heading_of(cell) in ("first", "last", "name") and not may_be_name(cell) for cell in cells)
+    if surely and len(filled(cells)) > 1 and header_score(cells):
+        raise bad_list(f"Another table begins on line {line}, {shown(cells)}. Give each its own file.")
+    return False
 
 
-def _without_titles(rows: Rows) -> Rows:
-    """For a list with no known header. What most rows look like is no title."""
-    filled = {line: [*filter(None, cells)] for line, cells in rows.items()}
-    width = sorted(map(len, filled.values()))[len(rows) // 2] if rows else 0
-
-    def is_heading(line: int) -> bool:
-        cells = filled[line]
-        if len(cells) < width:
-            return len(text := " ".join(cells).split()) > 1 or is_title("".join(text), at_top=True)
-        below = [row for number, row in rows.items() if number > line][:HEADER_WITHIN_ROWS]
-        if width > 1:  # Words, above a column of numbers or addresses.
-            return all(map(_could_be_name, cells)) and any(
-                all(column) and not any(map(_could_be_name, column)) and top
-                for top, *column in zip_longest(rows[line], *below, fillvalue="")
-                if column
-            )
-        alike = sum(is_title(" ".join(row), at_top=True) for row in below)
-        return is_title(" ".join(cells), at_top=True) and 2 * alike < len(below)
-
-    titles = set(takewhile(is_heading, islice(rows, HEADER_WITHIN_ROWS)))
-    return {line: cells for line, cells in rows.items() if line not in titles}
+def _check_nobody_is_lost(table: Table, line: int) -> None:
+    """A row without a name may be a pupil whose name is elsewhere, or missing."""
+    cells = table.rows[line]
+    own = [
+        cell for index, cell in enumerate(cells) if is_wordy(cell) and table.column(index).count(cell) == 1
+    ]
+    own += [cell for cell in cells if "@" in cell] + picked(cells, table.headed("identity"))
+    if not all(map(is_label, own)):
+        raise unclear(table, f"Line {line}, {shown(cells)}, has no name. Add it, or remove the line.")
 
 
-def _likely_columns(rows: Rows, notes: list[str]) -> list[int]:
-    columns: dict[int, list[str]] = {}
-    for cells in rows.values():
-        for index, cell in enumerate(cells):
-            if cell:
-                columns.setdefault(index, []).append(cell)
-    if len(columns) <= 1:
-        return [*columns]
-    likely = [index for index in sorted(columns) if _holds_names(columns[index], len(rows))]
-    if len(likely) not in (1, 2):
-        raise bad_list(f"It is not clear which columns hold the names. {_ADD_HEADER}")
-    taken = " and then column ".join(str(index + 1) for index in likely)
-    notes.append(f"There is no known header, so a name is column {taken}. If not: {_ADD_HEADER}")
-    return likely
-
-
-def _holds_names(cells: list[str], row_count: int) -> bool:
-    """Unlike a column of classes, sexes or remarks, it has many different words."""
-    names = {cell for cell in cells if _could_be_name(cell) and not (len(cell) == 1 and cell.isascii())}
-    return 2 * len(names) > row_count or (row_count <= 2 and len(names) > 0)
-
-
-def _full_name(parts: list[str], line: int) -> str:
-    parts = [*filter(None, parts)]
-    if len(parts) == 2:  # One of the columns may have the whole name.
-        first, last = parts
-        if last.startswith(f"{first} ") or last.endswith(f", {first}") or first.endswith(f" {last}"):
-            parts = [max(parts, key=len)]
-    name = " ".join(parts)
+def _checked(name: str, line: int) -> str:
     if len(name) > MAX_NAME_LENGTH:
-        raise bad_list(f"Line {line} is too long for a name: {quoted(name)}.")
-    last, _, first = map(str.strip, name.partition(","))
-    if len(parts) == 1 and _could_be_name(first) and not _SUFFIX.fullmatch(first):
-        first, _, suffix = first.partition(",")
-        return f"{first} {last}{suffix}".strip()
+        raise bad_list(f"Line {line} is too long for a name: {quoted(name)}. Put one name on each line.")
+    if _SEVERAL.search(SUFFIX.sub("", name)):
+        raise bad_list(
+            f"Line {line}, {quoted(name, 60)}, holds more than a name. "
+            "Put one name on each line, or choose among columns with --columns."
+        )
+    if _NO_NAME.search(name):
+        raise bad_list(
+            f"Line {line}, {quoted(name, 60)}, is not a name, or is garbled. Mend it, or remove it."
+        )
     return name
+
+
+def _first_name_first(name: str) -> str:
+    suffix = found[0].lstrip(", ") if (found := SUFFIX.search(name)) else ""
+    last, comma, first = SUFFIX.sub("", name).partition(",")
+    return " ".join(f"{first} {last} {suffix}".split()) if comma and is_text(first) else name

@@ -10,8 +10,10 @@ from typing import Any, BinaryIO
 import click
 
 from dots_server.admin.roster.cards import Entrance, check_writable, write_cards
-from dots_server.admin.roster.class_list import MAX_NAME_LENGTH, read_names
-from dots_server.admin.roster.sheet import MAX_BYTES, decoded
+from dots_server.admin.roster.cells import MAX_NAME_LENGTH
+from dots_server.admin.roster.class_list import read_names
+from dots_server.admin.roster.sheet import decoded, sheet_of
+from dots_server.admin.roster.workbook import MAX_WORKBOOK_BYTES, ZIP_SIGNATURE, read_workbook
 from dots_server.database_file import has_server
 from dots_server.settings import WHEREABOUTS, load_settings
 from dots_tui.accounts.roster import Pupil, enrol, rehearse, replace_code
@@ -29,9 +31,15 @@ from dots_tui.storage.transaction import Transaction
 from dots_tui.storage.upkeep.opening import opened, transact
 
 
-def read_list(file: BinaryIO, encoding: str | None, notes: list[str]) -> list[str]:
-    text, guess = decoded(file.read(MAX_BYTES + 1), encoding)
-    listed = read_names(text, notes)
+def read_list(
+    file: BinaryIO, notes: list[str], columns: str = "", sheet: str | None = None, encoding: str | None = None
+) -> list[str]:
+    data = file.read(MAX_WORKBOOK_BYTES + 1)
+    wanted = [column.strip() for column in columns.split(",")] if columns else []
+    if data.startswith(ZIP_SIGNATURE):
+        return read_names(read_workbook(data, sheet), wanted, notes)
+    text, guess = decoded(data, encoding)
+    listed = read_names(sheet_of(text), wanted, notes)
     if guess:
         _confirm_spelling(listed, guess)
     return listed
