@@ -1,11 +1,11 @@
 """Whole tournaments with random results, and each round checked from the rules alone.
 
-For the counts of a larger run: `python -m tests.tournaments.events 3000`.
+`python -m tests.tournaments.events` prints the counts of the long test.
 """
 
 import math
-import sys
 from collections import Counter
+from copy import copy
 from dataclasses import replace
 from itertools import combinations, islice
 from random import Random
@@ -102,7 +102,14 @@ class Event:
     def imbalance(self):
         return max(abs(had.count("R") - had.count("B")) for had in self.colours.values())
 
-    def swiss_rounds(self, free):
+    def goes_on(self, pairs, free):
+        """Whether another Swiss round could follow that one."""
+        after = copy(self)
+        after.met = self.met + Counter(map(frozenset, pairs))
+        after.byes = self.byes + Counter(pair[0] for pair in pairs if len(pair) == 1)
+        return bool(after.swiss_rounds(free))
+
+    def swiss_rounds(self, free, every=False):
         """Every round that the rules allow, by who has the bye. It is None in an even field."""
         fewest = min((self.byes[one] for one in free), default=0)
         due = [one for one in free if self.byes[one] == fewest] if len(free) % 2 else [None]
@@ -113,10 +120,24 @@ class Event:
                 if self.points[bye] == points
             }
             # In a large field, one round for each bye shows that there is one.
-            found = {bye: [*islice(some, None if len(free) <= SMALL else 1)] for bye, some in rounds.items()}
+            found = {
+                bye: [*islice(some, None if every or len(free) <= SMALL else 1)]
+                for bye, some in rounds.items()
+            }
             if any(found.values()):
                 return {bye: some for bye, some in found.items() if some}
         return {}
+
+
+def check_swiss_colours(event, pairs, free, last):
+    """No round has fewer third colours, unless the Swiss could not go on after it."""
+    assert len(free) <= 14, "A larger field never needs a third colour."
+    for bye, some in event.swiss_rounds(free, every=True).items():
+        for games in some:
+            if event.fewest_thirds([games]) < event.thirds(pairs):
+                event.tally["better colours that led to a dead end"] += 1
+                assert not last and event.goes_on(pairs, free)
+                assert not event.goes_on([*games, (bye,)] if bye else games, free)
 
 
 def swiss(count, seed, rough, rounds=None):
@@ -134,14 +155,9 @@ def swiss(count, seed, rough, rounds=None):
         (bye,) = [pair[0] for pair in pairs if len(pair) == 1] or [None]
         assert bye in allowed
         event.tally["byes"] += bye is not None
-        if len(free) > SMALL:
-            assert not event.thirds(pairs)
-        else:
+        if len(free) <= SMALL or event.thirds(pairs):
             event.tally["rounds by brute force"] += 1
-            fewest = event.fewest_thirds(pairs for some in allowed.values() for pairs in some)
-            if event.thirds(pairs) > fewest:
-                event.tally["thirds that kept a further round"] += event.thirds(pairs) - fewest
-                assert number < rounds
+            check_swiss_colours(event, pairs, free, last=number == rounds)
         event.play(pairs)
     return event
 
@@ -200,8 +216,10 @@ def sample(play, seeds, rough):
     return tally
 
 
+MANY = {swiss: range(36 * 28), robin: range(2 * 28), arena: range(12 * 28)}
+"""Seeds. Results do not change a round robin's pairings, so it needs few."""
+
 if __name__ == "__main__":
-    for play in (swiss, robin, arena):
-        for rough in (False, True):
-            tally = sample(play, range(int(sys.argv[1]) // 2), rough)
-            print(play.__name__, "rough" if rough else "smooth", dict(sorted(tally.items())), flush=True)
+    for play, seeds in MANY.items():
+        tally = sample(play, seeds, rough=False) + sample(play, seeds, rough=True)
+        print(play.__name__, dict(sorted(tally.items())), flush=True)

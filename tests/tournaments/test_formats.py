@@ -49,11 +49,9 @@ def test_swiss_seats_everyone_once_and_repeats_neither_a_game_nor_a_bye(count, r
 
 @pytest.mark.parametrize("rough", [False, True], ids=["smooth", "rough"])
 @pytest.mark.parametrize("play", [events.swiss, events.robin, events.arena])
-@pytest.mark.parametrize(
-    "seeds", [[*range(8), 13, 22], pytest.param(range(28, 84), marks=pytest.mark.slow)], ids=["few", "many"]
-)
-def test_byes_and_colours_keep_to_the_rules(play, rough, seeds):
-    tally = events.sample(play, seeds, rough)
+@pytest.mark.parametrize("events_run", ["few", pytest.param("many", marks=pytest.mark.slow)])
+def test_byes_and_colours_keep_to_the_rules(play, rough, events_run):
+    tally = events.sample(play, events.MANY[play] if events_run == "many" else [*range(8), 13, 22], rough)
     assert tally["rounds by brute force"] > 0
 
 
