@@ -56,12 +56,15 @@ def _summary_fields(summary: Summary) -> dict[str, object]:
         "size": start_name(terms.start),
         "clock": str(terms.clock or "none"),
         "organiser": summary.organiser,
+        "ending": summary.ending if summary.status == "over" else None,
+        "why": wording.why_over(summary) or None,
     }
 
 
 def _title(summary: Summary) -> str:
     state = f"{wording.progress(summary, time.time())}, {counted(summary.players, 'player')}"
-    return f"{summary.code}: {wording.describe_plan(summary.plan)}. {state}.".replace(" ·", ",")
+    plan = wording.describe_plan(summary.plan).replace(" ·", ",")
+    return f"{summary.code}: {plan}. {state}. {wording.why_over(summary)}".rstrip()
 
 
 def _row_words(row: Standing) -> str:

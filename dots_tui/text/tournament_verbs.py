@@ -1,5 +1,6 @@
 """Text mode's commands for tournaments."""
 
+import math
 from collections.abc import Callable
 
 from dots_tui.accounts.names import tidy_name
@@ -12,7 +13,7 @@ from dots_tui.text.tournament_reports import list_reply, tournament_reply
 from dots_tui.text.verbs import verb
 from dots_tui.tournaments import wording
 from dots_tui.tournaments.plan import parse_code, parse_plan
-from dots_tui.tournaments.records import Tournament
+from dots_tui.tournaments.records import Tournament, Turn
 
 _USAGE = (
     "Type it like this: tournament new CODE swiss|robin|arena N SIZE CLOCK; "
@@ -25,6 +26,7 @@ class TournamentVerbs:
         self._services, self._say = services, say
         self._stop_news: Stop | None = None
         self._told: str | None = None
+        self._warned: Turn | None = None
 
     @verb("tournaments", "list the tournaments")
     async def tournaments(self) -> Reply:
@@ -70,7 +72,13 @@ class TournamentVerbs:
         summary, player_id = tournament.summary, self._services.account.profile.id
         news = tournament.news_for(player_id)
         before, self._told = self._told, news
+        now = self._services.backend.database.clock()
         if news and news != before and self._stop_news:
-            words = f"{wording.progress(summary, self._services.backend.database.clock())}. "
-            message = f"{summary.code}: {words}{wording.advice(tournament, player_id)}".strip()
+            words = wording.why_over(summary), wording.advice(tournament, player_id)
+            message = " ".join(filter(None, [f"{summary.code}: {wording.progress(summary, now)}.", *words]))
+            self._say(notice("tournament", message, tournament=summary.code))
+        game = tournament.game_of(player_id)
+        if game and game.late and game.late.due_at and game.late != self._warned:
+            self._warned, left = game.late, max(0, math.ceil(game.late.due_at - now))
+            message = f"{summary.code}: The player to move in game {game.id} forfeits in {left} s."
             self._say(notice("tournament", message, tournament=summary.code))

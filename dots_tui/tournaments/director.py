@@ -1,6 +1,7 @@
 """What happens in a running tournament by itself, within one transaction."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
@@ -10,18 +11,20 @@ from dots_tui.online.referee import Referee, start_game
 from dots_tui.rules import other
 from dots_tui.storage import topics
 from dots_tui.storage.transaction import Transaction
-from dots_tui.tournaments import formats, no_shows
+from dots_tui.tournaments import formats, no_shows, shares
 from dots_tui.tournaments.formats import History, Round
 from dots_tui.tournaments.plan import COUNTDOWN_SECONDS
 from dots_tui.tournaments.queries import StoredTournaments
-from dots_tui.tournaments.records import Entrant, Meeting, Summary
+from dots_tui.tournaments.records import Ending, Entrant, Meeting, Summary
 
 BREAK_SECONDS = 2
 """After a game, for its players to see how it ended."""
 REMATCH_SECONDS = 15
-"""How long two players in an arena wait for someone other than each other."""
+"""How long two players in an arena wait for a better match than each other."""
 STALL_SECONDS = 60
-"""How long a tournament waits for paused players, if it cannot go on without them."""
+"""How long a tournament waits for players who are paused or in other games, if it cannot go on without them."""
+LOOK_SECONDS = 10
+"""How often a game without a clock is looked at, to see that it moves."""
 MAX_ARENA_GAMES = 5000
 
 Chore = Callable[[], object]
@@ -43,6 +46,8 @@ def advance(code: str, tx: Transaction) -> None:
 
 def _chores(tx: Transaction, code: str, games: bool = True, rounds: bool = True) -> list[Chore]:
     summary = StoredTournaments(tx).get(code)
+    if summary and summary.status == "open" and summary.organiser_id is None:  # Nobody could start it.
+        return [partial(Director(tx, summary).finish, "no-organiser")]
     if summary is None or summary.status != "running":
         return []
     director = Director(tx, summary)
@@ -71,14 +76,17 @@ class Director:
                 yield partial(self._settle, meeting, record)
             elif self._forfeiting(meeting, record):
                 yield partial(self._forfeit, meeting, record.id)
-            elif (side := no_shows.awaited(record)) != meeting.awaited:
-                yield partial(self._stored.await_side, record.id, side, max(tx.now, meeting.awaited_since))
+            elif meeting.turn != no_shows.turn_of(record, meeting.turn.since):
+                turn = no_shows.turn_of(record, max(tx.now, meeting.turn.since))
+                yield partial(self._stored.note_turn, record.id, turn)
 
     def _needs_a_look(self, meeting: Meeting) -> bool:
         if meeting.finished_at is not None:  # It lies ahead if the wall clock has been set back.
             return self._out_of_rounds or abs(self._tx.now - meeting.finished_at) >= BREAK_SECONDS
         players = [self._entrants[one] for one in meeting.entrant_ids]
-        return bool(meeting.awaited) or any(one.connected_at is None or not one.entered for one in players)
+        if meeting.turn.awaited or any(one.connected_at is None or not one.entered for one in players):
+            return True
+        return not self._plan.terms.clock and self._tx.now >= meeting.turn.since + LOOK_SECONDS
 
     def _forfeiting(self, meeting: Meeting, record: GameRecord) -> list[int]:
         removed = [
@@ -92,7 +100,9 @@ class Director:
         if len(sides) == 2:
             referee.end(0, "void")
         elif sides:
-            referee.end(other(sides[0]), "abandoned")
+            removed = self._entrants[meeting.entrant_ids[sides[0] - 1]].state == "removed"
+            stalled = no_shows.stalled(referee.record, sides[0]) and not removed
+            referee.end(other(sides[0]), "time" if stalled else "abandoned")
 
     def _settle(self, meeting: Meeting, record: GameRecord) -> None:
         self._stored.settle(record.id, record.game.score)
@@ -117,7 +127,7 @@ class Director:
     def round_chores(self) -> Iterator[Chore]:
         chore: Chore | None
         if self._out_of_rounds:
-            chore = None if self._unsettled else self.finish
+            chore = None if self._unsettled else partial(self.finish, self._summary.ending)
         else:
             chore = self._next_in_arena() if self._plan.format == "arena" else self._next_round()
         yield from filter(None, [chore])
@@ -128,8 +138,11 @@ class Director:
         if len(here) < 2:
             return None
         history = self._history()
-        if len(history.meetings) >= MAX_ARENA_GAMES:
-            return partial(self._stored.update, self._summary, ends_at=self._tx.now)
+        seats = Counter(self._entrants[one].origin for game in history.meetings for one in game.entrant_ids)
+        welcome = {one.id for one in self._active if shares.has_room(seats, one.origin, 2 * MAX_ARENA_GAMES)}
+        if len(welcome) < 2:
+            return partial(self._stored.update, self._summary, ends_at=self._tx.now, ending="game-limit")
+        here = [one for one in here if one.id in welcome]
         rested_before = self._tx.now - REMATCH_SECONDS if self._unsettled else math.inf
         pairs = formats.arena(history, self._free(here), rested_before)
         return partial(self._begin, pairs) if pairs else None
@@ -141,13 +154,18 @@ class Director:
         history = self._history()
         if pairs := self._round_among(history, self._free(active)):
             return partial(self._begin, pairs)
-        if self._round_among(history, [one.id for one in active]):
-            return None  # It only waits for games elsewhere to end.
-        if not self._round_among(history, [one.id for one in self._entrants.values() if one.entered]):
-            return partial(self._conclude, history)
+        entered = [one.id for one in self._entrants.values() if one.entered]
+        if not any(self._round_among(history, some) for some in (entered, [one.id for one in active])):
+            return partial(self._conclude, history, self._why_no_round(len(entered)))
         if summary.stalled_since is None:
             return partial(self._stored.update, summary, stalled_since=tx.now)
-        return partial(self._conclude, history) if tx.now >= summary.stalled_since + STALL_SECONDS else None
+        waited = tx.now >= summary.stalled_since + STALL_SECONDS
+        return partial(self._conclude, history, "players-missing") if waited else None
+
+    def _why_no_round(self, players: int) -> Ending | None:
+        if self._plan.format == "robin" and self._summary.round:
+            return None
+        return "too-few-players" if players < 2 else "no-pairings"
 
     @property
     def _active(self) -> list[Entrant]:
@@ -159,7 +177,8 @@ class Director:
 
     def _history(self) -> History:
         meetings = self._stored.meetings(self._summary)
-        return History(self._stored.entrants(self._summary), meetings)
+        self._entrants = {entrant.id: entrant for entrant in self._stored.entrants(self._summary)}
+        return History([*self._entrants.values()], meetings)
 
     def _round_among(self, history: History, free: list[int]) -> Round:
         if self._plan.format == "robin":
@@ -174,14 +193,12 @@ class Director:
             record = start_game(
                 tx, (red, blue), terms, tournament=self._summary.code, delay=COUNTDOWN_SECONDS
             )
-            begins_at = tx.now + COUNTDOWN_SECONDS
-            meetings.append(
-                Meeting(number, pair, record.id, awaited=record.game.turn, awaited_since=begins_at)
-            )
+            turn = no_shows.turn_of(record, tx.now + COUNTDOWN_SECONDS)
+            meetings.append(Meeting(number, pair, record.id, turn=turn))
         self._stored.add_meetings(self._summary, meetings)
         self._stored.update(self._summary, round=number, stalled_since=None)
 
-    def _conclude(self, history: History) -> None:
+    def _conclude(self, history: History, ending: Ending | None) -> None:
         """There is no round left to play."""
         owed = formats.byes_owed(history, self._free(self._active)) if self._plan.format == "robin" else {}
         sat_out = [
@@ -190,17 +207,17 @@ class Director:
             for number in sorted(self._rounds_without(history, one))[-count:]
         ]
         self._stored.add_meetings(self._summary, sat_out)
-        self.finish()
+        self.finish(ending)
 
     def _rounds_without(self, history: History, entrant_id: int) -> set[int]:
         taken = {meeting.round for meeting in history.meetings if entrant_id in meeting.entrant_ids}
         return set(range(1, self._summary.round + 1)) - taken
 
-    def finish(self) -> None:
+    def finish(self, ending: Ending | None) -> None:
         """Games in progress become void."""
         for game_id in filter(None, (meeting.game_id for meeting in self._unsettled)):
             referee = Referee(self._tx, game_id)
             if not referee.record.over:
                 referee.end(0, "void")
             self._stored.settle(game_id, referee.record.game.score)
-        self._stored.update(self._summary, status="over")
+        self._stored.update(self._summary, status="over", ending=ending)

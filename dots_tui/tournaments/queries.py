@@ -1,13 +1,15 @@
 """Tournaments, their entrants and their meetings. Whoever writes holds the lobby's lock."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, bindparam, case, func, select
+from sqlalchemy import ColumnElement, Row, bindparam, case, exists, func, select
 
 from dots_tui.errors import Refused, quoted
 from dots_tui.games.rows import time_control, time_control_columns
 from dots_tui.notation import start_name
+from dots_tui.online.limits import in_turn
 from dots_tui.online.terms import Terms
 from dots_tui.storage import topics
 from dots_tui.storage.repository import Repository, stored_game, stored_start
@@ -17,21 +19,20 @@ from dots_tui.storage.tables.online import presence, rating
 from dots_tui.storage.tables.tournaments import entrant, meeting, tournament
 from dots_tui.storage.transaction import Transaction
 from dots_tui.tournaments.plan import Plan
-from dots_tui.tournaments.records import Entrant, Meeting, Summary, Tournament
+from dots_tui.tournaments.records import Entrant, Meeting, Summary, Tournament, Turn
 from dots_tui.tournaments.standings import tournament_of
 
 PLAYED_LISTED = 10
+_NO_TURN = Turn()
 
 _UNFINISHED = tournament.c.status.in_(("open", "running"))
 _RUNNING = select(tournament.c.id).where(tournament.c.status == "running")
 _UNSETTLED = meeting.c.game_id.is_not(None) & meeting.c.red_boxes.is_(None)
 
+_ORGANISER = player.c.id == tournament.c.organiser_id
 _SUMMARIES = select(
     tournament,
-    select(player.c.name)
-    .where(player.c.id == tournament.c.organiser_id, ~player.c.banned)
-    .scalar_subquery()
-    .label("organiser"),
+    select(player.c.name).where(_ORGANISER, ~player.c.banned).scalar_subquery().label("organiser"),
     select(func.count())
     .select_from(entrant.join(player))
     .where(entrant.c.tournament_id == tournament.c.id, entrant.c.state.in_(("active", "paused")))
@@ -55,8 +56,10 @@ _ENTRANTS = (
     .order_by(entrant.c.id)
 )
 _MEETINGS = (
-    select(meeting, game.c.winner, game.c.reason, game.c.finished_at, game.c.size)
-    .add_columns(case((_UNSETTLED & game.c.winner.is_not(None), game.c.lines)).label("lines"))
+    select(*meeting.c["round", "red_id", "blue_id", "game_id", "red_boxes", "blue_boxes"])
+    .add_columns(*game.c["winner", "reason", "finished_at", "revision", "size"])
+    .add_columns(case((_UNSETTLED & game.c.winner.is_not(None), game.c.lines)))
+    .add_columns(*meeting.c["revision", "awaited", "awaited_since", "line_seconds"])
     .select_from(meeting.outerjoin(game))
     .where(meeting.c.tournament_id == bindparam("id"))
     .order_by(meeting.c.round, func.coalesce(meeting.c.game_id, 0), meeting.c.red_id)
@@ -66,7 +69,12 @@ _WAITING = (
     .select_from(entrant.join(tournament))
     .where(_UNFINISHED, entrant.c.state == "active")
 )
-_RUNNING_CODES = select(tournament.c.code).where(tournament.c.status == "running").order_by(tournament.c.id)
+_ORGANISED = exists().where(_ORGANISER, ~player.c.banned)
+_DIRECTED = (
+    select(tournament.c.code)
+    .where(_UNFINISHED, (tournament.c.status == "running") | ~_ORGANISED)
+    .order_by(tournament.c.id)
+)
 
 
 def _summary(row: Row[Any]) -> Summary:
@@ -81,6 +89,9 @@ def _summary(row: Row[Any]) -> Summary:
         players=row.players,
         ends_at=row.ends_at,
         stalled_since=row.stalled_since,
+        ending=row.ending,
+        origin=row.origin,
+        organiser_banned=row.organiser_id is not None and row.organiser is None,
     )
 
 
@@ -95,24 +106,27 @@ def _entrant(row: Row[Any]) -> Entrant:
         connected_at=row.connected_at,
         paused_at=row.paused_at,
         excused_until=row.excused_until,
+        origin=row.origin,
     )
 
 
-def _meeting(row: Row[Any]) -> Meeting:
-    just_ended = row.lines is not None
-    return Meeting(
-        round=row.round,
-        entrant_ids=(row.red_id, row.blue_id) if row.blue_id else (row.red_id,),
-        game_id=row.game_id,
-        winner=row.winner,
-        reason=row.reason,
-        boxes=stored_game(row.size, row.lines).score
-        if just_ended
-        else (row.red_boxes or 0, row.blue_boxes or 0),
-        finished_at=row.finished_at,
-        awaited=row.awaited,
-        awaited_since=row.awaited_since,
-    )
+def _meeting(row: Sequence[Any]) -> Meeting:
+    """By position, which is several times quicker than by name. An arena has thousands."""
+    number, red, blue, game_id, red_boxes, blue_boxes = row[:6]
+    winner, reason, finished_at, revision, size, just_ended = row[6:12]
+    boxes = (red_boxes or 0, blue_boxes or 0) if just_ended is None else stored_game(size, just_ended).score
+    turn = Turn(*row[12:]) if winner is None else _NO_TURN
+    ids = (red, blue) if blue else (red,)
+    return Meeting(number, ids, game_id, winner, reason, boxes, finished_at, turn, revision)
+
+
+def _turn_columns(turn: Turn) -> dict[str, Any]:
+    return {
+        "revision": turn.revision,
+        "awaited": turn.awaited,
+        "awaited_since": turn.since,
+        "line_seconds": turn.seconds,
+    }
 
 
 class StoredTournaments(Repository):
@@ -124,15 +138,30 @@ class StoredTournaments(Repository):
         return self._summaries(_UNFINISHED)
 
     def played(self, limit: int) -> list[Summary]:
-        return self._summaries(tournament.c.status == "over", tournament.c.round > 0, limit=limit)
+        """Half of the list is kept for addresses other than the busiest."""
+        played = tournament.c.status == "over", tournament.c.round > 0, _ORGANISED
+        latest = self._summaries(*played, limit=limit)
+        for busiest, _ in Counter(one.origin for one in latest).most_common(1):
+            others = self._summaries(*played, tournament.c.origin.is_distinct_from(busiest), limit=limit // 2)
+            latest = [*others, *(one for one in latest if one not in others)][:limit]
+        return sorted(latest, key=lambda one: -one.id)
 
     def unplayed_since(self, time: float) -> list[Summary]:
         return self._summaries(
             tournament.c.status != "running", tournament.c.round == 0, tournament.c.made_at < time
         )
 
-    def running(self) -> list[str]:
-        return list(self._execute(_RUNNING_CODES).scalars())
+    def neglected_since(self, time: float) -> set[int]:
+        """The ids of open ones, made before then, that still lack players or whose organiser has not been back."""
+        here = exists().where(presence.c.player_id == tournament.c.organiser_id)
+        gone = exists().where(_ORGANISER, player.c.seen_at < time) & ~here
+        old = tournament.c.status == "open", tournament.c.made_at < time
+        empty = [one for one in self._summaries(*old) if one.players < 2]
+        return {one.id for one in (*empty, *self._summaries(*old, gone))}
+
+    def directed(self) -> list[str]:
+        """The codes of those in which something may happen by itself."""
+        return list(self._execute(_DIRECTED).scalars())
 
     def waiting_players(self) -> set[int]:
         """Those who have a game to come."""
@@ -149,7 +178,7 @@ class StoredTournaments(Repository):
     def unsettled(self, summary: Summary) -> list[Meeting]:
         return [*map(_meeting, self._execute(_MEETINGS.where(_UNSETTLED), {"id": summary.id}))]
 
-    def add(self, code: str, plan: Plan, organiser_id: int) -> None:
+    def add(self, code: str, plan: Plan, organiser_id: int, origin: int | None = None) -> None:
         self._insert(
             tournament,
             code=code,
@@ -161,6 +190,7 @@ class StoredTournaments(Repository):
             status="open",
             round=0,
             made_at=self._tx.now,
+            origin=origin,
         )
         self._changed(code)
 
@@ -172,14 +202,35 @@ class StoredTournaments(Repository):
         self._execute(tournament.delete().where(tournament.c.id == summary.id))
         self._changed(summary.code)
 
-    def add_entrant(self, summary: Summary, player_id: int, bot: bool) -> None:
-        values = {"state": "active", "bot": bot, "paused_at": 0, "excused_until": 0}
+    def forget_origins(self, made_before: float) -> None:
+        """Of those that are over, and of their entrants."""
+        old = select(tournament.c.id).where(tournament.c.status == "over", tournament.c.made_at < made_before)
+        for table, which in (tournament, tournament.c.id), (entrant, entrant.c.tournament_id):
+            self._execute(
+                table.update().where(which.in_(old), table.c.origin.is_not(None)).values(origin=None)
+            )
+
+    def add_entrant(self, summary: Summary, player_id: int, bot: bool, origin: int | None = None) -> None:
+        values = {"origin": origin, "state": "active", "bot": bot, "paused_at": 0, "excused_until": 0}
         self._insert(entrant, tournament_id=summary.id, player_id=player_id, **values)
         self._changed(summary.code)
 
     def update_entrant(self, summary: Summary, entrant_id: int, **values: Any) -> None:
         self._execute(entrant.update().where(entrant.c.id == entrant_id).values(values))
         self._changed(summary.code)
+
+    def forget_leavers(self, summary: Summary) -> None:
+        """Those who were never paired, and so show nowhere."""
+        gone = (entrant.c.state == "left") | entrant.c.player_id.is_(None)
+        theirs = meeting.c.tournament_id == summary.id
+        paired = (
+            select(meeting.c.red_id)
+            .where(theirs)
+            .union(select(meeting.c.blue_id).where(theirs, meeting.c.blue_id.is_not(None)))
+        )
+        self._execute(
+            entrant.delete().where(entrant.c.tournament_id == summary.id, gone, entrant.c.id.not_in(paired))
+        )
 
     def add_meetings(self, summary: Summary, meetings: Collection[Meeting]) -> None:
         rows = [
@@ -189,18 +240,15 @@ class StoredTournaments(Repository):
                 "red_id": one.entrant_ids[0],
                 "blue_id": None if one.bye else one.entrant_ids[1],
                 "game_id": one.game_id,
-                "awaited": one.awaited,
-                "awaited_since": one.awaited_since,
+                **_turn_columns(one.turn),
             }
             for one in meetings
         ]
         if rows:
             self._execute(meeting.insert(), rows)
 
-    def await_side(self, game_id: int, side: int, since: float) -> None:
-        self._execute(
-            meeting.update().where(meeting.c.game_id == game_id).values(awaited=side, awaited_since=since)
-        )
+    def note_turn(self, game_id: int, turn: Turn) -> None:
+        self._execute(meeting.update().where(meeting.c.game_id == game_id).values(_turn_columns(turn)))
 
     def settle(self, game_id: int, boxes: tuple[int, int]) -> None:
         red, blue = boxes
@@ -261,14 +309,13 @@ def read_tournament(code: str, tx: Transaction) -> Tournament:
     # In this order, each read holds all that the one before it speaks of, whatever is committed between them.
     summary = find(tx, code)
     meetings = StoredTournaments(tx).meetings(summary)
-    return tournament_of(summary, StoredTournaments(tx).entrants(summary), meetings)
+    return tournament_of(summary, StoredTournaments(tx).entrants(summary), meetings, tx.now)
 
 
 def read_listed(tx: Transaction) -> tuple[Summary, ...]:
-    unfinished = sorted(
-        StoredTournaments(tx).unfinished(), key=lambda one: (one.status == "open", -one.players)
-    )
-    # So a host takes a rude code off the list by banning its maker.
-    return tuple(
-        one for one in (*unfinished, *StoredTournaments(tx).played(PLAYED_LISTED)) if one.organiser_id
-    )
+    # A host takes a rude code off the list by banning its maker.
+    shown = [one for one in StoredTournaments(tx).unfinished() if not one.organiser_banned]
+    fullest_first = sorted(shown, key=lambda one: -one.players)
+    unfinished = in_turn(fullest_first, lambda one: one.origin, lambda one: one.organiser_id)
+    running_first = sorted(unfinished, key=lambda one: one.status == "open")
+    return (*running_first, *StoredTournaments(tx).played(PLAYED_LISTED))

@@ -8,6 +8,9 @@ from dots_tui.tournaments.plan import Plan
 
 Status = Literal["open", "running", "over"]
 State = Literal["active", "paused", "left", "removed"]
+Ending = Literal[
+    "no-pairings", "too-few-players", "players-missing", "game-limit", "stopped", "no-organiser", "gave-way"
+]
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,12 @@ class Summary:
     ends_at: float | None
     """An arena's last moment for a game to begin."""
     stalled_since: float | None
-    """Since when there has been no round to play without those who are paused."""
+    """Since when there has been no round to play without those who are paused, or in other games."""
+    ending: Ending | None
+    """Why it did not run its course."""
+    origin: int | None
+    """Stands for the address that made it."""
+    organiser_banned: bool
 
 
 @dataclass(frozen=True)
@@ -43,10 +51,28 @@ class Entrant:
     paused_at: float = 0.0
     excused_until: float = 0.0
     """The server dropped them, and no round begins without them until then."""
+    origin: int | None = None
+    """Stands for the address that they joined from."""
 
     @property
     def entered(self) -> bool:
         return self.state in ("active", "paused")
+
+
+@dataclass(frozen=True)
+class Turn:
+    """The line that a game was waiting for when it was last looked at."""
+
+    revision: int | None = None
+    awaited: int = 0
+    """The side whose first line is the next to come, or 0."""
+    since: float = 0.0
+    seconds: int | None = None
+    """How long the mover has for it, whatever their clock says."""
+
+    @property
+    def due_at(self) -> float | None:
+        return None if self.seconds is None else self.since + self.seconds
 
 
 @dataclass(frozen=True)
@@ -60,9 +86,9 @@ class Meeting:
     reason: Reason | None = None
     boxes: tuple[int, int] = (0, 0)
     finished_at: float | None = None
-    awaited: int = 0
-    """The side that is to move and has drawn no line yet."""
-    awaited_since: float = 0.0
+    turn: Turn = Turn()
+    revision: int | None = None
+    """The game's, now."""
 
     @property
     def bye(self) -> bool:
@@ -94,6 +120,8 @@ class Pairing:
     winner: int | None
     reason: Reason | None
     boxes: tuple[int, int]
+    late: Turn | None
+    """If its mover is about to forfeit."""
 
 
 @dataclass(frozen=True)
@@ -120,6 +148,12 @@ class Tournament:
     @property
     def in_play(self) -> list[Pairing]:
         return [game for game in self.games if game.winner is None]
+
+    def game_of(self, player_id: int) -> Pairing | None:
+        """In play."""
+        return next(
+            (game for game in self.in_play if player_id in (one.player_id for one in game.players)), None
+        )
 
     @property
     def podium(self) -> tuple[Standing, ...]:

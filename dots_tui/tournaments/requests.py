@@ -1,21 +1,25 @@
 """What players and organisers may ask of a tournament, and what that does, within one transaction."""
 
+from collections import Counter
+from collections.abc import Callable
 from typing import Literal, get_args
 
 from dots_tui.accounts.identity import existing, find_player
 from dots_tui.errors import Refused, quoted
 from dots_tui.storage import topics
 from dots_tui.storage.transaction import Transaction
+from dots_tui.tournaments import shares
 from dots_tui.tournaments.director import Director, advance
 from dots_tui.tournaments.plan import MAX_PLAYERS, Plan
 from dots_tui.tournaments.queries import StoredTournaments, find
 from dots_tui.tournaments.records import Entrant, Summary, Tournament
 
 MAX_UNFINISHED = 100
+MAX_PER_ADDRESS = 40
 MAX_PER_ORGANISER = 5
 UNPLAYED_DAYS = 14
-EMPTY_SECONDS = 3600
-"""After this long, a tournament without two players gives way to a new one on a full server."""
+NEGLECTED_SECONDS = 3600
+"""After this long without two players, or without its organiser, an open tournament may have to give way."""
 
 Action = Literal["join", "leave", "start", "stop", "remove"]
 
@@ -53,9 +57,12 @@ def allowed(tournament: Tournament, player_id: int) -> frozenset[Action]:
 
 
 def forget_unplayed(tx: Transaction) -> None:
+    """Those that were played keep nothing about addresses for longer either."""
     tx.lock(topics.LOBBY)
-    for summary in StoredTournaments(tx).unplayed_since(tx.now - UNPLAYED_DAYS * 86_400):
-        StoredTournaments(tx).delete(summary)
+    stored, long_ago = StoredTournaments(tx), tx.now - UNPLAYED_DAYS * 86_400
+    for summary in stored.unplayed_since(long_ago):
+        stored.delete(summary)
+    stored.forget_origins(long_ago)
 
 
 class Requests:
@@ -65,6 +72,7 @@ class Requests:
         tx.lock(topics.LOBBY)
         self._stored = StoredTournaments(tx)
         self._tx, self._me, self._code = tx, existing(tx, player_id), code
+        self._origin = shares.own_origin()
 
     def create(self, plan: Plan) -> None:
         if old := self._stored.get(self._code):
@@ -72,33 +80,50 @@ class Requests:
                 raise Refused("tournament-exists", f"The code {self._code} is taken. Choose another.")
             self._stored.delete(old)
         unfinished = self._stored.unfinished()
-        if sum(one.organiser_id == self._me.id for one in unfinished) >= MAX_PER_ORGANISER:
+        own = [one.code for one in unfinished if one.organiser_id == self._me.id]
+        if len(own) >= MAX_PER_ORGANISER:
             raise Refused(
                 "too-many-tournaments",
-                f"You have {MAX_PER_ORGANISER} unfinished tournaments. Stop one first.",
+                f"You have {len(own)} unfinished tournaments. Stop one first: {', '.join(own)}.",
             )
-        if len(unfinished) >= MAX_UNFINISHED:
-            stale = self._stored.unplayed_since(self._tx.now - EMPTY_SECONDS)
-            if not (empty := [one for one in stale if one.status == "open" and one.players < 2]):
-                raise Refused(
-                    "too-many-tournaments",
-                    f"This server has {MAX_UNFINISHED} tournaments under way. Try later.",
-                )
-            self._stored.delete(empty[-1])
-        self._stored.add(self._code, plan, self._me.id)
+        if len(near := [one for one in unfinished if one.origin == self._origin]) >= MAX_PER_ADDRESS:
+            self._make_room("Your network", near, lambda one: one.organiser_id, self._me.id)
+        elif len(unfinished) >= MAX_UNFINISHED:
+            self._make_room("This server", unfinished, lambda one: one.origin, self._origin)
+        self._stored.add(self._code, plan, self._me.id, self._origin)
+
+    def _make_room(
+        self, where: str, rivals: list[Summary], holder: Callable[[Summary], int | None], newcomer: int
+    ) -> None:
+        neglected = self._stored.neglected_since(self._tx.now - NEGLECTED_SECONDS)
+        if (loser := shares.giving_way(rivals, holder, newcomer, neglected)) is None:
+            raise Refused(
+                "too-many-tournaments", f"{where} has {len(rivals)} tournaments under way. Try later."
+            )
+        Director(self._tx, loser).finish("gave-way")
 
     def join(self, bot: bool) -> None:
         summary, entry = self._check("join")
-        most = MAX_PLAYERS[summary.plan.format]
-        # Those who left keep their rows, so there is a limit to them too.
-        crowded = not entry and len(self._stored.entrants(summary)) >= 4 * most
-        if crowded or (summary.players >= most and not (entry and entry.entered)):
-            raise Refused("tournament-full", f"This tournament is full: it takes {most} players.")
+        if not (entry and entry.entered):
+            self._check_room(summary, entry)
         if entry is None:
-            self._stored.add_entrant(summary, self._me.id, bot)
+            self._stored.add_entrant(summary, self._me.id, bot, self._origin)
         else:  # The moment keeps a forfeit that is yet to be dealt with from pausing them.
             values = {"state": "active", "bot": bot or entry.bot, "paused_at": self._tx.now}
             self._stored.update_entrant(summary, entry.id, **values)
+
+    def _check_room(self, summary: Summary, entry: Entrant | None) -> None:
+        most, origin = MAX_PLAYERS[summary.plan.format], entry.origin if entry else self._origin
+        # Those who left keep their rows, so there is a limit to them too.
+        if not entry and len(self._stored.entrants(summary)) >= 4 * most:
+            self._stored.forget_leavers(summary)
+        entrants = self._stored.entrants(summary)
+        rows, places = (
+            Counter(one.origin for one in some)
+            for some in (entrants, [one for one in entrants if one.entered])
+        )
+        if not (shares.has_room(places, origin, most) and (entry or shares.has_room(rows, origin, 4 * most))):
+            raise Refused("tournament-full", f"This tournament is full: it takes {most} players.")
 
     def leave(self) -> None:
         summary, entry = self._check("leave")
@@ -118,7 +143,7 @@ class Requests:
     def stop(self) -> None:
         summary, _ = self._check("stop")
         if summary.status != "over":
-            Director(self._tx, summary).finish()
+            Director(self._tx, summary).finish("stopped")
 
     def remove(self, name: str) -> None:
         summary, _ = self._check("remove")

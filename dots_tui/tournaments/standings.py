@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from dots_tui.tournaments.records import Entrant, Meeting, Pairing, Standing, Summary, Tournament
+from dots_tui.tournaments.plan import WARNING_SECONDS
+from dots_tui.tournaments.records import Entrant, Meeting, Pairing, Standing, Summary, Tournament, Turn
 
 POINTS = {"W": 1.0, "D": 0.5, "L": 0.0, "B": 1.0}
 
@@ -36,14 +37,23 @@ def standings(entrants: Sequence[Entrant], meetings: Sequence[Meeting]) -> tuple
     return tuple(replace(one, rank=rank) for rank, one in enumerate(rows, 1))
 
 
-def tournament_of(summary: Summary, entrants: Sequence[Entrant], meetings: Sequence[Meeting]) -> Tournament:
+def tournament_of(
+    summary: Summary, entrants: Sequence[Entrant], meetings: Sequence[Meeting], now: float
+) -> Tournament:
     by_id = {entrant.id: entrant for entrant in entrants}
     games, byes = [], []
     for one in meetings:
-        players = [by_id[entrant_id] for entrant_id in one.entrant_ids]
         if one.game_id and one.reason != "void":
-            red, blue = players
-            games.append(Pairing(one.game_id, one.round, (red, blue), one.winner, one.reason, one.boxes))
+            players = by_id[one.entrant_ids[0]], by_id[one.entrant_ids[1]]
+            late = _late(one, players, now) if one.winner is None else None
+            games.append(Pairing(one.game_id, one.round, players, one.winner, one.reason, one.boxes, late))
         elif one.bye and one.round == summary.round:
-            byes += players
+            byes.append(by_id[one.entrant_ids[0]])
     return Tournament(summary, standings(entrants, meetings), tuple(games), tuple(byes))
+
+
+def _late(meeting: Meeting, players: Sequence[Entrant], now: float) -> Turn | None:
+    """Not while a player is disconnected, which has a countdown of its own."""
+    turn, here = meeting.turn, all(one.connected_at is not None for one in players)
+    soon = turn.due_at is not None and turn.due_at - now <= WARNING_SECONDS
+    return turn if here and soon and turn.revision == meeting.revision else None

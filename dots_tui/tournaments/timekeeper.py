@@ -32,7 +32,7 @@ class Timekeeper:
     async def tick(self) -> float:
         """Returns the seconds until the next."""
         codes, self.waiting_players = await self._database.read(
-            lambda tx: (StoredTournaments(tx).running(), StoredTournaments(tx).waiting_players())
+            lambda tx: (StoredTournaments(tx).directed(), StoredTournaments(tx).waiting_players())
         )
         for code in codes:
             try:

@@ -6,10 +6,19 @@ from dots_tui.games.clocks import clock_face
 from dots_tui.notation.words import counted
 from dots_tui.online.wording import describe_terms, marked
 from dots_tui.tournaments.plan import Plan
-from dots_tui.tournaments.records import Entrant, Pairing, Summary, Tournament
+from dots_tui.tournaments.records import Ending, Entrant, Pairing, Summary, Tournament
 
 FORMATS = {"swiss": "Swiss", "robin": "Round robin", "arena": "Arena"}
 TIMES = {1: "once", 2: "twice", 3: "3 times", 4: "4 times"}
+_ENDINGS: dict[Ending | None, str] = {
+    "no-pairings": "no new pairings were left",
+    "too-few-players": "too few players were left",
+    "players-missing": "its players were paused, or in other games",
+    "game-limit": "it reached the limit on games",
+    "stopped": "the organiser stopped it",
+    "no-organiser": "its organiser has gone",
+    "gave-way": "the server needed room for another",
+}
 
 
 def describe_plan(plan: Plan) -> str:
@@ -29,6 +38,17 @@ def progress(summary: Summary, now: float) -> str:
     if not summary.round:
         return "Starting"
     return f"Round {summary.round}" + f" of {summary.plan.length}" * (summary.plan.format == "swiss")
+
+
+def why_over(summary: Summary) -> str:
+    """Of one that did not run its course."""
+    plan, cause = summary.plan, _ENDINGS.get(summary.ending)
+    short = plan.format == "swiss" and 0 < summary.round < plan.length
+    if summary.status != "over" or not (cause or short):
+        return ""
+    when = f"after {summary.round} of {plan.length} rounds" if short else "early" if summary.round else ""
+    what = f"It ended {when}" if when else "It never began"
+    return f"{what}: {cause}." if cause else f"{what}."
 
 
 def points(value: float) -> str:

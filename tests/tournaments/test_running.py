@@ -1,5 +1,7 @@
 """A tournament from start to finish, with players who come and go and a server that fails."""
 
+import json
+
 import pytest
 
 from dots_tui import belongings
@@ -9,11 +11,13 @@ from dots_tui.online.outages import resume_elsewhere
 from dots_tui.online.terms import parse_terms
 from dots_tui.storage import Database
 from dots_tui.storage.upkeep.replacing import replace_data
+from dots_tui.text.tournament_reports import tournament_reply
 from dots_tui.tournaments import plan
 from dots_tui.tournaments import requests as registry
 from dots_tui.tournaments.plan import parse_plan
 from dots_tui.tournaments.requests import allowed
 from dots_tui.tournaments.timekeeper import allow_for
+from dots_tui.tournaments.wording import why_over
 from tests.support.play import refused
 
 
@@ -23,6 +27,26 @@ async def test_a_swiss_with_more_rounds_than_opponents_ends_when_all_have_met(cl
     assert (over.summary.round, len(over.games), {row.byes for row in over.rows}) == (3, 3, {1})
     assert sum(row.points for row in over.rows) == 6 and sum(row.boxes for row in over.rows) == 12
     assert len(over.podium) == 3
+    why = "It ended after 3 of 9 rounds: no new pairings were left."
+    reply = tournament_reply(over)
+    assert why in reply.render(as_json=False)
+    assert {"ending": "no-pairings", "why": why}.items() <= json.loads(reply.render(as_json=True)).items()
+
+
+@pytest.mark.parametrize("plan", ["swiss 3", "robin 1", "arena 1"])
+async def test_one_that_runs_its_course_has_nothing_to_explain(club, plan):
+    await club.start(f"{plan} 2x2 none", "Ada Bo Cy Di")
+    summary = (await club.play_out()).summary
+    assert (summary.ending, why_over(summary)) == (None, "")
+
+
+async def test_a_swiss_that_its_players_leave_says_so(club):
+    await club.start("swiss 3 2x2 none", "Ada Bo")
+    await club.player("Bo").leave("cup")
+    assert (
+        why_over((await club.play_out()).summary)
+        == "It ended after 1 of 3 rounds: too few players were left."
+    )
 
 
 async def test_games_begin_from_the_position_after_a_countdown(club):
@@ -38,8 +62,10 @@ async def test_a_no_show_forfeits_and_is_paused_until_they_return(club, clock):
     await club.drop("Bo")
     await club.organiser.start("cup")
     await club.resign("Di")
-    assert len((await club.wait(30)).in_play) == 1
-    await club.wait(7.5)
+    claim_at = (await club.players["Ada"].online.seat(1)).state.claim_at
+    assert claim_at == club.cluster.clock() + 30
+    assert len((await club.wait(29.5)).in_play) == 1
+    assert not (await club.wait(0.5)).in_play
     second = await club.wait()
     assert (second.games[0].winner, second.games[0].reason) == (1, "abandoned")
     assert await club.playing() == [{"Ada", "Cy"}] and (await club.states())["Bo"] == "paused"

@@ -20,6 +20,9 @@ class Tournament(Base, table=True):
     made_at: float = real()
     ends_at: float | None = real()
     stalled_since: float | None = real()
+    origin: int | None
+    """Here and for an entrant: 16 bits that stand for the address that asked."""
+    ending: str | None
 
 
 class Entrant(Base, table=True):
@@ -31,6 +34,7 @@ class Entrant(Base, table=True):
     bot: bool
     paused_at: float = real()
     excused_until: float = real()
+    origin: int | None
 
 
 class Meeting(Base, table=True):
@@ -43,6 +47,8 @@ class Meeting(Base, table=True):
     game_id: int | None = part_of("game", unique=True)
     awaited: int
     awaited_since: float = real()
+    revision: int | None
+    line_seconds: int | None
     red_boxes: int | None
     blue_boxes: int | None
     """Set once the game has been dealt with. They spare the standings a replay of every game."""

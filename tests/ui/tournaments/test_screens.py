@@ -171,3 +171,63 @@ async def test_a_correspondence_challenge_is_mentioned_without_a_card(club):
         await club.players["Org"].online.challenge("Ada", parse_terms("3x3 3d"))
         await user.sees("Org offers a correspondence game")
         assert user.card is None
+
+
+async def test_no_key_of_a_result_card_does_harm_on_the_page_beneath(club, countdown_stands_still):
+    await club.start("swiss 3 2x2 none", "Org Bo Cy Di")
+    async with playing(club.players["Org"]) as user:
+        await user.tap("To the board")
+        await club.resign("Bo")
+        await user.sees("resigned")
+        await user.press("v", "v", "s", "enter")
+        assert user.card is None and user.shows("e Leave")
+        for key in "xe":
+            await user.press(key, key, "enter")
+            assert user.card is None
+        assert (await club.show()).summary.status == "running" and (await club.states())["Org"] == "active"
+        await user.press("e")
+        await user.sees("Leave the tournament?")
+        await user.press("y")
+        await user.sees("You can still join")
+    assert (await club.states())["Org"] == "left"
+
+
+@pytest.mark.parametrize("size", [SIZES["phone"], SIZES["usual"]], ids=["phone", "usual"])
+async def test_a_no_show_has_one_countdown(club, countdown_stands_still, size):
+    await club.open("swiss 1 3x3 none", "Ada Bo")
+    await club.drop("Bo")
+    await club.organiser.start("cup")
+    async with playing(club.players["Ada"], size=size) as user:
+        await user.tap("To the board")
+        await user.sees("in 30 s.")
+        assert "orfeit" in user.text and not user.shows("Claim")
+        await club.wait(30)
+        await user.sees("did not start")
+
+
+@pytest.mark.parametrize("size", [SIZES["phone"], SIZES["usual"]], ids=["phone", "usual"])
+async def test_the_last_seconds_for_a_line_are_counted_down(club, countdown_stands_still, size):
+    await club.start("swiss 1 3x3 none", "Ada Bo")
+    async with playing(club.players["Ada"], size=size) as user:
+        await user.tap("To the board")
+        await club.wait(40)
+        club.process.backend.feeds.wake(None)
+        await user.sees("forfeit in 25 s.")
+        await club.draw_line("Ada")
+        await user.until(lambda: not user.shows("forfeit"))
+        await club.wait()
+        await club.wait(50)
+        club.process.backend.feeds.wake(None)
+        await user.sees("Blue forfeits in 10 s.")
+
+
+@pytest.mark.parametrize("size", [SIZES["phone"], SIZES["usual"]], ids=["phone", "usual"])
+async def test_a_swiss_that_runs_out_of_pairings_says_why(club, countdown_stands_still, size):
+    await club.start("swiss 5 3x3 none", "Ada Bo")
+    async with playing(club.players["Ada"], size=size) as user:
+        await user.tap("To the board")
+        await club.play_out()
+        await user.sees("It ended after 1 of 5")
+        await user.press("s")
+        await user.sees("Finished")
+        assert user.shows("after 1 of 5 rounds") and user.shows("were left")

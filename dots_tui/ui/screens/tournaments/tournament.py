@@ -53,7 +53,7 @@ class TournamentScreen(Page):
         Binding("w", "games", "Games"),
         Binding("i", "invite", "Invite"),
         Binding("r", "remove", "Remove"),
-        Binding("v", "leave", "Leave"),
+        Binding("e", "leave", "Leave"),  # Not the key that leaves a board, which leads here.
         Binding("x", "stop", "Stop"),
         COPY,
     ]
@@ -187,9 +187,10 @@ class TournamentScreen(Page):
     async def action_join(self) -> None:
         await once_named(self.host, partial(self._ask, self._tournaments.join))
 
-    @refusable
-    async def action_leave(self) -> None:
-        await self._ask(self._tournaments.leave)
+    def action_leave(self) -> None:
+        text = "You get no more games, unless you join again. Your results stay."
+        leave = partial(self._ask, self._tournaments.leave)
+        self.app.push_screen(Question("Leave the tournament?", text, "Yes, leave", leave))
 
     @refusable
     async def action_start(self) -> None:
@@ -238,14 +239,16 @@ class Headline(Words):
         page.title, page.sub_title = page.code if titled else "Tournament", "" if page.narrow else plan
         detail = f"{counted(playing, 'game')} in play" if playing else counted(summary.players, "player")
         if summary.status == "running" and summary.stalled_since:
-            detail = "waiting for paused players"
+            detail = "waiting for players"
         advice = wording.advice(page.tournament, page.profile.id)
+        why = wording.why_over(summary)
         self.show(
             [
                 ("" if titled else f"{page.code}\n", "$bright bold"),
                 (f"{plan}\n" if page.narrow and summary.status != "over" else "", "$muted"),
                 (wording.progress(summary, now(self)), "$accent bold"),
                 (f" · {detail}\n", "$muted"),
+                (f"{why}\n" if why and advice else why, "$muted"),
                 ("Pick the player to remove.", "$error") if page.mode == "remove" else (advice or " ", ""),
             ]
         )
