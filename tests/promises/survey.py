@@ -45,9 +45,12 @@ async def of_server(home, database, guest_code, game_ids):
             said["guest"] = await guest.ask(f"resume {guest_code}")
             state = await guest.ask("online", type="state")
             said["online"] = {name: state[name] for name in state.keys() - {"clocks_ms", "away"}}
-        files = {}
-        for name in NAMES:  # A solo game is its player's alone.
-            async with connect(server.port, key_of(name)) as ssh:
+        files, owners = (
+            {},
+            [{"username": guest_code, "password": ""}, *({"key": key_of(one)} for one in NAMES)],
+        )
+        for owner in owners:  # A solo game is its player's alone.
+            async with connect(server.port, **owner) as ssh:
                 for one in game_ids:
                     files[one] = files.get(one) or (await ssh.run(f"export {one}")).stdout
         said["games"] = [files[one] for one in game_ids]
