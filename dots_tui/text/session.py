@@ -3,6 +3,7 @@
 import asyncio
 import re
 
+from dots_tui.accounts.privacy import PRIVACY
 from dots_tui.errors import Refused, quoted
 from dots_tui.listeners import Stop
 from dots_tui.notation import parse_line
@@ -73,6 +74,10 @@ class TextSession:
         return Reply(
             "help", "\n".join(f"{usage}: {help}" for usage, help in commands.items()), commands=commands
         )
+
+    @verb("privacy", "say what is stored, who can see it and for how long")
+    async def privacy(self) -> Reply:
+        return done("\n".join(f"{heading}: {' '.join(words.split())}" for heading, words in PRIVACY.items()))
 
     @verb("notices on|off", "hear of challenges, disconnections and trouble")
     async def notices(self, choice: str) -> Reply:

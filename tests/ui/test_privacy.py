@@ -6,13 +6,14 @@ from pathlib import Path
 import pytest
 
 from dots_server.settings import Settings
+from dots_tui.accounts.privacy import PRIVACY
 from dots_tui.destination import Destination
 from dots_tui.online.queries.presence import ADDRESS_DAYS, ADDRESSES_KEPT
 from dots_tui.online.queries.table import KEPT_SECONDS
 from dots_tui.ui.screens.learn.games import GamesScreen
-from dots_tui.ui.screens.privacy import PRIVACY
 from tests.support.history import ended_classic
 from tests.support.play import refused
+from tests.text.test_session import script
 from tests.ui.driving import playing, show
 
 SIZES = [(80, 24), (40, 20)]
@@ -24,13 +25,20 @@ def test_the_manual_has_the_words_of_help():
     assert parts == [" ".join(part.split()) for section in PRIVACY.items() for part in section]
 
 
+async def test_text_mode_has_them_too(services):
+    (reply,) = await script(services, "privacy")
+    assert all(
+        paragraph in reply["message"] for words in PRIVACY.values() for paragraph in words.split("\n\n")
+    )
+
+
 def test_its_figures_are_the_servers():
     times = PRIVACY["For how long"]
     assert (
         f"addresses are deleted after {ADDRESS_DAYS} days" in times and KEPT_SECONDS == ADDRESS_DAYS * 86_400
     )
     assert f"guest is deleted after {Settings().guest_days:g} days" in times
-    assert "last five" in PRIVACY["What the host sees"] and ADDRESSES_KEPT == 5
+    assert "last five" in PRIVACY["What a server stores"] and ADDRESSES_KEPT == 5
 
 
 @pytest.mark.parametrize("size", SIZES)
@@ -45,7 +53,7 @@ async def test_the_card_has_share_in_place_of_a_link_that_nobody_could_open(ada,
         assert user.app.clipboard.endswith(f"/game/{record.id}") and not user.shows("Share")
         assert (await bo.archive.game(record.id)).game == record.game
         await user.press("?", "p")
-        await user.sees("What is stored")
+        await user.sees("What a server stores")
 
 
 @pytest.mark.slow
@@ -67,11 +75,18 @@ async def test_a_replay_shares_and_unshares(ada, bo, size):
 
 
 @pytest.mark.slow
-async def test_without_a_web_port_the_card_says_that_it_has_shared(ada):
-    await ended_classic(ada, "club+")
-    async with playing(ada, Destination("classic")) as user:
-        await user.tap("Share")
-        await user.sees("Anyone can see")
+@pytest.mark.parametrize("size", SIZES)
+async def test_the_key_shares_only_while_its_button_shows_and_says_that_it_has(ada, bo, size):
+    (record,) = await ended_classic(ada, "club+")
+    async with playing(ada, Destination("classic"), size) as user:
+        await user.sees("Share")
+        await user.press("escape", "y")
+        await user.sees("Share")
+        with refused("no-such-game"):
+            await bo.archive.game(record.id)
+        await user.press("y")
+        await user.sees("Now public.")
+        assert (await bo.archive.game(record.id)).game == record.game
 
 
 @pytest.mark.slow

@@ -10,7 +10,6 @@ from typing_extensions import override
 
 from dots_tui.games.state import SeatState
 from dots_tui.online.wording import marked_names, rating_text
-from dots_tui.solo.wording import who_sees
 from dots_tui.ui.board.view import letters_of
 from dots_tui.ui.cards.result import ResultCard
 from dots_tui.ui.screens import routes
@@ -228,10 +227,14 @@ class Result(Part):
         self.page.host.open(routes.page("replay", self.state.record))
 
     def action_share(self) -> None:
-        self.page.attempt(self._share)
+        if self.card:
+            self.page.attempt(self._share)
+        else:  # A stray key must not publish a game.
+            self.action_show_result()
 
     async def _share(self) -> None:
-        self.notify(who_sees(await self.page.services.archive.share(self.state.record.id)))
+        await self.page.services.archive.share(self.state.record.id)
+        self.notify("Now public.")
 
     def _open_if_due(self) -> None:
         page, state = self.page, self.state

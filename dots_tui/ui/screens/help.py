@@ -7,9 +7,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from typing_extensions import override
 
+from dots_tui.accounts.privacy import PRIVACY
 from dots_tui.ui.screens.learn.lessons import LessonsScreen
 from dots_tui.ui.screens.page import Body, TabbedPage
-from dots_tui.ui.screens.privacy import PRIVACY
 from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.surface import Scroller
 from dots_tui.ui.text import Text

@@ -1,0 +1,24 @@
+"""What Help and text mode say of privacy. docs/privacy.md has the same words, and a test keeps them so."""
+
+PRIVACY = {
+    "What a server stores": "Your names, settings, games, scores, rating, talk, reviews and progress. When you last "
+    "came, and your last five network addresses. Your SSH keys' fingerprints, and hashes of your codes and cookies. "
+    "Cookies only sign you in and out: there are no trackers.",
+    "What others see": "Your name, rating and results against people, and whether you are connected. A former name "
+    "still finds you. Your games with people, their talk, and your tournaments. Each Streak run that you save, with "
+    "all its matches. While you are connected, a run that you have not lost can be watched.\n\n"
+    "On a members-only server, only members see any of this. Search engines are asked to list no page with a name, "
+    "the Hall of Fame aside.",
+    "What others do not see": "Your progress, your Classic games, and the matches of a run that you never saved. "
+    "Share opens one game to everyone, and Unshare closes it.",
+    "What the host sees": "All that is stored. The log has addresses, key fingerprints and times, but nothing that "
+    "you type. The host decides how long logs and backups are kept.",
+    "For how long": "Talk and addresses are deleted after 30 days. A browser stays signed in for 400 days from your "
+    "last visit. A code signs it in only until it closes, unless you choose to stay signed in.\n\n"
+    "A guest is deleted after 30 days away, or after a year with a name or any progress. The host can change the 30. "
+    "A guest with a saved score or a streak under way is kept, and so is a pupil.\n\n"
+    "Everything else stays until you delete your profile, in Profile. A pupil asks the host. Your games with people "
+    "then stay, without your name or talk.",
+    "On your own machine": "Your profiles stay in one folder, and nothing is sent anywhere. Whoever can open that "
+    "folder can open them all.",
+}
