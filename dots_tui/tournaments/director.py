@@ -23,8 +23,6 @@ REMATCH_SECONDS = 15
 """How long two players in an arena wait for a better match than each other."""
 STALL_SECONDS = 60
 """How long a tournament waits for players who are paused or in other games, if it cannot go on without them."""
-LOOK_SECONDS = 10
-"""How often a game without a clock is looked at, to see that it moves."""
 MAX_ARENA_GAMES = 5000
 
 Chore = Callable[[], object]
@@ -84,9 +82,9 @@ class Director:
         if meeting.finished_at is not None:  # It lies ahead if the wall clock has been set back.
             return self._out_of_rounds or abs(self._tx.now - meeting.finished_at) >= BREAK_SECONDS
         players = [self._entrants[one] for one in meeting.entrant_ids]
-        if meeting.turn.awaited or any(one.connected_at is None or not one.entered for one in players):
-            return True
-        return not self._plan.terms.clock and self._tx.now >= meeting.turn.since + LOOK_SECONDS
+        return bool(meeting.turn.awaited) or any(
+            one.connected_at is None or not one.entered for one in players
+        )
 
     def _forfeiting(self, meeting: Meeting, record: GameRecord) -> list[int]:
         removed = [
@@ -100,9 +98,7 @@ class Director:
         if len(sides) == 2:
             referee.end(0, "void")
         elif sides:
-            removed = self._entrants[meeting.entrant_ids[sides[0] - 1]].state == "removed"
-            stalled = no_shows.stalled(referee.record, sides[0]) and not removed
-            referee.end(other(sides[0]), "time" if stalled else "abandoned")
+            referee.end(other(sides[0]), "abandoned")
 
     def _settle(self, meeting: Meeting, record: GameRecord) -> None:
         self._stored.settle(record.id, record.game.score)

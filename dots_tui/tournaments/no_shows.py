@@ -1,11 +1,11 @@
-"""When a tournament's game is forfeited, so that one missing or stalling player cannot hold up everyone."""
+"""When a tournament's game is forfeited, so that one missing player cannot hold up everyone."""
 
 from dots_tui.games.records import GameRecord
 from dots_tui.games.state import SeatState
 from dots_tui.online.queries.presence import Presence
 from dots_tui.rules import other
 from dots_tui.storage.transaction import Transaction
-from dots_tui.tournaments.plan import FIRST_LINE_SECONDS, UNCLOCKED_LINE_SECONDS
+from dots_tui.tournaments.plan import FIRST_LINE_SECONDS
 from dots_tui.tournaments.records import Meeting, Turn
 
 UNCLOCKED_ABSENT_SECONDS = 120
@@ -17,7 +17,7 @@ def turn_of(record: GameRecord, since: float) -> Turn:
     live, mover, movers = record.live, record.game.turn, record.game.movers
     assert live
     awaited = next((side for side in (mover, 1, 2) if side not in movers), 0)
-    seconds = FIRST_LINE_SECONDS if awaited == mover else None if live.clocks else UNCLOCKED_LINE_SECONDS
+    seconds = FIRST_LINE_SECONDS if awaited == mover else None
     return Turn(record.revision, awaited, max(since, live.excused_until[mover - 1]), seconds)
 
 
@@ -42,11 +42,6 @@ def missing(tx: Transaction, meeting: Meeting, record: GameRecord) -> list[int]:
         return due_at is not None and tx.now >= due_at and (Presence(tx).heard_from(player_id) or 0) >= due_at
 
     return [] if record.over else [side for side in (1, 2) if forfeits(side)]
-
-
-def stalled(record: GameRecord, side: int) -> bool:
-    """Whether that side, which forfeits, was there and had begun."""
-    return side in record.game.movers and record.live is not None and record.live.away_since[side - 1] is None
 
 
 def did_not_show(record: GameRecord, side: int) -> bool:

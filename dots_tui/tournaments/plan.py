@@ -19,9 +19,8 @@ LENGTHS: dict[Format, tuple[int, str]] = {
 MAX_PLAYERS: dict[Format, int] = {"swiss": 256, "robin": 32, "arena": 256}
 COUNTDOWN_SECONDS = 5
 FIRST_LINE_SECONDS = 60
-UNCLOCKED_LINE_SECONDS = 180
 WARNING_SECONDS = 30
-"""Before a line is due."""
+"""Before a first line is due."""
 
 _PLAN = re.compile(r"(?:round[ -]?(?=robin))?([^\s\d]*) ?(\S*) ?(.*)")
 

@@ -1,4 +1,4 @@
-"""A tournament knows why it ended early, whose share its places are, and when each game's next line is due."""
+"""A tournament knows why it ended early, whose share its places are, and when a first line is due."""
 
 import sqlalchemy as sa
 from alembic import op

@@ -24,7 +24,7 @@ def _seconds_to_go(record: GameRecord, now: float) -> float:
 
 
 class Lateness(News):
-    """It counts down the last seconds for a line."""
+    """It counts down the last seconds for a first line."""
 
     turn: var[Turn | None] = var(None, init=False)
 
