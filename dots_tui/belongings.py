@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from dots_tui.accounts import browsers, identity
+from dots_tui.accounts import browsers, identity, ways_back
 from dots_tui.accounts.account import Account
 from dots_tui.accounts.codes import code_hash
 from dots_tui.accounts.identity import (
@@ -12,11 +12,11 @@ from dots_tui.accounts.identity import (
     existing,
     lock_profile,
     sign_in_locally,
-    too_many_keys,
 )
 from dots_tui.accounts.moderation import hold_player, with_full_stop
-from dots_tui.accounts.profile import Profile
+from dots_tui.accounts.profile import Key, Profile
 from dots_tui.accounts.queries import Players
+from dots_tui.accounts.switching import UNCONFIRMED, Switch, switch_by
 from dots_tui.errors import Refused
 from dots_tui.games.queries import Games
 from dots_tui.games.records import MAX_CORRESPONDENCE_GAMES
@@ -31,8 +31,8 @@ from dots_tui.storage import Database, topics
 from dots_tui.storage.transaction import Transaction
 from dots_tui.tournaments.queries import StoredTournaments
 
-DAYS_IF_MET = 365
-"""The least for a guest who has played a person."""
+DAYS_IF_ANYTHING = 365
+"""The least for a guest with a name or any progress."""
 BATCH = 10  # Small, so that players' lines do not queue behind it.
 
 
@@ -57,13 +57,30 @@ def forget(tx: Transaction, player_id: int) -> None:
     tx.notify(topics.LOBBY)
 
 
-async def link(account: Account, code: str) -> None:
+async def foresee(account: Account, code: str) -> Switch:
+    """What `link` would do, or for a guest `resume`. It refuses what they would, so that nobody is asked in vain."""
+
+    def look(tx: Transaction, player_id: int) -> Switch:
+        if not account.key:
+            identity.resumed_by(tx, code)
+        switch = switch_by(tx, code, existing(tx, player_id))
+        if account.key and not account.in_browser:
+            _check_for_ssh_key(switch)
+        account.check_member(tx, switch.target.id)
+        check_switch(tx, switch)
+        return switch
+
+    return await account.read(look)
+
+
+async def link(account: Account, code: str, stay: bool = False, agreed: str | None = None) -> None:
+    """`agreed` is the warning that `foresee` gave. A browser is signed in until it closes, unless it is to `stay`."""
     account.check("link")
-    player_id, key = await account.sign_in(), account.key or ""
+    key = account.key or ""
     if account.in_browser:
-        await account.become(lambda tx: join_browser(tx, code, key, key))
+        await account.become(lambda tx: join_browser(tx, code, key, key, stay, agreed))
     else:
-        await account.become(lambda tx: link_key(tx, player_id, key, code))
+        await account.become(lambda tx: link_key(tx, key, code, agreed))
 
 
 async def delete(account: Account) -> None:
@@ -77,56 +94,86 @@ async def delete(account: Account) -> None:
     await (account.become(delete_locally) if account.local else account.change(delete_profile))
 
 
-def join_browser(tx: Transaction, code: str, old: str | None, new: str) -> Profile:
-    """Signs a browser in by a code, and changes its fingerprint from `old` to `new`.
-
-    As with a key, a link code takes along a profile that nothing else opens.
-    """
+def join_browser(
+    tx: Transaction, code: str, old: str | None, new: str, stay: bool, agreed: str | None
+) -> Profile:
+    """Signs a browser in by a code, and changes its fingerprint from `old` to `new`."""
     players = Players(tx)
-    left = players.with_key(old) if old else None
-    lock_profile(tx, left.id if left else 0)
-    target, linked = browsers.owner_of(tx, code)
-    admit(tx, target)
-    if linked:
-        players.spend_link_code(code_hash(code))
-    if old and left:
-        if left.id != target.id:
-            check_not_in_live_game(tx, left.id)
-            if linked and browsers.is_only_way_in(tx, left.id):
-                _absorb(tx, admit(tx, left).id, target.id)
-        players.remove_key(old)
-        tx.notify(topics.player(left.id))
-    browsers.make_room(tx, target.id)
-    players.give_key(target.id, new)
-    tx.notify(topics.player(target.id))
-    return target
+    switch = _locked_switch(tx, code, old)
+    present = players.key(old) if old else None
+    if present and switch.linked and not switch.left:  # Its own link code must not cost it its way back.
+        stay = stay or present.lasting
+    came_by = None if stay or switch.linked else code_hash(code)
+    _leave(tx, switch, old, agreed)
+    browsers.make_room(tx, switch.target.id)
+    players.put_key(switch.target.id, Key(new, tx.now, stay, came_by))
+    return switch.target
 
 
-def link_key(tx: Transaction, player_id: int, fingerprint: str, code: str) -> Profile:
-    """Moves a key to the profile that gave out the code. A profile left with no key goes along with it."""
-    lock_profile(tx, player_id)
+def link_key(tx: Transaction, fingerprint: str, code: str, agreed: str | None) -> Profile:
+    """Moves an SSH key to the profile that gave out the code."""
     players = Players(tx)
-    target = players.spend_link_code(code_hash(code))
-    if target is None:
-        raise Refused("bad-code", "That link code is wrong, used or expired. Ask for a new one.")
-    if target.id == player_id:
+    switch = _locked_switch(tx, code, fingerprint)
+    _check_for_ssh_key(switch)
+    _leave(tx, switch, fingerprint, agreed)
+    if sum(key.lasting and not key.is_code for key in players.keys(switch.target.id)) >= identity.MAX_KEYS:
+        raise identity.too_many_keys()
+    browsers.make_room(tx, switch.target.id)
+    players.give_key(switch.target.id, fingerprint)
+    identity.make_permanent(tx, switch.target.id)
+    return existing(tx, switch.target.id)
+
+
+def _locked_switch(tx: Transaction, code: str, fingerprint: str | None) -> Switch:
+    tx.lock(topics.LOBBY)  # Whatever moves a key to another profile holds this.
+    present = Players(tx).with_key(fingerprint) if fingerprint else None
+    lock_profile(tx, present.id if present else 0)
+    return switch_by(tx, code, present)
+
+
+def _check_for_ssh_key(switch: Switch) -> None:
+    if not switch.linked:
+        raise Refused(
+            "bad-code", "That is a resume code. Connect with it as the user name, and get a link code."
+        )
+    if not switch.left:
         raise Refused(
             "already-linked", "This key already belongs to that profile. Spend the code from the other key."
         )
-    if len(players.keys(target.id)) >= identity.MAX_KEYS:
-        raise too_many_keys()
+
+
+def _leave(tx: Transaction, switch: Switch, fingerprint: str | None, agreed: str | None) -> None:
+    """Spends the code, and takes the key from the profile that has it."""
+    players, target = Players(tx), switch.target
+    check_switch(tx, switch)
+    switch.check(agreed)
     admit(tx, target)
-    players.give_key(target.id, fingerprint)
-    players.set_resume_hash(target.id, None)
-    check_not_in_live_game(tx, player_id)
-    if not players.keys(player_id):
-        _absorb(tx, player_id, target.id)
-    tx.notify(topics.player(player_id))
+    if switch.linked:
+        players.end_link_code(target.id)
+    if fingerprint:
+        players.remove_key(fingerprint)
+    if left := switch.left:
+        if switch.merges:
+            merge(tx, left.id, target.id)
+            tx.notify(topics.inbox(target.id))
+        elif not ways_back.exists(tx, left.id):
+            if switch.leaves_behind:
+                raise Refused(UNCONFIRMED, f"You have no way back to {left.name}. Enter the code again.")
+            players.end_link_code(left.id)
+        tx.notify(topics.player(left.id))
     tx.notify(topics.player(target.id))
-    return existing(tx, target.id)
 
 
-def _absorb(tx: Transaction, player_id: int, into_id: int) -> None:
+def check_switch(tx: Transaction, switch: Switch) -> None:
+    if switch.target.banned or (switch.merges and switch.left and switch.left.banned):
+        raise identity.banned()
+    if switch.left:
+        check_not_in_live_game(tx, switch.left.id)
+        if switch.merges:
+            _check_merge(tx, switch.left.id, switch.target.id)
+
+
+def _check_merge(tx: Transaction, player_id: int, into_id: int) -> None:
     check_not_locked(tx, player_id, "do away with this profile")
     match = Games(tx).current(player_id, "streak")
     if match and match.run and match.streak > match.run.saved_streak:
@@ -141,8 +188,6 @@ def _absorb(tx: Transaction, player_id: int, into_id: int) -> None:
             "too-many-games",
             f"Together they would have over {MAX_CORRESPONDENCE_GAMES} correspondence games.",
         )
-    merge(tx, player_id, into_id)
-    tx.notify(topics.inbox(into_id))
 
 
 def delete_profile(tx: Transaction, player_id: int) -> None:
@@ -166,7 +211,7 @@ def _prune_batch(days: float, after_id: int, tx: Transaction) -> int | None:
     for name in (topics.LOBBY, topics.IDENTITY):
         tx.lock(name)
     guests = Players(tx).guests_away_since(
-        tx.now - days * 86_400, tx.now - DAYS_IF_MET * 86_400, after_id, BATCH
+        tx.now - days * 86_400, tx.now - DAYS_IF_ANYTHING * 86_400, after_id, BATCH
     )
     games = Games(tx)
     for guest_id in guests:

@@ -4,21 +4,28 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import partial
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple, TypeVar, get_args
 
-from dots_tui.accounts import browsers, codes, identity
+from dots_tui.accounts import browsers, codes, identity, ways_back
 from dots_tui.accounts.profile import BROWSER, CODE, FIRST_LOCAL_NAME, Key, Profile, Settings
 from dots_tui.accounts.queries import Players
+from dots_tui.accounts.ways_back import WayBack
 from dots_tui.backend import Backend
 from dots_tui.errors import Refused
 from dots_tui.listeners import Listeners, Stop
 from dots_tui.storage import topics
 from dots_tui.storage.transaction import Transaction
 
+T = TypeVar("T")
+
 MAX_LOCAL_PROFILES = 100
 MEMBERS_ONLY = "This server is private, for members only. Use the code on your card, or ask the host for one."
+SIGNED_OUT = "You are signed out."
+RESTORED = "The host has restored the server from a backup. Connect again."
 
-AccountAction = Literal["rename", "delete", "switch", "resume", "keys", "link", "link_code", "sign_out"]
+AccountAction = Literal[
+    "rename", "delete", "switch", "resume", "keys", "link", "link_code", "resume_code", "sign_out"
+]
 
 
 class _Stored(NamedTuple):
@@ -33,7 +40,7 @@ def _read_profile(player_id: int, tx: Transaction) -> _Stored | str:
     players = Players(tx)
     profile = players.get(player_id)
     if profile is None and players.replaced(player_id):
-        return "The host has restored the server from a backup. Connect again."
+        return RESTORED
     if profile is None:
         return "This profile has been deleted."
     guest_hash = players.resume_hash(player_id) if profile.guest else None
@@ -60,7 +67,13 @@ class Account:
         self.resume_code = None if local or key else codes.new_code(5)
         self._code_keys = _as_keys(self.resume_code)
         """The code that this connection came by, as a key: a pupil's is one, and so is a former guest's."""
+        self._came_by_code = False
+        self._shown_code: str | None = None
         self._fingerprints: set[str] = set()
+        self.lasting = True
+        """False in a browser that is signed in only until it closes."""
+        self.private = False
+        """Whether the server is, so that only a pupil's code gets in."""
         self.name_locked = False
         self.roster_only = False
         """Whether it was let in as a pupil, and so must stay one."""
@@ -98,9 +111,15 @@ class Account:
                 return Refused("not-guest", "Your key already says who you are. Codes are for guests.")
             case "link" if not self.key:
                 return Refused("no-key", "You connected without a key, so there is none to link.")
+            case "resume_code" if not self.in_browser or self.private or self._on_roster:
+                return Refused("no-key", "Your key or your card is your way back.")
             case "sign_out" if not self.in_browser:
                 return Refused("no-key", "Only a browser can sign out.")
         return None
+
+    @property
+    def _on_roster(self) -> bool:
+        return any(fingerprint.startswith(codes.CARD) for fingerprint in self._fingerprints)
 
     async def sign_in(self) -> int:
         """The player's id. Only the first call reads the database."""
@@ -125,6 +144,7 @@ class Account:
             return
         profile = await self._backend.database.write(lambda tx: identity.sign_in_with_code(tx, user_name))
         self.key, self.resume_code, self._code_keys = None, codes.tidy_code(user_name), _as_keys(user_name)
+        self._came_by_code = True
         async with self._switch():
             await self._follow(profile.id)
 
@@ -155,28 +175,30 @@ class Account:
         player_id = await self.sign_in()
         await self.become(lambda tx: identity.resume_guest(tx, player_id, code))
         self.resume_code = codes.tidy_code(code) if self.profile.guest else None
-        self._code_keys = _as_keys(code)
+        self._code_keys, self._came_by_code = _as_keys(code), True
 
     async def keys(self) -> list[Key]:
         self.check("keys")
-        player_id = await self.sign_in()
-        return await self._backend.database.read(lambda tx: Players(tx).keys(player_id))
+        return await self.read(lambda tx, player_id: Players(tx).keys(player_id))
 
     async def remove_key(self, fingerprint: str) -> None:
         def remove(tx: Transaction, player_id: int) -> None:
             tx.lock(topics.IDENTITY)
-            mine = [key.fingerprint for key in Players(tx).keys(player_id)]
+            mine = {key.fingerprint: key for key in Players(tx).keys(player_id)}
             if fingerprint not in mine:
                 raise Refused("no-such-key", "Your profile has no such key.")
             if fingerprint in (self.key, *self._code_keys):
                 raise Refused("key-in-use", "You are connected with that key. Remove it from another one.")
             if fingerprint.startswith(codes.CARD):
                 raise Refused("key-in-use", "That is the code on your card. Only the host can change it.")
-            if browsers.is_only_way_in(tx, player_id):
-                raise Refused(
-                    "key-in-use", "That is your only key. Without it, nobody could open this profile."
-                )
             Players(tx).remove_key(fingerprint)
+            here = mine.get(self.key or "")
+            brief = here and not here.lasting and not self.private  # There, no code would help.
+            if brief and mine[fingerprint].lasting and not ways_back.exists(tx, player_id):
+                raise Refused(
+                    "key-in-use",
+                    "Once this browser closes, you would have no way back. Get a resume code first.",
+                )
 
         self.check("keys")
         await self.change(remove)
@@ -192,15 +214,41 @@ class Account:
         await self.change(store)
         return code
 
-    async def parting_code(self) -> str | None:
-        """A resume code for `sign_out`, if this browser is all that opens the profile."""
+    async def new_resume_code(self) -> str:
+        """The same one for as long as this connection lasts, unless it is removed."""
+        self.check("resume_code")
         player_id = await self.sign_in()
-        needed = await self._backend.database.read(lambda tx: browsers.is_only_way_in(tx, player_id))
-        return codes.new_code(5) if needed else None
+        self._shown_code = await self._backend.database.write(
+            lambda tx: ways_back.give_code(tx, player_id, self._shown_code)
+        )
+        return self._shown_code
 
-    async def sign_out(self, resume_code: str | None) -> None:
+    async def way_back(self) -> WayBack:
+        """For a player who is about to leave this profile. A code in it is good even if they then stay."""
+        player_id, key = await self.sign_in(), self.key
+        if self.resume_code:
+            return WayBack.by_code(self.profile.name, self.resume_code)
+        if key is None:
+            return WayBack.by(self.profile.name, ways_back.SIGNED_IN_WITH)
+        way = await self._backend.database.write(
+            lambda tx: ways_back.on_leaving(tx, player_id, key, self.private, self._shown_code)
+        )
+        self._shown_code = way.code or self._shown_code
+        return way
+
+    async def must_note(self, way: WayBack) -> bool:
+        """Whether leaving unwarned could cost a profile: its code is new, or a named guest has yet to use theirs."""
+        if self.key or not way.code:
+            return bool(way.code)
+        return not self._came_by_code and await self.read(lambda tx, own: Players(tx).holdings(own).named)
+
+    async def sign_out(self) -> None:
         self.check("sign_out")
-        await self.change(lambda tx, player_id: browsers.sign_out(tx, player_id, self.key or "", resume_code))
+        await self.change(lambda tx, player_id: browsers.sign_out(tx, player_id, self.key or ""))
+
+    async def read(self, find: Callable[[Transaction, int], T]) -> T:
+        player_id = await self.sign_in()
+        return await self._backend.database.read(lambda tx: find(tx, player_id))
 
     async def change(self, change: Callable[[Transaction, int], object]) -> None:
         player_id = await self.sign_in()
@@ -218,12 +266,15 @@ class Account:
 
         def find_member(tx: Transaction) -> Profile:
             profile = find(tx)
-            if self.roster_only and not codes.on_roster(Players(tx).keys(profile.id)):
-                raise Refused("private", MEMBERS_ONLY)
+            self.check_member(tx, profile.id)
             return profile
 
         async with self._switch():
             await self._follow((await self._backend.database.write(find_member)).id)
+
+    def check_member(self, tx: Transaction, player_id: int) -> None:
+        if self.roster_only and not codes.on_roster(Players(tx).keys(player_id)):
+            raise Refused("private", MEMBERS_ONLY)
 
     async def _follow(self, player_id: int) -> None:
         stop = await self._backend.feeds.follow(
@@ -247,6 +298,7 @@ class Account:
         if not (self._ending or isinstance(stored, str)):
             self.profile, self.name_locked = stored.profile, stored.name_locked
             self.resume_code = self.resume_code if self.profile.guest else None
+            self.lasting = all(key.lasting for key in stored.keys if key.fingerprint == self.key)
             self.changes.tell(self.profile)
         self._tell_ending()
 
@@ -255,14 +307,14 @@ class Account:
         if stored.profile.banned:
             return "You are banned from this server."
         if self.key and self.key not in self._fingerprints:
-            return "You are signed out." if self.in_browser else "This key has been removed from its profile."
+            return SIGNED_OUT if self.in_browser else "This key has been removed from its profile."
         if self.roster_only and not codes.on_roster(stored.keys):
             return MEMBERS_ONLY
         if stored.profile.id != self.profile.id:
             return None
         if self._code_keys & (before - self._fingerprints):
             return "This code has been removed from its profile."
-        if self.resume_code and stored.guest_hash not in (None, codes.code_hash(self.resume_code)):
+        if self.resume_code and not self._code_keys & {*self._fingerprints, f"{CODE}{stored.guest_hash}"}:
             return "The host has given this profile a new code."
         return None
 

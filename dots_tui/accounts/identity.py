@@ -43,9 +43,13 @@ def find_player(tx: Transaction, name: str) -> Profile:
     return profile
 
 
+def banned() -> Refused:
+    return Refused("banned", "This profile is banned from this server.")
+
+
 def admit(tx: Transaction, profile: Profile) -> Profile:
     if profile.banned:
-        raise Refused("banned", "This profile is banned from this server.")
+        raise banned()
     Players(tx).mark_seen(profile.id)
     return profile
 
@@ -80,11 +84,16 @@ def sign_in_with_code(tx: Transaction, code: str) -> Profile:
     return admit(tx, profile)
 
 
-def resume_guest(tx: Transaction, player_id: int, code: str) -> Profile:
-    tx.lock(topics.LOBBY)
+def resumed_by(tx: Transaction, code: str) -> Profile:
     profile = Players(tx).with_resume_hash(code_hash(code))
     if profile is None:
         raise Refused("bad-code", "No guest has that code.")
+    return profile
+
+
+def resume_guest(tx: Transaction, player_id: int, code: str) -> Profile:
+    tx.lock(topics.LOBBY)
+    profile = resumed_by(tx, code)
     if profile.id != player_id:
         check_not_in_live_game(tx, player_id)
     return admit(tx, profile)
@@ -137,19 +146,29 @@ def locked_name(name: str, deed: str) -> Refused:
 
 
 def _settle(tx: Transaction, player_id: int, name: str) -> None:
-    """A guest with a browser and a name of their own is a guest no more. A code that they hold stays good."""
+    """A guest with a browser and a name of their own is a guest no more."""
+    if not _GUEST_NAME.fullmatch(name) and Players(tx).keys(player_id):
+        make_permanent(tx, player_id)
+
+
+def make_permanent(tx: Transaction, player_id: int) -> None:
+    """A code that the guest holds stays good."""
     players = Players(tx)
-    if players.resume_hash(player_id) and not _GUEST_NAME.fullmatch(name) and players.keys(player_id):
-        if hashed := held_code(tx, player_id):
+    if hashed := players.resume_hash(player_id):
+        if is_code(hashed):
             players.give_key(player_id, CODE + hashed)
         players.set_resume_hash(player_id, None)
         tx.notify(topics.player(player_id))
 
 
+def is_code(resume_hash: str) -> bool:
+    return not resume_hash.startswith(_NO_CODE)
+
+
 def held_code(tx: Transaction, player_id: int) -> str | None:
-    """The hash of a guest's resume code, if they were ever given one."""
+    """The hash of the resume code that a guest was given on arriving."""
     hashed = Players(tx).resume_hash(player_id)
-    return None if hashed is None or hashed.startswith(_NO_CODE) else hashed
+    return hashed if hashed and is_code(hashed) else None
 
 
 def too_many_keys() -> Refused:

@@ -11,7 +11,7 @@ PACES = {"slow": 1.0, "normal": 0.5, "fast": 0.2, "instant": 0.0}
 """The least time, in seconds, between two of the computer's lines."""
 
 BROWSER, CODE = "browser:", "code:"
-"""How the fingerprints of two kinds of key begin: a browser's cookie, and the resume code of a former guest."""
+"""How the fingerprints of two kinds of key begin: a browser's cookie, and a resume code."""
 FIRST_LOCAL_NAME = "Player"
 
 
@@ -44,12 +44,28 @@ class Profile:
 class Key:
     fingerprint: str
     added_at: float
+    lasting: bool = True
+    """False for a browser that is signed in only until it closes."""
+    came_by: str | None = None
+    """The hash of the resume code that such a browser signed in with."""
+
+    @property
+    def is_browser(self) -> bool:
+        return self.fingerprint.startswith(BROWSER)
+
+    @property
+    def is_code(self) -> bool:
+        return self.fingerprint.startswith(CODE)
+
+    @property
+    def is_ssh(self) -> bool:
+        return not (self.is_browser or self.is_code)
 
     @property
     def title(self) -> str:
-        if self.fingerprint.startswith(BROWSER):
+        if self.is_browser:
             return f"Browser {self.fingerprint.removeprefix(BROWSER)[:6]}"
-        return "Resume code" if self.fingerprint.startswith(CODE) else self.fingerprint
+        return "Resume code" if self.is_code else self.fingerprint
 
 
 def last_profile(path: Path) -> Profile | None:

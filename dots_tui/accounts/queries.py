@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 from dataclasses import asdict
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import ColumnElement, LargeBinary, Row, bindparam, cast, exists, func, or_, select
+from sqlalchemy import ColumnElement, LargeBinary, Row, Table, bindparam, cast, exists, func, or_, select
 
 from dots_tui.accounts.codes import CARD
 from dots_tui.accounts.names import widened
@@ -13,7 +13,9 @@ from dots_tui.storage import topics
 from dots_tui.storage.repository import Repository
 from dots_tui.storage.tables.accounts import address_ban, player, player_key, player_name, restore
 from dots_tui.storage.tables.games import game, game_player, run
-from dots_tui.storage.tables.online import presence
+from dots_tui.storage.tables.learn import completed, first_try, habit
+from dots_tui.storage.tables.online import offer, presence, rating
+from dots_tui.storage.tables.tournaments import entrant
 
 T = TypeVar("T")
 
@@ -21,6 +23,52 @@ NAMES_KEPT = 20
 """A player keeps the names that they have left, so that nobody can step into one, but cannot hoard without end."""
 
 _BY_ID = select(player).where(player.c.id == bindparam("id"))
+_PLAYED = select(game.c.id).where(
+    game_player.c.player_id == player.c.id,
+    game.c.id == game_player.c.game_id,
+    or_(game.c.lines != "", game.c.kind == "online"),
+)
+
+
+def _has(table: Table, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+    return exists().where(table.c.player_id == player.c.id, *conditions)
+
+
+_NAMED = ~player.c.name.regexp_match("^(guest|player)-[0-9]+$")
+_STUDIED = or_(*map(_has, (completed, first_try, habit)))
+_ANYTHING = or_(_NAMED, _STUDIED, _PLAYED.exists(), _has(entrant))
+
+
+class Holdings(NamedTuple):
+    """What a profile has that its player might miss."""
+
+    anything: bool
+    """A name of its own, or any progress."""
+    named: bool
+    best_streak: int
+    games: int
+    studied: bool
+    rated: bool
+    puzzle_rated: bool
+    standing_offers: bool
+
+
+_HOLDINGS = select(
+    _ANYTHING,
+    _NAMED,
+    select(func.coalesce(func.max(run.c.saved_streak), 0))
+    .where(run.c.player_id == player.c.id)
+    .scalar_subquery(),
+    _PLAYED.with_only_columns(func.count(game.c.id.distinct())).scalar_subquery(),
+    _STUDIED,
+    _has(rating),
+    _has(first_try, first_try.c.rating.is_not(None)),
+    _has(offer, offer.c.presence_id.is_(None)),
+).where(player.c.id == bindparam("id"))
+
+
+def _key(row: Row[Any]) -> Key:
+    return Key(row.fingerprint, row.added_at, row.lasting, row.came_by)
 
 
 def _profile(row: Row[Any]) -> Profile:
@@ -52,18 +100,16 @@ class Players(Repository):
     def recently_seen(self, limit: int) -> list[Profile]:
         return [*map(_profile, self._execute(select(player).order_by(player.c.seen_at.desc()).limit(limit)))]
 
-    def guests_away_since(self, time: float, time_if_met: float, after_id: int, limit: int) -> list[int]:
-        """Those with no saved score or locked name, by id. The second time is for those who have met a person."""
-        met = exists().where(
-            game_player.c.player_id == player.c.id,
-            game.c.id == game_player.c.game_id,
-            game.c.kind == "online",
-        )
+    def holdings(self, player_id: int) -> Holdings:
+        return Holdings(*self._execute(_HOLDINGS, {"id": player_id}).one())
+
+    def guests_away_since(self, time: float, time_if_anything: float, after_id: int, limit: int) -> list[int]:
+        """Those with no saved score or locked name, by id. The second time is for a name or any progress."""
         query = select(player.c.id).where(
             player.c.resume_hash.is_not(None),
             ~player.c.name_locked,
             player.c.seen_at < time,
-            or_(player.c.seen_at < time_if_met, ~met),
+            or_(player.c.seen_at < time_if_anything, ~_ANYTHING),
             player.c.id > after_id,
             ~exists().where(run.c.player_id == player.c.id, run.c.saved_streak > 0),
             ~exists().where(presence.c.player_id == player.c.id),
@@ -91,6 +137,11 @@ class Players(Repository):
         """`name_keys` are the present name's."""
         mine = player_name.c.player_id == player_id
         self._execute(player_name.delete().where(mine, player_name.c.key.not_in(name_keys)))
+
+    def names_taken(self) -> dict[tuple[str, float], tuple[int, str]]:
+        """By each name key and when it was taken: its owner's id and present name."""
+        rows = self._execute(select(player_name, player.c.name).join(player))
+        return {(row.key, row.taken_at): (row.player_id, row.name) for row in rows}
 
     def name_locked(self, player_id: int) -> bool:
         return bool(self._value(player_id, player.c.name_locked))
@@ -135,12 +186,39 @@ class Players(Repository):
     def mark_seen(self, player_id: int) -> None:
         self._update(player_id, seen_at=self._tx.now)
 
+    def guests_seen(self) -> dict[int, float]:
+        rows = self._execute(select(player.c.id, player.c.seen_at).where(player.c.resume_hash.is_not(None)))
+        return {row.id: row.seen_at for row in rows}
+
+    def keep_guest_from(self, player_id: int, seen_at: float) -> None:
+        earlier = player.c.id == player_id, player.c.resume_hash.is_not(None), player.c.seen_at < seen_at
+        self._execute(player.update().where(*earlier).values(seen_at=seen_at))
+
     def keys(self, player_id: int) -> list[Key]:
         query = select(player_key).where(player_key.c.player_id == player_id).order_by(player_key.c.added_at)
-        return [Key(row.fingerprint, row.added_at) for row in self._execute(query)]
+        return [*map(_key, self._execute(query))]
+
+    def key(self, fingerprint: str) -> Key | None:
+        row = self._execute(select(player_key).where(player_key.c.fingerprint == fingerprint)).first()
+        return _key(row) if row else None
+
+    def all_keys(self) -> dict[int, list[Key]]:
+        keys: dict[int, list[Key]] = {}
+        for row in self._execute(select(player_key)):
+            keys.setdefault(row.player_id, []).append(_key(row))
+        return keys
 
     def give_key(self, player_id: int, fingerprint: str) -> None:
-        self._put(player_key, fingerprint=fingerprint, player_id=player_id, added_at=self._tx.now)
+        self.put_key(player_id, Key(fingerprint, self._tx.now))
+
+    def put_key(self, player_id: int, key: Key) -> None:
+        self._put(player_key, player_id=player_id, **asdict(key))
+
+    def resume_hashes(self) -> dict[int, str]:
+        rows = self._execute(
+            select(player.c.id, player.c.resume_hash).where(player.c.resume_hash.is_not(None))
+        )
+        return {row.id: row.resume_hash for row in rows}
 
     def resume_hash(self, player_id: int) -> str | None:
         return self._value(player_id, player.c.resume_hash)
@@ -160,12 +238,6 @@ class Players(Repository):
 
     def with_link_code(self, code_hash: str) -> Profile | None:
         return self._one(player.c.link_hash == code_hash, player.c.link_expires_at > self._tx.now)
-
-    def spend_link_code(self, code_hash: str) -> Profile | None:
-        profile = self.with_link_code(code_hash)
-        if profile:
-            self.end_link_code(profile.id)
-        return profile
 
     def merge_names(self, player_id: int, into_id: int) -> None:
         self._execute(

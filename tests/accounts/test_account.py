@@ -169,11 +169,13 @@ async def test_a_ban_that_arrives_during_a_failing_resume_still_ends_the_connect
     assert endings == ["You are banned from this server."]
 
 
-async def test_a_profiles_last_way_in_cannot_be_removed(connect):
-    guest, keyed = await connect(), await connect("a")
+async def test_a_guests_code_outlives_the_linking_of_a_key(connect):
+    guest, keyed, later = await connect(), await connect("a"), await connect()
+    code = guest.account.resume_code
     await belongings.link(keyed.account, await guest.account.link_code())
-    with refused("key-in-use"):
-        await guest.account.remove_key("a")
+    await guest.account.remove_key("a")
+    await later.account.resume(code)
+    assert later.account.profile == guest.account.profile
 
 
 async def test_an_account_lists_what_it_may_do(connect):
@@ -182,13 +184,13 @@ async def test_an_account_lists_what_it_may_do(connect):
     assert (await connect(local=True)).account.actions == anyone | {"switch"}
     assert (await connect()).account.actions == served | {"resume"}
     assert (await connect(key="k")).account.actions == served | {"link"}
-    assert (await connect(key=BROWSER + "b")).account.actions == served | {"link", "sign_out"}
+    assert (await connect(key=BROWSER + "b")).account.actions == served | {"link", "resume_code", "sign_out"}
 
 
 async def test_signing_out_never_takes_the_last_way_in(connect):
     keyed, browser = [(await connect(key=key)).account for key in ("k", BROWSER + "b")]
     with refused("no-key"):
-        await keyed.sign_out(None)
+        await keyed.sign_out()
     with refused("key-in-use"):
-        await browser.sign_out(None)
+        await browser.sign_out()
     assert [len(await account.keys()) for account in (keyed, browser)] == [1, 1]

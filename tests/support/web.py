@@ -54,7 +54,10 @@ class Visitor:
 
     @property
     def cookie(self):
-        return next((cookie.value for cookie in self.http.cookie_jar), None)
+        """The newest that may open a profile."""
+        return max(
+            ((one.key, one.value) for one in self.http.cookie_jar if one.key[-1].isdigit()), default=(0, None)
+        )[1]
 
     async def get(self, path, **headers):
         """The status and the text."""

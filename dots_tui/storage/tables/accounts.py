@@ -39,6 +39,10 @@ class PlayerKey(Base, table=True):
     fingerprint: str = Field(primary_key=True)
     player_id: int = part_of("player", index=True)
     added_at: float = real()
+    lasting: bool = True
+    """False for a browser that is signed in only until it closes."""
+    came_by: str | None = None
+    """The hash of the resume code that such a browser signed in with."""
 
 
 class PlayerAddress(Base, table=True):

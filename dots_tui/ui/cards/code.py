@@ -11,6 +11,11 @@ from dots_tui.ui.widgets.copyable import COPY, CopyRow
 from dots_tui.ui.widgets.words import Words
 
 
+class ShowsSecret:
+    secret = ""
+    """A code that signs in. A browser repeats it as text that can be selected."""
+
+
 class CodeCard(Card):
     BINDINGS: ClassVar[list[BindingType]] = [COPY, Binding("d", "back", "Done")]
     BUTTONS = ("back", "copy")
@@ -41,3 +46,9 @@ class CodeCard(Card):
 
     def action_copy(self) -> None:
         self._code.copy()
+
+
+class SecretCard(CodeCard, ShowsSecret):
+    def __init__(self, heading: str, code: str, how: str, link: str = "") -> None:
+        super().__init__(heading, code, how, link)
+        self.secret = code

@@ -5,11 +5,10 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from typing_extensions import override
 
-from dots_tui.accounts.codes import RESUME_CODE
 from dots_tui.games.state import SeatState
 from dots_tui.online.actions import dropped_guests
 from dots_tui.ui.cards.card import Card
-from dots_tui.ui.cards.question import Prompt
+from dots_tui.ui.cards.signing_in import CodePrompt
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Text, player_style
 
@@ -53,13 +52,5 @@ class SeatCard(Card):
         self.close()
 
     def action_code(self) -> None:
-        account = self.services.account
-
-        async def resume(typed: str) -> None:
-            found = RESUME_CODE.search(typed)  # The whole command may have been pasted.
-            await account.resume(found[0] if found else typed)
-            self.close()
-
-        self.app.push_screen(
-            Prompt("Your code", "It stands before the @ in your command:", "Sit down", resume)
-        )
+        how = "It stands before the @ in your command:"
+        self.app.push_screen(CodePrompt("Your code", how, "Sit down", self.close))

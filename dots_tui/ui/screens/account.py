@@ -16,15 +16,15 @@ from dots_tui.accounts.profile import Key, Profile
 from dots_tui.learn.progress import against_computer, strongest_beaten
 from dots_tui.learn.trainer import puzzle_progress
 from dots_tui.notation.words import counted, day
-from dots_tui.ui.cards.code import CodeCard
+from dots_tui.ui.cards.code import SecretCard
 from dots_tui.ui.cards.question import Prompt, Question
+from dots_tui.ui.cards.signing_in import CodePrompt, LeavingCard
 from dots_tui.ui.screens.learn.progress import ProgressScreen
 from dots_tui.ui.screens.online.player import PlayerScreen
 from dots_tui.ui.screens.page import Body, Page, loaded
 from dots_tui.ui.screens.settings import RENAME, NameRow
 from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.surface import Scroller, refusable
-from dots_tui.ui.text import Text
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
 from dots_tui.ui.widgets.copyable import COPY, CopyRow
 from dots_tui.ui.widgets.figures import Figure, Figures
@@ -39,6 +39,7 @@ class AccountScreen(Page):
         Binding("e", "resume", "Resume with a code"),
         Binding("e", "link", "Enter a link code"),
         Binding("g", "link_code", "Get a link code"),
+        Binding("c", "resume_code", "Get a resume code"),
         Binding("o", "sign_out", "Sign out"),
         Binding("s", "progress", "See progress"),
         Binding("r", "record", "Rating and record"),
@@ -97,7 +98,7 @@ class AccountScreen(Page):
             yield Figures().data_bind(AccountScreen.figures)
             yield self._buttons("progress", "record")
             yield Heading("More")
-            yield self._buttons("sign_out", "delete")
+            yield self._buttons("resume_code", "sign_out", "delete")
 
     def on_mount(self) -> None:
         self.observe(self._show_identity, "listed")
@@ -117,6 +118,8 @@ class AccountScreen(Page):
         self.query_one("#about-list", Words).show(
             "Each profile on this machine has its own games, streak and settings."
             if self.services.account.local
+            else "Only this browser opens your profile. Get a resume code, in case it forgets you."
+            if self.services.account.in_browser and len(self.listed) == 1
             else "A linked key signs in as you." + " Pick one to remove it." * (len(self.listed) > 1)
         )
         self.query_one(Rows).show(self.listed)
@@ -130,7 +133,7 @@ class AccountScreen(Page):
         this_one = key.fingerprint == self.services.account.key
         here = "this one" if self.services.account.in_browser else "this key"
         return Row(
-            key.title,
+            key.title + ", until closed" * (not key.lasting),
             [(here, "$success") if this_one else (day(key.added_at), "$muted")],
             key.fingerprint,
         )
@@ -155,7 +158,9 @@ class AccountScreen(Page):
         if account.local:
             await account.switch(event.key)
         else:
-            text = f"{Key(event.key, 0).title} will no longer sign in as you."
+            key = Key(event.key, 0)
+            needed = " Without an allowed key, this server lets none of your browsers in."
+            text = f"{key.title} will no longer sign in as you.{needed * (account.private and key.is_ssh)}"
             self.app.push_screen(Question("Remove this key?", text, "Yes, remove", remove))
 
     def action_rename(self) -> None:
@@ -165,15 +170,12 @@ class AccountScreen(Page):
         self.app.push_screen(Prompt("New profile", "Its name:", "Create", self.services.account.switch))
 
     def action_resume(self) -> None:
-        text = "The code that you were given as a guest:"
-        self.app.push_screen(Prompt("Resume", text, "Resume", self.services.account.resume))
+        self.app.push_screen(CodePrompt("Resume", "The code that you were given as a guest:", "Resume"))
 
     def action_link(self) -> None:
-        this = "browser" if self.services.account.in_browser else "key"
-        text = f"To add this {this} to another profile of yours, enter that profile's link code:"
-        self.app.push_screen(
-            Prompt(f"Link this {this}", text, "Link", partial(belongings.link, self.services.account))
-        )
+        this, kinds = ("browser", "link or resume") if self.services.account.in_browser else ("key", "link")
+        text = f"To add this {this} to another profile of yours, enter that profile's {kinds} code:"
+        self.app.push_screen(CodePrompt(f"Link this {this}", text, "Link"))
 
     @refusable
     async def action_link_code(self) -> None:
@@ -182,19 +184,19 @@ class AccountScreen(Page):
             "Connect with your other key, open Profile, and choose Enter a link code. "
             f"It works once, within {LINK_CODE_SECONDS // 60} minutes."
         )
-        self.app.push_screen(CodeCard("Link code", code, how, site and f"{site}/join/{code}"))
+        self.app.push_screen(SecretCard("Link code", code, how, site and f"{site}/join/{code}"))
+
+    @refusable
+    async def action_resume_code(self) -> None:
+        code, site = await self.services.account.new_resume_code(), self.services.web_url
+        how = f"Write it down, and keep it secret. It signs you in at {site}/join as often as you like."
+        self.app.push_screen(SecretCard("Resume code", code, how))
 
     @refusable
     async def action_sign_out(self) -> None:
         account = self.services.account
-        name, code = account.profile.name, await account.parting_code()
-        text: Text = f"To be {name} here again, you will need your resume code or a link code."
-        if code:
-            text = [
-                f"To be {name} again, you will need this code. Write it down:\n\n",
-                (code, "$accent bold"),
-            ]
-        self.app.push_screen(Question("Sign out?", text, "Yes, sign out", partial(account.sign_out, code)))
+        way = await account.way_back()
+        self.app.push_screen(LeavingCard("Sign out?", "", way, "Yes, sign out", account.sign_out))
 
     def action_delete(self) -> None:
         account = self.services.account

@@ -6,9 +6,11 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from itertools import count
 from pathlib import Path
+from shlex import quote
 
 from dots_server.database_file import leave_note, only_server_on, remove_note
 from dots_tui.accounts.queries import Players
+from dots_tui.accounts.restoring import WaysIn
 from dots_tui.errors import Refused
 from dots_tui.online.outages import resume_elsewhere
 from dots_tui.online.queries.presence import Presence
@@ -61,7 +63,11 @@ def restore(location: Location, file: Path) -> str:
             _keep_servers_off(location.path, held, "The database is damaged. Stop its server, then restore.")
             notes.append(f"The damaged database is now {_set_aside(location.path)}")
             target = held.enter_context(opened(location, create=True))
-        restored = _replace(target, backup, keep_safety_copy)
+        restored, shut = _replace(target, backup, keep_safety_copy)
+    notes += [
+        f"{name} was linked to another profile after the backup. To open it: dots-server code -- {quote(name)}"
+        for name in shut
+    ]
     if location.path:
         remove_note(location.path)
     return "\n".join([f"Restored {restored} to {location}", *notes])
@@ -83,25 +89,32 @@ def move(origin: Location, destination: Location) -> str:
                 origin.path, held, "Stop the server first, or its newest lines would stay behind."
             )
         source = held.enter_context(checked_backup(origin.path, sealed=False))
-        moved = _replace(held.enter_context(opened(destination, create=True)), source, insist_on_empty)
+        moved, _ = _replace(held.enter_context(opened(destination, create=True)), source, insist_on_empty)
         with suppress(OSError):  # The data has moved all the same.
             leave_note(origin.path, destination)
     return f"Copied {moved} to {destination}\nNow run the server with that --database. {origin} is unchanged."
 
 
-def _replace(target: Connector, source: Connector, first: Callable[[Transaction], None]) -> str:
-    """One transaction, so nothing can be written between `first` and the replacement, and a failure undoes it."""
+def _replace(
+    target: Connector, source: Connector, first: Callable[[Transaction], None]
+) -> tuple[str, list[str]]:
+    """One transaction, so nothing can be written between `first` and the replacement, and a failure undoes it.
 
-    def replace(tx: Transaction, incoming: Transaction) -> str:
+    Returns a summary, and the names of the profiles that need a new code.
+    """
+
+    def replace(tx: Transaction, incoming: Transaction) -> tuple[str, list[str]]:
         shut_others_out(tx)
         first(tx)
+        ways_in = WaysIn(tx)
         replace_data(tx, incoming)
         Players(tx).refresh_name_keys()
+        shut = ways_in.carry_over()
         tx.now = time.time()  # Copying may have taken long.
         resume_elsewhere(tx, max(Presence(incoming).beats().values(), default=0.0), allow_for)
-        return summary(tx)
+        return summary(tx), shut
 
-    def with_source(incoming: Transaction) -> str:
+    def with_source(incoming: Transaction) -> tuple[str, list[str]]:
         return target.run(lambda tx: replace(tx, incoming), True, PATIENCE_SECONDS)[0]
 
     return source.run(with_source, False, 0)[0]

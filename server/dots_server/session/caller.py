@@ -28,6 +28,8 @@ class Caller:
     """The address of the site, as a browser reached it."""
     as_pupil: bool = False
     """Whether it is the roster that let them in over SSH."""
+    private: bool = False
+    """Whether a browser had to be a member's to get in."""
 
 
 Serve = Callable[[Channel, Caller], Coroutine[Any, Any, None]]

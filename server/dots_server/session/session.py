@@ -79,7 +79,7 @@ class Session:
     ) -> None:
         self._settings, self._apps, self._live_play, self._channel = settings, apps, live_play, channel
         self._account = Account(live_play.backend, local=False, key=caller.key)
-        self._account.roster_only = caller.as_pupil
+        self._account.roster_only, self._account.private = caller.as_pupil, caller.private
         address = ssh_address(settings, caller)
         self._services = live_play.connect(self._account, str(caller.route.client), address)
         self._services.web_url = web_url(settings, caller)

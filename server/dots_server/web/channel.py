@@ -13,7 +13,10 @@ from dots_server.session.pacing import Meter, TokenBucket
 from dots_server.settings import Settings
 from dots_server.web.screen_paths import path_of
 from dots_server.web.wire import WebWire
+from dots_tui.accounts.account import RESTORED, SIGNED_OUT
 from dots_tui.errors import Refused
+from dots_tui.ui.app import DotsApp
+from dots_tui.ui.cards.code import ShowsSecret
 
 MAX_FRAME_BYTES = 16 * 1024
 FRAMES_PER_SECOND, BURST_FRAMES = 300, 1000
@@ -24,13 +27,13 @@ class BrowserChannel(Channel):
     """Output goes as binary frames. Text frames tell the page's own script where the app is, and what it needs."""
 
     def __init__(
-        self, settings: Settings, meter: Meter, wire: WebWire, socket: web.WebSocketResponse
+        self, settings: Settings, meter: Meter, wire: WebWire, socket: web.WebSocketResponse, key: str
     ) -> None:
         super().__init__(settings, meter)
         self.term = "xterm-direct"
-        self._wire, self._socket = wire, socket
+        self._wire, self._socket, self._key = wire, socket, key
         self._outbox: asyncio.Queue[bytes | str | None] = asyncio.Queue()
-        self._told: dict[str, object] = {"path": "/", "typing": False}
+        self._told: dict[str, object] = {"path": "/", "typing": False, "secret": ""}
         wire.on_flow = lambda: self._set_behind(wire.full)
 
     def resize(self, width: object, height: object) -> None:
@@ -45,14 +48,25 @@ class BrowserChannel(Channel):
 
     def painted(self, app: App[Any]) -> None:
         if app.screen_stack and not (self.behind or self.ending.done()):
-            now = {"path": path_of(app.screen_stack), "typing": isinstance(app.focused, Input)}
-            for name, value in now.items():
-                if value != self._told[name]:
-                    self._post(json.dumps([name, value]))
-            self._told = now
+            self._tell("path", path_of(app.screen_stack))
+            self._tell("typing", isinstance(app.focused, Input))
+            self._tell("secret", app.screen.secret if isinstance(app.screen, ShowsSecret) else "")
+        if isinstance(app, DotsApp) and "lasting" not in self._told:
+            account = app.services.account
+            self._told["lasting"] = account.lasting
+            account.changes.add(lambda _: self._tell("lasting", account.lasting))
+
+    def _tell(self, name: str, value: object) -> None:
+        if value != self._told[name]:
+            self._told[name] = value
+            self._post(json.dumps([name, value]))
 
     def exit(self, status: int) -> None:
         ending = self.ending.result()
+        if ending.line == SIGNED_OUT:
+            self._post(json.dumps(["signed-out", self._key]))
+        elif ending.line == RESTORED:
+            self._post(json.dumps(["restored", True]))
         self._post(farewell(ending.reason, ending.line))
         self._post(None)
 

@@ -35,7 +35,13 @@ _STATUSES |= dict.fromkeys(
 )
 _STATUSES |= dict.fromkeys(("no-such-tournament", "bad-tournament"), 404)
 _LOGGED = ("address-banned", "private", "origin", "too-fast")
-_HEADINGS = {403: "No entry", 404: "Not found", 429: "Too fast", 503: "Back in a moment"}
+_HEADINGS: dict[int | str, str] = {
+    403: "No entry",
+    404: "Not found",
+    429: "Too fast",
+    503: "Back in a moment",
+}
+_HEADINGS |= {"bad-code": "Check your code"}
 
 log = structlog.get_logger(__name__)
 
@@ -55,8 +61,8 @@ async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
         if refusal.code in _LOGGED:
             site.places.admission.note_refusal(refusal.code, visit.address)
         status = 503 if isinstance(refusal, Unavailable) else _STATUSES.get(refusal.code, 409)
-        form = _code_form(request) if refusal.code in ("private", "bad-code") else ""
-        return _problem(status, refusal.message, form)
+        form = code_form(request) if refusal.code in ("private", "bad-code") else {}
+        return _problem(status, refusal.message, _HEADINGS.get(refusal.code), **form)
     except web.HTTPError as error:
         return _problem(error.status, "There is no such page." if error.status == 404 else error.reason)
     except ConnectionError:
@@ -76,6 +82,7 @@ async def _admit(site: Site, visit: Visit, request: web.Request) -> None:
         raise Refused("address-banned", ADDRESS_BANNED)
     if visit.foreign or (request.method == "POST" and "Origin" not in request.headers):
         raise Refused("origin", "That request came from another site.")
+    visit = request[VISIT] = await visit.recognised(site)
     if site.places.members and not route.startswith(JOIN):
         keys = await site.read(partial(keys_beside, visit.key, unless_banned=True))
         if not site.admits(keys, visit.address):
@@ -87,16 +94,19 @@ def private(site: Site) -> Refused:
     return Refused("private", MEMBERS_ONLY if members and members.admits_roster else PRIVATE)
 
 
-def _code_form(request: web.Request) -> str:
-    """Where it posts. Whoever follows an invitation to a private server is taken on to it after signing in."""
+def code_form(request: web.Request) -> dict[str, str]:
+    """What the form needs. Whoever follows an invitation to a private server is taken on to it after signing in."""
     joining = (request.match_info.route.name or "").startswith(JOIN)
     path = request.query.get("next", "/") if joining else request.rel_url.raw_path
-    return "/join" if path == "/" else f"/join?{urlencode({'next': path})}"
+    action = "/join" if path == "/" else f"/join?{urlencode({'next': path})}"
+    return {"code_form": action, "stamp": request[VISIT].cookies.stamp}
 
 
-def _problem(status: int, message: str, code_form: str = "") -> web.Response:
-    heading = _HEADINGS.get(status, "That did not work")
-    return render("problem.html", status, heading=heading, message=message, code_form=code_form)
+def _problem(
+    status: int, message: str, heading: str | None = None, code_form: str = "", stamp: str = ""
+) -> web.Response:
+    heading = heading or _HEADINGS.get(status, "That did not work")
+    return render("problem.html", status, heading=heading, message=message, code_form=code_form, stamp=stamp)
 
 
 async def add_headers(_: web.Request, response: web.StreamResponse) -> None:

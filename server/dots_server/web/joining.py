@@ -1,66 +1,112 @@
-"""Signing in with a resume code or a link code. Only the POST that confirms it changes anything."""
+"""Signing in with a resume code or a link code, and what is left to do after signing out."""
 
+import hashlib
 import re
 from functools import partial
 from urllib.parse import parse_qs
 
 from aiohttp import web
 
-from dots_server.web.guard import private
+from dots_server.web.cookies import new_value
+from dots_server.web.guard import code_form, private
 from dots_server.web.rendering import render
 from dots_server.web.site import SITE, Site
-from dots_server.web.visit import VISIT, Visit, new_cookie
+from dots_server.web.visit import VISIT, Visit
 from dots_tui import belongings
-from dots_tui.accounts import browsers
+from dots_tui.accounts import browsers, ways_back
 from dots_tui.accounts.codes import tidy_code
+from dots_tui.accounts.queries import Players
+from dots_tui.accounts.switching import UNCONFIRMED, Switch, switch_by
+from dots_tui.errors import Refused
 from dots_tui.storage.transaction import Transaction
 
 MAX_CODE = 100
 _OWN_PATH = re.compile(r"(/[A-Za-z0-9_%+.-]+)+")
 
 
-def _choice(site: Site, visit: Visit, code: str, tx: Transaction) -> browsers.Choice:
-    choice = browsers.choice_of(tx, code, visit.key)
-    if not site.admits(choice.vouching_keys, visit.address):
+def _switch(site: Site, visit: Visit, code: str, tx: Transaction) -> Switch:
+    switch = switch_by(tx, code, Players(tx).with_key(visit.key) if visit.key else None)
+    if not site.admits(switch.vouching_keys, visit.address):
         raise private(site)
-    return choice
+    belongings.check_switch(tx, switch)
+    return switch
+
+
+def _digest(warning: str) -> str:
+    return hashlib.sha256(warning.encode()).hexdigest()[:16]
 
 
 async def ask_for_code(request: web.Request) -> web.Response:
-    return render("join.html", choice=None, code_form="/join")
+    return _form(request)
+
+
+def _form(request: web.Request, stale: bool = False) -> web.Response:
+    return render("join.html", 404 if stale else 200, switch=None, stale=stale, **code_form(request))
+
+
+async def ask(request: web.Request) -> web.Response:
+    return await _ask(request, tidy_code(request.match_info["code"][:MAX_CODE]))
 
 
 async def take_code(request: web.Request) -> web.Response:
     """A typed code stays out of the address, or a shared computer's history would keep it."""
-    form = parse_qs((await request.read()).decode(errors="replace"))
-    code = tidy_code(form.get("code", [""])[0][:MAX_CODE])
-    return await (_sign_in(request, code) if "confirmed" in form else _ask(request, code))
-
-
-async def ask(request: web.Request) -> web.Response:
-    return await _ask(request, request.match_info["code"][:MAX_CODE])
-
-
-async def sign_in(request: web.Request) -> web.Response:
-    return await _sign_in(request, request.match_info["code"][:MAX_CODE])
+    form = {
+        name: values[0] for name, values in parse_qs((await request.read()).decode(errors="replace")).items()
+    }
+    if form.get("stamp") not in (None, request[VISIT].cookies.stamp):
+        return _form(request, stale=True)
+    linked_to = request.match_info.get("code", "")
+    code = tidy_code((linked_to or form.get("code", ""))[:MAX_CODE])
+    if linked_to or "confirmed" in form:
+        try:
+            return await _sign_in(request, code, "stay" in form, form.get("confirmed"))
+        except Refused as refusal:
+            if refusal.code != UNCONFIRMED:
+                raise
+    return await _ask(request, code)
 
 
 async def _ask(request: web.Request, code: str) -> web.Response:
-    site = request.app[SITE]
-    choice = await site.read(partial(_choice, site, request[VISIT], code))
-    return render("join.html", choice=choice, typed=code if request.method == "POST" else "")
+    site, visit, way = request.app[SITE], request[VISIT], None
+    switch = await site.read(partial(_switch, site, visit, code))
+    if (left := switch.leaves_behind) and request.method != "HEAD":
+        way = await site.backend.database.write(
+            lambda tx: ways_back.on_leaving(tx, left.id, visit.key or "", bool(site.places.members))
+        )
+    warned = _digest(switch.warning)
+    return render("join.html", switch=switch, way=way, code=code, warned=warned, **code_form(request))
 
 
-async def _sign_in(request: web.Request, code: str) -> web.Response:
-    site, visit, cookie = request.app[SITE], request[VISIT], new_cookie()
+async def _sign_in(request: web.Request, code: str, stay: bool, warned: str | None) -> web.Response:
+    site, visit, cookie = request.app[SITE], request[VISIT], new_value()
+    fingerprint = browsers.fingerprint_of(cookie)
 
-    def work(tx: Transaction) -> None:
-        _choice(site, visit, code, tx)
-        belongings.join_browser(tx, code, visit.key, browsers.fingerprint_of(cookie))
+    def work(tx: Transaction) -> bool:
+        warning = _switch(site, visit, code, tx).warning
+        agreed = warning if warned in (None, _digest(warning)) else ""
+        belongings.join_browser(tx, code, visit.key, fingerprint, stay, agreed)
+        key = Players(tx).key(fingerprint)
+        return key is not None and key.lasting
 
     site.places.admission.count_arrival(visit.address)
-    await site.backend.database.write(work)
+    lasting = await site.backend.database.write(work)
     wanted = request.query.get("next", "")
     response = web.Response(status=303, headers={"Location": wanted if _OWN_PATH.fullmatch(wanted) else "/"})
-    visit.set_cookie(response, cookie)
+    visit.cookies.give(response, cookie, lasting, instead_of=visit.known)
     return response
+
+
+async def settle_cookies(request: web.Request) -> web.Response:
+    """An open WebSocket cannot set a cookie, so the app's page asks for this after a sign-in or a sign-out."""
+    visit, response = request[VISIT], web.Response(status=204)
+    if ended := request.query.get("ended"):
+        visit.cookies.sign_out(response, ended, visit.known)
+    elif visit.known:
+        visit.cookies.renew(response, visit.known)
+    return response
+
+
+async def signed_out(request: web.Request) -> web.Response:
+    if request[VISIT].known:
+        return web.Response(status=303, headers={"Location": "/"})
+    return render("signed_out.html")

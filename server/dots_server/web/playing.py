@@ -11,11 +11,12 @@ from dots_server.session.caller import Caller, next_number
 from dots_server.session.door import GOODBYE_SECONDS
 from dots_server.web.channel import MAX_FRAME_BYTES, BrowserChannel, farewell
 from dots_server.web.connection import BrowserConnection
+from dots_server.web.cookies import new_value
 from dots_server.web.guard import POLICY
 from dots_server.web.rendering import render
 from dots_server.web.screen_paths import destination_of
 from dots_server.web.site import SITE
-from dots_server.web.visit import VISIT, new_cookie
+from dots_server.web.visit import VISIT
 from dots_server.web.wire import WebWire
 from dots_tui.accounts.browsers import fingerprint_of, keys_beside
 from dots_tui.errors import Refused
@@ -53,17 +54,19 @@ async def socket(request: web.Request) -> web.StreamResponse:
             await response.send_str(farewell("refused", refusal.message))
             return response
         keys = await site.backend.database.read(partial(keys_beside, visit.key))
-        # A cookie that is nobody's is never taken up: it may have signed out, or been planted.
-        cookie = visit.cookie if keys and visit.cookie else new_cookie()
-        visit.set_cookie(response, cookie)
+        if visit.known and keys:
+            visit.cookies.renew(response, visit.known)
+            cookie = visit.known.value
+        else:
+            visit.cookies.give(response, cookie := new_value(), lasting=True, instead_of=None)
         dialled = plain_address(request.get_extra_info("sockname", ("0.0.0.0",))[0])
         await response.prepare(request)
         wire.upgrade(meter)
-        channel = BrowserChannel(settings, meter, wire, response)
+        channel = BrowserChannel(settings, meter, wire, response, key := fingerprint_of(cookie))
         channel.destination = destination
         channel.resize(*(_number(request.query.get(name, "")) for name in ("width", "height")))
         route = Route(visit.address, dialled, settings.port)
-        caller = Caller(next_number(), route, fingerprint_of(cookie), origin=visit.origin)
+        caller = Caller(next_number(), route, key, origin=visit.origin, private=bool(site.places.members))
         wire.lingering.append(
             session := asyncio.create_task(BrowserConnection(site, channel, caller, keys).run())
         )

@@ -36,7 +36,9 @@ def make_application(site: Site) -> web.Application:
             web.get("/join", joining.ask_for_code, name=f"{JOIN}-form"),
             web.post("/join", joining.take_code, name=f"{JOIN}-form"),
             web.get("/join/{code}", joining.ask, name=JOIN),
-            web.post("/join/{code}", joining.sign_in, name=JOIN),
+            web.post("/join/{code}", joining.take_code, name=JOIN),
+            web.post("/cookies", joining.settle_cookies, name=f"{JOIN}-cookies"),
+            web.get("/signed-out", joining.signed_out, name=f"{JOIN}-signed-out"),
             web.get("/static/{name}", pages.static_file, name=FILE),
             web.get("/{name:robots.txt}", pages.static_file, name=f"{FILE}-robots"),
         ]

@@ -1,18 +1,13 @@
 """What a request says of who sent it, and how far that is believed."""
 
-import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from aiohttp import web
 
 from dots_server.session.admission import Address, Admission, plain_address
 from dots_server.settings import parse_origin
-from dots_server.web.site import SITE
-from dots_tui.accounts.browsers import fingerprint_of
-
-COOKIE = "dots"
-COOKIE_SECONDS = 400 * 86_400
-"""The longest that browsers allow. Each game renews it."""
+from dots_server.web.cookies import Cookies, Known
+from dots_server.web.site import SITE, Site
 
 
 @dataclass(frozen=True)
@@ -22,7 +17,9 @@ class Visit:
     """This site, as the browser names it."""
     foreign: bool
     """Whether a page of another site sent it."""
-    cookie: str | None
+    cookies: Cookies
+    known: Known | None = None
+    """The cookie that opens a profile."""
 
     @classmethod
     def of(cls, request: web.Request) -> "Visit":
@@ -39,25 +36,17 @@ class Visit:
         if public and sender == public:
             origin = public
         foreign = sender not in (None, origin)
-        return cls(_client(request, peer, admission), origin, foreign, request.cookies.get(COOKIE))
+        return cls(_client(request, peer, admission), origin, foreign, Cookies(origin, request.cookies))
+
+    async def recognised(self, site: Site) -> "Visit":
+        return replace(self, known=await site.read(self.cookies.find)) if self.cookies else self
 
     @property
     def key(self) -> str | None:
-        return fingerprint_of(self.cookie) if self.cookie else None
-
-    def set_cookie(self, response: web.StreamResponse, cookie: str) -> None:
-        # Lax, or a link from a chat would open a private server's pages without it.
-        secure = self.origin.startswith("https:")
-        response.set_cookie(
-            COOKIE, cookie, max_age=COOKIE_SECONDS, httponly=True, samesite="Lax", secure=secure
-        )
+        return self.known.key.fingerprint if self.known else None
 
 
 VISIT = web.RequestKey("visit", Visit)
-
-
-def new_cookie() -> str:
-    return secrets.token_urlsafe(32)
 
 
 def _client(request: web.Request, address: Address, admission: Admission) -> Address:

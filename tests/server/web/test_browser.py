@@ -171,7 +171,7 @@ async def test_a_score_is_saved_by_taps_and_its_name_stays_text_on_every_page(se
     for path in ("/hall", f"/game/{state['id']}", f"/join/{code}", f"/game/{state['id']}.svg"):
         await phone.page.goto(server.url + path)
         assert MARKUP in await phone.page.evaluate("document.documentElement.textContent")
-        assert await phone.page.locator("b, script").count() == 0
+        assert await phone.page.locator("b, body script").count() == 0
         if not path.endswith(".svg"):
             assert (
                 await phone.page.evaluate("document.documentElement.scrollWidth")

@@ -155,7 +155,7 @@ async def test_a_guest_with_a_code_can_end_their_only_browser(connect):
 async def test_removing_a_code_ends_whoever_came_by_it(connect):
     first, browser = await connect(), await connect(fingerprint_of("a"))
     code, by_name, by_resume, other = first.account.resume_code, *[await connect() for _ in range(3)]
-    await belongings.link(browser.account, await first.account.link_code())
+    await belongings.link(browser.account, await first.account.link_code(), stay=True)
     await browser.account.rename("Ada")
     await by_name.account.arrive_as(code)
     for one in (by_resume, other):

@@ -1,8 +1,9 @@
 // What Textual's terminal client lacks: it reconnects, fits a phone, and raises the keyboard only for a field.
 
 const terminal = document.getElementById("terminal");
-const [notice, words, again] = ["notice", "words", "again"].map((id) => document.getElementById(id));
+const [notice, words, again, secret] = ["notice", "words", "again", "secret"].map((id) => document.getElementById(id));
 const touch = matchMedia("(pointer: coarse)").matches;
+const signOuts = new BroadcastChannel("sign-outs");
 const RealSocket = window.WebSocket;
 const PROBE_MS = 15000, ANSWER_MS = 4000, CONNECT_MS = 10000, LONGEST_WAIT_MS = 3000;
 const LONGEST_INPUT = 2000;
@@ -12,6 +13,34 @@ function tell(text, final = false) {
   words.textContent = text;
   again.hidden = !final;
   if (final) again.firstElementChild.focus();
+}
+
+// A canvas cannot be selected, so the code on a card is repeated below the terminal.
+function showSecret(code) {
+  if (secret.firstElementChild.textContent === code) return;
+  secret.firstElementChild.textContent = code;
+  secret.lastElementChild.textContent = "Copy";
+  secret.hidden = !code;
+  window.onresize();
+}
+
+function settleCookies(ended = "") {
+  const url = `/cookies?${new URLSearchParams({ ended })}`;
+  return fetch(url, { method: "POST", keepalive: true, referrerPolicy: "strict-origin" }).catch(() => null);
+}
+
+function clearScreen() {
+  window.onresize = () => null;
+  terminal.remove();
+  showSecret("");
+  history.replaceState(null, "", "/");
+}
+
+async function finishSigningOut(key) {
+  clearScreen();
+  await settleCookies(key);
+  signOuts.postMessage(null);
+  location.replace("/signed-out");
 }
 
 // The client takes this for its WebSocket. It outlives any number of real ones.
@@ -24,6 +53,9 @@ class Line extends EventTarget {
     for (const event of ["visibilitychange", "online", "pageshow"]) addEventListener(event, () => this.#wake());
     setInterval(() => this.#socket && this.#wake(), PROBE_MS);
     again.firstElementChild.onclick = () => location.reload();
+    secret.lastElementChild.addEventListener("click", () => expectText(false));
+    // A tab that is connected hears of it from the server.
+    signOuts.onmessage = () => (this.#ended || !notice.hidden) && location.replace("/signed-out");
     this.#wake();
   }
 
@@ -72,6 +104,7 @@ class Line extends EventTarget {
       if (!notice.hidden) {
         tell("");
         expectText(false);
+        showSecret("");
         this.#failures = 0;
       }
       return this.dispatchEvent(new MessageEvent("message", { data }));
@@ -79,9 +112,13 @@ class Line extends EventTarget {
     const [kind, value] = JSON.parse(data);
     if (kind === "path") history.replaceState(null, "", value);
     if (kind === "typing") expectText(value);
+    if (kind === "secret") showSecret(value);
+    if (kind === "lasting") settleCookies();
+    if (kind === "signed-out") finishSigningOut(value);
+    if (kind === "restored") location.replace("/");
     if (kind === "ended" && value.reason !== "shutdown") {
       this.#ended = true;
-      if (value.reason === "removed") history.replaceState(null, "", "/");
+      if (value.reason === "removed") clearScreen();
       tell(value.line, true);
     }
   }
