@@ -21,10 +21,15 @@ PHONE = {
 
 
 @asynccontextmanager
-async def chromium(*flags):
+async def chromium(*flags, keeping_pages=False):
+    """Playwright turns off the cache in which a browser keeps whole pages for Back, unless `keeping_pages`."""
     program = require_program("chromium")
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=program, args=["--disable-gpu", *flags])
+        browser = await playwright.chromium.launch(
+            executable_path=program,
+            args=["--disable-gpu", *flags],
+            ignore_default_args=["--disable-back-forward-cache"] * keeping_pages,
+        )
         try:
             yield browser
         finally:
@@ -36,16 +41,15 @@ class Tab(Screen):
 
     @classmethod
     async def open(cls, browser, url, device=DESKTOP, **options):
+        return await cls.beside(await browser.new_context(**device, **options), url, "has_touch" in device)
+
+    @classmethod
+    async def beside(cls, context, url, touch=False):
+        """One that shares its cookies with the context's other tabs."""
         tab = cls()
-        tab.touch, tab.raw, tab.sockets, tab.requests, tab.errors = (
-            "has_touch" in device,
-            bytearray(),
-            0,
-            [],
-            [],
-        )
+        tab.touch, tab.raw, tab.sockets, tab.requests, tab.errors = touch, bytearray(), 0, [], []
         tab.start_screen((80, 24))
-        tab.context = await browser.new_context(**device, **options)
+        tab.context = context
         tab.context.set_default_timeout(PATIENCE * 1000)
         tab.page = await tab.context.new_page()
         tab.page.on("websocket", tab._follow)
