@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 
 from dots_server.settings import Settings
+from dots_server.web.cookies import LASTING_SECONDS
 from dots_tui.accounts.privacy import PRIVACY
+from dots_tui.belongings import DAYS_IF_ANYTHING
 from dots_tui.destination import Destination
 from dots_tui.online.queries.presence import ADDRESS_DAYS, ADDRESSES_KEPT
 from dots_tui.online.queries.table import KEPT_SECONDS
@@ -38,6 +40,8 @@ def test_its_figures_are_the_servers():
         f"addresses are deleted after {ADDRESS_DAYS} days" in times and KEPT_SECONDS == ADDRESS_DAYS * 86_400
     )
     assert f"guest is deleted after {Settings().guest_days:g} days" in times
+    assert "after a year" in times and DAYS_IF_ANYTHING == 365
+    assert f"signed in for {LASTING_SECONDS // 86_400} days" in times
     assert "last five" in PRIVACY["What a server stores"] and ADDRESSES_KEPT == 5
 
 
