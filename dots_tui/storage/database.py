@@ -66,13 +66,16 @@ class Database:
     async def write(self, work: Callable[[Transaction], T]) -> T:
         return await self._submit(work, write=True)
 
-    async def turn(self) -> None:
-        """Waits while the asker's address has had its share."""
-        pay = partial(self.shares.charge, TURN_SECONDS, ASKER.get(), RANK.get())
+    async def turn(self, seconds: float = TURN_SECONDS) -> None:
+        """Waits while the asker's address has had its share, and pays for work that cannot be timed."""
+        pay = partial(self.shares.charge, seconds, ASKER.get(), RANK.get())
         if RANK.get() is Rank.REQUEST and self.shares.rest(ASKER.get().address):
             await self._in_thread(pay)
         else:
             pay()
+
+    def drawing(self) -> bool:
+        return self._threads.drawing
 
     async def aside(self, work: Callable[[], T]) -> T:
         """For long work without a transaction. It takes the interpreter from others, so it comes out of the share."""

@@ -52,6 +52,11 @@ class FairThreads:
             self._changed.notify_all()
         return job.future
 
+    @property
+    def drawing(self) -> bool:
+        """Whether it has a line to store or to show."""
+        return any(job.rank in (Rank.LINE, Rank.AT_ONCE) for job in (*self._waiting, *self._running))
+
     def shutdown(self) -> None:
         """Finishes what has been submitted, whatever the shares."""
         with self._changed:

@@ -39,7 +39,8 @@ class Feed(Generic[T]):
             self._payer = ASKER.get()
         self._due = self._due or asyncio.Event()
         if self._task is None or self._task.done():
-            self._task = background(self._pump())
+            with asking_as(PROCESS):
+                self._task = background(self._pump())
 
     async def caught_up(self) -> None:
         """Returns once every change announced so far has been delivered, or has failed to be read."""

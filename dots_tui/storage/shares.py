@@ -19,7 +19,7 @@ from dots_tui.askers import PROCESS, Asker
 ADDRESS_SHARE = 0.2
 BURST_SECONDS = 1.0
 """What an address may have on top: a class arrives together, and begins each round together."""
-PEAK_SHARE, PEAK_SECONDS = 0.4, 0.005
+PEAK_SHARE, PEAK_SECONDS = 0.4, 0.01
 """Even a burst has gaps, in which a line that it held up can go all the way."""
 LINES_SHARE = 0.25
 """Past this, all lines together lose their place in front. They still never wait for a share."""

@@ -20,6 +20,7 @@ from dots_server.session.channel import Channel
 from dots_server.session.door import Door, bind
 from dots_server.session.places import Places
 from dots_server.session.session import Session
+from dots_server.session.turns import Turns
 from dots_server.settings import WHEREABOUTS, Network, Settings
 from dots_server.ssh.door import SshDoor
 from dots_server.ssh.host_key import load_host_key
@@ -51,6 +52,10 @@ async def start(
     if path := database.location.path:
         make_folder(path.parent)
         running.enter_context(only_server_on(path))
+    loop, turns = asyncio.get_running_loop(), Turns(database.drawing)
+    apps.task_factory = turns.make_task
+    loop.set_task_factory(turns.make_task)
+    running.callback(loop.set_task_factory, None)
     places = Places(settings, database)
     host_key = load_host_key(settings.host_key or make_folder(dots_home()) / "host_key")
     sock = running.enter_context(bind(settings.host, settings.port))

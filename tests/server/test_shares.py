@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections import Counter
+from types import SimpleNamespace
 
 import aiohttp
 import pytest
@@ -15,6 +15,7 @@ from dots_tui.storage.shares import Shares
 from dots_tui.ui.input_queue import REACTION_SECONDS
 from tests.support.clients import Terminal, TextClient, connect, new_key
 from tests.support.live import meet, next_state
+from tests.support.play import Clock
 from tests.support.playing import type_line
 from tests.support.server import settings_here
 from tests.support.waiting import until
@@ -146,23 +147,17 @@ async def test_a_line_is_charged_up_to_when_it_reached_the_door(server, monkeypa
 
 
 async def test_the_event_loop_s_time_comes_out_of_the_share_but_waiting_does_not():
-    spent = Counter()
-
-    class Ledger:
-        def charge(self, seconds, asker, _rank):
-            spent[asker.address] += seconds
-
-    async def burn():
-        end = time.thread_time() + 0.02
-        while time.thread_time() < end:
-            pass
+    clock, spent = Clock(), []
+    clock.now = 0
+    shares = SimpleNamespace(clock=clock, charge=lambda seconds, asker, _: spent.append((asker, seconds)))
 
     async def work():
-        await asyncio.create_task(burn())  # Someone else's.
-        assert spent[CROWD] < 0.02
-        await burn()
+        clock.advance(1)
+        asyncio.get_running_loop().call_soon(clock.advance, 100)
+        await asyncio.sleep(0)
+        clock.advance(2)
         return "reply"
 
-    with asking_as(Asker(CROWD)):
-        assert await charged(work(), Ledger()) == "reply"
-    assert spent[CROWD] >= 0.02
+    with asking_as(asker := Asker(CROWD)):
+        assert await charged(work(), shares) == "reply"
+    assert spent == [(asker, 1), (asker, 2)]

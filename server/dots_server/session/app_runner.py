@@ -27,6 +27,7 @@ class AppRunner:
         self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         """By address. Only the first of each waits at the door, so addresses take turns."""
         self.running: set[asyncio.Task[object]] = set()
+        self.task_factory: object = None
 
     async def run(self, channel: Channel, make_app: Callable[[], Tenant]) -> object:
         """The app's result. Its crash is raised; cancelling this ends it. Either way the terminal is restored."""
@@ -34,6 +35,7 @@ class AppRunner:
             # Starting an app is many times the work of a key, so a crowd enters one at a time.
             async with self._queues.setdefault(ASKER.get().address, asyncio.Lock()), self._door:
                 app = make_app()
+                app.task_factory = self.task_factory
                 driver = ChannelDriver(app, channel, self._settings.input_events_per_second)
                 app.driver_class = lambda *_, **__: driver  # type: ignore[assignment]
                 running = background(app.run_async())

@@ -1,6 +1,5 @@
 """Making a reply takes the event loop from others' lines just as reading it takes the database."""
 
-import time
 import types
 from collections.abc import Awaitable, Generator
 from typing import Any, TypeVar
@@ -17,7 +16,7 @@ def charged(work: Awaitable[T], shares: Shares) -> Generator[Any, None, T]:
     steps = work.__await__()
     error: BaseException | None = None
     while True:
-        began, rank = time.thread_time(), RANK.get()
+        began, rank = shares.clock(), RANK.get()
         try:
             awaited = steps.throw(error) if error else steps.send(None)
         except StopIteration as end:
@@ -25,7 +24,7 @@ def charged(work: Awaitable[T], shares: Shares) -> Generator[Any, None, T]:
             return result
         finally:
             error, rank = None, Rank.LINE if Rank.LINE in (rank, RANK.get()) else rank
-            shares.charge(time.thread_time() - began, ASKER.get(), rank)
+            shares.charge(shares.clock() - began, ASKER.get(), rank)
         try:
             yield awaited
         except BaseException as thrown:

@@ -17,6 +17,8 @@ KEY_CHECK_SECONDS = 1
 SHUTDOWN = Ending("shutdown", "The server is shutting down. Your game is saved; connect again in a moment.")
 GAVE_WAY = Ending("gave-way", "The server is full, so your place went to a player. Connect again later.")
 NOW_PRIVATE = Ending("private", "This server is now for members only. If you are one, connect again.")
+LOGIN_SECONDS = 0.012
+"""What a key exchange and a login cost, in tasks of asyncssh's that cannot be timed."""
 
 
 class Occupant(Protocol):
@@ -44,13 +46,18 @@ class Occupant(Protocol):
 
 class Places:
     def __init__(self, settings: Settings, database: Database | None = None) -> None:
-        """`database` has the roster."""
-        self._settings = settings
+        """`database` has the roster, and the shares."""
+        self._settings, self._database = settings, database
         self.admission = Admission(settings, self._spare_places)
         self.members = Members(settings, database) if settings.allowed_keys or settings.members_only else None
         self._occupants: set[Occupant] = set()
         self._following: asyncio.Task[None] | None = None
         self._closed = False
+
+    async def turn_to_log_in(self) -> None:
+        """A crowd that logged in all at once would make each step of everyone's lines wait for a step of each."""
+        if self._database:
+            await self._database.turn(LOGIN_SECONDS)
 
     def open(self) -> None:
         if self.members and self.members.keys:

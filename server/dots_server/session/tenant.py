@@ -21,6 +21,7 @@ class Tenant(FreesWidgets):
 
     ENABLE_COMMAND_PALETTE = False  # Its screenshot command writes to the server's disk.
     failure: Exception | None = None
+    task_factory: Any = None
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -28,7 +29,7 @@ class Tenant(FreesWidgets):
 
     def on_load(self) -> None:
         """From Python 3.12, each app would change how the whole process starts its tasks."""
-        asyncio.get_running_loop().set_task_factory(None)
+        asyncio.get_running_loop().set_task_factory(self.task_factory)
 
     def action_repaint(self) -> None:
         """Sends a whole frame."""

@@ -62,6 +62,7 @@ class SshDoor(Door):
                 route = relayed
                 ASKER.set(ASKER.get()._replace(address=household_of(route.client)))
             with self._admission.place_for(route.client) as meter:
+                await self._places.turn_to_log_in()
                 wire = SshWire(sock, meter)
                 connection = SshConnection(self._settings, self._places, self._serve, route, wire)
                 with self._places.held_by(connection):

@@ -1,0 +1,153 @@
+"""The event loop runs all that is ready before it looks for input, so a busy crowd would hold up every step of a line.
+
+Here an address with more to do than fits in one pass of the loop goes on one connection at a time, and makes way for
+others. It loses no time that nobody else wants.
+"""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import Callable, Container, Coroutine, Generator
+from contextvars import Context
+from dataclasses import dataclass, field
+from typing import Any
+
+from typing_extensions import override
+
+from dots_server.session.pacing import TokenBucket
+from dots_tui.askers import ASKER, PROCESS, Asker
+from dots_tui.storage.shares import RANK, Rank
+
+PASS_SECONDS = 0.003
+"""Once an address has had this much of a pass, its other connections queue."""
+PASSES_MADE_WAY = 4
+"""It takes a few for one task to wake the next."""
+WAY_SHARE, WAY_SECONDS = 0.5, 0.1
+"""The most that queues make way for."""
+LONGEST_WAIT_SECONDS = 1.0
+PLAYING_SECONDS = 60.0
+"""For so long after a line, a connection goes first in its address's queue."""
+POLL_SECONDS = 0.001
+
+
+@dataclass
+class _Address:
+    """It is forgotten as soon as a pass leaves it no queue."""
+
+    used: defaultdict[Asker, float] = field(default_factory=lambda: defaultdict(float))
+    queue: dict[Asker, tuple[float, list[asyncio.Future[None]]]] = field(default_factory=dict)
+    """Since when each connection has waited, and a gate for each of its tasks."""
+
+    def has_room_for(self, asker: Asker) -> bool:
+        return not self.queue and (asker in self.used or sum(self.used.values()) < PASS_SECONDS)
+
+    def admit_one(self, now: float, playing: Container[Asker]) -> None:
+        """Someone who is drawing lines; or who has waited very long; or else who has had least."""
+        oldest = next(iter(self.queue))
+        waited = now - self.queue[oldest][0]
+        players = [asker for asker in self.queue if asker in playing]
+        if waited > LONGEST_WAIT_SECONDS * (2 if players else 1):
+            chosen = oldest
+        else:
+            chosen = min(players or self.queue, key=self.used.__getitem__)
+        for gate in self.queue.pop(chosen)[1]:
+            if not gate.done():
+                gate.set_result(None)
+
+
+class Turns:
+    def __init__(self, drawing: Callable[[], bool], clock: Callable[[], float] = time.perf_counter) -> None:
+        """`drawing` says whether the database is at work on a line."""
+        self._drawing, self.clock = drawing, clock
+        self._addresses: defaultdict[str, _Address] = defaultdict(_Address)
+        self._way = TokenBucket(WAY_SHARE, WAY_SECONDS)
+        self._drew_at: dict[Asker, float] = {}
+        self._passes_left = 0
+        self._watching = False
+
+    def make_task(
+        self, loop: asyncio.AbstractEventLoop, work: Any, context: Context | None = None, **options: Any
+    ) -> asyncio.Task[Any]:
+        """For `loop.set_task_factory`."""
+        asker = ASKER.get() if context is None else context.get(ASKER, PROCESS)
+        steps = work if asker == PROCESS else _Steps(work, self)
+        return asyncio.Task(steps, loop=loop, context=context, **options)
+
+    def gate(self, asker: Asker) -> asyncio.Future[None] | None:
+        """What a task must wait for before its next step, if anything."""
+        address = self._addresses[asker.address]
+        if is_line := RANK.get() is Rank.LINE:
+            self._note_line(asker)
+        if is_line or address.has_room_for(asker):
+            self._passes_left = PASSES_MADE_WAY
+            return None
+        gate = asyncio.get_running_loop().create_future()
+        address.queue.setdefault(asker, (self.clock(), []))[1].append(gate)
+        return gate
+
+    def charge(self, seconds: float, asker: Asker) -> None:
+        self._addresses[asker.address].used[asker] += seconds
+        if not self._watching:
+            self._watching = True
+            asyncio.get_running_loop().call_soon(self._next_pass, None, context=Context())
+
+    def _note_line(self, asker: Asker) -> None:
+        now = self.clock()
+        self._drew_at = {one: at for one, at in self._drew_at.items() if now - at < PLAYING_SECONDS}
+        self._drew_at[asker] = now
+
+    def _next_pass(self, made_way_at: float | None) -> None:
+        loop, now = asyncio.get_running_loop(), self.clock()
+        if made_way_at is not None:
+            self._way.borrow(now - made_way_at)
+        for name in [name for name, address in self._addresses.items() if not address.queue]:
+            del self._addresses[name]
+        if not self._addresses:
+            self._watching = False
+            return
+        drawing = self._drawing()
+        self._passes_left = PASSES_MADE_WAY if drawing else max(0, self._passes_left - 1)
+        if not (self._passes_left and self._way.left > 0):
+            for address in self._addresses.values():
+                address.admit_one(now, self._drew_at)
+            loop.call_soon(self._next_pass, None)
+        elif drawing:  # The database's thread needs the interpreter.
+            loop.call_later(POLL_SECONDS, self._next_pass, now)
+        else:
+            loop.call_soon(self._next_pass, now)
+
+
+class _Steps(Coroutine[Any, Any, Any]):
+    """A task's coroutine, which takes turns. A failure or a cancellation never waits."""
+
+    def __init__(self, work: Coroutine[Any, Any, Any], turns: Turns) -> None:
+        self._work, self._turns = work, turns
+        self._admitted = False
+
+    @override
+    def send(self, value: Any, /) -> Any:
+        asker, turns = ASKER.get(), self._turns
+        if not self._admitted and (gate := turns.gate(asker)):
+            self._admitted = True
+            return next(gate.__await__())
+        self._admitted, began = False, turns.clock()
+        try:
+            return self._work.send(value)
+        finally:
+            turns.charge(turns.clock() - began, asker)
+
+    @override
+    def throw(self, *error: Any) -> Any:
+        self._admitted = False
+        try:
+            return self._work.throw(*error)
+        finally:
+            del error  # Its traceback holds this frame.
+
+    @override
+    def close(self) -> None:
+        self._work.close()
+
+    @override
+    def __await__(self) -> Generator[Any, None, Any]:
+        return self._work.__await__()
