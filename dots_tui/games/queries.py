@@ -95,13 +95,13 @@ _UPDATE_LIVE = live_game.update().where(live_game.c.game_id == bindparam("old_id
 _UPDATE_SIDE = game_player.update().where(
     game_player.c.game_id == bindparam("old_id"), game_player.c.side == bindparam("old_side")
 )
-_LOOKED_BACK = 500  # So that a run of resignations cannot slow the lobby down.
-_ENDED = select(game.c.id).where(game.c.kind == "online", game.c.finished_at.is_not(None))
+_LOOKED_BACK = 500
+_PLAYED_OUT = select(game.c.id).where(game.c.kind == "online", game.c.reason == "boxes")
 _RECENT_IDS = (
     select(game.c.id, _SIDES[0].c.player_id)
     .join(_SIDES[0], and_(_SIDES[0].c.game_id == game.c.id, _SIDES[0].c.side == 1))
-    .where(game.c.id.in_(_ENDED.order_by(game.c.finished_at.desc()).limit(_LOOKED_BACK).correlate(None)))
-    .where(game.c.reason == "boxes", ~_BANNED)
+    .where(game.c.id.in_(_PLAYED_OUT.order_by(game.c.finished_at.desc()).limit(_LOOKED_BACK).correlate(None)))
+    .where(~_BANNED)
     .order_by(game.c.finished_at.desc(), game.c.id.desc())
 )
 _NEXT_DUE = select(func.min(live_game.c.due_at))

@@ -1,5 +1,6 @@
 """One address gets a share of each list, and never all of it. A class behind one address gets all that is free."""
 
+from dataclasses import replace
 from itertools import product
 from random import Random
 
@@ -8,6 +9,8 @@ import pytest
 from dots_server import quota as limits
 from dots_server.quota import DailyQuota
 from dots_tui.askers import Asker, asking_as
+from dots_tui.games import queries
+from dots_tui.games.queries import Games
 from dots_tui.online import correspondence, views
 from dots_tui.online.limits import ChallengeLimit, in_turn
 from dots_tui.online.queries import table
@@ -107,6 +110,14 @@ async def test_one_address_cannot_fill_the_recent_games(process, cluster, monkey
     monkeypatch.setattr(views, "RECENT_GAMES", 3)
     ids = [await play(address) for address in (OTHER, CROWD, CROWD, CROWD)]
     assert [game.id for game in (await process.database.read(views.lobby)).recent] == [ids[3], ids[2], ids[0]]
+
+
+async def test_games_that_are_given_up_do_not_empty_the_recent_ones(process, ada, bo):
+    await play_out(seats := await meet(ada, bo, "2x2 none"))
+    played = seats[0].state.record
+    resigned = replace(played, reason="resign", finished_at=played.finished_at + 1)
+    await process.database.write(lambda tx: [Games(tx).add(resigned) for _ in range(queries._LOOKED_BACK)])
+    assert [game.id for game in (await process.database.read(views.lobby)).recent] == [played.id]
 
 
 async def test_one_address_cannot_talk_the_other_spectators_away(process, ada, bo, monkeypatch):

@@ -16,7 +16,11 @@ class Run(Base, table=True):
 
 
 class Game(Base, table=True):
-    __table_args__ = (Index("ix_game_kind", "kind", "finished_at"), NEVER_REUSE_IDS)
+    __table_args__ = (
+        Index("ix_game_kind", "kind", "finished_at"),
+        Index("ix_game_reason", "reason", "kind", "finished_at"),
+        NEVER_REUSE_IDS,
+    )
     id: int = Field(primary_key=True)
     kind: str
     size: str
