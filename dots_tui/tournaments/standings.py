@@ -53,7 +53,8 @@ def tournament_of(
 
 
 def _late(meeting: Meeting, players: Sequence[Entrant], now: float) -> Turn | None:
-    """Not while a player is disconnected, which has a countdown of its own."""
-    turn, here = meeting.turn, all(one.connected_at is not None for one in players)
+    """Not while the mover is disconnected, which has a countdown of its own."""
+    turn = meeting.turn
+    here = players[turn.awaited - 1].connected_at is not None
     soon = turn.due_at is not None and turn.due_at - now <= WARNING_SECONDS
     return turn if here and soon and turn.revision == meeting.revision else None

@@ -222,6 +222,22 @@ async def test_the_last_seconds_for_a_line_are_counted_down(club, countdown_stan
 
 
 @pytest.mark.parametrize("size", [SIZES["phone"], SIZES["usual"]], ids=["phone", "usual"])
+async def test_an_opponent_who_drops_does_not_hide_your_own_forfeit(club, countdown_stands_still, size):
+    await club.start("swiss 1 3x3 none", "Ada Bo")
+    async with playing(club.players["Bo"], size=size) as user:
+        await user.tap("To the board")
+        await club.draw_line("Ada")
+        await club.wait()
+        await club.wait(40)
+        await club.drop("Ada")
+        await user.until(lambda: user.page.state.claim_at)
+        club.process.backend.feeds.wake(None)
+        await user.sees("Play, or forfeit in")
+        assert not user.shows("in 60 s")
+    assert (await club.show()).in_play[0].late
+
+
+@pytest.mark.parametrize("size", [SIZES["phone"], SIZES["usual"]], ids=["phone", "usual"])
 async def test_a_swiss_that_runs_out_of_pairings_says_why(club, countdown_stands_still, size):
     await club.start("swiss 5 3x3 none", "Ada Bo")
     async with playing(club.players["Ada"], size=size) as user:

@@ -78,7 +78,7 @@ class LiveScreen(GameScreen):
     def compose(self) -> ComposeResult:
         self.result, self._rematch, self._status = LiveResult(self), Rematch(self), TurnStatus(self)
         self._empty_seat, self._first_line = EmptySeat(self, self._invited), News(self)
-        self._tellers = self._empty_seat, Takeback(self), Absence(self), *self.more_news(), self._first_line
+        self._tellers = self._empty_seat, Takeback(self), *self.more_news(), Absence(self), self._first_line
         self._terms, self._lines = Words(id="terms"), LinesSoFar(self.state.game)
         self._talk = Talk(self).data_bind(LiveScreen.company)
         self._top_bar = TopBar(
