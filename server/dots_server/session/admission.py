@@ -83,12 +83,6 @@ class Admission:
     def places_of(self, address: Address) -> int:
         return self._households.open[household_of(address)]
 
-    def limit_for(self, address: Address) -> int:
-        """A class behind one address may take every place, but only three quarters of them count against others."""
-        most, own = self._settings.max_connections, household_of(address)
-        largest = max((held for other, held in self._households.open.items() if other != own), default=0)
-        return most + max(0, min(largest, most) - (most - most // 4))
-
     def _check(self, address: Address) -> None:
         settings = self._settings
         if self.is_banned(address):
@@ -99,7 +93,7 @@ class Admission:
                 f"Too many connections from your address (the limit is {settings.max_per_address})."
                 " Close one and try again.",
             )
-        over = self._households.open.total() - self.limit_for(address)
+        over = self._households.open.total() - settings.max_connections
         if over >= 0 and over >= self._spare_places():
             raise self.full()
         self.count_arrival(address)

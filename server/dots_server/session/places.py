@@ -108,7 +108,7 @@ class Places:
 
     def make_room(self, newcomer: Occupant) -> None:
         """Not before its login, so that neither a port scan nor a stranger to a private server costs a place."""
-        if sum(one.has_place for one in self._occupants) <= self.admission.limit_for(newcomer.address):
+        if sum(one.has_place for one in self._occupants) <= self._settings.max_connections:
             return
         if waiting := self._waiting():
             min(waiting, key=lambda one: (-self.admission.places_of(one.address), waiting[one])).end(GAVE_WAY)

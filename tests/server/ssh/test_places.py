@@ -89,20 +89,6 @@ async def test_the_address_with_most_places_gives_way_first(tmp_path, sqlite_url
         assert (await first.ended(), alone.closed, second.closed) == (1, False, False)
 
 
-async def test_an_address_that_fills_a_small_server_neither_keeps_others_out_nor_loses_a_place(
-    tmp_path, sqlite_url
-):
-    async with server_here(tmp_path, database=sqlite_url, max_connections=8) as port:
-        crowd = [await from_address(port, "127.0.0.2") for _ in range(8)]
-        with pytest.raises(asyncssh.Error):
-            await from_address(port, "127.0.0.2")
-        others = [await from_address(port, f"127.0.0.{n}") for n in (3, 4)]
-        with pytest.raises(asyncssh.Error):
-            await from_address(port, "127.0.0.5")
-        for client in (*crowd, *others):
-            assert await client.ask("hall", type="hall")
-
-
 async def test_a_place_that_was_spare_at_the_door_may_be_gone_by_the_login(tmp_path, sqlite_url):
     async with server_here(tmp_path, database=sqlite_url, max_connections=1) as port:
         waiter = await TextClient.open(port)
