@@ -4,7 +4,7 @@ import csv
 import io
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from dots_server.admin.roster.commands import read_list
@@ -32,6 +32,10 @@ TYPED = {
     "titled": of_class("Class 7B\nChess Club\nSpring 2026\nTeacher: Ms Ray\n-----\n", "{0} {1}", "Total: 3"),
     "a teacher's": of_class("Mrs Smith's maths set", "{0} {1}", "3 pupils\nPage 1 of 1"),
     "in groups": "Group A\nAda Lovelace\nJosé Muñoz\n\nRoom 4\nGirls:\nHélène Lefèvre",
+    "titled in words": of_class("Fifth Grade\n3rd Grade\nSpring Term\nStudent List", "{0} {1}", "N/A"),
+    "titled abroad": of_class("LISTA DE ALUMNOS\nListe des élèves\n6ème B\n学生名单", "{0} {1}"),
+    "dated": of_class("Year 7 Robins\nDate: 3 May", "{0} {1}", "Printed on 3 May by Kim Ray"),
+    "at tables": "Table 1\nAda Lovelace\nJosé Muñoz\n\nTable 2\nHélène Lefèvre",
     "headed": of_class("Robins\nName", "{0} {1}"),
     "headed in Finnish": of_class("Nimi", "{0} {1}"),
     "with addresses": of_class("Names:", "{0} {1} <pupil{2}@example.org>"),
@@ -71,6 +75,9 @@ EXPORTS = {
         "    Points Possible,,,,,10.00,(read only)",
         '"{1}, {0}",50{2},s{2},u{2},Maths,9.00,90',
         '"Student, Test",599,,0a1b,Maths,,',
+    ),
+    "Canvas in Spanish": of_class(
+        "Student,ID\n    Puntos posibles,", '"{1}, {0}",50{2}', '"Estudiante, Prueba",599'
     ),
     "Canvas groups": of_class(
         "name,canvas_user_id,login_id,sections,group_name", '"{1}, {0}",{2},u{2},Maths,Red'
@@ -164,6 +171,7 @@ def test_the_names_are_found(text):
             "iv. ",
         ),
         *("● ", "– ", "· ", "•", "- ", "-", "* ", "→ ", "☐ ", "- [x] ", "\uf0b7\t", "① ", "> "),
+        *("🔹", "⭐", "・", "+", "x ", "o\t", "a.\t", "{2}\ufe0f\u20e3 ", "{2}/ ", "Nr. {2} ", "N°{2} "),
     ],
 )
 def test_a_lists_marks_are_no_part_of_a_name(mark):
@@ -180,6 +188,15 @@ def test_a_lists_marks_are_no_part_of_a_name(mark):
         ("Voornaam;Tussenvoegsel;Achternaam\nJan;van;Dijk\nEva;;Smit", ["Jan van Dijk", "Eva Smit"]),
         ("First,Last\nCher,\nSukarno,-\nMark,Page\nMax,Child", ["Cher", "Sukarno", "Mark Page", "Max Child"]),
         ("Name,Student ID\nSam Lee,1\nSam Lee,2\nMs Ray", ["Sam Lee", "Sam Lee", "Ms Ray"]),
+        ("Name,Student ID\nSam Lee,N/A\nSam Lee,N/A", ["Sam Lee", "Sam Lee"]),
+        ("木村, 淳", ["淳 木村"]),
+        ("Name\nPupil 101\nPupil 102", ["Pupil 101", "Pupil 102"]),
+        ("-Иван Петров\n-ada", ["Иван Петров", "ada"]),
+        ("Apellidos y nombre\nRuiz Gil, Eva", ["Eva Ruiz Gil"]),
+        (
+            "Gil Paz, Ana Sol\nPaz Ros, Eva\nRos Gil, Juan\nRuiz Gil, Leo",
+            ["Ana Sol Gil Paz", "Eva Paz Ros", "Juan Ros Gil", "Leo Ruiz Gil"],
+        ),
         ("Name,Class ID\nSam Lee,1\nSam Lee,1", ["Sam Lee", "Sam Lee"]),
         ("First name,Class\nAda,Robins\nAlan,Wrens", ["Ada", "Alan"]),
     ],
@@ -196,8 +213,14 @@ def test_a_name_is_made_of_all_its_parts(text, names):
         ["Team 1", "Team 2"],
         ["Ada", "Anna List", "Martin King, Jr.", "Nimi", "Ada"],
         ["Ada"],
+        ["TJ", "Ada", "Kid100 Lee100"],
+        ["कशोर बलासुब्रमानियम"],
         ["Nick", "Christian S.", "Adi L.", "Bo"],
         ["Teacher", "Ada", "Bob"],
+        ["Ada", "Emma B", "Emma K.", "Emma (L)"],
+        ["李雷", "Ada Lovelace", "Sam Lee 2", "Klas Berg 2", "Max"],
+        ["Tom Chess", "Summer Staff", "Math Jones", "Dots"],
+        ["j. smith", "Kim min jun", "Eva in het Veld", "Ravi s/o Kumar", "Robert (Bob) Smith"],
         ["Emma 7B", "Emma 7C", "Summer 2"],
         ["A. Turing", "Maria da Silva dos Santos", "ada lovelace", "'Ana Fifita"],
     ],
@@ -222,8 +245,9 @@ LAYOUTS = st.sampled_from(
 )
 
 
-@given(st.lists(st.tuples(FIRSTS, LASTS), min_size=1, max_size=5), LAYOUTS)
+@given(st.lists(st.tuples(FIRSTS, LASTS), min_size=1, max_size=5, unique_by=lambda pupil: pupil[0]), LAYOUTS)
 def test_pupils_named_like_headings_and_titles_are_pupils(pupils, layout):
+    assume(pupils[0][0] != "Nimi")  # A first line of headings alone is asked about.
     above, row = layout
     text = "\n".join([above, *(row.format(*pupil, number) for number, pupil in enumerate(pupils, 1))])
     assert read(text) == [" ".join(pupil) for pupil in pupils]
@@ -302,6 +326,7 @@ def test_a_column_that_is_not_there_is_refused(columns):
         ("Oakwood School\nAlan Turing", ["Oakwood School", "Alan Turing"]),
         ("Cher\n\nAda Lovelace\nAlan Turing", ["Cher", "Ada Lovelace", "Alan Turing"]),
         ("Ada\nEmma 7B", ["Ada", "Emma 7B"]),
+        ("Parent, Ad\nTuring, Alan", ["Ad Parent", "Alan Turing"]),
         ("Nimi\nAda\nAlan", ["Nimi", "Ada", "Alan"]),
         ("García López, María José", ["María José García López"]),
     ],
@@ -311,6 +336,48 @@ def test_a_doubt_is_refused_with_a_way_out_that_works(text, names):
         read(text)
     assert "ut Name above" in caught.value.message
     assert read(f"Name\n{text}", "Name") == names
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        of_class("Hillside Primary", "{0} {1}"),
+        of_class("AP Physics", "{0} {1}"),
+        of_class("Section A", "{0} {1}"),
+        of_class("Red Robins\n", "{0} {1}"),
+        of_class("Red Robins\n=====", "{0} {1}"),
+        of_class("RED ROBINS", "{0} {1}"),
+        of_class("Red Robins", "{2}. {0} {1}"),
+        of_class("Red Robins", "{1}, {0}"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_title_that_is_shaped_like_a_name_is_asked_about(text):
+    with refused("bad-roster") as caught:
+        read(text)
+    assert caught.value.message.startswith("Line 1,") and "may not be a pupil" in caught.value.message
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("Kofi Osei (Class 7B)", "Kofi Osei Group 1", "Group 1: Kofi", "Kofi Osei new to school"),
+        *("Kofi Osei (Ms Ray's class)", "Kofi Osei 7B", "7B Kofi Osei", "Kofi Osei [absent]", "Kofi Osei ✓"),
+        *(
+            "Kofi Osei?",
+            "Kofi Osei/Ida Novak",
+            "Kofi und Ida",
+            "and Kofi Osei",
+            "● Kofi ● Ida",
+            "1. Kofi 2. Ida",
+        ),
+        "Kofi Osei  Ida Novak",
+    ],
+)
+def test_a_pupil_beside_other_words_is_neither_dropped_nor_called_by_them(line):
+    with refused("bad-roster") as caught:
+        read(f"Ada Lovelace\n{line}\nAlan Turing")
+    assert caught.value.message.startswith("Line 2,")
 
 
 @pytest.mark.parametrize(
@@ -341,6 +408,15 @@ def test_a_doubt_is_refused_with_a_way_out_that_works(text, names):
         ("A. Ada Lovelace\nB. Alan Turing", "an initial"),
         ("Robins\nAda Lovelace\nAlan Turing", "Line 1"),
         ("Monday 3 March\nAda Lovelace\nAlan Turing", "Line 1"),
+        ("Ada Lovelace Alan Turing Grace Hopper", "one name on each line"),
+        ("Ada Lovelace 12\nAlan Turing 9", "Line 1"),
+        ("Ada, Red\nAlan, Red\nGrace, Blue\nKofi, Blue", "Line 1"),
+        (of_class("", "{0} {1}", "\nThanks"), "Line 5"),
+        (of_class("Name,Score", "{0} {1},{2}", "Max,3\nMin,1"), "Line 5"),
+        ("First name,Initial\nEmma,L\nEmma,K", "--columns"),
+        ("First,Last\n2014-06-01,Novak\nKofi,Osei", "Line 2"),
+        ("Surname,Forename\nNovak,Ida\n,Petr", "half a name"),
+        ("Teachers:\nKim Ray\n\nClassmates\nIda Novak", "Line 2"),
         ("Ada\nName\nBob", "above the header"),
         ("Surname,Initial\nLovelace,A", "--columns"),
         ("identifier,github_id,name\ninovak,11,\nkosei,12,K. O.", "Line 2"),

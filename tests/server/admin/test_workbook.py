@@ -1,5 +1,6 @@
 import datetime
 import io
+import re
 import zipfile
 
 import openpyxl
@@ -80,6 +81,21 @@ def test_neither_a_wrong_size_nor_a_far_off_style_hides_or_adds_a_row():
     book = workbook(Pupils=PUPILS)
     book["Pupils"]["XFD20000"].number_format = "0.0"
     assert read(saved(book)) == NAMES
+
+
+def test_a_formula_is_its_saved_value_and_without_one_no_name():
+    def with_surname(cell):
+        return altered(lambda xml: re.sub(rb'<c r="C5".*?</c>', b'<c r="C5"' + cell + b"</c>", xml))
+
+    assert read(with_surname(b' t="str"><f>A9</f><v>Osei</v>')) == NAMES
+    assert read(with_surname(b' t="str"><f>A9</f><v></v>'), columns="4,3") == ["Zoë Wałęsa", "Kofi"]
+    assert "Line 5 has a formula" in refusal(with_surname(b"><f>A9</f><v/>"))
+    assert "Line 2 has a formula" in refusal(saved(workbook(Pupils=[["Ada"], ["=PROPER(B2)"]])))
+
+
+def test_a_remark_needs_no_heading():
+    rows = [["Name", "Class"], ["Zoë Wałęsa", "7B", "absent"], ["Kofi Osei", "7B"]]
+    assert read(saved(workbook(Pupils=rows))) == NAMES
 
 
 def test_a_filtered_list_is_refused():

@@ -10,14 +10,17 @@ MAX_NAME_LENGTH = 200
 SUFFIX = re.compile(r",\s*(jr|sr|ii|iii|iv)\b\.?(?=,|$)", re.IGNORECASE)
 
 _LIST_MARKS = (
-    r"(?:No\. ?|[#(\[])?\d+(?:\.\d+)*(?:st|nd|rd|th|[º°ª])?(?:[.):\]、．-] ?| )",  # 1.  (1)  #1  1st  1
-    r"\(?(?:[a-z]|[ivx]+)[.)] |\(?[A-Z]\) ?",  # a.  iv)  A)  but not the initial in A. Turing
+    # 1.  (1)  #1  Nr. 1  1st  1
+    r"(?:N[or]\. ?|N[º°] ?|[#(\[])?\d+(?:\.\d+)*(?:(?:st|nd|rd|th)(?! [Gg]rade)|[º°ª]|\ufe0f?\u20e3)?"
+    r"(?:[.):\]/、．-] ?| )",
+    r"\(?(?:[a-z]|[ivx]+)(?:\) |\. (?![a-z]))|\(?[A-Z]\) ?",  # a.  iv)  A)  but not the initial in A. Turing
     r"\[[ xX]?\] ?",  # A box to tick.
-    r"[^\w\s#]+ |[-*](?=[A-ZÀ-Þ])|o (?=[A-Z])",  # Any symbol that is set apart, and typed bullets.
-    r"[·»‐-―•‣⁃←-⇿∙①-➿\uf000-\uf0ff] ?",  # Bullets and arrows. Word's own are in the private use area.
+    r"[^\w\s#]+ |[-*+>~](?=[^\W\d]{2})|[ox] (?=[A-Z])",  # Any symbol that is set apart, and typed bullets.
+    # Bullets, arrows and emoji. Word's own are in the private use area.
+    r"[·»‐-―•‣⁃←-⇿∙①-➿⬀-⯿・\uf000-\uf0ff\U0001f300-\U0001faff]\ufe0f? ?",
 )
-_LIST_MARK = re.compile(rf'^(?:{"|".join(_LIST_MARKS)}){{1,3}}(?=[^\W\d]|["“])')
-_GAP_BESIDE_A_NAME = re.compile(r"([^\W\d] [^\W\d]+) {3,}(?=[^\W\d]+ [^\W\d])")
+LIST_MARK = re.compile(rf'^(?:{"|".join(_LIST_MARKS)}){{1,3}}(?=[^\W\d]|["“])')
+_GAP_BESIDE_A_NAME = re.compile(r"([^\W\d] [^\W\d]{2,}) {2,}(?=[^\W\d]+ [^\W\d])")
 """Two whole names in columns of spaces are as much apart as two lines."""
 _ADDRESS_OR_TAG = re.compile(
     r"(?: [-–])? [<(]?[^\s@]+@\S+$| \((Guest|Unverified|External|(?i:s?he|they)/[\w/]+)\)$"
@@ -30,7 +33,7 @@ def tidy(cell: str) -> str:
     cell = cell.strip()[: 2 * MAX_NAME_LENGTH]
     shown = "".join(c for c in cell if unicodedata.category(c) != "Cf" or c in "\u200c\u200d")
     lines = _GAP_BESIDE_A_NAME.sub("\\1\n", unicodedata.normalize("NFC", shown)).splitlines()
-    text = _LIST_MARK.sub("", " / ".join(" ".join(line.split()) for line in lines))
+    text = LIST_MARK.sub("", " / ".join(" ".join(line.split()) for line in lines))
     return _ADDRESS_OR_TAG.sub("", unguarded(re.sub(r'^=?["“]([^"]*)["”]$', r"\1", text))).strip(" ,;")
 
 

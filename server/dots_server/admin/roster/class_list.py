@@ -7,11 +7,11 @@ from dots_server.admin.roster.columns import name_columns, unclear
 from dots_server.admin.roster.doubts import Names, check_names
 from dots_server.admin.roster.headings import header_score, heading_of, may_be_name
 from dots_server.admin.roster.non_pupils import is_label, is_staff_or_gone
-from dots_server.admin.roster.sheet import MAX_NAMES, MAX_ROWS, TOO_MANY, Sheet, bad_list
+from dots_server.admin.roster.sheet import MAX_NAMES, MAX_ROWS, TOO_MANY, UNCALCULATED, Sheet, bad_list
 from dots_server.admin.roster.table import Table, filled, picked, shown, table_of
 from dots_tui.errors import quoted
 
-_SEVERAL = re.compile(r" (and|&|/) |[;|]|,.*,|[，、]")
+_SEVERAL = re.compile(r"(^| )(and|und|&|[/+·•●]) |[;|]|,.*,|[，、،]")
 _NO_NAME = re.compile(r"\S@\S|://|#(N/A|[A-Z]+[!?])|\ufffd|\?\w|Ã[\x80-\xbf]")
 """An address, a formula's error, or letters that were lost when the file was saved."""
 
@@ -31,7 +31,7 @@ def read_names(sheet: Sheet, wanted: list[str], notes: list[str]) -> list[str]:
     if len(names) > MAX_NAMES:
         raise bad_list(TOO_MANY)
     if not wanted:
-        check_names(table, columns, names)
+        check_names(sheet, table, columns, names)
     elif not table.header:
         notes.append(
             f"Line {min(names)} was read as a pupil. If it is a header, give --columns its headings."
@@ -47,9 +47,12 @@ def read_names(sheet: Sheet, wanted: list[str], notes: list[str]) -> list[str]:
 def _numbered_series(sheet: Sheet) -> list[str]:
     """Among names "Team 1" is a title, but not in a list of teams."""
     lines = [tidy(" ".join(cells)) for cells in sheet.rows.values()]
-    stems = {found and found[1] for found in (re.fullmatch(r"([^\W\d]+) \d+", line) for line in lines)}
+    stems = {
+        found and found[1]
+        for found in (re.fullmatch(r"([^\W\d]+(?: [^\W\d]+)?) \d+", line) for line in lines)
+    }
     is_series = len(stems) == 1 and None not in stems and 1 < len(lines) <= MAX_NAMES
-    return lines if is_series and all(len(cells) == 1 for cells in sheet.rows.values()) else []
+    return lines if is_series and all(len(filled(cells)) == 1 for cells in sheet.rows.values()) else []
 
 
 def _pupils(table: Table, columns: list[int]) -> Names:
@@ -57,12 +60,15 @@ def _pupils(table: Table, columns: list[int]) -> Names:
     identities = table.headed("identity")
     is_log = ["user", "action"] in map(words, table.header)  # Teams has a row for each arrival and departure.
     for line, cells in table.rows.items():
-        parts = [*filter(is_text, picked(cells, columns))]  # A dash stands for a missing surname.
+        parts = [
+            one for one in picked(cells, columns) if words(one) or is_text(one)
+        ]  # Not a dash for no surname.
         name, identity = _joined(parts), picked(cells, identities)
+        identity = [one for one in identity if not is_label(one) or not is_wordy(one)]  # Not "N/A".
         if _is_header_again(table, columns, line) or any(map(is_staff_or_gone, table.header, cells)):
             continue
         is_repeat = (name, *identity) in seen and (identity or is_log)
-        if not name:
+        if not is_text(name):
             _check_nobody_is_lost(table, line)
         elif not is_label(name) and not is_repeat:
             seen.add((name, *identity))
@@ -99,6 +105,8 @@ def _check_nobody_is_lost(table: Table, line: int) -> None:
 def _checked(name: str, line: int) -> str:
     if len(name) > MAX_NAME_LENGTH:
         raise bad_list(f"Line {line} is too long for a name: {quoted(name)}. Put one name on each line.")
+    if UNCALCULATED in name:
+        raise bad_list(f"Line {line} has a formula without its value. Open it in a spreadsheet, and save it.")
     if _SEVERAL.search(SUFFIX.sub("", name)):
         raise bad_list(
             f"Line {line}, {quoted(name, 60)}, holds more than a name. "

@@ -2,7 +2,7 @@
 
 import re
 
-from dots_server.admin.roster.cells import is_text, is_wordy, words
+from dots_server.admin.roster.cells import LIST_MARK, is_text, is_wordy, words
 from dots_server.admin.roster.headings import ABOUT_NAMES, PUPIL, Heading, heading_of
 from dots_server.admin.roster.non_pupils import is_label
 from dots_server.admin.roster.sheet import bad_list
@@ -109,7 +109,7 @@ def _may_be_half(table: Table, chosen: int) -> bool:
     """Whether the rest of each name may be in a column that is not known."""
     if _make_whole_names(table, [chosen]):
         return False
-    if chosen in table.headed("last"):
+    if chosen in table.headed("last") or ["initial"] in map(words, table.header):
         return table.width > 1
     return any(
         2 * sum(is_wordy(cell) and len(cell) > 1 for cell in table.column(index)) > len(table.column(chosen))
@@ -123,7 +123,8 @@ def _only_column_of_words(table: Table) -> int:
         return filled[0]
 
     def is_phrase(cell: str) -> bool:
-        return "@" not in cell and (is_wordy(cell) or (" " in cell and not is_label(cell)))
+        is_mark = LIST_MARK.sub("", f"{cell} Ada") == "Ada"  # Word puts a tab after "a." and "o".
+        return "@" not in cell and not is_mark and (is_wordy(cell) or (" " in cell and not is_label(cell)))
 
     texts = [index for index in filled if any(map(is_phrase, table.column(index)))]
     if len(texts) != 1 or not _most([len(cell) > 1 for cell in table.column(texts[0])]):

@@ -22,13 +22,14 @@ _LAST = vocabulary(
 )
 _NAME = vocabulary(
     "name names fullname studentname displayname lastfirst namen nom noms nombre nombres nome nomes naam namn "
-    "navn nimi jméno név nume ad adı isim nama фио ονοματεπώνυμο 氏名 名前 姓名 이름 성명 الاسم שם"
+    "navn nimi jméno név nume ad adı isim nama lengkap фио ονοματεπώνυμο 氏名 名前 姓名 学生姓名 이름 성명 "
+    "الاسم اسم שם"
 )
 _PREFERRED = vocabulary("preferred chosen known nickname")
 PUPIL = vocabulary(
     "student students pupil pupils learner learners child children player players participant participants "
     "member members attendee schüler schülerin schülerinnen élève élèves étudiant alumno alumna alumnos "
-    "estudiante aluno alunos alunno studente leerling elev uczeń öğrenci ученик"
+    "estudiante aluno alunos alunno studente leerling elev uczeń öğrenci ученик siswa الطالب"
 )
 _FILLER = vocabulary(
     "full legal display official original required middle initial your what is as s of the and "
@@ -36,7 +37,7 @@ _FILLER = vocabulary(
 )
 _IDENTITY = vocabulary("id identifier email mail username upn adno number")
 _WHOSE_IDENTITY = PUPIL | vocabulary("e sis user login unique sourced org defined admission address required")
-_ROLE = vocabulary("role roles type position rolle rollen rol")
+_ROLE = vocabulary("role roles type position rolle rollen rol ruolo ruoli")
 _STATUS = vocabulary("status availability enabled")
 _WHOSE_ROLE = PUPIL | vocabulary("user course base account enrollment enrolment enroll")
 _OTHER = _IDENTITY | vocabulary(
@@ -46,14 +47,14 @@ _OTHER = _IDENTITY | vocabulary(
 )
 _ALSO_NAMES = vocabulary(
     "first last given child player learner nimi nama nome nom nume név ad adı isim elev "
-    "chosen date grade form house"
+    "chosen date grade form house parent link field reg"
 )
 
 
 @lru_cache(maxsize=4096)
 def heading_of(cell: str) -> Heading | None:
     """None for one that is not known. "Parent's name" and "Last access" are not about a pupil's name."""
-    said = set(words(re.sub(r"\[.*?\]", "", cell)))
+    said = set(words(re.sub(r"\[.*?\]|/a\b", "", cell)))
     if said & _IDENTITY and said <= _IDENTITY | _WHOSE_IDENTITY:
         return "identity"
     if said & (_ROLE | _STATUS) and said <= _ROLE | _STATUS | _WHOSE_ROLE:

@@ -25,6 +25,9 @@ _MARKUP = re.compile(r'\s*(<(\?xml|!doctype|html|head|meta|table)|\[\s*[{"]|\{\s
 _CODE_PAGES = (*CODE_PAGES, "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949")
 """More than for other files, because the host checks the guess."""
 
+UNCALCULATED = "=…"
+"""Stands for a formula whose value was not saved."""
+
 Rows = dict[int, list[str]]
 """Those that are not empty, by line number."""
 

@@ -100,11 +100,12 @@ def _known_header(top: Rows) -> int:
         return max(scores, key=scores.__getitem__)
     body = {line: " ".join(filled(cells)) for line, cells in top.items() if not _is_title(cells)}
     line, first = next(iter(body.items()), (0, ""))
-    if heading_of(first) not in ABOUT_NAMES or " " in first:
+    kinds = {*map(heading_of, filled(top.get(line, [])))}
+    if None in kinds or kinds.isdisjoint(ABOUT_NAMES) or (" " in first and len(filled(top[line])) == 1):
         return 0
     # Nimi is a heading above whole names, but may be a pupil above first names.
     above_whole_names = 2 * sum(" " in text for text in body.values()) >= len(body)
-    if above_whole_names or first.casefold() in ("child", "player", "nom", "nome"):
+    if " " not in first and (above_whole_names or first.casefold() in ("child", "player", "nom", "nome")):
         return line
     raise bad_list(f"Line {line}, {quoted(first)}, may be a heading or a pupil. Put Name above the names.")
 

@@ -8,8 +8,18 @@ from itertools import islice
 from zipfile import ZipFile
 
 import openpyxl
+from openpyxl.cell import Cell, MergedCell
+from openpyxl.worksheet.worksheet import Worksheet
 
-from dots_server.admin.roster.sheet import COLUMNS_READ, MAX_ROWS, SAVE_AS, Rows, Sheet, bad_list
+from dots_server.admin.roster.sheet import (
+    COLUMNS_READ,
+    MAX_ROWS,
+    SAVE_AS,
+    UNCALCULATED,
+    Rows,
+    Sheet,
+    bad_list,
+)
 from dots_tui.errors import Refused, quoted
 
 ZIP_SIGNATURE = b"PK\x03\x04"
@@ -52,27 +62,41 @@ def _check_archive(data: bytes) -> None:
 
 def _sheets(data: bytes, wanted: str | None) -> dict[str, Rows]:
     """The one that is wanted, or else all that are visible and hold anything."""
-    found = {}
-    with closing(openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as book:
+    with _opened(data, values=True) as book, _opened(data, values=False) as typed:
         if wanted is None:
             chosen = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
         elif not (chosen := [one for one in book.worksheets if one.title.casefold() == wanted.casefold()]):
             raise bad_list(
                 f"There is no sheet {quoted(wanted)}. Give --sheet one of {_listed(book.sheetnames)}."
             )
-        for sheet in chosen:
-            # The size that a sheet states is often wrong.
-            values = sheet.iter_rows(1, _LAST_ROW, 1, COLUMNS_READ, values_only=True)
-            filled = ((line, row) for line, row in enumerate(values, 1) if row.count(None) < len(row))
-            rows = {line: _as_text(row) for line, row in islice(filled, MAX_ROWS + 1)}
-            if any(map(any, rows.values())):
-                found[sheet.title] = rows
-    return found
+        found = {sheet.title: _rows(sheet, typed[sheet.title]) for sheet in chosen}
+    return {title: rows for title, rows in found.items() if rows}
 
 
-def _as_text(row: tuple[object, ...]) -> list[str]:
-    width = max(index for index, value in enumerate(row, 1) if value is not None)
-    return ["" if value is None else str(value).strip() for value in row[:width]]
+def _opened(data: bytes, values: bool) -> closing[openpyxl.Workbook]:
+    """openpyxl reads either the formulas or their saved values."""
+    return closing(openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=values))
+
+
+def _rows(values: Worksheet, typed: Worksheet) -> Rows:
+    """All of one width, as in the CSV that a spreadsheet saves."""
+    whole = 1, _LAST_ROW, 1, COLUMNS_READ  # The size that a sheet states is often wrong.
+    pairs = enumerate(
+        zip(values.iter_rows(*whole), typed.iter_rows(*whole, values_only=True), strict=True), 1
+    )
+    filled = (
+        (line, cells, entered) for line, (cells, entered) in pairs if entered.count(None) < len(entered)
+    )
+    rows = {line: [*map(_as_text, cells, entered)] for line, cells, entered in islice(filled, MAX_ROWS + 1)}
+    width = max((index for row in rows.values() for index, cell in enumerate(row, 1) if cell), default=0)
+    return {line: row[:width] for line, row in rows.items() if any(row)}
+
+
+def _as_text(cell: Cell | MergedCell, entered: object) -> str:
+    if cell.value is not None:
+        return str(cell.value).strip()
+    # A formula whose value is an empty text has the type of a text.
+    return UNCALCULATED if entered is not None and cell.data_type == "n" else ""
 
 
 def _listed(names: list[str]) -> str:
