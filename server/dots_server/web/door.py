@@ -67,6 +67,8 @@ class WebDoor(Door):
 
     async def _greet(self, sock: socket.socket, peer: str) -> None:
         address, admission = plain_address(peer), self._places.admission
+        if self._settings.behind_https and not (admission.is_proxy(address) or address.is_loopback):
+            return admission.note_refusal("not-proxy", address)
         most = SOCKETS_PER_PLACE * self._settings.max_per_address
         if self._households.open[household_of(address)] >= most and not admission.is_proxy(address):
             return admission.note_refusal("address-full", address)
