@@ -1,5 +1,6 @@
 """What reaches into every feature: linking hands all that a profile has to another, and deleting destroys it."""
 
+from dataclasses import replace
 from functools import partial
 
 from dots_tui.accounts import browsers, identity, ways_back
@@ -103,10 +104,13 @@ def join_browser(
     present = players.key(old) if old else None
     if present and switch.linked and not switch.left:  # Its own link code must not cost it its way back.
         stay = stay or present.lasting
+    if not switch.linked:
+        players.keep_spare(code_hash(code))
     came_by = None if stay or switch.linked else code_hash(code)
     _leave(tx, switch, old, agreed)
     browsers.make_room(tx, switch.target.id)
-    players.put_key(switch.target.id, Key(new, tx.now, stay, came_by))
+    key = present if present and new == old and not switch.left else Key(new, tx.now)
+    players.put_key(switch.target.id, replace(key, lasting=stay, came_by=came_by))
     return switch.target
 
 

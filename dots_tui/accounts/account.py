@@ -1,6 +1,7 @@
 """One connection's player: their profile, kept current, and what they can do to it."""
 
 import asyncio
+import secrets
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import partial
@@ -68,10 +69,13 @@ class Account:
         self._code_keys = _as_keys(self.resume_code)
         """The code that this connection came by, as a key: a pupil's is one, and so is a former guest's."""
         self._came_by_code = False
-        self._shown_code: str | None = None
+        self.cookie = secrets.token_urlsafe()
+        """A browser's, from which its resume code is made. For an SSH key, any secret does."""
         self._fingerprints: set[str] = set()
         self.lasting = True
         """False in a browser that is signed in only until it closes."""
+        self.only_key = False
+        """Whether nothing but this connection's key opens the profile."""
         self.private = False
         """Whether the server is, so that only a pupil's code gets in."""
         self.name_locked = False
@@ -127,7 +131,9 @@ class Account:
         def find(tx: Transaction) -> Profile:
             on_new = partial(self._backend.quota.add_profile, self.address)
             if self.key:
-                return identity.sign_in_with_key(tx, self.key, on_new)
+                profile = identity.sign_in_with_key(tx, self.key, on_new)
+                self._store_spare(tx)
+                return profile
             if self.resume_code:
                 return identity.sign_in_as_guest(tx, self.resume_code, on_new)
             return identity.sign_in_locally(tx)
@@ -136,6 +142,10 @@ class Account:
             if self._stop is None:
                 await self._follow((await self._backend.database.write(find)).id)
         return self.profile.id
+
+    def _store_spare(self, tx: Transaction) -> None:
+        if self.key and self.in_browser:
+            ways_back.spare_code(tx, self.key, self.cookie)
 
     async def arrive_as(self, user_name: str) -> None:
         """Comes before `sign_in`. A resume code as the user name says who this is, whatever the key."""
@@ -192,6 +202,8 @@ class Account:
             if fingerprint.startswith(codes.CARD):
                 raise Refused("key-in-use", "That is the code on your card. Only the host can change it.")
             Players(tx).remove_key(fingerprint)
+            if mine[fingerprint].is_code:
+                Players(tx).end_spares(player_id, only=fingerprint.removeprefix(CODE))
             here = mine.get(self.key or "")
             brief = here and not here.lasting and not self.private  # There, no code would help.
             if brief and mine[fingerprint].lasting and not ways_back.exists(tx, player_id):
@@ -215,13 +227,12 @@ class Account:
         return code
 
     async def new_resume_code(self) -> str:
-        """The same one for as long as this connection lasts, unless it is removed."""
+        """The same one for this browser every time, unless it is removed."""
         self.check("resume_code")
         player_id = await self.sign_in()
-        self._shown_code = await self._backend.database.write(
-            lambda tx: ways_back.give_code(tx, player_id, self._shown_code)
+        return await self._backend.database.write(
+            lambda tx: ways_back.give_code(tx, player_id, self.key or "", self.cookie)
         )
-        return self._shown_code
 
     async def way_back(self) -> WayBack:
         """For a player who is about to leave this profile. A code in it is good even if they then stay."""
@@ -230,11 +241,9 @@ class Account:
             return WayBack.by_code(self.profile.name, self.resume_code)
         if key is None:
             return WayBack.by(self.profile.name, ways_back.SIGNED_IN_WITH)
-        way = await self._backend.database.write(
-            lambda tx: ways_back.on_leaving(tx, player_id, key, self.private, self._shown_code)
+        return await self._backend.database.write(
+            lambda tx: ways_back.on_leaving(tx, player_id, key, self.cookie, self.private)
         )
-        self._shown_code = way.code or self._shown_code
-        return way
 
     async def must_note(self, way: WayBack) -> bool:
         """Whether leaving unwarned could cost a profile: its code is new, or a named guest has yet to use theirs."""
@@ -267,6 +276,7 @@ class Account:
         def find_member(tx: Transaction) -> Profile:
             profile = find(tx)
             self.check_member(tx, profile.id)
+            self._store_spare(tx)
             return profile
 
         async with self._switch():
@@ -299,6 +309,7 @@ class Account:
             self.profile, self.name_locked = stored.profile, stored.name_locked
             self.resume_code = self.resume_code if self.profile.guest else None
             self.lasting = all(key.lasting for key in stored.keys if key.fingerprint == self.key)
+            self.only_key = len(stored.keys) == 1 and not identity.is_code(stored.guest_hash)
             self.changes.tell(self.profile)
         self._tell_ending()
 

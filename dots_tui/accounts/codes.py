@@ -1,6 +1,7 @@
 """Resume codes, link codes and pupils' cards: how they are made, read and stored."""
 
 import hashlib
+import hmac
 import re
 import secrets
 from collections.abc import Iterable
@@ -19,6 +20,12 @@ _MISREAD = str.maketrans({"i": "1", "l": "1", "o": "0", "-": None})
 def new_code(groups: int) -> str:
     """20 random bits a group."""
     return "-".join("".join(secrets.choice(_CODE_ALPHABET) for _ in range(4)) for _ in range(groups))
+
+
+def derived_code(salt: str, secret: str) -> str:
+    """A resume code that takes both to find."""
+    digest = hmac.digest(salt.encode(), secret.encode(errors="replace"), "sha256")
+    return tidy_code("".join(_CODE_ALPHABET[byte % len(_CODE_ALPHABET)] for byte in digest[:20]))
 
 
 def tidy_code(typed: str) -> str:

@@ -81,6 +81,7 @@ def sign_in_with_code(tx: Transaction, code: str) -> Profile:
     profile = Players(tx).with_resume_hash(code_hash(code))
     if profile is None:
         raise Refused("bad-code", "No guest has that code. Check it, or connect without it to start afresh.")
+    Players(tx).keep_spare(code_hash(code))
     return admit(tx, profile)
 
 
@@ -94,6 +95,7 @@ def resumed_by(tx: Transaction, code: str) -> Profile:
 def resume_guest(tx: Transaction, player_id: int, code: str) -> Profile:
     tx.lock(topics.LOBBY)
     profile = resumed_by(tx, code)
+    Players(tx).keep_spare(code_hash(code))
     if profile.id != player_id:
         check_not_in_live_game(tx, player_id)
     return admit(tx, profile)
@@ -161,14 +163,14 @@ def make_permanent(tx: Transaction, player_id: int) -> None:
         tx.notify(topics.player(player_id))
 
 
-def is_code(resume_hash: str) -> bool:
-    return not resume_hash.startswith(_NO_CODE)
+def is_code(resume_hash: str | None) -> bool:
+    return resume_hash is not None and not resume_hash.startswith(_NO_CODE)
 
 
 def held_code(tx: Transaction, player_id: int) -> str | None:
     """The hash of the resume code that a guest was given on arriving."""
     hashed = Players(tx).resume_hash(player_id)
-    return hashed if hashed and is_code(hashed) else None
+    return hashed if is_code(hashed) else None
 
 
 def too_many_keys() -> Refused:

@@ -48,6 +48,9 @@ class Key:
     """False for a browser that is signed in only until it closes."""
     came_by: str | None = None
     """The hash of the resume code that such a browser signed in with."""
+    salt: str | None = None
+    spare: str | None = None
+    """The hash of the resume code that a browser's cookie and the salt make."""
 
     @property
     def is_browser(self) -> bool:

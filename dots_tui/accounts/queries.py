@@ -68,7 +68,7 @@ _HOLDINGS = select(
 
 
 def _key(row: Row[Any]) -> Key:
-    return Key(row.fingerprint, row.added_at, row.lasting, row.came_by)
+    return Key(row.fingerprint, row.added_at, row.lasting, row.came_by, row.salt, row.spare)
 
 
 def _profile(row: Row[Any]) -> Profile:
@@ -86,7 +86,21 @@ class Players(Repository):
 
     def with_resume_hash(self, resume_hash: str) -> Profile | None:
         guest = self._one(player.c.resume_hash == resume_hash)
-        return guest or self.with_key(CARD + resume_hash) or self.with_key(CODE + resume_hash)
+        keyed = guest or self.with_key(CARD + resume_hash) or self.with_key(CODE + resume_hash)
+        spare = select(player_key.c.player_id).where(player_key.c.spare == resume_hash)
+        return keyed or self._one(player.c.id.in_(spare))
+
+    def keep_spare(self, resume_hash: str) -> None:
+        """Makes a browser's spare code a key of its own, which outlasts the browser."""
+        query = select(player_key.c.player_id).where(player_key.c.spare == resume_hash)
+        if (player_id := self._execute(query).scalar()) and not self.key(CODE + resume_hash):
+            self.give_key(player_id, CODE + resume_hash)
+            self._tx.notify(topics.player(player_id))
+
+    def end_spares(self, player_id: int, only: str | None = None) -> None:
+        """All of the player's, or only the one with that hash."""
+        which = [player_key.c.player_id == player_id, *([player_key.c.spare == only] if only else [])]
+        self._execute(player_key.update().where(*which).values(salt=None, spare=None))
 
     def replaced(self, player_id: int) -> bool:
         """Whether this id is from before the host restored a backup."""

@@ -62,6 +62,7 @@ def replace_code(tx: Transaction, name: str, sign_out: bool) -> Pupil:
     for key in keys:
         if sign_out or key.fingerprint.startswith(CODE):
             players.remove_key(key.fingerprint)
+    players.end_spares(profile.id)
     if sign_out:
         players.end_link_code(profile.id)
     if profile.guest:

@@ -1,5 +1,7 @@
 """How a player opens their profile again. Another browser never counts: it may have been cleared since."""
 
+import secrets
+from dataclasses import replace
 from typing import NamedTuple
 
 from dots_tui.accounts import codes, identity
@@ -49,30 +51,38 @@ def known_means(tx: Transaction, player_id: int, fingerprint: str, private: bool
     return None
 
 
-def give_code(tx: Transaction, player_id: int, shown: str | None = None) -> str:
-    """It is good from now on. One that was `shown` is given again, while it opens this profile."""
-    for name in (topics.player(player_id), topics.IDENTITY):
-        tx.lock(name)
+def spare_code(tx: Transaction, fingerprint: str, cookie: str) -> str:
+    """A browser's resume code. Its hash is stored long before it is shown, so that older backups know it too."""
     players = Players(tx)
-    identity.existing(tx, player_id)
-    if shown and (owner := players.with_resume_hash(codes.code_hash(shown))) and owner.id == player_id:
-        return shown
-    if sum(key.is_code for key in players.keys(player_id)) >= MAX_CODES:
-        raise Refused("too-many-keys", f"You have {MAX_CODES} resume codes. For a new one, remove one first.")
-    code = codes.new_code(5)
-    players.give_key(player_id, CODE + codes.code_hash(code))
-    tx.notify(topics.player(player_id))
+    key, owner = players.key(fingerprint), players.with_key(fingerprint)
+    if key is None or owner is None:
+        raise Refused("no-key", "You are signed out.")
+    code = codes.derived_code(salt := key.salt or secrets.token_hex(16), cookie)
+    if key.spare != (hashed := codes.code_hash(code)):
+        players.put_key(owner.id, replace(key, salt=salt, spare=hashed))
     return code
 
 
-def on_leaving(
-    tx: Transaction, player_id: int, fingerprint: str, private: bool, shown: str | None = None
-) -> WayBack:
+def give_code(tx: Transaction, player_id: int, fingerprint: str, cookie: str) -> str:
+    """It is good from now on, whatever becomes of the browser."""
+    for name in (topics.player(player_id), topics.IDENTITY):
+        tx.lock(name)
+    players, code = Players(tx), spare_code(tx, fingerprint, cookie)
+    held = {key.fingerprint for key in players.keys(player_id) if key.is_code}
+    if len(held | {CODE + codes.code_hash(code)}) > MAX_CODES:
+        raise Refused("too-many-keys", f"You have {MAX_CODES} resume codes. For a new one, remove one first.")
+    players.keep_spare(codes.code_hash(code))
+    return code
+
+
+def on_leaving(tx: Transaction, player_id: int, fingerprint: str, cookie: str, private: bool) -> WayBack:
     """It never refuses for want of room: anyone must be able to leave a shared computer."""
     name = identity.existing(tx, player_id).name
     if means := known_means(tx, player_id, fingerprint, private):
         return WayBack.by(name, means)
     try:
-        return WayBack.by_code(name, give_code(tx, player_id, shown))
-    except Refused:
+        return WayBack.by_code(name, give_code(tx, player_id, fingerprint, cookie))
+    except Refused as refusal:
+        if refusal.code != "too-many-keys":
+            raise
         return WayBack.by(name, f"one of your {MAX_CODES} resume codes. For a new one, remove one in Profile")

@@ -43,6 +43,9 @@ class PlayerKey(Base, table=True):
     """False for a browser that is signed in only until it closes."""
     came_by: str | None = None
     """The hash of the resume code that such a browser signed in with."""
+    salt: str | None = None
+    spare: str | None = Field(default=None, index=True)
+    """The hash of the resume code that a browser's cookie and the salt make."""
 
 
 class PlayerAddress(Base, table=True):

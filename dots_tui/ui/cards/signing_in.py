@@ -48,7 +48,7 @@ class CodePrompt(Prompt):
     def compose_body(self) -> ComposeResult:
         yield from super().compose_body()
         if self.services.account.in_browser:
-            yield Choice("Then", {False: "Until closed", True: "Stay signed in"}, False, "stay")
+            yield Choice("How long", {False: "Until closed", True: "Stay signed in"}, False, "stay")
 
     async def _enter(self, typed: str) -> None:
         account, then = self.services.account, self._then

@@ -115,13 +115,14 @@ class AccountScreen(Page):
         self.query_one(CopyRow).show(account.resume_code or "")
 
     def _show_list(self) -> None:
-        self.query_one("#about-list", Words).show(
-            "Each profile on this machine has its own games, streak and settings."
-            if self.services.account.local
-            else "Only this browser opens your profile. Get a resume code, in case it forgets you."
-            if self.services.account.in_browser and len(self.listed) == 1
-            else "A linked key signs in as you." + " Pick one to remove it." * (len(self.listed) > 1)
-        )
+        account = self.services.account
+        if account.local:
+            about = "Each profile on this machine has its own games, streak and settings."
+        elif account.in_browser and account.only_key:
+            about = "Only this browser opens your profile. Get a resume code, in case it forgets you."
+        else:
+            about = "A linked key signs in as you." + " Pick one to remove it." * (len(self.listed) > 1)
+        self.query_one("#about-list", Words).show(about)
         self.query_one(Rows).show(self.listed)
 
     def _profile_row(self, profile: Profile) -> Row:

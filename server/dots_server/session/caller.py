@@ -28,6 +28,7 @@ class Caller:
     """The address of the site, as a browser reached it."""
     as_pupil: bool = False
     """Whether it is the roster that let them in over SSH."""
+    cookie: str = field(default="", repr=False)
     private: bool = False
     """Whether a browser had to be a member's to get in."""
 

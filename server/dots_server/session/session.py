@@ -80,6 +80,7 @@ class Session:
         self._settings, self._apps, self._live_play, self._channel = settings, apps, live_play, channel
         self._account = Account(live_play.backend, local=False, key=caller.key)
         self._account.roster_only, self._account.private = caller.as_pupil, caller.private
+        self._account.cookie = caller.cookie or self._account.cookie
         address = ssh_address(settings, caller)
         self._services = live_play.connect(self._account, str(caller.route.client), address)
         self._services.web_url = web_url(settings, caller)

@@ -69,27 +69,30 @@ async def take_code(request: web.Request) -> web.Response:
 async def _ask(request: web.Request, code: str) -> web.Response:
     site, visit, way = request.app[SITE], request[VISIT], None
     switch = await site.read(partial(_switch, site, visit, code))
-    if (left := switch.leaves_behind) and request.method != "HEAD":
+    if (left := switch.leaves_behind) and (known := visit.known) and request.method != "HEAD":
+        fingerprint, members = known.key.fingerprint, bool(site.places.members)
         way = await site.backend.database.write(
-            lambda tx: ways_back.on_leaving(tx, left.id, visit.key or "", bool(site.places.members))
+            lambda tx: ways_back.on_leaving(tx, left.id, fingerprint, known.value, members)
         )
     warned = _digest(switch.warning)
     return render("join.html", switch=switch, way=way, code=code, warned=warned, **code_form(request))
 
 
 async def _sign_in(request: web.Request, code: str, stay: bool, warned: str | None) -> web.Response:
-    site, visit, cookie = request.app[SITE], request[VISIT], new_value()
-    fingerprint = browsers.fingerprint_of(cookie)
+    site, visit = request.app[SITE], request[VISIT]
 
-    def work(tx: Transaction) -> bool:
-        warning = _switch(site, visit, code, tx).warning
-        agreed = warning if warned in (None, _digest(warning)) else ""
-        belongings.join_browser(tx, code, visit.key, fingerprint, stay, agreed)
-        key = Players(tx).key(fingerprint)
-        return key is not None and key.lasting
+    def work(tx: Transaction) -> tuple[str, bool]:
+        switch = _switch(site, visit, code, tx)
+        agreed = switch.warning if warned in (None, _digest(switch.warning)) else ""
+        # A browser that stays with its profile keeps the cookie that backups know.
+        same = visit.known and not switch.left and Players(tx).key(visit.known.key.fingerprint)
+        cookie = visit.known.value if visit.known and same else new_value()
+        belongings.join_browser(tx, code, visit.key, new := browsers.fingerprint_of(cookie), stay, agreed)
+        key = Players(tx).key(new)
+        return cookie, key is not None and key.lasting
 
     site.places.admission.count_arrival(visit.address)
-    lasting = await site.backend.database.write(work)
+    cookie, lasting = await site.backend.database.write(work)
     wanted = request.query.get("next", "")
     response = web.Response(status=303, headers={"Location": wanted if _OWN_PATH.fullmatch(wanted) else "/"})
     visit.cookies.give(response, cookie, lasting, instead_of=visit.known)

@@ -66,7 +66,9 @@ async def socket(request: web.Request) -> web.StreamResponse:
         channel.destination = destination
         channel.resize(*(_number(request.query.get(name, "")) for name in ("width", "height")))
         route = Route(visit.address, dialled, settings.port)
-        caller = Caller(next_number(), route, key, origin=visit.origin, private=bool(site.places.members))
+        caller = Caller(
+            next_number(), route, key, origin=visit.origin, cookie=cookie, private=bool(site.places.members)
+        )
         wire.lingering.append(
             session := asyncio.create_task(BrowserConnection(site, channel, caller, keys).run())
         )
