@@ -78,6 +78,10 @@ class Services:
     def may_share(self, record: GameRecord) -> bool:
         return not (self.account.local or record.public) and self.profile.id in record.player_ids
 
+    def may_unshare(self, record: GameRecord) -> bool:
+        saved = record.run is not None and record.run.saved_streak > 0
+        return record.shared and not saved and self.profile.id in record.player_ids
+
     def link_to(self, record: GameRecord) -> str:
         """Its page, if it has one that others can open."""
         return f"{self.web_url}/game/{record.id}" if self.web_url and record.public else ""

@@ -11,10 +11,12 @@ PRIVACY = {
     "the Hall of Fame aside.",
     "What others do not see": "Your progress, your Classic games, and the matches of a run that you never saved. "
     "Share opens one game to everyone, and Unshare closes it.",
-    "What the host sees": "All that is stored. The log has addresses, key fingerprints and times, but nothing that "
-    "you type. The host decides how long logs and backups are kept.",
-    "For how long": "Talk and addresses are deleted after 30 days. A browser stays signed in for 400 days from your "
-    "last visit. A code signs it in only until it closes, unless you choose to stay signed in.\n\n"
+    "What the host sees": "All that is stored. The log has addresses, key fingerprints, player numbers and times, "
+    "but nothing that you type. The host decides how long logs and backups are kept.",
+    "For how long": "Talk and addresses are deleted after 30 days. A tournament keeps a short checksum of each "
+    "player's address until it is over and 14 days old. A banned address stays until the ban is lifted.\n\n"
+    "A browser stays signed in for 400 days from your last visit. A code signs it in only until it closes, unless "
+    "you choose to stay signed in.\n\n"
     "A guest is deleted after 30 days away, or after a year with a name or any progress. The host can change the 30. "
     "A guest with a saved score or a streak under way is kept, and so is a pupil.\n\n"
     "Everything else stays until you delete your profile, in Profile. A pupil asks the host. Your games with people "

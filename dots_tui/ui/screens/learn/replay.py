@@ -69,7 +69,8 @@ class ReplayScreen(Page):
 
     @override
     def compose(self) -> ComposeResult:
-        record, actions = self.record, ("play", "pause", "review", "board", "share(True)", "share(False)")
+        record, actions = self.record, ("play", "pause", "review", "board", "share(True)")
+        unshare = ActionButton(self, "share(False)", narrow="Hide")  # Its own name would need a second row.
         when = "" if record.finished_at is None else f" · {day(record.finished_at)}"
         self._show_ways_to_it()
         self.stage = Stage(
@@ -82,7 +83,7 @@ class ReplayScreen(Page):
             self._export,
             LineList(record.game).data_bind(ReplayScreen.shown),
             StepButtons(self),
-            buttons=[ActionButton(self, action) for action in actions],
+            buttons=[*(ActionButton(self, action) for action in actions), unshare],
             above=PlayersRow(),
             rows_below=2,
         )
@@ -90,6 +91,7 @@ class ReplayScreen(Page):
 
     def on_mount(self) -> None:
         self.observe(self._show_position, "shown")
+        self.observe(self._make_room_for_link, "window")
 
     def _show_ways_to_it(self) -> None:
         """Whoever has shared a game wants its link. Someone who only watched a private one can fetch nothing."""
@@ -99,6 +101,12 @@ class ReplayScreen(Page):
         exportable = record.public or not online or self.profile.id in record.player_ids
         self._link.show(link)
         self._export.show(export if exportable and not link else "")
+        for row in self._link, self._export:
+            row.set_class(record.shared, "below", "centred")
+
+    def _make_room_for_link(self) -> None:
+        """Without a row to spare, it takes the gap above the buttons."""
+        self.stage.rows_below = 2 + (self.record.shared and self.stage.spare_rows > 3)
 
     def _show_position(self) -> None:
         record, game = self.record, self.record.game.after(self.shown)
@@ -119,12 +127,11 @@ class ReplayScreen(Page):
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         allowed = can_step(parameters, self.shown, self._line_count) if action == "step" else True
-        record = self.record
-        may_unshare = record.shared and self.profile.id in record.player_ids
+        may_share = self.services.may_share if parameters == (True,) else self.services.may_unshare
         only_if = {
             "play": not self.playing,
             "pause": self.playing,
-            "share": self.services.may_share(record) if parameters == (True,) else may_unshare,
+            "share": may_share(self.record),
             "copy": bool(self._link.text or self._export.text),
         }
         return only_if.get(action, allowed) and super().check_action(action, parameters)
@@ -164,6 +171,7 @@ class ReplayScreen(Page):
     async def action_share(self, shared: bool) -> None:
         self.record = await self.services.archive.share(self.record.id, shared)
         self._show_ways_to_it()
+        self._make_room_for_link()
         self.refresh_bindings()
         self.notify(who_sees(self.record))
 
