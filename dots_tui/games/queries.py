@@ -10,7 +10,7 @@ from dots_tui.errors import Refused
 from dots_tui.games.clocks import DAY_MS
 from dots_tui.games.records import STAND_IN, GameRecord, Kind, Run
 from dots_tui.games.rows import game_columns, game_record, live_columns, player_columns
-from dots_tui.games.visibility import PUBLIC, RUN_GOES_ON, WITH_RUN, Viewer
+from dots_tui.games.visibility import NAMES_LISTED, PUBLIC, RUN_GOES_ON, WITH_RUN, Viewer
 from dots_tui.storage.repository import Repository
 from dots_tui.storage.tables.accounts import player
 from dots_tui.storage.tables.games import (
@@ -69,11 +69,10 @@ _RECORDS = select(
     .outerjoin(run, run.c.id == game.c.run_id)
 )
 _BY_DAYS = func.coalesce(live_game.c.base_ms, 0) >= DAY_MS
-_BANNED = exists().where(mine.c.game_id == game.c.id, player.c.id == mine.c.player_id, player.c.banned)
 _UNFINISHED = _RECORDS.where(game.c.kind == "online", game.c.finished_at.is_(None))
 _LIVE = _UNFINISHED.where(~_BY_DAYS).order_by(game.c.id.desc())
-_LIVE_IDS = _LIVE.with_only_columns(game.c.id, _SIDES[0].c.player_id)
-_RUNS = _RECORDS.where(RUN_GOES_ON).order_by(game.c.match.desc(), game.c.id)
+_LIVE_IDS = _LIVE.with_only_columns(game.c.id, _SIDES[0].c.player_id).where(NAMES_LISTED)
+_RUNS = _RECORDS.where(RUN_GOES_ON, NAMES_LISTED).order_by(game.c.match.desc(), game.c.id)
 _RUN_IDS = _RUNS.with_only_columns(game.c.id, _SIDES[1].c.player_id)
 _CORRESPONDENCE = _RECORDS.where(
     game.c.id.in_(
@@ -101,7 +100,7 @@ _RECENT_IDS = (
     select(game.c.id, _SIDES[0].c.player_id)
     .join(_SIDES[0], and_(_SIDES[0].c.game_id == game.c.id, _SIDES[0].c.side == 1))
     .where(game.c.id.in_(_PLAYED_OUT.order_by(game.c.finished_at.desc()).limit(_LOOKED_BACK).correlate(None)))
-    .where(~_BANNED)
+    .where(NAMES_LISTED)
     .order_by(game.c.finished_at.desc(), game.c.id.desc())
 )
 _NEXT_DUE = select(func.min(live_game.c.due_at))

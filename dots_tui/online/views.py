@@ -4,10 +4,9 @@ from collections import Counter
 from functools import partial
 
 from dots_tui.accounts.identity import find_player
-from dots_tui.accounts.queries import Players
 from dots_tui.games.queries import Games
 from dots_tui.games.records import STAND_IN, GameRecord, Live
-from dots_tui.games.visibility import Viewer
+from dots_tui.games.visibility import Viewer, Visibility
 from dots_tui.online.queries.offers import Offers
 from dots_tui.online.queries.presence import Presence
 from dots_tui.online.queries.ratings import Ratings
@@ -137,7 +136,9 @@ def leaders(tx: Transaction) -> list[Leader]:
 
 def card(name: str, tx: Transaction, viewer_id: int = 0) -> PlayerCard:
     profile = find_player(tx, name)
-    (person,) = _people(tx, {profile.id: profile.name})
+    (person,) = _people(tx, Visibility(tx).listed_names([profile.id])) or [
+        Person(profile.id, profile.name, None, False)
+    ]
     best = Scores(tx).row_of(profile.id, False, bot=False) or Scores(tx).row_of(profile.id, False, bot=True)
     games = Games(tx).finished(profile.id, RECENT_GAMES, viewer=Viewer(viewer_id))
     recent = tuple(one for one in games if one.opponent != STAND_IN)
@@ -153,9 +154,6 @@ def opponents(player_id: int, tx: Transaction) -> list[Opponent]:
         for one in sorted(here, key=lambda one: (one in playing, here[one].casefold()))
     }
     games = Games(tx).finished(player_id, _GAMES_LOOKED_AT)
-    for one in dict.fromkeys(
-        one for record in games for one in record.player_ids if one and one not in found
-    ):
-        if (profile := Players(tx).get(one)) and not profile.banned:
-            found[one] = Opponent(profile.name, "away")
+    met = [one for record in games for one in record.player_ids if one and one not in found]
+    found |= {one: Opponent(name, "away") for one, name in Visibility(tx).listed_names(met).items()}
     return [opponent for one, opponent in found.items() if one != player_id]

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Row, bindparam, case, exists, func, select
 
 from dots_tui.errors import Refused, quoted
 from dots_tui.games.rows import time_control, time_control_columns
+from dots_tui.games.visibility import listed
 from dots_tui.notation import start_name
 from dots_tui.online.limits import in_turn
 from dots_tui.online.terms import Terms
@@ -32,7 +33,7 @@ _UNSETTLED = meeting.c.game_id.is_not(None) & meeting.c.red_boxes.is_(None)
 _ORGANISER = player.c.id == tournament.c.organiser_id
 _SUMMARIES = select(
     tournament,
-    select(player.c.name).where(_ORGANISER, ~player.c.banned).scalar_subquery().label("organiser"),
+    select(player.c.name).where(_ORGANISER, listed()).scalar_subquery().label("organiser"),
     select(func.count())
     .select_from(entrant.join(player))
     .where(entrant.c.tournament_id == tournament.c.id, entrant.c.state.in_(("active", "paused")))
@@ -43,7 +44,7 @@ _SUMMARIES = select(
 _ENTRANTS = (
     select(
         entrant,
-        player.c.name,
+        case((listed(), player.c.name), else_="(banned)").label("name"),
         player.c.banned,
         select(rating.c.bot).where(rating.c.player_id == player.c.id).scalar_subquery().label("known_bot"),
         select(func.max(presence.c.since))
@@ -100,7 +101,7 @@ def _entrant(row: Row[Any]) -> Entrant:
     return Entrant(
         id=row.id,
         player_id=row.player_id,
-        name="(banned)" if row.banned else row.name or "(deleted)",
+        name=row.name or "(deleted)",
         state="removed" if row.banned else "left" if deleted and row.state != "removed" else row.state,
         bot=bool(row.bot or row.known_bot),
         connected_at=row.connected_at,

@@ -6,15 +6,18 @@ from random import Random
 import pytest
 
 from dots_tui import belongings
+from dots_tui.accounts.moderation import ban_player
 from dots_tui.errors import Refused
 from dots_tui.games.archive import game_to_see
 from dots_tui.games.visibility import Viewer
-from dots_tui.online.terms import Terms
+from dots_tui.online.queries.table import Talk
+from dots_tui.online.terms import Terms, parse_terms
 from dots_tui.rules import Board, Start
 from dots_tui.solo.hall import remove_scores
 from dots_tui.solo.setup import Setup
 from dots_tui.storage import Database
 from dots_tui.text.report import export_text, review_report
+from dots_tui.tournaments.plan import parse_plan
 from tests.promises.test_stored_data import laid_out
 from tests.support.admin import contents
 from tests.support.history import ended_classic
@@ -139,6 +142,44 @@ async def test_private_games_do_not_crowd_public_ones_off_a_card(visit):
         with closing(await ada.classic(FRIENDS)) as seat:
             await play_out([seat])
     assert await listed(cy, ada) == [game_id] and game_id not in await listed(ada, ada)
+
+
+@pytest.mark.slow
+async def test_a_ban_takes_a_name_off_every_list_and_hides_its_rating(visit, database, database_url):
+    mal, bo, cy = await visit("mal"), await visit("bo"), await visit("cy")
+    await mal.account.rename("Mallory")
+    await mal.online.seek(parse_terms("5x5 5+3"))
+    game_id = (await bo.online.seek(parse_terms("5x5 5+3"))).game_id
+    seats = [await one.online.seat(game_id) for one in (mal, bo)]
+    await play_out(seats)
+    await seats[0].say("well played")
+    await mal.online.seek(parse_terms("5x5 3d"))
+    await mal.tournaments.create("cup", parse_plan("swiss 3 3x3 5+3"))
+    await mal.tournaments.join("cup")
+    await (await mal.streak()).start()
+    for one in mal, bo:
+        await one.online.room("tea", Terms())
+
+    async def naming():
+        lobby = await cy.online.lobby()
+        lists = {
+            "people": lobby.people,
+            "offers": (lobby.offers, await cy.online.offers()),
+            "recent": lobby.recent,
+            "live": [one for one in lobby.games if one.kind == "online"],
+            "runs": [one for one in lobby.games if one.kind == "streak"],
+            "leaders": await cy.online.leaders(),
+            "opponents": await bo.online.opponents(),
+            "talk": await database.read(lambda tx: Talk(tx).company(game_id)),
+            "tournaments": await cy.tournaments.listed(),
+            "standings": await cy.tournaments.show("cup"),
+        }
+        return {name: "Mallory" in repr(shown) for name, shown in lists.items()}
+
+    assert all((await naming()).values()) and (await cy.online.card("Mallory")).person.rating
+    await database.write(lambda tx: ban_player(tx, "Mallory"))
+    assert not any((await naming()).values()) and not (await cy.online.card("Mallory")).person.rating
+    assert "Mallory" in (await cy.archive.game(game_id)).names
 
 
 async def test_a_strangers_review_of_its_file_stores_nothing_with_a_private_game(visit, sqlite_url):

@@ -5,6 +5,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Select, bindparam, func, or_, select
 
 from dots_tui.games.rows import time_control, time_control_columns
+from dots_tui.games.visibility import listed
 from dots_tui.notation import start_name
 from dots_tui.online.limits import in_turn
 from dots_tui.online.queries.shares import Shares
@@ -23,11 +24,11 @@ _ALL = (
     .outerjoin(rating, rating.c.player_id == offer.c.player_id)
     .order_by(offer.c.id)
 )
-_OFFERS = _ALL.where(~player.c.banned, _target.c.banned.is_not(True))
+_OFFERS = _ALL.where(listed(), listed(_target))
 _STANDING = offer.c.presence_id.is_(None)
 _QUICK = _OFFERS.where(offer.c.kind == "quick")
 _QUICK_MAKERS = select(offer.c.id, offer.c.player_id).join(player, player.c.id == offer.c.player_id)
-_QUICK_MAKERS = _QUICK_MAKERS.where(offer.c.kind == "quick", ~player.c.banned).order_by(_STANDING, offer.c.id)
+_QUICK_MAKERS = _QUICK_MAKERS.where(offer.c.kind == "quick", listed()).order_by(_STANDING, offer.c.id)
 _CONCERNING = _OFFERS.where(or_(offer.c.player_id == bindparam("id"), offer.c.target_id == bindparam("id")))
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, bindparam, func, select
 
+from dots_tui.games.visibility import Visibility
 from dots_tui.online.queries.offers import Offers
 from dots_tui.online.queries.shares import Shares
 from dots_tui.storage import topics
@@ -125,10 +126,7 @@ class Presence(Repository):
 
     def people(self, limit: int) -> dict[int, str]:
         """Names by id, with the latest to arrive first."""
-        chosen = Shares(self._tx).few(_HERE, limit)
-        rows = self._execute(select(player.c.id, player.c.name).where(player.c.id.in_(chosen)))
-        names = {row.id: row.name for row in rows}
-        return {one: names[one] for one in chosen if one in names}
+        return Visibility(self._tx).listed_names(Shares(self._tx).few(_HERE, limit))
 
     def count_people(self) -> int:
         return self._execute(select(func.count(presence.c.player_id.distinct()))).scalar_one()

@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import Row, func, select
 
+from dots_tui.games.visibility import listed
 from dots_tui.storage.repository import Repository
 from dots_tui.storage.tables.accounts import player
 from dots_tui.storage.tables.games import game, meetings, mine, theirs
@@ -71,6 +72,6 @@ class Ratings(Repository):
 
     def top(self, bot: bool, limit: int) -> list[tuple[str, Skill]]:
         """Names and skills, with provisional ratings after established ones."""
-        query = select(rating, player.c.name).join(player).where(rating.c.bot == bot, ~player.c.banned)
+        query = select(rating, player.c.name).join(player).where(rating.c.bot == bot, listed())
         order = (rating.c.established.desc(), rating.c.mu.desc(), rating.c.player_id)
         return [(row.name, _skill(row)) for row in self._execute(query.order_by(*order).limit(limit))]

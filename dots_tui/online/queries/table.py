@@ -3,6 +3,7 @@
 from sqlalchemy import bindparam, case, func, literal, select
 
 from dots_tui.games.records import STAND_IN, GameRecord
+from dots_tui.games.visibility import listed
 from dots_tui.online.queries.shares import Shares
 from dots_tui.online.talk import Company, Remark
 from dots_tui.storage import topics
@@ -21,7 +22,7 @@ _PLAYERS = select(game_player.c.player_id).where(
 _REMARKS = (
     select(remark.c.id, remark.c.player_id, player.c.name, remark.c.text, remark.c.by_spectator)
     .join(player)
-    .where(remark.c.game_id == bindparam("game"), remark.c.said_at > bindparam("since"), ~player.c.banned)
+    .where(remark.c.game_id == bindparam("game"), remark.c.said_at > bindparam("since"), listed())
     .order_by(remark.c.id)
 )
 _WATCHING = (
