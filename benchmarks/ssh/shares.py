@@ -143,7 +143,8 @@ async def main(options):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    usual = ["tournament show cup", "ssh tournament cup --games", "/standings/cup", "lobby", "help", "lines"]
+    usual = ["tournament show cup", "/standings/cup", "lobby", "help", "lines"]
+    usual += ["ssh tournament cup --games", "app f"]
     parser.add_argument(
         "commands", nargs="*", default=usual, help="of text mode; `ssh COMMAND`; `app KEY`; or a /page"
     )

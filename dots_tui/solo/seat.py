@@ -65,8 +65,7 @@ class SoloSeat(StoredSeat):
             if self._bot and record.run and not record.run.bot:
                 Scores(tx).mark_as_bot(record.run.id)
 
-        with ranked(Rank.LINE):
-            await self._change(draw)
+        await self._draw(draw)
 
     async def settled(self) -> None:
         await self._computer.settled()
@@ -109,8 +108,12 @@ class SoloSeat(StoredSeat):
             if record.revision == revision:
                 self._store_line(tx, record, record.with_line(slot, tx.now))
 
-        with ranked(Rank.LINE):
-            await self._change(draw)
+        await self._draw(draw)
+
+    async def _draw(self, change: Callable[[Transaction, GameRecord], None]) -> None:
+        """No clock runs here, so in a flood of lines these wait for their address's share like any request."""
+        with ranked(Rank.LINE if self._backend.database.shares.lines_first else Rank.REQUEST):
+            await self._change(change)
 
     def _locked_game(self, tx: Transaction) -> GameRecord | None:
         tx.lock(topics.player(self._owner))

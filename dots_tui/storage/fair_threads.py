@@ -16,7 +16,7 @@ from dots_tui.storage.shares import LONGEST_REST_SECONDS, RANK, Rank, Shares
 
 T = TypeVar("T")
 
-WAITING_WEIGHT = 0.25
+WAITING_WEIGHT = 0.5
 """Waiting for a disk or for PostgreSQL holds a thread, but not the interpreter."""
 
 
@@ -118,4 +118,4 @@ class FairThreads:
         self._oldest_next ^= {jobs[0].address}
         if jobs[0].address not in self._oldest_next:
             return jobs[0]
-        return min(jobs, key=lambda job: self._shares.used_by(job.asker))
+        return min(jobs, key=lambda job: (job.rank is not Rank.LINE, self._shares.used_by(job.asker)))

@@ -21,8 +21,8 @@ BURST_SECONDS = 1.0
 """What an address may have on top: a class arrives together, and begins each round together."""
 PEAK_SHARE, PEAK_SECONDS = 0.4, 0.01
 """Even a burst has gaps, in which a line that it held up can go all the way."""
-LINES_SHARE = 0.25
-"""Past this, all lines together lose their place in front. They still never wait for a share."""
+LINES_SHARE, LINES_BURST_SECONDS = 0.25, 0.25
+"""Past this, all lines together lose their place in front. Those of live games still never wait for a share."""
 LONGEST_REST_SECONDS = 4.0
 MEMORY_SECONDS = 10.0
 
@@ -91,7 +91,7 @@ class Shares:
         self.clock, self._lock = clock, threading.Lock()
         self._addresses: defaultdict[str, _Address] = defaultdict(_Address)
         self._connections: defaultdict[Asker, _Use] = defaultdict(_Use)
-        self._lines = _Allowance(LINES_SHARE, BURST_SECONDS)
+        self._lines = _Allowance(LINES_SHARE, LINES_BURST_SECONDS)
         self._forgot_at = clock()
 
     def charge(self, seconds: float, asker: Asker, rank: Rank) -> None:

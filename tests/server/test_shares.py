@@ -109,6 +109,23 @@ async def test_its_lines_do_not_wait(server, resting, crowd):
     resting.clear()
 
 
+async def test_in_a_flood_of_lines_only_those_between_people_do_not_wait(
+    server, resting, queued, crowd, monkeypatch
+):
+    live, solo = [await TextClient.open(server.port, connection=crowd) for _ in range(2)]
+    await meet(live, other := await TextClient.open(server.port))
+    await solo.ask("classic 2x2 friend", type="state")
+    await until(lambda: not waits(queued))
+    monkeypatch.setattr(Shares, "lines_first", False)
+    resting.add(CROWD)
+    drawn = asyncio.create_task(solo.ask("b1", type="state"))
+    await until(lambda: waits(queued))
+    live.send("b1")
+    assert (await next_state(other))["lines"] == ["b1"] and not drawn.done()
+    resting.clear()
+    assert (await drawn)["lines"] == ["b1"]
+
+
 async def test_a_page_whose_browser_has_gone_is_never_read(resting, queued, browser):
     resting.add(CROWD)
     asking = asyncio.create_task(browser.get("/hall"))

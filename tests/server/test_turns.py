@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from dots_server.session.turns import LONGEST_WAIT_SECONDS, PASS_SECONDS, WAY_SECONDS, Turns
+from dots_server.session.turns import PASS_SECONDS, WAY_SECONDS, Turns
 from dots_tui.askers import Asker, asking_as
 from dots_tui.storage.shares import Rank, ranked
 from tests.support.play import Clock
@@ -79,7 +79,7 @@ async def test_a_classmate_who_draws_lines_goes_before_the_crowd(loop):
 
     crowd = loop.crowd(75, 1)
     await asyncio.gather(crowd, loop.start(Asker("crowd", 100), play()))
-    assert loop.others_within("classmate") == 0
+    assert loop.steps[:15].count("classmate") == 5
 
 
 async def test_newcomers_cannot_keep_a_connection_waiting_for_ever(loop):
@@ -87,7 +87,7 @@ async def test_newcomers_cannot_keep_a_connection_waiting_for_ever(loop):
     newcomers = []
     while not old.done() and len(newcomers) < 1000:
         asker = Asker("crowd", len(newcomers))
-        newcomers.append(loop.start(asker, loop.work("new", 1, LONGEST_WAIT_SECONDS / 10)))
+        newcomers.append(loop.start(asker, loop.work("new", 1, DEAR)))
         await asyncio.sleep(0)
     assert old.done()
     await asyncio.gather(*newcomers)

@@ -115,9 +115,10 @@ def test_a_class_that_draws_lines_spends_none_of_its_share(queue):
 def test_a_flood_of_lines_does_not_keep_others_from_reading(queue):
     queue.shares.charge(60, CROWD, Rank.LINE)
     queue.hold()
+    queue.add("own read", Asker("crowd", 2))
     queue.add("line", CROWD, Rank.LINE)
     queue.add("read", OTHER)
-    assert queue.release() == ["read", "line"]
+    assert queue.release() == ["read", "line", "own read"]
 
 
 @pytest.mark.parametrize("queue", [4], indirect=True)

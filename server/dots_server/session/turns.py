@@ -24,7 +24,8 @@ PASSES_MADE_WAY = 4
 """It takes a few for one task to wake the next."""
 WAY_SHARE, WAY_SECONDS = 0.5, 0.1
 """The most that queues make way for."""
-LONGEST_WAIT_SECONDS = 1.0
+OLDEST_EVERY = 8
+"""So often a turn goes to the longest wait, or a stream of new connections would starve an old one."""
 PLAYING_SECONDS = 60.0
 """For so long after a line, a connection goes first in its address's queue."""
 POLL_SECONDS = 0.001
@@ -35,22 +36,20 @@ class _Address:
     """It is forgotten as soon as a pass leaves it no queue."""
 
     used: defaultdict[Asker, float] = field(default_factory=lambda: defaultdict(float))
-    queue: dict[Asker, tuple[float, list[asyncio.Future[None]]]] = field(default_factory=dict)
-    """Since when each connection has waited, and a gate for each of its tasks."""
+    queue: dict[Asker, list[asyncio.Future[None]]] = field(default_factory=dict)
+    """A gate for each task of each connection, the longest wait first."""
+    admitted: int = 0
 
     def has_room_for(self, asker: Asker) -> bool:
         return not self.queue and (asker in self.used or sum(self.used.values()) < PASS_SECONDS)
 
-    def admit_one(self, now: float, playing: Container[Asker]) -> None:
-        """Someone who is drawing lines; or who has waited very long; or else who has had least."""
-        oldest = next(iter(self.queue))
-        waited = now - self.queue[oldest][0]
-        players = [asker for asker in self.queue if asker in playing]
-        if waited > LONGEST_WAIT_SECONDS * (2 if players else 1):
-            chosen = oldest
+    def admit_one(self, playing: Container[Asker]) -> None:
+        self.admitted += 1
+        if self.admitted % OLDEST_EVERY:
+            chosen = min(self.queue, key=lambda asker: (asker not in playing, self.used[asker]))
         else:
-            chosen = min(players or self.queue, key=self.used.__getitem__)
-        for gate in self.queue.pop(chosen)[1]:
+            chosen = next(iter(self.queue))
+        for gate in self.queue.pop(chosen):
             if not gate.done():
                 gate.set_result(None)
 
@@ -82,7 +81,7 @@ class Turns:
             self._passes_left = PASSES_MADE_WAY
             return None
         gate = asyncio.get_running_loop().create_future()
-        address.queue.setdefault(asker, (self.clock(), []))[1].append(gate)
+        address.queue.setdefault(asker, []).append(gate)
         return gate
 
     def charge(self, seconds: float, asker: Asker) -> None:
@@ -109,7 +108,7 @@ class Turns:
         self._passes_left = PASSES_MADE_WAY if drawing else max(0, self._passes_left - 1)
         if not (self._passes_left and self._way.left > 0):
             for address in self._addresses.values():
-                address.admit_one(now, self._drew_at)
+                address.admit_one(self._drew_at)
             loop.call_soon(self._next_pass, None)
         elif drawing:  # The database's thread needs the interpreter.
             loop.call_later(POLL_SECONDS, self._next_pass, now)
