@@ -65,7 +65,7 @@ class Server:
         self.run, self.database = self.runner.run, Database(self.path, self.clock)
         self.backend = Backend(self.database, engine)
         self.jars, self.codes = {name: Jar() for name in BROWSERS}, []
-        self.marks, self.named_at = set(), {}
+        self.marks, self.named_at, self.older_codes = set(), {}, 0
         self.backups = [(empty, set(), set())]
 
     def close(self):
@@ -109,6 +109,13 @@ class Server:
 
         return self.read(look)
 
+    def lost_codes(self):
+        """Among those shown since the last restore or absence, either of which may end a profile."""
+        shown = self.codes[self.older_codes :]
+        return self.read(
+            lambda tx: [one for one in shown if not Players(tx).with_resume_hash(code_hash(one))]
+        )
+
     def stored(self):
         everyone = self.read(lambda tx: Players(tx).recently_seen(1000))
         return {mark: profile for profile in everyone for mark in self.marks_of(profile)}
@@ -130,6 +137,7 @@ class Server:
     def enter_link_code(self, giver, device, at_join, stay):
         with self.visit(giver) as account:
             code = self.run(account.link_code())
+            self.codes += [account.resume_code] * (giver is None)
         self.enter(device, code, at_join, stay)
 
     def enter_resume_code(self, pick, device, at_join, stay):
@@ -213,7 +221,7 @@ class Server:
 STEPS = [
     # How likely, the step, and what each of its arguments may be.
     (3, Server.take_name, (*DEVICES, None)),
-    (5, Server.enter_link_code, DEVICES, DEVICES, EITHER, EITHER),
+    (5, Server.enter_link_code, (*DEVICES, None), DEVICES, EITHER, EITHER),
     (3, Server.enter_resume_code, range(8), BROWSERS, EITHER, EITHER),
     (3, Server.sign_out, BROWSERS, (False, True, True)),
     (2, Server.close_browser, BROWSERS),
@@ -235,4 +243,7 @@ def test_no_sequence_strands_a_named_player(seed, tmp_path, migrated_sqlite, eng
         for _, step, *choices in dice.choices(STEPS, [weight for weight, *_ in STEPS], k=25):
             taken.append((step.__name__, *(arguments := [*map(dice.choice, choices)])))
             step(server, *arguments)
+            if step in (Server.time_passes, Server.restore):
+                server.older_codes = len(server.codes)
             assert server.marks <= server.within_reach(), "\n".join(map(str, taken))
+            assert not server.lost_codes(), "\n".join(map(str, taken))
