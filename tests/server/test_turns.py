@@ -72,13 +72,10 @@ async def test_two_crowds_get_the_same_whatever_their_size(loop):
 
 
 async def test_a_classmate_who_draws_lines_goes_before_the_crowd(loop):
-    async def play():
-        with ranked(Rank.LINE):
-            await loop.work("first line", 2, DEAR)
-        await loop.work("classmate", 5)
-
-    crowd = loop.crowd(75, 1)
-    await asyncio.gather(crowd, loop.start(Asker("crowd", 100), play()))
+    classmate = Asker("crowd", 100)
+    with ranked(Rank.LINE):
+        await loop.start(classmate, loop.work("line", 1))
+    await asyncio.gather(loop.crowd(75, 1), loop.start(classmate, loop.work("classmate", 5)))
     assert loop.steps[:15].count("classmate") == 5
 
 
