@@ -68,7 +68,6 @@ class Account:
         self.resume_code = None if local or key else codes.new_code(5)
         self._code_keys = _as_keys(self.resume_code)
         """The code that this connection came by, as a key: a pupil's is one, and so is a former guest's."""
-        self._came_by_code = False
         self.cookie = secrets.token_urlsafe()
         """A browser's, from which its resume code is made. For an SSH key, any secret does."""
         self._fingerprints: set[str] = set()
@@ -154,7 +153,6 @@ class Account:
             return
         profile = await self._backend.database.write(lambda tx: identity.sign_in_with_code(tx, user_name))
         self.key, self.resume_code, self._code_keys = None, codes.tidy_code(user_name), _as_keys(user_name)
-        self._came_by_code = True
         async with self._switch():
             await self._follow(profile.id)
 
@@ -185,7 +183,7 @@ class Account:
         player_id = await self.sign_in()
         await self.become(lambda tx: identity.resume_guest(tx, player_id, code))
         self.resume_code = codes.tidy_code(code) if self.profile.guest else None
-        self._code_keys, self._came_by_code = _as_keys(code), True
+        self._code_keys = _as_keys(code)
 
     async def keys(self) -> list[Key]:
         self.check("keys")
@@ -244,12 +242,6 @@ class Account:
         return await self._backend.database.write(
             lambda tx: ways_back.on_leaving(tx, player_id, key, self.cookie, self.private)
         )
-
-    async def must_note(self, way: WayBack) -> bool:
-        """Whether leaving unwarned could cost a profile: its code is new, or a named guest has yet to use theirs."""
-        if self.key or not way.code:
-            return bool(way.code)
-        return not self._came_by_code and await self.read(lambda tx, own: Players(tx).holdings(own).named)
 
     async def sign_out(self) -> None:
         self.check("sign_out")

@@ -24,7 +24,8 @@ class Switch:
     """None if there is no profile to leave, or the code is its own."""
     merges: bool = False
     """A link code takes along a profile that nothing else opens."""
-    loses: bool = False
+    destroys: bool = False
+    """The name does not count: it comes along as a former one."""
     warning: str = ""
     """Empty if the profile that is left is worth no question."""
 
@@ -62,9 +63,10 @@ def switch_by(tx: Transaction, code: str, present: Profile | None) -> Switch:
     if not (holdings.anything or lost or any(not key.lasting for key in ways_in)):
         warning = ""
     elif merges:
+        name = [f"the name {present.name}"] * holdings.named
         warning = (
             f"{present.name} will become part of {target.name}, for good. Saved scores, finished games and "
-            f"lessons come along. You will lose {_listed([*lost, 'the settings'])}."
+            f"lessons come along. You will lose {_listed([*name, *lost, 'the settings'])}."
         )
     else:
         kept = _listed(_kept(holdings))
@@ -75,7 +77,6 @@ def switch_by(tx: Transaction, code: str, present: Profile | None) -> Switch:
 def _lost_in_merging(tx: Transaction, profile: Profile, own: Holdings, other: Holdings) -> list[str]:
     classic, match = (Games(tx).current(profile.id, kind) for kind in ("classic", "streak"))
     losses = {
-        f"the name {profile.name}": own.named,
         "the unfinished Classic game": classic and classic.game.lines and not classic.over,
         "the Streak run in progress": match and match.streak,
         "the open offers": own.standing_offers,

@@ -42,16 +42,16 @@ class AccountVerbs:
         await self._account.switch(name)
         return await self._as_new_player()
 
-    @verb("resume CODE [yes]", "on a server: become the guest who was given that code")
+    @verb("resume CODE", "on a server: become the guest who was given that code")
     async def resume(self, typed: str) -> Reply:
         self._account.check("resume")
-        return await self._enter("resume", typed)
+        return await self._enter(typed)
 
     @verb("link [CODE [yes]]", "on a server: get a code for another key, or spend one to join that profile")
     async def link(self, typed: str) -> Reply:
         if typed:
             self._account.check("link")
-            return await self._enter("link", typed)
+            return await self._enter(typed)
         code = await self._account.link_code()
         words = f"Within {LINK_CODE_SECONDS // 60} minutes, connect with your other key and type: link {code}"
         return Reply("link", words, code=code, expires_in=LINK_CODE_SECONDS)
@@ -74,16 +74,14 @@ class AccountVerbs:
         await belongings.delete(self._account)
         return await self._as_new_player() if self._account.local else done("Your profile is deleted.")
 
-    async def _enter(self, command: str, typed: str) -> Reply:
-        """It asks only where something could be lost, so that a script need not answer."""
+    async def _enter(self, typed: str) -> Reply:
+        """It asks only where something would be destroyed, so that a script need not answer."""
         account, (code, said_yes) = self._account, _YES.subn("", typed)
         switch = await belongings.foresee(account, code)
+        if switch.destroys and not said_yes:
+            raise Refused(UNCONFIRMED, f"{switch.warning} To go on, type: link {tidy_code(code)} yes")
         way = await account.way_back() if switch.leaves_behind else WayBack("")
         back, extras = " ".join(way).strip(), {"way_back": way.code} if way.code else {}
-        if not said_yes and (switch.loses or await account.must_note(way)):
-            answer = f"To go on, type: {command} {tidy_code(code)} yes"
-            words = "\n".join(filter(None, [switch.warning, back, answer]))
-            return Reply("error", words, code=UNCONFIRMED, message=words, **extras)
         await (belongings.link(account, code, agreed=switch.warning) if account.key else account.resume(code))
         hello = await self._as_new_player()
         hello.words, hello.fields = f"{hello.words}\n{back}".strip(), hello.fields | extras
