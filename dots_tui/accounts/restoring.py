@@ -1,6 +1,9 @@
 """Keys and codes outlive a restore. Whoever has since changed one way in for another would be left with neither."""
 
+from collections.abc import Collection
+
 from dots_tui.accounts import identity, ways_back
+from dots_tui.accounts.codes import CARD
 from dots_tui.accounts.names import name_keys
 from dots_tui.accounts.profile import CODE, Key
 from dots_tui.accounts.queries import Players
@@ -36,6 +39,7 @@ class WaysIn:
                     self._give(player_id, key)
                 elif key.is_browser:  # It is somebody else's now, and must not sign in as its last player.
                     self._players.remove_key(key.fingerprint)
+        self._keep_new_cards({key.fingerprint for _, key in held}, owners.keys())
         for before, seen_at in self._seen.items():
             if before in now_is:  # Or a guest would seem to have been away since the backup.
                 self._players.keep_guest_from(now_is[before], seen_at)
@@ -56,6 +60,17 @@ class WaysIn:
             namesakes = ids & self._players.name_owners(name_keys(name)) if len(ids) > 1 else ids
             parts[before] = sorted(namesakes) + sorted(ids - namesakes)
         return parts
+
+    def _keep_new_cards(self, replaced: Collection[str], restored: Collection[str]) -> None:
+        """A pupil has one card. The old one stays ended, and so do the keys that were signed out with it."""
+        for keys in self._players.all_keys().values():
+            cards = [key for key in keys if key.fingerprint.startswith(CARD)]
+            if len(cards) > 1:
+                card = max(cards, key=lambda key: key.added_at)
+                beside = replaced if card.fingerprint in replaced else restored
+                for key in keys:
+                    if key.added_at < card.added_at and key.fingerprint not in beside:
+                        self._players.remove_key(key.fingerprint)
 
     def _give(self, player_id: int, key: Key) -> None:
         self._players.put_key(player_id, key)
