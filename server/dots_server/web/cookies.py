@@ -88,8 +88,8 @@ class Cookies:
 
     def sign_out(self, response: web.StreamResponse, fingerprint: str, known: Known | None) -> None:
         """Or a restore would sign the browser in again. A lasting cookie of another profile may be its only key."""
-        for name in self._own.keys() - {known and known.name}:
-            if _BRIEF in name or fingerprint_of(self._sent[name]) == fingerprint:
+        for name in self._sent.keys() - {known and known.name}:
+            if fingerprint_of(self._sent[name]) == fingerprint or (name in self._own and _BRIEF in name):
                 response.del_cookie(name)
         self._set(response, self._sign_out_name, new_value(), lasting=False)
 
