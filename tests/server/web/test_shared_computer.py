@@ -91,10 +91,12 @@ async def test_the_code_of_signing_out_can_be_copied_and_leaves_nothing_on_any_p
     other = await Tab.beside(tab.context, server.url)
     await other.sees("Ada")
     await tab.page.bring_to_front()
+    rows = tab.screen.lines
     await tab.tap_on("Sign out")
     await tab.page.get_by_role("button", name="Copy").click()
     code = await tab.page.evaluate("navigator.clipboard.readText()")
     assert re.fullmatch(CODE, code) and await tab.sees(code)
+    assert tab.screen.lines == rows, "The card has moved."
     await confirm_signing_out(tab)
     await other.page.get_by_role("heading", name="You are signed out.").wait_for()
     for page in (tab.page, other.page):

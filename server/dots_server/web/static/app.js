@@ -17,11 +17,9 @@ function tell(text, final = false) {
 
 // A canvas cannot be selected, so the code on a card is repeated below the terminal.
 function showSecret(code) {
-  if (secret.firstElementChild.textContent === code) return;
   secret.firstElementChild.textContent = code;
   secret.lastElementChild.textContent = "Copy";
   secret.hidden = !code;
-  window.onresize();
 }
 
 function settleCookies(ended = "") {
