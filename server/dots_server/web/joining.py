@@ -112,4 +112,4 @@ async def settle_cookies(request: web.Request) -> web.Response:
 async def signed_out(request: web.Request) -> web.Response:
     if request[VISIT].known:
         return web.Response(status=303, headers={"Location": "/"})
-    return render("signed_out.html")
+    return render("signed_out.html", private=bool(request.app[SITE].places.members))

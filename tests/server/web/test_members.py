@@ -73,3 +73,9 @@ async def test_allowed_keys_alone_keep_the_roster_out(serve, enrol, tmp_path, me
     else:
         with pytest.raises(asyncssh.Error, match="private"):
             await with_code(port, code)
+
+
+@pytest.mark.parametrize("members_only", [True, False])
+async def test_whoever_has_signed_out_is_offered_a_guests_game_only_where_guests_get_in(serve, members_only):
+    browser = await (await serve(members_only=members_only))[1]()
+    assert ("Play as a guest" in (await browser.get("/signed-out"))[1]) != members_only
