@@ -43,8 +43,21 @@ class Loop:
 
 
 @pytest.fixture
-def loop():
-    return Loop()
+async def loop():
+    """It is busy already."""
+    loop = Loop()
+    await loop.crowd(1, 1, seconds=1)
+    loop.steps.clear()
+    await loop.passes(1)
+    return loop
+
+
+async def test_nobody_queues_until_the_loop_has_been_busy_for_a_while():
+    loop = Loop()
+    crowd = loop.crowd(200, 1)
+    await loop.passes(1)
+    assert 40 < len(loop.steps) < 60
+    await crowd
 
 
 async def test_a_crowd_makes_way_for_every_step_of_someone_else_and_then_does_all_its_work(loop):
@@ -73,9 +86,10 @@ async def test_two_crowds_get_the_same_whatever_their_size(loop):
 
 async def test_a_classmate_who_draws_lines_goes_before_the_crowd(loop):
     classmate = Asker("crowd", 100)
+    crowd = loop.crowd(75, 1)
     with ranked(Rank.LINE):
-        await loop.start(classmate, loop.work("line", 1))
-    await asyncio.gather(loop.crowd(75, 1), loop.start(classmate, loop.work("classmate", 5)))
+        line = loop.start(classmate, loop.work("line", 1))
+    await asyncio.gather(crowd, line, loop.start(classmate, loop.work("classmate", 5)))
     assert loop.steps[:15].count("classmate") == 5
 
 

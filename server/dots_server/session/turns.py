@@ -1,7 +1,7 @@
 """The event loop runs all that is ready before it looks for input, so a busy crowd would hold up every step of a line.
 
-Here an address with more to do than fits in one pass of the loop goes on one connection at a time, and makes way for
-others. It loses no time that nobody else wants.
+While the loop is busy, an address with more to do than fits in one pass goes on one connection at a time, and makes way
+for others. It loses no time that nobody else wants.
 """
 
 import asyncio
@@ -18,6 +18,8 @@ from dots_server.session.pacing import TokenBucket
 from dots_tui.askers import ASKER, PROCESS, Asker
 from dots_tui.storage.shares import RANK, Rank
 
+BUSY_SHARE, BUSY_SECONDS = 0.75, 0.1
+"""Taking turns has a cost, so it begins only when tasks have run this far ahead of this share of the time."""
 PASS_SECONDS = 0.003
 """Once an address has had this much of a pass, its other connections queue."""
 PASSES_MADE_WAY = 4
@@ -62,7 +64,8 @@ class Turns:
         self._way = TokenBucket(WAY_SHARE, WAY_SECONDS)
         self._drew_at: dict[Asker, float] = {}
         self._passes_left = 0
-        self._watching = False
+        self._rested_at = clock()
+        self.busy = False
 
     def make_task(
         self, loop: asyncio.AbstractEventLoop, work: Any, context: Context | None = None, **options: Any
@@ -84,11 +87,17 @@ class Turns:
         address.queue.setdefault(asker, []).append(gate)
         return gate
 
-    def charge(self, seconds: float, asker: Asker) -> None:
-        self._addresses[asker.address].used[asker] += seconds
-        if not self._watching:
-            self._watching = True
+    def charge(self, began: float) -> None:
+        """For the step that has just ended."""
+        now = self.clock()
+        rested_at = max(self._rested_at, began) + (now - began) / BUSY_SHARE
+        self._rested_at = min(rested_at, now + 2 * BUSY_SECONDS)
+        if not self.busy and rested_at > now + BUSY_SECONDS:
+            self.busy = True
             asyncio.get_running_loop().call_soon(self._next_pass, None, context=Context())
+        if self.busy:
+            asker = ASKER.get()
+            self._addresses[asker.address].used[asker] += now - began
 
     def _note_line(self, asker: Asker) -> None:
         now = self.clock()
@@ -102,7 +111,7 @@ class Turns:
         for name in [name for name, address in self._addresses.items() if not address.queue]:
             del self._addresses[name]
         if not self._addresses:
-            self._watching = False
+            self.busy = False
             return
         drawing = self._drawing()
         self._passes_left = PASSES_MADE_WAY if drawing else max(0, self._passes_left - 1)
@@ -125,15 +134,15 @@ class _Steps(Coroutine[Any, Any, Any]):
 
     @override
     def send(self, value: Any, /) -> Any:
-        asker, turns = ASKER.get(), self._turns
-        if not self._admitted and (gate := turns.gate(asker)):
+        turns = self._turns
+        if turns.busy and not self._admitted and (gate := turns.gate(ASKER.get())):
             self._admitted = True
             return next(gate.__await__())
         self._admitted, began = False, turns.clock()
         try:
             return self._work.send(value)
         finally:
-            turns.charge(turns.clock() - began, asker)
+            turns.charge(began)
 
     @override
     def throw(self, *error: Any) -> Any:
