@@ -112,7 +112,7 @@ class SoloSeat(StoredSeat):
 
     async def _draw(self, change: Callable[[Transaction, GameRecord], None]) -> None:
         """No clock runs here, so in a flood of lines these wait for their address's share like any request."""
-        with ranked(Rank.LINE if self._backend.database.shares.lines_first else Rank.REQUEST):
+        with ranked(Rank.REQUEST if self._backend.database.flooded_with_lines() else Rank.LINE):
             await self._change(change)
 
     def _locked_game(self, tx: Transaction) -> GameRecord | None:

@@ -77,6 +77,9 @@ class Database:
     def drawing(self) -> bool:
         return self._threads.drawing
 
+    def flooded_with_lines(self) -> bool:
+        return self._threads.flooded_with_lines
+
     async def aside(self, work: Callable[[], T]) -> T:
         """For long work without a transaction. It takes the interpreter from others, so it comes out of the share."""
         return await asyncio.wrap_future(self._aside.submit(work))

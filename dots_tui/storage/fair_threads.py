@@ -18,6 +18,7 @@ T = TypeVar("T")
 
 WAITING_WEIGHT = 0.5
 """Waiting for a disk or for PostgreSQL holds a thread, but not the interpreter."""
+FEW_LINES = 2
 
 
 @dataclass(eq=False)
@@ -56,6 +57,11 @@ class FairThreads:
     def drawing(self) -> bool:
         """Whether it has a line to store or to show."""
         return any(job.rank in (Rank.LINE, Rank.AT_ONCE) for job in (*self._waiting, *self._running))
+
+    @property
+    def flooded_with_lines(self) -> bool:
+        waiting = sum(job.rank is Rank.LINE for job in [*self._waiting])
+        return waiting >= FEW_LINES or not self._shares.lines_first
 
     def shutdown(self) -> None:
         """Finishes what has been submitted, whatever the shares."""

@@ -56,7 +56,7 @@ async def test_nobody_queues_until_the_loop_has_been_busy_for_a_while():
     loop = Loop()
     crowd = loop.crowd(200, 1)
     await loop.passes(1)
-    assert 40 < len(loop.steps) < 60
+    assert 20 < len(loop.steps) < 30
     await crowd
 
 

@@ -121,6 +121,16 @@ def test_a_flood_of_lines_does_not_keep_others_from_reading(queue):
     assert queue.release() == ["read", "line", "own read"]
 
 
+def test_a_few_waiting_lines_are_a_flood_before_any_has_been_paid_for(queue):
+    queue.hold()
+    for number in range(2):
+        assert not queue.pool.flooded_with_lines
+        queue.add(f"line {number}", Asker("crowd", number), Rank.LINE)
+    assert queue.pool.flooded_with_lines
+    queue.release()
+    assert not queue.pool.flooded_with_lines
+
+
 @pytest.mark.parametrize("queue", [4], indirect=True)
 def test_an_address_has_one_request_under_way_and_the_last_thread_is_kept_for_a_line(queue):
     queue.hold(CROWD)

@@ -18,8 +18,10 @@ from dots_server.session.pacing import TokenBucket
 from dots_tui.askers import ASKER, PROCESS, Asker
 from dots_tui.storage.shares import RANK, Rank
 
-BUSY_SHARE, BUSY_SECONDS = 0.75, 0.1
+BUSY_SHARE, BUSY_SECONDS = 0.75, 0.05
 """Taking turns has a cost, so it begins only when tasks have run this far ahead of this share of the time."""
+WARY_SECONDS = 3.0
+"""It then goes on for so long, since a crowd comes in waves."""
 PASS_SECONDS = 0.003
 """Once an address has had this much of a pass, its other connections queue."""
 PASSES_MADE_WAY = 4
@@ -64,7 +66,7 @@ class Turns:
         self._way = TokenBucket(WAY_SHARE, WAY_SECONDS)
         self._drew_at: dict[Asker, float] = {}
         self._passes_left = 0
-        self._rested_at = clock()
+        self._rested_at = self._wary_until = clock()
         self.busy = False
 
     def make_task(
@@ -92,7 +94,9 @@ class Turns:
         now = self.clock()
         rested_at = max(self._rested_at, began) + (now - began) / BUSY_SHARE
         self._rested_at = min(rested_at, now + 2 * BUSY_SECONDS)
-        if not self.busy and rested_at > now + BUSY_SECONDS:
+        if rested_at > now + BUSY_SECONDS:
+            self._wary_until = now + WARY_SECONDS
+        if not self.busy and now < self._wary_until:
             self.busy = True
             asyncio.get_running_loop().call_soon(self._next_pass, None, context=Context())
         if self.busy:
