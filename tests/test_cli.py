@@ -72,6 +72,7 @@ def test_without_a_terminal_the_game_is_text_even_in_an_ascii_locale(home):
     assert (home / "local.db").exists() and dots("hall", "--json").stdout == "[]\n"
 
 
+@pytest.mark.slow
 def test_every_line_that_was_shown_survives_kill_9():
     with subprocess.Popen(
         [*DOTS, "text", "--json"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
@@ -100,6 +101,7 @@ def test_a_damaged_database_is_reported_and_kept(home, command):
     assert (home / "local.db").read_text() == "precious notes " * 99
 
 
+@pytest.mark.slow
 def test_a_reader_that_goes_away_causes_no_traceback():
     with subprocess.Popen(
         [*DOTS, "text"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE

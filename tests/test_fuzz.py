@@ -116,6 +116,7 @@ def test_each_engine_query_gets_one_answer():
     assert len(answers) == len(queries) and all("line" in one or "code" in one for one in answers)
 
 
+@pytest.mark.slow
 async def test_every_text_command_survives_nonsense(visit):
     class Script:
         async def read(self):

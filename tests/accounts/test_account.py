@@ -74,6 +74,7 @@ async def test_a_link_code_adds_a_key_once_and_briefly(connect, clock):
         await belongings.link(phone.account, code)
 
 
+@pytest.mark.slow
 async def test_linking_brings_the_keys_scores_along_and_loses_no_streak(connect, engine):
     owner, laptop, endings = await connect("a"), await connect("b"), []
     laptop.account.endings.add(endings.append)

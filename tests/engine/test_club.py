@@ -72,6 +72,7 @@ def test_slips_early_more_than_late(solver, level):
     assert slips(26) > 2 * slips(14) + 3
 
 
+@pytest.mark.slow
 def test_veteran_sacrifices_to_win_the_fight_for_parity(solver):
     random, found = Random(2), 0
     while found < 3:

@@ -34,6 +34,7 @@ def test_each_kind_of_query():
     assert moves[-1]["certain"] is False and "safe" in moves[-1]["reason"]
 
 
+@pytest.mark.slow
 def test_a_game_may_start_from_a_position():
     (answer,) = answers({"size": "2x2/swedish", "lines": ["b3"], "ask": "lines"})
     assert answer == {"lines": {"d3": -4, "c2": 4, "c4": 4}, "exact": True}

@@ -101,6 +101,7 @@ def test_loops_and_tails_opened_in_every_way(solver, shape):
         assert solver.line_values(game) == enumerated(game), game.lines
 
 
+@pytest.mark.slow
 def test_enclosed_regions_with_boxes_on_offer(solver):
     """With the rim drawn, chains end at each other, so fours to give back are common."""
     random, board = Random(4), Board(3, 4)
@@ -126,6 +127,7 @@ def test_a_test_against_a_target_agrees_with_the_value(solver):
         assert reached == [True, True, True, False, False]
 
 
+@pytest.mark.slow
 def test_a_move_in_the_kernel_leads_to_the_same_graph_as_on_the_board(solver):
     random = Random(6)
     for _ in range(20):
@@ -146,6 +148,7 @@ def test_a_table_that_overflows_stays_exact():
     assert small.nodes > 5 * 2**17
 
 
+@pytest.mark.slow
 def test_a_key_is_listed_for_each_move_without_making_it(solver):
     """A wrong key that is some other graph's would give a wrong value."""
     list_keys_of = entry_point(lambda graphs, keys: list_keys(graphs[0], keys))

@@ -98,6 +98,7 @@ async def test_cancelling_stops_the_search_and_keeps_the_worker(own):
     assert workers() == [worker]
 
 
+@pytest.mark.slow
 async def test_a_dead_worker_is_replaced_and_its_query_asked_again(own):
     engine, workers = await own()
     [worker] = workers()
@@ -136,6 +137,7 @@ async def test_workers_that_cannot_start_give_an_error_and_are_tried_again_later
     await engine.close()
 
 
+@pytest.mark.slow
 async def test_closing_ends_the_workers_and_their_queries(own):
     engine, workers = await own()
     query = await thinking(workers()[0], engine.value(HUGE, ms=None))
@@ -186,6 +188,7 @@ async def test_pondering_ends_when_anyone_wants_the_worker(own, background):
     await pondering
 
 
+@pytest.mark.slow
 async def test_pondering_waits_for_a_free_worker_and_takes_no_share_of_a_live_query(own):
     engine, workers = await own()
     endless = await thinking(workers()[0], engine.value(HUGE, ms=HOUR, who=1))
@@ -194,6 +197,7 @@ async def test_pondering_waits_for_a_free_worker_and_takes_no_share_of_a_live_qu
     await pondering
 
 
+@pytest.mark.slow
 async def test_pondering_stays_within_the_allowance(own, granted):
     engine, _ = await own(seconds_per_minute=0.1)
     await engine.ponder(DEEP, ms=HOUR, who=1)

@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+import pytest
+
 from dots_tui import belongings
 from dots_tui.games.queries import Games
 from dots_tui.learn import mistakes
@@ -77,6 +79,7 @@ async def test_one_that_is_put_right_without_a_hint_does_not_come_back(services,
     assert (await puzzle_progress(services)).days == 1
 
 
+@pytest.mark.slow
 async def test_corrections_are_kept_only_for_the_latest_games(services, database, monkeypatch, database_url):
     monkeypatch.setattr(mistakes, "GAMES", 1)
     for _ in range(2):

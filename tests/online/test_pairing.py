@@ -1,5 +1,7 @@
 import asyncio
 
+import pytest
+
 from dots_tui import belongings
 from dots_tui.accounts.profile import Settings
 from dots_tui.accounts.queries import Players
@@ -120,6 +122,7 @@ async def test_a_rematch_swaps_sides_and_keeps_the_terms(ada, bo):
     assert (state.record.names, state.record.live.clocks.banks_ms) == (("Bo", "Ada"), (60_000, 60_000))
 
 
+@pytest.mark.slow
 async def test_the_lobby_updates_live_and_a_streak_run_can_be_watched(process, ada, bo, engine):
     lobbies = []
     stop = await bo.online.follow_lobby(lobbies.append)

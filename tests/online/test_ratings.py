@@ -108,7 +108,7 @@ async def test_a_game_given_up_at_once_costs_the_loser_and_gains_the_winner_noth
     assert await rating(ada) is None and (await rating(bo)).points < 1500
 
 
-@pytest.mark.slow_variants
+@pytest.mark.slow
 @pytest.mark.parametrize("deleting", [True, False])
 async def test_fresh_keys_establish_nobody_even_on_an_empty_server(ada, fresh, deleting):
     for _ in range(4):

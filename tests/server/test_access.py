@@ -44,6 +44,7 @@ async def test_a_server_with_a_roster_is_for_members_unless_it_is_opened(tmp_pat
         await assert_open(port)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{}, {"open": True}], ids=["by default", "on purpose"])
 async def test_beside_an_open_server_a_roster_needs_leave(tmp_path, host, class_list, database_url, options):
     async with server_here(tmp_path, database=database_url, **options) as port:
@@ -64,6 +65,7 @@ async def test_beside_an_open_server_a_roster_needs_leave(tmp_path, host, class_
         await host("roster", class_list)
 
 
+@pytest.mark.slow
 async def test_a_restored_roster_closes_a_running_server(tmp_path, host, class_list, database_url):
     await admin(tmp_path / "old.db", "roster", class_list)
     await admin(tmp_path / "old.db", "backup", tmp_path / "backup.db")

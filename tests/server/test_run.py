@@ -92,6 +92,7 @@ async def test_a_second_run_on_one_sqlite_file_is_refused_by_any_name(tmp_path):
         assert (await TextClient.open(server.port)).hello["guest"]
 
 
+@pytest.mark.slow
 async def test_logs_and_metrics_tell_of_sessions_but_not_of_what_was_typed(tmp_path, sqlite_url):
     async with ServerProcess(tmp_path, database=sqlite_url, metrics_port=0, max_connections=2) as server:
         client, terminal = (

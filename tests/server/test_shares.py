@@ -134,6 +134,7 @@ async def test_a_page_whose_browser_has_gone_is_never_read(resting, queued, brow
     await until(lambda: queued[CROWD][0].cancelled())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("door", ["text", "app"])
 async def test_a_line_is_charged_up_to_when_it_reached_the_door(server, monkeypatch, door):
     arrived, gate, play = asyncio.Event(), asyncio.Event(), LiveSeat.play

@@ -108,6 +108,7 @@ async def test_a_locked_database_refuses_the_line_and_takes_it_afterwards(servic
     assert seat.state.game.lines == (0,)
 
 
+@pytest.mark.slow
 async def test_the_computer_reports_a_locked_database_and_replies_once_it_is_free(
     services, database, monkeypatch
 ):

@@ -26,6 +26,7 @@ async def test_an_open_lobby_follows_a_run_to_its_loss(visit, engine):
     stop()
 
 
+@pytest.mark.slow
 async def test_an_open_weekly_hall_empties_on_monday(services, engine, clock):
     clock.now, tables = datetime(2027, 1, 3, 23, 59, 59, tzinfo=UTC).timestamp(), []
     await win_match(seat := await services.streak(), engine)

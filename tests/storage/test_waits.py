@@ -63,6 +63,7 @@ async def test_work_that_hangs_beyond_reach_is_given_up_and_never_commits(databa
     assert await database.read(banned) == []
 
 
+@pytest.mark.slow
 async def test_a_frozen_postgres_process_is_left_for_a_new_one(on_postgres):
     frozen, left = [], []
 

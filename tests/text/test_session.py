@@ -280,6 +280,7 @@ async def test_two_processes_of_one_player_may_draw_in_turn_at_once(services, da
     await elsewhere.close()
 
 
+@pytest.mark.slow
 async def test_a_hint_that_waits_for_the_engine_to_start_says_so(services, held_start):
     talk = Talk(services)
     talk.send("notices on", "classic 2x2 friend", "hint")

@@ -67,6 +67,7 @@ def test_the_last_bye_goes_to_the_lowest_scorer_and_not_to_the_leader():
         assert (1,) in formats.swiss(History(entrants, meetings), range(1, 6), last)
 
 
+@pytest.mark.slow
 def test_nobody_in_a_swiss_of_25_has_a_colour_three_times_running():
     for seed in range(60):
         event = events.swiss(25, seed, rough=False, rounds=5)
@@ -126,6 +127,7 @@ def test_no_swiss_round_with_as_fair_a_bye_and_colours_has_closer_scores(count, 
     assert event.number <= count and not event.swiss_rounds(state[1])
 
 
+@pytest.mark.slow
 @settings(max_examples=20)
 @given(st.integers(16, 120), seeds)
 def test_swiss_balances_who_opens(count, seed):

@@ -51,6 +51,7 @@ async def test_a_damaged_database_ends_the_app_with_the_reason(tmp_path, engine)
     await database.close()
 
 
+@pytest.mark.slow
 async def test_a_database_that_cannot_be_read_shows_reconnecting_until_it_can(services, database):
     async with playing(services, Destination("classic")) as user:
         read = database.read

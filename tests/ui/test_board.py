@@ -51,6 +51,7 @@ async def test_on_a_phone_the_board_takes_the_width(services, destination):
         assert dots.rindex("●") - dots.index("●") >= 33
 
 
+@pytest.mark.slow
 async def test_pilot_clicks_and_hovers_on_slots_and_works_the_cards(services):
     app = DotsApp(services, Destination("classic", Board(2, 2), "friend"))
     async with app.run_test() as pilot:

@@ -115,6 +115,7 @@ async def test_a_hint_is_marked_and_explained_but_not_played(services, size):
         assert not user.shows("Hint: ")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(80, 24), (40, 20)])
 async def test_a_hint_leads_to_its_lesson_and_is_played_out_beside_the_game(services, size):
     async with playing(services, Destination("classic", Board(3, 3), "friend"), size) as user:

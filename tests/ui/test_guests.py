@@ -37,6 +37,7 @@ async def test_the_name_is_asked_before_the_clock_starts(ada, visit, size):
         assert user.page.state.record.names == ("Ada", "ADA2")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("skip", ["escape", "enter", "tap"])
 async def test_the_name_can_be_skipped_and_is_asked_once(visit, skip):
     keyed = await visit("key")
@@ -51,6 +52,7 @@ async def test_the_name_can_be_skipped_and_is_asked_once(visit, skip):
     assert keyed.account.profile.name.startswith("player-")
 
 
+@pytest.mark.slow
 async def test_accepting_a_challenge_asks_for_the_name_first(ada, visit):
     guest = await visit()
     async with playing(guest) as user:
@@ -87,6 +89,7 @@ async def test_the_way_back_shows_in_a_first_game_and_takes_no_key(ada, gus, siz
         assert not user.shows("If you drop")
 
 
+@pytest.mark.slow
 @SIZES
 async def test_the_code_gives_the_seat_and_the_profile(ada, gus, visit, size):
     code = gus.account.resume_code
@@ -124,6 +127,7 @@ async def test_the_opponent_answers_without_losing_the_board(ada, gus, visit, si
         await red.sees("Your turn")
 
 
+@pytest.mark.slow
 async def test_an_opponent_who_has_left_the_board_is_asked_on_a_card(ada, gus, visit):
     game_id = await begin(ada, gus)
     await gus.close()

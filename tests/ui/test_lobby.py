@@ -31,6 +31,7 @@ async def test_an_offer_by_days_stays_when_its_maker_goes_back_and_is_withdrawn_
         assert not ada.online.inbox.standing_offers
 
 
+@pytest.mark.slow
 async def test_whoever_still_waits_is_taken_to_the_game(ada, bo):
     await ada.online.room("post", SLOW)
     async with playing(ada) as user:
@@ -55,6 +56,7 @@ async def test_home_counts_my_turns_and_one_key_goes_to_the_most_urgent(ada, bo,
         await user.sees(f"Game {games[1]}")
 
 
+@pytest.mark.slow
 @SIZES
 async def test_while_i_wait_i_can_take_an_offer_on_another_clock(ada, bo, size):
     async with playing(ada, size=size) as user:
@@ -65,6 +67,7 @@ async def test_while_i_wait_i_can_take_an_offer_on_another_clock(ada, bo, size):
         assert ada.online.inbox.offer is None and ada.online.inbox.playing
 
 
+@pytest.mark.slow
 @SIZES
 async def test_a_recent_game_replays_and_its_absent_player_is_challenged_from_a_list(ada, bo, arrive, size):
     await arrive("Cy [b]")
@@ -84,6 +87,7 @@ async def test_a_recent_game_replays_and_its_absent_player_is_challenged_from_a_
         assert ada.online.inbox.standing_offers[0].terms == parse_terms("5x5 3d")
 
 
+@pytest.mark.slow
 async def test_a_challenge_by_days_waits_in_the_lobby_for_its_answer(ada, bo):
     await bo.online.challenge("Ada", SLOW)
     async with playing(ada) as user:
@@ -97,6 +101,7 @@ async def test_a_challenge_by_days_waits_in_the_lobby_for_its_answer(ada, bo):
         assert len(ada.online.inbox.correspondence) == 1
 
 
+@pytest.mark.slow
 @SIZES
 async def test_an_open_tournament_is_listed(ada, bo, size):
     async with playing(ada, size=size) as user:
@@ -151,6 +156,7 @@ async def test_a_covered_lobby_lists_nothing_until_it_shows_again(ada, bo):
         assert user.shows("3×3 · 3 days")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["quick", "room", "challenge"])
 async def test_back_leaves_an_offer_open_and_the_lobby_leads_to_it_again(ada, bo, kind):
     asks = {
@@ -184,6 +190,7 @@ async def test_after_back_i_hear_of_a_refusal_and_am_fetched_to_a_game(ada, bo):
         await user.until(lambda: isinstance(user.page, LiveScreen))
 
 
+@pytest.mark.slow
 @SIZES
 async def test_an_offer_that_the_lobby_has_no_room_for_can_be_found_and_taken(ada, bo, size, monkeypatch):
     monkeypatch.setattr(views, "LISTED", 1)
@@ -199,6 +206,7 @@ async def test_an_offer_that_the_lobby_has_no_room_for_can_be_found_and_taken(ad
         await user.until(lambda: user.shows("3×3 · 3 days") and not user.shows("7 days"))
 
 
+@pytest.mark.slow
 async def test_a_challenge_is_asked_about_next_however_many_another_address_has_sent(ada, live_play):
     async with playing(ada) as user, AsyncExitStack() as visitors:
         for name, address in {

@@ -121,6 +121,7 @@ async def test_a_guest_sees_a_code_and_resumes_with_it(visit):
         assert user.shows(first.account.profile.name)
 
 
+@pytest.mark.slow
 async def test_a_key_is_linked_with_a_code_and_removed(visit):
     async with playing(await visit("laptop-key")) as laptop, playing(await visit("phone-key")) as phone:
         await laptop.press("a", "g")
@@ -151,6 +152,7 @@ async def test_without_a_server_online_says_how_to_host(services, destination):
         await user.sees("dots-server run --host 0.0.0.0")
 
 
+@pytest.mark.slow
 async def test_home_shows_where_the_player_stands(visit, engine):
     me, rival = await visit("ada"), await visit("bo")
     await rival.account.rename("Bo")
@@ -196,6 +198,7 @@ async def test_codes_and_invitations_can_be_copied(visit, keys):
         )
 
 
+@pytest.mark.slow
 async def test_a_large_window_has_a_podium_and_a_preview_that_follows_the_list(connect, engine):
     me = await connect()
     await save_streak(await connect(), engine, "Bo", wins=2)

@@ -79,6 +79,7 @@ async def test_leaving_the_waiting_screen_keeps_the_room(ada):
         assert ada.online.inbox.offer.room == "attic" and user.shows("Your offer is open.")
 
 
+@pytest.mark.slow
 @SIZES
 async def test_the_lobby_updates_and_an_offer_is_one_tap(ada, bo, size):
     async with playing(ada, size=size) as user:
@@ -131,6 +132,7 @@ async def test_a_key_meant_for_the_computer_draws_nothing_in_the_game_that_inter
         assert user.shows("Your turn") and not user.page.state.game.lines
 
 
+@pytest.mark.slow
 @SIZES
 async def test_quick_play_says_whether_it_is_rated(ada, visit, size):
     async with playing(ada, size=size) as user, playing(await visit(), size=size) as guest:
@@ -187,6 +189,7 @@ async def test_challenges_can_be_turned_off(ada, bo):
         assert not ada.account.profile.settings.challenges and ada.online.inbox.challenges == ()
 
 
+@pytest.mark.slow
 async def test_the_clock_ticks_with_no_key_pressed(ada, bo):
     await ada.online.room("attic", Terms(clock=parse_clock("10+0")))
     await bo.online.room("attic", Terms())
@@ -203,6 +206,7 @@ async def test_a_clock_that_runs_out_before_any_line_voids_the_game(ada, bo):
         await user.sees("Void game")
 
 
+@pytest.mark.slow
 @SIZES
 async def test_a_dropped_opponent_is_shown_and_the_win_can_be_claimed(ada, bo, size, monkeypatch):
     async with playing(ada, ROOM, size) as user:

@@ -33,6 +33,7 @@ async def test_resizing_with_a_result_card_open(services, engine, under_help):
                 await looks_freshly_opened(user, services, STREAK)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(40, 20), (40, 24)])
 async def test_the_board_and_the_score_make_way_for_the_result_card(services, size):
     async with playing(services, FRIENDS, size) as user:

@@ -97,6 +97,7 @@ async def test_a_refused_name_keeps_the_form_open(services, engine):
     assert await hall(services) == [("José", 1)]
 
 
+@pytest.mark.slow
 async def test_review_and_replay_are_one_key_from_the_card(services, engine):
     async with playing(services, STREAK) as user:
         await win_match(user.page.seat, engine)
@@ -127,6 +128,7 @@ async def test_the_board_behind_two_cards_follows_another_window(connect, engine
         elsewhere.close()
 
 
+@pytest.mark.slow
 async def test_a_match_that_ends_under_another_page_replaces_the_last_result(connect, engine):
     async with playing(await connect("k"), STREAK) as user:
         elsewhere, seat = await (await connect("k")).streak(), user.page.seat

@@ -222,6 +222,7 @@ async def test_the_bell_rings_once_for_low_time(ada, bo, stopped_clock):
         assert rings(user) == before + 1
 
 
+@pytest.mark.slow
 @SIZES
 async def test_correspondence_games_are_gone_through_with_one_key(ada, bo, size, stopped_clock):
     first, second = [await by_days(ada, bo, room) for room in "ab"]

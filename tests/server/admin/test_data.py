@@ -182,6 +182,7 @@ async def test_a_restore_can_be_undone_from_its_safety_copy(backup, database_url
     assert [row["name"] for row in contents(database_url)["player"]] == ["Newcomer"]
 
 
+@pytest.mark.slow
 async def test_a_restore_that_fails_half_way_changes_nothing(backup, database_url, monkeypatch):
     transact(database_url, fill)
     before = contents(database_url)
@@ -324,6 +325,7 @@ async def test_clocks_stand_as_they_were_in_the_backup(
     await database.close()
 
 
+@pytest.mark.slow
 async def test_backing_up_and_restoring_under_players(database_url, tmp_path):
     keys, path = (new_key(), new_key()), tmp_path / "backup.db"
     async with server_here(tmp_path, database=database_url) as port:

@@ -107,6 +107,7 @@ async def test_a_rename_reaches_the_player_and_obeys_the_rules_for_names(connect
         await admin(database_url, "rename", "José", "\x1b[2J")
 
 
+@pytest.mark.slow
 async def test_a_removed_score_leaves_an_open_hall_and_cannot_be_saved_again(connect, engine, database_url):
     cheat, tables = await connect("cheat"), []
     seat = await cheat.streak()
@@ -129,7 +130,7 @@ async def test_a_removed_score_leaves_an_open_hall_and_cannot_be_saved_again(con
     seat.close()
 
 
-@pytest.mark.slow_variants
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "reason"),
     [

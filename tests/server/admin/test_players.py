@@ -41,6 +41,7 @@ async def test_only_a_few_addresses_are_kept_and_not_for_long(database, clock, d
     assert kept() == {9}
 
 
+@pytest.mark.slow
 async def test_deleting_a_player_resigns_their_games_and_frees_their_name(host, tmp_path, database_url):
     async with (
         server_here(tmp_path, database=database_url) as port,
@@ -90,6 +91,7 @@ async def test_an_announcement_is_a_short_plain_line(host, text):
         await host("announce", text)
 
 
+@pytest.mark.slow
 @on_both_databases
 async def test_announcements_reach_every_process_once(host, tmp_path, database, database_url):
     await database.open()

@@ -130,6 +130,7 @@ async def test_a_roster_can_come_before_the_first_run(tmp_path, capsys):
     assert "a new one was made" in err
 
 
+@pytest.mark.slow
 async def test_a_code_outlasts_linking_and_a_restore_until_it_is_replaced(
     enrol, host, connect, resume, tmp_path
 ):

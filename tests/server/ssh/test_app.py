@@ -92,6 +92,7 @@ async def test_the_waiting_screen_shows_the_command_for_a_friend(tmp_path, sqlit
         await terminal.sees(shown.format(port=port))
 
 
+@pytest.mark.slow
 async def test_a_phone_that_dropped_off_has_its_seat_again_at_once(port):
     key = new_key()
     phone = await (await Terminal.open(port, "room den", key)).skip_name()
@@ -325,6 +326,7 @@ async def test_a_client_whose_locale_is_not_unicode_gets_ascii(port):
     assert terminal.raw.isascii()
 
 
+@pytest.mark.slow
 async def test_hover_shows_and_a_storm_of_movement_costs_no_key(port):
     terminal = await Terminal.open(port, FRIENDLY)
     await terminal.sees("Red's turn")

@@ -61,7 +61,7 @@ async def test_a_client_that_knows_only_sha_1_accepts_an_rsa_host_key(tmp_path, 
         assert connection.get_server_host_key().public_data == key.public_data
 
 
-@pytest.mark.slow_variants
+@pytest.mark.slow
 @pytest.mark.parametrize("client", CLIENTS)
 async def test_more_input_than_a_window_holds(port, tmp_path, client):
     host_key, file = load_host_key(tmp_path / "host_key"), b"1x1 b1" + b" " * 300_000 + b"a2"
@@ -106,6 +106,7 @@ async def test_any_user_name_is_ignored(port, tmp_path, user):
     assert (status, output) == (0, "[]\n")
 
 
+@pytest.mark.slow
 async def test_puttys_short_rsa_signatures_are_accepted(port, tmp_path):
     """With a key of this length, most are short."""
     options = ["-q", "-t", "rsa", "-b", "2049", "--new-passphrase", os.devnull, "-O", "private-openssh"]

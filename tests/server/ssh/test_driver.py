@@ -89,6 +89,7 @@ async def test_odd_input_leaves_the_app_as_it_was(probes, noise):
     assert (app.size, len(app.screen_stack), probes.outcomes) == ((80, 24), 1, [])
 
 
+@pytest.mark.slow
 async def test_a_flood_of_keys_is_dropped_and_the_next_key_counts():
     async with Probes(input_bytes_per_second=50_000) as probes:
         terminal, app = await probes.open()

@@ -91,7 +91,7 @@ async def test_requests_that_are_refused_slowly_form_no_endless_queue(kind):
         assert [(entry["event"], entry["reason"]) for entry in logs] == [("refused", "protocol")]
 
 
-@pytest.mark.slow_variants
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [256, INPUT_WINDOW])
 async def test_input_that_is_read_slowly_does_not_pile_up_and_none_is_lost(size):
     sent, received = random.Random(1).randbytes(40 * INPUT_WINDOW), b""

@@ -55,6 +55,7 @@ async def test_a_code_does_not_get_into_a_private_server(tmp_path):
                 await connect(port, key, username=code, password="")
 
 
+@pytest.mark.slow
 async def test_sit_in_json(tmp_path):
     async with server_here(tmp_path) as port:
         ada, dropped, asker = [await TextClient.open(port, key) for key in (new_key(), None, None)]

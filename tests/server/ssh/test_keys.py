@@ -160,6 +160,7 @@ def test_a_list_that_is_empty_or_missing_stops_the_start(tmp_path):
         AllowedKeys(tmp_path / "missing")
 
 
+@pytest.mark.slow
 async def test_a_private_server_admits_only_its_keys_and_follows_its_file(tmp_path):
     path, other = tmp_path / "allowed", new_key()
     path.write_text(LINE)

@@ -109,6 +109,7 @@ async def test_a_client_that_never_logs_in_is_told_and_dropped():
         writer.close()
 
 
+@pytest.mark.slow
 async def test_a_connection_without_a_session_is_dropped_and_one_with_a_session_is_not():
     async with listening(login_seconds=2) as listener:
         playing = await connect(listener.port)

@@ -49,6 +49,7 @@ async def test_live_standings_do_not_idle_out_until_they_are_over(monkeypatch):
     assert clock[0] / 60 == 630
 
 
+@pytest.mark.slow
 async def test_a_room_to_which_nobody_comes_is_left(tmp_path, sqlite_url):
     async with server_here(tmp_path, database=sqlite_url, idle_seconds=1) as port:
         client = await TextClient.open(port)
@@ -57,6 +58,7 @@ async def test_a_room_to_which_nobody_comes_is_left(tmp_path, sqlite_url):
         assert "without input" in client.stderr
 
 
+@pytest.mark.slow
 async def test_watchers_and_waiters_give_way_but_players_do_not(tmp_path, sqlite_url):
     async with server_here(tmp_path, database=sqlite_url, max_connections=4) as port:
         red, blue, watcher, waiter = [await TextClient.open(port) for _ in range(4)]

@@ -28,6 +28,7 @@ async def test_piped_commands_all_finish_after_the_end_of_input(port):
     assert [state["lines"] for state in states] == [WHOLE_GAME[:count] for count in range(13)]
 
 
+@pytest.mark.slow
 async def test_a_flood_is_paced_and_a_slow_reader_loses_nothing(port):
     async with connect(port) as connection:
         client = await TextClient.open(port, connection=connection)
@@ -126,6 +127,7 @@ async def test_an_exported_game_can_be_reviewed(port):
     assert [move["line"] for move in review["moves"]] == WHOLE_GAME
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["utf-16", "cp1250"])
 async def test_a_game_file_on_standard_input_can_have_any_encoding(port, encoding):
     file = "Red: Wałęsa\r\n1×2 b1 a2 b3 c2".encode(encoding)
@@ -136,6 +138,7 @@ async def test_a_game_file_on_standard_input_can_have_any_encoding(port, encodin
     assert json.loads(board.stdout)["score"] == [0, 1]
 
 
+@pytest.mark.slow
 async def test_a_game_file_is_not_paced_and_one_that_is_too_large_is_refused(tmp_path, sqlite_url):
     # At this pace either file would take an hour.
     async with server_here(tmp_path, database=sqlite_url, input_bytes_per_second=256) as port:

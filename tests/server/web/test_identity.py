@@ -99,6 +99,7 @@ async def test_a_code_is_spent_only_by_the_sites_own_post(serve, database_url):
         assert (await ada.ask("keys"))["keys"][1:] == [fingerprint_of(phone.cookie)]
 
 
+@pytest.mark.slow
 async def test_a_guests_code_opens_any_number_of_browsers_and_outlives_their_naming(serve):
     port, visit = await serve()
     async with await TextClient.open(port) as guest:
@@ -112,6 +113,7 @@ async def test_a_guests_code_opens_any_number_of_browsers_and_outlives_their_nam
         assert (hello["name"], hello["guest"]) == ("Ada", False)
 
 
+@pytest.mark.slow
 async def test_signing_out_ends_the_cookie_and_gives_a_way_back(serve):
     _, visit = await serve()
     shared = await visit()
@@ -171,6 +173,7 @@ async def test_removing_a_code_ends_whoever_came_by_it(connect):
     assert set(map(id, ended)) == set(map(id, (first, by_name, by_resume)))
 
 
+@pytest.mark.slow
 async def test_a_banned_browser_is_thrown_out_and_kept_out(serve, sqlite_url):
     _, visit = await serve()
     ada = await visit()
@@ -181,6 +184,7 @@ async def test_a_banned_browser_is_thrown_out_and_kept_out(serve, sqlite_url):
         assert "banned" in (await socket.ended())["line"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("loss", ["from the file", "from the profile"])
 async def test_a_private_server_is_private_to_browsers(serve, tmp_path, loss):
     key, spare, allowed = new_key(), new_key(), tmp_path / "allowed"

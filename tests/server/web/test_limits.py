@@ -63,6 +63,7 @@ async def test_on_a_full_server_whoever_only_waits_gives_way_to_either_door(serv
         assert "full" in (await (await (await visit()).socket()).ended())["line"]
 
 
+@pytest.mark.slow
 async def test_pings_do_not_keep_an_idle_browser(serve):
     _, visit = await serve(idle_seconds=1)
     app = await (await visit()).socket()
@@ -147,6 +148,7 @@ async def test_what_no_browser_sends_ends_that_session_alone(serve, frames, reas
     await neighbour.sees("Sign out")
 
 
+@pytest.mark.slow
 async def test_a_browser_that_stops_reading_misses_frames_and_then_catches_up(serve):
     _, visit = await serve(input_events_per_second=1000)
     app = await (await visit()).socket("/classic")

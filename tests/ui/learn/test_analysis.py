@@ -137,6 +137,7 @@ async def test_setting_up_or_pasting_the_same_position_keeps_the_variations(serv
         await user.until(lambda: user.page.title == "Analysis" and not user.page.variations.root.children)
 
 
+@pytest.mark.slow
 async def test_an_estimated_hint_says_what_its_chance_means_in_the_smallest_window(services):
     async with playing(services, Destination("classic", Board(5, 5), "friend"), size=PHONE) as user:
         await user.press("i")
@@ -208,6 +209,7 @@ async def test_a_position_is_played_against_a_chosen_level(services, engine, mon
         assert set(levels) == {"medium"} and user.page.state.record.names[1] == "Medium"
 
 
+@pytest.mark.slow
 async def test_a_position_is_sent_to_a_friend_and_then_not_analysed(ada, bo):
     async with playing(ada) as user:
         await opened(user, on_board())

@@ -114,6 +114,7 @@ async def test_a_game_in_progress_does_not_open(services):
         await user.sees("has not ended yet")
 
 
+@pytest.mark.slow
 async def test_the_graph_and_the_mistakes_lead_through_a_review(services):
     async with playing(services) as user:
         page = await show(user, ReviewScreen(await stored(services, game_of(THROWN))))
@@ -130,6 +131,7 @@ async def test_the_graph_and_the_mistakes_lead_through_a_review(services):
         await user.sees("Game over")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "side"), [((40, 20), 5), ((80, 24), 9)])
 async def test_large_reviews_fit_in_ascii_and_mark_their_estimates(services, monkeypatch, size, side):
     monkeypatch.setattr(analyst, "QUICK_MS", 1)

@@ -182,6 +182,7 @@ async def test_a_hint_names_its_price_then_points_then_shows_and_a_skip_costs_no
     assert (standing.completed, [first.puzzle for first in standing.tries]) == (set(), [helped.number])
 
 
+@pytest.mark.slow
 async def test_a_rush_by_taps_alone(services, clock):
     clock.now = 1_000_000
     async with playing(services, size=PHONE) as user:

@@ -129,6 +129,7 @@ async def test_the_board_is_ready_under_the_countdown(club, countdown_stands_sti
         assert isinstance(user.app.screen_stack[-2], TournamentBoard)
 
 
+@pytest.mark.slow
 async def test_the_result_card_tells_of_a_bye_and_of_a_pause(club, countdown_stands_still):
     await club.start("swiss 3 2x2 none", "Ada Bo Cy")
     async with playing(club.players["Ada"], size=(40, 20)) as ada:
@@ -144,6 +145,7 @@ async def test_the_result_card_tells_of_a_bye_and_of_a_pause(club, countdown_sta
         await user.sees("You are paused")
 
 
+@pytest.mark.slow
 async def test_an_organiser_watches_removes_and_stops_on_a_phone(club):
     await club.start("swiss 3 2x2 none", "Ada Bo Cy Di")
     async with playing(club.players["Org"], CUP, (40, 20)) as user:
@@ -173,6 +175,7 @@ async def test_a_correspondence_challenge_is_mentioned_without_a_card(club):
         assert user.card is None
 
 
+@pytest.mark.slow
 async def test_no_key_of_a_result_card_does_harm_on_the_page_beneath(club, countdown_stands_still):
     await club.start("swiss 3 2x2 none", "Org Bo Cy Di")
     async with playing(club.players["Org"]) as user:
@@ -192,6 +195,7 @@ async def test_no_key_of_a_result_card_does_harm_on_the_page_beneath(club, count
     assert (await club.states())["Org"] == "left"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [SIZES["phone"], SIZES["usual"]], ids=["phone", "usual"])
 async def test_a_no_show_has_one_countdown(club, countdown_stands_still, size):
     await club.open("swiss 1 3x3 none", "Ada Bo")
@@ -205,6 +209,7 @@ async def test_a_no_show_has_one_countdown(club, countdown_stands_still, size):
         await user.sees("did not start")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [SIZES["phone"], SIZES["usual"]], ids=["phone", "usual"])
 async def test_the_last_seconds_for_a_line_are_counted_down(club, countdown_stands_still, size):
     await club.start("swiss 1 3x3 none", "Ada Bo")
@@ -221,6 +226,7 @@ async def test_the_last_seconds_for_a_line_are_counted_down(club, countdown_stan
         await user.sees("Blue forfeits in 10 s.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [SIZES["phone"], SIZES["usual"]], ids=["phone", "usual"])
 async def test_an_opponent_who_drops_does_not_hide_your_own_forfeit(club, countdown_stands_still, size):
     await club.start("swiss 1 3x3 none", "Ada Bo")
@@ -237,6 +243,7 @@ async def test_an_opponent_who_drops_does_not_hide_your_own_forfeit(club, countd
     assert (await club.show()).in_play[0].late
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [SIZES["phone"], SIZES["usual"]], ids=["phone", "usual"])
 async def test_a_swiss_that_runs_out_of_pairings_says_why(club, countdown_stands_still, size):
     await club.start("swiss 5 3x3 none", "Ada Bo")
