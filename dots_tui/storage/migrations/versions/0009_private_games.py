@@ -31,7 +31,7 @@ def upgrade() -> None:
         op.add_column("game", sa.Column(text, sa.String()))
     execute = op.get_bind().execute
     for first, first_lines, later, later_lines in execute(_REOPENED).all():
-        pairs = zip(first_lines.split(), later_lines.split(), strict=True)
+        pairs = zip(first_lines.split(), later_lines.split(), strict=False)
         alike = len([*takewhile(lambda pair: pair[0] == pair[1], pairs)])
         for statement in (_SUPERSEDE, _REVIEWS, _CORRECTIONS):
             execute(statement, {"first": first, "later": later, "alike": alike, "yes": True})
