@@ -12,7 +12,7 @@ CODE_PAGES = ("windows-1252", "windows-1250", "gb18030")
 _ODDS = {"windows-1252": 3}
 """It is by far the commonest. Level with the others, it would lose Irène to Irčne."""
 
-_LONG_ASCII = re.compile(rb"(?<=[ -~\r\n]{2})(?:[ -~\r\n]{2}(?=[ -~\r\n]{2})){1,1000}+")
+_LONG_ASCII = re.compile(rb"(?<=[ -~\r\n]{2})(?>[ -~\r\n]{2}(?=[ -~\r\n]{2})){1,1000}+")
 """A game's lines are no language, and would outweigh its players' names. Bytes go in pairs, for UTF-16's sake."""
 
 

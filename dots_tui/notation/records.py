@@ -14,7 +14,7 @@ MAX_ROWS, MAX_CHARACTERS = 2000, 50_000
 """Of rows that are neither blank nor comments: only those take time to read."""
 
 _INVISIBLE = "\x1a\u00ad\u200b\u200e\u200f\u2060\ufeff"
-_NEXT_ROW = re.compile(r"(?:\s++|(?:#(?=[\0-/:-~])|//).*+){0,10000}+(.*)")  # No match holds the GIL long.
+_NEXT_ROW = re.compile(r"(?>\s++|(?:#(?=[\0-/:-~])|//).*+){0,10000}+(.*)")  # No match holds the GIL long.
 _PADDED_ROW = 10_000
 
 

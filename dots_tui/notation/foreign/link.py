@@ -12,7 +12,7 @@ from dots_tui.rules import Game
 
 _LINK = re.compile(r"""/board/?#([0-9]*+),?([^\s"'<>()\[\]]*+)""")
 _WORD = re.compile(r"[a-z][0-9]++|[^,.;]++")
-_WRAPPED = re.compile(r"[0-9]*+(?:[a-z][0-9]{1,2})*+[a-z]?")
+_WRAPPED = re.compile(r"[0-9]*+(?>[a-z][0-9]{1,2})*+[a-z]?")
 
 
 def read(rows: list[Row]) -> GameFile | None:

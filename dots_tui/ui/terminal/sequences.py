@@ -6,7 +6,7 @@ ESC = "\x1b"
 LONGEST_SEQUENCE = 64
 
 # xterm.js has been known to report the mouse at NaN;NaN.
-_STARTS = r"\[<[^Mm\x00-\x1f]*+|\[\[|\[(?:[ -?]|NaN)*+|O[\d;]*+|[()*+#%]"
+_STARTS = r"\[<[^Mm\x00-\x1f]*+|\[\[|\[(?>[ -?]|NaN)*+|O[\d;]*+|[()*+#%]"
 _STRING = r"[]P^_X][^\x03\x07\x1b]*+"
 _PIECE = re.compile(
     rf"""(?P<whole>\x1b(?:\[\d++\$|(?>{_STARTS})[0-~]|{_STRING}(?:\x07|\x1b\\)))

@@ -25,11 +25,11 @@ _KNOWN_OPTION = re.compile(
     re.IGNORECASE,
 )
 _IDLE_OPTION = re.compile(r"(?<![^,])(?=(permit(listen|open)|environment)=)", re.IGNORECASE)
-_QUOTED = re.compile(r'"(?:\\"|[^"])*+"')
+_QUOTED = re.compile(r'"(?>\\"|[^"])*+"')
 _OPTIONS_AND_KEY = re.compile(r"(?:(\S+) )??(\S+ AAAA\S+)")
 _UTC = re.compile(r'(?<=\d{8})(?:z|utc)"', re.IGNORECASE)
 _PUTTY_BLOCK = re.compile(
-    r"^---- BEGIN SSH2 PUBLIC KEY ----\n(?:(?!----).*+\n)*+---- END SSH2 PUBLIC KEY ----", re.M
+    r"^---- BEGIN SSH2 PUBLIC KEY ----\n(?>(?!----).*+\n)*+---- END SSH2 PUBLIC KEY ----", re.M
 )
 
 log = structlog.get_logger(__name__)
