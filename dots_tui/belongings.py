@@ -84,6 +84,11 @@ async def link(account: Account, code: str, stay: bool = False, agreed: str | No
         await account.become(lambda tx: link_key(tx, key, code, agreed))
 
 
+async def enter(account: Account, code: str, switch: Switch, stay: bool = False) -> None:
+    """Does what `foresee` foresaw."""
+    await (link(account, code, stay, switch.warning) if account.key else account.resume(code))
+
+
 async def delete(account: Account) -> None:
     """Deletes the profile with its scores and games. Locally the next profile takes over."""
     player_id = await account.sign_in()

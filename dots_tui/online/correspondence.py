@@ -7,7 +7,7 @@ from dots_tui.errors import Refused
 from dots_tui.games.queries import Games
 from dots_tui.games.records import MAX_CORRESPONDENCE_GAMES
 from dots_tui.online.queries.offers import Offers
-from dots_tui.online.queries.shares import Shares
+from dots_tui.online.queries.shares import ListShares
 from dots_tui.online.records import Offer
 from dots_tui.storage import topics
 from dots_tui.storage.transaction import Transaction
@@ -55,7 +55,7 @@ def make_room_for_challenge(tx: Transaction, player_id: int, target: Profile) ->
 
 def _one_gives_way(tx: Transaction, waiting: list[Offer], player_id: int) -> bool:
     """The newest challenge from the address that has most, if it would still have no fewer than this player's."""
-    addresses = Shares(tx).addresses({player_id, *(offer.player_id for offer in waiting)})
+    addresses = ListShares(tx).addresses({player_id, *(offer.player_id for offer in waiting)})
     held = Counter(addresses[offer.player_id] for offer in waiting)
     newest = max(waiting, key=lambda offer: (held[addresses[offer.player_id]], offer.id))
     if gives_way := held[addresses[newest.player_id]] > held[addresses[player_id]] + 1:

@@ -10,7 +10,7 @@ from dots_tui.games.visibility import Viewer, Visibility
 from dots_tui.online.queries.offers import Offers
 from dots_tui.online.queries.presence import Presence
 from dots_tui.online.queries.ratings import Ratings
-from dots_tui.online.queries.shares import Shares
+from dots_tui.online.queries.shares import ListShares
 from dots_tui.online.ratings import first_skill, rating_of, why_casual
 from dots_tui.online.records import (
     Inbox,
@@ -41,14 +41,14 @@ def _people(tx: Transaction, names: dict[int, str]) -> tuple[Person, ...]:
 
 
 def lobby(tx: Transaction) -> Lobby:
-    records = Games(tx).to_watch(partial(Shares(tx).few, limit=LISTED))
+    records = Games(tx).to_watch(partial(ListShares(tx).few, limit=LISTED))
     offers = Offers(tx).quick(LISTED)
     return Lobby(
         people=_people(tx, Presence(tx).people(LISTED)),
         people_count=Presence(tx).count_people(),
         offers=tuple(offers),
         games=tuple(map(_listed, records)),
-        recent=tuple(Games(tx).recent(partial(Shares(tx).few, limit=RECENT_GAMES))),
+        recent=tuple(Games(tx).recent(partial(ListShares(tx).few, limit=RECENT_GAMES))),
         more_offers=len(offers) == LISTED and Offers(tx).count_quick() > LISTED,
     )
 
@@ -83,7 +83,7 @@ def _crowds_last(tx: Transaction, challenges: list[Offer]) -> tuple[Offer, ...]:
     """The app asks about one at a time, so an address that sends many must not stand before the others."""
     if len(challenges) < 3:
         return tuple(challenges)
-    addresses = Shares(tx).addresses({offer.player_id for offer in challenges})
+    addresses = ListShares(tx).addresses({offer.player_id for offer in challenges})
     sent = Counter(addresses[offer.player_id] for offer in challenges)
     return tuple(sorted(challenges, key=lambda offer: sent[addresses[offer.player_id]]))
 

@@ -82,7 +82,7 @@ class AccountVerbs:
             raise Refused(UNCONFIRMED, f"{switch.warning} To go on, type: link {tidy_code(code)} yes")
         way = await account.way_back() if switch.leaves_behind else WayBack("")
         back, extras = " ".join(way).strip(), {"way_back": way.code} if way.code else {}
-        await (belongings.link(account, code, agreed=switch.warning) if account.key else account.resume(code))
+        await belongings.enter(account, code, switch)
         hello = await self._as_new_player()
         hello.words, hello.fields = f"{hello.words}\n{back}".strip(), hello.fields | extras
         return hello

@@ -70,7 +70,7 @@ _WAITING = (
     .select_from(entrant.join(tournament))
     .where(_UNFINISHED, entrant.c.state == "active")
 )
-_ORGANISED = exists().where(_ORGANISER, ~player.c.banned)
+_ORGANISED = exists().where(_ORGANISER, listed())
 _DIRECTED = (
     select(tournament.c.code)
     .where(_UNFINISHED, (tournament.c.status == "running") | ~_ORGANISED)

@@ -8,7 +8,7 @@ from dots_tui.games.rows import time_control, time_control_columns
 from dots_tui.games.visibility import listed
 from dots_tui.notation import start_name
 from dots_tui.online.limits import in_turn
-from dots_tui.online.queries.shares import Shares
+from dots_tui.online.queries.shares import ListShares
 from dots_tui.online.records import Offer
 from dots_tui.online.terms import Terms
 from dots_tui.storage import topics
@@ -50,7 +50,7 @@ class Offers(Repository):
 
     def quick(self, limit: int) -> list[Offer]:
         """Those of live games first, and everyone's first before anyone's second."""
-        chosen = Shares(self._tx).few(_QUICK_MAKERS, limit)
+        chosen = ListShares(self._tx).few(_QUICK_MAKERS, limit)
         offers = self._offers(_QUICK.where(offer.c.id.in_(chosen))) if chosen else []
         return sorted(in_turn(offers, lambda one: one.player_id), key=lambda one: one.terms.correspondence)
 

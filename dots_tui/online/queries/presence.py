@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, bindparam, func, select
 
 from dots_tui.games.visibility import Visibility
 from dots_tui.online.queries.offers import Offers
-from dots_tui.online.queries.shares import Shares
+from dots_tui.online.queries.shares import ListShares
 from dots_tui.storage import topics
 from dots_tui.storage.repository import Repository
 from dots_tui.storage.tables.accounts import player, player_address
@@ -126,7 +126,7 @@ class Presence(Repository):
 
     def people(self, limit: int) -> dict[int, str]:
         """Names by id, with the latest to arrive first."""
-        return Visibility(self._tx).listed_names(Shares(self._tx).few(_HERE, limit))
+        return Visibility(self._tx).listed_names(ListShares(self._tx).few(_HERE, limit))
 
     def count_people(self) -> int:
         return self._execute(select(func.count(presence.c.player_id.distinct()))).scalar_one()

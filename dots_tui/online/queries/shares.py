@@ -9,7 +9,7 @@ from dots_tui.storage.repository import Repository
 from dots_tui.storage.tables.accounts import player_address
 
 
-class Shares(Repository):
+class ListShares(Repository):
     def addresses(self, player_ids: Collection[int]) -> dict[int, str]:
         """Where each came from last, as limits count it. Empty for whoever has long been away."""
         query = select(player_address).where(player_address.c.player_id.in_(player_ids))

@@ -4,7 +4,7 @@ from sqlalchemy import bindparam, case, func, literal, select
 
 from dots_tui.games.records import STAND_IN, GameRecord
 from dots_tui.games.visibility import listed
-from dots_tui.online.queries.shares import Shares
+from dots_tui.online.queries.shares import ListShares
 from dots_tui.online.talk import Company, Remark
 from dots_tui.storage import topics
 from dots_tui.storage.repository import Repository
@@ -67,7 +67,7 @@ class Talk(Repository):
         )
         alike = remark.c.game_id == game_id, remark.c.by_spectator == by_spectator
         latest = select(remark.c.id, remark.c.player_id).where(*alike).order_by(remark.c.id.desc())
-        kept = Shares(self._tx).few(latest, KEPT_PER_GAME)
+        kept = ListShares(self._tx).few(latest, KEPT_PER_GAME)
         self._execute(remark.delete().where(*alike, remark.c.id.not_in(kept)))
         self._tx.notify(topics.talk(game_id))
 

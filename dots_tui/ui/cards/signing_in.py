@@ -57,9 +57,7 @@ class CodePrompt(Prompt):
         switch = await belongings.foresee(account, code)
 
         async def go_on() -> None:
-            await (
-                belongings.link(account, code, stay, switch.warning) if account.key else account.resume(code)
-            )
+            await belongings.enter(account, code, switch, stay)
             then()
 
         if not switch.warning:
