@@ -24,7 +24,7 @@ MAX_UNREAD_BYTES = 64 * 1024
 
 
 class BrowserChannel(Channel):
-    """Output goes as binary frames. Text frames tell the page's own script where the app is, and what it needs."""
+    """Output goes as binary frames. A text frame, either way, is `[kind, value]`: see `static/messages.js`."""
 
     def __init__(
         self, settings: Settings, meter: Meter, wire: WebWire, socket: web.WebSocketResponse, key: str
@@ -56,17 +56,21 @@ class BrowserChannel(Channel):
             self._told["lasting"] = account.lasting
             account.changes.add(lambda _: self._tell("lasting", account.lasting))
 
-    def _tell(self, name: str, value: object) -> None:
-        if value != self._told[name]:
-            self._told[name] = value
-            self._post(json.dumps([name, value]))
+    def _tell(self, kind: str, value: object) -> None:
+        """A state, which the page hears of when it changes."""
+        if value != self._told.get(kind):
+            self._told[kind] = value
+            self._announce(kind, value)
+
+    def _announce(self, kind: str, value: object) -> None:
+        self._post(json.dumps([kind, value]))
 
     def exit(self, status: int) -> None:
         ending = self.ending.result()
         if ending.line == SIGNED_OUT:
-            self._post(json.dumps(["signed-out", self._key]))
+            self._announce("signed-out", self._key)
         elif ending.line == RESTORED:
-            self._post(json.dumps(["restored", True]))
+            self._announce("restored", True)
         self._post(farewell(ending.reason, ending.line))
         self._post(None)
 
@@ -103,7 +107,7 @@ class BrowserChannel(Channel):
             case ["resize", {"width": width, "height": height}]:
                 self.resize(width, height)
             case ["ping", str(mark)] if not self.behind:
-                self._post(json.dumps(["pong", mark[:32]]))
+                self._announce("pong", mark[:32])
 
     def drop(self) -> None:
         self._outbox = asyncio.Queue()  # What was waiting is not sent.

@@ -42,7 +42,7 @@ async def static_file(request: web.Request) -> web.StreamResponse:
     request.app[SITE].places.admission.count_request(
         request[VISIT].address, path.stat().st_size // BYTES_A_REQUEST
     )
-    days = 365 if request.query.get("v") == VERSION else 1
+    days = 365 if request.match_info.get("version") == VERSION else 1
     response = web.FileResponse(
         path, headers={"Cache-Control": f"max-age={days * 86_400}", "Vary": "Accept-Encoding"}
     )

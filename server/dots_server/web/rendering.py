@@ -20,7 +20,7 @@ FILES = {
     **{path.name: path for path in Path(__file__).with_name("static").iterdir()},
 }
 VERSION = hashlib.sha256(b"".join(FILES[name].read_bytes() for name in sorted(FILES))).hexdigest()[:10]
-"""It changes with the files, so browsers may keep what has it in its address."""
+"""It changes with the files, so browsers may keep what has it in its address. A script's imports inherit it."""
 
 _templates = jinja2.Environment(
     loader=jinja2.PackageLoader("dots_server.web"),
@@ -32,7 +32,7 @@ _templates = jinja2.Environment(
     auto_reload=False,
 )
 _templates.globals.update(
-    static=lambda name: f"/static/{name}?v={VERSION}",
+    static=lambda name: f"/static/{VERSION}/{name}",
     tones={tone: colour.hex for tone, colour in PALETTES["dark"].colours.items()},
     counted=counted,
     day=day,

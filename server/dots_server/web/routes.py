@@ -40,6 +40,7 @@ def make_application(site: Site) -> web.Application:
             web.post("/cookies", joining.settle_cookies, name=f"{JOIN}-cookies"),
             web.get("/signed-out", joining.signed_out, name=f"{JOIN}-signed-out"),
             web.get("/static/{name}", pages.static_file, name=FILE),
+            web.get("/static/{version}/{name}", pages.static_file, name=f"{FILE}-versioned"),
             web.get("/{name:robots.txt}", pages.static_file, name=f"{FILE}-robots"),
         ]
     )

@@ -113,7 +113,7 @@ async def test_wrong_paths_are_told_so(serve):
 async def test_static_files_are_packed_kept_and_guarded(serve):
     _, visit = await serve()
     reader = await visit()
-    [path] = re.findall(r'/static/textual\.js[^"]+', (await reader.get("/"))[1])
+    [path] = re.findall(r"/static/\w+/textual\.js", (await reader.get("/"))[1])
     async with aiohttp.ClientSession(reader.url) as client:
 
         async def get(path, **headers):

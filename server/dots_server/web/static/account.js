@@ -1,0 +1,33 @@
+// The cookie, and what is left to do when the browser signs in or out.
+
+import { on } from "./messages.js";
+import { covered } from "./notice.js";
+import { showSecret } from "./sharing.js";
+import { removeTerminal } from "./terminal.js";
+
+const signOuts = new BroadcastChannel("sign-outs");
+
+function settleCookies(ended = "") {
+  const url = `/cookies?${new URLSearchParams({ ended })}`;
+  return fetch(url, { method: "POST", keepalive: true, referrerPolicy: "strict-origin" }).catch(() => null);
+}
+
+function clearScreen() {
+  removeTerminal();
+  showSecret("");
+  history.replaceState(null, "", "/");
+}
+
+async function finishSigningOut(key) {
+  clearScreen();
+  await settleCookies(key);
+  signOuts.postMessage(null);
+  location.replace("/signed-out");
+}
+
+on("lasting", () => settleCookies());
+on("signed-out", finishSigningOut);
+on("restored", () => location.replace("/"));
+on("ended", ({ reason }) => reason === "removed" && clearScreen());
+// A tab that is connected hears of it from the server.
+signOuts.onmessage = () => covered() && location.replace("/signed-out");
