@@ -75,6 +75,11 @@ class Layout:
     def boxes_left(self) -> int:
         return len(self.gaps) - self.gaps.count(0)
 
+    @property
+    def only_long_chains(self) -> bool:
+        """Whether nothing is on offer, and every line left would open a long chain or a loop."""
+        return 1 not in self.gaps and all(len(chain.boxes) >= LONG for chain in self.chains())
+
     def lines(self) -> tuple[list[int], list[int]]:
         """The lines that close a box, and the safe lines."""
         closing = giving = 0

@@ -12,7 +12,7 @@ from dots_tui.engine.answers import LEVELS, Analysis, Hint, Value
 from dots_tui.engine.club import SKILLS, shortlist
 from dots_tui.engine.jobs import Job
 from dots_tui.engine.levels import simple_line, streak_is_perfect, streak_line
-from dots_tui.engine.messages import Ask, is_quick
+from dots_tui.engine.messages import Ask, BestPlay, is_quick
 from dots_tui.engine.pool import Pool
 from dots_tui.engine.timing import Allowance
 from dots_tui.errors import Refused, quoted
@@ -97,6 +97,12 @@ class Engine:
         self, game: Game, *, ms: int | None, who: int | None = None, background: bool = False
     ) -> Value:
         return cast(Value, await self._ask("value", game, ms, who, background))
+
+    async def best_play(
+        self, game: Game, *slots: int, ms: int | None, who: int | None = None, background: bool = False
+    ) -> list[list[int]]:
+        """For each slot, that line and best play from there to the end. Nothing if the time runs out."""
+        return cast(list[list[int]], await self._ask(BestPlay(slots), game, ms, who, background))
 
     async def _ask(
         self, ask: Ask, game: Game, ms: int | None, who: int | None, background: bool = False

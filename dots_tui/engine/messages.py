@@ -6,7 +6,15 @@ from typing import Literal
 from dots_tui.engine.club import Shortlist
 from dots_tui.rules import Game
 
-Ask = Literal["perfect", "expert", "hint", "value", "lines", "ponder"] | Shortlist
+
+@dataclass(frozen=True, slots=True)
+class BestPlay:
+    """Asks for best play to the end, after each of these lines."""
+
+    slots: tuple[int, ...]
+
+
+Ask = Literal["perfect", "expert", "hint", "value", "lines", "ponder"] | Shortlist | BestPlay
 """A shortlist asks for the best of its lines."""
 READY = "ready"
 """A worker sends this once its kernel is compiled."""

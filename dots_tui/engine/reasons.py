@@ -38,8 +38,7 @@ def _taking(layout: Layout, slot: int, certain: bool) -> str:
 
 def _declining(layout: Layout) -> str:
     offer = settle(layout)
-    only_long = all(len(chain.boxes) >= LONG for chain in offer.rest.chains())
-    why = "to keep control" if only_long else "to make the opponent draw next"
+    why = "to keep control" if offer.rest.only_long_chains else "to make the opponent draw next"
     return f"gives back {_boxes(offer.handout)} {why}"
 
 

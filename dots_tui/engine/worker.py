@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from dots_tui.engine.club import Shortlist
-from dots_tui.engine.messages import PULSE_SECONDS, READY, Hurry, Pulse, Query, Reply, is_quick
+from dots_tui.engine.messages import PULSE_SECONDS, READY, BestPlay, Hurry, Pulse, Query, Reply, is_quick
 from dots_tui.engine.timing import TimeLimit
 
 START_SECONDS = 180
@@ -74,7 +74,7 @@ def _listen(slow: _Inbox, quick: _Inbox) -> None:
 
 def _work(progress: Progress, table_mb: int, cache_dir: Path | None) -> None:
     # Imported late, so that the priority is lowered and the pulse beats while Numba loads.
-    from dots_tui.engine import analysis, counting, expert, tree
+    from dots_tui.engine import analysis, best_play, counting, expert, tree
     from dots_tui.engine.solver import Solver
 
     thinkers = {
@@ -90,6 +90,8 @@ def _work(progress: Progress, table_mb: int, cache_dir: Path | None) -> None:
         if isinstance(query.ask, Shortlist):
             return counting.best_of(solver, query.game, query.ask)
         solver.threads = query.threads
+        if isinstance(query.ask, BestPlay):
+            return best_play.after_each(solver, query.game, query.ask.slots, limit)
         return thinkers[query.ask](solver, query.game, limit)
 
     def answer(inbox: _Inbox, solver: Solver) -> None:
