@@ -14,6 +14,7 @@ from textual.binding import Binding, BindingType
 from textual.dom import DOMNode
 from textual.filter import LineFilter
 from textual.notifications import SeverityLevel
+from textual.reactive import var
 from textual.screen import Screen
 from textual.widget import Widget
 from typing_extensions import override
@@ -51,6 +52,9 @@ class DotsApp(App[str], inherit_bindings=False):
     ]
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
+
+    attention = var("")
+    """What waits for the player, if anything does."""
 
     def __init__(
         self,
@@ -115,7 +119,10 @@ class DotsApp(App[str], inherit_bindings=False):
             keep(online.inboxes.add(lambda _: self.call_later(watcher.ask)))
             keep(online.inboxes.add(lambda _: self.call_later(self.update_pages)))
             keep(online.events.add(partial(self.call_later, self._stop_warning)))
+            keep(online.inboxes.add(lambda _: self.update_attention()))
             self.screen_change_signal.subscribe(self, lambda _: watcher.ask())
+            self.screen_change_signal.subscribe(self, lambda _: self.update_attention())
+            self.update_attention()
             watcher.hear(Arrived(online.inbox))
             watcher.ask()
         self.signed_in.set()
@@ -152,6 +159,19 @@ class DotsApp(App[str], inherit_bindings=False):
         question = self._quit_question
         if isinstance(event, Ended) and question and question in self.screen_stack and not self._playing:
             question.close()
+
+    def update_attention(self) -> None:
+        """Safe to call from any task."""
+        from dots_tui.ui.screens.online.attention import attention
+
+        def update() -> None:
+            self.attention = attention(self.services.need_online().inbox, self.screen_stack)
+
+        self.call_later(update)
+
+    @property
+    def window_title(self) -> str:
+        return " · ".join(filter(None, [self.attention, self.title]))
 
     @property
     def _playing(self) -> bool:

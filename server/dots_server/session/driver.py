@@ -19,6 +19,8 @@ from dots_tui.ui.terminal.reader import InputReader
 # The other screen, no cursor, no wrapping, bracketed paste, and mouse reports.
 ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[?1000h\x1b[?1003h\x1b[?1006h"
 LEAVE = "\x1b[?1006l\x1b[?1003l\x1b[?1000l\x1b[?2004l\x1b[0m\x1b[?7h\x1b[?1049l\x1b[?25h"
+# A terminal that cannot put its title back is left with none, rather than with "Your turn".
+SAVE_TITLE, RESTORE_TITLE = "\x1b[22;2t", "\x1b]2;\x07\x1b[23;2t"
 EVENT_GAP = 0.003
 RESIZE_GAP = 0.2
 MOTION_GAP, BUSY_MOTION_GAP = 0.06, 0.5
@@ -40,7 +42,7 @@ class ChannelDriver(Driver):
         self._moved = asyncio.Event()
         self._pressed = False
         self._tasks: list[asyncio.Task[None]] = []
-        self._active = False
+        self._active = self._titled = False
 
     @override
     def start_application_mode(self) -> None:
@@ -48,12 +50,14 @@ class ChannelDriver(Driver):
         self._channel.write(ENTER)
         self._channel.resizes.add(lambda _: self._resized.set())
         self._resized.set()
+        self._tenant.titles.add(self._set_title)
         jobs = (self._follow_size, self._read_input, self._follow_mouse, self._repaint)
         self._tasks = [background(job()) for job in jobs]
 
     @override
     def disable_input(self) -> None:
         self._channel.resizes.clear()
+        self._tenant.titles.clear()
         while self._tasks:
             self._tasks.pop().cancel()
 
@@ -62,7 +66,7 @@ class ChannelDriver(Driver):
         self.disable_input()
         if self._active:
             self._active = False
-            self._channel.write(LEAVE)
+            self._channel.write(RESTORE_TITLE * self._titled + LEAVE)
 
     @override
     def write(self, data: str) -> None:
@@ -84,6 +88,10 @@ class ChannelDriver(Driver):
     @override
     def open_url(self, url: str, new_tab: bool = True) -> None:
         """The base class would start a browser on the server."""
+
+    def _set_title(self, title: str) -> None:
+        self._channel.write(f"{SAVE_TITLE * (not self._titled)}\x1b]2;{self._tenant.adapt(title)}\x07")
+        self._titled = True
 
     async def _read_input(self) -> None:
         reader = InputReader()

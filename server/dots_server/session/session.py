@@ -42,6 +42,9 @@ log = structlog.get_logger(__name__)
 class ServedApp(DotsApp, Tenant):
     _announced_at = float("-inf")
 
+    def watch_attention(self) -> None:
+        self.titles.tell(self.window_title)
+
     def announce(self, text: str) -> None:
         self._announced_at, line = time.monotonic(), f"From the host: {text}"
         self.notify(line, severity="warning")

@@ -12,6 +12,7 @@ from typing_extensions import override
 
 from dots_server.session.freeing import FreesWidgets, divide_strip
 from dots_server.session.stylesheet import SharedStylesheet
+from dots_tui.listeners import Listeners
 
 _inner_outer = lru_cache(1024)(partial(StylesCache.get_inner_outer.__wrapped__, None))
 
@@ -26,6 +27,8 @@ class Tenant(FreesWidgets):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.stylesheet = SharedStylesheet(self.get_css_variables())
+        self.titles: Listeners[str] = Listeners()
+        """Hears what its window is to be called."""
 
     def on_load(self) -> None:
         """From Python 3.12, each app would change how the whole process starts its tasks."""

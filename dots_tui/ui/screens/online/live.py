@@ -15,8 +15,8 @@ from dots_tui.online.talk import Company
 from dots_tui.ui.cards.question import Question
 from dots_tui.ui.screens.game import LEAVE, GameScreen
 from dots_tui.ui.screens.game_parts import HOW_TO_MOVE, Scoreboard, ScoreRow, TurnStatus, away_from
+from dots_tui.ui.screens.online.alerts import Absence, Alert, EmptySeat, Takeback, TurnBell
 from dots_tui.ui.screens.online.ending import LiveResult, Rematch
-from dots_tui.ui.screens.online.news import Absence, EmptySeat, News, Takeback, TurnBell
 from dots_tui.ui.screens.online.talk import Talk, terms
 from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.surface import refusable
@@ -77,8 +77,8 @@ class LiveScreen(GameScreen):
     @override
     def compose(self) -> ComposeResult:
         self.result, self._rematch, self._status = LiveResult(self), Rematch(self), TurnStatus(self)
-        self._empty_seat, self._first_line = EmptySeat(self, self._invited), News(self)
-        self._tellers = self._empty_seat, Takeback(self), *self.more_news(), Absence(self), self._first_line
+        self._empty_seat, self._first_line = EmptySeat(self, self._invited), Alert(self)
+        self._alerts = self._empty_seat, Takeback(self), *self.more_alerts(), Absence(self), self._first_line
         self._terms, self._lines = Words(id="terms"), LinesSoFar(self.state.game)
         self._talk = Talk(self).data_bind(LiveScreen.company)
         self._top_bar = TopBar(
@@ -89,7 +89,7 @@ class LiveScreen(GameScreen):
         self.stage = Stage(
             self,
             self.position(),
-            *(Scoreboard(self), self._terms, *self._tellers, self._lines, self._talk, self._way_back),
+            *(Scoreboard(self), self._terms, *self._alerts, self._lines, self._talk, self._way_back),
             buttons=self.buttons(f"show_result {_URGENT} next_game takeback resign abort"),
             above=ScoreRow(self),
             status=self._status,
@@ -98,13 +98,14 @@ class LiveScreen(GameScreen):
         self.set_class("takeback" in self.state.actions | self.state.later, "-takeback", update=False)
         yield from (self._top_bar, self.stage, self.result, self._rematch)
 
-    def more_news(self) -> list[News]:
+    def more_alerts(self) -> list[Alert]:
         return []
 
     # What shows.
 
     def on_mount(self) -> None:
         TurnBell(self)
+        self.seat.listen(lambda _: self.host.update_attention())
         self.observe(self._show_title, "state", "company", "window")
         self.observe(self._show_panel, "state", "company", "beside")
         self.watch(self._rematch, "news", lambda news: setattr(self.result, "rematch", news))
@@ -147,12 +148,12 @@ class LiveScreen(GameScreen):
         self._first_line.tell(HOW_TO_MOVE if untold and room else "", brief="")
         self._terms.show(terms(state))
         self._lines.game = state.game
-        self.on_news_changed()
+        self.on_alert_changed()
 
-    def on_news_changed(self) -> None:
-        first = next((news for news in self._tellers if width_of(news.text)), None)
-        for news in self._tellers:
-            news.foremost = news is first
+    def on_alert_changed(self) -> None:
+        first = next((alert for alert in self._alerts if width_of(alert.text)), None)
+        for alert in self._alerts:
+            alert.foremost = alert is first
         self._lines.set_class(first is not None, "-hidden")
         self._status.instead = first.brief if first and not self.beside else ""
 

@@ -11,8 +11,8 @@ from dots_tui.tournaments.plan import COUNTDOWN_SECONDS
 from dots_tui.tournaments.records import Tournament, Turn
 from dots_tui.ui.cards.tournament import CountdownCard
 from dots_tui.ui.screens.game import GameScreen
+from dots_tui.ui.screens.online.alerts import Alert
 from dots_tui.ui.screens.online.live import LiveScreen
-from dots_tui.ui.screens.online.news import News
 from dots_tui.ui.text import COLOURS
 from dots_tui.ui.widgets.clock import Alarm, now
 
@@ -23,7 +23,7 @@ def _seconds_to_go(record: GameRecord, now: float) -> float:
     return 0 if record.game.lines else COUNTDOWN_SECONDS
 
 
-class Lateness(News):
+class Lateness(Alert):
     """It counts down the last seconds for a first line."""
 
     turn: var[Turn | None] = var(None, init=False)
@@ -62,7 +62,7 @@ class TournamentBoard(LiveScreen):
         self.keep(await tournaments.follow(self._code, self.heard(self._take_tournament)))
 
     @override
-    def more_news(self) -> list[News]:
+    def more_alerts(self) -> list[Alert]:
         self._lateness = Lateness(self)
         return [self._lateness]
 

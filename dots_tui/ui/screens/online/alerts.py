@@ -25,7 +25,7 @@ from dots_tui.ui.widgets.words import Words
 LONG_WAIT_SECONDS = 20
 
 
-class News(Part, Words):
+class Alert(Part, Words):
     """Not a card, which would take keys from the board. The page shows only the first that has something to tell."""
 
     foremost = var(False, init=False, bindings=True, toggle_class="-foremost")
@@ -47,7 +47,7 @@ class News(Part, Words):
         return self.page.seat
 
 
-class Takeback(News):
+class Takeback(Alert):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("u", "takeback", "Takeback"),
         Binding("y", "allow", "Allow"),
@@ -77,7 +77,7 @@ class Takeback(News):
         self.page.attempt(partial(self.own_seat.answer_takeback, False))
 
 
-class Absence(News):
+class Absence(Alert):
     """It counts down to when the player may end the game."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -122,7 +122,7 @@ class Absence(News):
     action_call_off = action_claim
 
 
-class EmptySeat(News):
+class EmptySeat(Alert):
     """A dropped guest's: a spectator may ask for it, and the opponent answers."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
