@@ -1,16 +1,18 @@
-"""Game files: optional `Key: value` lines, then the size or a position, then the lines in order.
+"""Game files: optional `Key: value` lines, then the size or a position, then the lines in order,
+with any variations in round brackets and comments in braces.
 
 Reading forgives how people type and save them, but never skips anything that could be a line.
 """
 
 import re
-import textwrap
+from contextlib import suppress
 
 from dots_tui.errors import Refused, quoted
+from dots_tui.notation.branches import BranchReader, main_line, rows_with_branches
+from dots_tui.notation.comments import MARK, MARKS, REMARK, lifted, put_back, unescaped
 from dots_tui.notation.encodings import text_of
 from dots_tui.notation.foreign import championship, ksquares, link, open_spiel
-from dots_tui.notation.lines import line_name, play_named
-from dots_tui.notation.positions import RIMS, parse_size, parse_start, start_name
+from dots_tui.notation.positions import RIMS, parse_size, parse_start
 from dots_tui.notation.records import MAX_ROWS, GameFile, Row, blaming, rows_of
 from dots_tui.rules import Game
 
@@ -32,10 +34,11 @@ _NOTE_KEYS = {
     "hint",
 }
 _HEADER = re.compile(r"([^\W\d][^:=]{0,40})[:=](.*)")
-_COMMENT = re.compile(r"(?<![^\s,;])(?:#(?![0-9])|//).*|/\*[^*]*+\*/")
-_ASIDE = re.compile(r"[({\[][^0-9(){}\[\]]*+[)}\]]")
+_REMARK = re.compile(REMARK)
+_ASIDE = re.compile(rf"[({{\[][^0-9(){{}}\[\]{MARKS}]*+[)}}\]]")
+_FEW_WORDS = re.compile(r"[^0-9(){}\[\]\n]*+")
 _BRACKETED = re.compile(r"[(\[][^()\[\]]*+[)\]]")
-_GAP = r"""[\s,;:.|/\-‐–—>→•*+!?'"‘’“”`()\[\]]"""
+_GAP = rf"""[\s,;:.|/\-‐–—>→•*+!?'"‘’“”`()\[\]{MARKS}]"""
 _SIDES = r"[0-9]{1,3}\s*(?:[x×✕✖х*]|by)\s*[0-9]{1,3}(?![0-9])"
 _SIZE = re.compile(
     rf"{_GAP}*+(?:(?P<sides>{_SIDES})(?:\s*boxes(?:{_GAP}*+{_SIDES}\s*dots)?)?|[0-9]{{1,2}}(?=[\s,;]|$))"
@@ -57,16 +60,16 @@ _RESULT = re.compile(
 _BEFORE_SIZE = re.compile(r"[^0-9]*+")
 _ONLY_GAPS = re.compile(rf"{_GAP}*+")
 _TOKEN = re.compile(
-    rf"{_GAP}++|(?P<size>{_SIDES})|(?P<line>{_LINE})|(?P<score>[0-9]++[-–][0-9]++{_GAP}*+$)"
-    rf"|(?P<label>#[0-9]++|[0-9]++[.):](?![0-9]))|(?P<number>[0-9]{{1,3}}(?![0-9]))|(?P<word>[^\s,;]+)"
+    rf"(?P<label>#[0-9]++|\([0-9]{{1,3}}\)|[0-9]++[.):](?![0-9]))|(?P<gap>{_GAP})|(?P<size>{_SIDES})"
+    rf"|(?P<line>{_LINE})|(?P<score>[0-9]++[-–][0-9]++(?={_GAP}*+$))"
+    rf"|(?P<number>[0-9]{{1,3}}(?![0-9]))|(?P<word>[^\s,;]+)"
 )
+_ANNOTATION = re.compile(rf"[(){MARKS}]")
 
 
 def write(file: GameFile) -> str:
-    game = file.game
     rows = [f"{key}: {' '.join(value.split())}" for key, value in file.headers.items()]
-    words = [start_name(game.start), *(line_name(game.board, slot) for slot in game.lines)]
-    rows += textwrap.wrap(" ".join(words), 72, break_long_words=False, break_on_hyphens=False)
+    rows += rows_with_branches(file.game, file.branches or main_line(file.game))
     return "\n".join(rows) + "\n"
 
 
@@ -78,13 +81,25 @@ def read(data: bytes) -> GameFile:
 
 def parse(text: str) -> GameFile:
     """A game file, or another program's record of a game."""
+    try:
+        return _parse(*lifted(text))
+    except Refused:
+        if "{" in text:
+            with suppress(
+                Refused
+            ):  # Two stray braces, as in titles, can look like a comment around the game.
+                return _parse(text, {})
+        raise
+
+
+def _parse(text: str, comments: dict[str, str]) -> GameFile:
     if playthrough := open_spiel.read_playthrough(text):
         return playthrough
     typed = [*rows_of(text)]
     if foreign := championship.read(typed) or ksquares.read(typed) or open_spiel.read(typed):
         return foreign
     positions = {
-        row.number: found[0] for row in typed if (found := _POSITION.search(_COMMENT.sub(" ", row.plain)))
+        row.number: found[0] for row in typed if (found := _POSITION.search(_REMARK.sub(" ", row.plain)))
     }
     headers, rows = _split(typed)
     # Beside a game, a link is only a note.
@@ -101,7 +116,9 @@ def parse(text: str) -> GameFile:
     if start == len(rows):
         where = f"Line {rows[0][0]}: no size here or below." if rows else "The file holds no game."
         raise Refused("bad-file", f"{where} A game is its size and then its lines, like 3x3 b1 c2.")
-    return GameFile(_play(rows[start:], positions), headers)
+    reader = _read_lines(rows[start:], positions, comments)
+    headers = {put_back(key, comments): put_back(value, comments) for key, value in headers.items()}
+    return GameFile(reader.game, headers, reader.branches)
 
 
 def _split(typed_rows: list[Row]) -> tuple[dict[str, str], list[tuple[int, str]]]:
@@ -109,7 +126,7 @@ def _split(typed_rows: list[Row]) -> tuple[dict[str, str], list[tuple[int, str]]
     headers: dict[str, str] = {}
     rows, sized, begun = [], False, False
     for number, typed, plain in typed_rows:
-        row = _POSITION.sub(r"\1", _COMMENT.sub(" ", plain), count=1)
+        row = _POSITION.sub(r"\1", _REMARK.sub(" ", plain), count=1)
         if (header := _HEADER.fullmatch(row)) and not (sized and _LONE_LINE.search(header[1])):
             key, row = header[1].strip(), header[2].strip()
             if not _labels_game(key, row, sized, begun):
@@ -168,50 +185,91 @@ def _is_lines(row: str) -> bool:
     return "line" in kinds and "word" not in kinds
 
 
-def _play(rows: list[tuple[int, str]], positions: dict[int, str]) -> Game:
-    """`positions` has, by row, those that `_split` cut down to their size."""
+def _read_lines(
+    rows: list[tuple[int, str]], positions: dict[int, str], comments: dict[str, str]
+) -> BranchReader:
+    """Round brackets hold variations, unless every line stands in some, or all can be read as one game."""
     first, row = rows[0]
     size = _SIZE.match(row)
     assert size
     with blaming(f"Line {first}"):
         game = Game.of(parse_size(_size_text(size["sides"] or size[0])))
-    rows = _without_result([(first, row[size.end() :]), *rows[1:]])
-    counted, plain = 0, any(re.search(_LINE, _BRACKETED.sub(" ", text)) for _, text in rows)
+    rows = [(first, "".join(MARK.findall(size[0])) + row[size.end() :]), *rows[1:]]
+    straight = _without_result(rows, keep=MARK)
+    if not any(re.search(_LINE, _BRACKETED.sub(" ", text)) for _, text in straight):
+        return _play(game, straight, positions, comments, variations=False)
+    if all(map(_FEW_WORDS.fullmatch, comments.values())):
+        with suppress(Refused):
+            _check_bracketed(straight, "([")
+            return _play(game, straight, positions, comments, variations=False)
+    _check_bracketed(straight, "[")
+    return _play(game, _without_result(rows, keep=_ANNOTATION), positions, comments, variations=True)
+
+
+def _check_bracketed(rows: list[tuple[int, str]], openers: str) -> None:
+    for number, text in rows:
+        for aside in _BRACKETED.findall(text):
+            if aside[0] in openers and _SPACED_LINE.search(aside):
+                raise Refused(
+                    "bad-file",
+                    f"Line {number}: {quoted(aside)} may not have been played."
+                    " Drop the brackets, or use round ones for a variation.",
+                )
+
+
+def _play(
+    game: Game,
+    rows: list[tuple[int, str]],
+    positions: dict[int, str],
+    comments: dict[str, str],
+    variations: bool,
+) -> BranchReader:
+    """`positions` has, by row, those that `_split` cut down to their size."""
+    reader, counted = BranchReader(game), 0
+    opened: list[tuple[int, int]] = []
     for number, text in rows:
         with blaming(f"Line {number}"):
             if number in positions:
-                start = parse_start(positions[number])
+                start, game = parse_start(positions[number]), reader.game
                 if game.lines or game.preset not in (None, start) or start.board != game.board:
                     raise Refused("bad-file", "That is a second position. A file holds one game.")
-                game = Game.of(start)
-            for aside in _BRACKETED.findall(text) if plain else ():
-                if _SPACED_LINE.search(aside):
-                    raise Refused(
-                        "bad-file",
-                        f"{quoted(aside)} may not have been played. Drop the brackets, or put it after a #.",
-                    )
+                reader.game = Game.of(start)
             for token in _TOKEN.finditer(text):
                 kind, word = token.lastgroup, token[0]
-                if kind == "size":
-                    if game.lines or parse_size(_size_text(word)) != game.board:
+                if word in comments:
+                    reader.comment(unescaped(comments[word]))
+                elif word == "(" and variations:
+                    reader.open()
+                    opened.append((number, counted))
+                    counted = max(0, counted - 1)
+                elif word == ")" and variations:
+                    reader.close()
+                    counted = opened.pop()[1]
+                elif kind == "size":
+                    if reader.game.lines or parse_size(_size_text(word)) != game.board:
                         raise Refused("bad-file", f"{quoted(word)} is a second size. A file holds one game.")
-                elif kind == "number" and _continues_count(int(word), counted, game):
+                elif kind == "number" and _continues_count(int(word), counted, reader.game):
                     counted = int(word)
                 elif word == "dots":
                     raise Refused("bad-size", "Sizes count boxes, not dots: 4x4 dots is 3x3.")
+                elif word[0] == "{":
+                    raise Refused("bad-file", "A { opens a comment that no } closes.")
                 elif kind in ("line", "number", "word"):
-                    game = play_named(game, [word])
-    return game
+                    reader.draw(word)
+    if opened:
+        raise Refused("bad-file", f"Line {opened[-1][0]}: A ( opens a variation that no ) closes.")
+    return reader
 
 
-def _without_result(rows: list[tuple[int, str]]) -> list[tuple[int, str]]:
+def _without_result(rows: list[tuple[int, str]], keep: re.Pattern[str]) -> list[tuple[int, str]]:
     """Drops "Red wins 5-4" and the like from after the last line."""
+    rows = [*rows]
     for index in reversed(range(len(rows))):
         number, row = rows[index]
         lines = _UP_TO_LAST_LINE.match(row)
         end = lines.end() if lines else 0
         if _RESULT.search(row[end:]):
-            rows[index] = (number, row[:end])
+            rows[index] = (number, row[:end] + "".join(keep.findall(row, end)))
         if lines:
             break
     return rows

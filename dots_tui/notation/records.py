@@ -17,12 +17,19 @@ _INVISIBLE = "\x1a\u00ad\u200b\u200e\u200f\u2060\ufeff"
 _NEXT_ROW = re.compile(r"(?>\s++|(?:#(?=[\0-/:-~])|//).*+){0,10000}+(.*)")  # No match holds the GIL long.
 _PADDED_ROW = 10_000
 
+Path = tuple[int, ...]
+"""The lines that lead to a position."""
+Branches = Mapping[Path, str]
+"""The start and every position after it, each with its comment or "". Of a fork's lines, the main one is first."""
+
 
 @dataclass(frozen=True)
 class GameFile:
     game: Game
     headers: Mapping[str, str] = field(default_factory=dict)
     """Keys are in lower case when read."""
+    branches: Branches = field(default_factory=dict)
+    """Only where there are variations or comments. `game` is then the main line."""
 
 
 class Row(NamedTuple):
@@ -32,7 +39,7 @@ class Row(NamedTuple):
     """In lower case, and without full-width forms."""
 
 
-def _tidied(text: str) -> str:
+def tidied(text: str) -> str:
     if "\0" in text.rstrip("\0"):
         raise Refused("bad-file", "That is not a text file. Save the game as plain text.")
     for character in f"\0{_INVISIBLE}":
@@ -46,7 +53,7 @@ def _tidied(text: str) -> str:
 
 def rows_of(text: str) -> Iterator[Row]:
     """Those that hold anything."""
-    text, number, room = _tidied(text), 1, MAX_CHARACTERS
+    text, number, room = tidied(text), 1, MAX_CHARACTERS
     for count, match in enumerate(_NEXT_ROW.finditer(text)):
         number += text.count("\n", match.start(), match.start(1))
         if not (typed := match[1].strip()):
@@ -69,7 +76,7 @@ def blaming(place: str, afterwards: str = "") -> Iterator[None]:
     try:
         yield
     except Refused as refusal:
-        code = refusal.code if refusal.code == "bad-position" else "bad-file"
+        code = refusal.code if refusal.code in ("bad-position", "file-too-large") else "bad-file"
         raise Refused(code, f"{place}: {refusal.message}{afterwards}") from None
 
 

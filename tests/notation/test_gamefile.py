@@ -99,7 +99,7 @@ def test_a_game_as_people_type_it(text):
         ("3x3 b1\nRed: dd5\nBlue: a4", "Line 2: 'dd5' is not a line"),
         ("3x3 b1\nRed: 5d\nBlue: a4", "Line 2: '5' is not a line"),
         ("3x3 b1\nRest: then d5", "Line 2: 'then' is not a line"),
-        ("3x3 b1 c2 (d1) d5", "Line 1: '(d1)' may not have been played"),
+        ("3x3 b1 c2 [d1] d5", "Line 1: '[d1]' may not have been played"),
         ("3x3 b1# c2", "Line 1: '#' is not a line"),
         ("3x3 b1\nRed wins\nc2", "Line 2: 'red' is not a line"),
         ("Opening: b1 c2\n3x3 d5", "Line 1: the size"),
