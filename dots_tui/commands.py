@@ -28,7 +28,8 @@ class Command:
     json: bool = False
     this_week: bool = False
     file: str = "-"
-    game_id: int = 0
+    game_id: int | None = 0
+    """None is all."""
     text: str = ""
     form: str = ""
     """How `standings` prints: `json`, `csv` or `games`."""
@@ -140,9 +141,14 @@ def board(context: click.Context, position: tuple[str, ...], json: bool) -> Comm
 
 
 @click.command()
-@click.argument("game_id", metavar="ID")
-def export(game_id: str) -> Command:
-    """Print a finished game as a game file."""
+@click.argument("game_id", metavar="ID|all")
+@click.option("--json", is_flag=True, help="With all: print everything that is stored about you.")
+def export(game_id: str, json: bool) -> Command:
+    """Print a finished game, or all of yours, as game files."""
+    if game_id.strip().lower() == "all":
+        return Command("export", json=json, game_id=None)
+    if json:
+        raise click.UsageError("--json goes only with export all.")
     return Command("export", game_id=parse_id(game_id))
 
 

@@ -14,6 +14,7 @@ from dots_tui.storage import Database
 from dots_tui.text import report, tournament_reports
 from dots_tui.text.board_report import board_report
 from dots_tui.text.console import Console, read_up_to
+from dots_tui.text.exports import export_all
 from dots_tui.text.listings import hall_reply
 from dots_tui.text.session import MAX_LINE, TextSession
 
@@ -29,6 +30,11 @@ async def run_headless(
         if command.name == "text" or (command.name == "play" and command.destination.screen not in _PRINTED):
             first_command = await _as_text_command(command.destination, services, console)
             await TextSession(services, console, command.json, max_line).run(first_command)
+        elif command.game_id is None:
+            player_id = await services.account.sign_in()
+            async for piece in export_all(services.backend.database, player_id, command.json):
+                console.write(piece)
+                await console.drain()
         else:
             printed = (await _printed(command, services, console)).rstrip("\n")
             console.write(printed and f"{printed}\n")
@@ -65,7 +71,7 @@ async def _printed(command: Command, services: Services, console: Console) -> st
             reply = hall_reply(await services.hall.rows(player_id, command.this_week))
             return json.dumps(reply.fields["rows"]) if command.json else reply.words
         case "export":
-            return report.export_text(await services.archive.game(command.game_id))
+            return report.export_text(await services.archive.game(command.game_id or 0))
         case "standings":
             return await _standings(command.destination.tournament or "", command.form, services)
         case "review":

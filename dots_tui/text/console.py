@@ -12,6 +12,9 @@ class Console(Protocol):
     async def read(self) -> bytes:
         """Whatever has arrived, or b"" at the end of input."""
 
+    async def drain(self) -> None:
+        """Waits until the reader has taken most of what was written."""
+
     def write(self, text: str) -> None: ...
     def write_error(self, text: str) -> None: ...
 

@@ -47,6 +47,10 @@ class StandardConsole:
         threading.Thread(target=wait_for_input, daemon=True).start()
         return await asyncio.wrap_future(chunk)
 
+    async def drain(self) -> None:
+        if self._reader_gone:
+            raise BrokenPipeError
+
     def write(self, text: str) -> None:
         try:
             print(text, end="", flush=True)

@@ -21,3 +21,15 @@ async def ended_classic(services, history):
     return await services.backend.database.write(
         lambda tx: [add(tx, word[:-1], word[-1]) for word in history.split()]
     )
+
+
+def many_games(tx, player_id, count, board=Board(5, 5)):  # noqa: B008
+    """The ids of that many finished Classic games, oldest first. Every three end at the same instant."""
+    games = [random_game(board, seed) for seed in range(min(count, 10))]
+    ids = []
+    for number in range(count):
+        game, friend = games[number % len(games)], number % 7 == 0
+        sides, opponent = (player_id, player_id if friend else None), "friend" if friend else "hard"
+        record = GameRecord(0, "classic", game, sides, opponent)
+        ids.append(Games(tx).add(record.ended(game.winner, "boxes", tx.now + number // 3)).id)
+    return ids

@@ -35,6 +35,9 @@ class Pipe:
             self._waiting.extend(data.splitlines(keepends=True) if self._paced and data else [data])
         return self._waiting.popleft()
 
+    async def drain(self) -> None:
+        await self._channel.drain()
+
     def write(self, text: str) -> None:
         self._channel.write(text)
 

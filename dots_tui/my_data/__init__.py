@@ -1,0 +1,1 @@
+"""All that is stored about one player, for them to take away."""
