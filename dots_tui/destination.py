@@ -1,7 +1,8 @@
-"""Where a command line asks the app to open."""
+"""Where a command line or a link asks the app to open."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from dots_tui.rules import Board, Game, Start
 
@@ -9,7 +10,7 @@ from dots_tui.rules import Board, Game, Start
 @dataclass(frozen=True)
 class Destination:
     screen: Literal[
-        "home", "streak", "classic", "puzzle", "room", "watch", "replay", "tournament", "board"
+        "home", "streak", "classic", "puzzle", "room", "watch", "replay", "tournament", "board", "path"
     ] = "home"
     board: Board | Start | None = None
     opponent: str | None = None
@@ -20,3 +21,5 @@ class Destination:
     """For a room that nobody waits in yet."""
     game: Game | None = None
     """For the analysis board."""
+    follow: Callable[[Any], Awaitable[None]] | None = None
+    """For a browser's path: given the app, it opens the page."""

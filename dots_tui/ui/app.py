@@ -198,7 +198,9 @@ class DotsApp(App[str], inherit_bindings=False):
     async def go(self, to: Destination) -> None:
         """Opens what a command line or a link asks for."""
         arguments = {"watch": to.game_id, "tournament": to.tournament, "board": to.game, "classic": to}
-        if to.screen in ("room", "watch", "tournament") and self.services.online is None:
+        if to.follow:
+            await to.follow(self)
+        elif to.screen in ("room", "watch", "tournament") and self.services.online is None:
             self.open(routes.page("hosting"))
         elif to.screen == "room":
             from dots_tui.ui.screens.online.waiting import arrive_in_room

@@ -86,7 +86,7 @@ STRATEGY = {
     "In Streak": "The AI gives boxes away in the first two matches: take them all. Save a personal best before you "
     "play on.",
 }
-_TABS: dict[str, Mapping[str, str | dict[str, str]]] = {
+TABS: dict[str, Mapping[str, str | dict[str, str]]] = {
     "rules": RULES,
     "keys": KEYS,
     "strategy": STRATEGY,
@@ -126,8 +126,8 @@ class HelpScreen(TabbedPage):
         Binding("t", "lessons", "Try it in the lessons"),
     ]
 
-    def __init__(self) -> None:
-        super().__init__(list(_TABS), "rules")
+    def __init__(self, tab: str = "rules") -> None:
+        super().__init__(list(TABS), tab)
 
     @property
     def redundant(self) -> bool:
@@ -137,7 +137,7 @@ class HelpScreen(TabbedPage):
     def compose(self) -> ComposeResult:
         yield TopBar(self)
         with Body(self.tab_row()):
-            for tab, sections in _TABS.items():
+            for tab, sections in TABS.items():
                 with Scroller(id=tab):
                     for title, text in sections.items():
                         yield Heading(title)

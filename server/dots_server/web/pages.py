@@ -86,7 +86,7 @@ async def _record(request: web.Request) -> GameRecord:
 
 
 async def app_at_game(request: web.Request) -> web.StreamResponse:
-    await _found(request, game_to_watch if request.match_info["screen"] == "watch" else game_to_see)
+    await _found(request, game_to_watch if request.path.startswith("/watch/") else game_to_see)
     return await playing.page(request)
 
 

@@ -27,15 +27,17 @@ _APP_POLICY = POLICY.replace("style-src 'self'", "style-src 'self' 'unsafe-inlin
 
 
 async def page(request: web.Request) -> web.Response:
-    socket_url = "ws" + request[VISIT].origin.removeprefix("http") + SOCKET + request.rel_url.raw_path
-    response = render("app.html", screen=destination_of(request).screen, socket_url=socket_url)
+    destination_of(path := request.rel_url.raw_path)  # It refuses a wrong one.
+    socket_url = "ws" + request[VISIT].origin.removeprefix("http") + SOCKET + path
+    response = render("app.html", screen=path.split("/")[1], socket_url=socket_url)
     response.headers["Content-Security-Policy"] = _APP_POLICY
     return response
 
 
 async def socket(request: web.Request) -> web.StreamResponse:
     site, visit, wire = request.app[SITE], request[VISIT], WebWire.of(request)
-    settings, admission, destination = site.settings, site.places.admission, destination_of(request)
+    settings, admission = site.settings, site.places.admission
+    destination = destination_of(request.rel_url.raw_path.removeprefix(SOCKET))
     response = web.WebSocketResponse(
         timeout=GOODBYE_SECONDS,
         autoping=False,  # So that pings count as frames.

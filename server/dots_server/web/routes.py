@@ -4,7 +4,7 @@ from aiohttp import web
 
 from dots_server.web import joining, pages, playing
 from dots_server.web.guard import FILE, JOIN, add_headers, guard
-from dots_server.web.screen_paths import AT_GAME, PATHS
+from dots_server.web.screen_paths import AT_GAME, PATTERNS
 from dots_server.web.site import SITE, Site
 
 MAX_BODY_BYTES = 1024
@@ -23,8 +23,11 @@ def make_application(site: Site) -> web.Application:
     application.on_response_prepare.extend([add_headers, _keep_unlisted])
     application.add_routes(
         [
-            *(web.get(path, pages.app_at_game if path == AT_GAME else playing.page) for path in PATHS),
-            *(web.get(playing.SOCKET + path, playing.socket) for path in PATHS),
+            *(
+                web.get(path, pages.app_at_game if path.startswith(AT_GAME) else playing.page)
+                for path in PATTERNS
+            ),
+            *(web.get(playing.SOCKET + path, playing.socket) for path in PATTERNS),
             web.get("/hall", pages.hall),
             web.get("/hall.json", pages.hall_json),
             web.get("/game/{id}.txt", pages.game_file),

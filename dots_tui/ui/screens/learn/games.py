@@ -116,14 +116,14 @@ class RunScreen(Page):
 
     def __init__(self, row: HallRow) -> None:
         super().__init__()
-        self.title, self._row = f"{row.name}'s streak of {row.streak}", row
+        self.title, self.row = f"{row.name}'s streak of {row.streak}", row
 
     async def load(self) -> None:
-        matches = await self.services.archive.matches_of(self._row.run_id)
-        self._records = [record for record in matches if record.match <= self._row.streak]
+        matches = await self.services.archive.matches_of(self.row.run_id)
+        self._records = [record for record in matches if record.match <= self.row.streak]
 
     @override
     def compose(self) -> ComposeResult:
-        table = GameTable(self._row.player_id, self._records)
+        table = GameTable(self.row.player_id, self._records)
         yield TopBar(self)
         yield Body(_lead(self._records), table, aside=table.preview)

@@ -23,6 +23,7 @@ class PracticeScreen(GameScreen):
 
     async def load(self) -> None:
         self.take_seat(self._make_seat())
+        self.began = self.state.game
 
     @override
     def compose(self) -> ComposeResult:

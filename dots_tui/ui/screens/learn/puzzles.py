@@ -127,20 +127,21 @@ class PuzzleScreen(DrillPage):
     puzzle: Puzzle
     _progress: PuzzleProgress
 
-    def __init__(self, among: Sequence[Puzzle] = ()) -> None:
-        """With none to choose among, it begins with today's, and goes on to any."""
+    def __init__(self, among: Sequence[Puzzle] = (), first: Puzzle | None = None) -> None:
+        """With none to choose among, it begins with `first` or today's, and goes on to any."""
         super().__init__()
-        self._among = among
+        self._among, self._first = among, first
         self._shown: list[Puzzle] = []
         self._change: int | None = None
 
     async def load(self) -> None:
         self._progress = await trainer.puzzle_progress(self.services)
-        self._turn_to(self._progress.choose(self._among) if self._among else puzzles.daily(puzzles.today()))
+        first = self._progress.choose(self._among) if self._among else self._first
+        self._turn_to(first or puzzles.daily(puzzles.today()))
 
     def _turn_to(self, puzzle: Puzzle) -> None:
-        todays = puzzle is puzzles.daily(puzzles.today())
-        self.title = "Today's puzzle" if todays else f"Puzzle {puzzle.number} · {puzzle.grade}"
+        self.todays = puzzle is puzzles.daily(puzzles.today())
+        self.title = "Today's puzzle" if self.todays else f"Puzzle {puzzle.number} · {puzzle.grade}"
         self.puzzle, self._change = puzzle, None
         self._shown = [*(each for each in self._shown if each is not puzzle), puzzle]
         self.begin(Drill(self.services.backend.engine, puzzle.game, self.services.account.profile.id))

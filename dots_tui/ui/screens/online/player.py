@@ -23,10 +23,10 @@ class PlayerScreen(Page):
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self._player_name = name
+        self.player_name = name
 
     async def load(self) -> None:
-        self._player = await self.services.need_online().card(self._player_name)
+        self._player = await self.services.need_online().card(self.player_name)
 
     @override
     def compose(self) -> ComposeResult:

@@ -54,12 +54,12 @@ class TournamentBoard(LiveScreen):
 
     def __init__(self, code: str, game_id: int, summoned: bool = False) -> None:
         super().__init__(game_id)
-        self._code, self._summoned = code, summoned
+        self.code, self._summoned = code, summoned
 
     async def load(self) -> None:
         await super().load()
         tournaments = self.services.need_tournaments()
-        self.keep(await tournaments.follow(self._code, self.heard(self._take_tournament)))
+        self.keep(await tournaments.follow(self.code, self.heard(self._take_tournament)))
 
     @override
     def more_alerts(self) -> list[Alert]:
