@@ -13,6 +13,8 @@ HARD_SIGHT = 10
 """How many lines ahead Hard looks."""
 HARD_BREADTH = 3
 """How many ways of giving boxes away it compares."""
+GIFTS_COMPARED = {"easy": 1, "medium": 3, "hard": None}
+"""Among three or four: of how many chains, or of all, each level opens the cheapest."""
 
 
 class Stage(NamedTuple):
@@ -46,10 +48,14 @@ def simple_line(game: Game, level: str, random: Random) -> int:
     """Easy, Medium or Hard."""
     layout = Layout.of(game)
     closing, safe = layout.lines()
-    if closing and not safe and level == "hard":
+    if closing and not safe and level == "hard" and game.seats == 2:
         return _take_or_decline(settle(layout))
     if closing or safe:
         return random.choice(closing or safe)
+    if game.seats > 2:
+        chains = layout.chains()
+        random.shuffle(chains)
+        return _cheapest(layout, chains[: GIFTS_COMPARED[level]])[0].opening
     if level == "easy":
         return _fewest_ready(layout, random)
     chains = layout.chains()

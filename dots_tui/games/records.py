@@ -7,6 +7,7 @@ from dots_tui.engine import LEVELS
 from dots_tui.errors import Refused, quoted
 from dots_tui.games.clocks import Clocks
 from dots_tui.notation.lines import squeezed
+from dots_tui.notation.positions import COLOURS
 from dots_tui.rules import Game
 
 Kind = Literal["streak", "classic", "online", "practice"]
@@ -16,6 +17,8 @@ DESERTED_AFTER_SECONDS = 3600
 MAX_CORRESPONDENCE_GAMES = 20
 STAND_IN = "stand-in"
 """The `opponent` of a live game in which a seat has changed hands. It counts in nobody's record."""
+SEAT_LEVELS = LEVELS[:3]
+"""Those that can take a seat at a shared keyboard. They need no solver, which knows only two players."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +94,8 @@ class GameRecord:
     live: Live | None = None
     levels: tuple[str, ...] = ()
     """Classic: who drew each of the computer's lines, up to the last change of level. `opponent` drew the rest."""
+    seats: tuple[str, ...] = ()
+    """At a shared keyboard, unless it is just Red and Blue: each is a name, or one of `SEAT_LEVELS`."""
     shared: bool = False
     public: bool = False
     """Whether anyone may see it, as `visibility` decided when it was read."""
@@ -138,9 +143,19 @@ class GameRecord:
         return self.levels + (self.opponent,) * (self._computer_lines - len(self.levels))
 
     @property
-    def names(self) -> tuple[str, str]:
-        if self.opponent == "friend":
-            return "Red", "Blue"
+    def at_keyboard(self) -> bool:
+        return self.opponent == "friend"
+
+    def computer_at(self, side: int) -> str | None:
+        """The level that draws for that side, unless a person does."""
+        if self.seats:
+            return self.seats[side - 1] if self.seats[side - 1] in SEAT_LEVELS else None
+        return None if self.live or self.player_ids[side - 1] is not None else self.opponent
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        if self.at_keyboard:
+            return seat_names(self.seats) or COLOURS[:2]
         computer = self.level if self.over else self.opponent
         nobody = (
             "(deleted)" if self.kind == "online" else {"streak": "AI"}.get(computer, computer.capitalize())
@@ -156,7 +171,7 @@ class GameRecord:
 
     def with_line(self, slot: int, now: float, bot: bool = False) -> "GameRecord":
         mover, game = self.game.turn, self.game.play(slot)
-        bots = (self.bots[0] or (bot and mover == 1), self.bots[1] or (bot and mover == 2))
+        bots = (self.bots[0] or (bot and mover == 1), self.bots[1] or (bot and mover > 1))
         drawn = replace(self, game=game, bots=bots, revision=self.revision + 1)
         return drawn if game.winner is None else drawn.ended(game.winner, "boxes", now)
 
@@ -167,6 +182,15 @@ class GameRecord:
         """This game while it was in progress, after its first `line_count` lines."""
         earlier = replace(self, game=self.game.after(line_count), winner=None, reason=None, finished_at=None)
         return replace(earlier, levels=self.levels[: earlier._computer_lines]) if self.levels else earlier
+
+
+def seat_names(seats: tuple[str, ...]) -> tuple[str, ...]:
+    """A level's second seat is "Easy 2"."""
+    counts = (seats[:number].count(seat) for number, seat in enumerate(seats, 1))
+    return tuple(
+        seat.capitalize() + f" {count}" * (count > 1) if seat in SEAT_LEVELS else seat
+        for seat, count in zip(seats, counts, strict=True)
+    )
 
 
 def parse_id(text: str) -> int:

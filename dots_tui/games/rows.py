@@ -34,6 +34,7 @@ def game_columns(record: GameRecord) -> dict[str, Any]:
         "match": record.match or record.reopens,
         "levels": " ".join(record.levels) or None,
         "counts_as": record.level if record.levels else None,
+        "seats": "\n".join(record.seats) or None,
     }
 
 
@@ -77,7 +78,7 @@ def game_record(row: Row[Any]) -> GameRecord:
     return GameRecord(
         id=row.id,
         kind=row.kind,
-        game=stored_game(row.size, row.lines),
+        game=stored_game(row.size, row.lines, row.seats),
         player_ids=_pair(row, "player_id"),
         opponent=row.opponent,
         revision=row.revision,
@@ -92,6 +93,7 @@ def game_record(row: Row[Any]) -> GameRecord:
         reopens=row.match if row.kind == "classic" else 0,
         live=_live(row) if row.kind == "online" else None,
         levels=tuple((row.levels or "").split()),
+        seats=tuple((row.seats or "").splitlines()),
         shared=row.shared,
         public=row.public,
     )

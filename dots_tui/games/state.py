@@ -24,7 +24,7 @@ Checks = Mapping[Action, Callable[["SeatState"], object]]
 class SeatState:
     record: GameRecord
     sides: tuple[int, ...]
-    """The players whom this seat draws for: one, both at a shared keyboard, or none for a spectator."""
+    """The players whom this seat draws for: one, every person at a shared keyboard, or none for a spectator."""
     points_before: tuple[float, float] | None = None
     """In a rematch, what each player scored in the games that led to it."""
     actions: frozenset[Action] = frozenset()
@@ -34,7 +34,8 @@ class SeatState:
 
     @classmethod
     def seen_by(cls, player_id: int | None, record: GameRecord) -> "SeatState":
-        mine = (side for side, seated in enumerate(record.player_ids, 1) if seated == player_id)
+        ids = record.player_ids[:1] * len(record.seats) or record.player_ids
+        mine = (side for side, one in enumerate(ids, 1) if one == player_id and not record.computer_at(side))
         return cls(record, () if player_id is None else tuple(mine))
 
     def allowing(self, checks: Checks) -> "SeatState":
@@ -59,7 +60,7 @@ class SeatState:
 
     @property
     def you(self) -> int | None:
-        return self.sides[0] if len(self.sides) == 1 else None
+        return self.sides[0] if len(self.sides) == 1 and not self.record.at_keyboard else None
 
     @property
     def your_turn(self) -> bool:
@@ -68,7 +69,7 @@ class SeatState:
     @property
     def computer_to_move(self) -> bool:
         turn = self.record.turn
-        return turn is not None and self.record.live is None and self.record.player_ids[turn - 1] is None
+        return turn is not None and self.record.computer_at(turn) is not None
 
     @property
     def unsaved_best(self) -> bool:

@@ -44,7 +44,7 @@ class Explorer:
             branch.verdict = judge(branch.parent.game, branch.game.lines[-1], values)
         return None if self.refusal else branch.verdict
 
-    def why(self, branch: Branch, names: tuple[str, str]) -> Why | None:
+    def why(self, branch: Branch, names: tuple[str, ...]) -> Why | None:
         if not branch.why and branch.parent and (values := self._exact_values(before := branch.parent.game)):
             branch.why = why(before, branch.game.lines[-1], values, names[before.turn - 1])
         return None if self.refusal else branch.why

@@ -11,7 +11,7 @@ from dots_tui.notation import line_name
 from dots_tui.notation.words import counted
 from dots_tui.rules import Board
 
-Names = tuple[str, str]
+Names = tuple[str, ...]
 
 _ENDINGS = {"resign": "by resignation", "time": "on time", "abandoned": "by abandonment"}
 

@@ -1,16 +1,18 @@
 """A game as an ASCII picture."""
 
+from rich.cells import set_cell_size
+
 from dots_tui.rules import Game
 
 
-def diagram(game: Game, marks: tuple[str, str] = ("1", "2")) -> str:
-    """`marks` are the letters in the boxes of players 1 and 2."""
+def diagram(game: Game, marks: tuple[str, ...] = ("1", "2", "3", "4")) -> str:
+    """`marks` are the letters in each player's boxes, of one or two cells."""
     board = game.board
 
     def square(x: int, y: int) -> str:
         slot, box = board.slot_at(x, y), board.box_at(x, y)
         if box is not None:
-            return f" {(' ', *marks)[game.owners[box]]} "
+            return set_cell_size(f" {('', *marks)[game.owners[box]]}", 3)
         if slot is None:
             return "+"
         line = "---" if x % 2 else "|"

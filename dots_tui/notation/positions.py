@@ -15,9 +15,11 @@ RIMS: dict[str, Callable[[Board, int, int], bool]] = {
 }
 """The boards that have a name, and whether each has a line on a square."""
 
-_TURNS = ("red", "blue")
+COLOURS = ("Red", "Blue", "Green", "Purple")
+"""Of the seats, in order."""
+TURNS = tuple(map(str.lower, COLOURS))
 _NAME = re.compile(r"[a-z][0-9]{1,2}")
-_AFTER_LINES = re.compile(r"(?:/([0-9]{1,2})[-–:]([0-9]{1,2}))?(?:/(red|blue))?/?")
+_AFTER_LINES = re.compile(rf"(?:/([0-9]{{1,2}}(?:[-–:][0-9]{{1,2}}){{1,3}}))?(?:/({'|'.join(TURNS)}))?/?")
 
 
 def parse_size(text: str, smallest: int = 1) -> Board:
@@ -36,27 +38,30 @@ def describe_size(board: Board, times: str = "×") -> str:
     return f"{board.rows}{times}{board.cols} boxes, {board.rows + 1}{times}{board.cols + 1} dots"
 
 
-def parse_start(text: str, smallest: int = 1) -> Start:
+def parse_start(text: str, smallest: int = 1, seats: int = 2) -> Start:
     """Reads a position, or a size alone."""
     if len(text) > MAX_LENGTH:
         raise Refused("bad-position", f"A position is at most {MAX_LENGTH} characters long.")
     size, slash, rest = squeezed(text).partition("/")
     if not slash:
-        return Start(parse_size(text, smallest))
+        return Start(parse_size(text, smallest)).among(seats)
     try:
-        return _position(parse_size(size, smallest), rest)
+        return _position(parse_size(size, smallest), rest, seats)
     except Refused as cause:
         raise Refused("bad-position", f"{quoted(text.strip())} is not a position. {cause.message}") from None
 
 
-def _position(board: Board, rest: str) -> Start:
+def _position(board: Board, rest: str, seats: int) -> Start:
     lines = rest.partition("/")[0]
-    if not (tail := _AFTER_LINES.fullmatch(rest.removeprefix(lines))):
+    tail = _AFTER_LINES.fullmatch(rest.removeprefix(lines))
+    score = [*map(int, re.findall("[0-9]+", tail[1] or ""))] if tail else []
+    if not tail or len(score) > seats or tail[2] in TURNS[seats:]:
         raise Refused("bad-position", "After the lines come a score and a turn, like /2-1/blue.")
+    turn = TURNS.index(tail[2] or "red") + 1
     drawn = _lines(board, lines)
     if drawn.bit_count() == board.slot_count:
         raise Refused("bad-position", "Every line is drawn, so there is nothing left to play.")
-    return Start(board, drawn, (int(tail[1] or 0), int(tail[2] or 0)), 2 if tail[3] == "blue" else 1)
+    return Start(board, drawn, (*score, *[0] * (seats - len(score))), turn)
 
 
 def _lines(board: Board, written: str) -> int:
@@ -82,7 +87,7 @@ def rim_name(start: Start) -> str | None:
 def start_in_full(start: Start) -> str:
     board = start.board
     lines = "".join(line_name(board, slot) for slot in range(board.slot_count) if start.drawn >> slot & 1)
-    return f"{board}/{lines}/{start.score[0]}-{start.score[1]}/{_TURNS[start.turn - 1]}"
+    return f"{board}/{lines}/{'-'.join(map(str, start.score))}/{TURNS[start.turn - 1]}"
 
 
 def start_name(start: Start) -> str:
@@ -91,7 +96,7 @@ def start_name(start: Start) -> str:
         return str(start.board)
     if name := rim_name(start):
         return f"{start.board}/{name}"
-    return start_in_full(start).replace("/0-0", "").removesuffix("/red")
+    return start_in_full(start).replace("/0" + "-0" * (start.seats - 1), "").removesuffix("/red")
 
 
 def describe_start(start: Start) -> str:

@@ -50,7 +50,7 @@ Outcome = Started | Waiting
 class ListedGame:
     id: int
     kind: Kind
-    names: tuple[str, str]
+    names: tuple[str, ...]
     terms: Terms
     streak: int
     bots: tuple[bool, bool] = (False, False)

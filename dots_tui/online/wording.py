@@ -55,7 +55,7 @@ def marked(name: str, bot: bool) -> str:
     return f"{name} (bot)" if bot else name
 
 
-def marked_names(record: GameRecord) -> tuple[str, str]:
+def marked_names(record: GameRecord) -> tuple[str, ...]:
     first, second = record.names
     return marked(first, is_bot(record, 1)), marked(second, is_bot(record, 2))
 
@@ -81,7 +81,7 @@ def rating_news(record: GameRecord, side: int) -> str:
     return f"Rating {record.live.rating_changes[side - 1]:+}" + f", now {now}" * bool(now)
 
 
-def series_text(state: SeatState, names: tuple[str, str]) -> str:
+def series_text(state: SeatState, names: tuple[str, ...]) -> str:
     if (points := state.series) is None:
         return ""
     score, leader = f"{max(points):g}-{min(points):g}", 1 + (points[1] > points[0])

@@ -2,6 +2,6 @@
 
 from dots_tui.rules.board import MAX_SIDE, Board
 from dots_tui.rules.game import Game, other
-from dots_tui.rules.start import Start
+from dots_tui.rules.start import MAX_SEATS, Start
 
-__all__ = ["MAX_SIDE", "Board", "Game", "Start", "other"]
+__all__ = ["MAX_SEATS", "MAX_SIDE", "Board", "Game", "Start", "other"]

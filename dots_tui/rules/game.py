@@ -14,7 +14,7 @@ def other(player: int) -> int:
 
 @dataclass(frozen=True, slots=True)
 class Game:
-    """Make one with `Game.of`. Players are 1, who opens on an empty board, and 2."""
+    """Make one with `Game.of`. Players are 1, who opens on an empty board, 2, and so on up to `seats`."""
 
     board: Board
     lines: tuple[int, ...]
@@ -29,16 +29,19 @@ class Game:
     """Who draws next. Means nothing once the game is over."""
     preset: Start | None = None
     """Where it began, unless that was the empty board."""
+    seats: int = 2
 
     @classmethod
     def of(cls, board: Board | Start, lines: Iterable[int] = ()) -> "Game":
         start = Start.of(board)
         preset = None if start.plain else start
-        return cls(start.board, (), (), start.drawn, start.owners, start.turn, preset).play(*lines)
+        return cls(start.board, (), (), start.drawn, start.owners, start.turn, preset, start.seats).play(
+            *lines
+        )
 
     @property
     def start(self) -> Start:
-        return self.preset or Start(self.board)
+        return self.preset or Start(self.board, score=(0,) * self.seats)
 
     def play(self, *slots: int) -> "Game":
         masks, slot_boxes = self.board.box_masks, self.board.slot_boxes
@@ -54,8 +57,9 @@ class Game:
             for box in closed:
                 owners[box] = turn
             if not closed:
-                turn = other(turn)
-        return Game(self.board, self.lines + slots, tuple(movers), drawn, tuple(owners), turn, self.preset)
+                turn = turn % self.seats + 1
+        lines = self.lines + slots
+        return Game(self.board, lines, tuple(movers), drawn, tuple(owners), turn, self.preset, self.seats)
 
     def after(self, line_count: int) -> "Game":
         """This game as it stood after its first `line_count` lines."""
@@ -66,16 +70,22 @@ class Game:
         return self.drawn.bit_count() == self.board.slot_count
 
     @property
-    def score(self) -> tuple[int, int]:
-        return self.owners.count(1), self.owners.count(2)
+    def score(self) -> tuple[int, ...]:
+        return tuple(map(self.owners.count, range(1, self.seats + 1)))
+
+    @property
+    def places(self) -> tuple[int, ...]:
+        """Each player's, by their boxes. Equals share the better one."""
+        score = self.score
+        return tuple(1 + sum(more > boxes for more in score) for boxes in score)
 
     @property
     def winner(self) -> int | None:
-        """None until every line is drawn; then 1, 2, or 0 for a draw."""
+        """None until every line is drawn; then the player, or 0 if first place is shared."""
         if not self.over:
             return None
-        first, second = self.score
-        return 0 if first == second else 1 if first > second else 2
+        places = self.places
+        return places.index(1) + 1 if places.count(1) == 1 else 0
 
     @property
     def empty_slots(self) -> list[int]:

@@ -98,9 +98,10 @@ class SoloSeat(StoredSeat):
             self._computer.stop()
 
     async def _choose(self, state: SeatState) -> int:
-        record = state.record
+        record, level = state.record, state.record.computer_at(state.game.turn)
+        assert level
         return await self._backend.engine.move(
-            record.game, record.opponent, match=max(1, record.match), who=self._owner
+            record.game, level, match=max(1, record.match), who=self._owner
         )
 
     async def _draw_for_computer(self, slot: int, revision: int) -> None:

@@ -52,9 +52,9 @@ def _slots(board: Board) -> dict[str, int]:
 stored_start = lru_cache(256)(parse_start)
 
 
-def stored_game(size: str, lines: str) -> Game:
+def stored_game(size: str, lines: str, seats: str | None = None) -> Game:
     try:
-        start = stored_start(size)
+        start = stored_start(size, seats=len(seats.splitlines()) if seats else 2)
         slots = _slots(start.board)
         return Game.of(start, (slots[name] for name in lines.split()))
     except (KeyError, Refused) as error:

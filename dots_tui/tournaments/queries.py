@@ -251,7 +251,7 @@ class StoredTournaments(Repository):
     def note_turn(self, game_id: int, turn: Turn) -> None:
         self._execute(meeting.update().where(meeting.c.game_id == game_id).values(_turn_columns(turn)))
 
-    def settle(self, game_id: int, boxes: tuple[int, int]) -> None:
+    def settle(self, game_id: int, boxes: tuple[int, ...]) -> None:
         red, blue = boxes
         self._execute(
             meeting.update().where(meeting.c.game_id == game_id).values(red_boxes=red, blue_boxes=blue)

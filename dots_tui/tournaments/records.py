@@ -84,7 +84,7 @@ class Meeting:
     game_id: int | None = None
     winner: int | None = None
     reason: Reason | None = None
-    boxes: tuple[int, int] = (0, 0)
+    boxes: tuple[int, ...] = (0, 0)
     finished_at: float | None = None
     turn: Turn = Turn()
     revision: int | None = None
@@ -119,7 +119,7 @@ class Pairing:
     players: tuple[Entrant, Entrant]
     winner: int | None
     reason: Reason | None
-    boxes: tuple[int, int]
+    boxes: tuple[int, ...]
     late: Turn | None
     """If its mover is about to forfeit."""
 

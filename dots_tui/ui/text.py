@@ -14,8 +14,8 @@ Span = tuple[str, str]
 """Some characters and their style, such as `$red bold`."""
 Text = str | Sequence[str | Span]
 
-PLAYER_TONES = ("muted", "red", "blue")
-COLOURS = ("", "Red", "Blue")
+PLAYER_TONES = ("muted", "red", "blue", "green", "purple")
+COLOURS: tuple[str, ...] = ("", "Red", "Blue")
 """Both by player number."""
 
 _UNSAFE = ("Cc", "Cf", "Cs", "Zl", "Zp")
@@ -82,4 +82,5 @@ def player_style(side: int) -> str:
 
 
 def badge(words: str, side: int) -> Span:
-    return f" {words} ", f"$on-fill on ${PLAYER_TONES[side]}-fill bold"
+    tone = PLAYER_TONES[side]  # Green's fill is the light one.
+    return f" {words} ", f"${'on-cursor' if tone == 'green' else 'on-fill'} on ${tone}-fill bold"

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dots_tui.notation import diagram, play_named
-from dots_tui.rules import Board, Game
+from dots_tui.rules import Board, Game, Start
 from tests.support.play import refused
 
 boards = st.builds(Board, st.integers(1, 9), st.integers(1, 9))
@@ -71,3 +71,33 @@ def test_any_game_gives_out_every_box_and_keeps_the_turn_only_on_a_capture(board
         game = after
     assert game.over and sum(game.score) == board.box_count
     assert game == Game.of(board, game.lines)
+
+
+def test_turns_go_round_and_first_place_can_be_shared():
+    game = play_named(
+        Game.of(Start(Board(1, 2), score=(0, 0, 0), turn=3)), ["b1", "b3", "a2", "d1", "c2", "d3", "e2"]
+    )
+    assert game.movers == (3, 1, 2, 3, 1, 1, 2)
+    assert (game.score, game.places, game.winner) == ((1, 1, 0), (1, 1, 3), 0)
+
+
+@given(boards, st.integers(2, 4), st.randoms(use_true_random=True))
+def test_among_any_number_a_line_passes_the_turn_to_the_next_seat_unless_it_closes_a_box(
+    board, seats, random
+):
+    game = Game.of(Start(board).among(seats))
+    for slot in random.sample(range(board.slot_count), board.slot_count):
+        before, game = game, game.play(slot)
+        assert game.turn == (
+            before.turn if before.closes(slot) else [*range(2, seats + 1), 1][before.turn - 1]
+        )
+    assert (len(game.score), sum(game.score), game.preset) == (seats, board.box_count, None)
+    leaders = [seat for seat, boxes in enumerate(game.score, 1) if boxes == max(game.score)]
+    assert game.winner == (leaders[0] if len(leaders) == 1 else 0)
+    assert game.after(len(game.lines)) == game
+
+
+@pytest.mark.parametrize(("score", "turn"), [((0,), 1), ((0,) * 5, 1), ((0, 0), 3), ((0, 0, 0), 4)])
+def test_a_start_has_two_to_four_seats_and_one_of_them_opens(score, turn):
+    with refused("bad-position"):
+        Start(Board(2, 2), score=score, turn=turn)

@@ -43,10 +43,12 @@ class Game(Base, table=True):
     """`GameRecord.levels`, with spaces between."""
     counts_as: str | None = None
     """`GameRecord.level`, if the level was changed."""
+    seats: str | None = None
+    """`GameRecord.seats`, a row each."""
 
 
 class GamePlayer(Base, table=True):
-    """Every game has two. The columns from `bank_ms` on are for games between people."""
+    """Every game has two, however many share a keyboard. The columns from `bank_ms` on are for games between people."""
 
     __tablename__ = "game_player"
     __table_args__ = (Index("ix_game_player_player_id", "player_id", "finished_at"),)

@@ -124,7 +124,7 @@ def _read_through(tx: Transaction) -> None:
     for table in PARENTS_FIRST:
         for row in tx.connection.execute(table.select().execution_options(yield_per=BATCH)):
             if table is game:
-                stored_game(row.size, row.lines)
+                stored_game(row.size, row.lines, row.seats)
 
 
 def seal(path: Path) -> None:

@@ -9,6 +9,9 @@ from dots_tui.ui.board.geometry import TOP, Geometry, middle_of
 from dots_tui.ui.board.inks import BLANK, Cell, Inks, write
 from dots_tui.ui.text import Span
 
+_TEXTURES = {"blue-box": "░", "green-box": "▓", "purple-box": "/"}
+"""Without colour, letters are too alike to tell at a glance."""
+
 
 class Box(NamedTuple):
     ground: str = "page"
@@ -58,8 +61,7 @@ def _box_cells(inks: Inks, box: Box, width: int) -> list[Cell]:
     if box.ground == "page":
         return [BLANK] * width
     plain: Cell = (" ", box.ink, box.ground)
-    # Without colour, R and B are too alike to tell at a glance.
-    texture = "░" if box.ground == "blue-box" and not inks.colours else box.texture
+    texture = box.texture if inks.colours else _TEXTURES.get(box.ground, box.texture)
     inside = [plain if texture == " " else (texture, box.ink, box.ground)] * (width - 2)
     if not inks.blocks:
         return [plain, *inside, plain]

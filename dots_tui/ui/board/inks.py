@@ -4,18 +4,20 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import groupby
 
+from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 from textual.strip import Strip
 
 TONES = (
     *("page", "empty", "dim", "muted", "bright", "cursor", "hover"),
-    *("red", "blue", "red-box", "blue-box", "good", "gold", "violet", "teal"),
+    *("red", "blue", "green", "purple", "red-box", "blue-box", "green-box", "purple-box"),
+    *("good", "gold", "violet", "teal"),
 )
 """Each is a component class, `board--TONE`, with a colour and a background."""
 
 Cell = tuple[str, str, str]
-"""A glyph, the tone whose colour it has, and the tone whose background it has."""
+"""A glyph, the tone whose colour it has, and the tone whose background it has. After a wide glyph comes none."""
 BLANK: Cell = (" ", "page", "page")
 
 
@@ -52,6 +54,7 @@ def inks_of(styles: tuple[Style, ...], ascii_only: bool, shades: bool, colours: 
 
 
 def write(cells: list[Cell], middle: int, words: str, ink: str, ground: str | None = None) -> None:
-    for x, glyph in enumerate(words, middle - len(words) // 2):
+    glyphs = words if words.isascii() else [part for one in words for part in (one, "")[: cell_len(one)]]
+    for x, glyph in enumerate(glyphs, middle - len(glyphs) // 2):
         if 0 <= x < len(cells):
             cells[x] = (glyph, ink, ground or cells[x][2])

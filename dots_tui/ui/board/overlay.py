@@ -17,7 +17,7 @@ _SUMMARY_WIDTH, _NAME_WIDTH = 38, 13
 class Overlay:
     marks: Mapping[int, Span]
     found: Structure
-    names: tuple[str, str]
+    names: tuple[str, ...]
     misleading: bool
     """Whether the side that parity favours is known not to win."""
 
@@ -69,7 +69,7 @@ class Overlay:
 
 
 @lru_cache(maxsize=64)
-def overlay(game: Game, names: tuple[str, str] = ("Red", "Blue"), winner: int | None = None) -> Overlay:
+def overlay(game: Game, names: tuple[str, ...] = ("Red", "Blue"), winner: int | None = None) -> Overlay:
     """`winner` is who wins with best play, or 0 for a draw, where that is known."""
     found = structure(game)
     groups = (

@@ -29,10 +29,10 @@ from dots_tui.ui.host import host_of
 from dots_tui.ui.text import PLAYER_TONES, Span
 from dots_tui.ui.widgets.kept_lines import Steady
 
-LETTERS = ("R", "B")
+LETTERS: tuple[str, ...] = ("R", "B")
 
 
-def letters_of(record: GameRecord) -> tuple[str, str]:
+def letters_of(record: GameRecord) -> tuple[str, ...]:
     return ("A", "P") if record.kind == "streak" else LETTERS
 
 
@@ -41,7 +41,7 @@ class Position:
     """All that a board shows."""
 
     game: Game
-    letters: tuple[str, str] = LETTERS
+    letters: tuple[str, ...] = LETTERS
     playable: bool = False
     """Whether it has a cursor, and takes keys and taps."""
     hint: int | None = None

@@ -27,7 +27,7 @@ HOW_TO_MOVE: Text = [
 _MOODS = {"won": "$success", "lost": "$error", "level": "$accent", "side-1": "$red", "side-2": "$blue"}
 
 
-def names_at(state: SeatState) -> tuple[str, str]:
+def names_at(state: SeatState) -> tuple[str, ...]:
     if state.record.kind == "streak" and state.sides:
         return "A = AI", "P = You"
     return marked_names(state.record) if state.record.live else state.record.names

@@ -24,7 +24,7 @@ class Graph(Widget, inherit_css=False):
     class Tapped(Message):
         position: int
 
-    def __init__(self, review: Review, letters: tuple[str, str]) -> None:
+    def __init__(self, review: Review, letters: tuple[str, ...]) -> None:
         super().__init__()
         self._review, self._letters, self._shown = review, letters, 0
 

@@ -145,7 +145,7 @@ def _score(player: Player) -> Span:
 class ShareBar(KeepsLines):
     """A bar that each player fills from their own end. Whoever passes the middle has won."""
 
-    boxes = reactive((0, 0, 1))
+    boxes: reactive[tuple[int, ...]] = reactive((0, 0, 1))
     """Each player's, and the board's."""
 
     def shown(self) -> Hashable:

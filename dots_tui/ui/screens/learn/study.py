@@ -52,7 +52,7 @@ class Study:
 
     game: Game
     names: wording.Names
-    letters: tuple[str, str]
+    letters: tuple[str, ...]
     analysis: Analysis | None
     margin: Value | None
     why: Why | None

@@ -21,7 +21,7 @@ STEPS = (*_ON_BUTTONS, Binding("pageup", "step(-10)"), Binding("pagedown", "step
 """For a page whose `action_step` goes on by so many lines."""
 
 
-def players_of(game: Game, names: tuple[str, str], letters: tuple[str, str]) -> Players:
+def players_of(game: Game, names: tuple[str, ...], letters: tuple[str, ...]) -> Players:
     first, second = (
         Player(i + 1, names[i], letters[i], game.score[i], game.turn == i + 1 and not game.over)
         for i in (0, 1)
