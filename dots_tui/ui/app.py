@@ -17,6 +17,7 @@ from textual.notifications import SeverityLevel
 from textual.reactive import var
 from textual.screen import Screen
 from textual.widget import Widget
+from textual.widgets import Input
 from typing_extensions import override
 
 from dots_tui.accounts.profile import Profile
@@ -32,6 +33,7 @@ from dots_tui.ui.palettes import PALETTES
 from dots_tui.ui.screens import routes
 from dots_tui.ui.screens.home import HomeScreen
 from dots_tui.ui.screens.page import Page
+from dots_tui.ui.surface import Surface
 from dots_tui.ui.terminal.abilities import Abilities
 from dots_tui.ui.terminal.output import adapted
 
@@ -44,7 +46,7 @@ class DotsApp(App[str], inherit_bindings=False):
 
     TITLE = "Dots"
     CSS_PATH: ClassVar = [
-        _STYLES / f"{name}.tcss" for name in ("widgets", "pages", "boards", "cards", "study")
+        _STYLES / f"{name}.tcss" for name in ("widgets", "pages", "boards", "cards", "study", "touch")
     ]
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c,ctrl+q", "quit_at_once", priority=True),
@@ -72,6 +74,8 @@ class DotsApp(App[str], inherit_bindings=False):
         self._opening = asyncio.Lock()
         self._subscriptions = ExitStack()
         self._player_id = 0
+        self.keyless = self.abilities.touch
+        """On a touch screen, until a key is pressed."""
         self._quit_question: Question | None = None
         self.animation_level = "none"  # Smooth scrolling would be dozens of frames.
         self.console = Console(
@@ -140,14 +144,17 @@ class DotsApp(App[str], inherit_bindings=False):
         before, self._settings = self._settings, profile.settings
         self.theme = themes.theme_name(profile.settings)
         if (before.ascii, before.theme) != (profile.settings.ascii, profile.settings.theme):
-            for screen in self.screen_stack:
-                for widget in screen.walk_children(Widget, with_self=True):
-                    widget.notify_style_update()
-                    widget.refresh()
+            self._redraw()
         self.update_pages()
         if profile.id != self._player_id:
             self._player_id = profile.id
             self.run_worker(self._join, description="join", group=OPENING)  # type: ignore[arg-type]
+
+    def _redraw(self) -> None:
+        for screen in self.screen_stack:
+            for widget in screen.walk_children(Widget, with_self=True):
+                widget.notify_style_update()
+                widget.refresh(layout=True)
 
     async def _join(self) -> None:
         try:
@@ -298,6 +305,8 @@ class DotsApp(App[str], inherit_bindings=False):
     async def _deliver(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.MouseDown):
             self.clear_notifications()
+        if isinstance(event, events.Key) and self.keyless and self._is_from_keyboard(event):
+            self._show_keys()
         if (
             isinstance(event, events.MouseDown)
             and self.mouse_over
@@ -306,6 +315,17 @@ class DotsApp(App[str], inherit_bindings=False):
             # The movement that led here may have been dropped, and something else would stay lit.
             await super().on_event(events.MouseMove.from_event(self.screen, event))
         await super().on_event(event)
+
+    def _is_from_keyboard(self, key: events.Key) -> bool:
+        """A phone's own keyboard types into fields, and its Back is Esc."""
+        return key.key != "escape" and not isinstance(self.focused, Input)
+
+    def _show_keys(self) -> None:
+        self.keyless = False
+        for screen in self.screen_stack:
+            if isinstance(screen, Surface):
+                screen.fit_window()
+        self._redraw()
 
     @property
     def ascii_only(self) -> bool:

@@ -32,6 +32,7 @@ P = ParamSpec("P")
 
 WIDE, ROOMY = 60, 22
 """From this width there is room for every label, and from this height for blank rows."""
+ROOMY_FOR_FINGERS = 30
 _UNUSED_WIDGETS = ("textual-tooltip", "textual-toastrack")
 
 
@@ -54,10 +55,21 @@ class Surface(Screen[T]):
 
     virtual_size = quiet_size()
     window = var(Size(0, 0), init=False, bindings=True)
+    keyless = var(False, init=False, bindings=True)
+    """On a touch screen, until a key is pressed: nothing may name a key, or show where the focus is."""
 
     @property
     def narrow(self) -> bool:
         return self.has_class("-narrow")
+
+    @property
+    def touch(self) -> bool:
+        return self.host.abilities.touch
+
+    @property
+    def tap_rows(self) -> int:
+        """The height of a button, of a list's row, and of the top bar."""
+        return self.host.abilities.tap_size.height
 
     @property
     def host(self) -> "DotsApp":
@@ -79,14 +91,21 @@ class Surface(Screen[T]):
     def size_classes(self) -> dict[str, bool]:
         """They are set before the first layout; Textual's breakpoints would style a new screen twice."""
         width, height = self.app.size
-        return {"-narrow": width < WIDE, "-short": height < ROOMY, "-large": width >= 130 and height >= 36}
+        return {
+            "-narrow": width < WIDE,
+            "-short": height < (ROOMY_FOR_FINGERS if self.touch else ROOMY),
+            "-large": width >= 130 and height >= 36,
+            "-touch": self.touch,
+            "-keyless": self.host.keyless,
+        }
 
     def fit_window(self) -> None:
         self.update_classes(self.size_classes(), animate=False)
-        self.window = self.app.size
+        self.window, self.keyless = self.app.size, self.host.keyless
 
     def on_compose(self) -> None:
         self.set_reactive(Surface.window, self.app.size)
+        self.set_reactive(Surface.keyless, self.host.keyless)
         self.fit_window()
 
     @on(events.Resize)

@@ -177,8 +177,8 @@ class User:
 
 
 @asynccontextmanager
-async def playing(services, destination=None, size=(80, 24), depth="truecolor", unicode=True, kind=DotsApp):
-    app = kind(services, destination, Abilities(depth, unicode), driver_class=EmulatedTerminal)
+async def playing(services, destination=None, size=(80, 24), depth="truecolor", unicode=True, kind=DotsApp, touch=False):
+    app = kind(services, destination, Abilities(depth, unicode, touch), driver_class=EmulatedTerminal)
     if services.online or SHARE_STYLES:
         app.stylesheet = SharedStylesheet(app.get_css_variables())
     # As `run_async` does, and `run_test` does not. It changes the order in which a screen is put together.

@@ -277,7 +277,8 @@ class BoardView(Steady, can_focus=True):
 
     def _look(self, slot: int) -> Look:
         position, game = self.position, self.position.game
-        under_cursor = slot == (self.cursor if position.playable else position.pointer)
+        cursor_at = None if host_of(self).keyless else self.cursor
+        under_cursor = slot == (cursor_at if position.playable else position.pointer)
         if game.preset and game.preset.drawn >> slot & 1:
             return Look(self.inks, cursor=under_cursor, preset=True)
         if game.is_drawn(slot):

@@ -18,7 +18,7 @@ class TopBar(Steady):
             Title(page),
             *buttons,
             ActionButton(page, "app.help", narrow="", classes="-bare way-out"),
-            ActionButton(page, "app.quit", classes="-bare way-out"),
+            ActionButton(page, "app.quit", classes="-bare way-out for-keys"),
         )
 
 

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from textual.geometry import Size
+
 Depth = Literal["truecolor", "256", "16", "none"]
 
 _LOCALE_VARIABLES = ("LC_ALL", "LC_CTYPE", "LANG")
@@ -19,6 +21,8 @@ _COLOURLESS_TERMS = re.compile(r"vt\d+.*|.*-(m|mono)")
 class Abilities:
     depth: Depth = "truecolor"
     unicode: bool = True
+    touch: bool = False
+    """Whether it is tapped with a finger. A browser says so, and keeps its cells at least 15 pixels high."""
 
     @classmethod
     def of(cls, term: str, environment: Mapping[str, str]) -> "Abilities":
@@ -28,6 +32,11 @@ class Abilities:
     def shades(self) -> bool:
         """Whether panels and tints show. If not, brackets and other glyphs must do their work."""
         return self.depth in ("truecolor", "256")
+
+    @property
+    def tap_size(self) -> Size:
+        """The least that can be tapped: for a finger, 44 pixels each way."""
+        return Size(6, 3) if self.touch else Size(1, 1)
 
 
 def _depth(term: str, environment: Mapping[str, str]) -> Depth:

@@ -1,4 +1,4 @@
-"""Buttons a row high, which show the key that does the same."""
+"""Buttons: a row high, with the key that does the same; on a touch screen, as large as a finger needs."""
 
 from functools import cache
 from typing import Any, ClassVar
@@ -18,6 +18,8 @@ from dots_tui.ui.surface import Surface
 from dots_tui.ui.text import Text, content, spans, spread, width_of
 from dots_tui.ui.widgets.kept_lines import Steady
 
+_WIDEST = 52
+
 
 class FlatButton(Button, Steady, inherit_css=False):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("space", "press")]
@@ -31,8 +33,14 @@ class FlatButton(Button, Steady, inherit_css=False):
         self.set_class(chosen, "-chosen", update=False)
 
     @property
+    def caption(self) -> tuple[str, str]:
+        """Its key and its words. A key that is a picture, such as an arrow, shows even to those who have none."""
+        key = "" if host_of(self).keyless and self.key.isascii() else self.key
+        return key, f"{key} {self.label}".strip().removeprefix(key)
+
+    @property
     def width(self) -> int:
-        return content(f"{self.key} {self.label}".strip()).cell_length + 2
+        return max(width_of(self.caption) + 2, host_of(self).abilities.tap_size.width)
 
     @override
     def get_content_width(self, container: Size, viewport: Size) -> int:
@@ -40,20 +48,27 @@ class FlatButton(Button, Steady, inherit_css=False):
 
     @override
     def render(self) -> Content:
-        lit = self.has_focus or self.chosen or self.disabled
         abilities, ends = host_of(self).abilities, "  "
+        focused = self.has_focus and not host_of(self).keyless
+        lit = focused or self.chosen or self.disabled
         # Where the ground cannot show that it is a button, or that it is chosen, its ends do.
-        if self.chosen and (self.has_focus or abilities.depth == "none"):
+        if self.chosen and (focused or abilities.depth == "none"):
             ends = "• "
-        elif self.has_focus and self.has_class("-option"):
+        elif focused and self.has_class("-option"):
             ends = "›‹"
         elif not (abilities.shades or lit or self.has_class("-bare")):
             ends = "[]"
-        words = f"{self.key} {self.label}".strip().removeprefix(self.key)
-        inside: Text = [(self.key, "" if lit else "$accent bold"), words]
-        padding = max(0, self.size.width - self.width)
-        before = padding // 2 * self.has_class("-centred")
-        return content([ends[0], " " * before, *inside, " " * (padding - before), ends[1]])
+        key, words = self.caption
+        inside: Text = [(key, "" if lit else "$accent bold"), words]
+        padding = max(0, self.size.width - width_of(inside) - 2)
+        before = padding // 2 * (abilities.touch or self.has_class("-centred"))
+        row = content([ends[0], " " * before, *inside, " " * (padding - before), ends[1]])
+        return self.under_rim(row) if abilities.touch else row
+
+    def under_rim(self, *rows: Content) -> Content:
+        """A sliver of the ground along its top keeps it apart from a button just above."""
+        rim = ("▔" * self.size.width, f"{self.background_colors[0].hex} not underline")
+        return Content("\n").join([content([rim]), *rows])
 
 
 class ActionButton(FlatButton):
@@ -88,13 +103,15 @@ class ActionButton(FlatButton):
     def _follow_owner(self, _: object = None) -> None:
         surface, action = self._surface, self.binding.action
         _, name, parameters = parse(action)
-        state = self.owner.check_action(name, parameters), surface.is_chosen(action), surface.narrow
+        state = self.owner.check_action(name, parameters), surface.is_chosen(action), surface.narrow, surface.keyless
         if state == self._followed:
             return
-        allowed, self.chosen, narrow = self._followed = state
+        allowed, self.chosen, narrow, keyless = self._followed = state
         self.styles.display = "none" if allowed is False else None  # Else it is the stylesheet's to say.
         self.disabled = allowed is None
         label = self._narrow if self._narrow is not None and narrow else self.binding.description
+        if keyless and not label and self.key.isascii():
+            label = self.binding.description
         if label != str(self.label):
             self.label = Content(label)
             self.refresh(layout=True)
@@ -122,6 +139,11 @@ class Tile(ActionButton):
         key = (f" {self.key} ", "$on-cursor on $cursor bold" if self.has_focus else "$accent on $panel bold")
         title = (str(self.label), self._style)
         news = spans(self.news, "$accent")
+        if host_of(self).keyless:
+            key = ("", "")
+        if height == 3:
+            first, second = spread([" ", title], [key], width), news if width_of(news) else self._brief
+            return Content("\n").join([first, spread([" ", *spans(second)], "", width)])
         if height == 2:
             second = news if width_of(news) else self._brief
             return Content("\n").join(
@@ -142,7 +164,7 @@ def _binding(screen: type[Widget], action: str) -> Binding:
 
 
 class _Flow(Layout):
-    """Buttons one cell apart, in as many rows as they need, aligned like text."""
+    """Buttons one cell apart, in as many rows as they need: aligned like text, or for a finger, filling each row."""
 
     name = "flow"
 
@@ -151,15 +173,18 @@ class _Flow(Layout):
         self, parent: Widget, children: list[Widget], size: Size, greedy: bool = True
     ) -> ArrangeResult:
         assert isinstance(parent, ButtonRow)
-        placements = []
-        for y, row in enumerate(parent.rows(size.width)):
-            spare = max(0, size.width + 1 - sum(button.width + 1 for button in row))
+        placements, abilities = [], host_of(parent).abilities
+        height = abilities.tap_size.height
+        for index, row in enumerate(parent.rows(size.width)):
+            widths = [button.width for button in row]
+            while abilities.touch and sum(widths) + len(row) <= size.width and min(widths) < _WIDEST:
+                widths[widths.index(min(widths))] += 1
+            spare = max(0, size.width + 1 - sum(widths) - len(row))
             x = {"center": spare // 2, "right": spare}.get(parent.styles.text_align, 0)
-            for button in row:
-                placements.append(
-                    WidgetPlacement(Region(x, y, button.width, 1), NULL_OFFSET, NULL_SPACING, button)
-                )
-                x += button.width + 1
+            for button, width in zip(row, widths, strict=True):
+                place = Region(x, index * (height + parent.gap), width, height)
+                placements.append(WidgetPlacement(place, NULL_OFFSET, NULL_SPACING, button))
+                x += width + 1
         return placements
 
 
@@ -182,6 +207,15 @@ class ButtonRow(Steady):
     def is_container(self) -> bool:
         """Even without buttons, or Textual would show its name."""
         return True
+
+    @property
+    def gap(self) -> int:
+        """Blank rows between its rows."""
+        return self.styles.grid_gutter_horizontal * host_of(self).abilities.touch
+
+    def height_at(self, width: int) -> int:
+        pitch = host_of(self).abilities.tap_size.height + self.gap
+        return max(0, len(self.rows(width)) * pitch - self.gap)
 
     def rows(self, width: int) -> list[list[FlatButton]]:
         rows: list[list[FlatButton]] = []

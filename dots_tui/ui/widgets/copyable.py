@@ -46,11 +46,13 @@ class _WhatFits(Layout):
         self, parent: Widget, children: list[Widget], size: Size, greedy: bool = True
     ) -> ArrangeResult:
         assert isinstance(parent, CopyRow)
-        placements = []
-        for y, part in enumerate(parent.parts(size.width)):
+        placements, y = [], 0
+        for part in parent.parts(size.width):
+            height = host_of(parent).abilities.tap_size.height if isinstance(part, FlatButton | Copyable) else 1
             width = min(size.width, part.width if isinstance(part, FlatButton) else width_of(part.text) + 2)
             x = (size.width - width) // 2 if parent.styles.text_align == "center" else 0
-            placements.append(WidgetPlacement(Region(x, y, width, 1), NULL_OFFSET, NULL_SPACING, part))
+            placements.append(WidgetPlacement(Region(x, y, width, height), NULL_OFFSET, NULL_SPACING, part))
+            y += height
         return placements
 
 

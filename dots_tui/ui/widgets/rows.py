@@ -1,12 +1,13 @@
 """A list to pick from, each row with something at its left and at its right."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from rich.segment import Segment
 from textual.actions import SkipAction
 from textual.binding import Binding, BindingType
+from textual.content import Content
 from textual.css.styles import RulesMap
 from textual.message import Message
 from textual.strip import Strip
@@ -16,7 +17,8 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 from typing_extensions import override
 
-from dots_tui.ui.text import Text, spans, spread
+from dots_tui.ui.host import host_of
+from dots_tui.ui.text import Span, Text, content, spans, spread
 from dots_tui.ui.widgets.words import ruled
 
 UP_AND_DOWN: list[BindingType] = [
@@ -46,6 +48,8 @@ class Row(Visual):
     heading: str = ""
     code: str = ""
     """Rather than be cut, it has the row to itself."""
+    tall: bool = False
+    """Its list sets this, on a touch screen."""
 
     def right_at(self, width: int) -> Text:
         """For a row that has more to show in a wider list."""
@@ -59,7 +63,9 @@ class Row(Visual):
         row = ruled(self.heading, width) if self.heading else spread(left, right, width)
         if self.code not in row.plain:
             row = spread([(f"  {self.code}", "$bright")], "", width)
-        return row.render_strips(width, 1, style, options)
+        if self.tall:
+            row = Content("\n").join([Content(), row, content([rule(width)])])
+        return row.render_strips(width, self.get_height({}, width), style, options)
 
     @override
     def get_optimal_width(self, rules: RulesMap, container_width: int) -> int:
@@ -67,7 +73,12 @@ class Row(Visual):
 
     @override
     def get_height(self, rules: RulesMap, width: int) -> int:
-        return 1
+        return 3 if self.tall else 1
+
+
+def rule(width: int) -> Span:
+    """Under a row that is as tall as a finger needs."""
+    return "▁" * width, "$panel"
 
 
 def with_pointer(line: Strip) -> Strip:
@@ -91,6 +102,8 @@ class Rows(OptionList, inherit_css=False):
             return
         at = self.key if at is None else at
         scrolled, self.rows = self.scroll_y, rows
+        if host_of(self).abilities.touch:
+            rows = [replace(row, tall=row.key is not None) for row in rows]
         self.set_options(Option(row, disabled=row.key is None) for row in rows)
         self.scroll_y, pickable = scrolled, self._pickable
         self.can_focus = bool(pickable)
@@ -137,4 +150,9 @@ class Rows(OptionList, inherit_css=False):
     @override
     def render_line(self, y: int) -> Strip:
         line = super().render_line(y)
-        return with_pointer(line) if self.has_focus and y + self.scroll_offset.y == self.highlighted else line
+        if not self.has_focus or self.highlighted is None or host_of(self).keyless:
+            return line
+        at = self.highlighted
+        if host_of(self).abilities.touch:
+            at += 1 + 2 * self._pickable.index(at)
+        return with_pointer(line) if y + self.scroll_offset.y == at else line

@@ -97,7 +97,7 @@ class Stage(Widget, inherit_css=False):
     @property
     def spare_rows(self) -> int:
         """What the smallest board would leave for a panel under it."""
-        return self.page.window.height - 1 - self._least(0).height
+        return self.page.window.height - self.page.tap_rows - self._least(0).height
 
     def observe(self, watcher: Callable[[], None], *names: str) -> None:
         """As its page's, for a watcher that also depends on the room that there is."""
@@ -110,7 +110,7 @@ class Stage(Widget, inherit_css=False):
 
     def _fit(self) -> None:
         self.page.set_class(self._plan().beside, "-beside")  # First, as it decides which buttons show.
-        plan, least = self._plan(), self._least(self._rows_of_panel) + Size(0, 1)
+        plan, least = self._plan(), self._least(self._rows_of_panel) + Size(0, self.page.tap_rows)
         self.page.needs = SMALLEST if plan.beside else Size(*map(max, least, SMALLEST))
         self.plan = plan
         self._show_position()
@@ -143,13 +143,14 @@ class Stage(Widget, inherit_css=False):
 
     @property
     def _rows_of_panel(self) -> int:
-        return self.rows_below + max(self._steady, len(self._buttons.rows(self.page.window.width)))
+        page = self.page
+        return self.rows_below + max(self._steady * page.tap_rows, self._buttons.height_at(page.window.width))
 
     def _least(self, rows_of_panel: int) -> Size:
         return least_stacked(self.position.game.board, self._above is not None, rows_of_panel)
 
     def _plan(self) -> Plan:
-        area, board, above = self.page.window - (0, 1), self.position.game.board, self._above
+        area, board, above = self.page.window - (0, self.page.tap_rows), self.position.game.board, self._above
         beside = side_by_side(area, board, above is not None and not above.has_class("unless-beside"))
         rows = self._rows_of_panel if self.covered_rows is None else self.covered_rows
         return beside or stacked(area, board, above is not None, rows)

@@ -12,8 +12,9 @@ from textual.style import Style
 from textual.widgets import DataTable
 from typing_extensions import override
 
+from dots_tui.ui.host import host_of
 from dots_tui.ui.text import Text, printable, spans
-from dots_tui.ui.widgets.rows import UP_AND_DOWN, Highlighted, Picked, with_pointer
+from dots_tui.ui.widgets.rows import UP_AND_DOWN, Highlighted, Picked, rule, with_pointer
 
 
 class Column(NamedTuple):
@@ -61,6 +62,10 @@ class Table(DataTable[RichText], inherit_css=False):
     def on_unmount(self) -> None:
         self.app.theme_changed_signal.unsubscribe(self)
 
+    @property
+    def _row_height(self) -> int:
+        return host_of(self).abilities.tap_size.height
+
     def _fill(self) -> None:
         self._filled_for = width = self.size.width
         at, scrolled = self._keys[self.cursor_row] if self._keys and self.cursor_row else None, self.scroll_y
@@ -76,10 +81,10 @@ class Table(DataTable[RichText], inherit_css=False):
         self.add_column("", width=2)
         for column in columns:
             self.add_column(_cell(column.title, column), width=column.width + 1)
+        height, widths = self._row_height, [2, *(column.width + 1 for column in columns)]
         for cells in self._cells.values():
-            self.add_row(
-                RichText(), *(_cell(cells[i], column) for i, column in zip(shown, columns, strict=True))
-            )
+            row = [RichText(), *(_cell(cells[i], column) for i, column in zip(shown, columns, strict=True))]
+            self.add_row(*(map(_tall, row, widths) if height > 1 else row), height=height)
         if at in self._keys:
             self.move_cursor(row=self._keys.index(at), scroll=False)
             self.call_after_refresh(self.scroll_to, y=scrolled, animate=False)
@@ -114,8 +119,14 @@ class Table(DataTable[RichText], inherit_css=False):
     @override
     def render_line(self, y: int) -> Strip:
         line = super().render_line(y)
-        at_cursor = y and self._keys and y - 1 + self.scroll_offset.y == self.cursor_row
-        return with_pointer(line) if self.has_focus and at_cursor else line
+        at = self.cursor_row * self._row_height + self._row_height // 2
+        at_cursor = y and self._keys and y - 1 + self.scroll_offset.y == at
+        return with_pointer(line) if self.has_focus and at_cursor and not host_of(self).keyless else line
+
+
+def _tall(cell: RichText, width: int) -> RichText:
+    line, tone = rule(width)
+    return RichText.assemble("\n", cell, "\n", (line, Style.parse(tone).rich_style))
 
 
 def _cell(text: Text, column: Column) -> RichText:

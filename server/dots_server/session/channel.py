@@ -55,6 +55,7 @@ class Channel(ABC):
         """Where the app opens, if no command says so."""
         self.term: str | None = None
         """The terminal's type, or None if the client asked for no terminal."""
+        self.touch = False
         self.size = DEFAULT_SIZE
 
     @property

@@ -4,6 +4,7 @@ import asyncio
 import shlex
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import structlog
@@ -162,6 +163,7 @@ class Session:
         # Before the first frame, so that it has the player's theme, and a banned player never sees one.
         await self._account.sign_in()
         abilities = Abilities.of(self._channel.term or "", self._channel.environment)
+        abilities = replace(abilities, touch=self._channel.touch)
         destination = self._channel.destination or command.destination
 
         def make_app() -> ServedApp:

@@ -66,6 +66,7 @@ async def socket(request: web.Request) -> web.StreamResponse:
         wire.upgrade(meter)
         channel = BrowserChannel(settings, meter, wire, response, key := fingerprint_of(cookie))
         channel.destination = destination
+        channel.touch = "touch" in request.query
         channel.resize(*(_number(request.query.get(name, "")) for name in ("width", "height")))
         route = Route(visit.address, dialled, settings.port)
         caller = Caller(
