@@ -177,7 +177,9 @@ class User:
 
 
 @asynccontextmanager
-async def playing(services, destination=None, size=(80, 24), depth="truecolor", unicode=True, kind=DotsApp, touch=False):
+async def playing(
+    services, destination=None, size=(80, 24), depth="truecolor", unicode=True, kind=DotsApp, touch=False
+):
     app = kind(services, destination, Abilities(depth, unicode, touch), driver_class=EmulatedTerminal)
     if services.online or SHARE_STYLES:
         app.stylesheet = SharedStylesheet(app.get_css_variables())

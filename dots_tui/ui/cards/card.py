@@ -26,6 +26,11 @@ class Frame(Scroller):
         super().__init__()
         self.border_title = self._heading = content([(heading, "bold")])
 
+    def show_heading(self, heading: Text) -> None:
+        self._heading = content(heading).stylize_before("bold")
+        if self.outer_size:
+            self.on_resize()
+
     def on_resize(self) -> None:
         """A border has one title, so the cross that closes the card is the end of it."""
         room = self.outer_size.width - 10
@@ -128,8 +133,9 @@ class Card(Surface[None], ModalScreen[None], inherit_css=False):
             self._frame.visible = False  # One card at a time.
 
     async def on_click(self, event: events.Click) -> None:
-        corner = self._frame.region
-        if event.screen_y == corner.y and corner.right - 7 <= event.screen_x < corner.right:
+        frame, rows = self._frame.region, self.tap_rows
+        cross = Region(frame.right - 7, frame.y - rows // 2, 7, rows)
+        if cross.contains_point(event.screen_offset) and not isinstance(event.widget, FlatButton):
             self.action_back()
         elif event.widget is self:
             await self._pass_on(event, lambda button: button.region.contains_point(event.screen_offset))

@@ -9,10 +9,10 @@ from textual.containers import Container
 from typing_extensions import override
 
 from dots_tui.ui.cards.card import Card
-from dots_tui.ui.text import width_of
-from dots_tui.ui.widgets.buttons import FlatButton
+from dots_tui.ui.text import Span, player_style, width_of
+from dots_tui.ui.widgets.buttons import ActionButton, FlatButton
 from dots_tui.ui.widgets.copyable import COPY, CopyRow
-from dots_tui.ui.widgets.players import FinalScore
+from dots_tui.ui.widgets.players import FinalScore, Players
 from dots_tui.ui.widgets.stage import Stage
 from dots_tui.ui.widgets.words import Words
 
@@ -28,12 +28,21 @@ class ResultCard(Card):
     """The card hides every other button."""
 
     def __init__(
-        self, stage: Stage, heading: str, mood: str, buttons: Sequence[FlatButton], link: str
+        self,
+        stage: Stage,
+        heading: str,
+        mood: str,
+        buttons: Sequence[FlatButton],
+        link: str,
+        keyed: Sequence[ActionButton],
     ) -> None:
-        """`mood` is `won`, `lost`, `level`, `side-1` or `side-2`. `link` is to the game's own page, if it has one."""
+        """`mood` is `won`, `lost`, `level`, `side-1` or `side-2`. `link` is to the game's own page, if it has one.
+
+        The `keyed` buttons do not show, but their keys work.
+        """
         super().__init__(heading)
-        self.score, self.words = FinalScore(), Words(classes="centred")
-        self._stage, self.page_buttons = stage, buttons
+        self._score, self.words = FinalScore(), Words(classes="centred")
+        self._stage, self.page_buttons, self._keyed = stage, buttons, keyed
         self._link = CopyRow(link, "link", COPY.key)
         self._wide_link = CopyRow(link, id="wide-link")
         """Along the window's bottom, where the card is too narrow for it."""
@@ -52,7 +61,7 @@ class ResultCard(Card):
         yield self._wide_link
 
     def compose_body(self) -> ComposeResult:
-        yield from (self.score, self.words, self._link)
+        yield from (self._score, self.words, self._link)
 
     def on_mount(self) -> None:
         self.watch(self._stage, "plan", self._place)
@@ -66,12 +75,30 @@ class ResultCard(Card):
         self.set_class(beside, "-beside")
         self._backing.styles.width = panel.width + 2 if beside else None
         self._backing.styles.offset = (panel.x - 1 if beside else 0, 0)
+        self._place_score()
         link = self._link
         in_card = link.fits(panel.width - 2)
         self._wide_link.display = wide = beside and not in_card and link.fits(window)
         link.display = bool(link.text) and not wide
         link.set_class(in_card or beside, "centred")
         self._frame.styles.min_width = width_of(link.text) + 2 if in_card else None
+
+    def show_score(self, players: Players) -> None:
+        self._score.players = players
+        self._place_score()
+
+    def _place_score(self) -> None:
+        """In big figures where there is room, and otherwise after the heading."""
+        page = self._stage.page
+        self._score.display = big = not page.has_class("-short") if page.touch else self._stage.beside
+        figures: list[str | Span] = []
+        for player in () if big else self._score.players or ():
+            figures += [("–", "$muted") if figures else "  ", (str(player.boxes), player_style(player.side))]
+        self._frame.show_heading([self.heading, *figures])
+
+    @override
+    def _passed(self) -> list[ActionButton]:
+        return [*super()._passed(), *self._keyed]
 
     def _take_rows(self, _: object) -> None:
         if not (self._stage.beside or self.closing):

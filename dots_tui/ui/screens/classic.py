@@ -60,7 +60,7 @@ class ClassicScreen(GameScreen):
 
     @override
     def compose(self) -> ComposeResult:
-        self._result = Result(self, "new_game options undo review replay share harder easier")
+        self._result = Result(self, "new_game harder easier review share", "options undo replay")
         self._hints = Hints(self, id="details").data_bind(ClassicScreen.chains)
         self._legend = Words(id="legend", classes="below")
         self._top_bar = TopBar(

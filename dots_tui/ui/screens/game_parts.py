@@ -184,11 +184,11 @@ class Result(Part):
     text: var[Text] = var("", init=False)
     """Under the score."""
 
-    def __init__(self, page: GameScreen, actions: str) -> None:
-        """`actions` are the card's buttons. Only a stored game can be replayed or shared."""
+    def __init__(self, page: GameScreen, actions: str, keyed: str = "") -> None:
+        """`actions` are the card's buttons, and `keyed` have only their keys. Only a stored game can be reviewed."""
         super().__init__(page)
         self.card: ResultCard | None = None
-        self._actions, self._stored = actions, "replay" in actions
+        self._actions, self._keyed, self._stored = actions, keyed, "review" in actions
         self._due, self._just_ended = self.state.record.over, False
 
     def on_mount(self) -> None:
@@ -202,7 +202,7 @@ class Result(Part):
             self._close()
             self.page.call_later(self._open_if_due)  # By then the other parts have the state too.
         elif self.card:
-            self.card.score.players = players_at(state)
+            self.card.show_score(players_at(state))
             self.card.show_link(self.page.services.link_to(state.record))
 
     def watch_text(self, text: Text) -> None:
@@ -241,9 +241,9 @@ class Result(Part):
         if not self._due or not page.is_active or page.cramped:
             return
         link, winner = page.services.link_to(state.record), state.record.winner
-        buttons = page.buttons(self._actions, focusable=True)
-        self._due, self.card = False, ResultCard(page.stage, *verdict(state), buttons, link)
-        self.card.score.players = players_at(state)
+        buttons, keyed = page.buttons(self._actions, focusable=True), page.buttons(self._keyed)
+        self._due, self.card = False, ResultCard(page.stage, *verdict(state), buttons, link, keyed)
+        self.card.show_score(players_at(state))
         self.card.words.show(self.text)
         if self._just_ended and page.host.animated and winner and state.you in (winner, None):
             page.stage.board.celebrate(winner)

@@ -97,7 +97,7 @@ class StreakScreen(GameScreen):
 
     @override
     def compose(self) -> ComposeResult:
-        self._result = Result(self, "next_match next_run save review replay share")
+        self._result = Result(self, "next_match next_run save review share", "replay")
         self._status = TurnStatus(self, score=False)
         self.stage = Stage(
             self,

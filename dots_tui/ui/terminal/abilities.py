@@ -22,7 +22,7 @@ class Abilities:
     depth: Depth = "truecolor"
     unicode: bool = True
     touch: bool = False
-    """Whether it is tapped with a finger. A browser says so, and keeps its cells at least 15 pixels high."""
+    """Whether it is tapped with a finger. A browser says so, and keeps its cells at least 16 pixels high."""
 
     @classmethod
     def of(cls, term: str, environment: Mapping[str, str]) -> "Abilities":

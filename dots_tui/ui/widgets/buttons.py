@@ -103,7 +103,12 @@ class ActionButton(FlatButton):
     def _follow_owner(self, _: object = None) -> None:
         surface, action = self._surface, self.binding.action
         _, name, parameters = parse(action)
-        state = self.owner.check_action(name, parameters), surface.is_chosen(action), surface.narrow, surface.keyless
+        state = (
+            self.owner.check_action(name, parameters),
+            surface.is_chosen(action),
+            surface.narrow,
+            surface.keyless,
+        )
         if state == self._followed:
             return
         allowed, self.chosen, narrow, keyless = self._followed = state

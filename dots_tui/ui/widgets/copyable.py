@@ -48,7 +48,9 @@ class _WhatFits(Layout):
         assert isinstance(parent, CopyRow)
         placements, y = [], 0
         for part in parent.parts(size.width):
-            height = host_of(parent).abilities.tap_size.height if isinstance(part, FlatButton | Copyable) else 1
+            height = (
+                host_of(parent).abilities.tap_size.height if isinstance(part, FlatButton | Copyable) else 1
+            )
             width = min(size.width, part.width if isinstance(part, FlatButton) else width_of(part.text) + 2)
             x = (size.width - width) // 2 if parent.styles.text_align == "center" else 0
             placements.append(WidgetPlacement(Region(x, y, width, height), NULL_OFFSET, NULL_SPACING, part))

@@ -2,6 +2,7 @@
 
 import { deliver, sendThrough } from "./messages.js";
 import { covered, tell } from "./notice.js";
+import { touch } from "./terminal.js";
 
 const RealSocket = window.WebSocket;
 const PROBE_MS = 15000, ANSWER_MS = 4000, CONNECT_MS = 10000, LONGEST_WAIT_MS = 3000;
@@ -47,7 +48,8 @@ export class Line extends EventTarget {
   }
 
   #connect() {
-    const url = `${location.origin.replace("http", "ws")}/socket${location.pathname}?${new URLSearchParams(this.#size)}`;
+    const query = new URLSearchParams({ ...this.#size, ...(touch && { touch: "yes" }) });
+    const url = `${location.origin.replace("http", "ws")}/socket${location.pathname}?${query}`;
     const socket = (this.#socket = new RealSocket(url));
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {

@@ -17,10 +17,11 @@ function leaveShortcutsAlone(event) {
 }
 
 // The size cannot change later, so a phone gets one that suits it both ways up: 46 columns, which 5x5 fills.
+// At 13, three rows are still the 44 pixels that a finger needs.
 function fontSize() {
   const { clientWidth, clientHeight } = document.documentElement;
   const size = touch ? Math.min(screen.width, screen.height, clientWidth) / 27.6 : Math.min(clientWidth / 64, clientHeight / 40);
-  return Math.max(touch ? 10 : 14, Math.min(20, Math.floor(size)));
+  return Math.max(touch ? 13 : 14, Math.min(20, Math.floor(size)));
 }
 
 // An emulated phone reports its canvas in the wrong pixels, and the client would draw it many times too large.
