@@ -225,7 +225,7 @@ async def test_a_draw_and_undo_from_its_card(services):
     async with playing(services, Destination("classic", Board(2, 2), "friend")) as user:
         await user.draw("b1", "d1", "b3", "d3", "b5", "d5", "a2", "e2", "a4", "c2", "e4", "c4")
         assert user.shows("A draw")
-        await user.tap("Undo")
+        await user.press("u")
         assert user.card is None and len(lines(user)) == 11
 
 

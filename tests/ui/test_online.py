@@ -58,7 +58,7 @@ async def test_leaving_the_result_withdraws_a_rematch(ada, bo):
         await (await meet(user, bo)).resign()
         await user.tap("Rematch")
         assert user.shows("Rematch offered")
-        await user.tap("Leave")
+        await user.tap("Back")
         assert ada.online.inbox.offer is None and user.shows("Classic")
 
 

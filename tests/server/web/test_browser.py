@@ -205,6 +205,8 @@ async def test_a_phone_is_filled_either_way_up_and_wakes_where_it_was(server, br
         lambda: phone.sockets == 2 and "Classic" in phone.text and "━" in phone.text, lambda: phone.text
     )
 
+    assert "Quit" not in phone.text
+    await phone.page.keyboard.press("ArrowLeft")
     await phone.tap_on("Quit")
     await phone.says("Thanks for playing")
     await phone.page.get_by_role("button", name="Play").tap()
@@ -231,7 +233,7 @@ async def test_a_desktop_without_webgl_plays_and_keeps_its_shortcuts(server):
 @pytest.mark.slow
 async def test_a_swipe_scrolls(server, browser):
     phone = await Tab.open(browser, server.url, PHONE | {"viewport": {"width": 390, "height": 300}})
-    await phone.tap_on(" ? ")
+    await phone.tap_on("Help")
     await phone.sees("The game")
     finger = await phone.context.new_cdp_session(phone.page)
     for kind, y in (("touchStart", 220), ("touchMove", 170), ("touchMove", 120), ("touchMove", 70)):
