@@ -83,10 +83,11 @@ async def _in_app(command: Command, services: Services) -> int:
 
     destination = command.destination
     if command.file != "-":
-        from dots_tui.headless import game_from
+        from dots_tui.headless import file_from
 
         with standard_console(command.file) as console:
-            destination = replace(destination, game=await game_from(console, services.backend.database))
+            file = await file_from(console, services.backend.database)
+        destination = replace(destination, game=file.game, file=file)
     message, status = await run_app(services, destination)
     if message:
         write_or_drop(

@@ -14,6 +14,7 @@ from dots_tui.errors import Refused
 from dots_tui.games.records import parse_id
 from dots_tui.notation import parse_start
 from dots_tui.online.terms import parse_room_code
+from dots_tui.solo.keyboard import parse_seats
 from dots_tui.solo.setup import OPPONENTS, SMALLEST_SIDE, USUAL_START, parse_opponent
 from dots_tui.tournaments.plan import parse_code
 
@@ -61,10 +62,18 @@ def streak() -> Command:
 @click.command()
 @click.option("--size", metavar="5x5", help="Rows and columns of boxes, 2x2 to 9x9; or a position.")
 @click.option("--vs", metavar="|".join(OPPONENTS), help="The opponent.")
-def classic(size: str | None, vs: str | None) -> Command:
-    """Play the computer, or a friend at this keyboard."""
+@click.option(
+    "--seats", metavar="Ada,Bo,easy", help="Two to four at this keyboard: names, easy, medium or hard."
+)
+def classic(size: str | None, vs: str | None, seats: str | None) -> Command:
+    """Play the computer, or friends at this keyboard."""
     board = None if size is None else parse_start(size, SMALLEST_SIDE)
-    return Command("play", Destination("classic", board, None if vs is None else parse_opponent(vs)))
+    opponent = None if vs is None else parse_opponent(vs)
+    if seats is None:
+        return Command("play", Destination("classic", board, opponent))
+    if opponent not in (None, "friend"):
+        raise click.UsageError("Give only one of --vs and --seats.")
+    return Command("play", Destination("classic", board, "friend", seats=parse_seats(seats)))
 
 
 @click.command()

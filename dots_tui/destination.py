@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from dots_tui.notation.records import GameFile
 from dots_tui.rules import Board, Game, Start
 
 
@@ -23,3 +24,7 @@ class Destination:
     """For the analysis board."""
     follow: Callable[[Any], Awaitable[None]] | None = None
     """For a browser's path: given the app, it opens the page."""
+    seats: tuple[str, ...] = ()
+    """For Classic with friends."""
+    file: GameFile | None = None
+    """The one that `game` was read from."""

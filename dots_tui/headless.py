@@ -7,8 +7,8 @@ from dots_tui.commands import Command
 from dots_tui.destination import Destination
 from dots_tui.errors import Refused
 from dots_tui.notation import gamefile, start_name
-from dots_tui.rules import Game
 from dots_tui.services import Services
+from dots_tui.solo.keyboard import record_of, seats_text
 from dots_tui.solo.setup import asked_for, under_way
 from dots_tui.storage import Database
 from dots_tui.text import report, tournament_reports
@@ -16,6 +16,7 @@ from dots_tui.text.board_report import board_report
 from dots_tui.text.console import Console, read_up_to
 from dots_tui.text.exports import export_all
 from dots_tui.text.listings import hall_reply
+from dots_tui.text.replay_report import replay_report
 from dots_tui.text.session import MAX_LINE, TextSession
 
 _PRINTED = ("puzzle", "board")
@@ -49,7 +50,8 @@ async def _as_text_command(destination: Destination, services: Services, console
         with closing(await services.classic()) as seat:
             state = seat.state
         if wanted := asked_for(destination, state):
-            new_game = f"classic {start_name(wanted.start)} {wanted.opponent}"
+            rivals = f"friends {seats_text(wanted.seats)}" if wanted.seats else wanted.opponent
+            new_game = f"classic {start_name(wanted.start)} {rivals}"
             if not under_way(state):
                 return new_game
             console.write_error(f"A game is under way. To replace it, type: {new_game}\n")
@@ -78,14 +80,17 @@ async def _printed(command: Command, services: Services, console: Console) -> st
             data = await read_up_to(console, gamefile.MAX_BYTES)
             return await report.review_report(services.backend, data, command.json, player_id)
     if command.destination.screen == "board":
-        game = command.destination.game or await game_from(console, services.backend.database)
-        return await board_report(services, game, command.json)
+        game = command.destination.game
+        file = gamefile.GameFile(game) if game else await file_from(console, services.backend.database)
+        if file.game.seats > 2:
+            return replay_report(record_of(file), command.json)
+        return await board_report(services, file.game, command.json)
     return report.puzzle_text()
 
 
-async def game_from(console: Console, database: Database) -> Game:
+async def file_from(console: Console, database: Database) -> gamefile.GameFile:
     data = await read_up_to(console, gamefile.MAX_BYTES)
-    return await database.aside(lambda: gamefile.read(data).game)
+    return await database.aside(lambda: gamefile.read(data))
 
 
 async def _standings(code: str, form: str, services: Services) -> str:

@@ -7,7 +7,7 @@ from dots_tui.accounts.profile import Profile
 from dots_tui.accounts.queries import Holdings, Players
 from dots_tui.errors import Refused
 from dots_tui.games.queries import Games
-from dots_tui.notation.words import counted
+from dots_tui.notation.words import counted, listed
 from dots_tui.storage.transaction import Transaction
 
 UNCONFIRMED = "unconfirmed"
@@ -66,10 +66,10 @@ def switch_by(tx: Transaction, code: str, present: Profile | None) -> Switch:
         name = [f"the name {present.name}"] * holdings.named
         warning = (
             f"{present.name} will become part of {target.name}, for good. Saved scores, finished games and "
-            f"lessons come along. You will lose {_listed([*name, *lost, 'the settings'])}."
+            f"lessons come along. You will lose {listed([*name, *lost, 'the settings'])}."
         )
     else:
-        kept = _listed(_kept(holdings))
+        kept = listed(_kept(holdings))
         warning = f"{present.name} will be left behind{kept and ', with '}{kept}. Nothing comes along."
     return Switch(target, linked, vouching, present, merges, bool(lost), warning)
 
@@ -93,7 +93,3 @@ def _kept(holdings: Holdings) -> list[str]:
         "its lessons and puzzles": holdings.studied,
     }
     return [words for words, held in kept.items() if held]
-
-
-def _listed(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

@@ -13,7 +13,7 @@ CLAIM_AFTER_SECONDS = 60
 NO_SHOW_SECONDS = 30
 
 Action = Literal[
-    "start", "save", "undo", "hint",
+    "start", "save", "undo", "hint", "again",
     "resign", "abort", "claim", "takeback", "answer_takeback", "rematch", "talk", "ask_for_seat",
 ]  # fmt: skip
 Checks = Mapping[Action, Callable[["SeatState"], object]]

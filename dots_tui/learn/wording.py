@@ -10,6 +10,7 @@ from dots_tui.learn.review import Review, Verdict
 from dots_tui.notation import line_name
 from dots_tui.notation.words import counted
 from dots_tui.rules import Board
+from dots_tui.solo.wording import leaders
 
 Names = tuple[str, ...]
 
@@ -28,7 +29,11 @@ def either(board: Board, slots: Sequence[int], most: int = 3) -> str:
 def result(record: GameRecord) -> str:
     if record.reason == "void":
         return "Void"
-    score = "{}-{}".format(*sorted(record.game.score, reverse=True))
+    score = "-".join(map(str, sorted(record.game.score, reverse=True)))
+    if not record.over:
+        return f"Unfinished at {score}"
+    if not record.winner and record.game.seats > 2:
+        return f"{leaders(record)} tied {score}"
     if not record.winner:
         return f"Drawn {score}"
     return f"{record.names[record.winner - 1]} won {_ENDINGS.get(record.reason or '', score)}"

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from dots_tui.accounts.identity import existing
 from dots_tui.accounts.profile import Key
 from dots_tui.games.records import GameRecord
+from dots_tui.games.state import SeatState
 from dots_tui.my_data.queries import LISTS, PROFILE, Bookmark, MyData, Part, Row
 from dots_tui.notation import start_name
 from dots_tui.notation.words import moment
@@ -59,7 +60,7 @@ class Export:
             "kind": record.kind,
             "size": start_name(game.start),
             "players": record.names,
-            "you": [side for side, one in enumerate(record.player_ids, 1) if one == self._player_id],
+            "you": SeatState.seen_by(self._player_id, record).sides,
             "opponent": record.opponent,
             "bots": record.bots,
             "lines": lines_column(game).split(),

@@ -21,8 +21,9 @@ _HEADER_WITHOUT_GAME = (
     r"^[ \t]*+(?:(?:title|notes?|comment)[ \t]*+[:=]"
     r"|(?!moves|lines|[^{\n]*?(?:\b[a-z] ?[0-9]|[0-9] ?[x×]))[^\W\d][^:={\n]{0,40}[:=]).*"
 )
+_NAMES_ON_TOP = r"\A(?:(?:id|red|blue|player [0-9]):.*+\n)++"
 _BRACES = re.compile(
-    rf"{_HEADER_WITHOUT_GAME}|{REMARK}|\{{(?P<comment>(?>[^{{}}]++|\{{[^{{}}]*+\}})*+)\}}",
+    rf"{_NAMES_ON_TOP}|{_HEADER_WITHOUT_GAME}|{REMARK}|\{{(?P<comment>(?>[^{{}}]++|\{{[^{{}}]*+\}})*+)\}}",
     re.IGNORECASE | re.MULTILINE,
 )
 _ESCAPE = re.compile(r"&#([0-9]{1,7});")

@@ -12,7 +12,8 @@ from dots_tui.notation.branches import BranchReader, main_line, rows_with_branch
 from dots_tui.notation.comments import MARK, MARKS, REMARK, lifted, put_back, unescaped
 from dots_tui.notation.encodings import text_of
 from dots_tui.notation.foreign import championship, ksquares, link, open_spiel
-from dots_tui.notation.positions import RIMS, parse_size, parse_start
+from dots_tui.notation.players import PLAYER_KEY, names_in
+from dots_tui.notation.positions import RIMS, TURNS, parse_size, parse_start
 from dots_tui.notation.records import MAX_ROWS, GameFile, Row, blaming, rows_of
 from dots_tui.rules import Game
 
@@ -45,7 +46,7 @@ _SIZE = re.compile(
 )
 _POSITION = re.compile(
     rf"(?<![\w/])([0-9]{{1,3}}[x×][0-9]{{1,3}})/(?:{'|'.join(RIMS)}|(?>[a-z][0-9]{{1,2}})*+)"
-    r"(?:/[0-9]{1,2}-[0-9]{1,2})?(?:/(?:red|blue))?(?![\w/])"
+    rf"(?:/[0-9]{{1,2}}(?:-[0-9]{{1,2}}){{1,3}})?(?:/(?:{'|'.join(TURNS)}))?(?![\w/])"
 )
 _LINE = r"[a-z][ \t]*[0-9]++"
 _STARTS_WITH_LINE = re.compile(rf"{_GAP}*+(?:#?[0-9]++{_GAP}*+)?{_LINE}")
@@ -116,7 +117,7 @@ def _parse(text: str, comments: dict[str, str]) -> GameFile:
     if start == len(rows):
         where = f"Line {rows[0][0]}: no size here or below." if rows else "The file holds no game."
         raise Refused("bad-file", f"{where} A game is its size and then its lines, like 3x3 b1 c2.")
-    reader = _read_lines(rows[start:], positions, comments)
+    reader = _read_lines(rows[start:], positions, comments, len(names_in(headers)))
     headers = {put_back(key, comments): put_back(value, comments) for key, value in headers.items()}
     return GameFile(reader.game, headers, reader.branches)
 
@@ -147,7 +148,7 @@ def _labels_game(key: str, value: str, sized: bool, begun: bool) -> bool:
         return _opens_game(value)
     if sized:
         return bool(_SPACED_LINE.search(value) or (begun and _MISTYPED_LINE.search(value)))
-    return key not in ("red", "blue") and len(_LONE_LINE.findall(value)) > 1 and _is_lines(value)
+    return not PLAYER_KEY.fullmatch(key) and len(_LONE_LINE.findall(value)) > 1 and _is_lines(value)
 
 
 def _from_size_in_title(row: str) -> str:
@@ -186,14 +187,14 @@ def _is_lines(row: str) -> bool:
 
 
 def _read_lines(
-    rows: list[tuple[int, str]], positions: dict[int, str], comments: dict[str, str]
+    rows: list[tuple[int, str]], positions: dict[int, str], comments: dict[str, str], seats: int
 ) -> BranchReader:
     """Round brackets hold variations, unless every line stands in some, or all can be read as one game."""
     first, row = rows[0]
     size = _SIZE.match(row)
     assert size
     with blaming(f"Line {first}"):
-        game = Game.of(parse_size(_size_text(size["sides"] or size[0])))
+        game = Game.of(parse_start(_size_text(size["sides"] or size[0]), seats=seats))
     rows = [(first, "".join(MARK.findall(size[0])) + row[size.end() :]), *rows[1:]]
     straight = _without_result(rows, keep=MARK)
     if not any(re.search(_LINE, _BRACKETED.sub(" ", text)) for _, text in straight):
@@ -230,7 +231,7 @@ def _play(
     for number, text in rows:
         with blaming(f"Line {number}"):
             if number in positions:
-                start, game = parse_start(positions[number]), reader.game
+                start, game = parse_start(positions[number], seats=game.seats), reader.game
                 if game.lines or game.preset not in (None, start) or start.board != game.board:
                     raise Refused("bad-file", "That is a second position. A file holds one game.")
                 reader.game = Game.of(start)

@@ -1,10 +1,15 @@
 """Counts and dates, as every screen and report writes them."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 
 def counted(number: int, one: str, many: str = "") -> str:
     return f"{number} {one if number == 1 else many or one + 's'}"
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def day(seconds: float) -> str:

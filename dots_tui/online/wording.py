@@ -56,8 +56,9 @@ def marked(name: str, bot: bool) -> str:
 
 
 def marked_names(record: GameRecord) -> tuple[str, ...]:
-    first, second = record.names
-    return marked(first, is_bot(record, 1)), marked(second, is_bot(record, 2))
+    if record.at_keyboard:
+        return record.names
+    return tuple(marked(name, is_bot(record, side)) for side, name in enumerate(record.names, 1))
 
 
 def rating_points(record: GameRecord, side: int) -> int | None:

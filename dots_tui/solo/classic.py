@@ -1,4 +1,4 @@
-"""Classic: the notebook game, against the computer or a friend at the same keyboard."""
+"""Classic: the notebook game, against the computer or friends at the same keyboard."""
 
 import asyncio
 from contextlib import suppress
@@ -13,6 +13,7 @@ from dots_tui.games.state import Checks, SeatState
 from dots_tui.listeners import background
 from dots_tui.rules import Game
 from dots_tui.solo.endings import end_again
+from dots_tui.solo.evening import tally
 from dots_tui.solo.seat import SoloSeat, succeed
 from dots_tui.solo.setup import Setup, undo_point
 from dots_tui.storage.transaction import Transaction
@@ -57,7 +58,14 @@ def check_undo(state: SeatState, keep: int = 0) -> int:
     return kept
 
 
+def _check_again(state: SeatState) -> None:
+    if not (state.record.at_keyboard and state.record.over):
+        raise Refused("no-rematch", "Only a finished game at one keyboard can be played again.")
+
+
 def _check_hint(state: SeatState) -> None:
+    if state.game.seats > 2:
+        raise Refused("no-hint", "Hints are for two players.")
     state.check_playing()
     if state.computer_to_move:
         raise NotNow("not-your-turn", "Wait for your turn.")
@@ -74,6 +82,16 @@ class ClassicSeat(SoloSeat):
 
     async def new_game(self, setup: Setup) -> None:
         await self._change(lambda tx, record: self._begin(tx, record, setup.new_game(self._owner)))
+
+    async def again(self) -> None:
+        """The same game once more, opened by the next seat."""
+
+        def change(tx: Transaction, record: GameRecord) -> None:
+            _check_again(state := SeatState.seen_by(self._owner, record))
+            opener = record.game.start.turn % record.game.seats + 1
+            self._begin(tx, record, Setup.of(state).new_game(self._owner, opener))
+
+        await self._change(change)
 
     async def set_level(self, level: str) -> None:
         """Changes the computer's level without disturbing the game."""
@@ -114,12 +132,17 @@ class ClassicSeat(SoloSeat):
         record = self.state.record
         return await self._backend.database.read(lambda tx: suggestion(tx, self._owner, record))
 
+    async def tally(self) -> tuple[int, ...]:
+        """Each seat's wins this evening, now that a game at one keyboard is over."""
+        record = self.state.record
+        return await self._backend.database.read(lambda tx: tally(tx, self._owner, record))
+
     def close(self) -> None:
         super().close()
         self._stop_pondering()
 
     def _checks(self) -> Checks:
-        return {"undo": check_undo, "hint": _check_hint}
+        return {"undo": check_undo, "hint": _check_hint, "again": _check_again}
 
     def _heard(self, record: GameRecord | None) -> None:
         super()._heard(record)

@@ -1,9 +1,9 @@
-"""Saved runs, the rankings derived from them, and the endings of a Classic game."""
+"""Saved runs, the rankings derived from them, the endings of a Classic game, and games at one keyboard."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Row, ScalarSelect, and_, bindparam, func, select
 from sqlalchemy.dialects import postgresql, sqlite
@@ -19,6 +19,7 @@ DAY = 86_400
 SPANS = (2**20, 2**14, 2**8)
 """Ties are tallied by about 12 days, 5 hours and 4 minutes, so a rank is a few short sums however many tie."""
 
+_KEYBOARD_GAMES = 200
 _ROWS = select(best, player.c.name).join(player)
 
 
@@ -142,6 +143,27 @@ class Scores(Repository):
 
     def _ranking(self, this_week: bool, bot: bool) -> ColumnElement[bool]:
         return and_(best.c.period == (week_of(self._tx.now)[0] if this_week else ALL_TIME), best.c.bot == bot)
+
+
+class KeyboardGame(NamedTuple):
+    id: int
+    finished_at: float
+    seats: tuple[str, ...]
+
+
+class KeyboardGames(Repository):
+    def finished(self, player_id: int) -> list[KeyboardGame]:
+        """The latest, newest first."""
+        seat = game_player.c
+        query = (
+            select(game.c.id, seat.finished_at, game.c.seats)
+            .join(game_player)
+            .where(seat.player_id == player_id, seat.side == 1, seat.finished_at.is_not(None))
+            .where(game.c.opponent == "friend", ~game.c.superseded)
+            .order_by(seat.finished_at.desc(), game.c.id.desc())
+        )
+        rows = self._execute(query.limit(_KEYBOARD_GAMES))
+        return [KeyboardGame(game_id, at, tuple((seats or "").splitlines())) for game_id, at, seats in rows]
 
 
 class Endings(Repository):

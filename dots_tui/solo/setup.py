@@ -8,6 +8,7 @@ from dots_tui.errors import Refused, quoted
 from dots_tui.games.records import GameRecord
 from dots_tui.games.state import SeatState
 from dots_tui.notation.lines import squeezed
+from dots_tui.notation.positions import rim_name
 from dots_tui.rules import Board, Game, Start
 
 SMALLEST_SIDE = 2
@@ -29,16 +30,29 @@ class Setup:
     opponent: str = "medium"
     side: int = 1
     """Which player you are against the computer."""
+    seats: tuple[str, ...] = ()
+    """With a friend: as `GameRecord.seats`."""
 
     @classmethod
     def of(cls, state: SeatState) -> "Setup":
-        return cls(state.game.start, state.record.opponent, state.you or 1)
+        record = state.record
+        return cls(laid_out(record), record.opponent, state.you or 1, record.seats)
 
-    def new_game(self, player_id: int) -> GameRecord:
+    def new_game(self, player_id: int, opener: int | None = None) -> GameRecord:
+        start = replace(self.start.among(len(self.seats) or 2), turn=opener or self.start.turn)
         first, second = (
             player_id if self.opponent == "friend" or side == self.side else None for side in (1, 2)
         )
-        return GameRecord(0, "classic", Game.of(self.start), (first, second), self.opponent)
+        return GameRecord(0, "classic", Game.of(start), (first, second), self.opponent, seats=self.seats)
+
+
+def laid_out(record: GameRecord) -> Start:
+    """Its start as it was chosen, before seats were added and the opening line was passed on."""
+    start = record.game.start
+    if not record.at_keyboard:
+        return start
+    first = replace(start, turn=1).among(2)
+    return first if first.plain or rim_name(first) or start.turn > 2 else start.among(2)
 
 
 def undo_point(state: SeatState) -> int | None:
@@ -57,7 +71,10 @@ def asked_for(destination: Destination, state: SeatState) -> Setup | None:
         return None
     now = Setup.of(state)
     start = Start.of(destination.board) if destination.board else now.start
-    wanted = Setup(start, destination.opponent or now.opponent, now.side)
+    opponent, seats = (
+        (destination.opponent, destination.seats) if destination.opponent else (now.opponent, now.seats)
+    )
+    wanted = Setup(start, opponent, 1 if opponent == "friend" else now.side, seats)
     return wanted if wanted != now or state.record.over else None
 
 

@@ -2,6 +2,7 @@
 
 from dots_tui.engine.levels import stage_of
 from dots_tui.games.records import GameRecord
+from dots_tui.notation.words import listed
 
 
 def streak_title(record: GameRecord) -> str:
@@ -15,6 +16,10 @@ def run_ended(record: GameRecord) -> str:
     if record.lost_streak:
         return f"A streak of {record.lost_streak} ended against the {level} AI."
     return f"The first match went to the {level} AI."
+
+
+def leaders(record: GameRecord) -> str:
+    return listed([name for name, place in zip(record.names, record.game.places, strict=True) if place == 1])
 
 
 def who_sees(record: GameRecord) -> str:

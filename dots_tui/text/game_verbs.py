@@ -1,6 +1,7 @@
 """Text mode's commands for Streak, Classic, sharing and the Hall of Fame."""
 
 import asyncio
+import re
 from collections.abc import Callable
 from contextlib import closing
 
@@ -10,7 +11,8 @@ from dots_tui.learn.advice import advise
 from dots_tui.notation import line_name, parse_start
 from dots_tui.services import Services
 from dots_tui.solo.classic import ClassicSeat
-from dots_tui.solo.setup import SMALLEST_SIDE, Setup, parse_opponent
+from dots_tui.solo.keyboard import parse_seats
+from dots_tui.solo.setup import SMALLEST_SIDE, USUAL_START, Setup, parse_opponent
 from dots_tui.solo.streak import StreakSeat
 from dots_tui.solo.wording import who_sees
 from dots_tui.text.listings import hall_reply
@@ -20,7 +22,11 @@ from dots_tui.text.verbs import verb
 
 
 def parse_setup(text: str) -> Setup:
-    """`SIZE OPPONENT [second]`. The size may hold spaces, and either of the two may be left out."""
+    """`SIZE OPPONENT [second]` or `SIZE friends SEATS`. A size may hold spaces. It or the opponent may be left out."""
+    size, *seats = re.split(r"(?i)(?<!\S)friends(?!\S)", text, maxsplit=1)
+    if seats:
+        start = parse_start(size, SMALLEST_SIDE) if size else USUAL_START
+        return Setup(start, "friend", seats=parse_seats(seats[0]))
     words, usual = text.lower().split(), Setup()
     side = 2 if words[-1] == "second" and words.pop() else 1
     opponent = parse_opponent(words.pop()) if words and words[-1].isalpha() else usual.opponent
@@ -53,7 +59,10 @@ class GameVerbs:
             self._open_game.open(await self._services.streak(), quietly=True)
         await self._streak_seat().reset()
 
-    @verb("classic [SIZE OPPONENT [second]]", "open your Classic game, or begin one: classic 5x5 hard")
+    @verb(
+        "classic [SIZE OPPONENT [second]]",
+        "open your Classic game, or begin one: classic 5x5 hard, or classic 5x5 friends Ada,Bo,easy",
+    )
     async def classic(self, rest: str) -> None:
         setup = parse_setup(rest) if rest else None
         if not self._services.bot:
@@ -62,6 +71,12 @@ class GameVerbs:
             await self._open_game.held.new_game(setup)
         else:
             self._open_game.open(await self._services.classic(setup))
+
+    @verb("again", "after a game with friends, begin the next, which the next seat opens")
+    async def again(self) -> None:
+        if not isinstance(self._open_game.held, ClassicSeat):
+            raise Refused("no-game", "Classic is not open. Type classic first.")
+        await self._open_game.held.again()
 
     @verb("hint", "name a good line, in Classic")
     async def hint(self) -> Reply:

@@ -83,7 +83,7 @@ def _moment(state: SeatState) -> tuple[int, int, int, bool]:
 
 
 def _absences(state: SeatState, before: SeatState | None) -> Iterator[Reply]:
-    if state.record.over:
+    if state.record.over or not state.record.live:
         return
     for name, away, was_away in zip(state.record.names, _away(state), _away(before), strict=True):
         if away and not was_away:

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Callable
 
 from dots_tui.backend import Backend
+from dots_tui.errors import Refused
 from dots_tui.games.archive import game_to_see
 from dots_tui.games.records import GameRecord
 from dots_tui.games.visibility import Viewer
@@ -13,15 +14,15 @@ from dots_tui.learn.analyst import analyse
 from dots_tui.learn.review import Review
 from dots_tui.learn.why import Why, why
 from dots_tui.notation import diagram, gamefile, line_name, start_in_full, start_name, words
+from dots_tui.notation.players import names_in, player_keys
 from dots_tui.storage.transaction import Transaction
 
 _COLOURS = ("Red", "Blue")
-_MAX_NAME = 60
 _INDENT = " " * 11
 
 
 def export_text(record: GameRecord) -> str:
-    headers = {"ID": str(record.id), "Red": record.names[0], "Blue": record.names[1]}
+    headers = {"ID": str(record.id), **dict(zip(player_keys(record.game.seats), record.names, strict=True))}
     if record.live and record.live.tournament:
         headers["Event"] = record.live.tournament
     if record.finished_at is not None:
@@ -39,12 +40,17 @@ async def review_report(
 ) -> str:
     """`progress` hears how many positions are done, and of how many."""
     file = await backend.database.aside(lambda: gamefile.read(data))
+    if file.game.seats > 2:
+        raise Refused(
+            "bad-file",
+            f"A review is for two players, and this game has {file.game.seats}. The board command replays it.",
+        )
     game_id = await backend.database.read(lambda tx: _stored_as(tx, file, Viewer(who))) if who else 0
     review = Review(file.game)
     await analyse(backend, review, game_id, who, progress)
     if as_json:
         return json.dumps(_as_object(review))
-    return _as_text(review, (_name(file, "Red"), _name(file, "Blue")))
+    return _as_text(review, names_in(file.headers))
 
 
 def _stored_as(tx: Transaction, file: gamefile.GameFile, viewer: Viewer) -> int:
@@ -53,11 +59,6 @@ def _stored_as(tx: Transaction, file: gamefile.GameFile, viewer: Viewer) -> int:
     is_id = named.isascii() and named.isdigit() and len(named) < 10
     record = game_to_see(viewer, int(named), tx) if is_id else None
     return record.id if record and record.over and record.game == file.game else 0
-
-
-def _name(file: gamefile.GameFile, colour: str) -> str:
-    typed = file.headers.get(colour.lower(), "")[:_MAX_NAME]
-    return "".join(filter(str.isprintable, typed)) or colour
 
 
 def _why(review: Review, position: int, names: wording.Names) -> Why | None:

@@ -1,5 +1,6 @@
 """A game's state, as JSON and as sentences."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from dots_tui.engine.levels import stage_of
@@ -7,10 +8,12 @@ from dots_tui.games.clocks import clock_face
 from dots_tui.games.records import GameRecord
 from dots_tui.games.state import SeatState
 from dots_tui.notation import diagram, line_name, start_in_full
+from dots_tui.notation.words import listed
 from dots_tui.online.terms import Terms, is_bot
 from dots_tui.online.wording import marked_names, rating_news, rating_points, rating_text, series_text, stakes
 from dots_tui.rules import other
 from dots_tui.solo import wording
+from dots_tui.solo.keyboard import initials
 from dots_tui.text.reply import Reply
 
 
@@ -45,6 +48,8 @@ def _fields(state: SeatState, now: float) -> dict[str, Any]:
     }
     if record.kind == "classic":
         fields["opponent"] = record.opponent
+    if record.seats:
+        fields["players"] = record.names
     if record.lost_streak is not None:
         fields |= {"lost_streak": record.lost_streak, "level": stage_of(record.match).name.lower()}
     if live := record.live:
@@ -72,8 +77,8 @@ def _name(state: SeatState, player: int) -> str:
     return "You" if player == state.you else state.record.names[player - 1]
 
 
-def _yours_first(state: SeatState) -> tuple[int, int]:
-    return (2, 1) if state.you == 2 else (1, 2)
+def _yours_first(state: SeatState) -> Sequence[int]:
+    return (2, 1) if state.you == 2 else range(1, state.game.seats + 1)
 
 
 def _opening(state: SeatState, watching: int) -> str:
@@ -83,18 +88,20 @@ def _opening(state: SeatState, watching: int) -> str:
         "classic": f"Classic {record.game.board}",
     }.get(record.kind, f"Game {record.id}, {record.game.board}")
     names = marked_names(record) if record.live else record.names
-    first, second = (
+    if record.seats:
+        names = tuple(map("{} ({})".format, names, initials(names)))
+    players = [
         ("You" if side == state.you else names[side - 1])
         + (f" ({rating})" if (rating := rating_text(record, side)) else "")
         for side in _yours_first(state)
-    )
+    ]
     counts = f" It is {stakes(record, state.you)}." if record.live and not record.over else ""
     if state.series and not record.over:
         counts += f" {series_text(state, record.names)}."
     if watching:
         counts += f" {watching} watching."
     drawn = f" Drawn: {' '.join(_line_names(record))}." if record.game.lines else ""
-    return f"{title}: {first} against {second}.{counts}{drawn}"
+    return f"{title}: {listed(players) if players[2:] else ' against '.join(players)}.{counts}{drawn}"
 
 
 def _news(state: SeatState, before: GameRecord) -> str:
@@ -135,6 +142,8 @@ def _prospect(state: SeatState) -> str:
 
 
 def _result(state: SeatState, winner: int) -> str:
+    if winner == 0 and state.game.seats > 2:
+        return f"{wording.leaders(state.record)} share first place."
     if winner == 0:
         return "The game is void." if state.record.reason == "void" else "A draw."
     how = {"resign": "resigned", "time": "ran out of time", "abandoned": "left"}.get(
@@ -148,6 +157,8 @@ def _next_step(state: SeatState) -> str:
     record = state.record
     if record.lost_streak is not None:
         return wording.run_ended(record) + " Type start to try again." * bool(state.sides)
+    if record.seats and "again" in state.actions:
+        return "Type again for the next game."
     if not state.sides or record.kind == "classic":
         return wording.counts_against(record)
     if record.live and record.live.tournament:
@@ -163,4 +174,6 @@ def _next_step(state: SeatState) -> str:
 
 
 def _picture(state: SeatState) -> str:
+    if state.record.seats:
+        return diagram(state.game, initials(state.record.names))
     return diagram(state.game, ("A", "P") if state.record.kind == "streak" else ("R", "B"))

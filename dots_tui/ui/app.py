@@ -24,8 +24,10 @@ from dots_tui.accounts.profile import Profile
 from dots_tui.destination import Destination
 from dots_tui.errors import Refused
 from dots_tui.games.state import CLAIM_AFTER_SECONDS
+from dots_tui.notation.records import GameFile
 from dots_tui.online.events import Arrived, Ended, Event
 from dots_tui.services import Services
+from dots_tui.solo.keyboard import record_of
 from dots_tui.ui import themes
 from dots_tui.ui.cards.question import Question
 from dots_tui.ui.input_queue import OPENING, InputQueue
@@ -215,6 +217,8 @@ class DotsApp(App[str], inherit_bindings=False):
             await arrive_in_room(self, to.room or "", to.terms)
         elif to.screen == "replay":
             self.open(routes.page("replay", await self.services.archive.game(to.game_id or 0)))
+        elif to.game and to.game.seats > 2:
+            self.open(routes.page("replay", record_of(to.file or GameFile(to.game))))
         elif to.screen != "home":
             self.open(
                 routes.page(to.screen, arguments[to.screen])

@@ -19,6 +19,7 @@ from typing_extensions import override
 from dots_tui.games.records import GameRecord
 from dots_tui.notation import line_name
 from dots_tui.rules import Game
+from dots_tui.solo.keyboard import initials
 from dots_tui.ui.board import animation, cursor
 from dots_tui.ui.board.animation import Frame
 from dots_tui.ui.board.backdrop import Box, backdrop_line, box_row
@@ -33,7 +34,7 @@ LETTERS: tuple[str, ...] = ("R", "B")
 
 
 def letters_of(record: GameRecord) -> tuple[str, ...]:
-    return ("A", "P") if record.kind == "streak" else LETTERS
+    return ("A", "P") if record.kind == "streak" else initials(record.names) if record.seats else LETTERS
 
 
 @dataclass(frozen=True)

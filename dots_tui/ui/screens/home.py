@@ -191,7 +191,7 @@ class Menu(Vertical):
         self.streak.news = " · ".join(filter(None, figures))
         game = known.unfinished.game if known.unfinished else None
         self._classic.news = (
-            "Resume {}×{}, at {}-{}".format(game.board.rows, game.board.cols, *game.score) if game else ""
+            f"Resume {game.board.rows}×{game.board.cols}, at {'-'.join(map(str, game.score))}" if game else ""
         )
         unsolved = (f"{known.puzzle.grade}, unsolved", "$foreground")
         state = ("solved", "$success") if known.puzzle_solved else unsolved

@@ -16,11 +16,12 @@ from dots_tui.games.records import GameRecord, parse_id
 from dots_tui.games.visibility import Viewer, no_such_game
 from dots_tui.learn import wording
 from dots_tui.notation import line_name
-from dots_tui.notation.positions import describe_start
+from dots_tui.notation.positions import COLOURS, TURNS, describe_start
 from dots_tui.online.wording import marked_names
 from dots_tui.rules import Game
 from dots_tui.solo.hall import hall_rows
 from dots_tui.solo.queries import HallRow
+from dots_tui.solo.setup import laid_out
 from dots_tui.storage.transaction import Transaction
 from dots_tui.text.listings import hall_reply
 from dots_tui.text.report import export_text
@@ -99,7 +100,8 @@ def _about(record: GameRecord) -> dict[str, object]:
         "letters": letters_of(record),
         "result": wording.result(record),
         "lines": [line_name(game.board, slot) for slot in game.lines],
-        "start": describe_start(game.start),
+        "start": describe_start(laid_out(record)),
+        "colours": COLOURS[: game.seats],
         "strokes": _strokes(game),
     }
 
@@ -108,7 +110,7 @@ def _strokes(game: Game) -> list[tuple[str, list[int]]]:
     """The slots of each tone."""
     movers = dict(zip(game.lines, game.movers, strict=True))
     drawn = [slot for slot in range(game.board.slot_count) if game.is_drawn(slot)]
-    tones = {1: "red", 2: "blue", None: "muted"}
+    tones = {**dict(enumerate(TURNS[: game.seats], 1)), None: "muted"}
     by_mover = [(tone, [slot for slot in drawn if movers.get(slot) == side]) for side, tone in tones.items()]
     return [("faint", game.empty_slots), *by_mover]
 

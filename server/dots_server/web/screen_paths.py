@@ -84,7 +84,8 @@ def _puzzle(text: str) -> puzzles.Puzzle:
 
 
 async def _finished_game(kind: type[ReplayScreen | ReviewScreen], app: DotsApp, game_id: int) -> None:
-    app.open(kind(await app.services.archive.game(game_id)))
+    record = await app.services.archive.game(game_id)
+    app.open(kind(record) if record.game.seats == 2 else ReplayScreen(record))
 
 
 async def _numbered_puzzle(app: DotsApp, puzzle: puzzles.Puzzle) -> None:

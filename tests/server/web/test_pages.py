@@ -9,6 +9,7 @@ import segno
 
 from dots_server.settings import load_settings
 from dots_server.web.rendering import FILES
+from dots_tui.solo.keyboard import initials, seats_text
 from tests.support.admin import contents
 from tests.support.clients import Terminal, TextClient, new_key
 from tests.support.clients import connect as connect_ssh
@@ -177,3 +178,21 @@ async def test_a_waiting_room_shows_the_link_its_qr_code_and_the_command(serve, 
 def test_a_public_url_is_a_site_and_no_more(url):
     with refused("bad-option"):
         load_settings(public_url=url)
+
+
+async def test_a_shared_game_of_four_has_everyone_on_its_pages(serve):
+    port, visit = await serve()
+    reader = await visit()
+    async with await TextClient.open(port) as host:
+        await host.ask(f"classic 2x2 friends {seats_text(['Ann', 'Abe', MARKUP, '李雷'])}")
+        for line in "b1 a2 b3 c2 d1 e2 b5 d3 a4 c4 d5 e4".split():  # noqa: SIM905
+            state = await host.ask(line)
+        await host.ask("share")
+    page, file, picture = [(await reader.get(f"/game/1{end}"))[1] for end in ("", ".txt", ".svg")]
+    svg = ElementTree.fromstring(picture)
+    letters = [text.text for text in svg.findall(".//{*}text")]
+    assert [*map(letters.count, initials(tuple(state["players"])))] == state["score"]
+    assert all(path.get("d") for path in svg.findall("{*}path")[1:5])
+    assert f"{MARKUP} (Green) has" in svg.findtext("{*}title") and "Player 4: 李雷\n" in file
+    assert "Ann vs Abe vs" in page and '<div class="purple">' in page and "<b>" not in page
+    await (await reader.socket("/review/1")).sees("Replay")
