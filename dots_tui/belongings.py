@@ -23,6 +23,7 @@ from dots_tui.games.queries import Games
 from dots_tui.games.records import MAX_CORRESPONDENCE_GAMES
 from dots_tui.learn.queries import Study, Training
 from dots_tui.notation.words import counted
+from dots_tui.online.queries.news import AtomTokens, StoredNews
 from dots_tui.online.queries.offers import Offers
 from dots_tui.online.queries.presence import Presence
 from dots_tui.online.queries.ratings import Ratings
@@ -45,6 +46,7 @@ def merge(tx: Transaction, player_id: int, into_id: int) -> None:
     Study(tx).merge(player_id, into_id)
     Training(tx).merge(player_id, into_id)
     Presence(tx).merge(player_id, into_id)
+    AtomTokens(tx).merge(player_id, into_id)
     Scores(tx).refresh(into_id)
     forget(tx, player_id)
 
@@ -52,6 +54,7 @@ def merge(tx: Transaction, player_id: int, into_id: int) -> None:
 def forget(tx: Transaction, player_id: int) -> None:
     """What is not named here goes with the player's row."""
     Offers(tx).cancel_all_of(player_id, standing_too=True)
+    StoredNews(tx).forget(player_id)
     Games(tx).delete_all_of(player_id)
     Scores(tx).refresh(player_id)
     Players(tx).delete(player_id)

@@ -23,7 +23,7 @@ F = TypeVar("F", bound=Callable[..., object])
 
 @dataclass(frozen=True)
 class Command:
-    name: Literal["play", "text", "hall", "review", "export", "engine", "print", "standings", "board"]
+    name: Literal["play", "text", "hall", "review", "export", "engine", "print", "standings", "board", "mine"]
     """`play` wants the app, and becomes text mode where there is no terminal."""
     destination: Destination = field(default_factory=Destination)
     json: bool = False
@@ -120,6 +120,13 @@ def hall(json: bool, week: bool) -> Command:
 
 @click.command()
 @_json
+def mine(json: bool) -> Command:
+    """Print your unfinished games with people."""
+    return Command("mine", json=json)
+
+
+@click.command()
+@_json
 def text(json: bool) -> Command:
     """Play by typed commands: for screen readers and bots."""
     return Command("text", json=json)
@@ -179,7 +186,7 @@ def _group(*commands: click.Command) -> click.Group:
 
 _EVERYWHERE = [_help(command) for command in (streak, classic, puzzle, hall, text, review, board, export)]
 _LOCAL = _group(*_EVERYWHERE, _help(engine))
-_REMOTE = _group(*_EVERYWHERE, _help(room), _help(watch), _help(tournament))
+_REMOTE = _group(*_EVERYWHERE, _help(room), _help(watch), _help(tournament), _help(mine))
 
 
 def parse(arguments: Sequence[str], remote: bool = False) -> Command:

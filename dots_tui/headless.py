@@ -15,7 +15,7 @@ from dots_tui.text import report, tournament_reports
 from dots_tui.text.board_report import board_report
 from dots_tui.text.console import Console, read_up_to
 from dots_tui.text.exports import export_all
-from dots_tui.text.listings import hall_reply
+from dots_tui.text.listings import hall_reply, own_games_reply
 from dots_tui.text.replay_report import replay_report
 from dots_tui.text.session import MAX_LINE, TextSession
 
@@ -74,6 +74,8 @@ async def _printed(command: Command, services: Services, console: Console) -> st
             return json.dumps(reply.fields["rows"]) if command.json else reply.words
         case "export":
             return report.export_text(await services.archive.game(command.game_id or 0))
+        case "mine":
+            return own_games_reply(await services.need_online().own_games()).render(command.json)
         case "standings":
             return await _standings(command.destination.tournament or "", command.form, services)
         case "review":

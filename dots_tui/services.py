@@ -86,6 +86,17 @@ class Services:
         """Its page, if it has one that others can open."""
         return f"{self.web_url}/game/{record.id}" if self.web_url and record.public else ""
 
+    async def atom_url(self, renew: bool = False) -> str:
+        """Of the player's private feed of news. A new address ends the old one."""
+        from dots_tui.online.atom import token_for
+
+        self.need_online()
+        if not self.web_url:
+            raise Refused("no-web", "A feed needs the web port, and this server has none.")
+        player_id = await self.account.sign_in()
+        token = await self.backend.database.write(lambda tx: token_for(player_id, renew, tx))
+        return f"{self.web_url}/feed/{token}"
+
     async def start(self) -> None:
         """Signs in and joins the lobby. Call it again after the account has become another player."""
         await self.account.sign_in()

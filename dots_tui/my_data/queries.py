@@ -70,12 +70,18 @@ LISTS = {
         where=(_offer.c.player_id == _ME) | (_offer.c.target_id == _ME),
     ),
     "talk": _part(online.remark, "game_id by_spectator text said_at"),
+    "news": _part(
+        games.game_player,
+        "game_id news",
+        where=(games.game_player.c.player_id == _ME) & games.game_player.c.news.is_not(None),
+    ),
+    "feeds": _part(online.atom, "uuid"),
     "runs": _part(games.run, "id bot saved_streak saved_at"),
     "best_runs": _part(solo.best, "period bot run_id streak saved_at"),
     "current_games": _part(games.current_game, "kind game_id"),
     "tournaments_organised": _part(
         tournaments.tournament,
-        "code format length size base_ms increment_ms status round made_at ends_at origin ending",
+        "code format length size base_ms increment_ms status round made_at starts_at ends_at origin ending",
         where=tournaments.tournament.c.organiser_id == _ME,
     ),
     "tournaments_entered": _part(

@@ -19,6 +19,7 @@ from dots_tui.listeners import Listeners, Stop
 from dots_tui.online import views
 from dots_tui.online.events import Arrived, Event, OfferEnded, events_between
 from dots_tui.online.matchmaker import Matchmaker
+from dots_tui.online.news import News
 from dots_tui.online.presence import Visitor
 from dots_tui.online.process import Process
 from dots_tui.online.queries.offers import Offers
@@ -72,6 +73,7 @@ class Online:
         self._invited_to: int | None = None
         """The game that this connection last reached by its room's code."""
         self.player_id = 0
+        self.news = News(self._database, account, self._id)
         self.inbox = Inbox()
         self.inboxes: Listeners[Inbox] = Listeners()
         self.events: Listeners[Event] = Listeners()
@@ -108,6 +110,7 @@ class Online:
             self._stop_inbox()
         while self._seats:
             self._seats.pop().close()
+        await self.news.noted()
         await self.process.depart(self._id)
 
     # Reading.
@@ -139,7 +142,7 @@ class Online:
 
     async def own_games(self) -> list[OwnGame]:
         """Your live game, if you have one, and then those of `inbox.correspondence`."""
-        return await self._database.read(partial(views.own_games, self.player_id))
+        return await self._database.read(partial(views.own_games, self.account.profile.id))
 
     async def stakes_of(self, offer: Offer) -> str:
         """What its game would count for, to you, in the words of `wording.stakes`."""
@@ -267,6 +270,8 @@ class Online:
         )
         await seat.open(record)
         seat.consider(self.inbox)
+        if isinstance(seat, LiveSeat):
+            self.news.note_seen_from(seat, self.player_id)
         return seat
 
     async def _watch_solo(self, record: GameRecord) -> StoredSeat:

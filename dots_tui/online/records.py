@@ -99,6 +99,14 @@ class Inbox:
 
 
 @dataclass(frozen=True)
+class NewsItem:
+    code: Literal["begun", "ended"]
+    message: str
+    id: int
+    """The game's."""
+
+
+@dataclass(frozen=True)
 class Rating:
     points: int
     provisional: bool

@@ -11,6 +11,7 @@ from dots_tui.games.queries import Games
 from dots_tui.games.records import STAND_IN, GameRecord, Live, Reason
 from dots_tui.games.state import SeatState
 from dots_tui.online import actions
+from dots_tui.online.queries.news import StoredNews
 from dots_tui.online.queries.offers import Offers
 from dots_tui.online.queries.presence import Presence
 from dots_tui.online.queries.ratings import Ratings
@@ -209,6 +210,7 @@ def _store_ending(tx: Transaction, old: GameRecord, new: GameRecord) -> GameReco
     if live.rated and new.reason != "void":
         new = replace(new, live=(live := rated(tx, new, live)))
     Games(tx).replace(old, new)
+    _make_news(tx, new)
     if live.rating_changes:
         for skill in Ratings(tx).of(players).values():
             establish(tx, skill)
@@ -256,7 +258,17 @@ def start_game(
     tx.notify(topics.LOBBY)
     if live.rematch_of:
         tx.notify(topics.live_game(live.rematch_of))
-    return Games(tx).add(GameRecord(0, "online", Game.of(terms.start), player_ids, "person", live=live))
+    record = Games(tx).add(GameRecord(0, "online", Game.of(terms.start), player_ids, "person", live=live))
+    _make_news(tx, record)
+    return record
+
+
+def _make_news(tx: Transaction, record: GameRecord) -> None:
+    """For whoever may not be at the board."""
+    assert record.live
+    sides = [side for side, since in enumerate(record.live.away_since, 1) if since or record.correspondence]
+    if sides or record.over:
+        StoredNews(tx).set_for(record.id, sides)
 
 
 def _before_last_turn(game: Game, side: int) -> Game:

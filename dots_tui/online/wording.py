@@ -1,12 +1,13 @@
-"""Terms, offers, stakes, ratings and series in a few words, the same on every screen and in text mode."""
+"""Terms, offers, stakes, ratings, series and news in a few words, the same on every screen and in text mode."""
 
 from dots_tui.accounts.profile import Profile
 from dots_tui.games.records import STAND_IN, GameRecord
 from dots_tui.games.state import SeatState
 from dots_tui.notation.positions import describe_start
-from dots_tui.online.records import Offer
+from dots_tui.online.records import NewsItem, Offer
 from dots_tui.online.terms import RATED_GAMES_PER_PAIR, Terms, exemption, is_bot
 
+ENDINGS = {"resign": "by resignation", "time": "on time", "abandoned": "by abandonment"}
 _CHALLENGE = "Challenge", "challenges you", " to {}"
 _OFFERS = {
     "rematch": ("Rematch", "wants a rematch", ""),
@@ -89,6 +90,18 @@ def series_text(state: SeatState, names: tuple[str, ...]) -> str:
     if points[0] == points[1]:
         return f"Series level at {score}"
     return f"{'You lead' if leader == state.you else f'{names[leader - 1]} leads'} the series {score}"
+
+
+def news_item(record: GameRecord, player_id: int) -> NewsItem:
+    side = record.player_ids.index(player_id) + 1
+    rival, score = marked_names(record)[2 - side], record.game.score
+    if not record.over:
+        return NewsItem("begun", f"Your game with {rival} has begun.", record.id)
+    if record.reason == "void":
+        return NewsItem("ended", f"Your game with {rival} is void.", record.id)
+    deed = "drew with" if not record.winner else "won against" if record.winner == side else "lost to"
+    how = ENDINGS.get(record.reason or "", f"{score[side - 1]}-{score[2 - side]}")
+    return NewsItem("ended", f"You {deed} {rival} {how}.", record.id)
 
 
 def heading(offer: Offer) -> str:

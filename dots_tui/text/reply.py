@@ -16,7 +16,7 @@ class Reply:
 
 
 def notice(code: str, message: str, **fields: Any) -> Reply:
-    """News that no command asked for."""
+    """A reply that no command asked for."""
     return Reply("notice", message, code=code, message=message, **fields)
 
 

@@ -15,6 +15,7 @@ from dots_tui.storage.shares import Rank, ranked
 from dots_tui.text.account_verbs import AccountVerbs
 from dots_tui.text.console import Console, read_lines
 from dots_tui.text.game_verbs import GameVerbs
+from dots_tui.text.news_verbs import NewsVerbs
 from dots_tui.text.online_verbs import OnlineVerbs
 from dots_tui.text.open_game import OpenGame
 from dots_tui.text.reply import Reply, done, error, notice
@@ -39,6 +40,7 @@ class TextSession:
         self._local_verbs |= verbs_of(self)
         self._verbs = self._local_verbs | verbs_of(self._online_verbs)
         self._verbs |= verbs_of(self._online_verbs.table)
+        self._verbs |= verbs_of(NewsVerbs(services))
         self._verbs |= verbs_of(TournamentVerbs(services, self._say))
         self._busy = asyncio.Lock()
         self._quitting = False

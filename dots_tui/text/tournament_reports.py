@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dots_tui.games.records import GameRecord
 from dots_tui.notation import start_name
 from dots_tui.notation.spreadsheet import BOM, as_csv
-from dots_tui.notation.words import counted
+from dots_tui.notation.words import counted, moment
 from dots_tui.text.reply import Reply
 from dots_tui.text.report import export_text
 from dots_tui.tournaments import wording
@@ -56,6 +56,7 @@ def _summary_fields(summary: Summary) -> dict[str, object]:
         "size": start_name(terms.start),
         "clock": str(terms.clock or "none"),
         "organiser": summary.organiser,
+        "starts_at": summary.starts_at and moment(summary.starts_at),
         "ending": summary.ending if summary.status == "over" else None,
         "why": wording.why_over(summary) or None,
     }

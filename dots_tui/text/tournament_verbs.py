@@ -12,11 +12,11 @@ from dots_tui.text.reply import Reply, notice
 from dots_tui.text.tournament_reports import list_reply, tournament_reply
 from dots_tui.text.verbs import verb
 from dots_tui.tournaments import wording
-from dots_tui.tournaments.plan import parse_code, parse_plan
+from dots_tui.tournaments.plan import parse_code, parse_delay, parse_plan
 from dots_tui.tournaments.records import Tournament, Turn
 
 _USAGE = (
-    "Type it like this: tournament new CODE swiss|robin|arena N SIZE CLOCK; "
+    "Type it like this: tournament new CODE swiss|robin|arena N SIZE CLOCK [in MINUTES]; "
     "tournament join|leave|show|start|stop CODE; or tournament remove CODE NAME"
 )
 
@@ -34,7 +34,8 @@ class TournamentVerbs:
 
     @verb(
         "tournament ACTION CODE",
-        "join, leave, show, start or stop one; remove CODE NAME; or new CODE swiss|robin|arena N SIZE CLOCK",
+        "join, leave, show, start or stop one; remove CODE NAME; "
+        "or new CODE swiss|robin|arena N SIZE CLOCK [in MINUTES]",
     )
     async def tournament(self, text: str) -> Reply:
         tournaments = self._services.need_tournaments()
@@ -47,8 +48,9 @@ class TournamentVerbs:
         }
         match squeezed(action), words:
             case "new", [code, typed]:
+                typed, minutes = parse_delay(typed)
                 plan = parse_plan(typed)
-                result = await tournaments.create(parse_code(code), plan)
+                result = await tournaments.create(parse_code(code), plan, minutes)
             case "join", [code]:
                 result = await tournaments.join(parse_code(code), self._services.bot)
                 await self._follow(result)

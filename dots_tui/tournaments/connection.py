@@ -90,9 +90,11 @@ class Tournaments:
             for record in await self._backend.database.read(partial(_games, batch))
         ]
 
-    async def create(self, code: str, plan: Plan) -> Tournament:
+    async def create(self, code: str, plan: Plan, in_minutes: float | None = None) -> Tournament:
+        """With `in_minutes`, it starts by itself."""
+
         def create(requests: Requests) -> None:
-            requests.create(plan)
+            requests.create(plan, in_minutes)
             self._backend.quota.add_game(self._account.profile.id, self._account.address)
 
         return await self._ask(code, create)

@@ -1,4 +1,4 @@
-"""What happens in a running tournament by itself, within one transaction."""
+"""What happens in a tournament by itself, within one transaction."""
 
 import math
 from collections import Counter
@@ -42,10 +42,21 @@ def advance(code: str, tx: Transaction) -> None:
         chore()
 
 
+def set_running(tx: Transaction, summary: Summary) -> None:
+    """One that begins late still has its whole time, but the daily arena keeps to its half hour."""
+    starts_at = summary.starts_at and min(summary.starts_at, tx.now)
+    since = starts_at if starts_at and summary.daily else tx.now
+    ends_at = since + summary.plan.length * 60 if summary.plan.format == "arena" else None
+    StoredTournaments(tx).update(summary, status="running", starts_at=starts_at, ends_at=ends_at)
+
+
 def _chores(tx: Transaction, code: str, games: bool = True, rounds: bool = True) -> list[Chore]:
     summary = StoredTournaments(tx).get(code)
-    if summary and summary.status == "open" and summary.organiser_id is None:  # Nobody could start it.
-        return [partial(Director(tx, summary).finish, "no-organiser")]
+    if summary and summary.status == "open":
+        if summary.orphaned:
+            return [partial(Director(tx, summary).finish, "no-organiser")]
+        if summary.starts_at is not None and summary.starts_at <= tx.now:
+            return [partial(set_running, tx, summary)]
     if summary is None or summary.status != "running":
         return []
     director = Director(tx, summary)

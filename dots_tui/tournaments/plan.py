@@ -17,12 +17,14 @@ LENGTHS: dict[Format, tuple[int, str]] = {
 }
 """The most, and of what."""
 MAX_PLAYERS: dict[Format, int] = {"swiss": 256, "robin": 32, "arena": 256}
+MAX_DELAY_MINUTES = 14 * 24 * 60
 COUNTDOWN_SECONDS = 5
 FIRST_LINE_SECONDS = 60
 WARNING_SECONDS = 30
 """Before a first line is due."""
 
 _PLAN = re.compile(r"(?:round[ -]?(?=robin))?([^\s\d]*) ?(\S*) ?(.*)")
+_MINUTES = re.compile(r"([0-9]{1,9}(?:[.,][0-9]{1,9})?)(?:m|mins?|minutes?)?")
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,20 @@ def parse_code(text: str) -> str:
         "bad-tournament",
         f"{quoted(text)} is not a tournament code. Use up to {MAX_ROOM_CODE} letters, digits and dashes.",
     )
+
+
+def parse_delay(text: str) -> tuple[str, float | None]:
+    """What stands before `in MINUTES`, and those minutes if there are any."""
+    words = text.lower().split()
+    if "in" not in words:
+        return text, None
+    at = words.index("in")
+    match = _MINUTES.fullmatch(squeezed("".join(words[at + 1 :])))
+    if not (match and 0 < (minutes := float(match[1].replace(",", "."))) <= MAX_DELAY_MINUTES):
+        raise Refused(
+            "bad-tournament", f"After in, give the minutes until it starts: up to {MAX_DELAY_MINUTES}."
+        )
+    return " ".join(words[:at]), minutes
 
 
 def parse_plan(text: str) -> Plan:

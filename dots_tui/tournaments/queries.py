@@ -28,6 +28,9 @@ _NO_TURN = Turn()
 
 _UNFINISHED = tournament.c.status.in_(("open", "running"))
 _RUNNING = select(tournament.c.id).where(tournament.c.status == "running")
+_RUNNING_OR_TIMED = select(tournament.c.id).where(
+    _UNFINISHED, (tournament.c.status == "running") | tournament.c.starts_at.is_not(None)
+)
 _UNSETTLED = meeting.c.game_id.is_not(None) & meeting.c.red_boxes.is_(None)
 
 _ORGANISER = player.c.id == tournament.c.organiser_id
@@ -70,10 +73,13 @@ _WAITING = (
     .select_from(entrant.join(tournament))
     .where(_UNFINISHED, entrant.c.state == "active")
 )
-_ORGANISED = exists().where(_ORGANISER, listed())
+_ORGANISED = tournament.c.daily | exists().where(_ORGANISER, listed())
 _DIRECTED = (
     select(tournament.c.code)
-    .where(_UNFINISHED, (tournament.c.status == "running") | ~_ORGANISED)
+    .where(
+        _UNFINISHED,
+        (tournament.c.status == "running") | ~_ORGANISED | (tournament.c.starts_at <= bindparam("now")),
+    )
     .order_by(tournament.c.id)
 )
 
@@ -84,7 +90,7 @@ def _summary(row: Row[Any]) -> Summary:
         code=row.code,
         plan=Plan(row.format, row.length, Terms(stored_start(row.size), time_control(row))),
         organiser_id=row.organiser_id if row.organiser else None,
-        organiser=row.organiser or "(deleted)",
+        organiser=row.organiser or ("the host" if row.daily else "(deleted)"),
         status=row.status,
         round=row.round,
         players=row.players,
@@ -93,6 +99,8 @@ def _summary(row: Row[Any]) -> Summary:
         ending=row.ending,
         origin=row.origin,
         organiser_banned=row.organiser_id is not None and row.organiser is None,
+        starts_at=row.starts_at,
+        daily=row.daily,
     )
 
 
@@ -147,10 +155,13 @@ class StoredTournaments(Repository):
             latest = [*others, *(one for one in latest if one not in others)][:limit]
         return sorted(latest, key=lambda one: -one.id)
 
+    def daily_between(self, first: float, end: float) -> Summary | None:
+        within = tournament.c.starts_at >= first, tournament.c.starts_at < end
+        return next(iter(self._summaries(tournament.c.daily.is_(True), *within)), None)
+
     def unplayed_since(self, time: float) -> list[Summary]:
-        return self._summaries(
-            tournament.c.status != "running", tournament.c.round == 0, tournament.c.made_at < time
-        )
+        due = func.coalesce(tournament.c.starts_at, tournament.c.made_at)
+        return self._summaries(tournament.c.status != "running", tournament.c.round == 0, due < time)
 
     def neglected_since(self, time: float) -> set[int]:
         """The ids of open ones, made before then, that still lack players or whose organiser has not been back."""
@@ -162,7 +173,7 @@ class StoredTournaments(Repository):
 
     def directed(self) -> list[str]:
         """The codes of those in which something may happen by itself."""
-        return list(self._execute(_DIRECTED).scalars())
+        return list(self._execute(_DIRECTED, {"now": self._tx.now}).scalars())
 
     def waiting_players(self) -> set[int]:
         """Those who have a game to come."""
@@ -179,7 +190,15 @@ class StoredTournaments(Repository):
     def unsettled(self, summary: Summary) -> list[Meeting]:
         return [*map(_meeting, self._execute(_MEETINGS.where(_UNSETTLED), {"id": summary.id}))]
 
-    def add(self, code: str, plan: Plan, organiser_id: int, origin: int | None = None) -> None:
+    def add(
+        self,
+        code: str,
+        plan: Plan,
+        organiser_id: int | None,
+        origin: int | None = None,
+        starts_at: float | None = None,
+        daily: bool = False,
+    ) -> None:
         self._insert(
             tournament,
             code=code,
@@ -192,6 +211,8 @@ class StoredTournaments(Repository):
             round=0,
             made_at=self._tx.now,
             origin=origin,
+            starts_at=starts_at,
+            daily=daily,
         )
         self._changed(code)
 
@@ -258,8 +279,10 @@ class StoredTournaments(Repository):
         )
 
     def excuse(self, until: float, player_ids: Collection[int] | None = None) -> None:
-        """Those players, or everyone, in each tournament that is running."""
-        query = entrant.update().where(entrant.c.tournament_id.in_(_RUNNING)).values(excused_until=until)
+        """Those players, or everyone, in each tournament that is running or will start by itself."""
+        query = (
+            entrant.update().where(entrant.c.tournament_id.in_(_RUNNING_OR_TIMED)).values(excused_until=until)
+        )
         self._execute(query if player_ids is None else query.where(entrant.c.player_id.in_(player_ids)))
 
     def shift(self, seconds: float, longest_excuse: float) -> None:
@@ -274,7 +297,7 @@ class StoredTournaments(Repository):
         until, latest = entrant.c.excused_until + seconds, self._tx.now + longest_excuse
         self._execute(
             entrant.update()
-            .where(entrant.c.tournament_id.in_(_RUNNING))
+            .where(entrant.c.tournament_id.in_(_RUNNING_OR_TIMED))
             .values(
                 excused_until=case((until > latest, latest), else_=until),
                 paused_at=entrant.c.paused_at + min(0.0, seconds),

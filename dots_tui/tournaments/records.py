@@ -19,7 +19,7 @@ class Summary:
     code: str
     plan: Plan
     organiser_id: int | None
-    """None if they have been deleted or banned."""
+    """None if they have been deleted or banned, and for the daily arena."""
     organiser: str
     status: Status
     round: int
@@ -35,6 +35,13 @@ class Summary:
     origin: int | None
     """Stands for the address that made it."""
     organiser_banned: bool
+    starts_at: float | None = None
+    """When it starts by itself, or did."""
+    daily: bool = False
+
+    @property
+    def orphaned(self) -> bool:
+        return self.organiser_id is None and not self.daily
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from dots_tui.errors import Refused, quoted
 from dots_tui.storage import topics
 from dots_tui.storage.transaction import Transaction
 from dots_tui.tournaments import shares
-from dots_tui.tournaments.director import Director, advance
+from dots_tui.tournaments.director import Director, advance, set_running
 from dots_tui.tournaments.plan import MAX_PLAYERS, Plan
 from dots_tui.tournaments.queries import StoredTournaments, find
 from dots_tui.tournaments.records import Entrant, Summary, Tournament
@@ -74,12 +74,12 @@ class Requests:
         self._tx, self._me, self._code = tx, existing(tx, player_id), code
         self._origin = shares.own_origin()
 
-    def create(self, plan: Plan) -> None:
+    def create(self, plan: Plan, in_minutes: float | None = None) -> None:
         if old := self._stored.get(self._code):
-            if old.status != "over" or old.round:
+            if old.status != "over" or old.round or old.daily:
                 raise Refused("tournament-exists", f"The code {self._code} is taken. Choose another.")
             self._stored.delete(old)
-        unfinished = self._stored.unfinished()
+        unfinished = [one for one in self._stored.unfinished() if not one.daily]
         own = [one.code for one in unfinished if one.organiser_id == self._me.id]
         if len(own) >= MAX_PER_ORGANISER:
             raise Refused(
@@ -90,7 +90,8 @@ class Requests:
             self._make_room("Your network", near, lambda one: one.organiser_id, self._me.id)
         elif len(unfinished) >= MAX_UNFINISHED:
             self._make_room("This server", unfinished, lambda one: one.origin, self._origin)
-        self._stored.add(self._code, plan, self._me.id, self._origin)
+        starts_at = None if in_minutes is None else self._tx.now + in_minutes * 60
+        self._stored.add(self._code, plan, self._me.id, self._origin, starts_at)
 
     def _make_room(
         self, where: str, rivals: list[Summary], holder: Callable[[Summary], int | None], newcomer: int
@@ -136,8 +137,7 @@ class Requests:
             return
         if summary.players < 2:
             raise Refused("too-few-players", "A tournament needs two players before it can start.")
-        ends_at = self._tx.now + summary.plan.length * 60 if summary.plan.format == "arena" else None
-        self._stored.update(summary, status="running", ends_at=ends_at)
+        set_running(self._tx, summary)
         advance(self._code, self._tx)
 
     def stop(self) -> None:

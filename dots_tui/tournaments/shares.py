@@ -37,7 +37,7 @@ def giving_way(
         lead = held[holder(one)] - held[newcomer]
         return one.status == "open" and lead >= (0 if one.id in neglected else LEAD)
 
-    orphans = [one for one in rivals if one.organiser_id is None]
+    orphans = [one for one in rivals if one.orphaned]
     return min(
         orphans or filter(may, rivals),
         key=lambda one: (one.status != "open", -held[holder(one)], one.players, one.id),

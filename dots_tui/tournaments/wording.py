@@ -9,6 +9,8 @@ from dots_tui.tournaments.plan import Plan
 from dots_tui.tournaments.records import Ending, Entrant, Pairing, Summary, Tournament
 
 FORMATS = {"swiss": "Swiss", "robin": "Round robin", "arena": "Arena"}
+TICKING_SECONDS = 600
+"""A longer countdown shows no seconds."""
 TIMES = {1: "once", 2: "twice", 3: "3 times", 4: "4 times"}
 _ENDINGS: dict[Ending | None, str] = {
     "no-pairings": "no new pairings were left",
@@ -29,7 +31,16 @@ def describe_plan(plan: Plan) -> str:
     return f"{FORMATS[plan.format]}{length} · {describe_terms(plan.terms)}"
 
 
+def countdown(seconds: float) -> str:
+    if seconds <= TICKING_SECONDS:
+        return clock_face(math.ceil(seconds) * 1000)
+    minutes = math.ceil(seconds / 60)
+    return f"{minutes} min" if minutes < 60 else clock_face(minutes * 60_000, by_days=True)
+
+
 def progress(summary: Summary, now: float) -> str:
+    if summary.status == "open" and summary.starts_at is not None:
+        return f"Starts in {countdown(summary.starts_at - now)}" if summary.starts_at > now else "Starting"
     if summary.status != "running":
         return "Open" if summary.status == "open" else "Finished" if summary.round else "Called off"
     if summary.ends_at is not None:
@@ -46,6 +57,8 @@ def why_over(summary: Summary) -> str:
     short = plan.format == "swiss" and 0 < summary.round < plan.length
     if summary.status != "over" or not (cause or short):
         return ""
+    if summary.ending == "too-few-players" and not summary.round:
+        cause = "too few players joined"
     when = f"after {summary.round} of {plan.length} rounds" if short else "early" if summary.round else ""
     what = f"It ended {when}" if when else "It never began"
     return f"{what}: {cause}." if cause else f"{what}."
@@ -68,7 +81,7 @@ def advice(tournament: Tournament, player_id: int) -> str:
     summary, row = tournament.summary, tournament.row_of(player_id)
     if summary.status == "over":
         return f"You came {ordinal(row.rank)} of {len(tournament.rows)}." if row and summary.round else ""
-    if summary.status == "open" and summary.organiser_id == player_id:
+    if summary.status == "open" and summary.organiser_id == player_id and summary.starts_at is None:
         return "Start it once everyone has joined."
     if row is None or row.entrant.state == "left":
         return "You can still join." if summary.status == "running" else "Join to play."
@@ -76,7 +89,11 @@ def advice(tournament: Tournament, player_id: int) -> str:
         paused = row.entrant.state == "paused"
         return "You are paused. Join to play on." if paused else "The organiser removed you."
     if summary.status == "open":
-        return f"You are in. {summary.organiser} will start it."
+        return (
+            "You are in. Be here when it starts."
+            if summary.starts_at
+            else f"You are in. {summary.organiser} will start it."
+        )
     if any(row.entrant in game.players for game in tournament.in_play):
         return "Your game is on."
     if row.entrant in tournament.byes:

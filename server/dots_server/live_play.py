@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from dots_server.quota import DailyQuota
 from dots_server.settings import Settings
@@ -21,11 +22,13 @@ from dots_tui.online.queries.presence import ANNOUNCEMENTS, Announcements, Prese
 from dots_tui.online.queries.table import Talk
 from dots_tui.services import Services
 from dots_tui.storage import topics
+from dots_tui.tournaments import daily
 from dots_tui.tournaments.connection import Tournaments
 from dots_tui.tournaments.requests import forget_unplayed
 from dots_tui.tournaments.timekeeper import Timekeeper, allow_for
 
 PRUNE_SECONDS = 3600.0
+ARENA_SECONDS = 10.0
 URGENT_SWEEP_SECONDS = 3.0
 FULL_SWEEP_SECONDS = 30.0
 
@@ -41,7 +44,8 @@ class LivePlay:
         self.timekeeper = Timekeeper(self.process)
         self.connections: set[Online] = set()
         backend.quota = DailyQuota(settings.connections_per_minute, self.database.clock)
-        self._guest_days = settings.guest_days
+        self._guest_days, self._arena_time = settings.guest_days, settings.daily_arena
+        self._arena_scheduled = 0.0
         self._tasks: list[asyncio.Task[None]] = []
         self.announcements: Listeners[str] = Listeners()
         """Hears once each thing that the host says to everyone."""
@@ -53,7 +57,14 @@ class LivePlay:
         except Unavailable:  # After the clock was set back, the others must first be seen to be silent.
             await asyncio.sleep(SILENCE_SECONDS + BEAT_SECONDS / 2)
             await self.process.tick()
-        chores = [self.process.tick, self.timekeeper.tick, self._prune, self._sweep_tournaments]
+        await self.schedule_arena()
+        chores = [
+            self.process.tick,
+            self.timekeeper.tick,
+            self.schedule_arena,
+            self._prune,
+            self._sweep_tournaments,
+        ]
         if self.database.location.postgres_url:
             chores += [self._sweep_urgent, self._sweep_all]
         self._tasks = [background(_repeat(chore)) for chore in chores]
@@ -80,6 +91,14 @@ class LivePlay:
             last_id = max([last_id or 0, *latest])
 
         return await self.backend.feeds.follow(ANNOUNCEMENTS, lambda tx: Announcements(tx).latest(), heard)
+
+    async def schedule_arena(self) -> float:
+        if self._arena_time is not None:
+            starts_at = daily.next_start(self._arena_time, self.database.clock())
+            if starts_at != self._arena_scheduled:
+                await self.database.write(partial(daily.schedule, starts_at))
+                self._arena_scheduled = starts_at
+        return ARENA_SECONDS
 
     async def _prune(self) -> float:
         await self.database.write(lambda tx: Talk(tx).forget_old())

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from datetime import time
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, cast
@@ -55,6 +56,12 @@ def _networks(value: object) -> object:
     return value
 
 
+def _time_of_day(text: str) -> time:
+    if not (match := re.fullmatch(r"([01]?[0-9]|2[0-3]):([0-5][0-9])", text.strip())):
+        raise ValueError("write it as 19:00 or 07:30, in UTC")
+    return time(int(match[1]), int(match[2]))
+
+
 def _reachable(address: str) -> str:
     split_public_address(address)
     return address
@@ -64,6 +71,7 @@ _ANY_CASE = BeforeValidator(lambda word: word.strip().lower())
 _File = Annotated[Path, AfterValidator(user_path)]
 _Address = Annotated[str, AfterValidator(_reachable)]
 _Origin = Annotated[str, AfterValidator(parse_origin)]
+_TimeOfDay = Annotated[time, BeforeValidator(_time_of_day)]
 _Message = Annotated[str, AfterValidator(lambda text: text and host_message(text))]
 
 
@@ -97,6 +105,7 @@ class Settings(BaseSettings):
     )
 
     motd: _Message | None = _option(None, "TEXT", "A message on Home, and in text mode's greeting.")
+    daily_arena: _TimeOfDay | None = _option(None, "HH:MM", "Hold a 30-minute arena every day then, in UTC.")
     chat: Annotated[Chat, _ANY_CASE] = _option(
         "phrases", "off|phrases|free", "What players may say at a game."
     )

@@ -9,10 +9,11 @@ from dots_tui.storage.tables.accounts import player
 SECRETS = {
     "player": "resume_hash link_hash link_expires_at",
     "player_key": "came_by salt spare",
+    "atom": "token",
 }
 BOOKKEEPING = {
     "offer": "opens",
-    "tournament": "stalled_since",
+    "tournament": "stalled_since daily",
     "entrant": "paused_at excused_until",
     "meeting": "awaited awaited_since revision line_seconds red_boxes blue_boxes",
 }
@@ -29,7 +30,9 @@ def is_about_a_player(table):
 
 @pytest.mark.parametrize("table", Base.metadata.sorted_tables, ids=str)
 def test_what_is_stored_about_a_player_is_exported(table):
-    if table in GAME_TABLES or not is_about_a_player(table):
+    if table in GAME_TABLES:
+        return
+    if not is_about_a_player(table):
         assert table not in [part.table for part in PARTS]
         return
     exported = {name for part in PARTS if part.table is table for name in part.query.selected_columns.keys()}  # noqa: SIM118

@@ -51,7 +51,10 @@ class GamePlayer(Base, table=True):
     """Every game has two, however many share a keyboard. The columns from `bank_ms` on are for games between people."""
 
     __tablename__ = "game_player"
-    __table_args__ = (Index("ix_game_player_player_id", "player_id", "finished_at"),)
+    __table_args__ = (
+        Index("ix_game_player_player_id", "player_id", "finished_at"),
+        Index("ix_game_player_news", "news", "player_id"),
+    )
     game_id: int = part_of("game", primary_key=True)
     side: int = Field(primary_key=True)
     player_id: int | None = Field(foreign_key="player.id", ondelete="SET NULL")
@@ -64,6 +67,8 @@ class GamePlayer(Base, table=True):
     rating: int | None
     """In points, before this game."""
     rating_change: int | None
+    news: str | None = None
+    """`untold` or `told`, if the game has been news to this player."""
 
 
 class LiveGame(Base, table=True):

@@ -20,7 +20,7 @@ class Completed(Base, table=True):
     """A lesson finished or a puzzle solved."""
 
     player_id: int = part_of("player", primary_key=True)
-    item: str = Field(primary_key=True)
+    item: str = Field(primary_key=True, index=True)
 
 
 class FirstTry(Base, table=True):

@@ -1,4 +1,4 @@
-"""Server processes and their connections, offers, ratings and talk."""
+"""Server processes and their connections, offers, ratings, talk and Atom feeds."""
 
 from typing import Any
 
@@ -79,7 +79,18 @@ class Rating(Base, table=True):
     bot: bool
 
 
+class Atom(Base, table=True):
+    """A player's private feed of news."""
+
+    player_id: int = part_of("player", primary_key=True)
+    token: str = Field(unique=True)
+    """Ends its address. It is no hash, because Profile gives the address again."""
+    uuid: str
+    """Its entries' ids are made from this, which outlasts a new address."""
+
+
 announcement = table_of(Announcement)
+atom = table_of(Atom)
 node = table_of(Node)
 presence = table_of(Presence)
 remark = table_of(Remark)

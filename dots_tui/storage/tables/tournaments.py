@@ -23,6 +23,9 @@ class Tournament(Base, table=True):
     origin: int | None
     """Here and for an entrant: 16 bits that stand for the address that asked."""
     ending: str | None
+    starts_at: float | None = real()
+    daily: bool = False
+    """The server's own arena, which has no organiser."""
 
 
 class Entrant(Base, table=True):

@@ -16,7 +16,7 @@ from dots_tui.accounts.browsers import keys_beside
 from dots_tui.askers import ASKER
 from dots_tui.errors import Refused, Unavailable
 
-FILE, JOIN = "file", "join"
+FILE, JOIN, ATOM = "file", "join", "atom"
 """The names of the routes that a private server shows to anyone begin with these."""
 PAGE_COST = 4
 POLICY = (
@@ -83,7 +83,7 @@ async def _admit(site: Site, visit: Visit, request: web.Request) -> None:
     if visit.foreign or (request.method == "POST" and "Origin" not in request.headers):
         raise Refused("origin", "That request came from another site.")
     visit = request[VISIT] = await visit.recognised(site)
-    if site.places.members and not route.startswith(JOIN):
+    if site.places.members and not route.startswith((JOIN, ATOM)):
         keys = await site.read(partial(keys_beside, visit.key, unless_banned=True))
         if not site.admits(keys, visit.address):
             raise private(site)

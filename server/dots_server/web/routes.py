@@ -2,8 +2,8 @@
 
 from aiohttp import web
 
-from dots_server.web import joining, pages, playing
-from dots_server.web.guard import FILE, JOIN, add_headers, guard
+from dots_server.web import atom, joining, pages, playing
+from dots_server.web.guard import ATOM, FILE, JOIN, add_headers, guard
 from dots_server.web.screen_paths import AT_GAME, PATTERNS
 from dots_server.web.site import SITE, Site
 
@@ -28,6 +28,7 @@ def make_application(site: Site) -> web.Application:
                 for path in PATTERNS
             ),
             *(web.get(playing.SOCKET + path, playing.socket) for path in PATTERNS),
+            web.get("/feed/{token:[0-9a-f]+}", atom.feed, name=ATOM),
             web.get("/hall", pages.hall),
             web.get("/hall.json", pages.hall_json),
             web.get("/game/{id}.txt", pages.game_file),
