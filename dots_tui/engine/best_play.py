@@ -40,7 +40,7 @@ def _naturally(layout: Layout, latest: int, familiar: Collection[int]) -> list[i
     if offer.take is not None:
         if offer.free or offer.decline is None:
             return [offer.take]
-        return [offer.decline, offer.take] if offer.rest.only_long_chains else [offer.take, offer.decline]
+        return [offer.decline, offer.take]  # Nobody gives up control for nothing.
     square = layout.board.slot_square
 
     def oddness(chain: Chain) -> tuple[int, bool, int, bool, int, int]:

@@ -1,6 +1,6 @@
 """A hint with its explanation: who is winning, and what is wrong with the line that tempts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dots_tui.engine import Analysis, Hint
 from dots_tui.engine.chains import Layout
@@ -9,7 +9,7 @@ from dots_tui.errors import Refused
 from dots_tui.games.seat import Seat
 from dots_tui.learn.ideas import best_lines, on_offer
 from dots_tui.learn.review import lead
-from dots_tui.learn.why import Why, why
+from dots_tui.learn.why import Why, explain, why
 from dots_tui.learn.wording import percent
 from dots_tui.rules import Game, other
 from dots_tui.services import Services
@@ -32,12 +32,15 @@ class Advice:
 async def advise(services: Services, seat: Seat) -> Advice:
     """The seat says whether there may be a hint at all."""
     hint, state = await seat.hint(), seat.state
-    analysis = await services.backend.engine.line_values(
-        state.game, ms=VALUES_MS, who=services.account.profile.id
-    )
+    engine, who = services.backend.engine, services.account.profile.id
+    analysis = await engine.line_values(state.game, ms=VALUES_MS, who=who)
+    advice = advice_from(state.game, hint, analysis)
+    if advice.trap:
+        trap = await explain(engine, state.game, advice.trap.slot, analysis.values, who=who)
+        advice = replace(advice, trap=trap)
     if seat.state.revision != state.revision:
         raise Refused("stale", "The game moved on before the hint was ready.")
-    return advice_from(state.game, hint, analysis)
+    return advice
 
 
 def advice_from(game: Game, hint: Hint, analysis: Analysis) -> Advice:

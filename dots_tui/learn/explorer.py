@@ -7,10 +7,11 @@ from dots_tui.engine import Analysis
 from dots_tui.engine.chains import Layout
 from dots_tui.errors import Refused
 from dots_tui.learn import analyst
+from dots_tui.learn.endings import Endings
 from dots_tui.learn.ideas import best_lines
 from dots_tui.learn.review import Verdict, judge, lead
 from dots_tui.learn.variations import Branch
-from dots_tui.learn.why import Why, why
+from dots_tui.learn.why import Why, explain, why
 from dots_tui.rules import Board, Game
 from dots_tui.services import Services
 
@@ -32,6 +33,8 @@ class Explorer:
     def __init__(self, services: Services, changed: Callable[[], object] = lambda: None) -> None:
         self._services, self._changed = services, changed
         self._found: dict[tuple[Board, int, int], Finding] = {}
+        self._endings: dict[Game, Endings | None] = {}
+        """Of the newest line of the game that was explored last."""
         self.refusal = ""
         """Why it last could not explore. Until it can again, it tells nothing of what it knows."""
 
@@ -45,8 +48,10 @@ class Explorer:
         return None if self.refusal else branch.verdict
 
     def why(self, branch: Branch, names: tuple[str, ...]) -> Why | None:
-        if not branch.why and branch.parent and (values := self._exact_values(before := branch.parent.game)):
-            branch.why = why(before, branch.game.lines[-1], values, names[before.turn - 1])
+        endings = self._endings.get(branch.game)
+        outdated = not branch.why or (endings and not branch.why.endings)
+        if outdated and branch.parent and (values := self._exact_values(before := branch.parent.game)):
+            branch.why = why(before, branch.game.lines[-1], values, names, endings)
         return None if self.refusal else branch.why
 
     def _exact_values(self, game: Game) -> Mapping[int, int] | None:
@@ -90,6 +95,7 @@ class Explorer:
         for position in game, before:
             if position and not position.over:
                 await self._analyse(position, analyst.QUICK_MS)
+        await self._follow(game, before)
         if game.over:
             return
         await self._suggest(game)
@@ -97,12 +103,22 @@ class Explorer:
         if not found.analysis.exact:
             await self._suggest(game)
             return
+        ahead = game
         for _ in range(CONTINUATION - 1):
-            if found.best is None or (game := game.play(found.best)).over:
+            if found.best is None or (ahead := ahead.play(found.best)).over:
                 break
-            found = await self._analyse(game, analyst.DEEP_MS)
+            found = await self._analyse(ahead, analyst.DEEP_MS)
         if before:
             await self._analyse(before, analyst.DEEP_MS)
+            await self._follow(game, before)
+
+    async def _follow(self, game: Game, before: Game | None) -> None:
+        """Finds the endings that explain its newest line, if that is a quiet mistake."""
+        if before and game not in self._endings and (values := self._exact_values(before)):
+            engine, who = self._services.backend.engine, self._services.account.profile.id
+            said = await explain(engine, before, game.lines[-1], values, who=who)
+            self._endings = {game: said.endings if said else None}
+            self._changed()
 
     async def best_line(self, game: Game) -> int:
         """Proved, if a quick search can do that."""

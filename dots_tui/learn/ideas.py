@@ -12,16 +12,18 @@ class Idea:
     title: str
     lesson: str
     """The key of the lesson that teaches it."""
+    quiet: bool = False
+    """Whether its cost shows only in the ending."""
 
 
 IDEAS = {
     "double-cross": Idea("No double-cross", "double-cross"),
     "missed-box": Idea("Missed box", "safe"),
     "middle": Idea("Not the middle", "middle"),
-    "sacrifice": Idea("No sacrifice", "change"),
-    "gift": Idea("Needless gift", "safe"),
-    "wrong-chain": Idea("Wrong chain", "chains"),
-    "count": Idea("Wrong safe line", "count"),
+    "sacrifice": Idea("No sacrifice", "change", quiet=True),
+    "gift": Idea("Needless gift", "safe", quiet=True),
+    "wrong-chain": Idea("Wrong chain", "chains", quiet=True),
+    "count": Idea("Wrong safe line", "count", quiet=True),
     "order": Idea("Wrong order", "double-cross"),
 }
 

@@ -12,7 +12,7 @@ from dots_tui.learn.drill import MOST_EMPTY, Drill
 from dots_tui.learn.queries import Study, Training
 from dots_tui.learn.review import final_margins, sign
 from dots_tui.learn.trainer import count_today
-from dots_tui.learn.why import Why, idea_of, why
+from dots_tui.learn.why import Why, explain, idea_of, why
 from dots_tui.rules import Game, other
 from dots_tui.services import Services
 from dots_tui.storage import Database
@@ -63,7 +63,7 @@ class Mistake:
 
     @cached_property
     def why(self) -> Why:
-        found = why(self.game, self.slot, self.values, who="In the game you")
+        found = why(self.game, self.slot, self.values)
         assert found
         return found
 
@@ -139,6 +139,13 @@ class SecondChance(Drill):
     def __init__(self, services: Services, mistake: Mistake) -> None:
         super().__init__(services.backend.engine, mistake.game, services.account.profile.id)
         self._services, self.mistake = services, mistake
+
+    async def explanation(self) -> Why:
+        """The mistake's own, and for a quiet one where it leads."""
+        services, mistake = self._services, self.mistake
+        await services.check_may_analyse(mistake.game)
+        engine, who = services.backend.engine, services.account.profile.id
+        return await explain(engine, mistake.game, mistake.slot, mistake.values, who=who) or mistake.why
 
     @property
     def asking(self) -> bool:

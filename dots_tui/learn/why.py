@@ -1,23 +1,25 @@
 """Why a line was a mistake, in words that are true of its position.
 
-A rule of thumb, such as the count of long chains, is given as the cause only where it agrees with the values.
+A quiet mistake shows nothing yet, so it is explained by its endings: where best play leads after each line.
 """
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
+from dots_tui.engine import Engine
 from dots_tui.engine.captures import settle
-from dots_tui.engine.chains import Layout, Structure, structure
+from dots_tui.engine.chains import Layout
+from dots_tui.learn import control
+from dots_tui.learn.endings import Endings, endings_of
 from dots_tui.learn.ideas import IDEAS, classify, on_offer
 from dots_tui.learn.review import lead
-from dots_tui.learn.wording import boxes
+from dots_tui.learn.wording import YOU, Names, boxes, sentence
 from dots_tui.notation import line_name
-from dots_tui.notation.words import counted
 from dots_tui.rules import Game
 
-__all__ = ["IDEAS", "Why", "idea_of", "why"]
+__all__ = ["IDEAS", "Why", "explain", "idea_of", "why"]
 
 _MOST_SAFE_LINES_COUNTED = 8
 _VERB = re.compile(r"\[(\w+)\|(\w+)]")
@@ -27,18 +29,20 @@ _VERB = re.compile(r"\[(\w+)\|(\w+)]")
 @dataclass(frozen=True)
 class Why:
     idea: str
-    fault: str
-    """A sentence on what the line did."""
-    remedy: str
-    """A sentence on what `better` does."""
+    wordings: tuple[str, ...]
+    """From the fullest to the briefest."""
     warning: str
-    """`fault`, said before the line is drawn."""
+    """What the line does, said before it is drawn."""
+    slot: int
     better: int
     boxes: frozenset[int]
     """Those that the sentences are about."""
     lesson: str
     price: frozenset[int] = frozenset()
     """Others, which have to be given away as a result."""
+    cause: str = ""
+    """What it gives as the reason. Nothing, if that is only the score."""
+    endings: Endings | None = None
 
     @property
     def title(self) -> str:
@@ -46,7 +50,11 @@ class Why:
 
     @property
     def text(self) -> str:
-        return f"{self.fault} {self.remedy}"
+        return self.wordings[0]
+
+    @property
+    def quiet(self) -> bool:
+        return IDEAS[self.idea].quiet
 
 
 def idea_of(game: Game, slot: int, values: Mapping[int, int]) -> str | None:
@@ -55,23 +63,73 @@ def idea_of(game: Game, slot: int, values: Mapping[int, int]) -> str | None:
     return found[0] if found else None
 
 
-def why(game: Game, slot: int, values: Mapping[int, int], who: str = "You") -> Why | None:
-    """As `idea_of`, with its explanation. `who` drew the line."""
+def why(
+    game: Game,
+    slot: int,
+    values: Mapping[int, int],
+    names: Names | None = None,
+    endings: Endings | None = None,
+) -> Why | None:
+    """As `idea_of`, with its explanation. Without `names`, it is the reader who drew the line."""
     if not (found := classify(Layout.of(game), slot, values)):
         return None
-    idea, better = found
+    (idea, better), names = (
+        found,
+        names or ((YOU, "the opponent") if game.turn == 1 else ("the opponent", YOU)),
+    )
     said = _EXPLAINERS[idea](_Choice(game, slot, better, values))
+    line, better_line = line_name(game.board, slot), line_name(game.board, better)
     past, present = (_VERB.sub(tense, said.did) for tense in (r"\1", r"\2"))
-    return Why(
+    fault, remedy = sentence(f"{names[game.turn - 1]} {past}"), f"{better_line} {said.instead}."
+    plain = Why(
         idea,
-        f"{who} {past}.",
-        f"{line_name(game.board, better)} {said.instead}.",
-        f"{line_name(game.board, slot)} {present}.",
+        (f"{fault} {remedy}", fault),
+        f"{line} {present}.",
+        slot,
         better,
         said.boxes,
         said.lesson or IDEAS[idea].lesson,
         said.price,
+        idea * said.telling,
+        endings,
     )
+    if not (endings and plain.quiet):
+        return plain
+    reason = control.reason(endings, names)
+    cause, because = reason or ("", "")
+    drawn, other = (control.story(ending, names) for ending in endings)
+    # The endings themselves say who gets control.
+    moral = control.the_count(endings, names) if cause == "control" else because
+    if idea == "count":
+        text = f"After {line}, {drawn}. After {better_line}, {other}. {moral}".strip()
+        # Counting safe lines is a rule of thumb, which explains nothing unless control changes hands.
+        counted = [f"{plain.text} {because}"] if said.telling and cause == "control" else []
+        wordings = (text, *counted, because) if reason else (text, *plain.wordings)
+        warning = f"{line} is safe, but then {drawn}."
+        return replace(plain, wordings=wordings, warning=warning, cause=cause, lesson="parity")
+    text = f"{fault} Then {drawn}. {remedy} Then {other}."
+    if said.telling or not reason:
+        return replace(plain, wordings=(text, *plain.wordings))
+    deed = remedy if idea == "sacrifice" else fault
+    wordings = (f"{text} {moral}".strip(), f"{plain.text} {because}", f"{deed} {because}", because)
+    return replace(plain, wordings=wordings, cause=cause)
+
+
+async def explain(
+    engine: Engine,
+    game: Game,
+    slot: int,
+    values: Mapping[int, int],
+    names: Names | None = None,
+    *,
+    who: int | None,
+    background: bool = False,
+) -> Why | None:
+    """As `why`, with the endings of a quiet mistake."""
+    plain = why(game, slot, values, names)
+    if not (plain and plain.quiet):
+        return plain
+    return why(game, slot, values, names, await endings_of(engine, game, slot, plain.better, who, background))
 
 
 class _Choice:
@@ -79,7 +137,6 @@ class _Choice:
 
     def __init__(self, game: Game, slot: int, better: int, values: Mapping[int, int]) -> None:
         self.game, self.slot, self.better, self.values = game, slot, better, values
-        self.better_wins = lead(game) + values[better] > 0
         self.layout = Layout.of(game)
         self.offer, self.offered = settle(self.layout), on_offer(self.layout)
         self.after, self.after_better = self.layout.without(slot), self.layout.without(better)
@@ -92,6 +149,8 @@ class _Said:
     boxes: frozenset[int]
     lesson: str = ""
     price: frozenset[int] = frozenset()
+    telling: bool = True
+    """False if it only says what the lines do, and not why that matters."""
 
 
 def _double_cross(choice: _Choice) -> _Said:
@@ -135,16 +194,27 @@ def _sacrifice(choice: _Choice) -> _Said:
     given = on_offer(choice.after_better)
     if choice.offered:
         did = f"[drew|draws] a safe line, and [left|leaves] {boxes(len(choice.offered))} on offer"
-        return _Said(did, f"gives up {boxes(len(given))} in a way that costs less", given, "double-cross")
+        return _Said(
+            did,
+            f"gives up {boxes(len(given))} in a way that costs less",
+            given,
+            "double-cross",
+            telling=False,
+        )
     instead = f"sacrifices {boxes(len(given))}"
     if not settle(choice.after_better).rest.lines()[1]:
         instead += ", and the taker has no safe line left"
-    return _Said("[drew|draws] a safe line, but here every safe line does worse than a gift", instead, given)
+    return _Said(
+        "[drew|draws] a safe line, but here every safe line does worse than a gift",
+        instead,
+        given,
+        telling=False,
+    )
 
 
 def _gift(choice: _Choice) -> _Said:
     did = f"{_giving(choice.layout, choice.slot)} while there [was|is] still a safe line"
-    return _Said(did, "gives no box a third side", on_offer(choice.after))
+    return _Said(did, "gives no box a third side", on_offer(choice.after), telling=False)
 
 
 def _wrong_chain(choice: _Choice) -> _Said:
@@ -164,38 +234,28 @@ def _wrong_chain(choice: _Choice) -> _Said:
     if len(other) < len(given):
         return _Said(did, f"gives away only {boxes(len(other))}", given)
     size = "as many" if len(other) == len(given) else "more"
-    return _Said(did, f"gives away {size}, but leaves the other chains in better shape", given | other)
+    return _Said(
+        did, f"gives away {size}, but leaves the other chains in better shape", given | other, telling=False
+    )
 
 
 def _count(choice: _Choice) -> _Said:
-    game = choice.game
-    drawn, better = structure(game.play(choice.slot)), structure(game.play(choice.better))
-    beside = frozenset(game.board.slot_boxes[choice.slot])
-    changed = frozenset[int]().union(*(_long(drawn) ^ _long(better))) or beside
-    counts = len(drawn.long_chains), len(better.long_chains)
-    if choice.better_wins and better.favoured == game.turn and sum(counts) % 2:
-        did = f"[drew|draws] a safe line that leaves {_long_chains(drawn)}"
-        return _Said(did, f"leaves {counts[1]}, the right count to get control", changed, "parity")
+    """The chains that stand so far say little about the ending, so they are not compared."""
     if _gets_last_safe_line(choice.after) and _gets_last_safe_line(choice.after_better) is False:
-        instead = "makes the opponent run out first" if better.safe_lines else "leaves the opponent none"
-        return _Said("[drew|draws] a safe line that lets the opponent have the last one", instead, changed)
-    if _census(drawn) != _census(better):
-        did = f"[drew|draws] a safe line that leaves {_census(drawn)}"
-        return _Said(did, f"is safe too, and leaves {_census(better)}", changed, "parity")
-    if _lengths(drawn) != _lengths(better):
-        did = f"[drew|draws] a safe line that leaves {_lengths(drawn)}"
-        return _Said(did, f"is safe too, and leaves {_lengths(better)}", changed, "chains")
-    # Nothing on the board shows the difference yet, so it says how narrow the way was, and where each line ends.
+        instead = (
+            "makes the opponent run out first"
+            if choice.after_better.lines()[1]
+            else "leaves the opponent none"
+        )
+        return _Said(
+            "[drew|draws] a safe line that lets the opponent have the last one", instead, frozenset()
+        )
     safe = choice.layout.lines()[1]
     right = sum(choice.values[line] == choice.values[choice.better] for line in safe)
     did = f"[drew|draws] a safe line that ends {_ending(choice, choice.slot)} with best play"
     which = "the only best one" if right == 1 else f"one of the {right} best"
-    return _Said(
-        did,
-        f"is {which} of {len(safe)} safe lines, and ends {_ending(choice, choice.better)}",
-        changed,
-        "parity",
-    )
+    instead = f"is {which} of {len(safe)} safe lines, and ends {_ending(choice, choice.better)}"
+    return _Said(did, instead, frozenset(), "parity", telling=False)
 
 
 def _ending(choice: _Choice, slot: int) -> str:
@@ -203,13 +263,6 @@ def _ending(choice: _Choice, slot: int) -> str:
     count = choice.game.board.box_count
     mine = (count + lead(choice.game) + choice.values[slot]) // 2
     return f"{mine}-{count - mine}"
-
-
-def _lengths(found: Structure) -> str:
-    *others, last = sorted(len(chain.boxes) for chain in found.long_chains) or [0]
-    if others:
-        return f"long chains of {', '.join(map(str, others))} and {last}"
-    return f"a long chain of {last}" if last else "no long chain"
 
 
 def _order(choice: _Choice) -> _Said:
@@ -243,18 +296,6 @@ def _gets_last_safe_line(layout: Layout) -> bool | None:
 
     closing, safe = layout.lines()
     return None if closing or len(safe) > _MOST_SAFE_LINES_COUNTED else gets(layout.empty)
-
-
-def _long(found: Structure) -> set[frozenset[int]]:
-    return {frozenset(chain.boxes) for chain in found.long_chains + found.loops}
-
-
-def _long_chains(found: Structure) -> str:
-    return counted(len(found.long_chains), "long chain") if found.long_chains else "no long chain"
-
-
-def _census(found: Structure) -> str:
-    return _long_chains(found) + (f" and {counted(len(found.loops), 'loop')}" if found.loops else "")
 
 
 def _given(layout: Layout, slot: int) -> frozenset[int]:

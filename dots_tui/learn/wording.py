@@ -13,6 +13,8 @@ from dots_tui.rules import Board
 from dots_tui.solo.wording import leaders
 
 Names = tuple[str, ...]
+YOU = "you"
+"""In place of the reader's name."""
 
 _ENDINGS = {"resign": "by resignation", "time": "on time", "abandoned": "by abandonment"}
 
@@ -21,9 +23,24 @@ def boxes(count: int) -> str:
     return counted(count, "box", "boxes")
 
 
+def listed(words: Sequence[str], link: str = "and") -> str:
+    *others, last = words
+    return f"{', '.join(others)} {link} {last}" if others else last
+
+
 def either(board: Board, slots: Sequence[int], most: int = 3) -> str:
-    *names, last = (line_name(board, slot) for slot in slots[:most])
-    return f"{', '.join(names)} or {last}" if names else last
+    return listed([line_name(board, slot) for slot in slots[:most]], "or")
+
+
+def verb_for(name: str, verb: str) -> str:
+    """Of a regular one: you "win", and Ada "wins"."""
+    return verb if name == YOU else f"{verb}s"
+
+
+def sentence(words: str) -> str:
+    """A name or a line keeps its case."""
+    first, space, rest = words.partition(" ")
+    return f"{first.capitalize() if first in (YOU, 'after', 'the') else first}{space}{rest}."
 
 
 def result(record: GameRecord) -> str:

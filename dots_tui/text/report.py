@@ -11,14 +11,17 @@ from dots_tui.games.records import GameRecord
 from dots_tui.games.visibility import Viewer
 from dots_tui.learn import puzzles, wording
 from dots_tui.learn.analyst import analyse
+from dots_tui.learn.endings import Ending
 from dots_tui.learn.review import Review
-from dots_tui.learn.why import Why, why
+from dots_tui.learn.why import Why, explain
 from dots_tui.notation import diagram, gamefile, line_name, start_in_full, start_name, words
 from dots_tui.notation.players import names_in, player_keys
 from dots_tui.storage.transaction import Transaction
 
 _COLOURS = ("Red", "Blue")
 _INDENT = " " * 11
+_Whys = dict[int, Why | None]
+"""By position."""
 
 
 def export_text(record: GameRecord) -> str:
@@ -48,9 +51,9 @@ async def review_report(
     game_id = await backend.database.read(lambda tx: _stored_as(tx, file, Viewer(who))) if who else 0
     review = Review(file.game)
     await analyse(backend, review, game_id, who, progress)
-    if as_json:
-        return json.dumps(_as_object(review))
-    return _as_text(review, names_in(file.headers))
+    names = _COLOURS if as_json else names_in(file.headers)
+    whys = await _whys(backend, review, names, who)
+    return json.dumps(_as_object(review, whys)) if as_json else _as_text(review, names, whys)
 
 
 def _stored_as(tx: Transaction, file: gamefile.GameFile, viewer: Viewer) -> int:
@@ -61,14 +64,38 @@ def _stored_as(tx: Transaction, file: gamefile.GameFile, viewer: Viewer) -> int:
     return record.id if record and record.over and record.game == file.game else 0
 
 
-def _why(review: Review, position: int, names: wording.Names) -> Why | None:
-    if not (verdict := review.verdicts.get(position)):
-        return None
-    values = review.analyses[position].values
-    return why(review.positions[position], verdict.slot, values, names[verdict.player - 1])
+async def _whys(backend: Backend, review: Review, names: wording.Names, who: int | None) -> _Whys:
+    whys: _Whys = {}
+    for verdict in review.mistakes:
+        game, values = review.positions[verdict.position], review.analyses[verdict.position].values
+        whys[verdict.position] = await explain(
+            backend.engine, game, verdict.slot, values, names, who=who, background=True
+        )
+    return whys
 
 
-def _as_object(review: Review) -> dict[str, object]:
+def _why_object(said: Why) -> dict[str, object]:
+    found: dict[str, object] = {"idea": said.idea, "text": said.text}
+    if said.endings:
+        found["endings"] = {
+            "drawn": _ending_object(said.endings.drawn),
+            "better": _ending_object(said.endings.better),
+        }
+    return found
+
+
+def _ending_object(ending: Ending) -> dict[str, object]:
+    return {
+        "lines": [line_name(ending.game.board, slot) for slot in ending.lines],
+        "control": ending.control,
+        "chains": [len(chain.boxes) for chain in ending.chains],
+        "loops": [len(loop.boxes) for loop in ending.loops],
+        "tangled": len(ending.tangled),
+        "score": ending.score,
+    }
+
+
+def _as_object(review: Review, whys: _Whys) -> dict[str, object]:
     game, moves = review.game, list[dict[str, object]]()
     for position, (slot, player) in enumerate(zip(game.lines, game.movers, strict=True)):
         verdict = review.verdicts.get(position)
@@ -81,8 +108,8 @@ def _as_object(review: Review) -> dict[str, object]:
                 "best": [line_name(game.board, best) for best in verdict.best] if verdict else [],
             }
         )
-        if said := _why(review, position, _COLOURS):
-            moves[-1]["why"] = {"idea": said.idea, "text": said.text}
+        if said := whys.get(position):
+            moves[-1]["why"] = _why_object(said)
     return {
         "size": str(game.board),
         "start": start_in_full(game.preset) if game.preset else None,
@@ -93,7 +120,7 @@ def _as_object(review: Review) -> dict[str, object]:
     }
 
 
-def _as_text(review: Review, names: wording.Names) -> str:
+def _as_text(review: Review, names: wording.Names, whys: _Whys) -> str:
     game = review.game
     red, blue = (n if n == colour else f"{n} ({colour})" for n, colour in zip(names, _COLOURS, strict=True))
     rows = [f"{start_name(game.start)}: {red} {game.score[0]}, {blue} {game.score[1]}", ""]
@@ -102,7 +129,7 @@ def _as_text(review: Review, names: wording.Names) -> str:
         rows.append("  #  Line  By    Result with best play from there")
         for position in range(len(game.lines)):
             rows.append(_row(review, position))
-            if said := _why(review, position, names):
+            if said := whys.get(position):
                 rows += textwrap.wrap(said.text, 79, initial_indent=_INDENT, subsequent_indent=_INDENT)
         rows.append("")
     if review.exact_from:

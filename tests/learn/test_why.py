@@ -14,44 +14,11 @@ from dots_tui.learn.lessons import LESSONS
 from dots_tui.learn.why import why
 from dots_tui.notation import line_name, parse_line
 from dots_tui.rules import Board, Game
+from tests.support.claims import chains, gift, safe_lines, taken_greedily
 from tests.support.games import THROWN, game_of
 from tests.support.positions import lead, random_position
 
 BOARDS = Board(2, 3), Board(3, 3), Board(3, 3), Board(3, 4), Board(4, 4), Board(5, 5)
-
-
-def taken_greedily(game):
-    """The game once the mover has taken every box on offer, and those boxes."""
-    after = game
-    while closing := [*filter(after.closes, after.empty_slots)]:
-        after = after.play(closing[0])
-    return after, {box for box, owner in enumerate(after.owners) if owner != game.owners[box]}
-
-
-def gift(game, slot):
-    return taken_greedily(game.play(slot))[1]
-
-
-def safe_lines(game):
-    return [slot for slot in game.empty_slots if game.is_safe(slot) and not game.closes(slot)]
-
-
-def chains(game):
-    """Each group of two-sided boxes that empty slots join, and whether it is a loop."""
-    board, found = game.board, {}
-    two = {box for box in range(board.box_count) if game.sides_drawn(box) == 2}
-    links = [set(boxes) for slot in game.empty_slots if len(boxes := two & {*board.slot_boxes[slot]}) == 2]
-    for box in two:
-        group = {box}
-        while more := {box for link in links if link & group for box in link} - group:
-            group |= more
-        found[frozenset(group)] = sum(link <= group for link in links) == len(group)
-    return found
-
-
-def census(game):
-    found = chains(game)
-    return sum(len(group) > 2 and not loop for group, loop in found.items()), sum(found.values())
 
 
 def handouts(game):
@@ -96,10 +63,6 @@ def is_chain(game, boxes, kind, length):
     return len(boxes) == int(length) and chains(game).get(frozenset(boxes)) == (kind == "loop")
 
 
-def number(word):
-    return 0 if word in ("no", None) else int(word)
-
-
 def claims(game, slot, other, values):
     """For each thing that a sentence can say about `slot`, whether it is so. `other` is the line it is set against."""
     after, (rest, offered) = game.play(slot), taken_greedily(game)
@@ -135,7 +98,7 @@ def claims(game, slot, other, values):
             int(n) == len(given())
         ),
         r"and the taker has no safe line left": lambda: not safe_lines(taken_greedily(after)[0]),
-        r"(?:drew a safe line|is safe too|gives no box a third side)": lambda: slot in safe_lines(game),
+        r"(?:drew a safe line|gives no box a third side)": lambda: slot in safe_lines(game),
         r"while there was still a safe line": lambda: safe_lines(game),
         r"where keeping control costs 4 boxes, not 2": lambda: (
             min(handouts(after)) == 4 and min(handouts(game.play(other))) == 2
@@ -144,16 +107,6 @@ def claims(game, slot, other, values):
         r"with no way to hand any back": lambda: not handouts(after),
         r"gives away as many": lambda: len(given()) == len(gift(game, other)),
         r"gives away more": lambda: len(given()) > len(gift(game, other)),
-        r"leaves (no|\d+) long chains?(?: and (\d+) loops?)": lambda *counts: (
-            census(after) == tuple(map(number, counts))
-        ),
-        r"leaves (no|\d+)(?: long chains?|, the right count to get control)": lambda n: (
-            census(after)[0] == number(n)
-        ),
-        r"leaves (?:a long chain|long chains) of ((?:\d+(?:, | and )?)+)": lambda lengths: (
-            [*map(int, re.findall(r"\d+", lengths))]
-            == sorted(len(group) for group, loop in chains(after).items() if len(group) > 2 and not loop)
-        ),
         r"ends (\d+)-(\d+)(?: with best play)?": lambda mine, theirs: (
             (int(mine) + int(theirs), int(mine) - int(theirs))
             == (game.board.box_count, lead(game) + values[slot])
@@ -213,19 +166,20 @@ def test_every_idea_and_every_claim_is_true_over_many_games(solver):
         for slot in {*rare[:3], *Random(game.drawn).sample(mistakes, min(2, len(mistakes)))}:
             said = why(game, slot, values)
             assert said.idea == idea_by_the_table(game, slot, best)
-            assert said.better in best and said.remedy.startswith(line_name(game.board, said.better))
-            assert said.boxes and not any(game.owners[box] for box in said.boxes | said.price)
+            fault, remedy = said.wordings[-1], said.text.removeprefix(f"{said.wordings[-1]} ")
+            assert said.better in best and remedy.startswith(line_name(game.board, said.better))
+            assert said.boxes or said.idea == "count"
+            assert not any(game.owners[box] for box in said.boxes | said.price)
             assert said.lesson in [lesson.key for lesson in LESSONS]
-            assert "right count" not in said.text or lead(game) + values[said.better] > 0
-            check(said.fault, game, slot, said.better, values)
-            check(said.remedy, game, said.better, slot, values)
+            check(fault, game, slot, said.better, values)
+            check(remedy, game, said.better, slot, values)
             seen[said.idea] += 1
     assert set(seen) == set(IDEAS)
 
 
 def test_the_double_cross_names_both_the_boxes_and_their_price(solver):
     game = game_of(THROWN).after(16)
-    said = why(game, parse_line(game.board, "e6"), solver.line_values(game), "Ada")
+    said = why(game, parse_line(game.board, "e6"), solver.line_values(game), ("Ada", "Bo"))
     assert said.text == (
         "Ada went for the last 2 boxes, and so had to open the chain of 5. g6 hands them back, so the opponent must."
     )

@@ -91,3 +91,33 @@ def test_the_printed_puzzle_is_todays_with_its_answer_last():
     puzzle = puzzles.all_puzzles()[int(text.split()[1]) - 1]
     assert diagram(puzzle.game, ("R", "B")) in text and text.isascii()
     assert text.splitlines()[-1].startswith(puzzle.wins.split()[0])
+
+
+async def test_json_gives_the_endings_of_a_quiet_mistake(backend):
+    report = json.loads(await review_report(backend, b"3x3 d5 d7 a2 b7 g4 d1 d3 g6 f7 b5 f3 f1 b1", True))
+    assert report["moves"][-1]["why"] == {
+        "idea": "count",
+        "text": "After b1, Blue gets control of a chain of 9, and wins 9-0. After b3, Red gets control of chains of "
+        "3 and 6, hands back 2, and wins 7-2. The count of long chains decides it: 1 for Blue, 2 for Red.",
+        "endings": {
+            "drawn": {
+                "lines": ["b1", "a4"],
+                "control": 2,
+                "chains": [9],
+                "loops": [],
+                "tangled": 0,
+                "score": [0, 9],
+            },
+            "better": {
+                "lines": ["b3"],
+                "control": 1,
+                "chains": [3, 6],
+                "loops": [],
+                "tangled": 0,
+                "score": [7, 2],
+            },
+        },
+    }
+    for move in report["moves"]:
+        quiet = move.get("why", {}).get("idea") in ("count", "sacrifice", "gift", "wrong-chain")
+        assert quiet == ("endings" in move.get("why", {}))

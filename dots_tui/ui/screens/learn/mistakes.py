@@ -47,9 +47,7 @@ class MistakeScreen(DrillPage):
 
     @refusable
     async def action_why(self) -> None:
-        mistake = self.drill.mistake
-        await self.services.check_may_analyse(mistake.game)
-        why, host = mistake.why, self.host
+        why, host = await self.drill.explanation(), self.host
         self.app.push_screen(Note(why.title, why.text, "Lesson", lambda: host.open(LessonScreen(why.lesson))))
 
     def position(self) -> Position:
@@ -69,9 +67,10 @@ class MistakeScreen(DrillPage):
         line = line_name(mistake.game.board, mistake.slot)
         cost = wording.boxes(mistake.boxes_lost) + f" and the {mistake.threw_away}" * bool(mistake.threw_away)
         wanted = "a line that saves it" if mistake.threw_away else "the best line"
+        told = f"In the game {why.text[0].lower()}{why.text[1:]}"
         return Brief(
             f"Mistake {self._total - len(self._waiting_list)} of {self._total}",
             [(f"{wording.occasion(mistake.record)} · {day(mistake.record.finished_at or 0)}", "$muted")],
             f"Against {mistake.opponent} you drew {line}, which cost {cost}. Find {wanted}.",
-            why.text if self.fits(why.text) else f"Your mistake: {why.title.lower()}. See Why.",
+            told if why.cause and self.fits(told) else f"Your mistake: {why.title.lower()}. See Why.",
         )

@@ -92,13 +92,18 @@ class ReviewScreen(StudyPage):
             pointer=drawn,
         )
 
+    @property
+    def _names(self) -> wording.Names:
+        (first, second), ids, me = short_names(self.record.names), self.record.player_ids, self.profile.id
+        return wording.YOU if ids[0] == me != ids[1] else first, wording.YOU if ids[1] == me != ids[
+            0
+        ] else second
+
     def _why_at(self, position: int) -> Why | None:
-        review, ids = self.review, self.record.player_ids
+        review = self.review
         if (verdict := review.verdicts.get(position)) and position not in self._whys:
-            side, me = verdict.player - 1, self.profile.id
-            who = "You" if ids[side] == me != ids[1 - side] else short_names(self.record.names)[side]
             values = review.analyses[position].values
-            self._whys[position] = why(review.positions[position], verdict.slot, values, who)
+            self._whys[position] = why(review.positions[position], verdict.slot, values, self._names)
         return self._whys.get(position)
 
     @property

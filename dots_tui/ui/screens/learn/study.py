@@ -192,10 +192,11 @@ class StudyPage(Page):
             words.show([*text, "\n", *chains.summary] if chains else text)
 
     def _explanation(self, width: int, rows: int) -> list[Span]:
-        """The better line is also on the board, so its sentence is the one to go where there is no room."""
+        """The fullest wording that fits."""
         if (why := self.study.why) is None:
             return []
-        return [(why.text if rows_of(why.text, width) <= rows else why.fault, "$bright")]
+        fitting = (words for words in why.wordings if rows_of(words, width) <= rows)
+        return [(next(fitting, why.wordings[-1]), "$bright")]
 
 
 class _MenuItem(ActionButton):
