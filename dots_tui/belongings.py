@@ -23,10 +23,12 @@ from dots_tui.games.queries import Games
 from dots_tui.games.records import MAX_CORRESPONDENCE_GAMES
 from dots_tui.learn.queries import Study, Training
 from dots_tui.notation.words import counted
+from dots_tui.online import blocks
 from dots_tui.online.queries.news import AtomTokens, StoredNews
 from dots_tui.online.queries.offers import Offers
 from dots_tui.online.queries.presence import Presence
 from dots_tui.online.queries.ratings import Ratings
+from dots_tui.online.queries.reports import Reports
 from dots_tui.online.referee import Referee
 from dots_tui.solo.queries import Scores
 from dots_tui.storage import Database, topics
@@ -47,6 +49,9 @@ def merge(tx: Transaction, player_id: int, into_id: int) -> None:
     Training(tx).merge(player_id, into_id)
     Presence(tx).merge(player_id, into_id)
     AtomTokens(tx).merge(player_id, into_id)
+    Players(tx).merge_first_visits(player_id, into_id)
+    Reports(tx).merge(player_id, into_id)
+    blocks.merge(tx, player_id, into_id)
     Scores(tx).refresh(into_id)
     forget(tx, player_id)
 
@@ -177,8 +182,9 @@ def _leave(tx: Transaction, switch: Switch, fingerprint: str | None, agreed: str
 
 
 def check_switch(tx: Transaction, switch: Switch) -> None:
-    if switch.target.banned or (switch.merges and switch.left and switch.left.banned):
-        raise identity.banned()
+    identity.check_not_banned(switch.target)
+    if switch.merges and switch.left:
+        identity.check_not_banned(switch.left)
     if switch.left:
         check_not_in_live_game(tx, switch.left.id)
         if switch.merges:
@@ -192,6 +198,7 @@ def _check_merge(tx: Transaction, player_id: int, into_id: int) -> None:
         raise Refused(
             "unsaved-streak", f"You have an unsaved streak of {match.streak} here. Save or reset it first."
         )
+    blocks.check_merge(tx, player_id, into_id)
     by_days = Games(tx).correspondence(player_id)
     if any(into_id in record.player_ids for record in by_days):
         raise Refused("in-live-game", "These two profiles are playing each other. Finish that game first.")

@@ -70,6 +70,7 @@ def test_every_error_code_of_play_is_listed():
     source = "".join(one.read_text("utf-8") for path in paths for one in [*path.rglob("*.py")] or [path])
     codes = set(re.findall(r'(?:Refused|Unavailable)\(\s*"([a-z-]+)"', source))
     codes -= {"bad-file", "bad-roster", "no-such-score", "not-banned"}  # Of `dots review`, and of the host.
+    codes -= {"bad-option", "no-such-report"}
     assert codes and codes <= set(re.findall(r"`([a-z-]+)`", TEXT_MODE))
 
 

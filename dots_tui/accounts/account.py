@@ -307,8 +307,8 @@ class Account:
 
     def _why_shut_out(self, stored: _Stored) -> str | None:
         before, self._fingerprints = self._fingerprints, {key.fingerprint for key in stored.keys}
-        if stored.profile.banned:
-            return "You are banned from this server."
+        if stored.profile.ban:
+            return stored.profile.ban.told("You are banned from this server")
         if self.key and self.key not in self._fingerprints:
             return SIGNED_OUT if self.in_browser else "This key has been removed from its profile."
         if self.roster_only and not codes.on_roster(stored.keys):

@@ -16,8 +16,10 @@ def fingerprint_of(cookie: str) -> str:
 def keys_beside(fingerprint: str | None, tx: Transaction, unless_banned: bool = False) -> list[str]:
     """All the keys of this browser's profile."""
     profile = Players(tx).with_key(fingerprint) if fingerprint else None
-    if profile is None or (unless_banned and profile.banned):
+    if profile is None:
         return []
+    if unless_banned:
+        identity.check_not_banned(profile)
     return [key.fingerprint for key in Players(tx).keys(profile.id)]
 
 

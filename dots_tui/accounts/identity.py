@@ -43,13 +43,13 @@ def find_player(tx: Transaction, name: str) -> Profile:
     return profile
 
 
-def banned() -> Refused:
-    return Refused("banned", "This profile is banned from this server.")
+def check_not_banned(profile: Profile) -> None:
+    if profile.ban:
+        raise Refused("banned", profile.ban.told("This profile is banned from this server"))
 
 
 def admit(tx: Transaction, profile: Profile) -> Profile:
-    if profile.banned:
-        raise banned()
+    check_not_banned(profile)
     Players(tx).mark_seen(profile.id)
     return profile
 

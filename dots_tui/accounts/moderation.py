@@ -1,6 +1,7 @@
 """What a host can do about one player. Each action returns the line to print."""
 
 from dots_tui.accounts import identity
+from dots_tui.accounts.bans import FOR_GOOD, Ban
 from dots_tui.accounts.names import name_keys
 from dots_tui.accounts.profile import Profile
 from dots_tui.accounts.queries import Players
@@ -21,10 +22,10 @@ def with_full_stop(name: str) -> str:
     return f"{name.removesuffix('.')}."
 
 
-def ban_player(tx: Transaction, name: str) -> str:
+def ban_player(tx: Transaction, name: str, ban: Ban = FOR_GOOD) -> str:
     profile = hold_player(tx, name)
-    Players(tx).set_banned(profile.id, True)
-    return f"Banned {with_full_stop(profile.name)}"
+    Players(tx).set_banned(profile.id, True, ban)
+    return f"Banned {with_full_stop(f'{profile.name} {ban.span}'.rstrip())}"
 
 
 def unban_player(tx: Transaction, name: str) -> str:

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from dots_tui.accounts.bans import Ban
+
 PACES = {"slow": 1.0, "normal": 0.5, "fast": 0.2, "instant": 0.0}
 """The least time, in seconds, between two of the computer's lines."""
 
@@ -37,7 +39,11 @@ class Profile:
     name: str
     guest: bool = False
     settings: Settings = field(default_factory=Settings)
-    banned: bool = False
+    ban: Ban | None = None
+
+    @property
+    def banned(self) -> bool:
+        return self.ban is not None
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import ColumnElement, LargeBinary, Row, Table, bindparam, cast, exists, func, or_, select
 
+from dots_tui.accounts.bans import FOR_GOOD, Ban
 from dots_tui.accounts.codes import CARD
 from dots_tui.accounts.names import widened
 from dots_tui.accounts.profile import CODE, Key, Profile, Settings
@@ -67,12 +68,38 @@ _HOLDINGS = select(
 ).where(player.c.id == bindparam("id"))
 
 
+class Listed(NamedTuple):
+    """A row of the host's list. A pupil who has never come has no times."""
+
+    id: int
+    name: str
+    first_seen_at: float | None
+    seen_at: float | None
+    games: int
+
+
+_EVERYONE = select(
+    player.c.id,
+    player.c.name,
+    player.c.first_seen_at,
+    func.nullif(player.c.seen_at, 0),
+    _PLAYED.with_only_columns(func.count(game.c.id.distinct()))
+    .where(game.c.reason != "void", ~game.c.superseded)
+    .scalar_subquery(),
+)
+
+
 def _key(row: Row[Any]) -> Key:
     return Key(row.fingerprint, row.added_at, row.lasting, row.came_by, row.salt, row.spare)
 
 
+def _ban(row: Row[Any]) -> Ban:
+    return Ban(row.banned_until, row.ban_reason)
+
+
 def _profile(row: Row[Any]) -> Profile:
-    return Profile(row.id, row.name, row.resume_hash is not None, Settings.of(row.settings), row.banned)
+    ban = _ban(row) if row.banned else None
+    return Profile(row.id, row.name, row.resume_hash is not None, Settings.of(row.settings), ban)
 
 
 class Players(Repository):
@@ -131,9 +158,8 @@ class Players(Repository):
         return list(self._execute(query.order_by(player.c.id).limit(limit)).scalars())
 
     def add(self, name: str, name_keys: Collection[str], resume_hash: str | None = None) -> Profile:
-        player_id = self._insert(
-            player, name=name, resume_hash=resume_hash, settings={}, seen_at=self._tx.now
-        )
+        seen = {"first_seen_at": self._tx.now, "seen_at": self._tx.now}
+        player_id = self._insert(player, name=name, resume_hash=resume_hash, settings={}, **seen)
         rows = [{"key": key, "player_id": player_id, "taken_at": self._tx.now} for key in name_keys]
         self._execute(player_name.insert(), rows)
         return Profile(player_id, name, guest=resume_hash is not None)
@@ -165,7 +191,7 @@ class Players(Repository):
         self._tx.notify(topics.player(player_id))
 
     def enrol(self, player_id: int, listed_as: str) -> None:
-        self._update(player_id, listed_as=listed_as, name_locked=True, seen_at=0)
+        self._update(player_id, listed_as=listed_as, name_locked=True, first_seen_at=None, seen_at=0)
 
     def listed_as(self, player_id: int) -> str | None:
         return self._value(player_id, player.c.listed_as)
@@ -190,15 +216,25 @@ class Players(Repository):
     def set_settings(self, player_id: int, settings: Settings) -> None:
         self._update(player_id, settings=asdict(settings))
 
-    def set_banned(self, player_id: int, banned: bool) -> None:
-        self._update(player_id, banned=banned)
+    def set_banned(self, player_id: int, banned: bool, terms: Ban = FOR_GOOD) -> None:
+        self._update(player_id, banned=banned, banned_until=terms.until, ban_reason=terms.reason)
         self._tx.notify(topics.player(player_id))
 
     def seen_at(self, player_id: int) -> float | None:
         return self._value(player_id, player.c.seen_at)
 
     def mark_seen(self, player_id: int) -> None:
-        self._update(player_id, seen_at=self._tx.now)
+        now = self._tx.now
+        self._update(player_id, seen_at=now, first_seen_at=func.coalesce(player.c.first_seen_at, now))
+
+    def merge_first_visits(self, player_id: int, into_id: int) -> None:
+        earliest = select(func.min(player.c.first_seen_at)).where(player.c.id.in_([player_id, into_id]))
+        self._update(into_id, first_seen_at=self._execute(earliest).scalar())
+
+    def everyone(self) -> list[Listed]:
+        """Newest first."""
+        order = player.c.first_seen_at.desc().nulls_last(), player.c.id.desc()
+        return [Listed(*row) for row in self._execute(_EVERYONE.order_by(*order))]
 
     def guests_seen(self) -> dict[int, float]:
         rows = self._execute(select(player.c.id, player.c.seen_at).where(player.c.resume_hash.is_not(None)))
@@ -273,19 +309,37 @@ class Players(Repository):
         self._execute(player.update().where(player.c.id == player_id).values(values))
 
 
+_ANY_LAPSED = select(
+    or_(*(exists().where(table.c.banned_until <= bindparam("now")) for table in (player, address_ban)))
+)
+
+
 class Bans(Repository):
     def networks(self) -> list[str]:
-        return list(self._execute(select(address_ban.c.network).order_by(address_ban.c.network)).scalars())
+        return [*self.on_networks()]
 
-    def players(self) -> list[str]:
-        return list(
-            self._execute(select(player.c.name).where(player.c.banned).order_by(player.c.name)).scalars()
-        )
+    def on_networks(self) -> dict[str, Ban]:
+        return {row.network: _ban(row) for row in self._execute(select(address_ban).order_by("network"))}
 
-    def add(self, network: str) -> None:
-        self._put(address_ban, network=network, banned_at=self._tx.now)
+    def on_players(self) -> dict[str, Ban]:
+        rows = self._execute(select(player).where(player.c.banned).order_by(player.c.name))
+        return {row.name: _ban(row) for row in rows}
+
+    def add(self, network: str, ban: Ban = FOR_GOOD) -> None:
+        terms = {"banned_until": ban.until, "ban_reason": ban.reason}
+        self._put(address_ban, network=network, banned_at=self._tx.now, **terms)
         self._tx.notify(topics.BANS)
 
     def remove(self, network: str) -> bool:
         self._tx.notify(topics.BANS)
         return bool(self._execute(address_ban.delete().where(address_ban.c.network == network)).rowcount)
+
+    def any_lapsed(self) -> bool:
+        return bool(self._execute(_ANY_LAPSED, {"now": self._tx.now}).scalar())
+
+    def lift_lapsed(self) -> None:
+        lifted = {"banned": False, "banned_until": None, "ban_reason": None}
+        self._execute(player.update().where(player.c.banned_until <= self._tx.now).values(lifted))
+        self._execute(address_ban.delete().where(address_ban.c.banned_until <= self._tx.now))
+        for topic in (topics.BANS, topics.LOBBY):
+            self._tx.notify(topic)

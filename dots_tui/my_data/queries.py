@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, Table, bindparam, select, tuple_
+from sqlalchemy import ColumnElement, Integer, Select, Table, bindparam, select, tuple_
 
 from dots_tui.games.queries import Games
 from dots_tui.games.records import GameRecord
 from dots_tui.storage.repository import Repository
-from dots_tui.storage.tables import accounts, games, learn, online, solo, tournaments
+from dots_tui.storage.tables import accounts, civility, games, learn, online, solo, tournaments
 
 PAGE = 25
 """Small, because nobody's line can overtake a page that is being read."""
@@ -17,7 +17,7 @@ Row = dict[str, Any]
 Bookmark = tuple[Any, ...]
 """Where a page ended. The first page follows the empty one."""
 
-_ME = bindparam("me")
+_ME = bindparam("me", type_=Integer)
 
 
 class Part(NamedTuple):
@@ -49,7 +49,7 @@ _offer, _meeting, _entries = online.offer, tournaments.meeting, _mine(tournament
 
 PROFILE = _part(
     accounts.player,
-    "id name settings seen_at name_locked listed_as banned",
+    "id name settings first_seen_at seen_at name_locked listed_as banned banned_until ban_reason",
     accounts.player.c.resume_hash.is_not(None).label("guest"),
     where=accounts.player.c.id == _ME,
 )
@@ -76,6 +76,11 @@ LISTS = {
         where=(games.game_player.c.player_id == _ME) & games.game_player.c.news.is_not(None),
     ),
     "feeds": _part(online.atom, "uuid"),
+    # Blocks and reports of which the player is the subject are their makers' secrets.
+    "blocked": _part(civility.block, "made_at", _name_of(civility.block.c.blocked_id, "name")),
+    "reports": _part(
+        civility.report, "id named text made_at game_id talk", _name_of(civility.report.c.about_id, "about")
+    ),
     "runs": _part(games.run, "id bot saved_streak saved_at"),
     "best_runs": _part(solo.best, "period bot run_id streak saved_at"),
     "current_games": _part(games.current_game, "kind game_id"),

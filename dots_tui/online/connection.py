@@ -4,6 +4,7 @@ import asyncio
 import secrets
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -16,12 +17,14 @@ from dots_tui.games.records import GameRecord
 from dots_tui.games.seat import Seat, StoredSeat, read_game
 from dots_tui.games.visibility import Viewer, no_such_game
 from dots_tui.listeners import Listeners, Stop
-from dots_tui.online import views
+from dots_tui.online import blocks, reports, views
 from dots_tui.online.events import Arrived, Event, OfferEnded, events_between
+from dots_tui.online.limits import household
 from dots_tui.online.matchmaker import Matchmaker
 from dots_tui.online.news import News
 from dots_tui.online.presence import Visitor
 from dots_tui.online.process import Process
+from dots_tui.online.queries.blocks import Blocks
 from dots_tui.online.queries.offers import Offers
 from dots_tui.online.queries.rooms import Rooms
 from dots_tui.online.records import (
@@ -41,6 +44,7 @@ from dots_tui.online.wording import return_command
 from dots_tui.solo.seat import current_game
 from dots_tui.storage import topics
 from dots_tui.storage.feeds import Trouble
+from dots_tui.storage.transaction import Transaction
 
 T = TypeVar("T")
 
@@ -116,19 +120,39 @@ class Online:
     # Reading.
 
     async def lobby(self) -> Lobby:
-        return await self._database.read(views.lobby)
+        return self._as_seen(await self._database.read(views.lobby))
 
     async def follow_lobby(
         self, listener: Callable[[Lobby], object], on_trouble: Trouble = lambda _: None
     ) -> Stop:
-        return await self._feeds.follow(
-            topics.LOBBY, views.lobby, listener, on_trouble, gap=LOBBY_REFRESH_SECONDS
+        whole = told = None
+
+        def tell(lobby: Lobby | None) -> None:
+            nonlocal whole, told
+            if (whole := lobby) and (seen := self._as_seen(whole)) != told:
+                listener(told := seen)
+
+        stop_lobby = await self._feeds.follow(
+            topics.LOBBY, views.lobby, tell, on_trouble, gap=LOBBY_REFRESH_SECONDS
         )
+        stop_blocks = self.inboxes.add(lambda _: tell(whole))
+
+        def stop() -> None:
+            stop_lobby()
+            stop_blocks()
+
+        return stop
+
+    def _as_seen(self, lobby: Lobby) -> Lobby:
+        """Everyone shares one reading. A block hides offers both ways: one that could not be taken would tell."""
+        offers = tuple(offer for offer in lobby.offers if offer.player_id not in self.inbox.apart)
+        return lobby if len(offers) == len(lobby.offers) else replace(lobby, offers=offers)
 
     async def offers(self) -> list[Offer]:
         """All of quick play's, by name. Two on the same terms make a game, so there are only so many."""
         offers = await self._database.read(lambda tx: Offers(tx).all_quick())
-        return sorted(offers, key=lambda offer: offer.name.casefold())
+        seen = (offer for offer in offers if offer.player_id not in self.inbox.apart)
+        return sorted(seen, key=lambda offer: offer.name.casefold())
 
     async def leaders(self) -> list[Leader]:
         """People first; bots rank from 1 again."""
@@ -250,6 +274,32 @@ class Online:
         self.inboxes.tell(inbox)
         for event in events:
             self.events.tell(event)
+
+    # Blocking and reporting.
+
+    async def block(self, name: str) -> str:
+        """This and `unblock` return the name as its owner spells it."""
+        return await self._change(partial(blocks.block, name))
+
+    async def unblock(self, name: str) -> str:
+        return await self._change(partial(blocks.unblock, name))
+
+    async def blocked_names(self) -> list[str]:
+        return await self._database.read(lambda tx: Blocks(tx).names(self.player_id))
+
+    async def report(self, name: str, typed: str) -> None:
+        text, limit = reports.parse_report(typed), self.process.reports_by_address
+        if not limit.has_room(address := household(self.account.address)):
+            raise Refused("rate-limited", "Your network has made too many reports. Try again in an hour.")
+        filed = await self._change(partial(reports.file_report, name, text))
+        limit.take(address)
+        self.process.reports.tell(filed)
+
+    async def _change(self, change: Callable[[int, Transaction], T]) -> T:
+        await self.join()
+        result = await self._database.write(partial(change, self.player_id))
+        await self._feeds.caught_up(topics.inbox(self.player_id))
+        return result
 
     # Seats.
 

@@ -13,7 +13,9 @@ from dots_tui.games.records import GameRecord
 from dots_tui.games.state import SeatState
 from dots_tui.online import correspondence
 from dots_tui.online.actions import check_rematch, empty_seat
+from dots_tui.online.blocks import challenges_off, check_may_meet
 from dots_tui.online.presence import reconnecting
+from dots_tui.online.queries.blocks import Blocks
 from dots_tui.online.queries.offers import Offers
 from dots_tui.online.queries.presence import Presence
 from dots_tui.online.queries.rooms import Rooms
@@ -73,6 +75,7 @@ class Matchmaker:
         if found is None or found.player_id == self._me.id:
             self._check_available(target, terms)
             self._check_open_to_challenges(target)
+            check_may_meet(self._tx, self._me.id, target.id)
         return self._take_or_make(found, replace(self._new_offer("challenge", terms), target_id=target.id))
 
     def rematch(self, game_id: int | None = None) -> Outcome:
@@ -92,6 +95,7 @@ class Matchmaker:
             self._check_available(opponent, terms)
             if self._tx.now - (last.finished_at or 0) > REMATCH_SECONDS:
                 self._check_open_to_challenges(opponent)
+            check_may_meet(self._tx, self._me.id, opponent.id)
         mine = self._new_offer("rematch", terms)
         return self._take_or_make(
             found, replace(mine, target_id=opponent.id, opens=not opened, rematch_of=last.id)
@@ -105,8 +109,14 @@ class Matchmaker:
         for offer in self._offers.concerning(self._me.id):
             if offer.kind == "sit" and offer.target_id == opponent_id:
                 return Waiting(offer)
+        opponent = existing(self._tx, opponent_id)
         if not invited:
-            self._check_open_to_challenges(existing(self._tx, opponent_id))
+            self._check_open_to_challenges(opponent)
+        check_may_meet(self._tx, self._me.id, opponent_id)
+        if (
+            absent_id in Blocks(self._tx).around(opponent_id)[0]
+        ):  # Whoever asks says that they are that guest.
+            raise challenges_off(opponent.name)
         on_request(absent_id)
         request = replace(self._new_offer("sit", Terms.of(record)), target_id=opponent_id)
         return Waiting(self._offers.add(request, self._connection_id))
@@ -170,6 +180,7 @@ class Matchmaker:
         self._check_free(offer.terms)
         if offer.player_id == self._me.id:
             raise Refused("self-play", "You cannot play yourself, and it is you who is waiting there.")
+        check_may_meet(tx, self._me.id, offer.player_id)
         players = (offer.player_id, self._me.id) if offer.opens else (self._me.id, offer.player_id)
         self._on_game()
         rated = why_casual(tx, offer, self._me.id) is None
@@ -187,7 +198,7 @@ class Matchmaker:
 
     def _check_open_to_challenges(self, player: Profile) -> None:
         if not player.settings.challenges:
-            raise Refused("challenges-off", f"{player.name} has turned challenges off.")
+            raise challenges_off(player.name)
 
     def _check_available(self, player: Profile, terms: Terms) -> None:
         if terms.correspondence:

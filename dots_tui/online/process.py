@@ -12,12 +12,14 @@ from dots_tui.askers import PROCESS, asking_as
 from dots_tui.backend import Backend
 from dots_tui.errors import Unavailable
 from dots_tui.games.queries import Games
+from dots_tui.listeners import Listeners
 from dots_tui.online import presence
-from dots_tui.online.limits import ChallengeLimit
+from dots_tui.online.limits import ChallengeLimit, PerMinute
 from dots_tui.online.outages import BEAT_SECONDS, OUTAGE_SECONDS, Heartbeat, OnOutage
 from dots_tui.online.presence import Visitor
 from dots_tui.online.queries.presence import Presence
 from dots_tui.online.referee import Referee
+from dots_tui.online.reports import AN_HOUR_FROM_ONE_ADDRESS, Filed
 from dots_tui.online.talk import Chat
 from dots_tui.online.waiting_lines import WaitingLines
 from dots_tui.storage import topics
@@ -36,6 +38,8 @@ class Process:
         self._database = backend.database
         self._heartbeat = Heartbeat(self.id, self._database.clock, on_outage)
         self.waiting_lines = WaitingLines(self.id, self._database.clock)
+        self.reports: Listeners[Filed] = Listeners()
+        self.reports_by_address = PerMinute(AN_HOUR_FROM_ONE_ADDRESS, minutes=60)
         self._visitors: dict[str, Visitor] = {}
         self._listed_correctly = True
         self._beat_at = float("-inf")

@@ -81,6 +81,9 @@ class Inbox:
     """Your own, of correspondence games."""
     correspondence: tuple[OwnGame, ...] = ()
     """Your unfinished games: those in which it is your turn first, and the most urgent first of those."""
+    blocked: frozenset[int] = frozenset()
+    apart: frozenset[int] = frozenset()
+    """Those whom you have blocked, and those who have blocked you, which you must not be told."""
 
     @property
     def turns(self) -> list[int]:

@@ -57,16 +57,18 @@ class TableSeat(StoredSeat):
         return self
 
     def consider(self, inbox: Inbox) -> None:
-        """Some actions depend on the player's other games."""
-        self._inbox = inbox
+        """Some actions depend on the player's other games, and the talk on whom they have blocked."""
+        before, self._inbox = self._inbox, inbox
+        if inbox.blocked != before.blocked:
+            self.companies.tell(self.company)
         if self.state.allowing(self._checks()).actions != self.state.actions:
             self._show(self.state)
 
     @property
     def company(self) -> Company:
-        """With only the remarks that this player may hear, and has not muted."""
+        """With only the remarks that this player may hear, and has not muted or blocked."""
         # Judged anew each time: this connection may have become a player's since it sat down to watch.
-        return self._company.heard_by(self._account.profile, self.chat)
+        return self._company.heard_by(self._account.profile, self.chat, self._inbox.blocked)
 
     @property
     def listener_id(self) -> int:

@@ -18,7 +18,7 @@ MAX_MARKS = 4
 _SHORT = {"hi": "Hello", "gl": "Good luck", "hf": "Have fun", "wp": "Well played", "gg": "Good game"}
 _SPELLINGS = {phrase.lower().replace(" ", ""): phrase for phrase in PHRASES} | _SHORT
 _STEERING = ("Cc", "Cf", "Cs", "Zl", "Zp")
-_JOINERS = "\u200c\u200d"  # Persian, Indic scripts and emoji need them.
+JOINERS = "\u200c\u200d"  # Persian, Indic scripts and emoji need them.
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Company:
     """People, however many connections each has."""
     player_ids: frozenset[int] = frozenset()
 
-    def heard_by(self, listener: Profile, chat: Chat) -> "Company":
+    def heard_by(self, listener: Profile, chat: Chat, blocked: frozenset[int]) -> "Company":
         """Spectators' words never reach a player, nor what the host has stopped allowing anyone."""
         playing = listener.id in self.player_ids
         remarks = (
@@ -46,6 +46,7 @@ class Company:
             for remark in self.remarks
             if not (playing and remark.by_spectator)
             and (chat == "free" or (chat == "phrases" and remark.text in PHRASES))
+            and remark.player_id not in blocked
             and (listener.settings.talk or remark.player_id == listener.id)
         )
         return replace(self, remarks=tuple(remarks))
@@ -70,7 +71,7 @@ def parse_remark(typed: str, chat: Chat) -> str:
 
 def _free_text(typed: str) -> str:
     text = " ".join(typed.split())
-    if any(unicodedata.category(c) in _STEERING and c not in _JOINERS for c in text):
+    if any(unicodedata.category(c) in _STEERING and c not in JOINERS for c in text):
         raise Refused("bad-text", "A remark cannot hold control, direction or invisible characters.")
     if not text or _is_mark(text[0]):
         raise Refused("bad-text", "A remark must begin with a visible character.")
@@ -80,4 +81,4 @@ def _free_text(typed: str) -> str:
 
 
 def _is_mark(character: str) -> bool:
-    return unicodedata.category(character) in ("Mn", "Me") or character in _JOINERS
+    return unicodedata.category(character) in ("Mn", "Me") or character in JOINERS

@@ -7,6 +7,7 @@ from dots_tui.accounts.identity import find_player
 from dots_tui.games.queries import Games
 from dots_tui.games.records import STAND_IN, GameRecord, Live
 from dots_tui.games.visibility import Viewer, Visibility
+from dots_tui.online.queries.blocks import Blocks
 from dots_tui.online.queries.offers import Offers
 from dots_tui.online.queries.presence import Presence
 from dots_tui.online.queries.ratings import Ratings
@@ -98,6 +99,7 @@ def inbox(player_id: int, tx: Transaction) -> Inbox:
     standing = tuple(offer for offer in own if offer.terms.correspondence)
     if by_days and standing and Offers(tx).concerning(player_id) != stored:
         return inbox(player_id, tx)  # An offer that was shown beside its game would later seem declined.
+    blocked, blocked_by = Blocks(tx).around(player_id)
     return Inbox(
         offer=next((offer for offer in own if not offer.terms.correspondence), None),
         challenges=_crowds_last(tx, [offer for offer in offers if offer.target_id == player_id]),
@@ -107,6 +109,8 @@ def inbox(player_id: int, tx: Transaction) -> Inbox:
         tournament=game.live.tournament if game and game.live else None,
         standing_offers=standing,
         correspondence=tuple(by_days),
+        blocked=blocked,
+        apart=blocked | blocked_by,
     )
 
 
@@ -156,4 +160,5 @@ def opponents(player_id: int, tx: Transaction) -> list[Opponent]:
     games = Games(tx).finished(player_id, _GAMES_LOOKED_AT)
     met = [one for record in games for one in record.player_ids if one and one not in found]
     found |= {one: Opponent(name, "away") for one, name in Visibility(tx).listed_names(met).items()}
-    return [opponent for one, opponent in found.items() if one != player_id]
+    left_out = Blocks(tx).around(player_id)[0] | {player_id}
+    return [opponent for one, opponent in found.items() if one not in left_out]

@@ -13,6 +13,7 @@ from dots_tui.services import Services
 from dots_tui.storage.feeds import RETRY_SECONDS
 from dots_tui.storage.shares import Rank, ranked
 from dots_tui.text.account_verbs import AccountVerbs
+from dots_tui.text.civility_verbs import CivilityVerbs
 from dots_tui.text.console import Console, read_lines
 from dots_tui.text.game_verbs import GameVerbs
 from dots_tui.text.news_verbs import NewsVerbs
@@ -41,6 +42,7 @@ class TextSession:
         self._verbs = self._local_verbs | verbs_of(self._online_verbs)
         self._verbs |= verbs_of(self._online_verbs.table)
         self._verbs |= verbs_of(NewsVerbs(services))
+        self._verbs |= verbs_of(CivilityVerbs(services))
         self._verbs |= verbs_of(TournamentVerbs(services, self._say))
         self._busy = asyncio.Lock()
         self._quitting = False

@@ -9,7 +9,14 @@ from dots_tui.tournaments.plan import Plan
 Status = Literal["open", "running", "over"]
 State = Literal["active", "paused", "left", "removed"]
 Ending = Literal[
-    "no-pairings", "too-few-players", "players-missing", "game-limit", "stopped", "no-organiser", "gave-way"
+    "no-pairings",
+    "too-few-players",
+    "players-missing",
+    "game-limit",
+    "stopped",
+    "host-stopped",
+    "no-organiser",
+    "gave-way",
 ]
 
 

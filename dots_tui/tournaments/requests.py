@@ -65,6 +65,15 @@ def forget_unplayed(tx: Transaction) -> None:
     stored.forget_origins(long_ago)
 
 
+def stop_by_host(tx: Transaction, code: str) -> str:
+    tx.lock(topics.LOBBY)
+    summary = find(tx, code)
+    if summary.status == "over":
+        raise Refused("tournament-over", "That tournament is over.")
+    Director(tx, summary).finish("host-stopped")
+    return f"Stopped {code}."
+
+
 class Requests:
     """Acts for one player, on the tournament with one code."""
 

@@ -18,6 +18,7 @@ _ENDINGS: dict[Ending | None, str] = {
     "players-missing": "its players were paused, or in other games",
     "game-limit": "it reached the limit on games",
     "stopped": "the organiser stopped it",
+    "host-stopped": "the host stopped it",
     "no-organiser": "its organiser has gone",
     "gave-way": "the server needed room for another",
 }

@@ -5,6 +5,7 @@ import sys
 from typing import Any
 
 import click
+from typing_extensions import override
 
 from dots_server.admin.commands import COMMANDS
 from dots_server.database_file import check_not_moved
@@ -14,6 +15,9 @@ from dots_tui.errors import Refused
 from dots_tui.storage.location import Location, without_passwords
 
 INTERRUPTED = 130
+FIRST_NEEDED = ("host", "port", "web_port", "public_address", "public_url", "database", "daily_arena")
+_OPTIONS = [*Settings.model_fields]
+LIMITS = _OPTIONS[_OPTIONS.index("max_connections") : _OPTIONS.index("metrics_port")]
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -22,8 +26,18 @@ def dots_server() -> None:
     """Host Dots and Boxes over SSH, and for browsers."""
 
 
+class _Run(click.Command):
+    @override
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        rows = {one.name: row for one in self.get_params(ctx) if (row := one.get_help_record(ctx))}
+        first, limits = ([rows.pop(name) for name in names] for names in (FIRST_NEEDED, LIMITS))
+        for heading, some in ("Common options", first), ("Other options", rows.values()), ("Limits", limits):
+            with formatter.section(heading):
+                formatter.write_dl([*some])
+
+
 @dots_server.command(
-    epilog="Each option is also an environment variable: --max-connections is DOTS_MAX_CONNECTIONS."
+    cls=_Run, epilog="Each option is also an environment variable: --max-connections is DOTS_MAX_CONNECTIONS."
 )
 @setting_options(*Settings.model_fields)
 def run(**given: Any) -> None:

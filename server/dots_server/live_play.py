@@ -1,14 +1,16 @@
 """Runs play between people in one server process: its connections, and the chores that keep it going."""
 
 import asyncio
-import logging
 from collections.abc import Awaitable, Callable
 from functools import partial
 
+import structlog
+
 from dots_server.quota import DailyQuota
 from dots_server.settings import Settings
+from dots_server.telemetry import REPORTS
 from dots_tui.accounts.account import Account
-from dots_tui.accounts.queries import Players
+from dots_tui.accounts.queries import Bans, Players
 from dots_tui.backend import Backend
 from dots_tui.belongings import prune_guests
 from dots_tui.errors import Unavailable
@@ -20,6 +22,7 @@ from dots_tui.online.outages import BEAT_SECONDS, SILENCE_SECONDS
 from dots_tui.online.process import Process
 from dots_tui.online.queries.presence import ANNOUNCEMENTS, Announcements, Presence
 from dots_tui.online.queries.table import Talk
+from dots_tui.online.reports import Filed
 from dots_tui.services import Services
 from dots_tui.storage import topics
 from dots_tui.tournaments import daily
@@ -32,7 +35,7 @@ ARENA_SECONDS = 10.0
 URGENT_SWEEP_SECONDS = 3.0
 FULL_SWEEP_SECONDS = 30.0
 
-log = logging.getLogger(__name__)
+log = structlog.get_logger(__name__)
 
 
 class LivePlay:
@@ -41,6 +44,7 @@ class LivePlay:
         self.process = Process(
             backend, ChallengeLimit(settings.challenges_per_minute), settings.chat, allow_for
         )
+        self.process.reports.add(_note_report)
         self.timekeeper = Timekeeper(self.process)
         self.connections: set[Online] = set()
         backend.quota = DailyQuota(settings.connections_per_minute, self.database.clock)
@@ -58,10 +62,12 @@ class LivePlay:
             await asyncio.sleep(SILENCE_SECONDS + BEAT_SECONDS / 2)
             await self.process.tick()
         await self.schedule_arena()
+        await self._lift_bans()
         chores = [
             self.process.tick,
             self.timekeeper.tick,
             self.schedule_arena,
+            self._lift_bans,
             self._prune,
             self._sweep_tournaments,
         ]
@@ -100,6 +106,11 @@ class LivePlay:
                 self._arena_scheduled = starts_at
         return ARENA_SECONDS
 
+    async def _lift_bans(self) -> float:
+        if await self.database.read(lambda tx: Bans(tx).any_lapsed()):
+            await self.database.write(lambda tx: Bans(tx).lift_lapsed())
+        return BEAT_SECONDS
+
     async def _prune(self) -> float:
         await self.database.write(lambda tx: Talk(tx).forget_old())
         await self.database.write(withdraw_stale_offers)
@@ -125,6 +136,11 @@ class LivePlay:
     async def _sweep_all(self) -> float:
         await self.backend.feeds.sweep(FULL_SWEEP_SECONDS, lambda _: True)
         return 0
+
+
+def _note_report(filed: Filed) -> None:
+    REPORTS.inc()
+    log.warning("report", id=filed.id, player=filed.player_id, about=filed.about_id)
 
 
 async def _repeat(chore: Callable[[], Awaitable[float]]) -> None:

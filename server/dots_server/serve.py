@@ -25,6 +25,7 @@ from dots_server.settings import WHEREABOUTS, Network, Settings
 from dots_server.ssh.door import SshDoor
 from dots_server.ssh.host_key import load_host_key
 from dots_tui import __version__
+from dots_tui.accounts.bans import Ban
 from dots_tui.accounts.queries import Bans
 from dots_tui.backend import Backend
 from dots_tui.engine import Engine
@@ -38,8 +39,8 @@ from dots_tui.storage.transaction import Transaction
 log = structlog.get_logger(__name__)
 
 
-def _banned_networks(tx: Transaction) -> tuple[Network, ...]:
-    return tuple(map(ip_network, Bans(tx).networks()))
+def _banned_networks(tx: Transaction) -> dict[Network, Ban]:
+    return {ip_network(network): ban for network, ban in Bans(tx).on_networks().items()}
 
 
 async def start(

@@ -8,6 +8,7 @@ from dots_tui.games.rows import time_control, time_control_columns
 from dots_tui.games.visibility import listed
 from dots_tui.notation import start_name
 from dots_tui.online.limits import in_turn
+from dots_tui.online.queries.blocks import kept_apart
 from dots_tui.online.queries.shares import ListShares
 from dots_tui.online.records import Offer
 from dots_tui.online.terms import Terms
@@ -40,10 +41,11 @@ class Offers(Repository):
         return self._first(offer.c.room == room)
 
     def quick_match(self, terms: Terms, player_id: int) -> Offer | None:
-        """The oldest on these terms, and the player's own only if there is no other."""
+        """The oldest on these terms that no block forbids, and the player's own only if there is no other."""
         same_clock = (offer.c[name] == value for name, value in time_control_columns(terms.clock).items())
         same = offer.c.kind == "quick", offer.c.size == start_name(terms.start), *same_clock
-        return self._first(*same, offer.c.player_id != player_id) or self._first(*same)
+        others = offer.c.player_id != player_id, ~kept_apart(offer.c.player_id, player_id)
+        return self._first(*same, *others) or self._first(*same, offer.c.player_id == player_id)
 
     def made_through(self, offer_id: int, connection_id: str) -> bool:
         return self._first(offer.c.id == offer_id, offer.c.presence_id == connection_id) is not None
@@ -99,6 +101,9 @@ class Offers(Repository):
         """Their own offer, and every challenge to them."""
         theirs = or_(offer.c.player_id == player_id, offer.c.target_id == player_id)
         self.cancel_where(theirs if standing_too else theirs & ~_STANDING)
+
+    def cancel_between(self, *player_ids: int) -> None:
+        self.cancel_where(offer.c.player_id.in_(player_ids) & offer.c.target_id.in_(player_ids))
 
     def cancel_standing_since(self, time: float) -> None:
         self.cancel_where(_STANDING & (offer.c.made_at < time))

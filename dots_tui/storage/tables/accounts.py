@@ -18,6 +18,9 @@ class Player(Base, table=True):
     link_expires_at: float | None = real()
     settings: dict[str, Any] = Field(sa_type=JSON)
     banned: bool = False
+    banned_until: float | None = real(index=True)
+    ban_reason: str | None = None
+    first_seen_at: float | None = real()
     seen_at: float = real(index=True)
     """0 for a pupil who has never come."""
     name_locked: bool = False
@@ -61,6 +64,8 @@ class AddressBan(Base, table=True):
     __tablename__ = "address_ban"
     network: str = Field(primary_key=True)
     banned_at: float = real()
+    banned_until: float | None = real()
+    ban_reason: str | None = None
 
 
 class Restore(Base, table=True):

@@ -13,6 +13,7 @@ from rich.cells import cell_len, set_cell_size
 
 from dots_server.database_file import check_not_moved
 from dots_server.settings import WHEREABOUTS, host_message, load_settings, setting_options
+from dots_tui.accounts.bans import Ban, parse_span
 from dots_tui.errors import Refused, quoted
 from dots_tui.notation.words import moment
 from dots_tui.storage.location import Location
@@ -25,6 +26,7 @@ T = TypeVar("T")
 _kind = click.argument("kind", type=click.Choice(["player", "address"], case_sensitive=False))
 _path = click.Path(path_type=Path, readable=False)
 _cards = click.option("--cards", type=_path, metavar="FILE.html", help="Write cards to print.")
+_json_list = click.option("--json", "as_json", is_flag=True, help="Print a JSON list.")
 _whereabouts = setting_options(*WHEREABOUTS)
 
 
@@ -41,6 +43,13 @@ def _transact(database: str | None, work: "Callable[[Transaction], T]", write: b
         return transact(connector, work, write)
 
 
+def _for_players(text: str, complaint: str) -> str:
+    try:
+        return host_message(text)
+    except ValueError as error:
+        raise Refused("bad-option", f"{complaint}: {error}.") from None
+
+
 def _print_notes(notes: list[str]) -> None:
     for note in notes:
         click.echo(note, err=True)
@@ -52,8 +61,17 @@ def _print_table(*rows: Sequence[str]) -> None:
         click.echo("  ".join(map(set_cell_size, row, widths)).rstrip())
 
 
+def _print_list(rows: list[dict[str, Any]], as_json: bool, columns: str, if_empty: str) -> None:
+    if as_json or not rows:
+        click.echo(json.dumps(rows) if as_json else if_empty)
+    else:
+        names = columns.split()
+        cells = (["-" if row[name] is None else str(row[name]) for name in names] for row in rows)
+        _print_table([name.replace("_", " ").upper() for name in names], *cells)
+
+
 @click.command()
-@click.option("--json", "as_json", is_flag=True, help="Print a JSON list.")
+@_json_list
 def who(as_json: bool, database: str | None) -> None:
     """List who is connected, to any process."""
     from dots_tui.online.presence import connected
@@ -80,6 +98,57 @@ def who(as_json: bool, database: str | None) -> None:
         )
     else:
         click.echo("Nobody is connected.")
+
+
+@click.command()
+@_json_list
+def players(as_json: bool, database: str | None) -> None:
+    """List every player, newest first."""
+    from dots_server.admin import lists
+
+    rows = _transact(database, lists.players, write=False)
+    _print_list(rows, as_json, "name first_seen last_seen games", "Nobody has come yet.")
+
+
+@click.command()
+@_json_list
+def reports(as_json: bool, database: str | None) -> None:
+    """List the open reports, with their games' talk."""
+    from dots_server.admin import lists
+
+    found = _transact(database, lists.reports, write=False)
+    click.echo(
+        json.dumps(found) if as_json else "\n\n".join(map(lists.report_text, found)) or "No report is open."
+    )
+
+
+@click.command()
+@click.argument("ids", metavar="ID...", type=click.IntRange(0, 2**31 - 1), nargs=-1, required=True)
+def close_report(ids: tuple[int, ...], database: str | None) -> None:
+    """Delete reports that you have dealt with."""
+    from dots_tui.online.reports import close_reports
+
+    click.echo(_transact(database, lambda tx: close_reports(tx, set(ids))))
+
+
+@click.command()
+@_json_list
+def tournaments(as_json: bool, database: str | None) -> None:
+    """List the unfinished tournaments."""
+    from dots_server.admin import lists
+
+    rows = _transact(database, lists.tournaments, write=False)
+    _print_list(rows, as_json, "code organiser format status round players", "No tournament is unfinished.")
+
+
+@click.command()
+@click.argument("code")
+def stop_tournament(code: str, database: str | None) -> None:
+    """Stop anyone's tournament. Games in progress become void."""
+    from dots_tui.tournaments.plan import parse_code
+    from dots_tui.tournaments.requests import stop_by_host
+
+    click.echo(_transact(database, lambda tx: stop_by_host(tx, parse_code(code))))
 
 
 @click.command()
@@ -158,10 +227,7 @@ def announce(words: tuple[str, ...], database: str | None) -> None:
     """Show a line to everyone who is connected."""
     from dots_server.admin.moderation import announce_to_all
 
-    try:
-        text = host_message(" ".join(words))
-    except ValueError as error:
-        raise Refused("bad-option", f"That cannot be announced: {error}.") from None
+    text = _for_players(" ".join(words), "That cannot be announced")
     click.echo(_transact(database, lambda tx: announce_to_all(tx, text)))
 
 
@@ -169,17 +235,23 @@ def announce(words: tuple[str, ...], database: str | None) -> None:
 @_kind
 @click.argument("target")
 @click.option("--yes", is_flag=True, help="Do not ask, though an address has several players.")
-def ban(kind: str, target: str, yes: bool, database: str | None) -> None:
+@click.option("--for", "span", metavar="7d", help="Let it lapse after so many s, m, h, d or w.")
+@click.option("--reason", metavar="TEXT", help="What they are told.")
+def ban(
+    kind: str, target: str, yes: bool, span: str | None, reason: str | None, database: str | None
+) -> None:
     """Ban a player, or an address or network."""
     from dots_server.admin.moderation import ban_network, hit_by_ban
     from dots_tui.accounts.moderation import ban_player
 
+    seconds = None if span is None else parse_span(span)
+    told = None if reason is None else _for_players(reason, "That cannot be a reason")
     if kind == "address" and not yes and sys.stdin and sys.stdin.isatty():
         hit = _transact(database, lambda tx: hit_by_ban(tx, target), write=False)
         if sum(hit) > 1 and not click.confirm(f"That would hit {hit}. Ban it?", err=True):
             raise Refused("declined", "Nothing was banned.")
     action = ban_player if kind == "player" else ban_network
-    click.echo(_transact(database, lambda tx: action(tx, target)))
+    click.echo(_transact(database, lambda tx: action(tx, target, Ban(seconds and tx.now + seconds, told))))
 
 
 @click.command()
@@ -258,5 +330,6 @@ def move(url: str, database: str | None) -> None:
     click.echo(data.move(_location(database), Location.parse(url)))
 
 
-_ABOUT_PLAYERS = (who, whois, roster, code, announce, ban, unban, bans, rename, remove_score, delete_player)
-COMMANDS = [setting_options("database")(command) for command in (*_ABOUT_PLAYERS, backup, restore, move)]
+_ABOUT_PLAYERS = (who, whois, players, roster, code, announce, rename, remove_score, delete_player)
+_ABOUT_CONDUCT = (ban, unban, bans, reports, close_report, tournaments, stop_tournament)
+COMMANDS = [*map(setting_options("database"), (*_ABOUT_PLAYERS, *_ABOUT_CONDUCT, backup, restore, move))]

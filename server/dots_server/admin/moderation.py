@@ -4,6 +4,7 @@ from ipaddress import IPv6Network, ip_address, ip_network
 from typing import Any, NamedTuple
 
 from dots_server.settings import Network
+from dots_tui.accounts.bans import Ban
 from dots_tui.accounts.identity import find_player
 from dots_tui.accounts.profile import CODE
 from dots_tui.accounts.queries import Bans, Players
@@ -85,10 +86,10 @@ def hit_by_ban(tx: Transaction, text: str) -> Hit:
     return Hit(len(present), len(recent - present))
 
 
-def ban_network(tx: Transaction, text: str) -> str:
+def ban_network(tx: Transaction, text: str, ban: Ban) -> str:
     network = str(_network(text))
-    Bans(tx).add(network)
-    return f"Banned {network}. That hits {hit_by_ban(tx, text)}."
+    Bans(tx).add(network, ban)
+    return f"Banned {f'{network} {ban.span}'.rstrip()}. That hits {hit_by_ban(tx, text)}."
 
 
 def unban_network(tx: Transaction, text: str) -> str:
@@ -101,9 +102,14 @@ def unban_network(tx: Transaction, text: str) -> str:
     return f"Unbanned {network}.{still}"
 
 
-def banned(tx: Transaction) -> list[tuple[str, str]]:
-    bans = Bans(tx)
-    return [("player", name) for name in bans.players()] + [("address", one) for one in bans.networks()]
+def banned(tx: Transaction) -> list[tuple[str, str, str, str]]:
+    """A lapsed ban stays stored until a server runs."""
+    return [
+        (kind, target, ban.span, ban.reason or "")
+        for kind, bans in (("player", Bans(tx).on_players()), ("address", Bans(tx).on_networks()))
+        for target, ban in bans.items()
+        if ban.until is None or ban.until > tx.now
+    ]
 
 
 def announce_to_all(tx: Transaction, text: str) -> str:

@@ -1,7 +1,8 @@
 """Who may connect, decided by address before any cryptography is spent on them."""
 
+import math
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import NamedTuple
@@ -11,11 +12,11 @@ import structlog
 from dots_server.session.pacing import ADDRESS_SHARE, Meter, TokenBucket, cpu_share
 from dots_server.settings import Network, Settings
 from dots_server.telemetry import CONNECTIONS, REFUSALS
+from dots_tui.accounts.bans import Ban
 from dots_tui.errors import Refused
 from dots_tui.online.limits import PerMinute, household
 
 Address = IPv4Address | IPv6Address
-ADDRESS_BANNED = "Your address is banned from this server."
 REQUESTS_PER_CONNECTION = 10
 LOGGED_REFUSALS = 60
 
@@ -66,10 +67,13 @@ class Admission:
         self._arrivals = PerMinute(settings.connections_per_minute)
         self._logged = PerMinute(LOGGED_REFUSALS)
         self._requests = PerMinute(REQUESTS_PER_CONNECTION * settings.connections_per_minute)
-        self.bans: tuple[Network, ...] = ()
+        self.bans: Mapping[Network, Ban] = {}
 
-    def is_banned(self, address: Address) -> bool:
-        return any(address in network for network in self.bans)
+    def why_banned(self, address: Address) -> str | None:
+        """Of several bans, the one that lasts longest is told."""
+        bans = (ban for network, ban in self.bans.items() if address in network)
+        ban = max(bans, key=lambda ban: ban.until or math.inf, default=None)
+        return ban.told("Your address is banned from this server") if ban else None
 
     def is_proxy(self, address: Address) -> bool:
         return any(address in network for network in self._settings.trusted_proxies)
@@ -85,8 +89,8 @@ class Admission:
 
     def _check(self, address: Address) -> None:
         settings = self._settings
-        if self.is_banned(address):
-            raise Refused("address-banned", ADDRESS_BANNED)
+        if why := self.why_banned(address):
+            raise Refused("address-banned", why)
         if self.places_of(address) >= settings.max_per_address:
             raise Refused(
                 "address-full",

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Protocol
 
-from dots_server.session.admission import ADDRESS_BANNED, Address, Admission
+from dots_server.session.admission import Address, Admission
 from dots_server.session.channel import Ending
 from dots_server.session.members import AllowedKeys, Members
 from dots_server.settings import Network, Settings
+from dots_tui.accounts.bans import Ban
 from dots_tui.listeners import background
 from dots_tui.storage import Database
 
@@ -81,11 +82,11 @@ class Places:
         finally:
             self._occupants.discard(occupant)
 
-    def set_bans(self, networks: tuple[Network, ...]) -> None:
-        self.admission.bans = networks
+    def set_bans(self, bans: dict[Network, Ban]) -> None:
+        self.admission.bans = bans
         for occupant in self._occupants:
-            if self.admission.is_banned(occupant.address):
-                occupant.end(Ending("banned", ADDRESS_BANNED))
+            if why := self.admission.why_banned(occupant.address):
+                occupant.end(Ending("banned", why))
 
     def admit_only(self, members: Members) -> None:
         """Those who came while it was open were never asked who they are."""

@@ -7,7 +7,7 @@ import structlog
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from dots_server.session.admission import ADDRESS_BANNED, household_of
+from dots_server.session.admission import household_of
 from dots_server.web.rendering import render
 from dots_server.web.site import PRIVATE, SITE, Site
 from dots_server.web.visit import VISIT, Visit
@@ -78,8 +78,8 @@ async def _admit(site: Site, visit: Visit, request: web.Request) -> None:
     admission.count_request(visit.address, 1 if is_file else PAGE_COST)
     if is_file:
         return
-    if admission.is_banned(visit.address):
-        raise Refused("address-banned", ADDRESS_BANNED)
+    if why := admission.why_banned(visit.address):
+        raise Refused("address-banned", why)
     if visit.foreign or (request.method == "POST" and "Origin" not in request.headers):
         raise Refused("origin", "That request came from another site.")
     visit = request[VISIT] = await visit.recognised(site)

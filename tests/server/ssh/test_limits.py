@@ -11,6 +11,7 @@ from proxyprotocol.result import ProxyResultIPv4, ProxyResultLocal
 from proxyprotocol.v2 import ProxyProtocolV2
 
 from dots_server.session.admission import plain_address
+from dots_tui.accounts.bans import FOR_GOOD
 from dots_tui.online import limits
 from tests.support.clients import connect, new_key
 from tests.support.listening import listening, who
@@ -171,11 +172,11 @@ async def test_a_ban_ends_sessions_and_refuses_new_ones_until_it_is_lifted():
     async with listening() as listener, connect(listener.port) as connection:
         process = await connection.create_process()
         await process.stdout.read(5)
-        listener.places.set_bans((ip_network("127.0.0.0/8"),))
+        listener.places.set_bans({ip_network("127.0.0.0/8"): FOR_GOOD})
         assert "address is banned" in await process.stderr.read()
         with pytest.raises(asyncssh.DisconnectError, match="address is banned"):
             await connect(listener.port, new_key())
-        listener.places.set_bans((ip_network("2001:db8::/32"),))
+        listener.places.set_bans({ip_network("2001:db8::/32"): FOR_GOOD})
         assert await who(await connect(listener.port))
 
 
