@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from rich.console import Console
 from textual import events
@@ -24,6 +24,7 @@ from dots_tui.accounts.profile import Profile
 from dots_tui.destination import Destination
 from dots_tui.errors import Refused
 from dots_tui.games.state import CLAIM_AFTER_SECONDS
+from dots_tui.listeners import Listeners
 from dots_tui.notation.records import GameFile
 from dots_tui.online.events import Arrived, Ended, Event
 from dots_tui.services import Services
@@ -72,6 +73,8 @@ class DotsApp(App[str], inherit_bindings=False):
         super().__init__(**kwargs)
         self.inputs = InputQueue(self, self._deliver)
         self.signed_in = asyncio.Event()
+        self.hand_overs: Listeners[tuple[Literal["copy", "share", "download"], str]] = Listeners()
+        """In a browser, the page copies or shares a text, and downloads a path."""
         self._destination = destination or Destination()
         self._opening = asyncio.Lock()
         self._subscriptions = ExitStack()

@@ -92,7 +92,12 @@ class Tab(Screen):
         return cookie
 
     async def keyboard_is_up(self):
-        return await self.page.evaluate("document.activeElement.inputMode === 'text'")
+        return await self.page.evaluate("document.activeElement.matches('input')")
+
+    async def field(self):
+        """The browser's own, once it has the focus."""
+        await (field := self.page.locator("#fields input:focus")).wait_for()
+        return field
 
     async def says(self, text):
         """In the notice that covers the terminal."""

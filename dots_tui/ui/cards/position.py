@@ -14,7 +14,6 @@ from dots_tui.destination import Destination
 from dots_tui.engine import LEVELS
 from dots_tui.errors import Refused
 from dots_tui.notation import start_name
-from dots_tui.notation.positions import MAX_LENGTH
 from dots_tui.online.terms import Terms
 from dots_tui.rules import Start
 from dots_tui.services import Services
@@ -57,9 +56,7 @@ class ShareCard(CodeCard):
 
 
 class _TypedOnly(Field):
-    def on_paste(self, event: events.Paste) -> None:
-        """A paste may have many rows, so it goes on to the card."""
-        event.prevent_default()
+    PASSES_PASTES = True
 
 
 class ImportCard(Prompt):
@@ -67,7 +64,7 @@ class ImportCard(Prompt):
         text = "Paste a game, a position or a link. Or type one, like 5x5/swedish or 3x3 b1 c2."
         super().__init__("Import", text, "Open", take)
         self._field = _TypedOnly()
-        self._field.max_length = MAX_LENGTH
+        self._field.max_length = MAX_PASTE  # A phone's keyboard may paste as if it typed.
 
     def on_paste(self, event: events.Paste) -> None:
         event.stop()

@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Button, Input
 
+from dots_tui.errors import Refused
 from dots_tui.ui.cards.card import Card
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Text
@@ -58,6 +59,12 @@ class Form(Card):
     async def action_agree(self) -> None:
         await self.submit()
         self.close()
+
+    def refuse(self, refusal: Refused) -> None:
+        """What was typed is the likeliest thing to mend."""
+        super().refuse(refusal)
+        if field := next((one for one in self.focus_chain if isinstance(one, Field)), None):
+            field.resume()
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         if event.button.has_class("agree"):

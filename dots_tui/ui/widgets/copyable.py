@@ -105,9 +105,12 @@ class CopyRow(Widget, inherit_css=False):
             self.refresh(layout=True)
 
     def copy(self) -> None:
+        host = host_of(self)
+        if host.services.account.in_browser:  # Only the page knows whether it worked.
+            host.hand_overs.tell(("share" if self.text.startswith("http") else "copy", self.text))
+            return
         self.app.copy_to_clipboard(self.text)
-        no_room_for_advice = self.screen.is_modal and self.screen.has_class("-narrow")
-        if no_room_for_advice or host_of(self).services.account.in_browser:
+        if self.screen.is_modal and self.screen.has_class("-narrow"):  # There is no room for advice.
             self.app.notify("Copied.")
         elif self._words.region or (self.fits(self.app.size.width) and not self.screen.is_modal):
             self.app.notify("Copied. If not, select it with Shift.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from rich.highlighter import Highlighter
 from rich.text import Text
@@ -74,14 +74,25 @@ class Field(Input, inherit_css=False):
     """One row of typed text."""
 
     COMPONENT_CLASSES = Input.COMPONENT_CLASSES
+    PASSES_PASTES: ClassVar[bool] = False
+    """Whether a paste, which may have many rows, goes on to its card."""
 
-    def __init__(self, value: str = "") -> None:
+    def __init__(self, value: str = "", prose: bool = False) -> None:
+        """A phone corrects the spelling of `prose`, and leaves names and codes alone."""
         super().__init__(value, highlighter=_Masked(), max_length=MAX_CHARACTERS)
-        self.cursor_blink = False
+        self.cursor_blink, self.prose = False, prose
+
+    def resume(self) -> None:
+        """Takes the focus, for typing to go on at its end."""
+        self.select_on_focus, self.cursor_position = False, len(self.value)
+        self.screen.set_focus(self)
 
     def on_paste(self, event: events.Paste) -> None:
         """`Input` ignores a paste that is too long, and all but the first row of any other."""
-        event.prevent_default().stop()
+        event.prevent_default()
+        if self.PASSES_PASTES:
+            return
+        event.stop()
         start, end = sorted(self.selection)
-        room = MAX_CHARACTERS - len(self.value) + end - start
+        room = (self.max_length or MAX_CHARACTERS) - len(self.value) + end - start
         self.replace(" ".join(event.text.strip("\r\n").splitlines())[:room], start, end)

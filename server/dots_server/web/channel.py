@@ -2,23 +2,27 @@
 
 import asyncio
 import json
+import time
+import weakref
+from collections.abc import Callable
 from typing import Any
 
 from aiohttp import WSMsgType, web
 from textual.app import App
-from textual.widgets import Input
 
 from dots_server.session.channel import Channel
 from dots_server.session.pacing import Meter, TokenBucket
+from dots_server.session.session import ServedApp
 from dots_server.settings import Settings
+from dots_server.web.fields import Fields
 from dots_server.web.screen_paths import path_of
-from dots_server.web.wire import WebWire
+from dots_server.web.wire import FRAMING, WebWire
 from dots_tui.accounts.account import RESTORED, SIGNED_OUT
 from dots_tui.errors import Refused
-from dots_tui.ui.app import DotsApp
 from dots_tui.ui.cards.code import ShowsSecret
+from dots_tui.ui.terminal.reader import MAX_PASTE
 
-MAX_FRAME_BYTES = 16 * 1024
+MAX_FRAME_BYTES = FRAMING * MAX_PASTE + 1024
 FRAMES_PER_SECOND, BURST_FRAMES = 300, 1000
 MAX_UNREAD_BYTES = 64 * 1024
 
@@ -33,7 +37,12 @@ class BrowserChannel(Channel):
         self.term = "xterm-direct"
         self._wire, self._socket, self._key = wire, socket, key
         self._outbox: asyncio.Queue[bytes | str | None] = asyncio.Queue()
-        self._told: dict[str, object] = {"path": "/", "typing": False, "secret": ""}
+        self._told: dict[str, object] = {"path": "/", "secret": ""}
+        self._fields = Fields()
+        self._app: weakref.ref[ServedApp] | None = None
+        """The channel may outlive the app, and must not keep it."""
+        self.new_cookie = ""
+        """A newcomer's. The page has it set again, by a plain request."""
         wire.on_flow = lambda: self._set_behind(wire.full)
 
     def resize(self, width: object, height: object) -> None:
@@ -43,18 +52,32 @@ class BrowserChannel(Channel):
 
     def write(self, text: str, error: bool = False) -> None:
         """Once it is ending, the last frame stays on the page, under the reason."""
-        if not self.ending.done():
+        if text == "\a":
+            self._announce("bell", True)
+        elif not self.ending.done():
             self._post(text.encode(errors="replace"))
 
     def painted(self, app: App[Any]) -> None:
         if app.screen_stack and not (self.behind or self.ending.done()):
             self._tell("path", path_of(app.screen_stack))
-            self._tell("typing", isinstance(app.focused, Input))
+            self._tell("fields", self._fields.on(app.screen))
             self._tell("secret", app.screen.secret if isinstance(app.screen, ShowsSecret) else "")
-        if isinstance(app, DotsApp) and "lasting" not in self._told:
-            account = app.services.account
-            self._told["lasting"] = account.lasting
-            account.changes.add(lambda _: self._tell("lasting", account.lasting))
+        if isinstance(app, ServedApp) and self._app is None:
+            self._follow(app)
+
+    def _follow(self, app: ServedApp) -> None:
+        """What the page needs that comes with no frame."""
+        self._app, account, plain_title = weakref.ref(app), app.services.account, app.title
+        self._announce("cookie", self.new_cookie)
+        self._told["lasting"] = account.lasting
+        account.changes.add(lambda _: self._tell("lasting", account.lasting))
+        self._tell("title", "")
+        app.titles.add(lambda title: self._tell("title", "" if title == plain_title else title))
+        app.hand_overs.add(lambda handed: self._announce(*handed))
+
+    def _in_app(self, work: Callable[[ServedApp], object]) -> None:
+        if not self.ending.done() and self._app and (app := self._app()):
+            app.call_later(work, app)
 
     def _tell(self, kind: str, value: object) -> None:
         """A state, which the page hears of when it changes."""
@@ -106,6 +129,11 @@ class BrowserChannel(Channel):
                 self._receive(text.encode(errors="replace"))
             case ["resize", {"width": width, "height": height}]:
                 self.resize(width, height)
+            case ["field", {"id": str(id), "value": str(value)}]:
+                self.last_input, value = time.monotonic(), value.encode(errors="replace").decode()
+                self._in_app(lambda app: self._fields.fill(app.screen, id, value))
+            case ["copied", True]:
+                self._in_app(lambda app: app.notify("Copied."))
             case ["ping", str(mark)] if not self.behind:
                 self._announce("pong", mark[:32])
 

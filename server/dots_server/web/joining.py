@@ -100,12 +100,19 @@ async def _sign_in(request: web.Request, code: str, stay: bool, warned: str | No
 
 
 async def settle_cookies(request: web.Request) -> web.Response:
-    """An open WebSocket cannot set a cookie, so the app's page asks for this after a sign-in or a sign-out."""
+    """An open WebSocket cannot set a cookie, so the app's page asks for this after a sign-in or a sign-out.
+
+    A newcomer's page also sends the cookie that came with the WebSocket's reply, which Safari may not have stored.
+    """
     visit, response = request[VISIT], web.Response(status=204)
     if ended := request.query.get("ended"):
         visit.cookies.sign_out(response, ended, visit.known)
     elif visit.known:
         visit.cookies.renew(response, visit.known)
+    elif cookie := (await request.read()).decode(errors="replace"):
+        fingerprint = browsers.fingerprint_of(cookie)
+        if key := await request.app[SITE].read(lambda tx: Players(tx).key(fingerprint)):
+            visit.cookies.give(response, cookie, key.lasting, instead_of=None)
     return response
 
 

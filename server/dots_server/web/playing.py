@@ -68,6 +68,7 @@ async def socket(request: web.Request) -> web.StreamResponse:
         channel.destination = destination
         channel.touch = "touch" in request.query
         channel.resize(*(_number(request.query.get(name, "")) for name in ("width", "height")))
+        channel.new_cookie = "" if key == visit.key else cookie
         route = Route(visit.address, dialled, settings.port)
         caller = Caller(
             next_number(), route, key, origin=visit.origin, cookie=cookie, private=bool(site.places.members)

@@ -10,6 +10,7 @@ from aiohttp import web
 
 from dots_tui.notation.words import counted, day
 from dots_tui.ui.palettes import PALETTES
+from dots_tui.ui.terminal.reader import MAX_PASTE
 from dots_tui.ui.text import printable
 
 _CLIENT = Path(str(files("textual_serve"))) / "static"
@@ -34,6 +35,7 @@ _templates = jinja2.Environment(
 _templates.globals.update(
     static=lambda name: f"/static/{VERSION}/{name}",
     tones={tone: colour.hex for tone, colour in PALETTES["dark"].colours.items()},
+    longest_paste=MAX_PASTE,
     counted=counted,
     day=day,
 )

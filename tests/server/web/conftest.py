@@ -2,7 +2,8 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from tests.support.server import settings_here
+from tests.support.browser import chromium
+from tests.support.server import ServerProcess, settings_here
 from tests.support.web import visitor
 
 
@@ -22,3 +23,16 @@ def serve(tmp_path, default_url, closing):
         return settings.port, lambda **given: closing.enter_async_context(visitor(settings.web_port, **given))
 
     return start
+
+
+@pytest.fixture
+async def browser():
+    async with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+async def server(tmp_path):
+    async with ServerProcess(tmp_path, web_port=0, engine_table_mb=16) as started:
+        yield started
+        assert "traceback" not in started.log

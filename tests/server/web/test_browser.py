@@ -15,22 +15,8 @@ from tests.support.browser import DESKTOP, PHONE, Tab, chromium
 from tests.support.clients import TextClient, new_key
 from tests.support.openssh import ssh_in_terminal
 from tests.support.playing import best_line, first_empty, game_of, type_line
-from tests.support.server import ServerProcess
 from tests.support.waiting import until
 from tests.support.web import MARKUP
-
-
-@pytest.fixture
-async def browser():
-    async with chromium() as launched:
-        yield launched
-
-
-@pytest.fixture
-async def server(tmp_path):
-    async with ServerProcess(tmp_path, web_port=0, engine_table_mb=16) as started:
-        yield started
-        assert "traceback" not in started.log
 
 
 def dots(tab):
@@ -160,12 +146,12 @@ async def test_a_score_is_saved_by_taps_and_its_name_stays_text_on_every_page(se
         await phone.sees("Save score")
         assert not await phone.keyboard_is_up()
         await phone.tap_on("Save score")
-        await phone.page.locator("textarea[inputmode=text]:focus").wait_for(state="attached")
+        await phone.field()
         await phone.page.keyboard.insert_text(MARKUP)
         await phone.sees(MARKUP)
         await phone.tap_on(" Save ")
         await phone.sees("You are #1")
-        await phone.page.locator("textarea[inputmode=none]").wait_for(state="attached")
+        await phone.page.locator("textarea[inputmode=none]:focus").wait_for(state="attached")
         code = (await alongside.ask("link"))["code"]
 
     for path in ("/hall", f"/game/{state['id']}", f"/join/{code}", f"/game/{state['id']}.svg"):

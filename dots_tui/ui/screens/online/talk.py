@@ -148,7 +148,7 @@ class TalkCard(Card):
         self._talk, self._seat = talk, seat
         self._stage, self._takeback = talk.page.stage, talk.page.owner_of("takeback")
         self._facts, self._lines = Words(classes="centred muted"), LinesSoFar(talk.state.game)
-        self._log, self._field = TalkLog(), Field()
+        self._log, self._field = TalkLog(), Field(prose=True)
         self._field.placeholder = "Say something"
         numbered = seat.chat == "phrases"  # Otherwise digits are for the field.
         self._phrases = {

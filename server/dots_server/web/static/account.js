@@ -2,19 +2,19 @@
 
 import { on } from "./messages.js";
 import { covered } from "./notice.js";
-import { showSecret } from "./sharing.js";
+import { hideSecrets } from "./sharing.js";
 import { removeTerminal } from "./terminal.js";
 
 const signOuts = new BroadcastChannel("sign-outs");
 
-function settleCookies(ended = "") {
+function settleCookies(ended = "", body = null) {
   const url = `/cookies?${new URLSearchParams({ ended })}`;
-  return fetch(url, { method: "POST", keepalive: true, referrerPolicy: "strict-origin" }).catch(() => null);
+  return fetch(url, { method: "POST", body, keepalive: true, referrerPolicy: "strict-origin" }).catch(() => null);
 }
 
 function clearScreen() {
   removeTerminal();
-  showSecret("");
+  hideSecrets();
   history.replaceState(null, "", "/");
 }
 
@@ -25,6 +25,7 @@ async function finishSigningOut(key) {
   location.replace("/signed-out");
 }
 
+on("cookie", (value) => settleCookies("", value));
 on("lasting", () => settleCookies());
 on("signed-out", finishSigningOut);
 on("restored", () => location.replace("/"));

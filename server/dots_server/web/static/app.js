@@ -1,8 +1,9 @@
 // Starts Textual's terminal client, with what it lacks. Each module has one job.
 
 import "./account.js";
+import "./attention.js";
 import { Line } from "./connection.js";
-import { expectText } from "./field.js";
+import { startFields } from "./field.js";
 import "./finger.js";
 import "./history.js";
 import "./sharing.js";
@@ -12,5 +13,5 @@ const startClient = window.onload;
 window.onload = async () => {
   window.WebSocket = Line;
   await startTerminal(startClient);
-  expectText(false);
+  startFields();
 };

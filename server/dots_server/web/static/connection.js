@@ -6,7 +6,6 @@ import { touch } from "./terminal.js";
 
 const RealSocket = window.WebSocket;
 const PROBE_MS = 15000, ANSWER_MS = 4000, CONNECT_MS = 10000, LONGEST_WAIT_MS = 3000;
-const LONGEST_INPUT = 2000;
 
 // The client takes this for its WebSocket. It outlives any number of real ones.
 export class Line extends EventTarget {
@@ -24,10 +23,6 @@ export class Line extends EventTarget {
   send(frame) {
     const [kind, value] = JSON.parse(frame);
     if (kind === "resize") this.#size = value;
-    // The app cuts a paste shorter still, but needs the mark that ends it.
-    if (kind === "stdin" && value.length > LONGEST_INPUT) {
-      frame = JSON.stringify([kind, value.slice(0, LONGEST_INPUT) + value.slice(-6)]);
-    }
     if (this.#socket?.readyState === RealSocket.OPEN) this.#socket.send(frame);
   }
 

@@ -1,10 +1,22 @@
 // Codes: they can be copied, and nothing of them stays behind on a shared computer.
 
 // The older way to copy works without HTTPS, and says whether it did.
-for (const button of document.querySelectorAll(".secret button")) {
+export function copyTheOldWay(words) {
+  const fill = (event) => {
+    event.clipboardData.setData("text/plain", words);
+    event.preventDefault();
+  };
+  addEventListener("copy", fill);
+  const copied = document.execCommand("copy");
+  removeEventListener("copy", fill);
+  return copied;
+}
+
+for (const code of document.querySelectorAll(".secret code")) {
+  const button = code.nextElementSibling;
   button.onclick = () => {
-    getSelection().selectAllChildren(button.previousElementSibling);
-    if (document.execCommand("copy")) button.textContent = "Copied";
+    getSelection().selectAllChildren(code);
+    button.textContent = copyTheOldWay(code.textContent) ? "Copied" : "Copy it by hand";
   };
 }
 
