@@ -24,6 +24,8 @@ class Analysis:
     """False if any of them is an estimate."""
     win: float | None = field(default=None, compare=False)
     """As in Value."""
+    wins: dict[int, float] = field(default_factory=dict, compare=False)
+    """For every empty slot, that chance if the mover draws it."""
 
 
 @dataclass(frozen=True, slots=True)

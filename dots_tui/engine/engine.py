@@ -93,6 +93,10 @@ class Engine:
         """A background query keeps all of its time, but takes turns with others, and waits for the allowance."""
         return cast(Analysis, await self._ask("lines", game, ms, who, background))
 
+    async def line_chances(self, game: Game, *, ms: int, who: int | None = None) -> Analysis:
+        """In the background, for a position too large to solve. It stops once it has proved who wins."""
+        return cast(Analysis, await self._ask("chances", game, ms, who, background=True))
+
     async def value(
         self, game: Game, *, ms: int | None, who: int | None = None, background: bool = False
     ) -> Value:

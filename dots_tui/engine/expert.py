@@ -1,11 +1,10 @@
 """Expert and Hint: prove a best line if there is time, and otherwise search for the likeliest win."""
 
-import random
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from dots_tui.engine.analysis import always_solved, lead, within_reach
+from dots_tui.engine.analysis import always_solved, candidates, lead, within_reach
 from dots_tui.engine.answers import Hint
 from dots_tui.engine.captures import settle
 from dots_tui.engine.chains import Layout
@@ -51,7 +50,7 @@ def hint(solver: Solver, game: Game, limit: TimeLimit) -> Hint:
 def _choose(solver: Solver, game: Game, limit: TimeLimit, *, set_traps: bool) -> tuple[int, bool]:
     """A line, and whether it is proved to have the best value."""
     layout = Layout.of(game)
-    slots = _candidates(layout)
+    slots = candidates(layout)
     if len(slots) == 1:
         return slots[0], True
     if len(safe := layout.lines()[1]) > _OPENING_LINES and settle(layout).take is None:
@@ -80,16 +79,6 @@ def _choose(solver: Solver, game: Game, limit: TimeLimit, *, set_traps: bool) ->
     if set_traps and proof.value < to_draw:
         return _best_trap(solver, layout, slots, proof.slot, to_draw, limit), False
     return proof.slot, proof.complete
-
-
-def _candidates(layout: Layout) -> list[int]:
-    """Lines that include a best one: those that give away least first, and otherwise in random order."""
-    offer = settle(layout)
-    if offer.take is not None:
-        return [offer.take] if offer.free or offer.decline is None else [offer.take, offer.decline]
-    chains = layout.chains()
-    random.shuffle(chains)
-    return [chain.opening for chain in sorted(chains, key=lambda chain: len(chain.boxes))]
 
 
 def _prove(

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Collection
 
+import numpy as np
+
 from dots_tui.engine.captures import settle
 from dots_tui.engine.chains import Layout
 from dots_tui.engine.tree import Root, chances, ranking, shared
@@ -12,6 +14,12 @@ _CALIBRATION = 2.1
 """The power of the odds: labels from imperfect play are too near even. Fitted on 5x5, with 36 to 42 slots empty."""
 _MOST_CHANCE = 0.9999
 """Only a proof, or a lead of more boxes than are left, gives 0 or 1."""
+
+
+def _calibrated(chance: float) -> float:
+    chance = min(max(float(chance), 0), 1)
+    chance = chance**_CALIBRATION / (chance**_CALIBRATION + (1 - chance) ** _CALIBRATION)
+    return round(min(max(chance, 1 - _MOST_CHANCE), _MOST_CHANCE), 4)
 
 
 class Judgement:
@@ -49,9 +57,7 @@ class Judgement:
     def win(self) -> float:
         if abs(lead := self._lead - self._offer.boxes) > self._layout.boxes_left:
             return float(lead > 0)
-        chance = max(self._taking.chance, 1 - self._declining.chance if self._declining else 0)
-        chance = chance**_CALIBRATION / (chance**_CALIBRATION + (1 - chance) ** _CALIBRATION)
-        return round(min(max(chance, 1 - _MOST_CHANCE), _MOST_CHANCE), 4)
+        return _calibrated(max(self._taking.chance, 1 - self._declining.chance if self._declining else 0))
 
     @property
     def value(self) -> int:
@@ -72,13 +78,35 @@ class Judgement:
         by_slot = {
             slot: value for chain, value in zip(root.chains, opened, strict=True) for slot in chain.slots
         }
-        values = {}
+        return {slot: self._worth(slot, slot in by_slot)(by_slot.get(slot, rest_value)) for slot in slots}
+
+    def line_wins(self, slots: Collection[int]) -> dict[int, float]:
+        """Each line's chance. The best one's is `win`."""
+        root, (best, lead) = self._taking, self._best_root()
+        spreads = {
+            slot: forecast.spread(self._lead, chance)
+            for chain, forecast, chance in zip(root.chains, root.forecasts, chances(root.moves), strict=True)
+            for slot in chain.slots
+        }
+        whole, boxes = best.forecast.spread(lead, best.chance), self._offer.rest.boxes_left
+        ahead, win, wins = self._lead - self._offer.boxes, self.win, {}
         for slot in slots:
-            after = settle(self._layout.without(slot))
-            left = after.rest.boxes_left
-            value = left - self._offer.rest.boxes_left - by_slot[slot] if slot in by_slot else rest_value
-            values[slot] = self._layout.line_value(slot, after.value(max(-left, min(value, left))))
-        return values
+            worth = self._worth(slot, slot in spreads)
+            results = np.sign([ahead + worth(value) for value in range(-boxes, boxes + 1, 2)])
+            wins[slot] = min(win, _calibrated((1 + results @ spreads.get(slot, whole)) / 2))
+        return wins
+
+    def _worth(self, slot: int, opens: bool) -> Callable[[int], int]:
+        """A line's value, from that of the chain that it opens, or else from that of the rest."""
+        after = settle(self._layout.without(slot))
+        left, closed = after.rest.boxes_left, self._layout.closes(slot)
+        fallen = self._offer.rest.boxes_left - left
+
+        def worth(value: int) -> int:
+            reply = after.value(max(-left, min(-fallen - value if opens else value, left)))
+            return closed + reply if closed else -reply
+
+        return worth
 
     def ranked(self, slots: list[int]) -> list[int]:
         """From the likeliest to win. They are chains' openings, or else the lines that take and decline."""
@@ -90,11 +118,15 @@ class Judgement:
         return [slot for slot in openings if slot in slots] or slots
 
     def search_only(self, slots: list[int]) -> None:
-        if not self._declining:
+        if self._offer.take is None:
             self._taking.moves["barred"] = [chain.opening not in slots for chain in self._taking.chains]
 
+    def _best_root(self) -> tuple[Root, int]:
+        """With its mover's lead."""
+        if self._declining and 1 - self._declining.chance > self._taking.chance:
+            return self._declining, 2 * self._offer.handout - self._lead
+        return self._taking, self._lead
+
     def _rest_value(self) -> int:
-        root, lead = self._taking, self._lead
-        if self._declining and 1 - self._declining.chance > root.chance:
-            root, lead = self._declining, 2 * self._offer.handout - lead
+        root, lead = self._best_root()
         return root.forecast.median(lead, root.chance)

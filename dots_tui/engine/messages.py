@@ -14,7 +14,7 @@ class BestPlay:
     slots: tuple[int, ...]
 
 
-Ask = Literal["perfect", "expert", "hint", "value", "lines", "ponder"] | Shortlist | BestPlay
+Ask = Literal["perfect", "expert", "hint", "value", "lines", "chances", "ponder"] | Shortlist | BestPlay
 """A shortlist asks for the best of its lines."""
 READY = "ready"
 """A worker sends this once its kernel is compiled."""

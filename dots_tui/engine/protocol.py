@@ -60,7 +60,8 @@ async def _answer(engine: Engine, query: dict[str, Any]) -> dict[str, object]:
     if ask == "lines":
         analysis = await engine.line_values(game, ms=ms)
         lines = {line_name(game.board, slot): value for slot, value in analysis.values.items()}
-        return {"lines": lines, "exact": analysis.exact}
+        wins = {line_name(game.board, slot): win for slot, win in analysis.wins.items()}
+        return {"lines": lines, "exact": analysis.exact, "wins": wins}
     level = _word(query, "level", (*LEVELS, "hint", "streak"))
     if level == "hint":
         hint = await engine.hint(game, ms=ms)

@@ -114,6 +114,13 @@ class Forecast:
         steps = np.arange(1 - self.boxes, self.boxes, 2)
         return 2 * int(np.count_nonzero(self.chance_above(steps) >= chance)) - self.boxes
 
+    def spread(self, lead: int, win: float) -> Array:
+        """The chance of each value from -boxes to boxes, in twos, given a search's chance as in `median`."""
+        guess, win = np.clip([self.chance_above(-lead), win], 1e-4, 1 - 1e-4)
+        above = self.chance_above(np.arange(1 - self.boxes, self.boxes, 2)).clip(1e-9, 1 - 1e-9)
+        above = above * win * (1 - guess) / (above * win * (1 - guess) + (1 - above) * guess * (1 - win))
+        return -np.diff(above, prepend=1, append=0)
+
     def median(self, lead: int, win: float) -> int:
         """Given a search's chance of a win with this lead, which multiplies the odds of every value alike."""
         guess, win = np.clip([self.chance_above(-lead), win], 1e-3, 1 - 1e-3)

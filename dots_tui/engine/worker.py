@@ -81,6 +81,7 @@ def _work(progress: Progress, table_mb: int, cache_dir: Path | None) -> None:
         "perfect": analysis.perfect_line,
         "value": analysis.value,
         "lines": analysis.line_values,
+        "chances": analysis.line_chances,
         "expert": expert.expert_line,
         "hint": expert.hint,
         "ponder": expert.ponder,

@@ -143,6 +143,23 @@ def test_what_is_not_solved_is_never_called_exact(solver, size, seconds):
     assert not expert.hint(solver, named(size), TimeLimit(seconds)).certain
 
 
+@pytest.mark.parametrize("board", [Board(4, 4), Board(5, 5)])
+def test_chances_prove_who_wins_and_agree_with_their_values(solver, board, monkeypatch):
+    monkeypatch.setattr(analysis, "_RANKING_SECONDS", 0)
+    random, seen = Random(7), set()
+    for _ in range(30):
+        game = random_position(board, 24, random, 0.9)
+        found = analysis.line_chances(solver, game, TimeLimit(math.inf))
+        truth = analysis.line_values(solver, game, TimeLimit(math.inf))
+        assert not found.exact and found.win == truth.win == max(found.wins.values())
+        for slot in (slot for slot, win in found.wins.items() if win in (0, 1)):
+            assert found.wins[slot] == truth.wins[slot]
+        best = max(found.wins, key=found.wins.get)
+        assert found.win < 1 or analysis.lead(game) + found.values[best] > 0
+        seen.add(found.win)
+    assert seen >= {0, 1}
+
+
 @pytest.mark.slow
 def test_where_exact_the_chance_is_the_result_with_the_score_counted(solver):
     seen = set()

@@ -92,6 +92,19 @@ def test_estimates_of_lines_are_possible_and_close_even_with_boxes_on_offer(solv
     assert fmean(errors) < 1
 
 
+@pytest.mark.parametrize("board", [Board(4, 5), Board(5, 5)])
+def test_chances_of_lines_foresee_their_results_even_with_boxes_on_offer(solver, board):
+    errors, on_offer = [], []
+    for game in positions(8, 40, board, 24, care=0.85):
+        judgement, values = judged(game, 20), solver.line_values(game)
+        wins = judgement.line_wins(game.empty_slots)
+        assert max(wins.values()) <= judgement.win
+        for slot, value in values.items():
+            error = abs(wins[slot] - (1 + np.sign(lead(game) + value)) / 2)
+            (on_offer if any(map(game.closes, values)) else errors).append(error)
+    assert fmean(errors) < 0.05 and fmean(on_offer) < 0.05
+
+
 def test_the_estimated_margin_is_on_the_side_of_the_chance():
     for game in positions(5, 60, Board(5, 5), 40):
         judgement = judged(game, 5)

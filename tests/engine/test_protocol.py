@@ -28,7 +28,7 @@ def test_each_kind_of_query():
     )
     assert value == {"value": -3, "exact": True, "win": 0} and over == {"value": 0, "exact": True, "win": 1}
     expected = {line_name(small.board, slot): each for slot, each in enumerated(small).items()}
-    assert lines == {"lines": expected, "exact": True}
+    assert lines == {"lines": expected, "exact": True, "wins": dict.fromkeys(expected, 0)}
     assert rushed["exact"] is False and 0 < rushed["win"] < 1
     assert [len(named("5x5", f"b1 {move['line']}").lines) for move in moves] == [2] * 8
     assert moves[-1]["certain"] is False and "safe" in moves[-1]["reason"]
@@ -37,7 +37,11 @@ def test_each_kind_of_query():
 @pytest.mark.slow
 def test_a_game_may_start_from_a_position():
     (answer,) = answers({"size": "2x2/swedish", "lines": ["b3"], "ask": "lines"})
-    assert answer == {"lines": {"d3": -4, "c2": 4, "c4": 4}, "exact": True}
+    assert answer == {
+        "lines": {"d3": -4, "c2": 4, "c4": 4},
+        "exact": True,
+        "wins": {"d3": 0, "c2": 1, "c4": 1},
+    }
 
 
 def test_the_manuals_example():
