@@ -1,6 +1,7 @@
-"""Makes the labels and trains the network, on one core: `python -m scripts.network FOLDER`, with the `train` extra.
+"""Makes the labels and trains the network, on one core: `python -m scripts.network FOLDER [--from WEIGHTS]`.
 
-The folder keeps each stage's result, so a run that is stopped goes on from there. The last weights are then shipped.
+It needs the `train` extra. The folder keeps each stage's result, so a run that is stopped goes on from there.
+The last weights are then shipped.
 """
 
 import argparse
@@ -22,10 +23,12 @@ from scripts.network.labels import any_board, opening, solved_game, successors
 from scripts.network.model import new_weights
 from scripts.network.self_play import searched_game
 
-SOLVED_FILES, SOLVED_GAMES = 15, 1500
+SOLVED_FILES, SOLVED_GAMES = 8, 1500
+SEARCHED_GAMES = 1000
 FIRST_STEPS, FIRST_RATE = 2500, 0.02
-ROUNDS = [(4000, 2000, 0.012), (6000, 2000, 0.01), (8000, 2000, 0.01), (8000, 5000, 0.01), (200, 9500, 0.007)]
-"""Games of self-play, steps of training, and the learning rate."""
+FIRST_ROUNDS = [(4, 2000, 0.012), (6, 2000, 0.01), (8, 2000, 0.01), (8, 5000, 0.01)]
+"""From scratch only. Each has its files of self-play, its steps of training, and their learning rate."""
+ROUNDS = [(12, 8000, 0.004), (10, 14000, 0.004)]
 ROUNDS_REMEMBERED = 4
 """Older rounds' chances came from a weaker network, so only their exact labels are kept."""
 
@@ -52,12 +55,12 @@ def train(path: Path, earlier: Path | None, rows: np.ndarray, steps: int, rate: 
     np.savez_compressed(path, **{name: tensor.detach().half().numpy() for name, tensor in weights.items()})
 
 
-def main(folder: Path) -> None:
+def main(folder: Path, start: Path | None) -> None:
     torch.manual_seed(0)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     folder.mkdir(parents=True, exist_ok=True)
-    solver, weights = Solver(16), folder / "weights-0.npz"
+    solver, weights = Solver(16), start or folder / "weights-0.npz"
 
     def solved(random: Random) -> Iterator[np.ndarray]:
         return solved_game(solver, opening(any_board(random), random.randint(17, 25), random), random)
@@ -65,9 +68,10 @@ def main(folder: Path) -> None:
     exact = [labelled(folder / f"solved-{n + 1}.npy", SOLVED_GAMES, solved) for n in range(SOLVED_FILES)]
     train(weights, None, np.concatenate(exact), FIRST_STEPS, FIRST_RATE)
     searched = []
-    for number, (games, steps, rate) in enumerate(ROUNDS, 1):
-        rows = labelled(
-            folder / f"searched-{number}.npy", games, partial(searched_game, Tree(weights), solver)
+    for number, (files, steps, rate) in enumerate(ROUNDS if start else FIRST_ROUNDS + ROUNDS, 1):
+        play = partial(searched_game, Tree(weights), solver)
+        rows = np.concatenate(
+            [labelled(folder / f"searched-{number}-{n + 1}.npy", SEARCHED_GAMES, play) for n in range(files)]
         )
         exact.append(rows[rows["exact"]])
         searched.append(rows[~rows["exact"]])
@@ -79,4 +83,8 @@ def main(folder: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    main(parser.parse_args().folder)
+    parser.add_argument("--from", dest="start", type=Path, metavar="WEIGHTS", help="train these further")
+    arguments = parser.parse_args()
+    if arguments.start and not arguments.start.is_file():
+        parser.error(f"{arguments.start} is not a file")
+    main(arguments.folder, arguments.start)

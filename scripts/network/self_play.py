@@ -12,11 +12,11 @@ from dots_tui.engine.tree import Root, Tree, chances, ranking
 from dots_tui.rules import Board
 from scripts.network.labels import ROW, opening, solved_game
 
-_VISITS = 64
-_VISITS_FOR_A_LABEL = 6
+_VISITS = 200
+_VISITS_FOR_A_LABEL = 12
 _TRIED_ANYWAY = 6
 """So many moves are tried whatever the network thinks of them, so that its blind spots get labels."""
-_SOLVED_FROM = 22
+_SOLVED_FROM = 24
 _MOST_TURNS = 14
 _HINDSIGHT = 0.7
 """How much of a played move's label comes from the next one's."""
@@ -33,7 +33,7 @@ def searched_game(tree: Tree, solver: Solver, random: Random) -> Iterator[np.nda
         root = tree.root(layout, lead)
         if len(root.chains) <= _SOLVED_FROM:
             result = solver.at_least(layout, 1 - lead)
-            yield from solved_game(solver, layout, random) if random.random() < 0.5 else ()
+            yield from solved_game(solver, layout, random) if random.random() < 0.25 else ()
             break
         best = _search(root, random)
         played.append((root.moves, best, root.chance))
@@ -51,7 +51,7 @@ def searched_game(tree: Tree, solver: Solver, random: Random) -> Iterator[np.nda
 
 def _start(random: Random) -> Layout:
     """Mostly where games are decided, with fewer than 50 chains left."""
-    board = Board(5, 5) if random.random() < 0.55 else Board(random.randint(5, 9), random.randint(7, 9))
+    board = Board(5, 5) if random.random() < 0.7 else Board(random.randint(5, 9), random.randint(7, 9))
     return opening(board, random.randint(27, board.slot_count if random.random() < 0.08 else 47), random)
 
 
