@@ -32,7 +32,8 @@ P = ParamSpec("P")
 
 WIDE, ROOMY = 60, 22
 """From this width there is room for every label, and from this height for blank rows."""
-ROOMY_FOR_FINGERS = 30
+TALL = 30
+"""An upright phone has this many rows, and one on its side has not."""
 _UNUSED_WIDGETS = ("textual-tooltip", "textual-toastrack")
 
 
@@ -93,7 +94,7 @@ class Surface(Screen[T]):
         width, height = self.app.size
         return {
             "-narrow": width < WIDE,
-            "-short": height < (ROOMY_FOR_FINGERS if self.touch else ROOMY),
+            "-short": height < (TALL if self.touch else ROOMY),
             "-large": width >= 130 and height >= 36,
             "-touch": self.touch,
             "-keyless": self.host.keyless,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from textual.geometry import Region, Size
+from textual.geometry import NULL_REGION, Region, Size
 
 from dots_tui.rules import Board
 from dots_tui.ui.board.geometry import Geometry
@@ -11,6 +11,7 @@ from dots_tui.ui.board.geometry import Geometry
 PANEL_WIDTH, WIDEST_PANEL, GUTTER = 28, 34, 2
 PANEL_HEIGHT, TALLEST_PANEL = 19, 27
 NARROWEST_STAGE, LEAST_SPAN = 32, 38
+PHONE_WIDTH, WIDEST_SIDEWAYS_PANEL = 46, 52
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class Plan:
     board: Region
     status: Region
     panel: Region
+    bar: Region = NULL_REGION
+    """Where the top bar stands, if not above all this."""
 
 
 @lru_cache(maxsize=256)
@@ -38,6 +41,21 @@ def side_by_side(area: Size, board: Board, rows_above: int) -> Plan | None:
     y = max(1, min(place.y + 1 + (place.height - 1 - height) // 2, area.height - height))
     panel = Region(x + width + gutter, y - 1, panel_width, height + 1)
     return Plan(True, geometry, above, place, status, panel)
+
+
+@lru_cache(maxsize=256)
+def sideways(window: Size, board: Board, rows_above: int, bar_rows: int) -> Plan | None:
+    """For a phone on its side: the board has all the height, and everything else stands beside it."""
+    geometry = Geometry.fitting(board, Size(PHONE_WIDTH, window.height), stretch=True)
+    width = min(WIDEST_SIDEWAYS_PANEL, window.width - PHONE_WIDTH)
+    if not geometry or width < PANEL_WIDTH:
+        return None
+    x, size = window.width - width, geometry.size
+    place = Region((x - size.width) // 2, (window.height - size.height) // 2, *size)
+    above = Region(x + 1, bar_rows, width - 2, rows_above)
+    status = Region(x, above.bottom, width, 1)
+    panel = Region(x + 1, status.bottom, width - 2, window.height - status.bottom)
+    return Plan(True, geometry, above, place, status, panel, Region(x, 0, width, bar_rows))
 
 
 @lru_cache(maxsize=256)

@@ -121,7 +121,10 @@ class AccountScreen(Page):
         elif account.in_browser and account.only_key:
             about = "Only this browser opens your profile. Get a resume code, in case it forgets you."
         else:
-            about = "A linked key signs in as you." + " Pick one to remove it." * (len(self.listed) > 1)
+            about = (
+                "Each of these signs in as you." if account.in_browser else "A linked key signs in as you."
+            )
+            about += " Pick one to remove it." * (len(self.listed) > 1)
         self.query_one("#about-list", Words).show(about)
         self.query_one(Rows).show(self.listed)
 
@@ -181,8 +184,9 @@ class AccountScreen(Page):
     @refusable
     async def action_link_code(self) -> None:
         code, site = await self.services.account.link_code(), self.services.web_url
+        where = "On your other device" if self.services.account.in_browser else "Connect with your other key"
         how = (
-            "Connect with your other key, open Profile, and choose Enter a link code. "
+            f"{where}, open Profile, and choose Enter a link code. "
             f"It works once, within {LINK_CODE_SECONDS // 60} minutes."
         )
         self.app.push_screen(SecretCard("Link code", code, how, site and f"{site}/join/{code}"))

@@ -22,7 +22,7 @@ from dots_tui.ui.cards.question import Question
 from dots_tui.ui.cards.setup import SetupCard
 from dots_tui.ui.screens.game import UNDO, GameScreen
 from dots_tui.ui.screens.game_parts import Result, Scoreboard, TurnStatus
-from dots_tui.ui.screens.hints import Hints
+from dots_tui.ui.screens.hints import HINT_ROWS, Hints
 from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.widgets.stage import Stage
@@ -82,7 +82,7 @@ class ClassicScreen(GameScreen):
 
     def on_mount(self) -> None:
         self.observe(self._show_title, "state", "window")
-        self.observe(self._show_chains, "state", "beside", "chains")
+        self.stage.observe(self._show_chains, "state", "beside", "chains")
         self.observe(self._show_suggestion, "suggestion", "beside", "state")
         self.watch(self._hints, "advice", self._show_title, init=False)
         self.watch(self._hints, "advice", self._show_chains, init=False)
@@ -111,7 +111,8 @@ class ClassicScreen(GameScreen):
     def _show_chains(self) -> None:
         chains = self._overlay()
         self._legend.show("" if chains is None else chains.legend if self.beside else chains.summary)
-        self.stage.position, self.stage.rows_below = self.position(), int(chains is not None)
+        rows = (chains is not None) + HINT_ROWS * self.stage.upright
+        self.stage.position, self.stage.rows_below = self.position(), rows
 
     def _show_title(self) -> None:
         """A hint brings buttons of its own, which need the room."""

@@ -104,12 +104,13 @@ class Part(Widget, inherit_css=False):
 
     state: var[SeatState] = var(None, init=False)  # type: ignore[arg-type]
     beside = var(False, init=False)
+    keyless = var(False, init=False)
 
     def __init__(self, page: GameScreen, **options: Any) -> None:
         super().__init__(**options)
         self.page = page
         self.set_reactive(Part.state, page.state)
-        self.data_bind(GameScreen.state, GameScreen.beside)
+        self.data_bind(GameScreen.state, GameScreen.beside, GameScreen.keyless)
         page.part_bindings += [(self, binding) for binding in Binding.make_bindings(self.BINDINGS)]
 
     @override

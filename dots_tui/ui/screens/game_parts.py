@@ -20,11 +20,15 @@ from dots_tui.ui.widgets.players import Player, PlayerPlate, Players, PlayersRow
 from dots_tui.ui.widgets.words import Words
 
 THINKING_AFTER_SECONDS = 0.7
-HOW_TO_MOVE: Text = [
+_HOW_TO_MOVE: Text = [
     *(("Arrows", "$accent"), " and ", ("Enter", "$accent"), " draw a line, or click it. "),
     *(("Tab", "$accent"), " finds a box to take."),
 ]
 _MOODS = {"won": "$success", "lost": "$error", "level": "$accent", "side-1": "$red", "side-2": "$blue"}
+
+
+def how_to_move(keyless: bool) -> Text:
+    return "Tap between two dots to draw a line." if keyless else _HOW_TO_MOVE
 
 
 def names_at(state: SeatState) -> tuple[str, ...]:
@@ -112,7 +116,9 @@ class ScoreRow(Part, PlayersRow):
 
 class Instructions(Part, Words):
     def watch_state(self) -> None:
-        self.show(HOW_TO_MOVE if self.state.record.turn else "")
+        self.show(how_to_move(self.keyless) if self.state.record.turn else "")
+
+    watch_keyless = watch_state
 
 
 class TurnStatus(Part, Words):
@@ -144,11 +150,12 @@ class TurnStatus(Part, Words):
         elif wait > 0:
             self.show([self._turn(), (f" · Clocks start in {math.ceil(wait)}", "$accent bold")])
         elif state.your_turn and not self.beside and not set(state.sides) & set(state.game.movers):
-            self.show([self._turn(), (": tap, or arrows and Enter", "$muted")])  # No panel says how.
+            how = ": tap between two dots" if self.keyless else ": tap, or arrows and Enter"
+            self.show([self._turn(), (how, "$muted")])  # No panel says how.
         else:
             self.show([*self._score(), self._turn()])
 
-    watch_beside = watch_instead = _update
+    watch_beside = watch_instead = watch_keyless = _update
 
     def _score(self) -> list[Span]:
         state = self.state

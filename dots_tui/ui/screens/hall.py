@@ -27,8 +27,8 @@ from dots_tui.ui.widgets.table import Column, Table
 from dots_tui.ui.widgets.words import Words
 
 _BAR = 18
-_ROWS_AROUND = 6
-"""Rows that hold no entry: the top bar, the tabs and the titles."""
+_ROWS_AROUND = 4
+"""Rows that hold no entry, apart from the top bar and the tabs."""
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,7 @@ class HallScreen(TabbedPage):
     def _show_entries(self) -> None:
         entries, ratings = self.entries, self.tab == "ratings"
         how = (
-            "Quick play on 5×5, with a clock and a key, is rated."
+            f"Quick play on 5×5, with a clock and a {'name' if self.services.account.in_browser else 'key'}, is rated."
             if ratings
             else "Win a Streak match and choose Save score."
         )
@@ -154,7 +154,8 @@ class HallScreen(TabbedPage):
 
     def _show_own_row(self) -> None:
         """Where it might be scrolled out of sight."""
-        room = self.window.height - _ROWS_AROUND - self.query_one(Podium).outer_size.height
+        around = _ROWS_AROUND + 2 * self.tap_rows + self.query_one(Podium).outer_size.height
+        room = (self.window.height - around) // self.tap_rows
         mine = next((entry for entry in self.entries if entry.player_id == self.profile.id), None)
         self.query_one("#own", Words).show(
             [

@@ -23,7 +23,7 @@ RULES = {
     "Streak": "Win 3×3 matches in a row. The AI draws first, and gets better at matches 3 and 6. After a win, Save "
     "score puts your streak in the Hall of Fame and lets you carry on. One loss takes you back to zero. There is no "
     "Hint or Undo, and a match that you leave waits for you.",
-    "Classic": "Any board from 2×2 to 9×9, against the computer or a friend at your keyboard. Red opens. Hint marks "
+    "Classic": "Any board from 2×2 to 9×9, against the computer or a friend beside you. Red opens. Hint marks "
     "a good line and says why; Undo takes yours back. Every line is saved as it is drawn.",
     "Levels": "Easy, Medium and Hard know no chain theory. Club and Veteran count chains and double-cross, but "
     "slip now and then. Expert uses the whole engine.",
@@ -155,7 +155,8 @@ class HelpScreen(TabbedPage):
 
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return (action, self.tab) != ("lessons", "privacy") and super().check_action(action, parameters)
+        hidden = (action, self.tab) == ("lessons", "privacy") or (self.keyless and parameters == ("keys",))
+        return not hidden and super().check_action(action, parameters)
 
     def action_move_focus(self, across: int, down: int) -> None:
         self.get_widget_by_id(self.tab).scroll_relative(y=down, animate=False)

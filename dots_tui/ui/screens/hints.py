@@ -11,16 +11,18 @@ from dots_tui.errors import Refused
 from dots_tui.learn.advice import Advice, advise
 from dots_tui.notation import line_name
 from dots_tui.ui.screens.game import Part
-from dots_tui.ui.screens.game_parts import HOW_TO_MOVE
+from dots_tui.ui.screens.game_parts import how_to_move
 from dots_tui.ui.text import Span, Text, rows_of
 from dots_tui.ui.widgets.words import Words
 
+HINT_ROWS = 5
+"""Under an upright board."""
 _ROWS_AROUND, _ROWS_OF_LEGEND = 14, 3
 _LOOKING = "Looking for a good line..."
 
 
 class Hints(Part, Words):
-    """In the panel; or, where there is none, as a notice. Until one is asked for, it says how to draw."""
+    """In the panel; or, where there is no room for one, as a notice. Until one is asked for, it says how to draw."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("i", "hint", "Hint"),
@@ -43,14 +45,15 @@ class Hints(Part, Words):
 
     def watch_progress(self) -> None:
         self._update()
-        if not self.beside:
+        if not (self.beside or self.page.stage.upright):
             self.page.say(self.progress or self._wording())
 
     def _update(self) -> None:
-        how = HOW_TO_MOVE if self.state.record.turn and not self.chains else ""
+        self.set_class(self.page.stage.upright, "below")
+        how = how_to_move(self.keyless) if self.state.record.turn and self.beside and not self.chains else ""
         self.show(self.progress or self._wording() or how)
 
-    watch_chains = _update
+    watch_chains = watch_beside = watch_keyless = _update
 
     def _wording(self) -> Text:
         if (advice := self.advice) is None:

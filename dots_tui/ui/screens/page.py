@@ -10,7 +10,7 @@ from rich.style import Style
 from textual.binding import Binding, BindingType
 from textual.color import Color
 from textual.containers import Horizontal, Vertical
-from textual.geometry import Region, Size
+from textual.geometry import NULL_REGION, Region, Size
 from textual.reactive import Initialize, Reactive, var
 from textual.strip import Strip
 from textual.widget import Widget
@@ -21,7 +21,7 @@ from dots_tui.errors import Refused
 from dots_tui.listeners import Stop
 from dots_tui.online.records import Inbox
 from dots_tui.ui.cards.card import Card
-from dots_tui.ui.surface import Scroller, Surface
+from dots_tui.ui.surface import WIDE, Scroller, Surface
 from dots_tui.ui.text import Text
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow, FlatButton
 from dots_tui.ui.widgets.copyable import CopyRow
@@ -74,6 +74,8 @@ class Page(Surface[None], inherit_css=False):
     trouble: var[Refused | None] = var(None, init=False)
     needs = var(SMALLEST, init=False)
     """The smallest window that will do."""
+    bar = var(NULL_REGION, init=False)
+    """Where the top bar stands, if not along the whole top."""
     cramped = var(False, init=False, bindings=True)
     profile: var[Profile] = var(Initialize(_profile_of), init=False, bindings=True)
     inbox: var[Inbox] = var(Initialize(_inbox_of), init=False, bindings=True)
@@ -261,9 +263,15 @@ class TooSmall(Vertical):
     """It covers a page that does not fit its window."""
 
     def __init__(self, page: Page) -> None:
-        self._words = Words(classes="centred")
+        self._page, self._words = page, Words(classes="centred")
         super().__init__(self._words, ButtonRow(*(ActionButton(page, one) for one in page.CRAMPED_ACTIONS)))
 
     def show(self, needs: Size, window: Size) -> None:
         self.set_class(window.width < SMALLEST.width // 2 or window.height <= 4, "-whole")
-        self._words.show([("Too small.", "$bright bold"), f" Needs {needs.width}×{needs.height}."])
+        if self._page.touch:
+            advice = " Turn your phone upright." if window.width >= WIDE else " This needs a larger screen."
+        elif self._page.services.account.in_browser:
+            advice = " Make the window larger, or zoom out."
+        else:
+            advice = f" Needs {needs.width}×{needs.height}."
+        self._words.show([("Too small.", "$bright bold"), advice])

@@ -110,11 +110,11 @@ class StreakScreen(GameScreen):
         yield from (TopBar(self, *self.buttons("start_over", classes="-bare")), self.stage, self._result)
 
     def on_mount(self) -> None:
-        self.observe(self._show_words, "state")
+        self.observe(self._show_words, "state", "keyless")
 
     def _show_words(self) -> None:
-        started = self.state.record.started
-        self._status.instead = "" if started else [("Enter starts. The AI draws first.", "$muted")]
+        started, how = self.state.record.started, "Tap to start." if self.keyless else "Enter starts."
+        self._status.instead = "" if started else [(f"{how} The AI draws first.", "$muted")]
         self._result.text = self._result_text()
 
     def _result_text(self) -> Text:

@@ -1,10 +1,11 @@
 """The top row of every page. Like Textual's `Header`, it follows its screen by itself."""
 
+from textual.geometry import Region
 from textual.reactive import var
 from textual.widget import Widget
 
 from dots_tui.ui.screens.page import Page
-from dots_tui.ui.text import Text, spans, width_of
+from dots_tui.ui.text import Text, rows_of, spans, width_of
 from dots_tui.ui.widgets.buttons import ActionButton
 from dots_tui.ui.widgets.kept_lines import Steady
 from dots_tui.ui.widgets.words import Words
@@ -20,6 +21,16 @@ class TopBar(Steady):
             ActionButton(page, "app.help", narrow="", classes="-bare way-out"),
             ActionButton(page, "app.quit", classes="-bare way-out for-keys"),
         )
+        self._page = page
+
+    def on_mount(self) -> None:
+        if self._page.touch:
+            self._page.observe(lambda: _keep_to(self, self._page.bar), "bar")
+
+
+def _keep_to(widget: Widget, bar: Region) -> None:
+    widget.set_class(bool(bar), "-aside")
+    widget.styles.width, widget.styles.margin = bar.width or None, (0, 0, 0, bar.x)
 
 
 class Title(Words):
@@ -49,7 +60,8 @@ class Title(Words):
 
     def _update(self) -> None:
         page = self._page
-        below = page.notice if page.is_active and 0 < self.room < width_of(page.notice) else ""
+        wraps = page.touch and rows_of(page.notice, self.room) <= page.tap_rows
+        below = page.notice if page.is_active and 0 < self.room < width_of(page.notice) and not wraps else ""
         spelled = page.spelled if page.is_active and width_of(page.spelled) <= page.window.width else ""
         self.show(page.notice if page.notice and not below else self._usual())
         if self._banner is None and (below or spelled):
@@ -57,6 +69,7 @@ class Title(Words):
             page.mount(self._banner)
         if self._banner:
             self._banner.show(below, spelled)
+            _keep_to(self._banner, page.bar)
 
     watch_heading = watch_room = _update
 

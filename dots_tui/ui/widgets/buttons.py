@@ -40,7 +40,9 @@ class FlatButton(Button, Steady, inherit_css=False):
 
     @property
     def width(self) -> int:
-        return max(width_of(self.caption) + 2, host_of(self).abilities.tap_size.width)
+        """Options may be narrow: a row of digits is better than two."""
+        least = 0 if self.has_class("-option") else host_of(self).abilities.tap_size.width
+        return max(width_of(self.caption) + 2, least)
 
     @override
     def get_content_width(self, container: Size, viewport: Size) -> int:
@@ -223,6 +225,13 @@ class ButtonRow(Steady):
         return max(0, len(self.rows(width)) * pitch - self.gap)
 
     def rows(self, width: int) -> list[list[FlatButton]]:
+        """Rows that are to be filled are made as equal as they can be."""
+        rows = self._wrapped(width)
+        while host_of(self).abilities.touch and 1 < len(rows) == len(self._wrapped(width - 1)) and width:
+            rows = self._wrapped(width := width - 1)
+        return rows
+
+    def _wrapped(self, width: int) -> list[list[FlatButton]]:
         rows: list[list[FlatButton]] = []
         for button in (button for button in self.buttons if button.display):
             if not rows or sum(each.width + 1 for each in rows[-1]) + button.width > width:

@@ -11,6 +11,7 @@ from typing_extensions import override
 
 from dots_tui.notation import line_name
 from dots_tui.rules import Game
+from dots_tui.ui.host import host_of
 from dots_tui.ui.text import Span, player_style, strip_of
 from dots_tui.ui.widgets.kept_lines import Steady
 
@@ -55,7 +56,8 @@ class LineList(Steady):
 
     def on_click(self, event: events.Click) -> None:
         place = (event.x - _NUMBER_WIDTH) // _CELL_WIDTH
-        if 0 <= place < _ACROSS and event.y < len(self._rows):
+        too_fine = host_of(self).abilities.touch
+        if 0 <= place < _ACROSS and event.y < len(self._rows) and not too_fine:
             self.post_message(self.Tapped(self._rows[event.y] * _ACROSS + place + 1))
 
 

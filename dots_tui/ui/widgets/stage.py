@@ -15,12 +15,15 @@ from typing_extensions import override
 
 from dots_tui.errors import Refused
 from dots_tui.notation import parse_line
-from dots_tui.ui.board.plan import Plan, least_stacked, side_by_side, stacked
+from dots_tui.ui.board.plan import Plan, least_stacked, side_by_side, sideways, stacked
 from dots_tui.ui.board.view import BoardView, Position
 from dots_tui.ui.cards.line_entry import LineEntry
 from dots_tui.ui.screens.page import SMALLEST, Page
+from dots_tui.ui.surface import TALL
 from dots_tui.ui.widgets.buttons import ButtonRow, FlatButton
 from dots_tui.ui.widgets.words import Words
+
+_PHONE_BOARD_ROWS, _STEADY_ROWS = 26, 11
 
 
 class _PlanLayout(Layout):
@@ -78,6 +81,7 @@ class Stage(Widget, inherit_css=False):
         self.set_reactive(Stage.plan, self._plan())
         self.board = BoardView(position, self.plan.geometry)
         page.set_class(self.beside, "-beside", update=False)
+        page.set_reactive(Page.bar, self.plan.bar)
 
     @override
     def compose(self) -> ComposeResult:
@@ -93,6 +97,11 @@ class Stage(Widget, inherit_css=False):
     @property
     def beside(self) -> bool:
         return self.plan.beside
+
+    @property
+    def upright(self) -> bool:
+        """Whether there is room under the board for a few rows of words, as on a phone that is held upright."""
+        return not self.beside and self.page.window.height >= TALL
 
     @property
     def spare_rows(self) -> int:
@@ -112,7 +121,7 @@ class Stage(Widget, inherit_css=False):
         self.page.set_class(self._plan().beside, "-beside")  # First, as it decides which buttons show.
         plan, least = self._plan(), self._least(self._rows_of_panel) + Size(0, self.page.tap_rows)
         self.page.needs = SMALLEST if plan.beside else Size(*map(max, least, SMALLEST))
-        self.plan = plan
+        self.plan, self.page.bar = plan, plan.bar
         self._show_position()
 
     def watch_position(self, before: Position, position: Position) -> None:
@@ -150,7 +159,16 @@ class Stage(Widget, inherit_css=False):
         return least_stacked(self.position.game.board, self._above is not None, rows_of_panel)
 
     def _plan(self) -> Plan:
-        area, board, above = self.page.window - (0, self.page.tap_rows), self.position.game.board, self._above
-        beside = side_by_side(area, board, above is not None and not above.has_class("unless-beside"))
+        page, board, above = self.page, self.position.game.board, self._above
+        area, stays = (
+            page.window - (0, page.tap_rows),
+            above is not None and not above.has_class("unless-beside"),
+        )
+        if page.touch and page.window.height < TALL:
+            beside = sideways(page.window, board, stays, page.tap_rows)
+        else:
+            beside = side_by_side(area, board, stays)
         rows = self._rows_of_panel if self.covered_rows is None else self.covered_rows
+        if page.touch:  # So that the board stays under the finger while buttons come and go.
+            rows = max(rows, min(_STEADY_ROWS, area.height - _PHONE_BOARD_ROWS))
         return beside or stacked(area, board, above is not None, rows)

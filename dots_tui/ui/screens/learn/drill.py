@@ -181,10 +181,9 @@ class DrillPage(Page):
 
     def fits(self, message: Text) -> bool:
         """Beside the board, or in the rows under it."""
-        return (
-            self.stage.beside
-            or content(message).get_height({}, self.stage.plan.panel.width - 2) <= _TEXT_ROWS
-        )
+        panel = self.stage.plan.panel
+        rows = max(_TEXT_ROWS, (panel.height - self.tap_rows - 1) * self.touch)
+        return self.stage.beside or content(message).get_height({}, panel.width - 2) <= rows
 
     # Play.
 

@@ -62,7 +62,7 @@ class LessonsScreen(Page):
             )
             mark = ("done" * (lesson.item in self.done), "$success")
             rows.append(Row([(f"{number} ", "$accent"), *about], [mark], lesson.key))
-            rows += [] if self.has_class("-short") else [Row()]
+            rows += [] if self.has_class("-short") or self.touch else [Row()]
         if all_done(self.done):
             rows.append(
                 Row([("→ ", "$accent"), (_PLAY, "$bright bold")], [("your first opponent", "$muted")], _GAME)

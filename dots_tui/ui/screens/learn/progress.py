@@ -87,7 +87,7 @@ class ProgressScreen(Page):
         levels.show([self._level_row(*each) for each in career.levels.items()])
         costs.show([self._cost_row(cost) for cost in career.costs[:_MOST_COSTS]] or self._no_costs())
         for rows in levels, costs:
-            rows.styles.height = len(rows.rows)
+            rows.styles.height = sum(1 if row.key is None else self.tap_rows for row in rows.rows)
         source = f"  From {counted(career.games_reviewed, 'review')}. Pick for a lesson."
         self.query_one("#source", Words).show(source if career.costs else "")
 

@@ -106,7 +106,8 @@ class ReplayScreen(Page):
 
     def _make_room_for_link(self) -> None:
         """Without a row to spare, it takes the gap above the buttons."""
-        self.stage.rows_below = 2 + (self.record.shared and self.stage.spare_rows > 3)
+        link = self.record.shared and self.stage.spare_rows > 3 * self.tap_rows
+        self.stage.rows_below = 1 + self.tap_rows * (1 + link)
 
     def _show_position(self) -> None:
         record, game = self.record, self.record.game.after(self.shown)

@@ -25,7 +25,7 @@ from dots_tui.ui.widgets.players import PlayersRow
 from dots_tui.ui.widgets.stage import Stage
 from dots_tui.ui.widgets.words import Words
 
-_HOW = "Tap a slot, or use the arrows and Enter, to add or remove its line."
+_HOW = "Tap a slot{} to add or remove its line."
 
 
 class SetUpScreen(Page):
@@ -49,14 +49,14 @@ class SetUpScreen(Page):
 
     @override
     def compose(self) -> ComposeResult:
-        panel = Words(_HOW, id="how"), CopyRow(what="position", key=COPY.key, id="word")
+        panel = Words(id="how"), CopyRow(what="position", key=COPY.key, id="word")
         buttons = [ActionButton(self, one) for one in ("give(1)", "give(2)", "turn", "clear", "size", "done")]
         self.stage = Stage(self, self._position(), *panel, buttons=buttons, above=PlayersRow())
         yield from (TopBar(self), self.stage)
 
     def on_mount(self) -> None:
         self.observe(self._show_start, "start")
-        self.stage.observe(self._show_status, "start")
+        self.stage.observe(self._show_status, "start", "keyless")
 
     def _position(self) -> Position:
         return Position(Game.of(self.start), playable=True, editing=True)
@@ -67,6 +67,9 @@ class SetUpScreen(Page):
         self.query_one(CopyRow).show(start_name(self.start))
 
     def _show_status(self) -> None:
+        self.query_one("#how", Words).show(
+            _HOW.format("" if self.keyless else ", or use the arrows and Enter,")
+        )
         turn, how = self.start.turn, "" if self.stage.beside else " · tap to add or remove"
         self.stage.status.show([(f"{COLOURS[turn]} to draw", f"{player_style(turn)} bold"), (how, "$muted")])
 

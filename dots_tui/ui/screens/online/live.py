@@ -14,7 +14,7 @@ from dots_tui.online.seats import LiveSeat, TableSeat
 from dots_tui.online.talk import Company
 from dots_tui.ui.cards.question import Question
 from dots_tui.ui.screens.game import LEAVE, GameScreen
-from dots_tui.ui.screens.game_parts import HOW_TO_MOVE, Scoreboard, ScoreRow, TurnStatus, away_from
+from dots_tui.ui.screens.game_parts import Scoreboard, ScoreRow, TurnStatus, away_from, how_to_move
 from dots_tui.ui.screens.online.alerts import Absence, Alert, EmptySeat, Takeback, TurnBell
 from dots_tui.ui.screens.online.ending import LiveResult, Rematch
 from dots_tui.ui.screens.online.talk import Talk, terms
@@ -81,16 +81,18 @@ class LiveScreen(GameScreen):
         self._alerts = self._empty_seat, Takeback(self), *self.more_alerts(), Absence(self), self._first_line
         self._terms, self._lines = Words(id="terms"), LinesSoFar(self.state.game)
         self._talk = Talk(self).data_bind(LiveScreen.company)
-        self._top_bar = TopBar(
-            self,
+        above = [
             *self.buttons("talk table", classes="-bare way-out"),
             *self.buttons(f"{_URGENT} resign abort", classes="-bare unless-beside"),
-        )
+        ]
+        self._top_bar = TopBar(self, *([] if self.touch else above))  # A thumb finds them all below.
         self.stage = Stage(
             self,
             self.position(),
             *(Scoreboard(self), self._terms, *self._alerts, self._lines, self._talk, self._way_back),
-            buttons=self.buttons(f"show_result {_URGENT} next_game takeback resign abort"),
+            buttons=self.buttons(
+                f"show_result {_URGENT} next_game takeback resign abort" + " talk table" * self.touch
+            ),
             above=ScoreRow(self),
             status=self._status,
             steady=bool(self.state.you) and self.state.record.correspondence,
@@ -107,7 +109,7 @@ class LiveScreen(GameScreen):
         TurnBell(self)
         self.seat.listen(lambda _: self.host.update_attention())
         self.observe(self._show_title, "state", "company", "window")
-        self.observe(self._show_panel, "state", "company", "beside")
+        self.observe(self._show_panel, "state", "company", "beside", "keyless")
         self.watch(self._rematch, "news", lambda news: setattr(self.result, "rematch", news))
         self.watch(self._talk, "parting_words", lambda words: setattr(self.result, "parting_words", words))
         self.watch(self.stage, "plan", self._show_way_back)
@@ -145,7 +147,7 @@ class LiveScreen(GameScreen):
         state = self.state
         untold = state.you and not self.decided and state.you not in state.game.movers
         room = not (self._way_back.text and self.company.remarks)
-        self._first_line.tell(HOW_TO_MOVE if untold and room else "", brief="")
+        self._first_line.tell(how_to_move(self.keyless) if untold and room else "", brief="")
         self._terms.show(terms(state))
         self._lines.game = state.game
         self.on_alert_changed()
