@@ -19,6 +19,8 @@ from dots_tui.ui.terminal.reader import InputReader
 from tests.support.emulator import Emulator
 from tests.support.waiting import until
 
+PHONES = (46, 40), (46, 49), (83, 22), (101, 22)
+"""In cells: 360×640 and 390×844, upright and on their sides."""
 SHARE_STYLES = True
 """As a server does, which is quicker. The fixture `local_stylesheet` gives local players Textual's own."""
 
