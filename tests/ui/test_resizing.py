@@ -46,7 +46,7 @@ async def test_the_board_and_the_score_make_way_for_the_result_card(services, si
 
 async def test_both_scores_show_in_the_smallest_window(services):
     async with playing(services, STREAK, (32, 12)) as user:
-        assert all(map(user.shows, ("A=AI 0", "Streak 0", "P=You 0")))
+        assert all(map(user.shows, ("AI 0", "Streak 0", "You 0")))
 
 
 async def test_a_window_that_is_too_small_says_only_that(services):

@@ -124,7 +124,7 @@ async def test_the_board_behind_two_cards_follows_another_window(connect, engine
         await user.sees("Save score")
         await user.press("s")
         await elsewhere.start()
-        await user.sees("P=You 0")
+        await user.sees("You 0")
         elsewhere.close()
 
 

@@ -45,6 +45,11 @@ class Geometry:
             sum(self.margins) + self.across * self.board.cols + 1, TOP + self.down * self.board.rows + 1
         )
 
+    @property
+    def fine(self) -> bool:
+        """Whether a finger would often hit the wrong slot."""
+        return self.down < 4
+
     def square(self, x: int, y: int) -> Region:
         """The cells of a square of the grid that dots, slots and boxes share."""
         return Region(

@@ -154,6 +154,8 @@ class BoardView(Steady, can_focus=True):
     def choose(self, slot: int) -> None:
         if self.position.playable:
             self.point_at(slot)
+            if host_of(self).abilities.touch:
+                self.hovered = None  # The finger has gone.
             self.post_message(self.Chosen(slot))
 
     # Keys.
@@ -201,6 +203,11 @@ class BoardView(Steady, can_focus=True):
 
     # The mouse. Slots take what is aimed well, and the board takes near misses.
 
+    @property
+    def aimed_at(self) -> bool:
+        """Whether a finger on it hovers, and draws only as it lifts."""
+        return host_of(self).abilities.touch and self.position.playable and self.geometry.fine
+
     def on_slot_pressed(self, message: Slot.Pressed) -> None:
         message.stop()
         self.choose(message.slot)
@@ -237,6 +244,11 @@ class BoardView(Steady, can_focus=True):
 
     def watch_hovered(self, before: int | None, after: int | None) -> None:
         self._update_slots(*(slot for slot in (before, after) if slot is not None))
+        if self.aimed_at:  # The finger hides much of the line.
+            if after is None or self._terrain.is_drawn(after):
+                self.app.call_later(self.app.clear_notifications)
+            else:
+                self.notify(f"Lift to draw {line_name(self.geometry.board, after)}")
 
     def _update_slots(self, *slots: int) -> None:
         for slot in slots if self.slots else ():

@@ -112,6 +112,8 @@ class Card(Surface[None], ModalScreen[None], inherit_css=False):
 
     def show_error(self, message: str) -> None:
         self._error.show(message)
+        if message:
+            self._frame.scroll_end(animate=False)
 
     def close(self) -> None:
         """Now, or as soon as what covers it has closed."""

@@ -74,7 +74,7 @@ class Page(Surface[None], inherit_css=False):
     trouble: var[Refused | None] = var(None, init=False)
     needs = var(SMALLEST, init=False)
     """The smallest window that will do."""
-    bar = var(NULL_REGION, init=False)
+    bar = var(NULL_REGION, init=False, bindings=True)
     """Where the top bar stands, if not along the whole top."""
     cramped = var(False, init=False, bindings=True)
     profile: var[Profile] = var(Initialize(_profile_of), init=False, bindings=True)
@@ -129,6 +129,11 @@ class Page(Surface[None], inherit_css=False):
     def say(self, notice: Text, spelled: str = "") -> None:
         """Until the next key or tap, in the title's place or, if it is too long for that, along the bottom."""
         self.notice, self.spelled = notice, spelled or (self.spelled if notice else "")
+
+    @property
+    def narrow(self) -> bool:
+        """Beside a board, the top bar and the buttons have no more room than on an upright phone."""
+        return super().narrow or bool(self.bar)
 
     @property
     def in_sight(self) -> bool:

@@ -30,7 +30,7 @@ from dots_tui.ui.widgets.words import Heading, Words
 
 class StreakRow(Part, PlayersRow):
     def watch_state(self, state: SeatState) -> None:
-        ai, you = (replace(one, letter=one.name.replace(" ", ""), name="") for one in players_at(state))
+        ai, you = (replace(one, letter=one.name.rpartition(" ")[2], name="") for one in players_at(state))
         self.players, stage = (ai, you), stage_of(state.record.match)
         self.middle = ((streak_title(state.record), "$accent bold"), (f" · {stage.name}", "$muted"))
 

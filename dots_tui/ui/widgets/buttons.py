@@ -18,8 +18,6 @@ from dots_tui.ui.surface import Surface
 from dots_tui.ui.text import Text, content, spans, spread, width_of
 from dots_tui.ui.widgets.kept_lines import Steady
 
-_WIDEST = 52
-
 
 class FlatButton(Button, Steady, inherit_css=False):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("space", "press")]
@@ -34,8 +32,8 @@ class FlatButton(Button, Steady, inherit_css=False):
 
     @property
     def caption(self) -> tuple[str, str]:
-        """Its key and its words. A key that is a picture, such as an arrow, shows even to those who have none."""
-        key = "" if host_of(self).keyless and self.key.isascii() else self.key
+        """Its key and its words. One that has no words, such as an arrow, shows its key to everyone."""
+        key = "" if host_of(self).keyless and str(self.label) else self.key
         return key, f"{key} {self.label}".strip().removeprefix(key)
 
     @property
@@ -117,7 +115,7 @@ class ActionButton(FlatButton):
         self.styles.display = "none" if allowed is False else None  # Else it is the stylesheet's to say.
         self.disabled = allowed is None
         label = self._narrow if self._narrow is not None and narrow else self.binding.description
-        if keyless and not label and self.key.isascii():
+        if keyless and not label:
             label = self.binding.description
         if label != str(self.label):
             self.label = Content(label)
@@ -184,7 +182,7 @@ class _Flow(Layout):
         height = abilities.tap_size.height
         for index, row in enumerate(parent.rows(size.width)):
             widths = [button.width for button in row]
-            while abilities.touch and sum(widths) + len(row) <= size.width and min(widths) < _WIDEST:
+            while abilities.touch and sum(widths) + len(row) <= size.width:
                 widths[widths.index(min(widths))] += 1
             spare = max(0, size.width + 1 - sum(widths) - len(row))
             x = {"center": spare // 2, "right": spare}.get(parent.styles.text_align, 0)

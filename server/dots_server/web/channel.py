@@ -19,6 +19,7 @@ from dots_server.web.screen_paths import path_of
 from dots_server.web.wire import FRAMING, WebWire
 from dots_tui.accounts.account import RESTORED, SIGNED_OUT
 from dots_tui.errors import Refused
+from dots_tui.ui.board.view import BoardView
 from dots_tui.ui.cards.code import ShowsSecret
 from dots_tui.ui.terminal.reader import MAX_PASTE
 
@@ -62,6 +63,8 @@ class BrowserChannel(Channel):
             self._tell("path", path_of(app.screen_stack))
             self._tell("fields", self._fields.on(app.screen))
             self._tell("secret", app.screen.secret if isinstance(app.screen, ShowsSecret) else "")
+            self._tell("fine-board", _fine_board(app) if self.touch else None)
+            self._tell("ground", app.current_theme.background)
         if isinstance(app, ServedApp) and self._app is None:
             self._follow(app)
 
@@ -140,6 +143,13 @@ class BrowserChannel(Channel):
     def drop(self) -> None:
         self._outbox = asyncio.Queue()  # What was waiting is not sent.
         self._lose()
+
+
+def _fine_board(app: App[Any]) -> list[float] | None:
+    """Its edges, as shares of the window's width and height."""
+    if isinstance(board := app.focused, BoardView) and board.aimed_at:
+        return [edge / size for edge, size in zip(board.region.corners, [*app.size] * 2, strict=True)]
+    return None
 
 
 def farewell(reason: str, line: str) -> str:

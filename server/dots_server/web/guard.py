@@ -36,12 +36,13 @@ _STATUSES |= dict.fromkeys(
 _STATUSES |= dict.fromkeys(("no-such-tournament", "bad-tournament"), 404)
 _LOGGED = ("address-banned", "private", "origin", "too-fast")
 _HEADINGS: dict[int | str, str] = {
-    403: "No entry",
-    404: "Not found",
+    403: "You cannot come in",
+    404: "Check the address",
     429: "Too fast",
     503: "Back in a moment",
 }
-_HEADINGS |= {"bad-code": "Check your code"}
+_HEADINGS |= {"private": "Members only"}
+_HEADINGS |= dict.fromkeys(("bad-code", "bad-room", "no-such-tournament"), "Check your code")
 
 log = structlog.get_logger(__name__)
 

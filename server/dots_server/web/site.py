@@ -15,7 +15,10 @@ from dots_tui.storage.transaction import Transaction
 
 T = TypeVar("T")
 
-PRIVATE = "This server is private. To play here, get a link code from Profile over SSH, and enter it."
+PRIVATE = (
+    "This server is private. If you are a member, open it in your terminal (with SSH), go to Profile, "
+    "choose Get a link code, and enter that code here. If not, ask the host."
+)
 
 
 @dataclass(frozen=True)

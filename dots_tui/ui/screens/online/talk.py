@@ -186,7 +186,9 @@ class TalkCard(Card):
         beside, panel, styles = self._stage.beside, self._stage.plan.panel, self._frame.styles
         self.set_class(beside, "-beside")
         styles.width = panel.width + 2 if beside else None
-        styles.offset = (panel.x - 1, panel.bottom + 1 - self._stage.page.window.height) if beside else (0, 0)
+        styles.offset = (
+            (panel.x - 1, min(0, panel.bottom + 1 - self._stage.page.window.height)) if beside else (0, 0)
+        )
         self.refresh_bindings()
 
     def _show_table(self) -> None:

@@ -1,7 +1,15 @@
 // Textual's terminal client: its size, and what it must be kept from.
 
+import { on } from "./messages.js";
+
 export const terminal = document.getElementById("terminal");
 export const touch = matchMedia("(pointer: coarse)").matches;
+
+// The cells never fill the page exactly, and the browser has bars of its own.
+on("ground", (colour) => {
+  document.documentElement.style.setProperty("--background", colour);
+  document.querySelector("meta[name=theme-color]").content = colour;
+});
 
 // Safari's keyboard covers the page without resizing it.
 function fitAboveKeyboard() {
