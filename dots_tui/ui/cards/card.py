@@ -51,6 +51,8 @@ class Card(Surface[None], ModalScreen[None], inherit_css=False):
     BUTTONS: ClassVar[tuple[str, ...]] = ()
     """Actions, each with a binding."""
     TAKES_TEXT: ClassVar[bool] = False
+    TYPING_FIRST: ClassVar[bool] = True
+    """If not, its field waits for a tap: a phone's keyboard would hide the rest."""
     PASSES: ClassVar[str] = ".way-out"
     """Selects the page's buttons that work behind it."""
     page_buttons: Sequence[FlatButton] = ()
@@ -83,6 +85,10 @@ class Card(Surface[None], ModalScreen[None], inherit_css=False):
             yield from self.compose_body()
             yield self._error
             yield ButtonRow(*self.buttons(), id="buttons")
+
+    def on_mount(self) -> None:
+        if self.touch and not self.TYPING_FIRST:
+            self.set_focus(self.query(FlatButton).first(), scroll_visible=False)
 
     @override
     def refresh(self, *regions: Region, **what: bool) -> Self:

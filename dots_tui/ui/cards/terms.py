@@ -85,7 +85,7 @@ class QuickPlayCard(Form):
 class TermsCard(Form):
     """It also takes a row of text: a room's code, or a player's name."""
 
-    TAKES_TEXT = True
+    TAKES_TEXT, TYPING_FIRST = True, False
     WITH_RIMS: ClassVar[bool] = True
 
     def __init__(

@@ -140,7 +140,7 @@ class TalkCard(Card):
         Binding("t", "back"),
     ]
     BUTTONS = ("takeback", "mute", "unmute")
-    TAKES_TEXT = True
+    TAKES_TEXT, TYPING_FIRST = True, False
 
     def __init__(self, talk: Talk, seat: TableSeat) -> None:
         heading = "Talk" if seat.state.sides else "Spectators"
