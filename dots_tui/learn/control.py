@@ -201,9 +201,10 @@ class _Contrast:
             ]
             for ending in self.endings
         )
+        name = self.names[mover - 1]
         words = (
-            f"{self._paid_by(mover)}after {_line(self.endings.drawn)}, short chains give "
-            f"{self.names[mover - 1]} {mine} to {theirs}, not {my_best} to {their_best}"
+            f"{self._paid_by(mover)}after {_line(self.endings.drawn)}, {name} {verb_for(name, 'get')} "
+            f"{mine} of {mine + theirs} in short chains, not {my_best} of {my_best + their_best}"
         )
         return _Term(my_best - their_best - mine + theirs, "short chains", words)
 

@@ -49,7 +49,8 @@ class DotsApp(App[str], inherit_bindings=False):
 
     TITLE = "Dots"
     CSS_PATH: ClassVar = [
-        _STYLES / f"{name}.tcss" for name in ("widgets", "pages", "boards", "cards", "study", "touch")
+        _STYLES / f"{name}.tcss"
+        for name in ("widgets", "pages", "boards", "cards", "study", "touch", "review")
     ]
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c,ctrl+q", "quit_at_once", priority=True),

@@ -53,7 +53,22 @@ def width_of(text: Text) -> int:
 
 def rows_of(text: Text, width: int) -> int:
     """Once it is wrapped."""
-    return len(textwrap.wrap(content(text).plain, max(1, width), break_on_hyphens=False))
+    rows = content(text).plain.splitlines()
+    return sum(len(textwrap.wrap(row, max(1, width), break_on_hyphens=False)) or 1 for row in rows)
+
+
+def packed(items: Sequence[Text], width: int) -> list[Span]:
+    """Two cells apart, in as many rows as they need. None is split."""
+    found: list[Span] = []
+    used = 0
+    for item in items:
+        if found:
+            fits = used + 2 + width_of(item) <= width
+            found.append(("  " if fits else "\n", ""))
+            used = used + 2 if fits else 0
+        found += spans(item)
+        used += width_of(item)
+    return found
 
 
 def shortened(characters: str, width: int) -> str:

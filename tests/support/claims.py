@@ -229,7 +229,8 @@ def reasons(mover, drawn, better):
             for side in (mover, other(mover))
         ]
         harms = got[0] - got[1] < got[2] - got[3]
-        return (line, side_of(name)) == (drawn.line, mover) and got == [*map(int, counts)] and harms
+        said = [got[0], got[0] + got[1], got[2], got[2] + got[3]]
+        return (line, side_of(name)) == (drawn.line, mover) and said == [*map(int, counts)] and harms
 
     def count(*words):
         """As Help has it: the opener wants the dots and the long chains to come to an even number."""
@@ -252,7 +253,7 @@ def reasons(mover, drawn, better):
         r"(?:: it is worth (\d+) box(?:es)?, not (\d+))?": dearer,
         r"[Aa]fter (\w+), there are (\d+) boxes to control, not (\d+)": fewer,
         r"(\w+) makes (\w+) sacrifice (\d+) box(?:es)?(?:, not (\d+))?": sacrifices,
-        r"[Aa]fter (\w+), short chains give (\w+) (\d+) to (\d+), not (\d+) to (\d+)": short_chains,
+        r"[Aa]fter (\w+), (\w+) gets (\d+) of (\d+) in short chains, not (\d+) of (\d+)": short_chains,
         r"The count of long chains decides it: (\d+) for (\w+), (\d+) for (\w+)": count,
     }
 

@@ -9,6 +9,7 @@ from dots_tui.rules import Board
 from dots_tui.ui.board.geometry import Geometry
 
 PANEL_WIDTH, WIDEST_PANEL, GUTTER = 28, 34, 2
+ROOMY_PANEL = 56
 PANEL_HEIGHT, TALLEST_PANEL = 19, 27
 NARROWEST_STAGE, LEAST_SPAN = 32, 38
 PHONE_WIDTH, WIDEST_SIDEWAYS_PANEL = 46, 52
@@ -27,8 +28,11 @@ class Plan:
 
 
 @lru_cache(maxsize=256)
-def side_by_side(area: Size, board: Board, rows_above: int) -> Plan | None:
+def side_by_side(area: Size, board: Board, rows_above: int, wide: bool = False) -> Plan | None:
+    """A `wide` panel, for a large window, has all of its height."""
     panel_width = min(WIDEST_PANEL, max(PANEL_WIDTH, area.width // 4))
+    if wide:
+        panel_width = max(ROOMY_PANEL, area.width * 2 // 5)
     room = area.width - panel_width - GUTTER - 2
     geometry = _fitting(board, Size(room, area.height - rows_above), stretch=False)
     if not geometry or area.height < PANEL_HEIGHT or room < NARROWEST_STAGE:
@@ -37,7 +41,11 @@ def side_by_side(area: Size, board: Board, rows_above: int) -> Plan | None:
     gutter = min(3 * GUTTER, GUTTER + (room - width) // 3)
     x = (area.width - width - gutter - panel_width) // 2
     above, place, status = _staged(Region(x, 0, width, area.height), geometry, rows_above)
-    height = min(max(place.height - 1, PANEL_HEIGHT + 1), TALLEST_PANEL, area.height - 1)
+    height = (
+        area.height - 2
+        if wide
+        else min(max(place.height - 1, PANEL_HEIGHT + 1), TALLEST_PANEL, area.height - 1)
+    )
     y = max(1, min(place.y + 1 + (place.height - 1 - height) // 2, area.height - height))
     panel = Region(x + width + gutter, y - 1, panel_width, height + 1)
     return Plan(True, geometry, above, place, status, panel)

@@ -47,10 +47,12 @@ KEYS = {
     "In a review": {
         "← →": "A line back, or on",
         "m": "The next mistake",
-        "b": "See the better line",
+        "p": "Play the game through",
+        "w": "Why: the two endings",
+        "b": "Play the better line out",
         "e": "Open its lesson",
         "d": "Think deeper",
-        "a": "The analysis board",
+        "a": "Study it on the board",
     },
     "On the analysis board": {
         "u n": "A line back, or on",
@@ -81,6 +83,8 @@ STRATEGY = {
     "Parity": "The number of long chains tends to decide who gets control. On 3×3 the second player wants one or "
     "three; two, or a loop alone, suit the opener. On 5×5 the first player wants an even number. To change the "
     "count, join short chains into a long one, or cut a growing one into ones and twos.",
+    "The price of control": "Keeping it costs two boxes a chain and four a loop. So chains of three and quads, which "
+    "are loops of four, make it dear. Chains that meet are a tangle.",
     "Sacrifices": "Parity is a guide and no more. Often the only way to win is to give a box away while safe lines "
     "remain. Hint and Review search the position, so trust them over any rule of thumb.",
     "In Streak": "The AI gives boxes away in the first two matches: take them all. Save a personal best before you "

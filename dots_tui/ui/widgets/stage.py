@@ -70,10 +70,15 @@ class Stage(Widget, inherit_css=False):
         status: Words | None = None,
         rows_below: int = 0,
         steady: bool = False,
+        wide: bool = False,
     ) -> None:
-        """`above` may have the class `unless-beside`. `steady` keeps the buttons a row even while none shows."""
+        """`above` may have the class `unless-beside`. `steady` keeps the buttons a row even while none shows.
+
+        With `wide`, the panel takes more of a large window.
+        """
         super().__init__()
         self.page, self._above, self._steady = page, above, steady
+        self._wide = wide
         self._panel, self._buttons = panel, ButtonRow(*buttons, id="buttons")
         self.status = status or Words(id="status")
         self.set_reactive(Stage.position, position)
@@ -167,7 +172,7 @@ class Stage(Widget, inherit_css=False):
         if page.touch and page.window.height < TALL:
             beside = sideways(page.window, board, stays, page.tap_rows)
         else:
-            beside = side_by_side(area, board, stays)
+            beside = side_by_side(area, board, stays, self._wide and page.has_class("-large"))
         rows = self._rows_of_panel if self.covered_rows is None else self.covered_rows
         if page.touch:  # So that the board stays under the finger while buttons come and go.
             rows = max(rows, min(_STEADY_ROWS, area.height - _PHONE_BOARD_ROWS))

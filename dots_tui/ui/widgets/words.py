@@ -7,7 +7,7 @@ from textual.content import Content
 from textual.geometry import Size
 from typing_extensions import override
 
-from dots_tui.ui.text import Text, content, spans, width_of
+from dots_tui.ui.text import Text, content, rows_of, spans, width_of
 from dots_tui.ui.widgets.kept_lines import KeepsLines
 
 
@@ -33,6 +33,21 @@ class Words(KeepsLines):
     @override
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return super().get_content_height(container, viewport, width) if width_of(self.text) else 0
+
+
+class FittedWords(Words):
+    """It shows the first of several wordings that fits, so its height must not depend on them."""
+
+    _wordings: tuple[Text, ...] = ("",)
+
+    def show_any(self, *wordings: Text) -> None:
+        self._wordings = wordings
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        width, height = self.size
+        fitting = (words for words in self._wordings if rows_of(words, width) <= height)
+        self.show(next(fitting, self._wordings[-1]))
 
 
 class Heading(Words):

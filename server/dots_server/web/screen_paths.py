@@ -1,6 +1,6 @@
 """Every page's path. To add one, add a line to `PATHS`, and any new placeholder to `WORDS`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -27,6 +27,7 @@ from dots_tui.ui.screens.classic import ClassicScreen
 from dots_tui.ui.screens.hall import HallScreen
 from dots_tui.ui.screens.help import TABS, HelpScreen
 from dots_tui.ui.screens.learn.analysis import AnalysisScreen
+from dots_tui.ui.screens.learn.endings import BestPlayScreen, EndingsScreen
 from dots_tui.ui.screens.learn.games import GamesScreen, RunScreen
 from dots_tui.ui.screens.learn.lessons import LessonScreen, LessonsScreen
 from dots_tui.ui.screens.learn.mistakes import MistakeScreen
@@ -83,9 +84,8 @@ def _puzzle(text: str) -> puzzles.Puzzle:
     return puzzles.all_puzzles()[int(text) - 1]
 
 
-async def _finished_game(kind: type[ReplayScreen | ReviewScreen], app: DotsApp, game_id: int) -> None:
-    record = await app.services.archive.game(game_id)
-    app.open(kind(record) if record.game.seats == 2 else ReplayScreen(record))
+async def _finished_game(kind: Callable[..., Page], app: DotsApp, game_id: int, *others: object) -> None:
+    app.open(kind(await app.services.archive.game(game_id), *others))
 
 
 async def _numbered_puzzle(app: DotsApp, puzzle: puzzles.Puzzle) -> None:
@@ -143,6 +143,8 @@ WORDS = {
     "terms": Word(_terms, ".+/[^/]+"),
     "position": Word(parse_start, ".+"),
     "puzzle": Word(_puzzle, "[0-9][0-9]?[0-9]?[0-9]?"),
+    "line": Word(int, "[0-9][0-9]?[0-9]?"),
+    "which": Word(pattern="drawn|better"),
     "lesson": Word(pattern="|".join(lesson.key for lesson in LESSONS)),
     "level": Word(pattern="|".join(LEVELS)),
     "help": Word(pattern="|".join(TABS)),
@@ -174,6 +176,18 @@ PATHS: list[PagePath[Any]] = [
     ),
     PagePath(
         "/review/{id}", ReviewScreen, lambda page: [page.record.id], partial(_finished_game, ReviewScreen)
+    ),
+    PagePath(
+        "/review/{id}/{line}",
+        EndingsScreen,
+        lambda page: [page.record.id, page.line],
+        partial(_finished_game, EndingsScreen),
+    ),
+    PagePath(
+        "/review/{id}/{line}/{which}",
+        BestPlayScreen,
+        lambda page: [page.record.id, page.line, page.which],
+        partial(_finished_game, BestPlayScreen),
     ),
     PagePath("/board/{position}", AnalysisScreen, lambda page: _position(page.game), _analyse),
     PagePath("/board", AnalysisScreen),

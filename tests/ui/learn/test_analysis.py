@@ -41,7 +41,9 @@ async def opened(user, page):
 
 async def settled(user):
     await user.painted()
-    await user.until(lambda: not any(worker.group in ("engine", "analysis") for worker in user.app.workers))
+    await user.until(
+        lambda: not any(worker.group in ("engine", "analysis", "endings") for worker in user.app.workers)
+    )
     await user.painted()
 
 
@@ -63,7 +65,10 @@ async def test_looks(services, snapshot, size):
     async with playing(services, size=size, depth="256") as user:
         await opened(user, ReviewScreen(await stored(services, game_of(THROWN))))
         await looks("review", "c")
-        await user.press("b")
+        await user.press("a")
+        await settled(user)
+        await user.draw("g6")
+        await user.press("p")
         await user.sees("wins 7-2")
         await looks("board", "w")
         if size == PHONE:
@@ -81,6 +86,7 @@ async def test_a_review_says_why_and_leads_to_the_better_line_and_the_lesson_by_
         await user.tap("All values")
         assert set(page.stage.board.position.labels) == set(board.game.empty_slots)
         await user.tap("Better")
+        await user.tap("End")
         await user.sees("Player wins 7-2")
         await user.tap("‹")
         await user.tap("More")

@@ -177,6 +177,12 @@ class AnalysisScreen(StudyPage):
         self.variations.step(lines)
         self._moved()
 
+    def on_mouse_scroll_up(self) -> None:
+        self.action_step(-1)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_step(1)
+
     def action_next(self) -> None:
         """Past the last line that was tried, it draws a best one."""
         if self.variations.here.children:

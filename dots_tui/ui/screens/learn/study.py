@@ -12,6 +12,7 @@ from textual.widgets import Button
 from typing_extensions import override
 
 from dots_tui.engine import Analysis, Value
+from dots_tui.games.records import GameRecord
 from dots_tui.learn import wording
 from dots_tui.learn.review import Verdict, final_margins
 from dots_tui.learn.why import Why
@@ -28,6 +29,7 @@ from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.surface import Surface
 from dots_tui.ui.text import COLOURS, Span, Text, player_style, rows_of, spans, width_of
 from dots_tui.ui.widgets.buttons import ActionButton
+from dots_tui.ui.widgets.ending_boards import POINTED
 from dots_tui.ui.widgets.players import PlayersRow
 from dots_tui.ui.widgets.stage import Stage
 from dots_tui.ui.widgets.words import Words
@@ -41,9 +43,22 @@ def line_text(board: Board, number: int, slot: int, mover: int, verdict: Verdict
     return [(f"{number}. ", "$muted"), (name, f"{player_style(mover)} bold")]
 
 
+def a_row_each(sentences: str) -> str:
+    return sentences.replace(". ", ".\n")
+
+
 def short_names(names: wording.Names) -> wording.Names:
     """Cut short, two names can look the same."""
     return names if max(map(width_of, names)) <= _NAME_WIDTH else COLOURS[1:]
+
+
+def names_for(record: GameRecord, reader: int) -> wording.Names:
+    """As an explanation has them: the reader is "you", unless they played both sides."""
+    ids = record.player_ids
+    names = zip(ids, short_names(record.names), strict=True)
+    return tuple(
+        wording.YOU if player == reader and ids.count(reader) == 1 else name for player, name in names
+    )
 
 
 @dataclass(frozen=True)
@@ -90,6 +105,19 @@ class Study:
             if all_values or slot in self.worth_seeing
         }
 
+    @property
+    def legend(self) -> list[Text]:
+        """For the marks on a review's board."""
+        labels, why = self.labels(all_values=False), self.why
+        if self.pointer is None or not labels:
+            return []
+        marks = [(labels[self.pointer][0], POINTED, "drawn")]
+        if why:
+            marks += [(labels[why.better][0], "$success bold", "better")]
+            marks += [("!", "$accent bold", "at stake")] * bool(why.boxes)
+            marks += [(str(len(why.price)), "$violet bold", "cost")] * bool(why.price)
+        return [[(mark, style), (f" {meaning}", "$muted")] for mark, style, meaning in marks]
+
 
 class IdeaRow(HorizontalGroup):
     """The name of a mistake's idea, and the way to its lesson."""
@@ -125,15 +153,6 @@ class StudyPage(Page):
     all_values = var(False, bindings=True)
     chains = var(False, bindings=True)
 
-    def action_step(self, lines: int) -> None:
-        raise NotImplementedError
-
-    def on_mouse_scroll_up(self) -> None:
-        self.action_step(-1)
-
-    def on_mouse_scroll_down(self) -> None:
-        self.action_step(1)
-
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return (action != "lesson" or self.study.why is not None) and super().check_action(action, parameters)
@@ -150,8 +169,9 @@ class StudyPage(Page):
 
     # What shows.
 
-    def top_bar(self) -> TopBar:
-        toggles = (ActionButton(self, one.action, classes="-bare if-beside") for one in (ALL_VALUES, CHAINS))
+    def top_bar(self, *others: str) -> TopBar:
+        actions = (ALL_VALUES.action, CHAINS.action, *others)
+        toggles = (ActionButton(self, action, classes="-bare if-beside") for action in actions)
         return TopBar(self, *toggles, ActionButton(self, "more", classes="-bare"))
 
     def on_mount(self) -> None:
