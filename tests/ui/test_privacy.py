@@ -112,5 +112,5 @@ async def test_a_shared_match_has_no_unshare_once_its_run_is_saved(ada, engine):
 async def test_a_local_game_has_no_share(services):
     await ended_classic(services, "club+")
     async with playing(services, Destination("classic")) as user:
-        await user.sees("Replay")
+        await user.sees("Review")
         assert not user.shows("Share")
