@@ -97,6 +97,12 @@ class Services:
         token = await self.backend.database.write(lambda tx: token_for(player_id, renew, tx))
         return f"{self.web_url}/feed/{token}"
 
+    def way_to(self, command: str) -> str:
+        """How a friend gets to the screen that this command opens, unless nobody else can."""
+        if self.web_url:
+            return f"{self.web_url}/{command}"
+        return f"ssh -t {self.online.ssh_address} {command}" if self.online else ""
+
     async def start(self) -> None:
         """Signs in and joins the lobby. Call it again after the account has become another player."""
         await self.account.sign_in()

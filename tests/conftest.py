@@ -89,8 +89,9 @@ async def connect(backend):
     """Makes one connection's services: `await connect()` is a guest, `await connect(key="k")` has a key."""
     made = []
 
-    async def make(key=None, local=False, live_play=None):
+    async def make(key=None, local=False, live_play=None, user_name=""):
         account = Account(backend, local=local, key=key)
+        await account.arrive_as(user_name)
         services = (
             live_play.connect(account, "127.0.0.1", "HOST") if live_play else Services(backend, account)
         )
@@ -121,4 +122,4 @@ async def live_play(database, backend):
 @pytest.fixture
 def visit(live_play, connect):
     """Like `connect`, on a server with live play."""
-    return lambda key=None: connect(key, live_play=live_play)
+    return lambda key=None, user_name="": connect(key, live_play=live_play, user_name=user_name)

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Literal, NamedTuple, TypeVar, get_args
 
 from dots_tui.accounts import browsers, codes, identity, ways_back
+from dots_tui.accounts.names import needs_name
 from dots_tui.accounts.profile import BROWSER, CODE, FIRST_LOCAL_NAME, Key, Profile, Settings
 from dots_tui.accounts.queries import Players
 from dots_tui.accounts.ways_back import WayBack
@@ -62,8 +63,9 @@ class Account:
         self.in_browser = bool(key and key.startswith(BROWSER))
         self.address = ""
         """Where a visitor to a server comes from."""
-        self.user_name = ""
+        self._user_name = ""
         """What they gave to `ssh`, unless it was a code."""
+        self._free_name = ""
         self.profile = preview or Profile(0, FIRST_LOCAL_NAME)
         self.resume_code = None if local or key else codes.new_code(5)
         self._code_keys = _as_keys(self.resume_code)
@@ -137,10 +139,20 @@ class Account:
                 return identity.sign_in_as_guest(tx, self.resume_code, on_new)
             return identity.sign_in_locally(tx)
 
+        def arrive(tx: Transaction) -> tuple[int, str]:
+            profile = find(tx)
+            return profile.id, identity.name_to_offer(tx, profile, self._user_name)
+
         async with self._switch():
             if self._stop is None:
-                await self._follow((await self._backend.database.write(find)).id)
+                player_id, self._free_name = await self._backend.database.write(arrive)
+                await self._follow(player_id)
         return self.profile.id
+
+    @property
+    def offered_name(self) -> str:
+        """The SSH user name, until the player has taken a name or declined to."""
+        return self._free_name if needs_name(self.profile) and not self.name_locked else ""
 
     def _store_spare(self, tx: Transaction) -> None:
         if self.key and self.in_browser:
@@ -149,7 +161,7 @@ class Account:
     async def arrive_as(self, user_name: str) -> None:
         """Comes before `sign_in`. A resume code as the user name says who this is, whatever the key."""
         if not codes.RESUME_CODE.fullmatch(user_name):
-            self.user_name = user_name
+            self._user_name = user_name
             return
         profile = await self._backend.database.write(lambda tx: identity.sign_in_with_code(tx, user_name))
         self.key, self.resume_code, self._code_keys = None, codes.tidy_code(user_name), _as_keys(user_name)

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Callable
 
 from dots_tui.accounts.codes import code_hash
-from dots_tui.accounts.names import clean_name, name_keys, tidy_name
+from dots_tui.accounts.names import clean_name, name_keys, needs_name, suggested_name, tidy_name
 from dots_tui.accounts.profile import BROWSER, CODE, FIRST_LOCAL_NAME, Profile
 from dots_tui.accounts.queries import Players
 from dots_tui.errors import Refused, quoted
@@ -136,6 +136,12 @@ def rename(tx: Transaction, player_id: int, typed: str, by_host: bool = False) -
             tx.notify(topic)
     _settle(tx, player_id, name)
     return name
+
+
+def name_to_offer(tx: Transaction, profile: Profile, user_name: str) -> str:
+    """A newcomer's SSH user name, if `rename` would take it."""
+    name = suggested_name(user_name) if user_name and needs_name(profile) else ""
+    return name if name and not Players(tx).name_owners(name_keys(name)) else ""
 
 
 def check_not_locked(tx: Transaction, player_id: int, deed: str) -> None:

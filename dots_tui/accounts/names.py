@@ -20,7 +20,10 @@ _RESERVED = (
 )
 _FILLERS = frozenset("\u115f\u1160\u2800\u3164\uffa0")  # Letters and symbols that show as nothing.
 _NUMBERED = re.compile(r"(guest|player)-\d+")
-_NOBODY_IN_PARTICULAR = ("guest", "player", "root", "user", "dots", "?")
+_NOBODY_IN_PARTICULAR = re.compile(
+    r"(guest|player)(-\d+)?|root|user|dots|\?|anonymous|nobody|pi|ubuntu|debian|ec2-user|u0_a\d+|\w{4}-\w{4}-.*"
+)
+"""What machines call their user, and what begins like a code."""
 _LONGEST_SUGGESTION = 16
 """A longer user name may be a mistyped code, which must not become a public name."""
 
@@ -126,7 +129,7 @@ def needs_name(profile: Profile) -> bool:
 
 
 def suggested_name(user_name: str) -> str:
-    if user_name.lower() in _NOBODY_IN_PARTICULAR or len(user_name) > _LONGEST_SUGGESTION:
+    if _NOBODY_IN_PARTICULAR.fullmatch(user_name.lower()) or len(user_name) > _LONGEST_SUGGESTION:
         return ""
     try:
         return clean_name(user_name)

@@ -93,6 +93,14 @@ def daily(day: date) -> Puzzle:
     return order[day.toordinal() % len(order)]
 
 
+def puzzle_to_share(puzzle: Puzzle, day: date, at_once: bool, days: int, way_there: str) -> str:
+    """It gives nothing away."""
+    feats = ", at the first try" * at_once + f". {days} days in a row" * (days > 1)
+    return (
+        f"I solved the Dots and Boxes puzzle of {day} ({puzzle.grade}){feats}. Can you? {way_there}".strip()
+    )
+
+
 @cache
 def themed(theme: str) -> Sequence[Puzzle]:
     """The puzzles of a grade, or with an idea."""

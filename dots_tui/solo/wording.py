@@ -2,7 +2,7 @@
 
 from dots_tui.engine.levels import stage_of
 from dots_tui.games.records import GameRecord
-from dots_tui.notation.words import listed
+from dots_tui.notation.words import counted, listed
 
 
 def streak_title(record: GameRecord) -> str:
@@ -30,3 +30,7 @@ def counts_against(record: GameRecord) -> str:
     """Nothing, unless that is not the level that is set."""
     changed = record.over and record.level != record.opponent
     return f"This game counts against {record.level.capitalize()}." * changed
+
+
+def streak_to_share(streak: int, way_there: str) -> str:
+    return f"My streak at Dots and Boxes: {counted(streak, 'win')} in a row. Can you beat it? {way_there}".strip()

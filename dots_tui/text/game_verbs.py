@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import asdict
 
 from dots_tui.errors import Refused
 from dots_tui.games.records import GameRecord, parse_id
@@ -14,7 +15,7 @@ from dots_tui.solo.classic import ClassicSeat
 from dots_tui.solo.keyboard import parse_seats
 from dots_tui.solo.setup import SMALLEST_SIDE, USUAL_START, Setup, parse_opponent
 from dots_tui.solo.streak import StreakSeat
-from dots_tui.solo.wording import who_sees
+from dots_tui.solo.wording import streak_to_share, who_sees
 from dots_tui.text.listings import hall_reply
 from dots_tui.text.open_game import OpenGame
 from dots_tui.text.reply import Reply, done, notice
@@ -51,7 +52,8 @@ class GameVerbs:
             saved = await seat.save(name)
         among = " among bots" if saved.bot else ""
         words = f"Saved a streak of {saved.streak} for {saved.name}. Your rank{among} is {saved.rank}."
-        return Reply("saved", words, name=saved.name, streak=saved.streak, rank=saved.rank, bot=saved.bot)
+        line = streak_to_share(saved.streak, self._services.way_to("streak"))
+        return Reply("saved", f"{words}\nTo share: {line}", **asdict(saved))
 
     @verb("reset", "start Streak over from zero")
     async def reset(self) -> None:

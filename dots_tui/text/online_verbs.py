@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from dots_tui.accounts.names import needs_name, suggested_name
+from dots_tui.accounts.names import needs_name
 from dots_tui.errors import Refused
 from dots_tui.games.records import parse_id
 from dots_tui.online.connection import Online
@@ -159,7 +159,7 @@ class OnlineVerbs:
         """Not a question, so that no script is held up, and no command is taken for its answer."""
         account = self._services.account
         if needs_name(account.profile) and not (self._services.bot or self._name_suggested):
-            self._name_suggested, name = True, suggested_name(account.user_name) or "NAME"
+            self._name_suggested, name = True, account.offered_name or "NAME"
             self._say(done(f"Others see you as {account.profile.name}. To change that, type: name {name}"))
 
     async def _follow(self, outcome: Outcome) -> Reply | None:

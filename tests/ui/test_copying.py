@@ -55,7 +55,13 @@ async def test_the_link_of_a_finished_game(gus, host):
     record = await shared_game(gus)
     async with playing(gus, Destination("classic")) as user:
         async for width in sizes(user):
-            await check(user, f"https://{host}/game/{record.id}", "y Copy link", width - 2)
+            link = f"https://{host}/game/{record.id}"
+            await user.press("f1")
+            assert user.shows(link) or len(link) > width - 4, user.text
+            for target in ("Share", link)[: 1 + user.shows(link)]:
+                user.app.copy_to_clipboard("")
+                await user.tap(target)
+                assert user.app.clipboard == link
 
 
 async def test_the_link_hides_with_the_result_behind_another_card(gus, host):

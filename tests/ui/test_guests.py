@@ -25,23 +25,33 @@ async def begin(first, second, terms=Terms()):  # noqa: B008
 
 @SIZES
 async def test_the_name_is_asked_before_the_clock_starts(ada, visit, size):
-    guest = await visit()
-    guest.account.user_name = "ADA"
+    guest = await visit(user_name="ADA2")
     await ada.online.room("attic", Terms())
     async with playing(guest, ROOM, size) as user:
-        assert user.shows("Your name") and user.shows("ADA") and not ada.online.inbox.playing
-        await user.press("enter")
+        assert user.shows("Your name") and user.shows("ADA2") and not ada.online.inbox.playing
+        await user.press("end", "backspace")
+        await user.tap("Continue")
         assert user.shows("belongs to") and not ada.online.inbox.playing
-        await user.press("end", "2", "enter")
+        await user.press("2", "enter")
         await user.sees("Red's turn")
         assert user.page.state.record.names == ("Ada", "ADA2")
+
+
+async def test_only_a_user_name_that_could_be_mine_is_offered(ada, visit):
+    unfit = "root", "Ubuntu", "guest-12", "admin", "ADA", "abcd-efgh-jkmn", "a\x1b[2J", "x" * 17, ""
+    offered = {name: (await visit(user_name=name)).account.offered_name for name in (*unfit, "josé")}
+    assert offered == dict.fromkeys(unfit, "") | {"josé": "josé"}
+    named = await visit("key", "bo")
+    await named.account.rename("Bea")
+    code = (await visit()).account.resume_code
+    for services in named, await visit("key", "bo"), await visit(user_name=code):
+        assert services.account.offered_name == ""
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("skip", ["escape", "enter", "tap"])
 async def test_the_name_can_be_skipped_and_is_asked_once(visit, skip):
-    keyed = await visit("key")
-    keyed.account.user_name = "root"
+    keyed = await visit("key", "root")
     async with playing(keyed) as user:
         await user.press("o")
         await user.sees("Your name")

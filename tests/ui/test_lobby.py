@@ -21,7 +21,7 @@ async def test_an_offer_by_days_stays_when_its_maker_goes_back_and_is_withdrawn_
 ):
     monkeypatch.setattr(views, "LISTED", 0)  # Even when other offers have filled the list.
     async with playing(ada) as user:
-        await user.press("o", "p")
+        await user.press("o", "o")
         await user.tap(" 14 ")
         await user.tap("Find an opponent")
         await user.sees("stays open after you leave")
@@ -60,7 +60,7 @@ async def test_home_counts_my_turns_and_one_key_goes_to_the_most_urgent(ada, bo,
 @SIZES
 async def test_while_i_wait_i_can_take_an_offer_on_another_clock(ada, bo, size):
     async with playing(ada, size=size) as user:
-        await user.press("o", "p", "enter")
+        await user.press("o", "p")
         await bo.online.seek(parse_terms("4x4 3+2"))
         await user.tap("4×4 · 3+2")
         await user.sees("3:00")
@@ -183,7 +183,7 @@ async def test_after_back_i_hear_of_a_refusal_and_am_fetched_to_a_game(ada, bo):
         offer = (await ada.online.challenge("Bo", parse_terms("4x4 3+2"))).offer
         await bo.online.decline(offer.id)
         await user.sees("Your challenge to Bo is no longer open.")
-        await user.press("o", "p", "enter")
+        await user.press("o", "p")
         await user.sees("Looking for an opponent")
         await user.press("escape", "escape")
         await bo.online.accept(ada.online.inbox.offer.id)
@@ -224,3 +224,18 @@ async def test_a_challenge_is_asked_about_next_however_many_another_address_has_
         for name in "Cy", "Bo", "Di":
             await user.sees(f"{name} challenges")
             await user.press("x")
+
+
+@pytest.mark.slow_variants
+@SIZES
+async def test_quick_play_is_one_press_and_other_terms_are_behind_it(ada, size):
+    async with playing(ada, size=size) as user:
+        await user.press("o", "p")
+        assert user.shows("Looking for an opponent") and str(ada.online.inbox.offer.terms) == "5x5 5+3"
+        for choice, clock in ("3+2", "3+2"), (" 14 ", "14 days"):
+            for button in ("Other terms", choice, "Find an opponent"):
+                await user.tap(button)
+            await user.sees(f"5×5 · {clock}")
+        assert ada.online.inbox.offer is None
+        await user.press("escape")
+        assert user.shows("Lobby")

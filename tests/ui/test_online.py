@@ -138,9 +138,10 @@ async def test_quick_play_says_whether_it_is_rated(ada, visit, size):
     async with playing(ada, size=size) as user, playing(await visit(), size=size) as guest:
         await user.press("o", "p")
         assert user.shows("Usually rated: not against guests")
+        await user.tap("Other terms")
         await user.tap("none")
         assert user.shows("Casual: rated is 5×5 with a clock.")
-        await guest.press("o", "escape", "p")
+        await guest.press("o", "escape", "o")
         assert guest.shows("Casual: rated games need an SSH key.")
 
 

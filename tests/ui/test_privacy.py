@@ -56,8 +56,7 @@ async def test_the_card_has_share_in_place_of_a_link_that_nobody_could_open(ada,
         assert not user.shows("https://")
         await user.tap("Share")
         await user.sees(f"https://dots.example/game/{record.id}")
-        await user.press("y")
-        assert user.app.clipboard.endswith(f"/game/{record.id}") and not user.shows("Share")
+        await user.until(lambda: user.app.clipboard.endswith(f"/game/{record.id}"))
         assert (await bo.archive.game(record.id)).game == record.game
         await user.press("?", "p")
         await user.sees("What a server stores")

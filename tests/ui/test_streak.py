@@ -47,6 +47,22 @@ async def test_a_match_save_score_and_quit_by_taps_alone_on_a_phone(services, en
     assert await hall(services) == [("Player", 1)]
 
 
+@pytest.mark.slow_variants
+@pytest.mark.parametrize(
+    ("site", "way"), [("https://d.example", "https://d.example/streak"), ("", "ssh -t HOST streak")]
+)
+async def test_a_score_is_saved_under_the_ssh_user_name_and_gives_a_line_to_share(visit, engine, site, way):
+    guest = await visit(user_name="ann")
+    guest.web_url = site
+    async with playing(guest, STREAK, (40, 20)) as user:
+        await win_match(user.page.seat, engine)
+        for button in ("Save score", " Save ", "Share"):
+            await user.tap(button)
+        await user.press("enter")
+        assert user.app.clipboard == f"My streak at Dots and Boxes: 1 win in a row. Can you beat it? {way}"
+    assert await hall(guest) == [("ann", 1)]
+
+
 async def test_a_closed_card_opens_again_and_new_keeps_the_streak(services, engine):
     async with playing(services, STREAK) as user:
         await win_match(user.page.seat, engine)

@@ -4,7 +4,6 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from dots_tui.accounts.names import suggested_name
 from dots_tui.errors import Refused
 from dots_tui.services import Services
 from dots_tui.ui.cards.question import Prompt
@@ -25,7 +24,7 @@ class NameCard(Prompt):
             ("What should other players call you?\n", ""),
             (f"Skip this to stay {account.profile.name}.", "$muted"),
         ]
-        super().__init__("Your name", text, "Continue", account.rename, suggested_name(account.user_name))
+        super().__init__("Your name", text, "Continue", account.rename, account.offered_name)
         self._then = then
 
     async def submit(self) -> None:

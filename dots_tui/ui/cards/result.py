@@ -1,17 +1,15 @@
 """The card that tells how a game ended. It takes the panel's place, and so keeps clear of the board."""
 
 from collections.abc import Sequence
-from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.containers import Container
 from typing_extensions import override
 
 from dots_tui.ui.cards.card import Card
 from dots_tui.ui.text import Span, player_style, width_of
 from dots_tui.ui.widgets.buttons import ActionButton, FlatButton
-from dots_tui.ui.widgets.copyable import COPY, CopyRow
+from dots_tui.ui.widgets.copyable import CopyRow
 from dots_tui.ui.widgets.players import FinalScore, Players
 from dots_tui.ui.widgets.stage import Stage
 from dots_tui.ui.widgets.words import Words
@@ -23,7 +21,6 @@ class ResultCard(Card):
     """Its buttons are actions of the game's page, whose keys work with the card closed too."""
 
     AUTO_FOCUS = ""  # Textual would give the focus to the first button even if it is hidden.
-    BINDINGS: ClassVar[list[BindingType]] = [COPY]
     PASSES = "TopBar > ActionButton"
     """The card hides every other button."""
 
@@ -43,7 +40,7 @@ class ResultCard(Card):
         super().__init__(heading)
         self._score, self.words = FinalScore(), Words(classes="centred")
         self._stage, self.page_buttons, self._keyed = stage, buttons, keyed
-        self._link = CopyRow(link, "link", COPY.key)
+        self._link = CopyRow(link)
         self._wide_link = CopyRow(link, id="wide-link")
         """Along the window's bottom, where the card is too narrow for it."""
         self._backing, self._flashes = Container(id="backing"), 0
@@ -76,10 +73,12 @@ class ResultCard(Card):
         self._backing.styles.width = panel.width + 2 if beside else None
         self._backing.styles.offset = (panel.x - 1 if beside else 0, 0)
         self._place_score()
-        link = self._link
-        in_card = link.fits(panel.width - 2)
-        self._wide_link.display = wide = beside and not in_card and link.fits(window)
-        link.display = bool(link.text) and not wide
+        link, touch = self._link, self._stage.page.touch
+        in_card = not touch and link.fits(panel.width - 2)
+        self._wide_link.display = wide = beside and not in_card and not touch and link.fits(window)
+        link.display = (
+            bool(link.text) and not (wide or touch) and link.fits(panel.width - 2 if beside else window - 4)
+        )
         link.set_class(in_card or beside, "centred")
         self._frame.styles.min_width = width_of(link.text) + 2 if in_card else None
 
@@ -114,9 +113,9 @@ class ResultCard(Card):
             self._wide_link.show(link)
             self._place()
 
-    def action_copy(self) -> None:
-        if self._link.text:
-            (self._wide_link if self._wide_link.display else self._link).copy()
+    def share(self, link: str) -> None:
+        self.show_link(link)
+        (self._wide_link if self._wide_link.display else self._link).copy()
 
     def celebrate(self) -> None:
         """For a new best."""

@@ -10,20 +10,21 @@ from textual.widget import Widget
 from textual.widgets import Input
 from typing_extensions import override
 
+from dots_tui.accounts.account import Account
 from dots_tui.games.clocks import TimeControl, parse_clock
 from dots_tui.online.records import Opponent
 from dots_tui.online.terms import Terms
 from dots_tui.online.wording import quick_play_stakes
 from dots_tui.ui.cards.question import Form
 from dots_tui.ui.cards.setup import StartChoice
-from dots_tui.ui.text import Text
+from dots_tui.ui.text import Span
 from dots_tui.ui.widgets.form import Choice, Field
 from dots_tui.ui.widgets.rows import Picked, Row, Rows
 from dots_tui.ui.widgets.words import Words
 
 CLOCKS = {parse_clock(name): name for name in ("none", "1+1", "3+2", "5+3", "10+5")}
 _DAYS = {parse_clock(f"{days}d"): str(days) for days in (1, 2, 3, 5, 7, 14)}
-_USUAL_TERMS, _USUAL_DAYS = Terms(clock=parse_clock("5+3")), parse_clock("3d")
+USUAL_TERMS, _USUAL_DAYS = Terms(clock=parse_clock("5+3")), parse_clock("3d")
 _WHEREABOUTS = {"here": "$success", "playing": "$muted", "away": "$dim"}
 
 
@@ -60,23 +61,25 @@ def _terms_on(card: Form) -> Terms:
     return Terms(card.query_one(StartChoice).start, card.query_one(ClockChoice).clock)
 
 
+def stakes_of(terms: Terms, account: Account) -> Span:
+    rated, sentence = quick_play_stakes(terms, account.profile, account.in_browser)
+    return sentence, "$success" if rated else "$muted"
+
+
 class QuickPlayCard(Form):
-    def __init__(self, seek: Callable[[Terms], Awaitable[object]]) -> None:
+    """For terms other than the usual ones."""
+
+    def __init__(self, seek: Callable[[Terms], Awaitable[object]], terms: Terms = USUAL_TERMS) -> None:
         super().__init__("Quick play", "", "Find an opponent")
-        self._seek = seek
+        self._seek, self._terms = seek, terms
 
     def compose_body(self) -> ComposeResult:
-        yield StartChoice(_USUAL_TERMS.start, rims=False)
-        yield ClockChoice(_USUAL_TERMS.clock)
-        yield Words(self._stakes(_USUAL_TERMS), id="stakes", classes="note apart")
+        yield StartChoice(self._terms.start, rims=False)
+        yield ClockChoice(self._terms.clock)
+        yield Words([stakes_of(self._terms, self.services.account)], id="stakes", classes="note apart")
 
     def on_choice_changed(self) -> None:
-        self.query_one("#stakes", Words).show(self._stakes(_terms_on(self)))
-
-    def _stakes(self, terms: Terms) -> Text:
-        account = self.services.account
-        rated, sentence = quick_play_stakes(terms, account.profile, account.in_browser)
-        return [(sentence, "$success" if rated else "$muted")]
+        self.query_one("#stakes", Words).show([stakes_of(_terms_on(self), self.services.account)])
 
     async def submit(self) -> object:
         return await self._seek(_terms_on(self))
@@ -100,10 +103,14 @@ class TermsCard(Form):
         self._field, self._send = Field(value), send
 
     def compose_body(self) -> ComposeResult:
-        yield StartChoice(_USUAL_TERMS.start, self.WITH_RIMS)
-        yield ClockChoice(_USUAL_TERMS.clock)
+        yield StartChoice(USUAL_TERMS.start, self.WITH_RIMS)
+        yield ClockChoice(USUAL_TERMS.clock)
         yield Words(self.text, classes="apart")
         yield self._field
+
+    def on_mount(self) -> None:
+        if self.touch:  # The keyboard would cover the choices.
+            self.set_focus(self.query_one(".agree"))
 
     async def on_key(self, event: events.Key) -> None:
         """Typing goes to the field, even after a tap on a choice."""

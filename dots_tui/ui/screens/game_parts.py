@@ -12,6 +12,7 @@ from dots_tui.games.state import SeatState
 from dots_tui.online.wording import marked_names, rating_text
 from dots_tui.ui.board.view import letters_of
 from dots_tui.ui.cards.result import ResultCard
+from dots_tui.ui.cards.share_line import ShareLineCard
 from dots_tui.ui.screens import routes
 from dots_tui.ui.screens.game import GameScreen, Part
 from dots_tui.ui.text import COLOURS, Span, Text, player_style
@@ -190,6 +191,8 @@ class Result(Part):
 
     text: var[Text] = var("", init=False)
     """Under the score."""
+    line = var("", init=False, bindings=True)
+    """What Share offers in place of the game's link."""
 
     def __init__(self, page: GameScreen, actions: str, keyed: str = "") -> None:
         """`actions` are the card's buttons, and `keyed` have only their keys. Only a stored game can be reviewed."""
@@ -220,7 +223,8 @@ class Result(Part):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         possible = self.state.record.over and (self._stored or action == "show_result")
         if action == "share":
-            possible = possible and self.page.services.may_share(self.state.record)
+            services, record = self.page.services, self.state.record
+            possible = possible and bool(self.line or services.link_to(record) or services.may_share(record))
         return possible and super().check_action(action, parameters)
 
     def action_show_result(self) -> None:
@@ -234,14 +238,20 @@ class Result(Part):
         self.page.host.open(routes.page("replay", self.state.record))
 
     def action_share(self) -> None:
-        if self.card:
-            self.page.attempt(self._share)
-        else:  # A stray key must not publish a game.
+        if not self.card:  # A stray key must not publish a game.
             self.action_show_result()
+        elif self.line:
+            self.app.push_screen(ShareLineCard(self.line))
+        else:
+            self.page.attempt(self._share)
 
     async def _share(self) -> None:
-        await self.page.services.archive.share(self.state.record.id)
-        self.notify("Now public.")
+        services, record = self.page.services, self.state.record
+        if services.may_share(record):
+            record = await services.archive.share(record.id)
+            self.notify("Now public.")
+        if self.card and (link := services.link_to(record)):
+            self.card.share(link)
 
     def _open_if_due(self) -> None:
         page, state = self.page, self.state

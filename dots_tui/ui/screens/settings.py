@@ -34,7 +34,8 @@ class NameRow(Labelled):
 
     def ask(self) -> None:
         account, text = self._page.services.account, "Up to 20 characters, in any script."
-        self.app.push_screen(Prompt("Your name", text, "Rename", account.rename, account.profile.name))
+        name = account.offered_name or account.profile.name
+        self.app.push_screen(Prompt("Your name", text, "Rename", account.rename, name))
 
 
 class SettingsScreen(Page):

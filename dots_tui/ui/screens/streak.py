@@ -15,7 +15,7 @@ from dots_tui.engine.levels import STAGES, stage_of
 from dots_tui.games.state import SeatState
 from dots_tui.notation.words import counted
 from dots_tui.solo.streak import StreakSeat
-from dots_tui.solo.wording import run_ended, streak_title
+from dots_tui.solo.wording import run_ended, streak_title, streak_to_share
 from dots_tui.ui.board.view import Position
 from dots_tui.ui.cards.question import Prompt, Question
 from dots_tui.ui.screens.game import GameScreen, Part
@@ -116,6 +116,8 @@ class StreakScreen(GameScreen):
         started, how = self.state.record.started, "Tap to start." if self.keyless else "Enter starts."
         self._status.instead = "" if started else [(f"{how} The AI draws first.", "$muted")]
         self._result.text = self._result_text()
+        saved = run.saved_streak if (run := self.state.record.run) else 0
+        self._result.line = streak_to_share(saved, self.services.way_to("streak")) if saved else ""
 
     def _result_text(self) -> Text:
         record = self.state.record
@@ -169,4 +171,5 @@ class StreakScreen(GameScreen):
             self._show_words()
 
         text = f"Your name for the Hall of Fame, with a streak of {record.streak}:"
-        self.app.push_screen(Prompt("Save score", text, "Save", save, self.profile.name))
+        name = self.services.account.offered_name or self.profile.name
+        self.app.push_screen(Prompt("Save score", text, "Save", save, name))

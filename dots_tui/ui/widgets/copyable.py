@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from textual.binding import Binding
+from textual.content import Content
 from textual.geometry import NULL_OFFSET, NULL_SPACING, Region, Size
 from textual.layout import ArrangeResult, Layout, WidgetPlacement
 from textual.message import Message
@@ -21,6 +22,16 @@ COPY = Binding("y", "copy", "Copy")
 _BORDER = 2
 _HALVES = " ▀▄█"
 """By which of a cell's two modules are dark."""
+
+
+def hand_over(widget: Widget, text: str, for_others: bool, advice: str = "") -> None:
+    """To the clipboard, or a phone's own Share if it is `for_others`. A terminal never says whether it has copied."""
+    host = host_of(widget)
+    if host.services.account.in_browser:
+        host.hand_overs.tell(("share" if for_others else "copy", text))
+    else:
+        host.copy_to_clipboard(text)
+        host.notify(f"Copied. {advice}".strip())
 
 
 class Copyable(Words):
@@ -77,10 +88,19 @@ class CopyRow(Widget, inherit_css=False):
         classes: str | None = None,
     ) -> None:
         """`what` names it on the button. Without a `key` of the screen's, the button takes the focus."""
-        self.text, self._words = text, Copyable(text)
+        self.text, self._words, self._what = text, Copyable(text), what
         self._button = _CopyButton(f"Copy {what}".strip(), key)
         self._button.can_focus = not key
         super().__init__(self._words, self._button, id=id, classes=classes)
+
+    def on_mount(self) -> None:
+        if self._is_shared:
+            self._button.label = Content("Share link")
+
+    @property
+    def _is_shared(self) -> bool:
+        """Nobody would guess that a tap on a link opens the phone's Share, so there its button always shows."""
+        return self._what == "link" and host_of(self).abilities.touch
 
     @property
     @override
@@ -92,7 +112,9 @@ class CopyRow(Widget, inherit_css=False):
 
     def parts(self, width: int) -> list[Words | FlatButton]:
         """One to a row."""
-        return [self._words if self.fits(width) else self._button] if self.text else []
+        return (
+            [self._words if self.fits(width) and not self._is_shared else self._button] if self.text else []
+        )
 
     def spelled(self, width: int) -> str:
         """What to write along the bottom of a window, when it has been copied out of sight."""
@@ -105,18 +127,15 @@ class CopyRow(Widget, inherit_css=False):
             self.refresh(layout=True)
 
     def copy(self) -> None:
-        host = host_of(self)
-        if host.services.account.in_browser:  # Only the page knows whether it worked.
-            host.hand_overs.tell(("share" if self.text.startswith("http") else "copy", self.text))
-            return
-        self.app.copy_to_clipboard(self.text)
-        if self.screen.is_modal and self.screen.has_class("-narrow"):  # There is no room for advice.
-            self.app.notify("Copied.")
+        if self.screen.is_modal and self.screen.has_class("-narrow"):
+            advice = ""  # There is no room for it.
         elif self._words.region or (self.fits(self.app.size.width) and not self.screen.is_modal):
-            self.app.notify("Copied. If not, select it with Shift.")
+            advice = "If not, select it with Shift."
         else:
-            self.app.notify("Copied. If not, widen the window.")
-        if self._words.region.bottom in (0, self.app.size.height):  # The notice may take the last row.
+            advice = "If not, widen the window."
+        hand_over(self, self.text, self.text.startswith("http"), advice)
+        unseen = self._words.region.bottom in (0, self.app.size.height)  # The notice may take the last row.
+        if unseen and not host_of(self).services.account.in_browser:
             self.post_message(self.Unseen(self.spelled(self.app.size.width)))
 
     def on_button_pressed(self, event: Button.Pressed) -> None:

@@ -82,6 +82,19 @@ class Field(Input, inherit_css=False):
         super().__init__(value, highlighter=_Masked(), max_length=MAX_CHARACTERS)
         self.cursor_blink, self.prose = False, prose
 
+    def on_mount(self) -> None:
+        self.watch(self.screen, "window", lambda: self.call_after_refresh(self._stay_in_sight), init=False)
+
+    def _stay_in_sight(self) -> None:
+        """A phone's keyboard takes half the window."""
+        if self.has_focus:
+            self.scroll_visible(animate=False)
+
+    def on_hide(self, event: events.Hide) -> None:
+        """It has only been scrolled away. Textual would drop the focus, and that would close the keyboard."""
+        if self in self.screen.focus_chain:
+            event.prevent_default()
+
     def resume(self) -> None:
         """Takes the focus, for typing to go on at its end."""
         self.select_on_focus, self.cursor_position = False, len(self.value)

@@ -71,7 +71,10 @@ async def test_the_field_stays_over_the_apps_own_and_in_sight_above_a_keyboard(s
     phone = await Tab.open(browser, server.url, PHONE)
     for button in ("Online", "Skip", "Room"):
         await phone.tap_on(button)
-    await (field := await phone.field()).fill("attic")
+    await (field := phone.page.locator("#fields input")).wait_for()
+    assert not await phone.keyboard_is_up()
+    await field.tap()
+    await phone.page.keyboard.type("attic")
     for height in (664, 330):
         await phone.page.set_viewport_size({"width": 390, "height": height})
 
@@ -82,6 +85,8 @@ async def test_the_field_stays_over_the_apps_own_and_in_sight_above_a_keyboard(s
             return 0 < x - box["x"] < box["width"] and 0 < y - box["y"] < box["height"]
 
         await until(covers, lambda: phone.text)
+    await phone.page.keyboard.press("Enter")
+    await phone.sees("Waiting in room attic")
 
 
 @pytest.mark.slow
@@ -107,10 +112,7 @@ async def test_keys_typed_ahead_of_a_field_and_past_it_keep_their_order(server, 
     await tab.page.keyboard.type(":b")
     await tab.field()
     await tab.page.keyboard.type("1\n:d1\n:f1\n")
-    await until(
-        lambda: tab.page.url.count("/board/3x3") and all(f"{n}. " in tab.text for n in (1, 2, 3)),
-        lambda: tab.text,
-    )
+    await tab.sees("b1 d1 f1")
 
 
 @pytest.mark.slow

@@ -9,6 +9,7 @@ from dots_tui.destination import Destination
 from dots_tui.learn import progress
 from dots_tui.learn.ideas import IDEAS
 from dots_tui.learn.lessons import LESSONS, lesson_named
+from dots_tui.learn.puzzles import today
 from dots_tui.learn.rush import SECONDS
 from dots_tui.learn.trainer import puzzle_progress
 from dots_tui.notation import line_name
@@ -251,3 +252,19 @@ async def test_every_screen_survives_any_window(services):
                 assert user.shows("Too small") or user.shows("Quit")
             assert not user.shows("Too small")
             await user.press("escape")
+
+
+async def test_only_todays_puzzle_gives_a_line_to_share_once_it_is_solved(services):
+    services.web_url = "https://d.example"
+    async with playing(services, Destination("puzzle"), PHONE) as user:
+        puzzle = user.page.puzzle
+        assert not user.shows("Share")
+        await user.draw(puzzle.wins.split()[-1])
+        await user.tap("Share")
+        await user.tap("Copy")
+        assert user.app.clipboard == (
+            f"I solved the Dots and Boxes puzzle of {today()} ({puzzle.grade}), at the first try. "
+            "Can you? https://d.example/puzzle"
+        )
+        await user.press("escape", "n")
+        assert not user.shows("Share")

@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 from textual.reactive import var
 from typing_extensions import override
 
 from dots_tui.learn import mistakes, puzzles, trainer
 from dots_tui.learn.drill import Drill
-from dots_tui.learn.puzzles import GRADES, IDEAS, Puzzle
+from dots_tui.learn.puzzles import GRADES, IDEAS, Puzzle, puzzle_to_share
 from dots_tui.learn.trainer import PuzzleProgress
 from dots_tui.notation.words import counted
 from dots_tui.ui.board.view import Position
+from dots_tui.ui.cards.share_line import ShareLineCard
 from dots_tui.ui.screens.learn.drill import SKIP, Brief, DrillPage
 from dots_tui.ui.screens.learn.mistakes import MistakeScreen
 from dots_tui.ui.screens.learn.progress import ProgressScreen
@@ -121,8 +122,8 @@ class PuzzlesScreen(Page):
 
 
 class PuzzleScreen(DrillPage):
-    BINDINGS: ClassVar[list[BindingType]] = [SKIP]
-    BUTTONS = (*DrillPage.BUTTONS, "skip")
+    BINDINGS: ClassVar[list[BindingType]] = [SKIP, Binding("y", "share", "Share")]
+    BUTTONS = (*DrillPage.BUTTONS, "skip", "share")
 
     puzzle: Puzzle
     _progress: PuzzleProgress
@@ -154,6 +155,16 @@ class PuzzleScreen(DrillPage):
         self._progress, change = await trainer.record(self.services, puzzle, self.drill)
         if change is not None and puzzle is self.puzzle:
             self._change = change
+
+    @override
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        done = self.todays and self.drill.solved and self._progress.has_solved(self.puzzle)
+        return (action != "share" or done) and super().check_action(action, parameters)
+
+    def action_share(self) -> None:
+        at_once, way_there = (self._change or 0) > 0, self.services.way_to("puzzle")
+        line = puzzle_to_share(self.puzzle, puzzles.today(), at_once, self._progress.days, way_there)
+        self.app.push_screen(ShareLineCard(line))
 
     def hint_price(self) -> str:
         if points := self._progress.points_at_stake(self.puzzle):

@@ -28,7 +28,9 @@ class LiveResult(Result):
     footnote = var("", init=False)
 
     def __init__(self, page: GameScreen) -> None:
-        super().__init__(page, "standings rematch accept decline withdraw next_game review", "leave replay")
+        super().__init__(
+            page, "standings rematch accept decline withdraw next_game review share", "leave replay"
+        )
 
     def compute_text(self) -> list[Span]:
         state = self.state

@@ -5,16 +5,17 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container, Horizontal
+from textual.containers import Container, Horizontal, VerticalGroup
 from textual.reactive import var
 from typing_extensions import override
 
 from dots_tui.accounts.codes import new_code
 from dots_tui.online.records import Lobby
+from dots_tui.online.wording import describe_terms
 from dots_tui.tournaments.records import Summary
 from dots_tui.ui.cards.challenge import ChallengeCard
 from dots_tui.ui.cards.name import NameCard
-from dots_tui.ui.cards.terms import QuickPlayCard, TermsCard
+from dots_tui.ui.cards.terms import USUAL_TERMS, QuickPlayCard, TermsCard
 from dots_tui.ui.screens.hall import HallScreen
 from dots_tui.ui.screens.learn.replay import ReplayScreen
 from dots_tui.ui.screens.online import listed
@@ -32,6 +33,17 @@ from dots_tui.ui.widgets.preview import Preview
 from dots_tui.ui.widgets.rows import Highlighted, Picked, Rows
 
 _TILED_FROM_WIDTH = 78
+_TILES = (
+    (
+        "quick_play",
+        "$success",
+        f"Meet anyone, at {describe_terms(USUAL_TERMS)}.",
+        describe_terms(USUAL_TERMS),
+    ),
+    ("room", "$blue", "Send a friend an invitation.", "Invite a friend"),
+    ("challenge", "$red", "Pick a player, and ask them.", "Pick a player"),
+    ("tournaments", "$accent", "Join one, or make your own.", "Join or make one"),
+)
 
 
 class LobbyScreen(Page):
@@ -39,6 +51,7 @@ class LobbyScreen(Page):
     AUTO_FOCUS = "Tile"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("p", "quick_play", "Quick play"),
+        Binding("o", "other_terms", "Other terms for quick play"),
         Binding("r", "room", "Room"),
         Binding("c", "challenge", "Challenge"),
         Binding("t", "tournaments", "Tournaments"),
@@ -63,11 +76,10 @@ class LobbyScreen(Page):
         yield TopBar(self, ActionButton(self, "ratings", classes="-bare"))
         with Body(aside=Preview()):
             yield ButtonRow(ActionButton(self, "return", focusable=True), id="return")
-            with Container(id="tiles"):
-                yield Tile(self, "quick_play", "$success", "Meet whoever wants a game.")
-                yield Tile(self, "room", "$blue", "Send a friend an invitation.")
-                yield Tile(self, "challenge", "$red", "Pick a player, and ask them.")
-                yield Tile(self, "tournaments", "$accent", "Join one, or make your own.")
+            with VerticalGroup(id="ways"):
+                with Container(id="tiles"):
+                    yield from (Tile(self, *tile) for tile in _TILES)
+                yield ButtonRow(ActionButton(self, "other_terms", focusable=True), id="other-terms")
             yield Horizontal(Rows(id="games"), Rows(id="people"))
 
     def on_mount(self) -> None:
@@ -154,7 +166,11 @@ class LobbyScreen(Page):
             case "person", name:
                 self.host.open(PlayerScreen(name))
 
-    def action_quick_play(self) -> None:
+    @refusable
+    async def action_quick_play(self) -> None:
+        await seek(self.host, USUAL_TERMS)
+
+    def action_other_terms(self) -> None:
         self.app.push_screen(QuickPlayCard(partial(seek, self.host)))
 
     def action_room(self) -> None:

@@ -15,14 +15,14 @@ from dots_tui.online.records import Lobby, Offer, Outcome, Waiting
 from dots_tui.online.terms import Terms, parse_room_code, parse_terms
 from dots_tui.online.wording import describe_terms
 from dots_tui.ui.cards.name import NameCard
-from dots_tui.ui.cards.terms import OpponentCard
+from dots_tui.ui.cards.terms import OpponentCard, QuickPlayCard, stakes_of
 from dots_tui.ui.screens.classic import ClassicScreen
 from dots_tui.ui.screens.online import listed
 from dots_tui.ui.screens.online.live import LiveScreen
 from dots_tui.ui.screens.page import SMALLEST, Body, Page, loaded
 from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.surface import Scroller, refusable
-from dots_tui.ui.text import Text, width_of
+from dots_tui.ui.text import Span, width_of
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
 from dots_tui.ui.widgets.copyable import COPY, CopyRow, QrCode
 from dots_tui.ui.widgets.rows import Picked, Rows
@@ -77,6 +77,7 @@ class WaitingScreen(Page):
     AUTO_FOCUS = ".first"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("c", "practise", "Play the computer meanwhile"),
+        Binding("o", "other_terms", "Other terms"),
         Binding("w", "withdraw", "Withdraw"),
         Binding("enter", "leave", "Back", key_display="Enter"),
         COPY,
@@ -118,7 +119,8 @@ class WaitingScreen(Page):
                 ActionButton(self, "leave"),
             )
             yield Words(id="stays", classes="centred dim")
-            yield ButtonRow(*(ActionButton(self, action, focusable=True) for action in ("copy", "withdraw")))
+            actions = "copy", "other_terms", "withdraw"
+            yield ButtonRow(*(ActionButton(self, action, focusable=True) for action in actions))
             yield Rows()
 
     def on_mount(self) -> None:
@@ -132,7 +134,10 @@ class WaitingScreen(Page):
         self._link.show(f"{site}/room/{quote(room)}" if site and room else "")
         self._command.show(self.services.need_online().room_command(room) if room else "")
         self.query_one("#or", Words).show("\nOr, in a terminal:" * bool(self._link.text))
-        self.query_one("#about", Words).show(_about(offer, "link" if site else "command"))
+        about = _about(offer, "link" if site else "command")
+        if offer and offer.kind == "quick" and not self._standing:
+            about += ["\n", stakes_of(offer.terms, self.services.account)]
+        self.query_one("#about", Words).show(about)
         stays = "The offer stays open after you leave. Home will say when it is your turn."
         self.query_one("#stays", Words).show(
             (stays if self._standing else "Your offer stays open.") * bool(offer)
@@ -168,8 +173,9 @@ class WaitingScreen(Page):
         only_if = {
             "practise": bool(offer) and not self._standing,
             "withdraw": bool(offer),
+            "other_terms": bool(offer and offer.kind == "quick" and not self._standing),
             "leave": not offer or bool(self._standing),
-            "copy": bool(offer and offer.room),
+            "copy": bool(offer and offer.room) and not self.keyless,
         }
         return only_if.get(action, True) and super().check_action(action, parameters)
 
@@ -186,11 +192,21 @@ class WaitingScreen(Page):
             await self.services.need_online().withdraw(offer.id)
         self.host.close(self)
 
+    def action_other_terms(self) -> None:
+        async def change(terms: Terms) -> None:
+            if offer := self.offer:
+                await self.services.need_online().withdraw(offer.id)
+            await seek(self.host, terms)
+            self.host.close(self)
+
+        if offer := self.offer:
+            self.app.push_screen(QuickPlayCard(change, offer.terms))
+
     def action_leave(self) -> None:
         self.action_back()
 
 
-def _about(offer: Offer | None, invitation: str) -> Text:
+def _about(offer: Offer | None, invitation: str) -> list[str | Span]:
     if offer is None:
         return [("Your offer was declined, or has ended.", "$bright bold")]
     title = f"Waiting for {offer.target_name} to answer" if offer.target_name else "Looking for an opponent"
