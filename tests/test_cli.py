@@ -31,6 +31,13 @@ def last_reply(result):
     return json.loads(result.stdout.splitlines()[-1])
 
 
+@pytest.mark.slow
+def test_all_my_games_and_all_my_data():
+    dots("text", typed=f"classic 2x2 friend\n{WHOLE_GAME.replace(' ', chr(10))}\n")
+    assert dots("export", "all").stdout == dots("export", "1").stdout != ""
+    assert last_reply(dots("export", "all", "--json"))["games"][0]["lines"] == WHOLE_GAME.split()
+
+
 def test_help_and_version(home):
     assert dots("--version").stdout == f"dots {__version__}\n"
     assert "--vs" in dots("classic", "--help").stdout and not home.exists()

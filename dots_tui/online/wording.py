@@ -125,3 +125,7 @@ def waits_for(offer: Offer) -> str:
 def return_command(ssh_address: str, code: str) -> str:
     *options, host = ssh_address.split()
     return " ".join(["ssh", *options, f"{code}@{host}"])
+
+
+def blocked_news(name: str, blocked: bool) -> str:
+    return f"{name} is blocked, and is not told." if blocked else f"{name} is not blocked."

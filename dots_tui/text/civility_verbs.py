@@ -3,8 +3,8 @@
 import re
 from collections.abc import Awaitable, Callable
 
-from dots_tui.accounts.moderation import with_full_stop
 from dots_tui.errors import Refused
+from dots_tui.online.wording import blocked_news
 from dots_tui.services import Services
 from dots_tui.text.reply import Reply, done
 from dots_tui.text.verbs import verb
@@ -37,12 +37,11 @@ class CivilityVerbs:
 
     @verb("block NAME", "see none of their talk or offers, and meet them only in tournaments")
     async def block(self, typed: str) -> Reply:
-        name = await _by_name(self._services.need_online().block, typed)
-        return done(f"Blocked {with_full_stop(name)} They are not told.")
+        return done(blocked_news(await _by_name(self._services.need_online().block, typed), True))
 
     @verb("unblock NAME", "undo that")
     async def unblock(self, typed: str) -> Reply:
-        return done(f"{await _by_name(self._services.need_online().unblock, typed)} is not blocked.")
+        return done(blocked_news(await _by_name(self._services.need_online().unblock, typed), False))
 
     @verb("blocked", "list those whom you have blocked")
     async def blocked(self) -> Reply:

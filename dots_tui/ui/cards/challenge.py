@@ -8,6 +8,7 @@ from textual.binding import Binding, BindingType
 from dots_tui.online.records import Offer, Started
 from dots_tui.online.wording import asks, describe_terms, heading, marked
 from dots_tui.ui.cards.card import Card
+from dots_tui.ui.cards.conduct import set_blocked
 from dots_tui.ui.cards.name import once_named
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.widgets.words import Words
@@ -15,12 +16,13 @@ from dots_tui.ui.widgets.words import Words
 
 class ChallengeCard(Card):
     AUTO_FOCUS = ""  # An Enter that was meant for the board must not answer it.
-    # Neither key names a column, so a typed line cannot answer.
+    # No key names a column, so a typed line cannot answer.
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("z", "block", "Block"),
         Binding("x", "decline", "Decline"),
         Binding("y", "accept", "Accept"),
     ]
-    BUTTONS = ("decline", "accept")
+    BUTTONS = ("block", "decline", "accept")
 
     def __init__(self, offer: Offer, on_game: Callable[[int], object] = lambda _: None) -> None:
         """`on_game` gets the id of a correspondence game that is accepted."""
@@ -54,6 +56,11 @@ class ChallengeCard(Card):
         await self.services.need_online().decline(self.offer.id)
         if self.offer.terms.correspondence:
             self.close()
+
+    @refusable
+    async def action_block(self) -> None:
+        await set_blocked(self, self.offer.name, True)
+        self.close()
 
     def action_back(self) -> None:
         """A correspondence challenge can wait."""

@@ -17,9 +17,11 @@ from dots_tui.learn.progress import against_computer, strongest_beaten
 from dots_tui.learn.trainer import puzzle_progress
 from dots_tui.notation.words import counted, day
 from dots_tui.ui.cards.code import SecretCard
+from dots_tui.ui.cards.my_data import my_data_card
 from dots_tui.ui.cards.question import Prompt, Question
 from dots_tui.ui.cards.signing_in import CodePrompt, LeavingCard
 from dots_tui.ui.screens.learn.progress import ProgressScreen
+from dots_tui.ui.screens.online.blocked import BlockedScreen
 from dots_tui.ui.screens.online.player import PlayerScreen
 from dots_tui.ui.screens.page import Body, Page, loaded
 from dots_tui.ui.screens.settings import RENAME, NameRow
@@ -43,6 +45,8 @@ class AccountScreen(Page):
         Binding("o", "sign_out", "Sign out"),
         Binding("s", "progress", "See progress"),
         Binding("r", "record", "Rating and record"),
+        Binding("b", "blocked", "Blocked players"),
+        Binding("x", "my_data", "Export my data"),
         Binding("d", "delete", "Delete profile"),
         RENAME,
         COPY,
@@ -98,7 +102,7 @@ class AccountScreen(Page):
             yield Figures().data_bind(AccountScreen.figures)
             yield self._buttons("progress", "record")
             yield Heading("More")
-            yield self._buttons("resume_code", "sign_out", "delete")
+            yield self._buttons("blocked", "my_data", "resume_code", "sign_out", "delete")
 
     def on_mount(self) -> None:
         self.observe(self._show_identity, "listed")
@@ -149,6 +153,7 @@ class AccountScreen(Page):
         account = self.services.account
         only_if = {one: one in account.actions for one in get_args(AccountAction)}
         only_if |= {"copy": bool(account.resume_code), "record": self.services.online is not None}
+        only_if["blocked"] = only_if["record"]
         return only_if.get(action, True) and super().check_action(action, parameters)
 
     @refusable
@@ -209,6 +214,12 @@ class AccountScreen(Page):
         self.app.push_screen(
             Question("Delete this profile?", text, "Yes, delete", partial(belongings.delete, account))
         )
+
+    def action_blocked(self) -> None:
+        self.host.open(BlockedScreen())
+
+    def action_my_data(self) -> None:
+        self.app.push_screen(my_data_card(self.services))
 
     def action_progress(self) -> None:
         self.host.open(ProgressScreen())

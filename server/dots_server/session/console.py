@@ -4,6 +4,7 @@ import asyncio
 import codecs
 import re
 import sys
+import time
 from collections import deque
 
 from typing_extensions import override
@@ -37,6 +38,7 @@ class Pipe:
 
     async def drain(self) -> None:
         await self._channel.drain()
+        self._channel.last_input = time.monotonic()  # Whoever goes on reading is not idle.
 
     def write(self, text: str) -> None:
         self._channel.write(text)

@@ -21,9 +21,10 @@ class SshChannel(Channel, asyncssh.SSHServerSession[bytes]):
         wire: SshWire,
         ssh: asyncssh.SSHServerConnection,
         on_start: Callable[[Channel], None],
+        on_close: Callable[[], None],
     ) -> None:
         super().__init__(settings, wire.meter)
-        self._wire, self._on_start = wire, on_start
+        self._wire, self._on_start, self._on_close = wire, on_start, on_close
         self.ssh_channel: asyncssh.SSHServerChannel[bytes] = ssh.create_server_channel(
             encoding=None, window=INPUT_WINDOW, max_pktsize=INPUT_WINDOW
         )
@@ -124,3 +125,4 @@ class SshChannel(Channel, asyncssh.SSHServerSession[bytes]):
     @override
     def connection_lost(self, exc: Exception | None) -> None:
         self._lose()
+        self._on_close()

@@ -45,6 +45,7 @@ class SshConnection(asyncssh.SSHServer):
         self._deadline: asyncio.TimerHandle | None = None
         self._closed = asyncio.Event()
         self._expected_at = time.monotonic()
+        self._being_read = False
 
     @property
     def unwelcome(self) -> bool:
@@ -111,6 +112,7 @@ class SshConnection(asyncssh.SSHServer):
             self._deadline.cancel()
 
     def _start_session(self, channel: Channel) -> None:
+        self._being_read = False
         if not self._ending:
             self._cancel_deadline()
         session = background(self._run_session(channel))
@@ -133,7 +135,14 @@ class SshConnection(asyncssh.SSHServer):
             return
         if self._ending:
             self._hang_up_in(CLOSING_SECONDS, self._ending.line)
-        else:
+        else:  # A client closes its end once its output is read, and would drop the rest if it were cut off.
+            self._expected_at, self._being_read = time.monotonic(), True
+            self._hang_up_in(self._settings.idle_seconds, "Disconnected: the output was not read.")
+            self._channel_closed()
+
+    def _channel_closed(self) -> None:
+        if self._being_read and not self._ending and all(channel.closed for channel in self._channels):
+            self._being_read = False
             self._expect_session()
 
     def _check_output(self) -> None:
@@ -250,7 +259,9 @@ class SshConnection(asyncssh.SSHServer):
         self._had_session = True
         assert self._ssh
         self._channels.append(
-            channel := SshChannel(self._settings, self._wire, self._ssh, self._start_session)
+            channel := SshChannel(
+                self._settings, self._wire, self._ssh, self._start_session, self._channel_closed
+            )
         )
         return channel.ssh_channel, channel
 

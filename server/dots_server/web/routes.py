@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from dots_server.web import atom, joining, pages, playing
+from dots_server.web import atom, downloads, joining, pages, playing
 from dots_server.web.guard import ATOM, FILE, JOIN, add_headers, guard
 from dots_server.web.screen_paths import AT_GAME, PATTERNS
 from dots_server.web.site import SITE, Site
@@ -29,6 +29,7 @@ def make_application(site: Site) -> web.Application:
             ),
             *(web.get(playing.SOCKET + path, playing.socket) for path in PATTERNS),
             web.get("/feed/{token:[0-9a-f]+}", atom.feed, name=ATOM),
+            web.get(r"/export/{name:games\.txt|data\.json}", downloads.my_data, allow_head=False),
             web.get("/hall", pages.hall),
             web.get("/hall.json", pages.hall_json),
             web.get("/game/{id}.txt", pages.game_file),

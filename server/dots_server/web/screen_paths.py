@@ -38,6 +38,7 @@ from dots_tui.ui.screens.learn.replay import ReplayScreen
 from dots_tui.ui.screens.learn.review import ReviewScreen
 from dots_tui.ui.screens.learn.rush import RushScreen
 from dots_tui.ui.screens.learn.set_up import SetUpScreen
+from dots_tui.ui.screens.online.blocked import BlockedScreen
 from dots_tui.ui.screens.online.live import LiveScreen
 from dots_tui.ui.screens.online.lobby import LobbyScreen
 from dots_tui.ui.screens.online.offers import OffersScreen
@@ -201,6 +202,7 @@ PATHS: list[PagePath[Any]] = [
     ),
     PagePath("/lobby", LobbyScreen),
     PagePath("/offers", OffersScreen),
+    PagePath("/blocked", BlockedScreen),
     PagePath("/player/{name}", PlayerScreen, lambda page: [page.player_name]),
     PagePath("/room/{code}", WaitingScreen, _usual_room, _room),
     PagePath("/room/{code}/{terms}", WaitingScreen, partial(_offered, "room"), _room),

@@ -40,6 +40,11 @@ class WebWire(MeteredWire):
         self._bytes = TokenBucket(FRAMING * self._settings.input_bytes_per_second, BURST_BYTES)
         self._deadline.cancel()
 
+    def prolong(self) -> None:
+        """A long reply has a new deadline each time that the client makes room for more."""
+        self._deadline.cancel()
+        self._deadline = asyncio.get_running_loop().call_later(self._settings.login_seconds, self.cut)
+
     def cut(self) -> None:
         self._deadline.cancel()
         super().cut()

@@ -7,19 +7,21 @@ from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
 from typing_extensions import override
 
+from dots_tui.ui.cards.conduct import CONDUCT, ReportCard, set_blocked
 from dots_tui.ui.cards.name import NameCard
 from dots_tui.ui.screens.learn.games import GameTable
 from dots_tui.ui.screens.online.waiting import challenge_card
 from dots_tui.ui.screens.page import Body, Page
 from dots_tui.ui.screens.top_bar import TopBar
-from dots_tui.ui.widgets.buttons import ActionButton
+from dots_tui.ui.surface import refusable
+from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
 from dots_tui.ui.widgets.words import Heading, Words
 
 
 class PlayerScreen(Page):
     TITLE = "Player"
     AUTO_FOCUS = "Table"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("c", "challenge", "Challenge")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("c", "challenge", "Challenge"), *CONDUCT]
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -48,11 +50,27 @@ class PlayerScreen(Page):
             yield Heading("Recent games")
             yield Words("" if player.recent else "  None yet.", classes="dim")
             yield table
+            yield ButtonRow(
+                *(ActionButton(self, one, focusable=True) for one in ("block", "unblock", "report"))
+            )
 
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        oneself = action == "challenge" and self._player.person.id == self.profile.id
-        return not oneself and super().check_action(action, parameters)
+        player_id = self._player.person.id
+        other, blocked = player_id != self.profile.id, player_id in self.inbox.blocked
+        only_if = dict.fromkeys(("challenge", "block"), other and not blocked)
+        only_if |= {"unblock": blocked, "report": other}
+        return only_if.get(action, True) and super().check_action(action, parameters)
+
+    @refusable
+    async def action_block(self, blocked: bool = True) -> None:
+        await set_blocked(self, self._player.person.name, blocked)
+
+    def action_unblock(self) -> None:
+        self.action_block(False)
+
+    def action_report(self) -> None:
+        self.app.push_screen(ReportCard(self._player.person.name))
 
     def action_challenge(self) -> None:
         self.app.push_screen(challenge_card(self.host, self._player.person.name))

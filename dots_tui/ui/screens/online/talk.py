@@ -19,6 +19,7 @@ from dots_tui.online.talk import PHRASES, Company, Remark
 from dots_tui.online.terms import Terms
 from dots_tui.online.wording import describe_terms, series_text, stakes
 from dots_tui.ui.cards.card import Card
+from dots_tui.ui.cards.conduct import ConductCard, WhomCard
 from dots_tui.ui.screens.game import GameScreen, Part
 from dots_tui.ui.screens.game_parts import players_at
 from dots_tui.ui.surface import refusable
@@ -116,7 +117,7 @@ class Talk(Part, TalkLog):
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         talk = "talk" in self.state.actions
-        possible = talk if action == "talk" else self._seat is not None and not (talk or self.beside)
+        possible = talk if action == "talk" else self._seat is not None and not talk
         return possible and super().check_action(action, parameters)
 
     def action_talk(self) -> None:
@@ -137,9 +138,10 @@ class TalkCard(Card):
         Binding("u", "takeback", "Takeback"),
         Binding("m", "mute", "Mute"),
         Binding("m", "unmute", "Unmute"),
+        Binding("b", "conduct", "Block or report"),
         Binding("t", "back"),
     ]
-    BUTTONS = ("takeback", "mute", "unmute")
+    BUTTONS = ("takeback", "mute", "unmute", "conduct")
     TAKES_TEXT, TYPING_FIRST = True, False
 
     def __init__(self, talk: Talk, seat: TableSeat) -> None:
@@ -210,7 +212,22 @@ class TalkCard(Card):
         if action in ("mute", "unmute"):
             hears = self._talk.page.services.account.profile.settings.talk
             return self._seat.chat != "off" and hears == (action == "mute")
-        return True
+        return action != "conduct" or bool(self._others)
+
+    @property
+    def _others(self) -> dict[int, str]:
+        """The players, and whoever has been heard."""
+        record, remarks = self._talk.state.record, self._talk.company.remarks
+        met = [
+            *zip(record.player_ids, record.names, strict=True),
+            *((one.player_id, one.name) for one in remarks),
+        ]
+        return {one: name for one, name in met if one and one != self._seat.listener_id}
+
+    def action_conduct(self) -> None:
+        others = self._others
+        self.close()
+        self.app.push_screen(WhomCard(others) if len(others) > 1 else ConductCard(*others.popitem()))
 
     async def on_key(self, event: events.Key) -> None:
         for button, phrase in self._phrases.items():
