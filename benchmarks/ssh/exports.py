@@ -22,8 +22,8 @@ def store_games(server, count):
         many_games(tx, find_player(tx, "Keen").id, some)
 
     with opened(Location.parse(server.home / "server.db")) as connector:
-        for done in range(0, count, 500):
-            connector.run(partial(add, min(500, count - done)), True, 30)
+        for done in range(0, count, 100):
+            connector.run(partial(add, min(100, count - done)), True, 30)
 
 
 async def export(server, key, command):

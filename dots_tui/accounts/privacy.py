@@ -3,7 +3,9 @@
 PRIVACY = {
     "What a server stores": "Your names, settings, games, scores, rating, talk, reviews and progress. When you last "
     "came, and your last five network addresses. Your SSH keys' fingerprints, and hashes of your codes and cookies. "
-    "Cookies only sign you in and out: there are no trackers.",
+    "Cookies only sign you in and out: there are no trackers.\n\n"
+    "When you first came, whom you block, reports by you or about you, and any ban. Export my data, in Profile, "
+    "gives you all but secrets and other people's reports.",
     "What others see": "Your name, rating and results against people, and whether you are connected. A former name "
     "still finds you. Your games with people, their talk, and your tournaments. Each Streak run that you save, with "
     "all its matches. While you are connected, a run that you have not lost can be watched.\n\n"
@@ -14,7 +16,8 @@ PRIVACY = {
     "What the host sees": "All that is stored. The log has addresses, key fingerprints, player numbers and times, "
     "but nothing that you type. The host decides how long logs and backups are kept.",
     "For how long": "Talk and addresses are deleted after 30 days. A tournament keeps a short checksum of each "
-    "player's address until it is over and 14 days old. A banned address stays until the ban is lifted.\n\n"
+    "player's address until it is over and 14 days old. A banned address stays until the ban ends. "
+    "A report keeps its game's talk until the host closes it, or either profile is deleted.\n\n"
     "A browser stays signed in for 400 days from your last visit. A code signs it in only until it closes, unless "
     "you choose to stay signed in.\n\n"
     "A guest is deleted after 30 days away, or after a year with a name or any progress. The host can change the 30. "

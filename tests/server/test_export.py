@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from functools import partial
 
 import aiohttp
 import pytest
@@ -27,8 +28,12 @@ async def served(tmp_path, sqlite_url, request):
 
 @pytest.fixture
 def give_games(database):
-    def give(name, count):
-        return database.write(lambda tx: many_games(tx, find_player(tx, name).id, count, Board(9, 9)))
+    def add(name, count, tx):
+        many_games(tx, find_player(tx, name).id, count, Board(9, 9))
+
+    async def give(name, count):
+        for done in range(0, count, 100):  # The server must get its turn at the database.
+            await database.write(partial(add, name, min(100, count - done)))
 
     return give
 

@@ -25,7 +25,7 @@ async def ended_classic(services, history):
 
 def many_games(tx, player_id, count, board=Board(5, 5)):  # noqa: B008
     """The ids of that many finished Classic games, oldest first. Every three end at the same instant."""
-    games = [random_game(board, seed) for seed in range(min(count, 10))]
+    games = [random_game(board, seed) for seed in range(min(count, 3))]
     ids = []
     for number in range(count):
         game, friend = games[number % len(games)], number % 7 == 0

@@ -21,6 +21,7 @@ async def my_data(request: web.Request) -> web.StreamResponse:
     response = web.StreamResponse(headers={"Content-Disposition": f'attachment; filename="dots-{name}"'})
     response.content_type, response.charset = "application/json" if as_json else "text/plain", "utf-8"
     await response.prepare(request)
+    wire.prolong()
     try:
         async for piece in export_all(site.backend.database, profile.id, as_json):
             await response.write(piece.encode())

@@ -41,9 +41,9 @@ class WebWire(MeteredWire):
         self._deadline.cancel()
 
     def prolong(self) -> None:
-        """A long reply has a new deadline each time that the client makes room for more."""
+        """A download may take any time, and is cut only if its reader is idle."""
         self._deadline.cancel()
-        self._deadline = asyncio.get_running_loop().call_later(self._settings.login_seconds, self.cut)
+        self._deadline = asyncio.get_running_loop().call_later(self._settings.idle_seconds, self.cut)
 
     def cut(self) -> None:
         self._deadline.cancel()
