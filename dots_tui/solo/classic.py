@@ -133,8 +133,10 @@ class ClassicSeat(SoloSeat):
         return await self._backend.database.read(lambda tx: suggestion(tx, self._owner, record))
 
     async def tally(self) -> tuple[int, ...]:
-        """Each seat's wins this evening, now that a game at one keyboard is over."""
+        """Each seat's wins this evening, if a game at one keyboard has just ended."""
         record = self.state.record
+        if "again" not in self.state.actions:
+            return ()
         return await self._backend.database.read(lambda tx: tally(tx, self._owner, record))
 
     def close(self) -> None:

@@ -43,8 +43,8 @@ _TONES = {
 _TINTS = {
     "red": (52, 224),
     "blue": (24, 153),
-    "green": (28, 157),
-    "purple": (90, 225),
+    "green": (22, 194),
+    "purple": (53, 225),
     "accent": (58, 223),
     "success": (22, 194),
     "violet": (53, 183),

@@ -145,7 +145,13 @@ def test_tones_that_must_differ_do_so_in_256_colours(name):
     picks = PALETTES[name].extended
     grounds = [tone for tone in picks if tone.endswith(("-tint", "-fill")) and tone != "on-fill"]
     for tones in (
-        [*grounds, "background", "cursor", "panel"],
+        [*set(grounds) - {"green-tint", "purple-tint"}, "background", "cursor", "panel"],
+        [
+            *set(grounds) - {"success-tint", "violet-tint"},
+            "background",
+            "cursor",
+            "panel",
+        ],  # Among three or four.
         ["background", "faint", "red", "blue", "success"],
     ):
         assert len({picks[tone] for tone in tones}) == len(tones)

@@ -33,7 +33,7 @@ class ResultCard(Card):
         link: str,
         keyed: Sequence[ActionButton],
     ) -> None:
-        """`mood` is `won`, `lost`, `level`, `side-1` or `side-2`. `link` is to the game's own page, if it has one.
+        """`mood` is `won`, `lost`, `level`, or `side-1` to `side-4`. `link` is to the game's own page, if it has one.
 
         The `keyed` buttons do not show, but their keys work.
         """
@@ -83,13 +83,16 @@ class ResultCard(Card):
         self._frame.styles.min_width = width_of(link.text) + 2 if in_card else None
 
     def show_score(self, players: Players) -> None:
-        self._score.players = players
+        """Three or four are ranked in its words instead."""
+        self._score.players = players if len(players) == 2 else None
+        self.set_class(len(players) > 2, "-many")
         self._place_score()
 
     def _place_score(self) -> None:
         """In big figures where there is room, and otherwise after the heading."""
         page = self._stage.page
-        self._score.display = big = not page.has_class("-short") if page.touch else self._stage.beside
+        big = not page.has_class("-short") if page.touch else self._stage.beside
+        self._score.display = big and self._score.players is not None
         figures: list[str | Span] = []
         for player in () if big else self._score.players or ():
             figures += [("–", "$muted") if figures else "  ", (str(player.boxes), player_style(player.side))]

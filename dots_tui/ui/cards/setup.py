@@ -13,8 +13,10 @@ from dots_tui.engine import LEVELS
 from dots_tui.notation import describe_size
 from dots_tui.notation.positions import RIMS, rim, rim_name
 from dots_tui.rules import MAX_SIDE, Start
+from dots_tui.solo.evening import Regulars
 from dots_tui.solo.setup import SMALLEST_SIDE, Setup
 from dots_tui.ui.cards.question import Form
+from dots_tui.ui.cards.seating import SeatsChoice
 from dots_tui.ui.widgets.form import Choice
 from dots_tui.ui.widgets.words import Words
 
@@ -59,9 +61,9 @@ class SetupCard(Form):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("p", "agree")]
     KEYS = ("", "p")
 
-    def __init__(self, setup: Setup, apply: Callable[[Setup], object]) -> None:
+    def __init__(self, setup: Setup, regulars: Regulars, apply: Callable[[Setup], object]) -> None:
         super().__init__("Options", "", "Play")
-        self._setup, self._apply = setup, apply
+        self._setup, self._seats, self._apply = setup, SeatsChoice(setup.seats, regulars), apply
         self.set_class(setup.opponent not in LEVELS, "-friend")
 
     def compose_body(self) -> ComposeResult:
@@ -69,6 +71,7 @@ class SetupCard(Form):
         yield Choice("Opponent", {False: "Computer", True: "Friend"}, friend, "friend")
         yield Choice("Difficulty", LEVEL_NAMES, (Setup() if friend else setup).opponent, "level")
         yield Choice("You play", {1: "Red, first", 2: "Blue, second"}, setup.side, "side")
+        yield self._seats
         yield StartChoice(setup.start)
 
     def on_choice_changed(self) -> None:
@@ -77,4 +80,6 @@ class SetupCard(Form):
     async def submit(self) -> None:
         start = self.query_one(StartChoice).start
         against_computer = Setup(start, self.chosen("level"), self.chosen("side"))
-        self._apply(Setup(start, "friend") if self.chosen("friend") else against_computer)
+        self._apply(
+            Setup(start, "friend", seats=self._seats.seats) if self.chosen("friend") else against_computer
+        )

@@ -10,14 +10,16 @@ from typing_extensions import override
 
 from dots_tui.games.state import SeatState
 from dots_tui.online.wording import marked_names, rating_text
+from dots_tui.ui.board.plan import LEAST_SPAN
 from dots_tui.ui.board.view import letters_of
 from dots_tui.ui.cards.result import ResultCard
 from dots_tui.ui.cards.share_line import ShareLineCard
 from dots_tui.ui.screens import routes
 from dots_tui.ui.screens.game import GameScreen, Part
-from dots_tui.ui.text import COLOURS, Span, Text, player_style
+from dots_tui.ui.text import COLOURS, Span, Text, badge, player_style, shortened, width_of
 from dots_tui.ui.widgets.clock import Alarm, Clock, now
 from dots_tui.ui.widgets.players import Player, PlayerPlate, Players, PlayersRow, ShareBar
+from dots_tui.ui.widgets.seats import SeatPlates
 from dots_tui.ui.widgets.words import Words
 
 THINKING_AFTER_SECONDS = 0.7
@@ -25,7 +27,8 @@ _HOW_TO_MOVE: Text = [
     *(("Arrows", "$accent"), " and ", ("Enter", "$accent"), " draw a line, or click it. "),
     *(("Tab", "$accent"), " finds a box to take."),
 ]
-_MOODS = {"won": "$success", "lost": "$error", "level": "$accent", "side-1": "$red", "side-2": "$blue"}
+_MOODS = {"won": "$success", "lost": "$error", "level": "$accent"}
+_STATUS_WIDTH = LEAST_SPAN + 2
 
 
 def how_to_move(keyless: bool) -> Text:
@@ -48,19 +51,18 @@ def players_at(state: SeatState, own_name: str = "") -> Players:
     record, names, letters, away = state.record, names_at(state), letters_of(state.record), away_from(state)
 
     def player(side: int) -> Player:
-        person = record.player_ids[side - 1] or record.live
         return Player(
             side,
             own_name if own_name and side == state.you else names[side - 1],
             letters[side - 1],
             record.game.score[side - 1],
             to_move=record.turn == side,
-            detail="you" if state.you == side else "" if person else "computer",
+            detail="you" if state.you == side else "computer" if record.computer_at(side) else "",
             away=side in away,
             rating=rating_text(record, side),
         )
 
-    return player(1), player(2)
+    return tuple(map(player, range(1, record.game.seats + 1)))
 
 
 def clocks_at(state: SeatState) -> list[Clock]:
@@ -70,6 +72,8 @@ def clocks_at(state: SeatState) -> list[Clock]:
 def verdict(state: SeatState) -> tuple[str, str]:
     """A heading, and its mood."""
     record = state.record
+    if not record.winner and record.game.seats > 2:
+        return "Shared first place", "level"
     if not record.winner:
         return "Void game" if record.reason == "void" else "A draw", "level"
     if state.you:
@@ -84,16 +88,19 @@ class Scoreboard(Part):
         super().__init__(page)
         self._clocks, self._share = clocks_at(self.state), ShareBar()
         self._plates = [*map(PlayerPlate, self._clocks)] or [PlayerPlate(), PlayerPlate()]
+        self._many = SeatPlates()
 
     @override
     def compose(self) -> ComposeResult:
-        yield from (*self._plates, self._share)
+        yield from (*self._plates, self._many, self._share)
 
     def watch_state(self) -> None:
         for clock in self._clocks:
             clock.state = self.state if self.beside else None
         if self.beside:
-            for plate, player in zip(self._plates, players_at(self.state), strict=True):
+            players = players_at(self.state)
+            self._many.players = players if len(players) > 2 else ()
+            for plate, player in zip(self._plates, players, strict=False):
                 plate.player = player
             self._share.boxes = (*self.state.game.score, self.state.game.board.box_count)
 
@@ -162,6 +169,8 @@ class TurnStatus(Part, Words):
         state = self.state
         if not self._shows_score or (state.record.over and not state.sides):  # The winner's name may be long.
             return []
+        if state.record.seats:
+            return [*(badge(f"{one.letter} {one.boxes}", one.side) for one in players_at(state)), ("  ", "")]
         red, blue = state.game.score
         return [(f"Red {red}", "$red"), (" · ", "$dim"), (f"Blue {blue}", "$blue"), ("   ", "")]
 
@@ -169,11 +178,16 @@ class TurnStatus(Part, Words):
         state, turn = self.state, self.state.record.turn
         if turn is None:
             heading, mood = verdict(state)
-            return heading, f"{_MOODS[mood]} bold"
+            return heading, f"{_MOODS.get(mood) or player_style(state.record.winner or 0)} bold"
         style, again = f"{player_style(turn)} bold", bool(state.game.boxes_just_closed)
         if state.you == turn:
             return "Your turn, again!" if again else "Your turn", style
-        who = "AI" if state.record.kind == "streak" and turn == 1 else COLOURS[turn]
+        if state.record.seats:
+            who = shortened(
+                state.record.names[turn - 1], _STATUS_WIDTH - width_of([*self._score(), "'s turn"])
+            )
+        else:
+            who = "AI" if state.record.kind == "streak" and turn == 1 else COLOURS[turn]
         if self._thinking:
             return f"{who} is thinking...", style
         return f"{who} again!" if again else f"{who}'s turn", style
@@ -198,7 +212,7 @@ class Result(Part):
         """`actions` are the card's buttons, and `keyed` have only their keys. Only a stored game can be reviewed."""
         super().__init__(page)
         self.card: ResultCard | None = None
-        self._actions, self._keyed, self._stored = actions, keyed, "review" in actions
+        self.actions, self.keyed, self._stored = actions, keyed, "review" in actions
         self._due, self._just_ended = self.state.record.over, False
 
     def on_mount(self) -> None:
@@ -232,7 +246,10 @@ class Result(Part):
         self._open_if_due()
 
     def action_review(self) -> None:
-        self.page.host.open(routes.page("review", self.state.record))
+        if self.state.game.seats > 2:
+            self.notify("Review is for two players.")
+        else:
+            self.page.host.open(routes.page("review", self.state.record))
 
     def action_replay(self) -> None:
         self.page.host.open(routes.page("replay", self.state.record))
@@ -258,7 +275,7 @@ class Result(Part):
         if not self._due or not page.is_active or page.cramped:
             return
         link, winner = page.services.link_to(state.record), state.record.winner
-        buttons, keyed = page.buttons(self._actions, focusable=True), page.buttons(self._keyed)
+        buttons, keyed = page.buttons(self.actions, focusable=True), page.buttons(self.keyed)
         self._due, self.card = False, ResultCard(page.stage, *verdict(state), buttons, link, keyed)
         self.card.show_score(players_at(state))
         self.card.words.show(self.text)

@@ -76,7 +76,8 @@ class Hints(Part, Words):
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         only_if = {
-            "hint": "hint" in self.state.actions | self.state.later,
+            "hint": "hint" in self.state.actions | self.state.later
+            or self.state.game.seats > 2,  # To say why not.
             "play_out": self.advice is not None,
             "lesson": bool(self.advice and self.advice.trap),
         }

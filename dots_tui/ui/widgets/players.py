@@ -1,8 +1,9 @@
-"""The two players: as plates beside the board, as one row above it, or as a final score."""
+"""The players: as plates beside the board, as one row above it, or as a final score."""
 
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 from textual.content import Content
 from textual.reactive import reactive
@@ -31,7 +32,7 @@ class Player:
     rating: str = ""
 
 
-Players = tuple[Player, Player]
+Players = tuple[Player, ...]
 
 
 class Plate(KeepsLines):
@@ -95,7 +96,7 @@ class PlayerPlate(Plate):
 
 
 class PlayersRow(KeepsLines):
-    """Each player's score at their own end, and then their clock, if it is given two."""
+    """Each player's score at their own end, and then their clock, if it is given two. Three or four have only scores."""
 
     players: reactive[Players | None] = reactive(None)
     middle: reactive[tuple[Span, ...]] = reactive(())
@@ -124,6 +125,9 @@ class PlayersRow(KeepsLines):
     def render(self) -> Content:
         if self.players is None:
             return Content()
+        if len(self.players) > 2:
+            scores = [span for player in self.players for span in (("  ", ""), _score(player))][1:]
+            return content([" " * ((self.size.width - width_of(scores)) // 2), *scores])
         room = self.size.width - 2 * max(width_of(self._end(player, 0)) for player in self.players)
         middle = self.middle if width_of(self.middle) <= room else self.middle[:1]
         half = (self.size.width - width_of(middle)) // 2
@@ -143,7 +147,7 @@ def _score(player: Player) -> Span:
 
 
 class ShareBar(KeepsLines):
-    """A bar that each player fills from their own end. Whoever passes the middle has won."""
+    """A bar that two fill from their own ends, so that whoever passes the middle has won. More fill it in a row."""
 
     boxes: reactive[tuple[int, ...]] = reactive((0, 0, 1))
     """Each player's, and the board's."""
@@ -153,9 +157,13 @@ class ShareBar(KeepsLines):
 
     @override
     def render(self) -> Content:
-        width = self.size.width
-        red, blue = (round(width * taken / self.boxes[2]) for taken in self.boxes[:2])
-        return content([("━" * red, "$red"), ("─" * (width - red - blue), "$faint"), ("━" * blue, "$blue")])
+        *score, boxes = self.boxes
+        ends = [round(self.size.width * taken / boxes) for taken in accumulate(score, initial=0)]
+        bars = [
+            ("━" * (end - start), player_style(side)) for side, (start, end) in enumerate(pairwise(ends), 1)
+        ]
+        rest = ("─" * (self.size.width - ends[-1]), "$faint")
+        return content([*bars, rest] if bars[2:] else [bars[0], rest, bars[1]])
 
 
 class FinalScore(Widget, inherit_css=False):

@@ -11,6 +11,7 @@ from dots_tui.learn import wording
 from dots_tui.ui.board.geometry import Geometry
 from dots_tui.ui.board.view import BoardView, Position, letters_of
 from dots_tui.ui.text import Text, badge
+from dots_tui.ui.widgets.seats import ranking
 from dots_tui.ui.widgets.words import Heading, Words
 
 _ROOM = Size(56, 26)
@@ -39,10 +40,15 @@ class Preview(Widget, inherit_css=False):
         if record is None:
             self.clear()
             return
-        letters, (first, second) = letters_of(record), record.names
+        letters = letters_of(record)
         red, blue = (badge(f"{letters[i]} {record.game.score[i]}", i + 1) for i in (0, 1))
+        score = (
+            ranking(record, _ROOM.width)
+            if record.game.seats > 2
+            else [red, (" {}   {} ".format(*record.names), ""), blue]
+        )
         outcome = wording.result(record) if record.over else "In progress"
-        caption: Text = [red, f" {first}   {second} ", blue, (f"\n\n{outcome}", "$muted")]
+        caption: Text = [*score, (f"\n\n{outcome}", "$muted")]
         self.show(wording.occasion(record), Position(record.game, letters), caption)
 
     def clear(self) -> None:

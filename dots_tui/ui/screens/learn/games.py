@@ -19,7 +19,7 @@ from dots_tui.ui.screens.learn.replay import ReplayScreen
 from dots_tui.ui.screens.page import Body, Page, loaded
 from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.surface import refusable
-from dots_tui.ui.text import Text, width_of
+from dots_tui.ui.text import Text, player_style, shortened, width_of
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow
 from dots_tui.ui.widgets.preview import Preview
 from dots_tui.ui.widgets.rows import Highlighted, Picked
@@ -63,12 +63,23 @@ def _cells(record: GameRecord, player_id: int) -> list[Text]:
     mine = int(record.player_ids[0] != player_id)
     word, _, rest = wording.outcome(record, player_id).partition(" ")
     return [
-        [(word, _OUTCOME_STYLES.get(word, "$muted")), (f" {rest}", "")],
-        "a friend" if record.opponent == "friend" else marked_names(record)[1 - mine],
+        _winner(record) if record.seats else [(word, _OUTCOME_STYLES.get(word, "$muted")), (f" {rest}", "")],
+        ", ".join(record.names)
+        if record.seats
+        else "a friend"
+        if record.at_keyboard
+        else marked_names(record)[1 - mine],
         [(wording.occasion(record), "$muted")],
         [(day(record.finished_at or 0), "$muted")],
         [(str(record.id), "$dim")],
     ]
+
+
+def _winner(record: GameRecord) -> Text:
+    """Briefly, since the longest result sets the column's width."""
+    if not record.winner:
+        return [("Tied", "$muted")]
+    return [(shortened(record.names[record.winner - 1], 8), player_style(record.winner)), " won"]
 
 
 def _lead(records: Sequence[GameRecord]) -> Words:

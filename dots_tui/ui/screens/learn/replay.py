@@ -1,6 +1,7 @@
 """A finished game, line by line."""
 
 import asyncio
+from collections.abc import Callable
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -14,6 +15,7 @@ from dots_tui.learn import wording
 from dots_tui.notation import line_name
 from dots_tui.notation.words import day
 from dots_tui.solo.wording import who_sees
+from dots_tui.ui.board.plan import PANEL_WIDTH
 from dots_tui.ui.board.view import Position, letters_of
 from dots_tui.ui.screens.learn.analysis import AnalysisScreen
 from dots_tui.ui.screens.learn.review import ReviewScreen
@@ -33,8 +35,11 @@ from dots_tui.ui.widgets.buttons import ActionButton
 from dots_tui.ui.widgets.copyable import COPY, CopyRow
 from dots_tui.ui.widgets.line_list import LineList
 from dots_tui.ui.widgets.players import PlayersRow
+from dots_tui.ui.widgets.seats import ranking
 from dots_tui.ui.widgets.stage import Stage
 from dots_tui.ui.widgets.words import Words
+
+_ENGINE, _FOR_TWO = ("review", "board"), "Review and analysis are for two players."
 
 
 class ReplayScreen(Page):
@@ -60,7 +65,8 @@ class ReplayScreen(Page):
         self._link, self._export = CopyRow("", "link", COPY.key), CopyRow("", "export command", COPY.key)
 
     async def load(self) -> None:
-        finished(self.record)
+        if self.record.id:  # A file's game may be unfinished.
+            finished(self.record)
         if not self.services.account.local and self.profile.id in self.record.player_ids:
             self.record = await self.services.archive.game(self.record.id)  # It may have been shared since.
 
@@ -72,6 +78,8 @@ class ReplayScreen(Page):
         record, actions = self.record, ("play", "pause", "review", "board", "share(True)")
         unshare = ActionButton(self, "share(False)", narrow="Hide")  # Its own name would need a second row.
         when = "" if record.finished_at is None else f" · {day(record.finished_at)}"
+        many = record.game.seats > 2
+        self.set_class(many, "-many")
         self._show_ways_to_it()
         self.stage = Stage(
             self,
@@ -79,11 +87,19 @@ class ReplayScreen(Page):
             Words(
                 [(wording.result(record), "$bright bold"), (f"\n{wording.occasion(record)}{when}", "$muted")]
             ),
+            *(
+                [Words([*ranking(record, PANEL_WIDTH), (f"\n\n{_FOR_TWO}", "$dim")], classes="apart")]
+                if many
+                else []
+            ),
             self._link,
             self._export,
             LineList(record.game).data_bind(ReplayScreen.shown),
             StepButtons(self),
-            buttons=[*(ActionButton(self, action) for action in actions), unshare],
+            buttons=[
+                *(ActionButton(self, action, classes="for-two" * (action in _ENGINE)) for action in actions),
+                unshare,
+            ],
             above=PlayersRow(),
             rows_below=2,
         )
@@ -100,7 +116,7 @@ class ReplayScreen(Page):
         export = f"{f'ssh {online.ssh_address}' if online else 'dots'} export {record.id}"
         exportable = record.public or not online or self.profile.id in record.player_ids
         self._link.show(link)
-        self._export.show(export if exportable and not link else "")
+        self._export.show(export if record.id and exportable and not link else "")
         for row in self._link, self._export:
             row.set_class(record.shared, "below", "centred")
 
@@ -121,6 +137,9 @@ class ReplayScreen(Page):
                 ("  ", ""),
                 (line_name(game.board, game.lines[-1]), f"{player_style(game.movers[-1])} bold"),
             ]
+            status += [(f" {record.names[game.movers[-1] - 1]}", player_style(game.movers[-1]))] * (
+                game.seats > 2
+            )
         self.stage.status.show(status)
 
     # Actions.
@@ -177,9 +196,14 @@ class ReplayScreen(Page):
         self.notify(who_sees(self.record))
 
     def action_review(self) -> None:
-        self.playing = False
-        self.host.open(ReviewScreen(self.record))
+        self._study(lambda: ReviewScreen(self.record))
 
     def action_board(self) -> None:
-        self.playing = False
-        self.host.open(AnalysisScreen.of(self.record, self.shown))
+        self._study(lambda: AnalysisScreen.of(self.record, self.shown))
+
+    def _study(self, page: Callable[[], Page]) -> None:
+        if self.record.game.seats > 2:
+            self.notify(_FOR_TWO)
+        else:
+            self.playing = False
+            self.host.open(page())

@@ -24,11 +24,10 @@ STEPS = (*_ON_BUTTONS, Binding("pageup", "step(-10)"), Binding("pagedown", "step
 
 
 def players_of(game: Game, names: tuple[str, ...], letters: tuple[str, ...]) -> Players:
-    first, second = (
-        Player(i + 1, names[i], letters[i], game.score[i], game.turn == i + 1 and not game.over)
-        for i in (0, 1)
+    return tuple(
+        Player(i + 1, names[i], letters[i], boxes, game.turn == i + 1 and not game.over)
+        for i, boxes in enumerate(game.score)
     )
-    return first, second
 
 
 def title_of(kind: str, record: GameRecord) -> str:
