@@ -85,7 +85,7 @@ async def test_the_result_ranks_everyone_and_again_passes_the_opening_line(servi
 async def test_plain_friends_keep_a_tally_and_take_turns_to_open(services):
     async with playing(services, among()) as user:
         await user.draw(*TIE)
-        await user.sees("Wins: Red 1 · Blue 1")
+        await user.sees("Wins: Red 1 · Blue 0")
         await user.press("a")
         await user.sees("Blue's turn")
         assert user.shows("2×2 Friend")

@@ -212,7 +212,7 @@ class Result(Part):
         """`actions` are the card's buttons, and `keyed` have only their keys. Only a stored game can be reviewed."""
         super().__init__(page)
         self.card: ResultCard | None = None
-        self.actions, self.keyed, self._stored = actions, keyed, "review" in actions
+        self.actions, self.keyed, self._stored = actions, keyed, "review" in actions + keyed
         self._due, self._just_ended = self.state.record.over, False
 
     def on_mount(self) -> None:

@@ -23,7 +23,7 @@ RULES = {
     "Streak": "Win 3×3 matches in a row. The AI draws first, and gets better at matches 3 and 6. After a win, Save "
     "score puts your streak in the Hall of Fame and lets you carry on. One loss takes you back to zero. There is no "
     "Hint or Undo, and a match that you leave waits for you.",
-    "Classic": "Any board from 2×2 to 9×9, against the computer or a friend beside you. Red opens. Hint marks "
+    "Classic": "Any board from 2×2 to 9×9, against the computer or up to three friends. Red opens. Hint marks "
     "a good line and says why; Undo takes yours back. Every line is saved as it is drawn.",
     "Levels": "Easy, Medium and Hard know no chain theory. Club and Veteran count chains and double-cross, but "
     "slip now and then. Expert uses the whole engine.",

@@ -96,7 +96,7 @@ class PlayerPlate(Plate):
 
 
 class PlayersRow(KeepsLines):
-    """Each player's score at their own end, and then their clock, if it is given two. Three or four have only scores."""
+    """Each player's score at their own end, and then their clock, if given two. Three or four have only scores."""
 
     players: reactive[Players | None] = reactive(None)
     middle: reactive[tuple[Span, ...]] = reactive(())

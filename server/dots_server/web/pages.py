@@ -110,8 +110,8 @@ def _strokes(game: Game) -> list[tuple[str, list[int]]]:
     """The slots of each tone."""
     movers = dict(zip(game.lines, game.movers, strict=True))
     drawn = [slot for slot in range(game.board.slot_count) if game.is_drawn(slot)]
-    tones = {**dict(enumerate(TURNS[: game.seats], 1)), None: "muted"}
-    by_mover = [(tone, [slot for slot in drawn if movers.get(slot) == side]) for side, tone in tones.items()]
+    tones = [*enumerate(TURNS[: game.seats], 1), (None, "muted")]
+    by_mover = [(tone, [slot for slot in drawn if movers.get(slot) == side]) for side, tone in tones]
     return [("faint", game.empty_slots), *by_mover]
 
 
