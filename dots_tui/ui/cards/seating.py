@@ -23,13 +23,13 @@ _NAME_WIDTH, _LAST_TIME_WIDTH = 14, 32
 
 
 class SeatsChoice(Widget, inherit_css=False):
-    """How many seats, and a button for each. A seat that is given no name goes by its colour."""
+    """A button for each seat, of as many as its `count` says. A seat that is given no name goes by its colour."""
 
     def __init__(self, seats: tuple[str, ...], regulars: Regulars) -> None:
         super().__init__()
         self._regulars, self._seats = regulars, [*seats, *COLOURS[len(seats) :]]
         counts = {count: str(count) for count in range(2, MAX_SEATS + 1)}
-        self._count = Choice("Seats", counts, len(seats) or 2, "seats")
+        self.count = Choice("Seats", counts, len(seats) or 2, "seats")
         self._buttons = [FlatButton("", classes=f"-seat-{seat}") for seat in range(1, MAX_SEATS + 1)]
         last_time = f"Last time: {', '.join(seat_names(regulars.last_time))}"
         self._last_time = FlatButton(shortened(last_time, _LAST_TIME_WIDTH))
@@ -43,16 +43,15 @@ class SeatsChoice(Widget, inherit_css=False):
 
     @property
     def _taken(self) -> tuple[str, ...]:
-        return tuple(self._seats[: self._count.value])
+        return tuple(self._seats[: self.count.value])
 
     @override
     def compose(self) -> ComposeResult:
-        yield self._count
         yield Labelled("Players", ButtonRow(*self._buttons, self._last_time))
         yield self._note
 
     def _update(self) -> None:
-        count = self._count.value
+        count = self.count.value
         for seat, (button, name) in enumerate(
             zip(self._buttons, seat_names(tuple(self._seats)), strict=True)
         ):
@@ -61,14 +60,14 @@ class SeatsChoice(Widget, inherit_css=False):
         self._last_time.display = bool(self._regulars.last_time) and self._taken == COLOURS[:2]
         self._note.show("Hint and review are for two." if count > 2 else "Pick a player to name them.")
 
-    def on_choice_changed(self) -> None:
-        self._update()
+    def on_mount(self) -> None:
+        self.watch(self.count, "value", self._update, init=False)
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         event.stop()
         if event.button is self._last_time:
             seats = self._regulars.last_time
-            self._seats[: len(seats)], self._count.value = seats, len(seats)
+            self._seats[: len(seats)], self.count.value = seats, len(seats)
             self.screen.set_focus(self.screen.query_one(".agree"))
             self._update()
         else:

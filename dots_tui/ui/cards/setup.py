@@ -71,7 +71,7 @@ class SetupCard(Form):
         yield Choice("Opponent", {False: "Computer", True: "Friend"}, friend, "friend")
         yield Choice("Difficulty", LEVEL_NAMES, (Setup() if friend else setup).opponent, "level")
         yield Choice("You play", {1: "Red, first", 2: "Blue, second"}, setup.side, "side")
-        yield self._seats
+        yield from (self._seats.count, self._seats)
         yield StartChoice(setup.start)
 
     def on_choice_changed(self) -> None:

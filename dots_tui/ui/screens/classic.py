@@ -141,7 +141,7 @@ class ClassicScreen(GameScreen):
     def _show_chains(self) -> None:
         """Among three or four, the legend is of their initials."""
         if self.state.game.seats > 2:
-            shown = not self.beside and self.stage.spare_rows >= LEGEND_ROWS + self.tap_rows
+            shown = not (self.beside or self.decided) and self.stage.spare_rows >= LEGEND_ROWS + self.tap_rows
             self._legend.show(legend(self.state.record) if shown else "")
             self.stage.position, self.stage.rows_below = self.position(), LEGEND_ROWS * shown
             return

@@ -10,7 +10,6 @@ from typing_extensions import override
 
 from dots_tui.games.state import SeatState
 from dots_tui.online.wording import marked_names, rating_text
-from dots_tui.ui.board.plan import LEAST_SPAN
 from dots_tui.ui.board.view import letters_of
 from dots_tui.ui.cards.result import ResultCard
 from dots_tui.ui.cards.share_line import ShareLineCard
@@ -28,7 +27,6 @@ _HOW_TO_MOVE: Text = [
     *(("Tab", "$accent"), " finds a box to take."),
 ]
 _MOODS = {"won": "$success", "lost": "$error", "level": "$accent"}
-_STATUS_WIDTH = LEAST_SPAN + 2
 
 
 def how_to_move(keyless: bool) -> Text:
@@ -183,9 +181,8 @@ class TurnStatus(Part, Words):
         if state.you == turn:
             return "Your turn, again!" if again else "Your turn", style
         if state.record.seats:
-            who = shortened(
-                state.record.names[turn - 1], _STATUS_WIDTH - width_of([*self._score(), "'s turn"])
-            )
+            room = self.page.stage.plan.status.width - width_of([*self._score(), "'s turn"])
+            who = shortened(state.record.names[turn - 1], max(3, room))
         else:
             who = "AI" if state.record.kind == "streak" and turn == 1 else COLOURS[turn]
         if self._thinking:

@@ -88,7 +88,7 @@ class ReplayScreen(Page):
                 [(wording.result(record), "$bright bold"), (f"\n{wording.occasion(record)}{when}", "$muted")]
             ),
             *(
-                [Words([*ranking(record, PANEL_WIDTH), (f"\n\n{_FOR_TWO}", "$dim")], classes="apart")]
+                [Words([*ranking(record, PANEL_WIDTH), (f"\n\n{_FOR_TWO}", "$dim")], id="ranking")]
                 if many
                 else []
             ),
