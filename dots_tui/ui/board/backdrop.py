@@ -9,7 +9,7 @@ from dots_tui.ui.board.geometry import TOP, Geometry, middle_of
 from dots_tui.ui.board.inks import BLANK, Cell, Inks, write
 from dots_tui.ui.text import Span
 
-_TEXTURES = {"blue-box": "░", "green-box": "▓", "purple-box": "/"}
+_TEXTURES = {"blue-box": "░", "green-box": "+", "purple-box": "/"}
 """Without colour, letters are too alike to tell at a glance."""
 
 

@@ -26,6 +26,7 @@ _HOW_TO_MOVE: Text = [
     *(("Arrows", "$accent"), " and ", ("Enter", "$accent"), " draw a line, or click it. "),
     *(("Tab", "$accent"), " finds a box to take."),
 ]
+_WINNER_WIDTH = 14
 _MOODS = {"won": "$success", "lost": "$error", "level": "$accent"}
 
 
@@ -76,7 +77,8 @@ def verdict(state: SeatState) -> tuple[str, str]:
         return "Void game" if record.reason == "void" else "A draw", "level"
     if state.you:
         return ("You win!", "won") if record.winner == state.you else ("You lose", "lost")
-    return f"{names_at(state)[record.winner - 1]} wins", f"side-{record.winner}"
+    name = names_at(state)[record.winner - 1]
+    return f"{shortened(name, _WINNER_WIDTH) if record.seats else name} wins", f"side-{record.winner}"
 
 
 class Scoreboard(Part):

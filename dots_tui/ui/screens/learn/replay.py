@@ -87,11 +87,7 @@ class ReplayScreen(Page):
             Words(
                 [(wording.result(record), "$bright bold"), (f"\n{wording.occasion(record)}{when}", "$muted")]
             ),
-            *(
-                [Words([*ranking(record, PANEL_WIDTH), (f"\n\n{_FOR_TWO}", "$dim")], id="ranking")]
-                if many
-                else []
-            ),
+            *[Words([*ranking(record, PANEL_WIDTH), (f"\n\n{_FOR_TWO}", "$dim")], id="ranking")] * many,
             self._link,
             self._export,
             LineList(record.game).data_bind(ReplayScreen.shown),
