@@ -14,6 +14,9 @@ class Quota:
     def add_game(self, player_id: int, address: str) -> None:
         """Counts one, or refuses."""
 
+    def add_study(self, address: str) -> None:
+        """Counts one, or refuses."""
+
     def keeps_review(self, player_id: int) -> bool:
         """Whether one more reviewed position may be stored."""
         return True

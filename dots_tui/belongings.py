@@ -22,6 +22,7 @@ from dots_tui.errors import Refused
 from dots_tui.games.queries import Games
 from dots_tui.games.records import MAX_CORRESPONDENCE_GAMES
 from dots_tui.learn.queries import Study, Training
+from dots_tui.learn.studies.queries import StoredStudies
 from dots_tui.notation.words import counted
 from dots_tui.online import blocks
 from dots_tui.online.queries.news import AtomTokens, StoredNews
@@ -47,6 +48,7 @@ def merge(tx: Transaction, player_id: int, into_id: int) -> None:
     Players(tx).merge_names(player_id, into_id)
     Study(tx).merge(player_id, into_id)
     Training(tx).merge(player_id, into_id)
+    StoredStudies(tx).merge(player_id, into_id)
     Presence(tx).merge(player_id, into_id)
     AtomTokens(tx).merge(player_id, into_id)
     Players(tx).merge_first_visits(player_id, into_id)
@@ -199,6 +201,7 @@ def _check_merge(tx: Transaction, player_id: int, into_id: int) -> None:
             "unsaved-streak", f"You have an unsaved streak of {match.streak} here. Save or reset it first."
         )
     blocks.check_merge(tx, player_id, into_id)
+    StoredStudies(tx).check_merge(player_id, into_id)
     by_days = Games(tx).correspondence(player_id)
     if any(into_id in record.player_ids for record in by_days):
         raise Refused("in-live-game", "These two profiles are playing each other. Finish that game first.")

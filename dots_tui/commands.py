@@ -20,10 +20,15 @@ from dots_tui.tournaments.plan import parse_code
 
 F = TypeVar("F", bound=Callable[..., object])
 
+_STUDY_VERBS = {("name", True), *((verb, False) for verb in ("", "export", "share", "unshare", "delete"))}
+"""Each with whether more words follow it."""
+
 
 @dataclass(frozen=True)
 class Command:
-    name: Literal["play", "text", "hall", "review", "export", "engine", "print", "standings", "board", "mine"]
+    name: Literal[
+        "play", "text", "hall", "review", "export", "engine", "print", "standings", "board", "mine", "study"
+    ]
     """`play` wants the app, and becomes text mode where there is no terminal."""
     destination: Destination = field(default_factory=Destination)
     json: bool = False
@@ -33,7 +38,7 @@ class Command:
     """None is all."""
     text: str = ""
     form: str = ""
-    """How `standings` prints: `json`, `csv` or `games`."""
+    """How `standings` prints: `json`, `csv` or `games`. Or what `study` does."""
 
 
 class _Printed(Exception):
@@ -146,14 +151,41 @@ def review(file: str, json: bool) -> Command:
 @click.pass_context
 def board(context: click.Context, position: tuple[str, ...], json: bool) -> Command:
     """Open the analysis board, or print a position's values."""
-    from dots_tui.learn.setting_up import read_game
+    from dots_tui.learn.setting_up import read_typed
 
     given = " ".join(position) or str(USUAL_START.board)
     name: Literal["board", "play"] = "board" if json or given == "-" else "play"
     on_disk = context.find_root().command is _LOCAL and os.path.exists(given)  # noqa: PTH110 (it never raises)
     if given == "-" or on_disk or re.fullmatch(r"[^\s:]+\.\w+", given):
         return Command(name, Destination("board"), json=json, file=given)
-    return Command(name, Destination("board", game=read_game(given)), json=json)
+    file = read_typed(given)
+    return Command(name, Destination("board", game=file.game, file=file), json=json)
+
+
+@click.command()
+@_json
+def studies(json: bool) -> Command:
+    """Open or print the list of your studies."""
+    return Command("study" if json else "play", Destination("studies"), json=json, form="list")
+
+
+@click.command()
+@click.argument("words", nargs=-1, metavar="ID [export|share|unshare|delete|name NAME] | import FILE")
+@_json
+def study(words: tuple[str, ...], json: bool) -> Command:
+    """Open, export, import, name, share or delete a study."""
+    from dots_tui.learn.studies.records import parse_study_id
+
+    first, verb, *rest = *words, *[""] * (2 - len(words))
+    if first.lower() == "import" and verb and not rest:
+        return Command("study", json=json, file=verb, form="import")
+    verb = verb.lower()
+    if not first.lstrip("#").isdigit() or (verb, bool(rest)) not in _STUDY_VERBS:
+        raise click.UsageError("Give a study's ID and what to do with it, or import and a file.")
+    if json and verb in ("", "export"):
+        raise click.UsageError("A study is exported as a game file, not as JSON.")
+    destination = Destination("study", study_id=parse_study_id(first))
+    return Command("study" if verb else "play", destination, json, text=" ".join(rest), form=verb or "export")
 
 
 @click.command()
@@ -184,7 +216,9 @@ def _group(*commands: click.Command) -> click.Group:
     return _help(dots)
 
 
-_EVERYWHERE = [_help(command) for command in (streak, classic, puzzle, hall, text, review, board, export)]
+_EVERYWHERE = [
+    _help(command) for command in (streak, classic, puzzle, hall, text, review, board, studies, study, export)
+]
 _LOCAL = _group(*_EVERYWHERE, _help(engine))
 _REMOTE = _group(*_EVERYWHERE, _help(room), _help(watch), _help(tournament), _help(mine))
 
@@ -205,6 +239,6 @@ def parse(arguments: Sequence[str], remote: bool = False) -> Command:
         problem = "".join(c if c.isprintable() else " " for c in error.format_message()[:200])
         raise Refused("usage", f"{problem} Try '{program} {'help' if remote else '--help'}'.") from None
     if remote and command.file != "-":
-        verb = "review" if command.name == "review" else "board"
+        verb = {"review": "review", "study": "study import"}.get(command.name, "board")
         raise Refused("usage", f"A server reads no files. Send the game instead: ssh HOST {verb} - < FILE")
     return command

@@ -11,12 +11,14 @@ from dots_tui.rules import Board, Game, Start
 @dataclass(frozen=True)
 class Destination:
     screen: Literal[
-        "home", "streak", "classic", "puzzle", "room", "watch", "replay", "tournament", "board", "path"
-    ] = "home"
+        "home", "streak", "classic", "puzzle", "room", "watch", "replay", "tournament", "board", "path",
+        "studies", "study",
+    ] = "home"  # fmt: skip
     board: Board | Start | None = None
     opponent: str | None = None
     room: str | None = None
     game_id: int | None = None
+    study_id: int | None = None
     tournament: str | None = None
     terms: str = ""
     """For a room that nobody waits in yet."""

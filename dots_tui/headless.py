@@ -18,15 +18,16 @@ from dots_tui.text.exports import export_all
 from dots_tui.text.listings import hall_reply, own_games_reply
 from dots_tui.text.replay_report import replay_report
 from dots_tui.text.session import MAX_LINE, TextSession
+from dots_tui.text.studies import study_report
 
-_PRINTED = ("puzzle", "board")
+_PRINTED = ("puzzle", "board", "studies", "study")
 """The screens that text mode does not have."""
 
 
 async def run_headless(
     command: Command, services: Services, console: Console, max_line: int = MAX_LINE
 ) -> int:
-    """Returns the exit status. `review` and `board` read their file from the console."""
+    """Returns the exit status. A command that takes a file reads it from the console."""
     try:
         if command.name == "text" or (command.name == "play" and command.destination.screen not in _PRINTED):
             first_command = await _as_text_command(command.destination, services, console)
@@ -65,6 +66,9 @@ async def _printed(command: Command, services: Services, console: Console) -> st
     account = services.account
     if command.name == "print":
         return command.text
+    if command.name == "study" or command.destination.screen in ("studies", "study"):
+        study_id = command.destination.study_id or 0
+        return await study_report(services, console, command.form, study_id, command.text, command.json)
     # A key needs its profile, which may be banned. Guests who only print need none: they are all player 0,
     # and so share one allowance of engine time.
     player_id = await account.sign_in() if account.key else account.profile.id

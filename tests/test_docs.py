@@ -71,6 +71,7 @@ def test_every_error_code_of_play_is_listed():
     codes = set(re.findall(r'(?:Refused|Unavailable)\(\s*"([a-z-]+)"', source))
     codes -= {"bad-file", "bad-roster", "no-such-score", "not-banned"}  # Of `dots review`, and of the host.
     codes -= {"bad-option", "no-such-report"}
+    codes -= {"no-such-study", "too-many-studies"}  # Text mode has no studies.
     assert codes and codes <= set(re.findall(r"`([a-z-]+)`", TEXT_MODE))
 
 

@@ -1,9 +1,9 @@
 """What Help and text mode say of privacy. docs/privacy.md has the same words, and a test keeps them so."""
 
 PRIVACY = {
-    "What a server stores": "Your names, settings, games, scores, rating, talk, reviews and progress. When you last "
-    "came, and your last five network addresses. Your SSH keys' fingerprints, and hashes of your codes and cookies. "
-    "Cookies only sign you in and out: there are no trackers.\n\n"
+    "What a server stores": "Your names, settings, games, scores, rating, talk, reviews, studies and progress. When "
+    "you last came, and your last five network addresses. Your SSH keys' fingerprints, and hashes of your codes "
+    "and cookies. Cookies only sign you in and out: there are no trackers.\n\n"
     "When you first came, which games were news to you, your feed's address, whom you block, reports by you or "
     "about you, and any ban. Export my data, in Profile, gives you all but secrets and other people's reports.",
     "What others see": "Your name, rating and results against people, and whether you are connected. A former name "
@@ -11,8 +11,8 @@ PRIVACY = {
     "all its matches. While you are connected, a run that you have not lost can be watched.\n\n"
     "On a members-only server, only members see any of this. Search engines are asked to list no page with a name, "
     "the Hall of Fame aside.",
-    "What others do not see": "Your progress, your Classic games, and the matches of a run that you never saved. "
-    "Share opens one game to everyone, and Unshare closes it.",
+    "What others do not see": "Your progress, studies, Classic games, and the matches of a run that you never saved. "
+    "Share opens one game or study to everyone, and Unshare closes it.",
     "What the host sees": "All that is stored. The log has addresses, key fingerprints, player numbers and times, "
     "but nothing that you type. The host decides how long logs and backups are kept.",
     "For how long": "Talk and addresses are deleted after 30 days. A tournament keeps a short checksum of each "

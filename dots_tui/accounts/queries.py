@@ -14,7 +14,7 @@ from dots_tui.storage import topics
 from dots_tui.storage.repository import Repository
 from dots_tui.storage.tables.accounts import address_ban, player, player_key, player_name, restore
 from dots_tui.storage.tables.games import game, game_player, run
-from dots_tui.storage.tables.learn import completed, first_try, habit
+from dots_tui.storage.tables.learn import completed, first_try, habit, study
 from dots_tui.storage.tables.online import offer, presence, rating
 from dots_tui.storage.tables.tournaments import entrant
 
@@ -36,7 +36,7 @@ def _has(table: Table, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
 
 
 _NAMED = ~player.c.name.regexp_match("^(guest|player)-[0-9]+$")
-_STUDIED = or_(*map(_has, (completed, first_try, habit)))
+_STUDIED = or_(*map(_has, (completed, first_try, habit, study)))
 _ANYTHING = or_(_NAMED, _STUDIED, _PLAYED.exists(), _has(entrant))
 
 

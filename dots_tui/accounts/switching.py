@@ -65,8 +65,8 @@ def switch_by(tx: Transaction, code: str, present: Profile | None) -> Switch:
     elif merges:
         name = [f"the name {present.name}"] * holdings.named
         warning = (
-            f"{present.name} will become part of {target.name}, for good. Saved scores, finished games and "
-            f"lessons come along. You will lose {listed([*name, *lost, 'the settings'])}."
+            f"{present.name} will become part of {target.name}, for good. Saved scores, finished games, "
+            f"lessons and studies come along. You will lose {listed([*name, *lost, 'the settings'])}."
         )
     else:
         kept = listed(_kept(holdings))
@@ -90,6 +90,6 @@ def _kept(holdings: Holdings) -> list[str]:
     kept = {
         f"a saved streak of {holdings.best_streak}": holdings.best_streak,
         counted(holdings.games, "game"): holdings.games,
-        "its lessons and puzzles": holdings.studied,
+        "its lessons, puzzles and studies": holdings.studied,
     }
     return [words for words, held in kept.items() if held]

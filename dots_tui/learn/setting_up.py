@@ -5,6 +5,7 @@ from urllib.parse import unquote
 
 from dots_tui.errors import Refused
 from dots_tui.notation import gamefile, parse_start
+from dots_tui.notation.gamefile import GameFile
 from dots_tui.rules import Game, Start
 
 _POSITION_OR_LINK = re.compile(r"(?>\S*/board/)?([0-9]{1,3}[xX×][0-9]{1,3}(?:/\S*)?|[a-zA-Z]+)")
@@ -37,8 +38,8 @@ def playable(start: Start) -> Game:
     return game
 
 
-def read_game(text: str) -> Game:
+def read_typed(text: str) -> GameFile:
     """A position, a link to one, or a game in any format that a file may have."""
     if word := _POSITION_OR_LINK.fullmatch(unquote(text.strip())):
-        return Game.of(parse_start(word[1]))
-    return gamefile.parse(text).game
+        return GameFile(Game.of(parse_start(word[1])))
+    return gamefile.parse(text)

@@ -1,4 +1,4 @@
-"""The lines tried on an analysis board: a main line, and variations that branch from it."""
+"""The lines tried on an analysis board: a main line, variations that branch from it, and their comments."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -6,16 +6,19 @@ from dataclasses import dataclass, field
 from dots_tui.errors import Refused
 from dots_tui.learn.review import Verdict
 from dots_tui.learn.why import Why
+from dots_tui.notation.branches import MAX_LINES, check_size, main_line
 from dots_tui.notation.lines import check_empty
+from dots_tui.notation.records import Branches, Path
 from dots_tui.rules import Game
 
-MAX_LINES = 600
+__all__ = ["MAX_LINES", "Branch", "Variations"]
 
 
 @dataclass(eq=False)
 class Branch:
     game: Game
     parent: "Branch | None" = None
+    comment: str = ""
     children: "list[Branch]" = field(default_factory=list)
     """The first goes on with this branch's own line, and the others are variations."""
     verdict: Verdict | None = None
@@ -26,29 +29,59 @@ class Branch:
         waiting = [self]
         while waiting:
             yield (branch := waiting.pop())
-            waiting += branch.children
+            waiting += reversed(branch.children)
+
+    def child(self, slot: int) -> "Branch | None":
+        return next((branch for branch in self.children if branch.game.lines[-1] == slot), None)
 
 
 class Variations:
-    def __init__(self, game: Game, shown: int | None = None) -> None:
+    def __init__(self, game: Game, shown: int | None = None, branches: Branches | None = None) -> None:
         """The game is the main line. `here` is after `shown` of its lines, or all."""
         self.root = self.here = Branch(game.after(0))
-        self._size = 0
-        for slot in game.lines:
-            self.play(slot)
-        if shown is not None:
-            self.step(shown - len(game.lines))
+        self._before_deleting: tuple[Branches, Path] | None = None
+        self.adopt(branches or main_line(game))
+        self.go(game.lines[:shown])
 
-    def play(self, slot: int) -> None:
-        """Follows that line if it has been tried here, and otherwise adds it."""
+    @property
+    def branches(self) -> Branches:
+        return {branch.game.lines: branch.comment for branch in self.root.walk()}
+
+    def adopt(self, branches: Branches) -> None:
+        """Takes those lines and comments in place of its own, and stays as near to `here` as they allow."""
+        made: dict[Path, Branch] = {(): Branch(self.root.game, None, branches[()])}
+        for path in filter(None, branches):
+            parent = made[path[:-1]]
+            made[path] = Branch(parent.game.play(path[-1]), parent, branches[path])
+            parent.children.append(made[path])
+        self.root, self._before_deleting = made[()], None
+        self.go(self.here.game.lines)
+
+    def go(self, path: Path) -> None:
+        """As far along it as there are lines."""
+        self.here = self.root
+        for slot in path:
+            if not (child := self.here.child(slot)):
+                break
+            self.here = child
+
+    def play(self, slot: int) -> bool:
+        """Follows that line if it has been tried here. Otherwise it adds it, and says so."""
         here = self.here
         check_empty(here.game, slot)
-        if not (child := next((branch for branch in here.children if branch.game.lines[-1] == slot), None)):
-            if self._size >= MAX_LINES:
-                raise Refused("bad-line", f"A board holds {MAX_LINES} lines. Delete a variation first.")
-            here.children.append(child := Branch(here.game.play(slot), here))
-            self._size += 1
-        self.here = child
+        if child := here.child(slot):
+            self.here = child
+            return False
+        if sum(1 for _ in self.root.walk()) > MAX_LINES:
+            raise Refused("bad-line", f"A board holds {MAX_LINES} lines. Delete a variation first.")
+        self.here, self._before_deleting = Branch(here.game.play(slot), here), None
+        here.children.append(self.here)
+        return True
+
+    def comment(self, text: str) -> None:
+        """On the newest line, or the start."""
+        check_size({**self.branches, self.here.game.lines: text.strip()})
+        self.here.comment, self._before_deleting = text.strip(), None
 
     def step(self, lines: int) -> None:
         """Back or on, as far as there are lines."""
@@ -70,6 +103,17 @@ class Variations:
     def delete(self) -> None:
         """The newest line on the board goes, with all that follows it."""
         if parent := self.here.parent:
-            self._size -= sum(1 for _ in self.here.walk())
+            self._before_deleting = self._before_deleting or (self.branches, self.here.game.lines)
             parent.children.remove(self.here)
             self.here = parent
+
+    @property
+    def can_restore(self) -> bool:
+        return self._before_deleting is not None
+
+    def restore(self) -> None:
+        """Brings back all that was deleted since any other change."""
+        if self._before_deleting:
+            branches, path = self._before_deleting
+            self.adopt(branches)
+            self.go(path)

@@ -102,6 +102,7 @@ LISTS = {
     "puzzle_tries": _part(learn.first_try, "puzzle place at rating deviation"),
     "habits": _part(learn.habit, "last_day days best_rush"),
     "corrections": _part(learn.correction, "game_id line_count"),
+    "studies": _part(learn.study, "id name headers size lines line_count shared saved_at text"),
     "reviews": _part(
         learn.reviewed_position,
         "game_id line_count line_values exact win",

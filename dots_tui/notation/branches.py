@@ -30,9 +30,7 @@ class BranchReader:
     def draw(self, name: str) -> None:
         self._lines += 1
         if self._lines > MAX_LINES:
-            raise Refused(
-                "file-too-large", f"A game can hold at most {MAX_LINES} lines, with its variations."
-            )
+            raise _too_many_lines()
         if self._waiting is not None:
             if not self.game.lines:
                 raise Refused("bad-file", "A variation in brackets must follow the line that it replaces.")
@@ -67,8 +65,18 @@ class BranchReader:
         """Empty if the main line is all that there is."""
         main = main_line(self.game)
         found = main | {path: "\n".join(comments) for path, comments in self._comments.items()}
-        check_length(sum(map(len, found.values())))
+        check_size(found)
         return {} if found == main else found
+
+
+def _too_many_lines() -> Refused:
+    return Refused("file-too-large", f"A game can hold at most {MAX_LINES} lines, with its variations.")
+
+
+def check_size(branches: Branches) -> None:
+    if len(branches) - 1 > MAX_LINES:
+        raise _too_many_lines()
+    check_length(sum(map(len, branches.values())))
 
 
 def main_line(game: Game) -> dict[Path, str]:

@@ -21,7 +21,7 @@ _HEADER_WITHOUT_GAME = (
     r"^[ \t]*+(?:(?:title|notes?|comment)[ \t]*+[:=]"
     r"|(?!moves|lines|[^{\n]*?(?:\b[a-z] ?[0-9]|[0-9] ?[x×]))[^\W\d][^:={\n]{0,40}[:=]).*"
 )
-_NAMES_ON_TOP = r"\A(?:(?:id|red|blue|player [0-9]):.*+\n)++"
+_NAMES_ON_TOP = r"\A(?>(?:id|red|blue|player [0-9]):.*+\n)++"
 _BRACES = re.compile(
     rf"{_NAMES_ON_TOP}|{_HEADER_WITHOUT_GAME}|{REMARK}|\{{(?P<comment>(?>[^{{}}]++|\{{[^{{}}]*+\}})*+)\}}",
     re.IGNORECASE | re.MULTILINE,

@@ -210,7 +210,13 @@ class DotsApp(App[str], inherit_bindings=False):
 
     async def go(self, to: Destination) -> None:
         """Opens what a command line or a link asks for."""
-        arguments = {"watch": to.game_id, "tournament": to.tournament, "board": to.game, "classic": to}
+        arguments = {
+            "watch": to.game_id,
+            "tournament": to.tournament,
+            "board": to.file or to.game,
+            "classic": to,
+            "study": to.study_id,
+        }
         if to.follow:
             await to.follow(self)
         elif to.screen in ("room", "watch", "tournament") and self.services.online is None:

@@ -15,6 +15,7 @@ REVIEWED_IN_ALL = 100_000
 # An address's limits are multiples of its connections a minute, so one option makes room for a whole school.
 PROFILES_PER_CONNECTION = 10
 GAMES_PER_CONNECTION = 100
+STUDIES_PER_CONNECTION = 20
 
 
 class DailyQuota(Quota):
@@ -32,6 +33,9 @@ class DailyQuota(Quota):
     def add_game(self, player_id: int, address: str) -> None:
         own = ("one player", player_id, GAMES_PER_PLAYER)
         self._add("new games", own, self._of_address(address, GAMES_PER_CONNECTION))
+
+    def add_study(self, address: str) -> None:
+        self._add("new studies", self._of_address(address, STUDIES_PER_CONNECTION))
 
     def keeps_review(self, player_id: int) -> bool:
         """An address may store no more than it leaves for others. Player 0 is any guest there who has no profile."""

@@ -4,7 +4,7 @@ import pytest
 
 from dots_tui.learn import analyst, explorer, variations
 from dots_tui.learn.explorer import Explorer
-from dots_tui.learn.setting_up import box_moved, playable, read_game, start_of, toggled
+from dots_tui.learn.setting_up import box_moved, playable, read_typed, start_of, toggled
 from dots_tui.learn.variations import Variations
 from dots_tui.notation import line_name, parse_start, start_name
 from dots_tui.online.terms import Terms
@@ -53,7 +53,7 @@ def test_any_edits_leave_a_position_that_its_word_gives_back():
         assert start.drawn ^ before.drawn == 1 << slot
         if start.score[1] and random.random() < 0.3:
             start = box_moved(start, 1)
-        assert start_of(read_game(start_name(start))) == start
+        assert start_of(read_typed(start_name(start)).game) == start
 
 
 def test_a_full_board_is_no_position():
@@ -65,13 +65,13 @@ def test_a_full_board_is_no_position():
     "text", ["3x3/b1c2/blue", " 3X3/C2B1/0-0/Blue\n", "https://example.org/board/3x3%2Fb1c2/blue"]
 )
 def test_a_position_is_read_from_its_word_or_its_link(text):
-    assert read_game(text).start == parse_start("3x3/b1c2/blue")
+    assert read_typed(text).game.start == parse_start("3x3/b1c2/blue")
 
 
 def test_a_game_is_read_with_its_lines_and_a_wrong_position_gets_the_cause():
-    assert read_game(f"Red: Ada\r\n{THROWN}") == game_of(THROWN)
+    assert read_typed(f"Red: Ada\r\n{THROWN}").game == game_of(THROWN)
     with refused("bad-position") as caught:
-        read_game("3x3/b1a2c2b3")
+        read_typed("3x3/b1a2c2b3")
     assert "must add up to 1" in caught.value.message
 
 

@@ -1,9 +1,9 @@
-"""Reviews, lessons, puzzle ratings and progress."""
+"""Reviews, lessons, puzzle ratings, progress and studies."""
 
 from sqlalchemy import JSON
 from sqlmodel import Field
 
-from dots_tui.storage.tables.base import Base, part_of, real, table_of
+from dots_tui.storage.tables.base import NEVER_REUSE_IDS, Base, part_of, real, table_of
 
 
 class ReviewedPosition(Base, table=True):
@@ -51,6 +51,23 @@ class Correction(Base, table=True):
     line_count: int = Field(primary_key=True)
 
 
+class Study(Base, table=True):
+    __table_args__ = NEVER_REUSE_IDS
+    id: int = Field(primary_key=True)
+    player_id: int = part_of("player", index=True)
+    name: str
+    headers: dict[str, str] = Field(sa_type=JSON)
+    size: str
+    lines: str
+    """These two are the position that was last worked on."""
+    line_count: int
+    shared: bool
+    saved_at: float = real()
+    text: str
+    """A game file without headers."""
+
+
+study = table_of(Study)
 reviewed_position = table_of(ReviewedPosition)
 completed = table_of(Completed)
 first_try = table_of(FirstTry)

@@ -56,7 +56,8 @@ KEYS = {
     },
     "On the analysis board": {
         "u n": "A line back, or on",
-        "w x": "Other variation; delete",
+        "w x z": "Other line; delete; undo",
+        "m g r": "Comment, study, my studies",
         "p": "Play the best lines out",
         "s i y": "Set up, import, share",
         "o": "All the other actions",

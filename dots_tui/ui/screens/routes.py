@@ -16,6 +16,8 @@ _PAGES = {
     "replay": "learn.replay.ReplayScreen",
     "review": "learn.review.ReviewScreen",
     "board": "learn.analysis.AnalysisScreen",
+    "studies": "learn.studies.StudiesScreen",
+    "study": "learn.analysis.stored_study",
     "hall": "hall.HallScreen",
     "profile": "account.AccountScreen",
     "help": "help.HelpScreen",

@@ -12,7 +12,10 @@ from typing_extensions import override
 
 from dots_tui.learn.variations import Branch, Variations
 from dots_tui.notation import line_name
-from dots_tui.ui.text import Span, content, player_style, width_of
+from dots_tui.ui.host import host_of
+from dots_tui.ui.text import Span, content, player_style, shortened, width_of
+
+_COMMENT_WIDTH = 12
 
 
 class _Word(NamedTuple):
@@ -53,30 +56,49 @@ class LineTree(Widget, inherit_css=False):
         game = branch.game
         style = "$on-cursor on $cursor bold" if branch is self._here else player_style(game.movers[-1])
         name = line_name(game.board, game.lines[-1]) + self._mark(branch)
-        return _Word(branch, [(f"{len(game.lines)}." * numbered, "$dim"), (name, style)])
+        said = (
+            f" {{{shortened(' '.join(branch.comment[:80].split()), _COMMENT_WIDTH)}}}"
+            if branch.comment
+            else ""
+        )
+        return _Word(
+            branch, [(f"{len(game.lines)}." * numbered, "$dim"), (name, style), (said, "$muted italic")]
+        )
+
+    @property
+    def _row_height(self) -> int:
+        return host_of(self).abilities.touch * 2 + 1
+
+    def _width(self, word: _Word) -> int:
+        """With the gap after it. A finger needs more room than a pointer."""
+        return max(width_of(word.spans) + 1, 2 * self._row_height)
+
+    def _padded(self, word: _Word) -> list[Span]:
+        return [*word.spans, (" " * (self._width(word) - width_of(word.spans)), "")]
 
     def _rows(self) -> list[list[_Word]]:
         rows: list[list[_Word]] = [[]]
-        (width, height), used, here = self.size, 0, 0
+        width, height, used, here = self.size.width, self.size.height // self._row_height, 0, 0
         for word in self._words:
-            if used and used + width_of(word.spans) > width:
+            if used and used + self._width(word) > width + 1:
                 rows.append([])
                 used = 0
             rows[-1].append(word)
-            used += width_of(word.spans) + 1
+            used += self._width(word)
             here = len(rows) - 1 if word.branch is self._here else here
         top = max(0, min(here - height // 2, len(rows) - height))
         return rows[top : top + height]
 
     @override
     def render(self) -> Content:
-        rows = ([span for word in row for span in (*word.spans, (" ", ""))] for row in self._rows())
-        return Content("\n").join(map(content, rows))
+        margin = [Content()] * (self._row_height // 2)
+        rows = (content([span for word in row for span in self._padded(word)]) for row in self._rows())
+        return Content("\n").join(line for row in rows for line in (*margin, row, *margin))
 
     def on_click(self, event: events.Click) -> None:
-        right = 0
-        for word in (word for row in self._rows()[event.y : event.y + 1] for word in row):
-            right += width_of(word.spans) + 1
+        right, y = 0, event.y // self._row_height
+        for word in (word for row in self._rows()[y : y + 1] for word in row):
+            right += self._width(word)
             if event.x < right:
                 self.post_message(self.Tapped(word.branch))
                 return

@@ -180,7 +180,7 @@ class Session:
     async def _in_text(self, command: Command) -> Ending:
         channel, limit = self._channel, self._settings.max_line_length
         console = (
-            Pipe(channel, paced=command.name not in ("review", "board"))
+            Pipe(channel, paced=command.name not in ("review", "board", "study"))
             if channel.term is None
             else Keyboard(channel, limit)
         )

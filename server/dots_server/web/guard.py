@@ -33,7 +33,7 @@ _STATUSES = {"address-banned": 403, "banned": 403, "private": 403, "origin": 403
 _STATUSES |= dict.fromkeys(
     ("no-such-game", "game-in-progress", "bad-room", "bad-size", "bad-clock", "bad-code"), 404
 )
-_STATUSES |= dict.fromkeys(("no-such-tournament", "bad-tournament"), 404)
+_STATUSES |= dict.fromkeys(("no-such-tournament", "bad-tournament", "no-such-study"), 404)
 _LOGGED = ("address-banned", "private", "origin", "too-fast")
 _HEADINGS: dict[int | str, str] = {
     403: "You cannot come in",

@@ -1,8 +1,9 @@
 """Every path."""
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
-from dots_server.web import atom, downloads, joining, pages, playing
+from dots_server.web import atom, downloads, joining, pages, playing, studies
 from dots_server.web.guard import ATOM, FILE, JOIN, add_headers, guard
 from dots_server.web.screen_paths import AT_GAME, PATTERNS
 from dots_server.web.site import SITE, Site
@@ -17,16 +18,19 @@ async def _keep_unlisted(request: web.Request, response: web.StreamResponse) -> 
         response.headers["X-Robots-Tag"] = "noindex"
 
 
+def _app_page(path: str) -> Handler:
+    if path.startswith("/study/"):
+        return studies.app_at_study
+    return pages.app_at_game if path.startswith(AT_GAME) else playing.page
+
+
 def make_application(site: Site) -> web.Application:
     application = web.Application(middlewares=[guard], client_max_size=MAX_BODY_BYTES)
     application[SITE] = site
     application.on_response_prepare.extend([add_headers, _keep_unlisted])
     application.add_routes(
         [
-            *(
-                web.get(path, pages.app_at_game if path.startswith(AT_GAME) else playing.page)
-                for path in PATTERNS
-            ),
+            *(web.get(path, _app_page(path)) for path in PATTERNS),
             *(web.get(playing.SOCKET + path, playing.socket) for path in PATTERNS),
             web.get("/feed/{token:[0-9a-f]+}", atom.feed, name=ATOM),
             web.get(r"/export/{name:games\.txt|data\.json}", downloads.my_data, allow_head=False),
@@ -35,6 +39,7 @@ def make_application(site: Site) -> web.Application:
             web.get("/game/{id}.txt", pages.game_file),
             web.get("/game/{id}.svg", pages.game_picture),
             web.get("/game/{id}", pages.game),
+            web.get("/study/{study}.txt", studies.study_file),
             web.get("/standings/{code}.csv", pages.standings_sheet),
             web.get("/standings/{code}.json", pages.standings_json),
             web.get("/standings/{code}", pages.standings),

@@ -15,6 +15,7 @@ from dots_tui.games.records import parse_id
 from dots_tui.learn import puzzles
 from dots_tui.learn.lessons import LESSONS
 from dots_tui.learn.setting_up import playable, start_of
+from dots_tui.learn.studies.records import parse_study_id
 from dots_tui.notation import parse_start, start_name
 from dots_tui.online.records import OfferKind
 from dots_tui.online.terms import Terms, parse_room_code, parse_terms
@@ -38,6 +39,7 @@ from dots_tui.ui.screens.learn.replay import ReplayScreen
 from dots_tui.ui.screens.learn.review import ReviewScreen
 from dots_tui.ui.screens.learn.rush import RushScreen
 from dots_tui.ui.screens.learn.set_up import SetUpScreen
+from dots_tui.ui.screens.learn.studies import StudiesScreen
 from dots_tui.ui.screens.online.blocked import BlockedScreen
 from dots_tui.ui.screens.online.live import LiveScreen
 from dots_tui.ui.screens.online.lobby import LobbyScreen
@@ -97,6 +99,10 @@ async def _analyse(app: DotsApp, start: Start | None = None) -> None:
     app.open(AnalysisScreen(Game.of(start) if start else None))
 
 
+async def _study(app: DotsApp, study_id: int) -> None:
+    app.open(AnalysisScreen(study_id=study_id))
+
+
 async def _set_up(app: DotsApp, start: Start) -> None:
     app.open(SetUpScreen(start, lambda game: app.open(AnalysisScreen(game))))
 
@@ -138,6 +144,7 @@ async def _tournament_board(app: DotsApp, code: str, game_id: int) -> None:
 
 WORDS = {
     "id": Word(parse_id),
+    "study": Word(parse_study_id, "[^/.]+"),
     "name": Word(),
     "code": Word(parse_room_code),
     "tournament": Word(parse_code),
@@ -189,6 +196,10 @@ PATHS: list[PagePath[Any]] = [
         BestPlayScreen,
         lambda page: [page.record.id, page.line, page.which],
         partial(_finished_game, BestPlayScreen),
+    ),
+    PagePath("/studies", StudiesScreen),
+    PagePath(
+        "/study/{study}", AnalysisScreen, lambda page: page.work.stored and [page.work.stored.id], _study
     ),
     PagePath("/board/{position}", AnalysisScreen, lambda page: _position(page.game), _analyse),
     PagePath("/board", AnalysisScreen),

@@ -1,6 +1,7 @@
-"""The analysis board: draw for both sides, branch, and see what the engine thinks."""
+"""The analysis board: draw for both sides, branch, comment, and see what the engine thinks."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from typing import ClassVar
@@ -11,25 +12,34 @@ from textual.binding import Binding, BindingType
 from textual.reactive import var
 from typing_extensions import override
 
-from dots_tui.errors import Refused
+from dots_tui.errors import Refused, Unavailable
 from dots_tui.games.records import GameRecord
 from dots_tui.learn import analyst, wording
 from dots_tui.learn.explorer import Explorer
 from dots_tui.learn.review import Review, red_margin
-from dots_tui.learn.setting_up import read_game, start_of
+from dots_tui.learn.setting_up import read_typed, start_of
+from dots_tui.learn.studies.board import OpenStudy
+from dots_tui.learn.studies.records import MAX_TYPED_COMMENT
 from dots_tui.learn.variations import MAX_LINES, Branch, Variations
 from dots_tui.notation import line_name
+from dots_tui.notation.gamefile import GameFile
+from dots_tui.notation.players import names_in
 from dots_tui.rules import Game
+from dots_tui.solo.keyboard import record_of
 from dots_tui.solo.setup import USUAL_START
 from dots_tui.ui.board.view import LETTERS, BoardView, letters_of
 from dots_tui.ui.cards.position import FriendCard, ImportCard, LevelCard, ShareCard, whole
+from dots_tui.ui.cards.question import Note, Question
+from dots_tui.ui.cards.study import CommentCard, StudyCard
+from dots_tui.ui.screens import routes
 from dots_tui.ui.screens.learn.drill import CHAINS
+from dots_tui.ui.screens.learn.evaluation import clipped, evaluation, status, wrapped
 from dots_tui.ui.screens.learn.practice import PracticeScreen
 from dots_tui.ui.screens.learn.set_up import SetUpScreen
-from dots_tui.ui.screens.learn.study import ALL_VALUES, IdeaRow, Study, StudyPage, line_text, short_names
+from dots_tui.ui.screens.learn.study import ALL_VALUES, IdeaRow, Study, StudyPage, short_names
 from dots_tui.ui.screens.learn.timeline import LEAST_SECONDS_A_LINE
 from dots_tui.ui.surface import refusable
-from dots_tui.ui.text import COLOURS, Span, Text, player_style
+from dots_tui.ui.text import Span, Text
 from dots_tui.ui.widgets.buttons import ActionButton
 from dots_tui.ui.widgets.line_tree import LineTree
 from dots_tui.ui.widgets.players import PlayersRow
@@ -37,6 +47,9 @@ from dots_tui.ui.widgets.stage import Stage
 from dots_tui.ui.widgets.words import Words
 
 _TO_START = f"step({-MAX_LINES})"
+_RETRY_SECONDS = 5
+_MOST_SHOWN = 4000
+"""More characters than any panel has room for."""
 _HOW: Text = [("Draw for both sides. Go back and draw another line to try a variation.", "$muted")]
 
 
@@ -53,6 +66,10 @@ class AnalysisScreen(StudyPage):
         Binding("a,home", _TO_START, "To the start"),
         Binding("w", "switch", "Other line"),
         Binding("x", "delete", "Delete line"),
+        Binding("z", "restore", "Undelete"),
+        Binding("m", "comment", "Comment"),
+        Binding("g", "this_study", "This study"),
+        Binding("r", "studies", "My studies"),
         Binding("s", "set_up", "Set up"),
         Binding("i", "import", "Import"),
         Binding("y", "share", "Share"),
@@ -60,18 +77,21 @@ class AnalysisScreen(StudyPage):
         Binding("f", "friend", "Play a friend"),
     ]
     MENU = (
-        *(ALL_VALUES.action, CHAINS.action, "deeper", "lesson", _TO_START, "switch", "delete"),
-        *("import", "share", "computer", "friend"),
+        *(ALL_VALUES.action, CHAINS.action, "deeper", "lesson", _TO_START, "switch", "delete", "restore"),
+        *("comment", "this_study", "set_up", "import", "share", "computer", "friend"),
     )
     CRAMPED_ACTIONS = ("import",)
 
     playing = var(False, bindings=True)
     thinking = var(False)
 
-    def __init__(self, game: Game | None = None, shown: int | None = None) -> None:
+    def __init__(
+        self, game: Game | GameFile | None = None, shown: int | None = None, study_id: int | None = None
+    ) -> None:
         super().__init__()
-        self.variations = Variations(game or Game.of(USUAL_START), shown)
-        self._names, self._letters = COLOURS[1:], LETTERS
+        self._file = game if isinstance(game, GameFile) else GameFile(game or Game.of(USUAL_START))
+        self._shown, self._letters = shown, LETTERS
+        self._study_id = study_id
         self._review: Review | None = None
         self._first_to_play: int | None = None
 
@@ -80,16 +100,27 @@ class AnalysisScreen(StudyPage):
         cls, record: GameRecord, shown: int, review: Review | None = None, play_out: int | None = None
     ) -> "AnalysisScreen":
         """With the game as its main line. It begins by drawing `play_out` and the best lines after it."""
-        page = cls(record.game, shown)
-        page._names, page._letters = record.names, letters_of(record)
-        page._review, page._first_to_play = review, play_out
+        page = cls(GameFile(record.game, dict(zip(("red", "blue"), record.names, strict=True))), shown)
+        page._letters, page._review, page._first_to_play = letters_of(record), review, play_out
         return page
 
     async def load(self) -> None:
+        if self._study_id is None:
+            self.work = OpenStudy(self.services, self._file, self._shown)
+        else:
+            self.work = await OpenStudy.load(self.services, self._study_id)
         self.explorer = Explorer(self.services, self._study_here)
         if review := self._review:
             for position, analysis in review.analyses.items():
                 self.explorer.learn(review.positions[position], analysis, analyst.QUICK_MS)
+
+    @property
+    def variations(self) -> Variations:
+        return self.work.variations
+
+    @property
+    def _names(self) -> wording.Names:
+        return names_in(self.work.headers)
 
     @property
     def game(self) -> Game:
@@ -114,6 +145,7 @@ class AnalysisScreen(StudyPage):
 
     def resumed(self) -> None:
         self._moved()
+        self.attempt(partial(self._store, self.work.catch_up))
 
     def _moved(self, deep_ms: int | None = None) -> None:
         self._study_here()
@@ -133,13 +165,15 @@ class AnalysisScreen(StudyPage):
         self.attempt(partial(self._play_out, first), "engine")
 
     async def _play_out(self, first: int | None) -> None:
+        asked = first is None  # A board that plays as it opens has not been worked on.
         try:
             while not self.game.over:
                 slot = await self.explorer.best_line(self.game) if first is None else first
                 await asyncio.sleep(max(LEAST_SECONDS_A_LINE, self.services.pace()))
-                self.variations.play(slot)
-                first = None
+                added, first = self.variations.play(slot), None
                 self._study_here()
+                if added and (asked or self.work.record):
+                    await self._store(self.work.save)
         except Refused as refusal:
             self.refuse(refusal)
         self.playing = False
@@ -155,6 +189,7 @@ class AnalysisScreen(StudyPage):
         drawn_on = self.variations.here.parent is not None or None
         only_if = {
             "delete": drawn_on,
+            "restore": self.variations.can_restore,
             "step": drawn_on if parameters in ((-1,), (-MAX_LINES,)) else True,
             **dict.fromkeys(("next", "share", "computer"), going_on),
             "deeper": analysis is not None and not analysis.exact,
@@ -167,8 +202,10 @@ class AnalysisScreen(StudyPage):
 
     @refusable
     async def _draw(self, slot: int) -> None:
-        self.variations.play(slot)
-        self._moved()
+        if self.variations.play(slot):
+            await self._changed()
+        else:
+            self._moved()
 
     def on_board_view_chosen(self, event: BoardView.Chosen) -> None:
         self._draw(event.slot)
@@ -195,9 +232,17 @@ class AnalysisScreen(StudyPage):
     def action_switch(self) -> None:
         self._go(self.variations.alternative or self.variations.here)
 
-    def action_delete(self) -> None:
+    @refusable
+    async def action_delete(self) -> None:
+        if self.variations.here.children or self.variations.here.comment:
+            self.notify(f"Deleted. {'Undelete is under More' if self.keyless else 'z brings it back'}.")
         self.variations.delete()
-        self._moved()
+        await self._changed()
+
+    @refusable
+    async def action_restore(self) -> None:
+        self.variations.restore()
+        await self._changed()
 
     def _go(self, branch: Branch) -> None:
         self.variations.here = branch
@@ -206,16 +251,90 @@ class AnalysisScreen(StudyPage):
     def on_line_tree_tapped(self, event: LineTree.Tapped) -> None:
         self._go(event.branch)
 
+    # Keeping it. Each change is stored before the next key is taken.
+
+    async def _changed(self) -> None:
+        self._moved()
+        await self._store(self.work.save)
+
+    async def _store(self, store: Callable[[], Awaitable[None]]) -> None:
+        work, root, troubled, own = self.work, self.variations.root, self.work.trouble, self.work.record
+        await store()
+        if work.trouble and not troubled:
+            self.notify(f"Not saved. {work.trouble.message}", severity="error")
+        elif work.record and (before := own or work.source) and before.id != work.record.id:
+            self.notify("Saved as a copy, in My studies.")
+        if isinstance(work.trouble, Unavailable):
+            self.attempt(self._retry, "retry")
+        if self.variations.root is not root:
+            self._study_here()
+        self._show_title()
+
+    async def _retry(self) -> None:
+        await asyncio.sleep(_RETRY_SECONDS)
+        if self.work.trouble:
+            await self._store(self.work.save)
+
+    def _unless_unsaved(self, go: Callable[[], object]) -> None:
+        async def agreed() -> None:
+            self.call_later(go)
+
+        if trouble := self.work.trouble:
+            text = f"{trouble.message} Export, under This study, can copy your work."
+            self.app.push_screen(Question("Leave it unsaved?", text, "Yes, leave", agreed))
+        else:
+            go()
+
+    @override
+    def action_back(self) -> None:
+        self._unless_unsaved(super().action_back)
+
+    def action_comment(self) -> None:
+        game, comment = self.game, self.variations.here.comment
+        heading = f"Comment on {line_name(game.board, game.lines[-1]) if game.lines else 'the start'}"
+        too_long = len(comment) > MAX_TYPED_COMMENT
+        self._moved()  # Play must not go on to another line meanwhile.
+        self.app.push_screen(
+            Note(heading, comment) if too_long else CommentCard(heading, comment, self._comment)
+        )
+
+    async def _comment(self, text: str) -> None:
+        self.variations.comment(text)
+        await self._changed()
+
+    def action_this_study(self) -> None:
+        self._moved()
+        card = StudyCard(self.work, partial(self.host.close, self), self.action_studies)
+        self.app.push_screen(card, lambda _: self._show_title())
+
+    def action_studies(self) -> None:
+        studies, stack = routes.page("studies"), self.app.screen_stack
+        if type(stack[stack.index(self) - 1]) is type(studies) and not self.work.trouble:
+            self.action_back()
+        else:
+            self.host.open(studies)
+
     # Other positions, and other places for this one.
 
-    def _begin(self, game: Game) -> None:
+    def _begin(self, file: GameFile) -> None:
         """The position that is on the board already keeps its lines and variations."""
-        if game.lines or start_of(game) != start_of(self.game):
-            self.variations, self._names, self._letters = Variations(game), COLOURS[1:], LETTERS
-        self._moved()
+
+        def replace() -> None:
+            self.work, self._letters = OpenStudy(self.services, file), LETTERS
+            self._moved()
+            self._show_title()
+            if file.branches:
+                self.attempt(partial(self._store, self.work.save))
+
+        if file.game.lines or file.branches or start_of(file.game) != start_of(self.game):
+            self.call_later(self._unless_unsaved, replace)  # Once whatever asked for it has closed.
 
     async def _import(self, text: str) -> None:
-        self._begin(await self.services.backend.database.aside(lambda: read_game(text)))
+        file = await self.services.backend.database.aside(lambda: read_typed(text))
+        if file.game.seats > 2:
+            self.host.open(routes.page("replay", record_of(file)))
+        else:
+            self._begin(file)
 
     @refusable
     async def on_paste(self, event: events.Paste) -> None:
@@ -225,7 +344,7 @@ class AnalysisScreen(StudyPage):
         self.app.push_screen(ImportCard(self._import))
 
     def action_set_up(self) -> None:
-        self.host.open(SetUpScreen(start_of(self.game), self._begin))
+        self.host.open(SetUpScreen(start_of(self.game), lambda game: self._begin(GameFile(game))))
 
     def action_share(self) -> None:
         self.app.push_screen(ShareCard(self.services, start_of(self.game)))
@@ -247,9 +366,14 @@ class AnalysisScreen(StudyPage):
     def compose(self) -> ComposeResult:
         self._study_here()
         panel = Words(id="outlook"), IdeaRow(self), Words(id="words", classes="below"), LineTree(self._mark)
-        usual = {"step(-1)": "Prev", "next": None, "play_out": "Play", "stop": None, "set_up": None}
+        usual = {"next": None, "play_out": "Play", "stop": None}
         buttons = [
+            ActionButton(self, "step(-1)", narrow="Prev", classes="previous"),
             *(ActionButton(self, action, narrow=narrow) for action, narrow in usual.items()),
+            ActionButton(self, "set_up", classes="unless-begun"),
+            ActionButton(self, "comment", classes="if-begun"),
+            ActionButton(self, "this_study", narrow="Study", classes="if-begun"),
+            ActionButton(self, "studies", narrow="Studies", classes="if-blank"),
             *(ActionButton(self, action, classes="if-large") for action in ("import", "share")),
         ]
         self.stage = Stage(self, self.position(), *panel, buttons=buttons, above=PlayersRow())
@@ -258,61 +382,61 @@ class AnalysisScreen(StudyPage):
     def on_mount(self) -> None:
         self.stage.observe(self._show_lines, "study")
         self.stage.observe(self._show_words, "study", "chains", "thinking")
+        self._show_title()
         if self._first_to_play is None:
             self._moved()
         else:
             self.action_play_out(self._first_to_play)
+
+    def _show_title(self) -> None:
+        work, stored = self.work, self.work.stored
+        if work.trouble:
+            self.title, self.sub_title = "Not saved", work.name
+        elif work.record:
+            self.title, self.sub_title = work.name or self.TITLE, "saved"
+        else:
+            self.title, self.sub_title = stored.title if stored else work.name or self.TITLE, ""
 
     def _mark(self, branch: Branch) -> str:
         return wording.mark(verdict) if (verdict := self.explorer.verdict(branch)) else ""
 
     def _show_lines(self) -> None:
         tree, spare = self.query_one(LineTree), self.stage.spare_rows
+        self.set_class(self.stage.beside or spare > 5, "-roomy")
+        self.set_class(bool(self.variations.root.children or self.work.stored), "-begun")
         self.stage.rows_below = 8 if spare > 13 else 4 if spare > 4 else 3
         tree.set_class(spare > 13, "below")
         if self.stage.beside or tree.has_class("below"):
             tree.show(self.variations)
-        self.stage.status.show(self._status())
-
-    def _status(self) -> Text:
-        game, names, verdict = (
-            self.game,
-            short_names(self._names),
-            self.explorer.verdict(self.variations.here),
-        )
-        if game.over:
-            score = "{}-{}".format(*sorted(game.score, reverse=True))
-            result = f"{names[game.winner - 1]} wins" if game.winner else "Drawn"
-            return [(f"{result} {score}", "$bright bold")]
-        turn = (f"{names[game.turn - 1]} to draw", f"{player_style(game.turn)} bold")
-        if not game.lines:
-            return [turn]
-        line = line_text(game.board, len(game.lines), game.lines[-1], game.movers[-1], verdict)
-        cost = f" cost {wording.boxes(verdict.boxes_lost)}" if verdict and verdict.loss else ""
-        return [*line, (cost, "$error"), (" · ", "$dim"), turn]
+        self.stage.status.show(status(self.study, self.explorer.verdict(self.variations.here)))
 
     def _show_words(self) -> None:
         rows = self.stage.rows_below - 3 * self.query_one(LineTree).has_class("below")
+        comment, words = self.variations.here.comment[:_MOST_SHOWN], self.query_one("#words", Words)
         self.coach(self._evaluation, "" if self.variations.root.children else _HOW, rows)
+        if not comment:
+            return
+        # What the coach says gives way to the player's own words.
+        width, rows = (
+            (self.stage.plan.panel.width, self.rows_beside)
+            if self.stage.beside
+            else (self.stage.plan.panel.width - 2, rows)
+        )
+        above = words.text if self.study.why else ()
+        if len(wrapped(above, width)) + len(wrapped(comment, width)) >= rows:
+            above = ()
+        above = above or (() if self.stage.beside else tuple(self.study.outlook))
+        words.show([*above, "\n" * bool(above), clipped(comment, width, rows - len(wrapped(above, width)))])
+
+    @property
+    @override
+    def rows_beside(self) -> int:
+        """It has a row of buttons more than a review."""
+        return max(2, super().rows_beside - 2)
 
     def _evaluation(self, width: int) -> list[Span]:
-        """Three rows: who is winning, that as a bar, and the best continuation."""
-        if self.explorer.refusal:
-            return [(self.explorer.refusal, "$error")]
-        if (margin := self.study.margin) is None:
-            return [("Thinking...\n", "$muted"), ("─" * width, "$faint"), ("\n ", "")]
-        red = round(width * (margin.win or 0))
-        busy = (" ..." * (self.thinking and not margin.exact), "$accent")
-        bar = [("━" * red, "$red"), ("━" * (width - red), "$blue")]
-        line = self._continuation(margin.exact, width)
-        return [*self.study.outlook, ("\n", ""), *bar, ("\n", ""), *line, busy]
+        return evaluation(self.study, self.explorer, self.thinking, width)
 
-    def _continuation(self, exact: bool, width: int) -> list[Span]:
-        game, lines = self.game, self.explorer.continuation(self.game)
-        row = [(("Best" if exact else "Expert would draw") if lines else " ", "$muted")]
-        for slot, mover in zip(lines, game.play(*lines).movers[len(game.lines) :], strict=True):
-            name = f" {line_name(game.board, slot)}"
-            if sum(len(words) for words, _ in row) + len(name) > width:
-                break
-            row.append((name, player_style(mover)))
-        return row
+
+def stored_study(study_id: int) -> AnalysisScreen:
+    return AnalysisScreen(study_id=study_id)

@@ -1,0 +1,1 @@
+"""Studies: analysis boards that are kept."""

@@ -1,0 +1,58 @@
+"""The words around the analysis board: the newest line, how things stand, and a comment."""
+
+from dots_tui.learn import wording
+from dots_tui.learn.explorer import Explorer
+from dots_tui.learn.review import Verdict
+from dots_tui.notation import line_name
+from dots_tui.rules import Game
+from dots_tui.ui.screens.learn.study import Study, line_text, short_names
+from dots_tui.ui.text import Span, Text, content, player_style, shortened
+
+
+def status(study: Study, verdict: Verdict | None) -> Text:
+    game, names = study.game, short_names(study.names)
+    if game.over:
+        score = "{}-{}".format(*sorted(game.score, reverse=True))
+        result = f"{names[game.winner - 1]} wins" if game.winner else "Drawn"
+        return [(f"{result} {score}", "$bright bold")]
+    turn = (f"{names[game.turn - 1]} to draw", f"{player_style(game.turn)} bold")
+    if not game.lines:
+        return [turn]
+    line = line_text(game.board, len(game.lines), game.lines[-1], game.movers[-1], verdict)
+    cost = f" cost {wording.boxes(verdict.boxes_lost)}" if verdict and verdict.loss else ""
+    return [*line, (cost, "$error"), (" · ", "$dim"), turn]
+
+
+def evaluation(study: Study, explorer: Explorer, thinking: bool, width: int) -> list[Span]:
+    """Three rows: who is winning, that as a bar, and the best lines."""
+    if explorer.refusal:
+        return [(explorer.refusal, "$error")]
+    if (margin := study.margin) is None:
+        return [("Thinking...\n", "$muted"), ("─" * width, "$faint"), ("\n ", "")]
+    red = round(width * (margin.win or 0))
+    busy = (" ..." * (thinking and not margin.exact), "$accent")
+    bar = [("━" * red, "$red"), ("━" * (width - red), "$blue")]
+    line = _continuation(study.game, explorer.continuation(study.game), margin.exact, width)
+    return [*study.outlook, ("\n", ""), *bar, ("\n", ""), *line, busy]
+
+
+def _continuation(game: Game, lines: list[int], exact: bool, width: int) -> list[Span]:
+    row = [(("Best" if exact else "Expert would draw") if lines else " ", "$muted")]
+    for slot, mover in zip(lines, game.play(*lines).movers[len(game.lines) :], strict=True):
+        name = f" {line_name(game.board, slot)}"
+        if sum(len(words) for words, _ in row) + len(name) > width:
+            break
+        row.append((name, player_style(mover)))
+    return row
+
+
+def wrapped(text: Text, width: int) -> list[str]:
+    return [row.plain.strip() for row in content(text).wrap(max(1, width))] if text else []
+
+
+def clipped(comment: str, width: int, rows: int) -> Span:
+    """As much as fits, with an ellipsis if there is more."""
+    shown = wrapped(" ".join(comment.split()), width)
+    if len(shown) > (rows := max(1, rows)):
+        shown[rows - 1 :] = [shortened(" ".join(shown[rows - 1 : rows + 1]) + "…", width)]
+    return "\n".join(shown), "$accent italic"
