@@ -12,7 +12,7 @@ from dots_tui.notation import gamefile
 from dots_tui.rules import Game
 
 FIRST_OPPONENT = "medium"
-"""It takes every box that it is offered, which the lessons teach how to punish."""
+"""It takes every box that it is offered, which the basics teach how to punish."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Lesson:
     summary: str
     steps: tuple[Step, ...]
     why: str = ""
-    """An argument that is too long for a step, to be read before them."""
+    """What is too long for a step, to be read before them."""
 
     @property
     def item(self) -> str:
@@ -56,15 +56,15 @@ def _lesson(key: str, title: str, summary: str, *steps: Step, why: str = "") -> 
     return Lesson(key, title, summary, steps, why)
 
 
-def all_done(completed: Collection[str]) -> bool:
-    return all(lesson.item in completed for lesson in LESSONS)
+def basics_done(completed: Collection[str]) -> bool:
+    return all(lesson.item in completed for lesson in BASICS)
 
 
 def lesson_named(key: str) -> Lesson:
     return next(lesson for lesson in LESSONS if lesson.key == key)
 
 
-LESSONS = (
+BASICS = (
     _lesson(
         "safe",
         "Safe lines",
@@ -180,3 +180,102 @@ LESSONS = (
         ),
     ),
 )
+FOR_5X5 = (
+    _lesson(
+        "control",
+        "What control is worth",
+        "Keep it only if it pays",
+        Step(
+            "5x5 j9 h5 c4 b1 j7 g6 e6 k10 k4 b7 g4 g10 e8 a4 c2 b9 d11 k2 c6 i2 d9 e2 h11 f1 k6 e4 f11 a10 "
+            "g8 h1 i6 h7 j5 j11",
+            "A chain of four is open. Control of the rest, chains of 3, 5 and 11, is worth 11. Is that worth "
+            "handing back two?",
+            "11 is more than 2, so you keep control. You win 17-8.",
+        ),
+        Step(
+            "5x5 d9 d5 b5 k8 g10 i4 g6 j5 f11 h11 b3 f5 c8 d1 f3 h5 c6 a2 j9 g2 b9 k10 h1 c10 d3 k2 k6 g8 j1 "
+            "a10 b11 e10 d11 f9 b7 a8 a6 i10 j11 h9 b1",
+            "A chain of three is open. The rest, a chain of seven and two loops of four, is worth only 1. "
+            "Choose, and finish the turn.",
+            "1 is less than 2, so take all three and open a loop. You win 13-12.",
+        ),
+        Step(
+            "5x5 j7 c10 f1 k8 c6 e8 f7 d3 d7 c4 c2 h11 k10 a2 g2 a4 i2 g6 a6 e10 f11 a10 j3 a8 g4 i4 i10 k6 "
+            "h7 k2 j1 b9 b11 e2 d1 f3 j9 i8 j11 d5",
+            "A loop of four is open, so control costs four. Chains of five and six and another loop are "
+            "left. Count, then choose.",
+            "1 + 2 - 4 + 4 = 3, which is less than 4. So take all four. You win 13-12.",
+        ),
+        why="To keep control you hand back two boxes of each chain, and four of each loop. So count:\n\n"
+        "each chain: its length - 4\neach loop: its length - 8\nand add 4 for the last chain\n\n"
+        "That is your lead if you keep it to the end. A low count can be worth up to 4, as you may let "
+        "go. Keep control if it is worth more than you hand back.",
+    ),
+    _lesson(
+        "which",
+        "Which to open",
+        "Make control as dear as you can",
+        Step(
+            "5x5 d1 j9 d7 i8 h3 h9 k6 e6 b3 i4 a10 i10 k2 h1 j3 g6 b7 b9 b5 d9 f11 e2 f9 a2 i6 f3 d11 e4 k10 "
+            "j11 c4 a4 c8 e8 a8",
+            "You must open something. Choose a chain that gives your opponent fewer boxes than they would "
+            "hand back.",
+            "As a rule, open a chain of three first: control takes one box and gives you two. You win 13-12.",
+        ),
+        Step(
+            "5x5 f7 a4 h9 c4 h3 c2 c10 d1 g6 e8 k6 k8 g4 a6 e4 d7 b11 g10 j7 k4 e10 f1 g2 k2 k10 h7 b7 a8 "
+            "j11 j3 b1 i2 j1 h1 b3 b5 c6 a2",
+            "There is no chain of three, but two chains and two loops. Open the one where control costs most "
+            "and wins least.",
+            "With no chain of three, open the shortest loop. You win 13-12. Anything else loses 11-14.",
+        ),
+        Step(
+            "5x5 h1 f7 a4 d3 h7 e10 b7 k2 h3 d11 g10 k4 b11 j7 c2 a10 c6 f5 i6 a8 k10 d7 j1 f3 c4 j9 b1 h9 "
+            "e8 i4 f1 i10 h11 j11",
+            "An exception. Control counts only -1 here, so your opponent will let it go. The chain of three "
+            "loses. What wins?",
+            "When control counts from -1 to 1, a loop of four nearly always comes first. You win 13-12.",
+        ),
+    ),
+    _lesson(
+        "lost-fight",
+        "A lost chain fight",
+        "Play for loops and sacrifices",
+        Step(
+            "5x5 d1 d5 a2 a4 b1 b5 e2 i4 f1 a6 f9 k6 i8 d7 j9 j5 f11 a10 i10 b9 i2 h7 h1 f5 d11 c10 b11 a8 "
+            "e8 g6 j1",
+            "You went first, and three long chains give Blue control. Make it dear: close a quad, which is a "
+            "loop of four.",
+            "A quad costs control four boxes and wins none. You win 13-12. The other safe lines lose 9-16.",
+        ),
+        Step(
+            "5x5 c6 f7 c10 j11 h1 k6 d1 h3 i6 h11 f9 f1 a4 i4 d5 d3 d11 c8 k10 k4 b3 j1 a8 i8 k2 b1 f11 f3 "
+            "b11 a6",
+            "Every safe line loses. Sacrifice one box now, so that what is left can form loops, and not one "
+            "huge chain.",
+            "You still have to open, but with loops of four and six, control is too dear. You win 14-11.",
+        ),
+    ),
+    _lesson(
+        "opening",
+        "The opening",
+        "Settle the count early",
+        Step(
+            "5x5 f3 g6 b5 f5 i6 c8 j9 d3 e2 j7 b9 i4 d5 d7 j3 h3 f9 f11 i2 k10",
+            "You went first, and want two long chains. The middle holds one. Start another below it, before "
+            "Blue can join them.",
+            "Two long chains, each in a region of its own. You win 14-11, and every other line loses.",
+        ),
+        Step(
+            "5x5 g8 j3 e8 j7 c6 g6 f3 i6 f5 i10 b7 e2 c8 j1 h3 h9 e10 c2 i4 f11 d5",
+            "You went second, and want an odd count. There are two long chains. One line on the rim makes a "
+            "third.",
+            "An edge move made a short chain long. You win 15-10, and every other line loses.",
+        ),
+        why="A 5x5 game is often decided while half of its slots are empty.\n\n"
+        "Walls of lines divide the board into regions, and a roomy region tends to hold one long chain. "
+        "The first player builds for two or four, and the second for one or three.\n\n"
+        "Lines on the rim often settle whether a corner's chain is short or long.",
+    ),
+)
+LESSONS = BASICS + FOR_5X5

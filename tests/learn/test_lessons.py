@@ -9,6 +9,7 @@ import pytest
 from dots_tui.engine.captures import settle
 from dots_tui.engine.chains import Layout, structure
 from dots_tui.engine.levels import simple_line
+from dots_tui.engine.solver import Solver
 from dots_tui.learn.drill import plainest_best
 from dots_tui.learn.lessons import FIRST_OPPONENT, LESSONS
 from dots_tui.learn.review import final_margins
@@ -131,6 +132,100 @@ def change_2(p):
     assert all((end.offered, len(end.long)) == (1, 1) for end in p.endings)
 
 
+def count(p):
+    """The sum that the lesson on control teaches."""
+    return sum(n - 4 for n in p.long) + sum(n - 8 for n in p.loops) + 4
+
+
+def worth(p):
+    """To whoever has control once the boxes on offer are gone."""
+    return -p.solver.layout_value(settle(Layout.of(p.game)).rest)
+
+
+def played_out(p):
+    """Each chain or loop that is opened, as the lesson plays it: whether by the player, and its boxes."""
+    game, opened = p.game, []
+    while not game.over:
+        slot, found = plainest_best(game, p.solver.line_values(game)), structure(game)
+        chains = [] if settle(Layout.of(game)).boxes else [*found.long_chains, *found.loops]
+        opened += [(game.turn == p.player, len(chain.boxes)) for chain in chains if slot in chain.slots]
+        game = game.play(slot)
+    return opened
+
+
+def openings(p, kind, length):
+    chains = getattr(structure(p.game), kind)
+    return p.named(slot for chain in chains if len(chain.boxes) == length for slot in chain.slots)
+
+
+def control_1(p):
+    assert (p.offered, p.long, p.loops, count(p), worth(p)) == (4, [3, 5, 11], [], 11, 11)
+    assert all((end.offered, end.long) == (2, p.long) for end in p.endings)
+
+
+def control_2(p):
+    assert (p.offered, p.long, p.loops, worth(p)) == (3, [7], [4, 4], 1)
+    assert all((end.game.score[0] - p.game.score[0], end.loops) == (3, [4]) for end in p.endings)
+
+
+def control_3(p):
+    assert (p.offered, p.long, p.loops, count(p), worth(p)) == (4, [5, 6], [4], 3, 3)
+    assert all(end.game.score[0] - p.game.score[0] == 4 for end in p.endings)
+
+
+def which_1(p):
+    assert (p.safe, p.short, p.best) == (set(), [], openings(p, "long_chains", 3))
+
+
+def which_2(p):
+    assert (p.safe, p.short, p.long, p.loops, p.best) == (set(), [], [4, 6], [4, 6], openings(p, "loops", 4))
+    assert {p(name).score for name in p.named(p.game.empty_slots) - p.best} == {"11-14"}
+
+
+def which_3(p):
+    assert (count(p), p.best) == (-1, openings(p, "loops", 4))
+    assert {p(name).score for name in openings(p, "long_chains", 3)} == {"12-13"}
+    assert all(worth(p(name)) < 4 for name in p.best)
+
+
+def lost_fight_1(p):
+    assert (p.player, len(p.long), structure(p.game).favoured, p.loops, p.best) == (1, 3, 2, [], {"e4"})
+    assert p("e4").loops == [4] and played_out(p("e4"))[0] == (True, 4)
+    assert {p(name).score for name in p.safe - p.best} == {"9-16"}
+
+
+def lost_fight_2(p):
+    assert p.safe and all(int(p(name).score.split("-")[0]) < 13 for name in p.safe)
+    for end in p.endings:
+        game = end.game
+        while not Layout.of(game).only_long_chains:
+            game = game.play(plainest_best(game, p.solver.line_values(game)))
+        assert (end.offered, game.turn, Position(p.solver, game, p.player).loops) == (1, p.player, [4, 6])
+
+
+def only_one_line_wins(p):
+    *_, second, best = sorted(final_margins(p.game, p.solver.line_values(p.game)).values())
+    return second < 0 < best
+
+
+def opening_1(p):
+    assert (p.player, len(p.long), p.best) == (1, 1, {"g8"}) and only_one_line_wins(p)
+    assert len(p("g8").long) == 2 and [mine for mine, _ in played_out(p("g8"))] == [False] * 2
+
+
+def opening_2(p):
+    assert (p.player, len(p.long), p.best) == (2, 2, {"h1"}) and only_one_line_wins(p)
+    assert len(p("h1").long) == 3 and [mine for mine, _ in played_out(p("h1"))] == [False] * 3
+
+
+def test_every_step_takes_little_search():
+    """Its searches have no time limit, even on a slow server."""
+    for step in STEPS.values():
+        fresh = Solver(table_mb=1)
+        fresh.line_values(step.game)
+        assert fresh.nodes < 50_000
+
+
 @pytest.mark.parametrize("name", STEPS)
 def test_the_solver_confirms_a_step(solver, name):
     step = STEPS[name]
@@ -175,9 +270,9 @@ def test_the_parity_lesson_counts_its_dots():
         assert f"{step.game.board} has {dots(step.game)} dots" in step.task
 
 
-def test_only_the_loop_lesson_has_a_loop_to_mark():
+def test_only_steps_about_an_open_loop_have_one_to_mark():
     marked = {name: len(step.opened_loop.boxes) for name, step in STEPS.items() if step.opened_loop}
-    assert marked == {"loops 1": 4, "loops 2": 6}
+    assert marked == {"loops 1": 4, "loops 2": 6, "control 3": 4}
 
 
 def test_the_first_opponent_takes_the_boxes_that_a_lesson_hands_back():
@@ -186,5 +281,5 @@ def test_the_first_opponent_takes_the_boxes_that_a_lesson_hands_back():
         assert all(game.closes(simple_line(game, FIRST_OPPONENT, Random(seed))) for seed in range(10))
 
 
-def test_there_are_six_to_eight_lessons_with_keys_of_their_own():
-    assert 6 <= len({lesson.key for lesson in LESSONS}) == len(LESSONS) <= 8
+def test_each_lesson_has_a_key_of_its_own():
+    assert len({lesson.key for lesson in LESSONS}) == len(LESSONS)

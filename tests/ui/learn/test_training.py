@@ -8,7 +8,7 @@ from dots_tui.accounts.profile import Settings
 from dots_tui.destination import Destination
 from dots_tui.learn import progress
 from dots_tui.learn.ideas import IDEAS
-from dots_tui.learn.lessons import LESSONS, lesson_named
+from dots_tui.learn.lessons import BASICS, LESSONS, lesson_named
 from dots_tui.learn.puzzles import today
 from dots_tui.learn.rush import SECONDS
 from dots_tui.learn.trainer import puzzle_progress
@@ -58,7 +58,7 @@ async def test_every_lesson_can_be_read_and_finished_and_they_lead_to_a_game(ser
         await user.tap("Safe lines")
         for lesson in LESSONS:
             if lesson.why:
-                await user.sees("Why the rule holds")
+                await user.sees("OK")
                 assert reads(user, lesson.why), user.text
                 await user.tap("OK")
             for step in lesson.steps:
@@ -67,6 +67,9 @@ async def test_every_lesson_can_be_read_and_finished_and_they_lead_to_a_game(ser
                     await user.draw(line_name(step.game.board, await user.page.drill.hint()))
                 assert reads(user, step.moral), user.text
                 await user.press("enter")
+            if lesson is BASICS[-1]:
+                await user.sees("The basics are done!")
+                await user.press("escape", "enter")
         await user.tap("Play Medium")
         await user.sees("Options")
         assert user.page.state.record.opponent == "medium"
@@ -78,6 +81,7 @@ async def test_every_lesson_can_be_read_and_finished_and_they_lead_to_a_game(ser
 async def test_the_last_lesson_alone_leads_back(services):
     async with playing(services) as user:
         await show(user, LessonScreen(LESSONS[-1].key))
+        await user.tap("OK")
         for _ in LESSONS[-1].steps:
             await draw_best(user)
             await user.press("n")
@@ -268,3 +272,14 @@ async def test_only_todays_puzzle_gives_a_line_to_share_once_it_is_solved(servic
         )
         await user.press("escape", "n")
         assert not user.shows("Share")
+
+
+async def test_whoever_finished_the_basics_keeps_their_first_opponent(services):
+    for lesson in BASICS:
+        await progress.complete(services, lesson.item)
+    async with playing(services) as user:
+        await user.tap("Lessons")
+        await user.sees("8 of 12 done")
+        assert user.shows("Play Medium")
+        await user.press("enter")
+        await user.sees("each loop: its length - 8")

@@ -11,7 +11,7 @@ from typing_extensions import override
 from dots_tui.destination import Destination
 from dots_tui.learn import progress
 from dots_tui.learn.drill import Drill
-from dots_tui.learn.lessons import FIRST_OPPONENT, LESSONS, Lesson, all_done, lesson_named
+from dots_tui.learn.lessons import BASICS, FIRST_OPPONENT, LESSONS, Lesson, basics_done, lesson_named
 from dots_tui.ui.board.overlay import Overlay
 from dots_tui.ui.board.view import Position
 from dots_tui.ui.cards.question import Note
@@ -23,7 +23,7 @@ from dots_tui.ui.widgets.preview import Preview
 from dots_tui.ui.widgets.rows import Highlighted, Picked, Row, Rows
 from dots_tui.ui.widgets.words import Words
 
-_SUMMARY_FROM_WIDTH = 76
+_SUMMARY_FROM_WIDTH, _SPACED_FROM_HEIGHT = 76, 32
 _GAME, _PLAY = "game", f"Play {FIRST_OPPONENT.capitalize()}"
 
 
@@ -61,11 +61,11 @@ class LessonsScreen(Page):
                 [(f"{lesson.title:24} ", ""), (lesson.summary, "$muted")] if wide else [(lesson.title, "")]
             )
             mark = ("done" * (lesson.item in self.done), "$success")
-            rows.append(Row([(f"{number} ", "$accent"), *about], [mark], lesson.key))
-            rows += [] if self.has_class("-short") or self.touch else [Row()]
-        if all_done(self.done):
+            rows.append(Row([(f"{number:2} ", "$accent"), *about], [mark], lesson.key))
+            rows += [] if self.window.height < _SPACED_FROM_HEIGHT or self.touch else [Row()]
+        if basics_done(self.done):
             rows.append(
-                Row([("→ ", "$accent"), (_PLAY, "$bright bold")], [("your first opponent", "$muted")], _GAME)
+                Row([(" → ", "$accent"), (_PLAY, "$bright bold")], [("your first opponent", "$muted")], _GAME)
             )
         self.query_one(Rows).show(rows)
 
@@ -95,7 +95,7 @@ class LessonScreen(DrillPage):
         self.lesson, self._step = lesson_named(key), 0
         self._done: set[str] = set()
         self._graduating = False
-        """Whether the lesson that was just finished was the only one left, or the last of a finished set."""
+        """Whether the lesson that was just finished was the only one left of the basics, or their last."""
 
     async def load(self) -> None:
         self._done = await progress.completed(self.services)
@@ -113,7 +113,9 @@ class LessonScreen(DrillPage):
         self.begin(Drill(services.backend.engine, game, services.account.profile.id, best_only=True))
 
     def action_why(self) -> None:
-        self.app.push_screen(Note("Why the rule holds", self.lesson.why))
+        self.app.push_screen(
+            Note("Why the rule holds" if self.lesson in BASICS else self.lesson.title, self.lesson.why)
+        )
 
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
@@ -141,18 +143,21 @@ class LessonScreen(DrillPage):
         if self.drill.solved and self._on_last_step:
             await progress.complete(self.services, self.lesson.item)
             before, self._done = self._done, self._done | {self.lesson.item}
-            self._graduating |= all_done(self._done) and (not all_done(before) or self.lesson is LESSONS[-1])
+            self._graduating |= basics_done(self._done) and (
+                not basics_done(before) or self.lesson is BASICS[-1]
+            )
 
     def action_onward(self) -> None:
         if not self._on_last_step:
             self._step += 1
             self.action_again()
         elif self._graduating:
+            self._graduating = False
             text = (
                 f"Now use them. {FIRST_OPPONENT.capitalize()} takes every box that it is offered, "
-                "so count the long chains, keep control, and double-cross it."
+                "so count the long chains, keep control, and double-cross it. Four lessons for 5x5 follow."
             )
-            self.app.push_screen(Note("All lessons done!", text, _PLAY, self._play))
+            self.app.push_screen(Note("The basics are done!", text, _PLAY, self._play))
         elif self.lesson is not LESSONS[-1]:
             self._turn_to(LESSONS[LESSONS.index(self.lesson) + 1])
         else:
