@@ -4,12 +4,16 @@ from dataclasses import dataclass
 
 from dots_tui.games.queries import Games
 from dots_tui.games.records import GameRecord
+from dots_tui.games.visibility import Visibility
 from dots_tui.learn import puzzles
 from dots_tui.learn.puzzles import Puzzle
 from dots_tui.learn.queries import Study, Training
 from dots_tui.learn.records import day_of
 from dots_tui.services import Services
+from dots_tui.solo.queries import HallRow, Scores
 from dots_tui.storage.transaction import Transaction
+
+LATEST_GAMES, BEST_OF_WEEK = 8, 5
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,12 @@ class Overview:
     puzzle_solved: bool
     puzzle_days: int
     """In a row."""
+    puzzle_solvers: int
+    """On a server."""
+    week: list[HallRow]
+    """The people with the best streaks of this week."""
+    latest: list[GameRecord]
+    """Finished games."""
     newcomer: bool
     """Whether they have finished no game, lesson or puzzle."""
 
@@ -34,6 +44,8 @@ async def overview(services: Services) -> Overview:
     def read(tx: Transaction) -> Overview:
         streak, classic = Games(tx).current(player_id, "streak"), Games(tx).current(player_id, "classic")
         puzzle, done = puzzles.daily(puzzles.today()), Study(tx).completed(player_id)
+        latest, week = Games(tx).finished(player_id, LATEST_GAMES), Scores(tx).top(True, False, BEST_OF_WEEK)
+        listed = Visibility(tx).listed_names([row.player_id for row in week])
         return Overview(
             best_streak=streak.run.personal_best if streak and streak.run else 0,
             streak=streak,
@@ -41,7 +53,10 @@ async def overview(services: Services) -> Overview:
             puzzle=puzzle,
             puzzle_solved=puzzle.item in done,
             puzzle_days=Training(tx).habit(player_id).streak.on(day_of(tx.now)),
-            newcomer=not done and not Games(tx).finished(player_id, 1),
+            puzzle_solvers=Study(tx).count_completed(puzzle.item) if services.online else 0,
+            week=[row for row in week if row.player_id in listed],
+            latest=latest,
+            newcomer=not (done or latest),
         )
 
     return await services.backend.database.read(read)

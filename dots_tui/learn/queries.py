@@ -148,6 +148,10 @@ class Study(Repository):
             self._execute(select(completed.c.item).where(completed.c.player_id == player_id)).scalars()
         )
 
+    def count_completed(self, item: str) -> int:
+        """By how many players."""
+        return self._execute(select(func.count()).where(completed.c.item == item)).scalar_one()
+
     def complete(self, player_id: int, item: str) -> None:
         if self._execute(select(player.c.id).where(player.c.id == player_id)).first():
             self._put(completed, player_id=player_id, item=item)

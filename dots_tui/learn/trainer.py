@@ -7,6 +7,7 @@ from random import Random
 
 from openskill.models import PlackettLuce
 
+from dots_tui.learn import puzzles
 from dots_tui.learn.drill import Drill
 from dots_tui.learn.puzzles import Puzzle, all_puzzles
 from dots_tui.learn.queries import Study, Training
@@ -55,13 +56,17 @@ class PuzzleProgress:
     days: int = 0
     solved_today: bool = False
     best_rush: int = 0
+    solvers: int = 0
+    """How many players have solved today's puzzle."""
 
     @classmethod
     def read(cls, tx: Transaction, player_id: int) -> "PuzzleProgress":
         habit, today = Training(tx).habit(player_id), day_of(tx.now)
         tries, completed = Training(tx).first_tries(player_id), frozenset(Study(tx).completed(player_id))
-        streak = habit.streak
-        return cls(player_id, tries, completed, streak.on(today), streak.last_day == today, habit.best_rush)
+        streak, solvers = habit.streak, Study(tx).count_completed(puzzles.daily(puzzles.today()).item)
+        return cls(
+            player_id, tries, completed, streak.on(today), streak.last_day == today, habit.best_rush, solvers
+        )
 
     @cached_property
     def ratings(self) -> list[tuple[float, PuzzleRating]]:

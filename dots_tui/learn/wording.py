@@ -9,14 +9,13 @@ from dots_tui.learn.ideas import best_lines
 from dots_tui.learn.review import Review, Verdict
 from dots_tui.notation import line_name
 from dots_tui.notation.words import counted
+from dots_tui.online.wording import ENDINGS
 from dots_tui.rules import Board
 from dots_tui.solo.wording import leaders
 
 Names = tuple[str, ...]
 YOU = "you"
 """In place of the reader's name."""
-
-_ENDINGS = {"resign": "by resignation", "time": "on time", "abandoned": "by abandonment"}
 
 
 def boxes(count: int) -> str:
@@ -53,7 +52,7 @@ def result(record: GameRecord) -> str:
         return f"{leaders(record)} tied {score}"
     if not record.winner:
         return f"Drawn {score}"
-    return f"{record.names[record.winner - 1]} won {_ENDINGS.get(record.reason or '', score)}"
+    return f"{record.names[record.winner - 1]} won {ENDINGS.get(record.reason or '', score)}"
 
 
 def outcome(record: GameRecord, player_id: int | None) -> str:
@@ -62,7 +61,7 @@ def outcome(record: GameRecord, player_id: int | None) -> str:
         return result(record)
     side = record.player_ids.index(player_id)
     score = f"{record.game.score[side]}-{record.game.score[1 - side]}"
-    return f"{'Won' if record.winner == side + 1 else 'Lost'} {_ENDINGS.get(record.reason or '', score)}"
+    return f"{'Won' if record.winner == side + 1 else 'Lost'} {ENDINGS.get(record.reason or '', score)}"
 
 
 def occasion(record: GameRecord) -> str:

@@ -1,5 +1,6 @@
 """A tournament as immutable values. Times are seconds since the epoch."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -49,6 +50,14 @@ class Summary:
     @property
     def orphaned(self) -> bool:
         return self.organiser_id is None and not self.daily
+
+
+def next_up(summaries: Iterable[Summary]) -> Summary | None:
+    """Of those with a start time: an arena that is on, or else the next to start."""
+    timed = [one for one in summaries if one.starts_at and (one.status == "open" or one.ends_at)]
+    return min(
+        (one for one in timed if one.status != "over"), key=lambda one: one.starts_at or 0, default=None
+    )
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ from tests.support.pictures import svg
 from tests.support.play import play_out, win_match
 from tests.support.waiting import until
 from tests.ui.driving import playing
+from tests.ui.test_menus import save_streak
 
 SIZES = {"phone": (40, 20), "usual": (80, 24), "large": (160, 48)}
 every_size = pytest.mark.parametrize("size", SIZES.values(), ids=SIZES)
@@ -66,6 +67,14 @@ async def test_menus(services, looks, size):
         await looks(user, "hosting", "escape", "o")
         await looks(user, "rules", "?")
         await looks(user, "keys", "e")
+
+
+async def test_home_in_a_large_window(services, looks, engine):
+    await ended_classic(services, "club+ club+ club+")
+    await save_streak(services, engine, "Ada")
+    async with playing(services, size=SIZES["large"], depth="256") as user:
+        await user.sees("Best streaks this week")
+        await looks(user, "home")
 
 
 @every_size

@@ -13,17 +13,19 @@ from dots_tui.ui.widgets.words import Words
 
 class ShowsSecret:
     secret = ""
-    """A code that signs in. A browser repeats it as text that can be selected."""
+    """A code that signs in, or a feed's address. A browser repeats it as text that can be selected."""
 
 
 class CodeCard(Card):
     BINDINGS: ClassVar[list[BindingType]] = [COPY, Binding("d", "back", "Done")]
-    BUTTONS = ("back", "copy")
+    BUTTONS: ClassVar[tuple[str, ...]] = ("back", "copy")
 
-    def __init__(self, heading: str, code: str, how: str, link: str = "", command: str = "") -> None:
+    def __init__(
+        self, heading: str, code: str, how: str, link: str = "", command: str = "", what: str = "code"
+    ) -> None:
         super().__init__(heading, how)
         self.code = code
-        self._code, self._link = CopyRow(code, "code"), CopyRow(link, "link")
+        self._code, self._link = CopyRow(code, what), CopyRow(link, "link")
         self._command = CopyRow(command, "command")
 
     def compose_body(self) -> ComposeResult:
@@ -49,6 +51,6 @@ class CodeCard(Card):
 
 
 class SecretCard(CodeCard, ShowsSecret):
-    def __init__(self, heading: str, code: str, how: str, link: str = "") -> None:
-        super().__init__(heading, code, how, link)
+    def __init__(self, heading: str, code: str, how: str, link: str = "", what: str = "code") -> None:
+        super().__init__(heading, code, how, link, what=what)
         self.secret = code

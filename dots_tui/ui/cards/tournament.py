@@ -34,6 +34,8 @@ _ABOUT = {
     "arena": "Play on until time is up.",
 }
 _SIZES = {side: f"{side}×{side}" for side in range(2, 7)}
+_STARTS = {None: "By hand", 15: "15 min", 60: "1 h", 1440: "24 h"}
+"""By the minutes until then."""
 TICK_SECONDS = 1.0
 
 
@@ -42,7 +44,7 @@ class NewTournamentCard(Form):
     TAKES_TEXT = True
     AUTO_FOCUS = ".agree"
 
-    def __init__(self, code: str, create: Callable[[str, Plan], Awaitable[object]]) -> None:
+    def __init__(self, code: str, create: Callable[[str, Plan, int | None], Awaitable[object]]) -> None:
         super().__init__("New tournament", "", "Create")
         self._create, self._field = create, Field(code)
 
@@ -52,6 +54,7 @@ class NewTournamentCard(Form):
         yield from (Choice(*length, name) for name, length in _LENGTHS.items())
         yield Choice("Board", _SIZES, 4, "side")
         yield Choice("Clock", CLOCKS, parse_clock("3+2"), "clock")
+        yield Choice("Start", _STARTS, None, "start")
         yield Labelled("Code", self._field, id="code")
 
     def on_mount(self) -> None:
@@ -65,7 +68,9 @@ class NewTournamentCard(Form):
     async def submit(self) -> object:
         format, side = self.chosen("format"), self.chosen("side")
         terms = Terms(Start(Board(side, side)), self.chosen("clock"))
-        return await self._create(self._field.value, Plan(format, self.chosen(format), terms))
+        return await self._create(
+            self._field.value, Plan(format, self.chosen(format), terms), self.chosen("start")
+        )
 
 
 class CountdownCard(Card):

@@ -16,6 +16,7 @@ from dots_tui.accounts.profile import Key, Profile
 from dots_tui.learn.progress import against_computer, strongest_beaten
 from dots_tui.learn.trainer import puzzle_progress
 from dots_tui.notation.words import counted, day
+from dots_tui.ui.cards.atom import AtomCard
 from dots_tui.ui.cards.code import SecretCard
 from dots_tui.ui.cards.my_data import my_data_card
 from dots_tui.ui.cards.question import Prompt, Question
@@ -47,6 +48,7 @@ class AccountScreen(Page):
         Binding("r", "record", "Rating and record"),
         Binding("b", "blocked", "Blocked players"),
         Binding("x", "my_data", "Export my data"),
+        Binding("f", "atom", "News feed"),
         Binding("d", "delete", "Delete profile"),
         RENAME,
         COPY,
@@ -102,7 +104,7 @@ class AccountScreen(Page):
             yield Figures().data_bind(AccountScreen.figures)
             yield self._buttons("progress", "record")
             yield Heading("More")
-            yield self._buttons("blocked", "my_data", "resume_code", "sign_out", "delete")
+            yield self._buttons("atom", "blocked", "my_data", "resume_code", "sign_out", "delete")
 
     def on_mount(self) -> None:
         self.observe(self._show_identity, "listed")
@@ -154,6 +156,7 @@ class AccountScreen(Page):
         only_if = {one: one in account.actions for one in get_args(AccountAction)}
         only_if |= {"copy": bool(account.resume_code), "record": self.services.online is not None}
         only_if["blocked"] = only_if["record"]
+        only_if["atom"] = bool(self.services.web_url)
         return only_if.get(action, True) and super().check_action(action, parameters)
 
     @refusable
@@ -207,6 +210,10 @@ class AccountScreen(Page):
         account = self.services.account
         way = await account.way_back()
         self.app.push_screen(LeavingCard("Sign out?", "", way, "Yes, sign out", account.sign_out))
+
+    @refusable
+    async def action_atom(self) -> None:
+        self.app.push_screen(AtomCard(await self.services.atom_url()))
 
     def action_delete(self) -> None:
         account = self.services.account

@@ -129,12 +129,14 @@ class ActionButton(FlatButton):
 class Tile(ActionButton):
     """A big button with a few words of explanation: a tile where there is room, and a row or two where there is not."""
 
-    news: reactive[Text] = reactive("")
+    status: reactive[Text] = reactive("")
     """Shown above the explanation, or in its place."""
+    blurb = reactive("")
 
     def __init__(self, owner: Surface[Any], action: str, style: str, blurb: str, brief: str = "") -> None:
         super().__init__(owner, action, focusable=True)
-        self._style, self._blurb, self._brief = f"{style} bold", blurb, brief
+        self._style, self._brief = f"{style} bold", brief
+        self.set_reactive(Tile.blurb, blurb)
 
     @override
     def render(self) -> Content:
@@ -143,18 +145,18 @@ class Tile(ActionButton):
             return super().render()
         key = (f" {self.key} ", "$on-cursor on $cursor bold" if self.has_focus else "$accent on $panel bold")
         title = (str(self.label), self._style)
-        news = spans(self.news, "$accent")
+        status = spans(self.status, "$accent")
         if host_of(self).keyless:
             key = ("", "")
-        if height == 3:
-            first, second = spread([" ", title], [key], width), news if width_of(news) else self._brief
+        if height <= 3 and host_of(self).abilities.touch:
+            first, second = spread([" ", title], [key], width), status if width_of(status) else self._brief
             return Content("\n").join([first, spread([" ", *spans(second)], "", width)])
         if height == 2:
-            second = news if width_of(news) else self._brief
+            second = status if width_of(status) else self._brief
             return Content("\n").join(
                 [content([key, " ", title]), spread(["    ", *spans(second)], "", width)]
             )
-        rows = [spread([title], [key], width), spread(news, "", width), content(self._blurb)]
+        rows = [spread([title], [key], width), spread(status, "", width), content(self.blurb)]
         return Content("\n").join(rows)
 
 

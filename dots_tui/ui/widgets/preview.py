@@ -14,8 +14,6 @@ from dots_tui.ui.text import Text, badge
 from dots_tui.ui.widgets.seats import ranking
 from dots_tui.ui.widgets.words import Heading, Words
 
-_ROOM = Size(56, 26)
-
 
 class Preview(Widget, inherit_css=False):
     """It builds its board only once it shows."""
@@ -32,6 +30,11 @@ class Preview(Widget, inherit_css=False):
         yield Center()
         yield self._caption
 
+    @property
+    def room(self) -> Size:
+        """For the board."""
+        return Size(56, 26)
+
     def show(self, title: str, position: Position, caption: Text = "") -> None:
         self._subject = title, position, caption
         self._update()
@@ -43,7 +46,7 @@ class Preview(Widget, inherit_css=False):
         letters = letters_of(record)
         red, blue = (badge(f"{letters[i]} {record.game.score[i]}", i + 1) for i in (0, 1))
         score = (
-            ranking(record, _ROOM.width)
+            ranking(record, self.room.width)
             if record.game.seats > 2
             else [red, (" {}   {} ".format(*record.names), ""), blue]
         )
@@ -63,7 +66,7 @@ class Preview(Widget, inherit_css=False):
         if not (self._subject and self.size):
             return
         title, position, caption = self._subject
-        geometry = Geometry.fitting(position.game.board, _ROOM) or Geometry.smallest(position.game.board)
+        geometry = Geometry.fitting(position.game.board, self.room) or Geometry.smallest(position.game.board)
         self._title.show(title)
         self._caption.show(caption)
         if self._board:

@@ -144,6 +144,7 @@ class PuzzleScreen(DrillPage):
         self.todays = puzzle is puzzles.daily(puzzles.today())
         self.title = "Today's puzzle" if self.todays else f"Puzzle {puzzle.number} · {puzzle.grade}"
         self.puzzle, self._change = puzzle, None
+        self._count_solvers()
         self._shown = [*(each for each in self._shown if each is not puzzle), puzzle]
         self.begin(Drill(self.services.backend.engine, puzzle.game, self.services.account.profile.id))
 
@@ -155,6 +156,11 @@ class PuzzleScreen(DrillPage):
         self._progress, change = await trainer.record(self.services, puzzle, self.drill)
         if change is not None and puzzle is self.puzzle:
             self._change = change
+        self._count_solvers()
+
+    def _count_solvers(self) -> None:
+        solvers = self._progress.solvers if self.todays and self.services.online else 0
+        self.sub_title = f"{solvers} solved it" * bool(solvers)
 
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:

@@ -50,8 +50,8 @@ class TournamentsScreen(Page):
         self.host.open(TournamentScreen(event.key[1]))
 
     def action_new(self) -> None:
-        async def create(typed: str, plan: Plan) -> None:
-            made = await self.services.need_tournaments().create(parse_code(typed), plan)
+        async def create(typed: str, plan: Plan, in_minutes: int | None) -> None:
+            made = await self.services.need_tournaments().create(parse_code(typed), plan, in_minutes)
             self.host.open(TournamentScreen(made.summary.code))
 
         self.app.push_screen(NewTournamentCard(f"cup-{new_code(1)}", create))

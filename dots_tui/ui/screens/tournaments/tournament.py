@@ -221,7 +221,7 @@ class TournamentScreen(Page):
 
 
 class Headline(Words):
-    """How far the tournament has come, and what the player should do. It counts an arena's time down by itself."""
+    """How far the tournament has come, and what the player should do. It counts down by itself."""
 
     def __init__(self, page: TournamentScreen) -> None:
         super().__init__(classes="centred")
@@ -252,8 +252,8 @@ class Headline(Words):
                 ("Pick the player to remove.", "$error") if page.mode == "remove" else (advice or " ", ""),
             ]
         )
-        counting = summary.status == "running" and page.in_sight
-        self._alarm.count_down(summary.ends_at - now(self) if summary.ends_at and counting else 0)
+        due_at = {"open": summary.starts_at, "running": summary.ends_at}.get(summary.status)
+        self._alarm.count_down(due_at - now(self) if due_at and page.in_sight else 0)
 
 
 class Invitation(VerticalGroup):
