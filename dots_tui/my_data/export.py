@@ -24,7 +24,7 @@ class Export:
         self._database, self._player_id = database, player_id
 
     def finished_games(self, all_: bool = False) -> AsyncIterator[list[GameRecord]]:
-        return self._pages(lambda data, after: data.ended_games(self._player_id, after, all_))
+        return self._pages(lambda after, data: data.ended_games(self._player_id, after, all_))
 
     async def as_json(self) -> AsyncIterator[str]:
         """The pieces of one object."""
@@ -41,7 +41,7 @@ class Export:
         yield "}\n"
 
     def _rows(self, part: Part) -> AsyncIterator[list[Row]]:
-        return self._pages(lambda data, after: data.rows(part, self._player_id, after))
+        return self._pages(lambda after, data: data.rows(part, self._player_id, after))
 
     async def _games(self) -> AsyncIterator[list[Row]]:
         # These first: one that ends meanwhile is then not missed, and is passed over when it comes again.
@@ -89,11 +89,11 @@ class Export:
         return row
 
     async def _pages(
-        self, page: Callable[[MyData, Bookmark], tuple[list[T], Bookmark]]
+        self, page: Callable[[Bookmark, MyData], tuple[list[T], Bookmark]]
     ) -> AsyncIterator[list[T]]:
         after: Bookmark = ()
         while True:
-            found, after = await self._read(partial(lambda at, data: page(data, at), after))
+            found, after = await self._read(partial(page, after))
             if not found:
                 return
             yield found

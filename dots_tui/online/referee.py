@@ -12,6 +12,7 @@ from dots_tui.games.records import STAND_IN, GameRecord, Live, Reason
 from dots_tui.games.state import SeatState
 from dots_tui.online import actions
 from dots_tui.online.queries.news import StoredNews
+from dots_tui.online.queries.blocks import Blocks
 from dots_tui.online.queries.offers import Offers
 from dots_tui.online.queries.presence import Presence
 from dots_tui.online.queries.ratings import Ratings
@@ -77,6 +78,8 @@ class Referee:
         state = self._state(player_id)
         if state.takeback_by is None or state.takeback_by != state.you:  # Asking again changes nothing.
             actions.check_takeback(state)
+        if not Blocks(self._tx).around(player_id)[1].isdisjoint(self.record.player_ids):
+            raise Refused("no-takeback", "Your opponent declines.")
         self._note(replace(self._live, takeback_by=self._side(player_id)))
 
     def answer_takeback(self, player_id: int, agreed: bool) -> None:

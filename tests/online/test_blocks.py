@@ -89,7 +89,7 @@ async def test_offers_already_made_end_and_other_peoples_stay(process, ada, bo):
     await until(lambda: not (bo.online.inbox.own_offers or bo.online.inbox.challenges))
 
 
-async def test_a_game_goes_on_without_their_talk_and_has_no_rematch(ada, bo):
+async def test_a_game_goes_on_without_their_talk_or_requests_and_has_no_rematch(ada, bo):
     hers, his = await meet(ada, bo)
     heard = []
     hers.companies.add(lambda company: heard.append([remark.text for remark in company.remarks]))
@@ -101,6 +101,10 @@ async def test_a_game_goes_on_without_their_talk_and_has_no_rematch(ada, bo):
     assert heard[-1] == ["Hello"] and len(his.company.remarks) == 3
     assert [one.text for one in (await ada.online.seat(hers.state.record.id)).company.remarks] == ["Hello"]
     await hers.play(0, hers.state.revision)
+    await until(lambda: his.state.your_turn)
+    await his.play(1, his.state.revision)
+    await refusal(his.ask_takeback(), "no-takeback")
+    await hers.ask_takeback()
     await his.resign()
     await refusal(bo.online.rematch(), "challenges-off")
     await refusal(ada.online.rematch(), "blocked")

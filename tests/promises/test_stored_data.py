@@ -167,6 +167,18 @@ async def test_its_live_game_goes_on_and_its_names_are_kept_and_guarded(kind, st
             client.drop()
 
 
+@pytest.mark.parametrize("release", ["0007"])
+@pytest.mark.parametrize("kind", ["sqlite", "postgres"])
+async def test_a_first_visit_is_dated_by_the_earliest_trace(kind, stored):
+    await (database := Database(stored)).open()
+    await database.close()
+    tables = contents(stored)
+    for player in tables["player"]:
+        named = min(row["taken_at"] for row in tables["player_name"] if row["player_id"] == player["id"])
+        first, last = player["first_seen_at"], player["seen_at"]
+        assert 0 < first <= min(named, last) if last else first is None
+
+
 @pytest.mark.parametrize("kind", ["sqlite"])
 async def test_ids_that_were_given_out_stay_used_though_their_rows_are_gone(stored):
     with closing(sqlite3.connect(stored)) as connection, connection:

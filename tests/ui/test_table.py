@@ -10,7 +10,7 @@ from dots_tui.destination import Destination
 from dots_tui.online.referee import start_game
 from dots_tui.online.terms import parse_terms
 from dots_tui.tournaments.plan import parse_plan
-from dots_tui.ui.screens.online import live, news
+from dots_tui.ui.screens.online import alerts, live
 from tests.online.cluster import Cluster
 from tests.online.games import meet, quick_play, seats_of
 from tests.support.play import draw, play_out
@@ -203,10 +203,10 @@ async def test_the_bell_rings_after_a_long_wait_unless_it_is_off(ada, bo, stoppe
         return rings(user) - before
 
     async with playing(ada) as user:
-        assert await rings_after(news.LONG_WAIT_SECONDS - 1, "b1", "d1") == 0
-        assert await rings_after(news.LONG_WAIT_SECONDS, "f1", "b7") == 1
+        assert await rings_after(alerts.LONG_WAIT_SECONDS - 1, "b1", "d1") == 0
+        assert await rings_after(alerts.LONG_WAIT_SECONDS, "f1", "b7") == 1
         await ada.account.set_settings(replace(ada.account.profile.settings, bell=False))
-        assert await rings_after(news.LONG_WAIT_SECONDS, "d7", "f7") == 0
+        assert await rings_after(alerts.LONG_WAIT_SECONDS, "d7", "f7") == 0
 
 
 async def test_the_bell_rings_once_for_low_time(ada, bo, stopped_clock):
