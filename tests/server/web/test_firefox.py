@@ -25,6 +25,7 @@ async def test_a_guest_takes_a_name_invites_a_friend_plays_and_comes_back(server
         await until(lambda: tab.evaluate("document.title.endsWith('· Dots')"))
         await tab.press(f":b1{ENTER}")
         assert (await friend.next(type="state"))["lines"] == ["b1"]
+        await friend.ask("d1", type="state")
         await friend.ask("resign", type="state")
         await tab.sees("You win")
 

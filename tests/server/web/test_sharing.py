@@ -33,7 +33,8 @@ async def phone(server, browser):
 async def test_a_phone_with_share_is_given_the_link(server, phone):
     await phone.page.evaluate(WITH_SHARE)
     await phone.tap_on("Share link")
-    assert await until(lambda: phone.page.evaluate("window.shared")) == {"url": f"{server.url}/room/tea"}
+    shared = await until(lambda: phone.page.evaluate("window.shared"), lambda: phone.text)
+    assert shared == {"url": f"{server.url}/room/tea"}
     assert "Copied" not in phone.text
 
 
