@@ -14,6 +14,7 @@ from dots_tui.games.queries import Games
 from dots_tui.games.records import GameRecord
 from dots_tui.learn.analyst import analyse
 from dots_tui.learn.review import Review
+from dots_tui.learn.why import explain
 from dots_tui.rules import Board, Game
 from dots_tui.storage import Database
 
@@ -23,7 +24,11 @@ GAMES = 3
 async def timed(backend, record):
     started, review = time.perf_counter(), Review(record.game)
     await analyse(backend, review, record.id)
-    return time.perf_counter() - started, review.total - review.exact_from
+    analysed = time.perf_counter()
+    for verdict in review.mistakes:
+        game, values = review.positions[verdict.position], review.analyses[verdict.position].values
+        await explain(backend.engine, game, verdict.slot, values, who=None, background=True)
+    return analysed - started, time.perf_counter() - analysed, review.total - review.exact_from
 
 
 async def measure(backend, board, seed):
@@ -32,23 +37,24 @@ async def measure(backend, board, seed):
         game = game.play(simple_line(game, "medium", random))
     ended = GameRecord(0, "classic", game, (None, None), "medium").ended(game.winner, "boxes", 0)
     record = await backend.database.write(lambda tx: Games(tx).add(ended))
-    first, exact = await timed(backend, record)
+    first, explaining, exact = await timed(backend, record)
     await asyncio.sleep(0.1)  # Lets go of the first review, so that the second reads the database.
-    again, _ = await timed(backend, record)
-    return first, again, exact
+    again, *_ = await timed(backend, record)
+    return first, again, exact, explaining / first
 
 
 async def main():
     with tempfile.TemporaryDirectory() as folder:
         backend = Backend(Database(Path(folder) / "reviews.db"), Engine())
         await backend.engine.value(Game.of(Board(2, 2)), ms=None)
-        print("size  exact lines (median)  first review (median, worst)  stored review")
+        print("size  exact lines (median)  first review (median, worst)  stored review  endings add")
         for board in Board(3, 3), Board(5, 5), Board(9, 9):
-            first, again, exact = zip(*[await measure(backend, board, n) for n in range(GAMES)], strict=True)
+            measured = [await measure(backend, board, n) for n in range(GAMES)]
+            first, again, exact, explaining = zip(*measured, strict=True)
             print(
                 f"{board}   last {median(exact):3} of {board.slot_count:3}       "
                 f"{median(first):5.1f} s, {max(first):5.1f} s              "
-                f"{median(again) * 1000:3.0f} ms (1/{median(first) / median(again):.0f})"
+                f"{median(again) * 1000:3.0f} ms (1/{median(first) / median(again):.0f})  {median(explaining):.1%}"
             )
         await backend.engine.close()
         await backend.database.close()

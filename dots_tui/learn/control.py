@@ -46,13 +46,27 @@ def story(ending: Ending, names: Names) -> str:
         result = f"{names[winner - 1]} {_result(ending, winner, names)}"
         return f"{early}nothing long is left to control, and {result}"
     name, mine, theirs = names[side - 1], ending.share(side), ending.share(other(side))
-    clause = f"{early}{name} {verb_for(name, 'get')} control of {what_is_left(ending)}"
+    clause = f"{early}{_gets_control(name)} of {what_is_left(ending)}"
     if not ending.keeps_control:
         clause += f", {verb_for(name, 'take')} {mine} of those {mine + theirs} boxes"
     elif theirs:
         clause += f", {verb_for(name, 'hand')} back {theirs}"
     behind = f"but from {ending.won(side)}-{ending.won(other(side))} down"
     return f"{clause}, {behind if _loses(ending, side) else 'and'} {_result(ending, side, names)}"
+
+
+def fate(ending: Ending, names: Names) -> str:
+    """The story in brief. Whoever loses the fight may still be handed the last chains, and that is not control."""
+    if not (opener := ending.opener):
+        return "nothing long is left to control"
+    side = other(opener) if ending.control == other(opener) else opener
+    role = f"{names[side - 1]} must open first" if side == opener else _gets_control(names[side - 1])
+    link = "but" if _loses(ending, side) != (side == opener) else "and"
+    return f"{role} {link} {_result(ending, side, names)}"
+
+
+def _gets_control(name: str) -> str:
+    return f"{name} {verb_for(name, 'get')} control"
 
 
 def _given_early(ending: Ending, names: Names) -> str:
@@ -126,26 +140,16 @@ class _Contrast:
             return _Term(amount, cause, f"{self._either_way()}after {_line(dear)}, {words}")
         if drawn.opener == other(mover) or better.opener == mover:
             return _Term(amount)
-        return _Term(amount, "control", f"After {self._fate(drawn)}. After {self._fate(better)}")
-
-    def _fate(self, ending: Ending) -> str:
-        if not (opener := ending.opener):
-            return f"{_line(ending)}, nothing long is left to control"
-        side = other(opener) if ending.control == other(opener) else opener
-        link = "but" if _loses(ending, side) != (side == opener) else "and"
-        return f"{_line(ending)}, {self._role(side, opener)} {link} {_result(ending, side, self.names)}"
-
-    def _role(self, side: int, opener: int) -> str:
-        name = self.names[side - 1]
-        return f"{name} must open first" if side == opener else f"{name} {verb_for(name, 'get')} control"
+        fates = (f"After {_line(ending)}, {fate(ending, self.names)}" for ending in self.endings)
+        return _Term(amount, "control", ". ".join(fates))
 
     def _either_way(self) -> str:
         """How a reason begins that is not the fight for control."""
         drawn, better = self.endings
         if drawn.control and drawn.control == better.control:
-            return f"{self._role(drawn.control, other(drawn.control))} either way, but "
+            return f"{_gets_control(self.names[drawn.control - 1])} either way, but "
         if drawn.opener and drawn.opener == better.opener:
-            return f"{self._role(drawn.opener, drawn.opener)} either way, but "
+            return f"{self.names[drawn.opener - 1]} must open first either way, but "
         return ""
 
     def _paid_by(self, side: int) -> str:

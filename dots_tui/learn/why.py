@@ -73,10 +73,8 @@ def why(
     """As `idea_of`, with its explanation. Without `names`, it is the reader who drew the line."""
     if not (found := classify(Layout.of(game), slot, values)):
         return None
-    (idea, better), names = (
-        found,
-        names or ((YOU, "the opponent") if game.turn == 1 else ("the opponent", YOU)),
-    )
+    idea, better = found
+    names = names or ((YOU, "the opponent") if game.turn == 1 else ("the opponent", YOU))
     said = _EXPLAINERS[idea](_Choice(game, slot, better, values))
     line, better_line = line_name(game.board, slot), line_name(game.board, better)
     past, present = (_VERB.sub(tense, said.did) for tense in (r"\1", r"\2"))
@@ -93,26 +91,32 @@ def why(
         idea * said.telling,
         endings,
     )
-    if not (endings and plain.quiet):
-        return plain
-    reason = control.reason(endings, names)
-    cause, because = reason or ("", "")
-    drawn, other = (control.story(ending, names) for ending in endings)
-    # The endings themselves say who gets control.
-    moral = control.the_count(endings, names) if cause == "control" else because
-    if idea == "count":
-        text = f"After {line}, {drawn}. After {better_line}, {other}. {moral}".strip()
+    return _by_endings(plain, fault, remedy, endings, names) if endings and plain.quiet else plain
+
+
+def _by_endings(plain: Why, fault: str, remedy: str, endings: Endings, names: Names) -> Why:
+    cause, because = control.reason(endings, names) or ("", "")
+    drawn, better = (control.story(ending, names) for ending in endings)
+    # Where control changes hands, the stories have said so already.
+    changes_hands = cause == "control" and endings.drawn.control != endings.better.control
+    moral = control.the_count(endings, names) if changes_hands else because
+    if plain.idea != "count":
+        text = f"{fault} Then {drawn}. {remedy} Then {better}."
+        if plain.cause or not cause:
+            return replace(plain, wordings=(text, *plain.wordings))
+        deed = remedy if plain.idea == "sacrifice" else fault
+        wordings = [f"{text} {moral}".strip(), f"{plain.text} {because}", f"{deed} {because}", because]
+        return replace(plain, wordings=tuple(wordings), cause=cause)
+    line, better_line = (line_name(endings.drawn.game.board, slot) for slot in (plain.slot, plain.better))
+    wordings = [f"After {line}, {drawn}. After {better_line}, {better}. {moral}".strip()]
+    warning = f"{line} is safe, but worse. {because}" if cause else plain.warning
+    if changes_hands:
+        wordings.append(f"After {line}, {drawn}. After {better_line}, {control.fate(endings.better, names)}.")
         # Counting safe lines is a rule of thumb, which explains nothing unless control changes hands.
-        counted = [f"{plain.text} {because}"] if said.telling and cause == "control" else []
-        wordings = (text, *counted, because) if reason else (text, *plain.wordings)
-        warning = f"{line} is safe, but then {drawn}."
-        return replace(plain, wordings=wordings, warning=warning, cause=cause, lesson="parity")
-    text = f"{fault} Then {drawn}. {remedy} Then {other}."
-    if said.telling or not reason:
-        return replace(plain, wordings=(text, *plain.wordings))
-    deed = remedy if idea == "sacrifice" else fault
-    wordings = (f"{text} {moral}".strip(), f"{plain.text} {because}", f"{deed} {because}", because)
-    return replace(plain, wordings=wordings, cause=cause)
+        wordings += [f"{plain.text} {because}"] * bool(plain.cause)
+        warning = f"{line} is safe, but then {control.fate(endings.drawn, names)}."
+    wordings += [because] if cause else plain.wordings
+    return replace(plain, wordings=tuple(wordings), warning=warning, cause=cause, lesson="parity")
 
 
 async def explain(

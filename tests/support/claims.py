@@ -268,9 +268,12 @@ def check(solver, game, values, said):
         assert (ending.lines, ending.control) == (ending.play[: found.reached], found.control)
         assert (alone, len(ending.tangled), ending.score) == (found.alone, found.tangled, found.score)
     plain = why(game, said.slot, values, NAMES)
-    story = r"(?:Then|After \w+,|\w+ is safe, but then) ([^.]*(?:control of|left to control, and)[^.]*)\."
+    story = r"(?:Then|After \w+,) ([^.]*(?:control of|left to control, and)[^.]*)\."
     assert len(re.findall(story, said.text)) == 2
-    for words in {*said.wordings, said.warning} - {plain.warning}:
+    safe = f"{facts[0].line} is safe, but"
+    warning = said.warning.replace(f"{safe} then", f"After {facts[0].line},").removeprefix(f"{safe} worse.")
+    assert warning == said.warning or said.slot in safe_lines(game)
+    for words in {*said.wordings, warning} - {plain.warning}:
         for found, told in zip(facts, re.findall(story, words), strict=False):
             check_story(found, told)
         rest = re.sub(story, "", words)
