@@ -10,6 +10,7 @@ from dots_tui.ui import screens
 from dots_tui.ui.screens.home import HomeScreen
 from dots_tui.ui.screens.online.hosting import HostingScreen
 from dots_tui.ui.screens.page import Page
+from tests.support.games import THROWN, game_of, stored
 from tests.support.waiting import until
 
 PAGES = {
@@ -82,6 +83,19 @@ async def test_paths_that_name_something(serve):
     await socket.tap_on("Skip")
     path = await until(lambda: socket.told["path"].startswith("/puzzle/") and socket.told["path"])
     await (await browser.socket(path)).sees(f"Puzzle {path.removeprefix('/puzzle/')} ")
+
+
+@pytest.mark.slow
+async def test_a_mistakes_endings_and_best_play_have_paths(serve, connect):
+    _, visit = await serve()
+    owner, browser = await connect("key"), await visit()
+    record = await stored(owner, game_of(THROWN))
+    assert (await browser.get(f"/review/{record.id}/17"))[0] == 404
+    await owner.archive.share(record.id)
+    for path, words in ("17", "Control:"), ("17/better", "After g6"), ("17/drawn", "After e6"):
+        socket = await browser.socket(f"/review/{record.id}/{path}")
+        await socket.sees(words)
+        await at(socket, f"/review/{record.id}/{path}")
 
 
 async def test_a_path_to_nothing_is_not_found(serve):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from dots_tui.accounts.profile import Settings
 from dots_tui.engine import Analysis
 from dots_tui.learn.queries import Study
 from dots_tui.learn.why import explain
@@ -90,7 +91,7 @@ async def test_no_explanation_of_a_5x5_game_is_cut_or_lacks_its_legend(services,
                 await user.tap("Why")
                 await user.sees("won+to come")
                 check_nothing_is_cut(user)
-                await user.tap("‹")
+                await user.tap("Back" if user.page.keyless else "‹")
 
 
 async def test_why_marks_the_chains_of_both_endings_and_gives_the_sums(services):
@@ -144,3 +145,22 @@ async def test_a_review_replays_the_game(services):
         await user.tap("Play")
         await user.sees("Hard won 5-4")
         assert page.stage.position.game.over and user.shows("p Play")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("side", [3, 9])
+async def test_the_pages_survive_any_window_in_ascii(services, side):
+    await services.account.set_settings(Settings("light", ascii=True))
+    record = await stored(services, game := random_game(Board(side, side), 2))
+    for line in range(len(game.lines), 0, -1):
+        before = game.after(line - 1)
+        values = (await services.backend.engine.line_values(before, ms=None)).values
+        if values[game.lines[line - 1]] < max(values.values()):
+            break
+    async with playing(services, depth="none") as user:
+        for page in EndingsScreen(record, line), BestPlayScreen(record, line, "better"):
+            await show(user, page)
+            for size in (10, 4), (32, 12), (40, 20), (66, 20), (200, 60), (80, 24):
+                await user.resize(*size)
+                assert user.shows("Too small") or user.shows("Quit"), user.text
+            assert not user.shows("Too small") and "".join(user.terminal.written).isascii()

@@ -32,7 +32,7 @@ from dots_tui.ui.widgets.stage import Stage
 from dots_tui.ui.widgets.words import FittedWords, Words
 
 _WIDEST, _MOST_TOLD = 140, 40
-_PACES_TO_READ = 4
+_WIDTH_OF_FULL_BAR, _PACES_TO_READ = 38, 4
 
 
 class _MistakePage(Page):
@@ -54,8 +54,8 @@ class _MistakePage(Page):
 class EndingsScreen(_MistakePage):
     TITLE = "Why"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("d", "watch('drawn')", "Play the line drawn"),
-        Binding("b", "watch('better')", "Play the better line"),
+        Binding("d", "watch('drawn')", "Play drawn"),
+        Binding("b", "watch('better')", "Play better"),
         Binding("e", "lesson", "Lesson"),
         Binding("up,k", "scroll_pages(-1)"),
         Binding("down,j", "scroll_pages(1)"),
@@ -74,16 +74,13 @@ class EndingsScreen(_MistakePage):
                 ActionButton(
                     self,
                     f"watch({which!r})",
-                    narrow=f"Play {which}" if self.touch else which.capitalize(),
+                    narrow=None if self.touch else which.capitalize(),
                     classes=classes,
                 )
                 for which in ("drawn", "better")
             ]
 
-        self.sub_title = (
-            None if self.narrow or self.has_class("-short") else "the two endings, with best play"
-        )
-        yield TopBar(self, *plays("-bare if-short"))
+        yield TopBar(self, *plays("-bare if-footless"))
         yield Scroller(EndingBoards(), Words(id="story"))
         yield ButtonRow(*plays(), ActionButton(self, "lesson"), id="plays")
 
@@ -92,7 +89,10 @@ class EndingsScreen(_MistakePage):
 
     def _show(self) -> None:
         """The boards are as large as the whole story allows. It is cut down only to spare a scroll."""
-        width, footed = min(_WIDEST, self.window.width), not self.has_class("-short")
+        width = min(_WIDEST, self.window.width)
+        footed = not self.has_class("-short") or width < _WIDTH_OF_FULL_BAR
+        self.set_class(not footed, "-footless")
+        self.sub_title = "the two endings, with best play" if footed and not self.narrow else None
         rows = self.window.height - self.tap_rows - footed * (self.tap_rows + 1)
         wordings = (a_row_each(self.why.text), *self.why.wordings)
         needs = {words: rows_of(words, width - 2) for words in wordings}
