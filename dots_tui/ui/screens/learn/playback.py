@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 from textual.reactive import var
 from typing_extensions import override
 
-from dots_tui.ui.screens.learn.timeline import LEAST_SECONDS_A_LINE, STEPS, can_step
+from dots_tui.ui.screens.learn.timeline import LEAST_SECONDS_A_LINE, STEPS
 from dots_tui.ui.screens.page import Page
 
 
@@ -36,9 +36,12 @@ class Playback(Page):
 
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        allowed = can_step(parameters, self.shown, self.line_count) if action == "step" else True
-        only_if = {"play": not self.playing, "pause": self.playing}
-        return only_if.get(action, allowed) and super().check_action(action, parameters)
+        only_if: dict[str, bool | None] = {"play": not self.playing, "pause": self.playing}
+        if action == "step":
+            (lines,) = parameters
+            assert isinstance(lines, int)
+            only_if[action] = self.shown != (self.line_count if lines > 0 else 0) or None
+        return only_if.get(action, True) and super().check_action(action, parameters)
 
     def action_step(self, lines: int) -> None:
         self.go(self.shown + lines)

@@ -1,12 +1,10 @@
 """A finished game, line by line."""
 
-import asyncio
 from collections.abc import Callable
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.reactive import var
 from typing_extensions import override
 
 from dots_tui.games.archive import finished
@@ -18,15 +16,9 @@ from dots_tui.solo.wording import who_sees
 from dots_tui.ui.board.plan import PANEL_WIDTH
 from dots_tui.ui.board.view import Position, letters_of
 from dots_tui.ui.screens.learn.analysis import AnalysisScreen
+from dots_tui.ui.screens.learn.playback import Playback
 from dots_tui.ui.screens.learn.review import ReviewScreen
-from dots_tui.ui.screens.learn.timeline import (
-    LEAST_SECONDS_A_LINE,
-    STEPS,
-    StepButtons,
-    can_step,
-    players_of,
-    title_of,
-)
+from dots_tui.ui.screens.learn.timeline import StepButtons, players_of, title_of
 from dots_tui.ui.screens.page import Page
 from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.surface import refusable
@@ -42,25 +34,18 @@ from dots_tui.ui.widgets.words import Words
 _ENGINE, _FOR_TWO = ("review", "board"), "Review and analysis are for two players."
 
 
-class ReplayScreen(Page):
+class ReplayScreen(Playback):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("p,enter,space", "play", "Play"),
-        Binding("p,enter,space", "pause", "Pause"),
         Binding("r", "review", "Review"),
         Binding("a", "board", "Board"),
         Binding("s", "share(True)", "Share"),
         Binding("s", "share(False)", "Unshare"),
         COPY,
-        *STEPS,
     ]
-
-    shown = var(0, bindings=True)
-    """How many of its lines are on the board."""
-    playing = var(False, init=False, bindings=True)
 
     def __init__(self, record: GameRecord) -> None:
         super().__init__()
-        self.record, self._line_count = record, len(record.game.lines)
+        self.record, self.line_count = record, len(record.game.lines)
         self.title = title_of("Replay", record)
         self._link, self._export = CopyRow("", "link", COPY.key), CopyRow("", "export command", COPY.key)
 
@@ -69,9 +54,6 @@ class ReplayScreen(Page):
             finished(self.record)
         if not self.services.account.local and self.profile.id in self.record.player_ids:
             self.record = await self.services.archive.game(self.record.id)  # It may have been shared since.
-
-    def validate_shown(self, shown: int) -> int:
-        return max(0, min(self._line_count, shown))
 
     @override
     def compose(self) -> ComposeResult:
@@ -125,8 +107,8 @@ class ReplayScreen(Page):
         record, game = self.record, self.record.game.after(self.shown)
         self.stage.position = Position(game, letters_of(record))
         self.query_one(PlayersRow).players = players_of(game, record.names, letters_of(record))
-        status = [(f"Line {self.shown} of {self._line_count}", "$muted")]
-        if self.shown == self._line_count:
+        status = [(f"Line {self.shown} of {self.line_count}", "$muted")]
+        if self.shown == self.line_count:
             status = [(wording.result(record), "$bright bold")]
         elif game.lines:
             status += [
@@ -142,46 +124,15 @@ class ReplayScreen(Page):
 
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        allowed = can_step(parameters, self.shown, self._line_count) if action == "step" else True
         may_share = self.services.may_share if parameters == (True,) else self.services.may_unshare
         only_if = {
-            "play": not self.playing,
-            "pause": self.playing,
             "share": may_share(self.record),
             "copy": bool(self._link.text or self._export.text),
         }
-        return only_if.get(action, allowed) and super().check_action(action, parameters)
-
-    def action_step(self, lines: int) -> None:
-        self.playing, self.shown = False, self.shown + lines
-
-    def on_mouse_scroll_up(self) -> None:
-        self.action_step(-1)
-
-    def on_mouse_scroll_down(self) -> None:
-        self.action_step(1)
+        return only_if.get(action, True) and super().check_action(action, parameters)
 
     def on_line_list_tapped(self, event: LineList.Tapped) -> None:
-        self.playing, self.shown = False, event.line_count
-
-    def action_play(self) -> None:
-        self.shown = self.shown + 1 if self.shown < self._line_count else 0
-        self.playing = True
-
-    def action_pause(self) -> None:
-        self.playing = False
-
-    def watch_playing(self, playing: bool) -> None:
-        if playing:
-            self.attempt(self._play, "playing")
-        else:
-            self.workers.cancel_group(self, "playing")
-
-    async def _play(self) -> None:
-        while self.shown < self._line_count:
-            await asyncio.sleep(max(LEAST_SECONDS_A_LINE, self.services.pace()))
-            self.shown += 1
-        self.playing = False
+        self.go(event.line_count)
 
     @refusable
     async def action_share(self, shared: bool) -> None:
@@ -201,5 +152,4 @@ class ReplayScreen(Page):
         if self.record.game.seats > 2:
             self.notify(_FOR_TWO)
         else:
-            self.playing = False
             self.host.open(page())

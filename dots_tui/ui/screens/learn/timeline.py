@@ -34,13 +34,6 @@ def title_of(kind: str, record: GameRecord) -> str:
     return f"{kind} · ID {record.id}" if record.id else kind
 
 
-def can_step(parameters: tuple[object, ...], shown: int, line_count: int) -> bool | None:
-    """For `check_action`."""
-    (lines,) = parameters
-    assert isinstance(lines, int)
-    return shown != (line_count if lines > 0 else 0) or None
-
-
 class StepButtons(HorizontalGroup):
     def __init__(self, page: Page, plays: bool = False) -> None:
         """With `plays`, a `Playback`'s Play or Pause stands in the middle."""
