@@ -27,13 +27,15 @@ class News:
         self._database, self._account, self._connection_id = database, account, connection_id
         self._noting: set[asyncio.Task[None]] = set()
 
+    async def waits(self) -> bool:
+        await self.noted()
+        return bool(await self._account.read(lambda tx, player_id: StoredNews(tx).untold(player_id, 1)))
+
     async def take(self) -> list[NewsItem]:
         """Newest first. Any past the limit are left for the next time."""
-        await self.noted()
-        player_id = self._account.profile.id
-        if not await self._database.read(lambda tx: StoredNews(tx).untold(player_id, 1)):
+        if not await self.waits():
             return []
-        return await self._database.write(partial(self._take, player_id))
+        return await self._database.write(partial(self._take, self._account.profile.id))
 
     def note_seen_from(self, seat: Seat, player_id: int) -> None:
         """A player's own seat shows them that its game has begun, and later how it has ended."""

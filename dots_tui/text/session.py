@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from contextlib import suppress
 
 from dots_tui.accounts.privacy import PRIVACY
 from dots_tui.errors import Refused, quoted
@@ -53,17 +54,18 @@ class TextSession:
         await self._services.start()
         self._say(self._account_verbs.hello(arriving=True))
         stop_announcing = self._services.announcements.add(self._announce)
-        stop_news = self._follow_events()
+        stop_events = self._follow_events()
         try:
             if first_command:
                 await self._finish(first_command)
+            await self._mention_news()
             async for line in read_lines(self._console, self._max_line):
                 await self._finish(line)
                 if self._quitting:
                     break
         finally:
             stop_announcing()
-            stop_news()
+            stop_events()
             self._open_game.leave()
             # Each of these holds the session, and a server seldom collects cycles.
             del self._verbs, self._local_verbs, self._account_verbs, self._online_verbs
@@ -169,6 +171,11 @@ class TextSession:
         heard(Arrived(online.inbox))
         stop_hearing, telling = online.events.add(heard), asyncio.create_task(tell())
         return stop
+
+    async def _mention_news(self) -> None:
+        with suppress(Refused):
+            if self._notices and (online := self._services.online) and await online.news.waits():
+                self._say(done("There is news of your games. Type: news"))
 
     def _announce(self, text: str) -> None:
         self._say(notice("announcement", f"From the host: {text}", text=text))

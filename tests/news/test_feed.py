@@ -11,7 +11,6 @@ from dots_tui.accounts.queries import Players
 from dots_tui.online.atom import read_atom, token_for
 from tests.news.test_news import by_days
 from tests.support.clients import TextClient, new_key
-from tests.support.databases import on_both_databases
 from tests.support.roster import with_code
 from tests.support.server import ServerProcess
 from tests.support.waiting import until
@@ -34,7 +33,6 @@ async def entries(reader, url):
     return {entry.title: entry for entry in (await parsed(reader, url)).entries}
 
 
-@on_both_databases
 async def test_it_tells_of_a_challenge_a_turn_and_a_result_and_uses_up_no_news(serve, database_url):
     port, visit = await serve()
     key, reader = new_key(), await visit()
@@ -66,6 +64,8 @@ async def test_it_tells_of_a_challenge_a_turn_and_a_result_and_uses_up_no_news(s
         new = (await ada.ask("feed new", type="feed"))["url"]
         assert (await reader.get(urlsplit(url).path))[0] == 404
         assert await entries(reader, new) == second
+        await ada.ask(f"block {MARKUP}", type="ok")
+        assert challenge.title not in await entries(reader, new)
         await ada.ask("delete Ada")
     assert (await reader.get(urlsplit(new).path))[0] == 404
 

@@ -125,6 +125,7 @@ async def test_mine_and_news_over_ssh(tmp_path):
         async with connect(port, key) as ssh:
             assert (await ssh.run("mine")).stdout == "Game 1: Ada against Bo, 3x3 3d. Your turn.\n"
             printed = json.loads((await ssh.run("mine --json")).stdout)
+            assert "Type: news" in (await ssh.run("text", input="quit\n")).stdout
         async with connect(port, username=bo.hello["resume"]) as ssh:
             assert (await ssh.run("mine")).stdout == "Game 1: Ada against Bo, 3x3 3d.\n"
         async with connect(port) as ssh:

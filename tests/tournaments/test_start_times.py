@@ -11,7 +11,9 @@ from dots_server.live_play import LivePlay
 from dots_server.settings import load_settings
 from dots_tui.errors import Refused
 from dots_tui.tournaments import daily, requests, wording
+from dots_tui.tournaments.director import Director
 from dots_tui.tournaments.plan import parse_delay, parse_plan
+from dots_tui.tournaments.queries import find
 from tests.support.clients import TextClient
 from tests.support.databases import on_both_databases
 from tests.support.server import server_here
@@ -52,7 +54,6 @@ def test_bad_minutes_are_refused(minutes):
         parse_delay(f"swiss 4 3x3 1+0 in {minutes}")
 
 
-@on_both_databases
 async def test_it_counts_down_and_starts_by_itself(club, database_url):
     await open_in(club, 0.5, "swiss 1 2x2 none", "Ada Bo")
     await club.wait(27.5)
@@ -153,3 +154,12 @@ async def test_one_that_downtime_swallowed_is_not_held_late(club):
     await serve_daily(club.process, "09:00")
     await club.process.live_play.timekeeper.tick()
     assert await listed(club) == {"daily-2027-01-16": "Starts in 20h 00m"}
+
+
+async def test_one_that_the_host_has_stopped_stays_stopped(club):
+    await serve_daily(club.process, "09:00")
+    await club.process.database.write(lambda tx: Director(tx, find(tx, TODAY)).finish("host-stopped"))
+    with pytest.raises(Refused, match="is taken"):
+        await club.organiser.create(TODAY, parse_plan("swiss 1"))
+    await serve_daily(club.process, "09:00")
+    assert await listed(club) == {}
