@@ -100,6 +100,7 @@ def _by_endings(plain: Why, fault: str, remedy: str, endings: Endings, names: Na
     # Where control changes hands, the stories have said so already.
     changes_hands = cause == "control" and endings.drawn.control != endings.better.control
     moral = control.the_count(endings, names) if changes_hands else because
+    plain = replace(plain, lesson=_lesson_for(plain, endings, cause))
     if plain.idea != "count":
         text = f"{fault} Then {drawn}. {remedy} Then {better}."
         if plain.cause or not cause:
@@ -116,7 +117,16 @@ def _by_endings(plain: Why, fault: str, remedy: str, endings: Endings, names: Na
         wordings += [f"{plain.text} {because}"] * bool(plain.cause)
         warning = f"{line} is safe, but then {control.fate(endings.drawn, names)}."
     wordings += [because] if cause else plain.wordings
-    return replace(plain, wordings=tuple(wordings), warning=warning, cause=cause, lesson="parity")
+    return replace(plain, wordings=tuple(wordings), warning=warning, cause=cause)
+
+
+def _lesson_for(plain: Why, endings: Endings, cause: str) -> str:
+    game = endings.drawn.positions[0]
+    if plain.idea == "wrong-chain" and Layout.of(game).only_long_chains:
+        return "which"
+    if plain.idea not in ("count", "sacrifice") or cause in ("control", ""):
+        return plain.lesson
+    return "lost-fight" if endings.better.opener == game.turn else "control"
 
 
 async def explain(

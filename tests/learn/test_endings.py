@@ -6,9 +6,12 @@ import pytest
 
 from dots_tui.engine.solver import Solver
 from dots_tui.learn import endings
+from dots_tui.learn.lessons import lesson_named
 from dots_tui.learn.why import explain, why
+from dots_tui.notation import parse_line
 from dots_tui.rules import Board
 from tests.support.claims import NAMES, check, club_game, explained
+from tests.support.games import DEAR_CONTROL, game_of
 from tests.support.positions import random_position
 
 
@@ -26,6 +29,7 @@ def test_every_claim_is_true_of_5x5_games_and_nearly_all_give_a_reason(solver, s
     for seed in seeds:
         for game, values, said in quiet_mistakes(solver, club_game(solver, Board(5, 5), seed), 35):
             check(solver, game, values, said)
+            assert lesson_named(said.lesson)
             causes.append(said.cause)
     assert "control" in causes and causes.count("") < len(causes) / 10
 
@@ -43,6 +47,13 @@ def test_every_claim_is_true_of_careless_lines_on_any_board(solver, seeds):
                 check(solver, game, values, said)
                 ideas.add(said.idea)
     assert len(ideas) > 1
+
+
+def test_control_that_costs_too_much_is_not_blamed_on_the_count(solver):
+    game = game_of(DEAR_CONTROL).after(26)
+    said = explained(solver, game, parse_line(game.board, "d7"), solver.line_values(game))
+    assert (said.endings.drawn.control, said.endings.better.control) == (1, 2)
+    assert said.wordings[-1].startswith("Control is not worth its price here") and "count" not in said.text
 
 
 def test_the_same_lines_are_followed_whatever_the_table_holds(solver):

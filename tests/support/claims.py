@@ -72,7 +72,9 @@ def opened_by(game, slot):
 
 
 def is_ending(game):
-    return not any(game.closes(slot) or len(gift(game, slot)) < 3 for slot in game.empty_slots)
+    if any(game.closes(slot) or game.is_safe(slot) for slot in game.empty_slots):
+        return False
+    return all(len(group) > 2 for group in chains(game))
 
 
 class Opening(NamedTuple):
