@@ -7,6 +7,7 @@ from textual.containers import Container
 from typing_extensions import override
 
 from dots_tui.ui.cards.card import Card
+from dots_tui.ui.surface import ROOMY
 from dots_tui.ui.text import Span, player_style, width_of
 from dots_tui.ui.widgets.buttons import ActionButton, FlatButton
 from dots_tui.ui.widgets.copyable import CopyRow
@@ -45,6 +46,7 @@ class ResultCard(Card):
         """Along the window's bottom, where the card is too narrow for it."""
         self._backing, self._flashes = Container(id="backing"), 0
         self.add_class(f"-{mood}")
+        self.set_class(stage.page.services.account.local, "-local")
         self._place()
 
     @property
@@ -91,7 +93,7 @@ class ResultCard(Card):
     def _place_score(self) -> None:
         """In big figures where there is room, and otherwise after the heading."""
         page = self._stage.page
-        big = not page.has_class("-short") if page.touch else self._stage.beside
+        big = page.window.height >= ROOMY if page.touch else self._stage.beside
         self._score.display = big and self._score.players is not None
         figures: list[str | Span] = []
         for player in () if big else self._score.players or ():

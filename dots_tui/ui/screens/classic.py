@@ -25,7 +25,7 @@ from dots_tui.ui.board.view import Position
 from dots_tui.ui.cards.question import Question
 from dots_tui.ui.cards.setup import SetupCard
 from dots_tui.ui.screens.game import UNDO, GameScreen
-from dots_tui.ui.screens.game_parts import Result, Scoreboard, TurnStatus
+from dots_tui.ui.screens.game_parts import Result, Scoreboard, TurnStatus, upright_plates
 from dots_tui.ui.screens.hints import HINT_ROWS, Hints
 from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.surface import refusable
@@ -95,6 +95,7 @@ class ClassicScreen(GameScreen):
             self.position(),
             *(Scoreboard(self), self._hints, self._legend),
             buttons=self.buttons("show_result hint undo chains options"),
+            plates=upright_plates(self),
             status=TurnStatus(self),
         )
         yield from (self._top_bar, self.stage, self._result)

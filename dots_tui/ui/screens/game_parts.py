@@ -82,10 +82,11 @@ def verdict(state: SeatState) -> tuple[str, str]:
 
 
 class Scoreboard(Part):
-    """The players' plates, beside the board."""
+    """The players' plates, beside the board or, with `upright`, above it."""
 
-    def __init__(self, page: GameScreen) -> None:
+    def __init__(self, page: GameScreen, upright: bool = False) -> None:
         super().__init__(page)
+        self._upright = upright
         self._clocks, self._share = clocks_at(self.state), ShareBar()
         self._plates = [*map(PlayerPlate, self._clocks)] or [PlayerPlate(), PlayerPlate()]
         self._many = SeatPlates()
@@ -95,9 +96,10 @@ class Scoreboard(Part):
         yield from (*self._plates, self._many, self._share)
 
     def watch_state(self) -> None:
+        shows = self.beside != self._upright
         for clock in self._clocks:
-            clock.state = self.state if self.beside else None
-        if self.beside:
+            clock.state = self.state if shows else None
+        if shows:
             players = players_at(self.state)
             self._many.players = players if len(players) > 2 else ()
             for plate, player in zip(self._plates, players, strict=False):
@@ -105,6 +107,10 @@ class Scoreboard(Part):
             self._share.boxes = (*self.state.game.score, self.state.game.board.box_count)
 
     watch_beside = watch_state
+
+
+def upright_plates(page: GameScreen) -> Scoreboard | None:
+    return Scoreboard(page, upright=True) if page.touch else None
 
 
 class ScoreRow(Part, PlayersRow):

@@ -78,7 +78,7 @@ class Ladder(Part, Words):
 class StreakScreen(GameScreen):
     TITLE = "Streak"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter,space,s", "start"),
+        Binding("enter,space,s", "start", "Start", key_display="Enter"),
         Binding("z", "start_over", "New: from zero"),
         Binding("n", "next_match", "New: next match"),
         Binding("n", "next_run", "New: try again"),
@@ -102,10 +102,16 @@ class StreakScreen(GameScreen):
         self.stage = Stage(
             self,
             self.position(),
-            *(StreakPlate(self), MatchHeading(self), Ladder(self), Instructions(self, id="details")),
-            buttons=self.buttons("show_result"),
+            *(
+                StreakPlate(self, classes="below" * self.touch),
+                MatchHeading(self),
+                Ladder(self),
+                Instructions(self, id="details"),
+            ),
+            buttons=self.buttons("show_result" + " start" * self.touch),
             above=StreakRow(self),
             status=self._status,
+            rows_below=4 * self.touch,
         )
         yield from (TopBar(self, *self.buttons("start_over", classes="-bare")), self.stage, self._result)
 

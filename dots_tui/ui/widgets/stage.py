@@ -23,7 +23,7 @@ from dots_tui.ui.surface import TALL
 from dots_tui.ui.widgets.buttons import ButtonRow, FlatButton
 from dots_tui.ui.widgets.words import Words
 
-_PHONE_BOARD_ROWS, _STEADY_ROWS = 26, 11
+_PHONE_BOARD_ROWS, _STEADY_ROWS, _PLATE_ROWS = 26, 11, 9
 
 
 class _PlanLayout(Layout):
@@ -35,11 +35,12 @@ class _PlanLayout(Layout):
     ) -> ArrangeResult:
         assert isinstance(parent, Stage)
         plan = parent.plan
-        regions = (plan.board, plan.status, plan.panel, plan.above)
+        above = parent.plates if plan.above.height == _PLATE_ROWS else parent.above
+        places = zip((*children[:3], above), (plan.board, plan.status, plan.panel, plan.above), strict=True)
         return [
             WidgetPlacement(region, NULL_OFFSET, NULL_SPACING, child, order)
-            for order, (region, child) in enumerate(zip(regions, children, strict=False))
-            if region
+            for order, (child, region) in enumerate(places)
+            if child and region
         ]
 
 
@@ -67,6 +68,7 @@ class Stage(Widget, inherit_css=False):
         *panel: Widget,
         buttons: Sequence[FlatButton] = (),
         above: Widget | None = None,
+        plates: Widget | None = None,
         status: Words | None = None,
         rows_below: int = 0,
         steady: bool = False,
@@ -74,10 +76,10 @@ class Stage(Widget, inherit_css=False):
     ) -> None:
         """`above` may have the class `unless-beside`. `steady` keeps the buttons a row even while none shows.
 
-        With `wide`, the panel takes more of a large window.
+        With `wide`, the panel takes more of a large window. `plates` take the place of `above` in a tall one.
         """
         super().__init__()
-        self.page, self._above, self._steady = page, above, steady
+        self.page, self.above, self.plates, self._steady = page, above, plates, steady
         self._wide = wide
         self._panel, self._buttons = panel, ButtonRow(*buttons, id="buttons")
         self.status = status or Words(id="status")
@@ -91,8 +93,7 @@ class Stage(Widget, inherit_css=False):
     @override
     def compose(self) -> ComposeResult:
         yield from (self.board, self.status, Vertical(*self._panel, self._buttons, id="panel"))
-        if self._above:
-            yield self._above
+        yield from filter(None, (self.above, self.plates))
 
     @property
     @override
@@ -161,10 +162,10 @@ class Stage(Widget, inherit_css=False):
         return self.rows_below + max(self._steady * page.tap_rows, self._buttons.height_at(page.window.width))
 
     def _least(self, rows_of_panel: int) -> Size:
-        return least_stacked(self.position.game.board, self._above is not None, rows_of_panel)
+        return least_stacked(self.position.game.board, self.above is not None, rows_of_panel)
 
     def _plan(self) -> Plan:
-        page, board, above = self.page, self.position.game.board, self._above
+        page, board, above = self.page, self.position.game.board, self.above
         area, stays = (
             page.window - (0, page.tap_rows),
             above is not None and not above.has_class("unless-beside"),
@@ -176,4 +177,7 @@ class Stage(Widget, inherit_css=False):
         rows = self._rows_of_panel if self.covered_rows is None else self.covered_rows
         if page.touch:  # So that the board stays under the finger while buttons come and go.
             rows = max(rows, min(_STEADY_ROWS, area.height - _PHONE_BOARD_ROWS))
-        return beside or stacked(area, board, above is not None, rows)
+        usual = stacked(area, board, above is not None, rows)
+        plated = stacked(area, board, _PLATE_ROWS, rows)
+        room_for_plates = plated.geometry == usual.geometry and plated.status.bottom <= plated.panel.y
+        return beside or (plated if self.plates and room_for_plates else usual)

@@ -4,7 +4,22 @@ from dots_tui.accounts.ways_back import WayBack
 from dots_tui.destination import Destination
 from dots_tui.online.terms import Terms, parse_terms
 from dots_tui.rules import Board, Start
-from dots_tui.ui.cards import code, name, position, question, seat, signing_in, terms, tournament
+from dots_tui.solo.setup import Setup
+from dots_tui.ui.cards import (
+    code,
+    conduct,
+    my_data,
+    name,
+    position,
+    question,
+    seat,
+    seating,
+    share_line,
+    signing_in,
+    study,
+    terms,
+    tournament,
+)
 from dots_tui.ui.screens import routes
 from dots_tui.ui.screens.learn.lessons import LessonScreen
 from dots_tui.ui.screens.learn.mistakes import MistakeScreen
@@ -61,6 +76,8 @@ by_taps("NewTournamentCard", "tournaments", "New tournament")
 by_taps("MenuCard", "board", "More")
 by_taps("AnalysisScreen", "board")
 by_taps("AccountScreen", "profile")
+by_taps("StudyCard", "board", "More", "This study")
+by_taps("ExportCard", "board", "More", "This study", "Export")
 by_taps("RushScreen", "puzzles", "Rush", "Start")
 by_hand(question.Note, "Note", "Some news.", "Go", print)
 by_hand(question.Question, "Resign?", "Your opponent will win this game.", "Yes, resign", print)
@@ -73,6 +90,13 @@ by_hand(signing_in.CodePrompt, "Resume", "Your code:", "Resume")
 by_hand(
     signing_in.LeavingCard, "Sign out?", "", WayBack("Keep this code.", "abcd-efgh"), "Yes, sign out", print
 )
+by_hand(conduct.ConductCard, 99, "Bo")
+by_hand(conduct.ReportCard, "Bo")
+by_hand(conduct.WhomCard, {98: "Ada", 99: "Bo"})
+by_hand(my_data.DownloadCard)
+by_hand(seating.SeatingCard, 1, "Red", ["Gran", "Maximilian Grey", "Bo"], print)
+by_hand(share_line.ShareLineCard, "I won 3 in a row at Dots: https://dots.example/streak")
+by_hand(study.CommentCard, "Comment", "", print)
 by_hand(terms.QuickPlayCard, print)
 
 
@@ -113,6 +137,30 @@ async def largest_board(user, club):
 async def suggestion(user, club):
     await ended_classic(user.app.services, "club+ club+ club+")
     await go(user, "classic")
+
+
+async def among_four(user):
+    await go(user, "classic")
+    await user.page.seat.new_game(Setup(START, "friend", seats=("Gran", "Maximilian Grey", "Bo", "Cy")))
+    await user.sees("Gran's turn")
+
+
+@scene("SetupCard")
+async def four_seats(user, club):
+    await among_four(user)
+    await user.tap("Options")
+
+
+@scene("ClassicScreen")
+async def four_playing(user, club):
+    await among_four(user)
+    await user.draw(*LINES[:18])
+
+
+@scene("ResultCard")
+async def four_ranked(user, club):
+    await among_four(user)
+    await user.draw(*LINES)
 
 
 async def won_match(user):

@@ -9,7 +9,7 @@ from typing_extensions import override
 
 from dots_tui.games.seat import Seat
 from dots_tui.ui.screens.game import LEAVE, UNDO, GameScreen
-from dots_tui.ui.screens.game_parts import Instructions, Result, Scoreboard, TurnStatus
+from dots_tui.ui.screens.game_parts import Instructions, Result, Scoreboard, TurnStatus, upright_plates
 from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.widgets.stage import Stage
 
@@ -31,7 +31,14 @@ class PracticeScreen(GameScreen):
         yield Result(self, "undo leave")
         panel = Scoreboard(self), Instructions(self, id="details")
         buttons = self.buttons("show_result undo")
-        self.stage = Stage(self, self.position(), *panel, buttons=buttons, status=TurnStatus(self))
+        self.stage = Stage(
+            self,
+            self.position(),
+            *panel,
+            buttons=buttons,
+            plates=upright_plates(self),
+            status=TurnStatus(self),
+        )
         yield self.stage
 
     @override

@@ -14,7 +14,14 @@ from dots_tui.online.seats import LiveSeat, TableSeat
 from dots_tui.online.talk import Company
 from dots_tui.ui.cards.question import Question
 from dots_tui.ui.screens.game import LEAVE, GameScreen
-from dots_tui.ui.screens.game_parts import Scoreboard, ScoreRow, TurnStatus, away_from, how_to_move
+from dots_tui.ui.screens.game_parts import (
+    Scoreboard,
+    ScoreRow,
+    TurnStatus,
+    away_from,
+    how_to_move,
+    upright_plates,
+)
 from dots_tui.ui.screens.online.alerts import Absence, Alert, EmptySeat, Takeback, TurnBell
 from dots_tui.ui.screens.online.ending import LiveResult, Rematch
 from dots_tui.ui.screens.online.talk import Talk, terms
@@ -94,6 +101,7 @@ class LiveScreen(GameScreen):
                 f"show_result {_URGENT} next_game takeback resign abort" + " talk table" * self.touch
             ),
             above=ScoreRow(self),
+            plates=upright_plates(self),
             status=self._status,
             steady=bool(self.state.you) and self.state.record.correspondence,
         )

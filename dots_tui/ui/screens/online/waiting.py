@@ -132,8 +132,10 @@ class WaitingScreen(Page):
         offer, site = self.offer, self.services.web_url
         room = offer.room if offer else None
         self._link.show(f"{site}/room/{quote(room)}" if site and room else "")
-        self._command.show(self.services.need_online().room_command(room) if room else "")
-        self.query_one("#or", Words).show("\nOr, in a terminal:" * bool(self._link.text))
+        self._command.show(self.services.need_online().room_command(room) if room and not self.touch else "")
+        self.query_one("#or", Words).show(
+            "\nOr, in a terminal:" * bool(self._link.text and self._command.text)
+        )
         about = _about(offer, "link" if site else "command")
         if offer and offer.kind == "quick" and not self._standing:
             about += ["\n", stakes_of(offer.terms, self.services.account)]
