@@ -321,6 +321,8 @@ class DotsApp(App[str], inherit_bindings=False):
             self.clear_notifications()
         if isinstance(event, events.Key) and self.keyless and self._is_from_keyboard(event):
             self._show_keys()
+            if event.key in ("enter", "space") and getattr(self.focused, "has_cursor", False):
+                return  # It would draw wherever the cursor, unseen until now, happens to be.
         if (
             isinstance(event, events.MouseDown)
             and self.mouse_over

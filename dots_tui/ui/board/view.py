@@ -160,6 +160,10 @@ class BoardView(Steady, can_focus=True):
 
     # Keys.
 
+    @property
+    def has_cursor(self) -> bool:
+        return self.position.playable
+
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self.position.playable

@@ -57,12 +57,11 @@ class _WhatFits(Layout):
         self, parent: Widget, children: list[Widget], size: Size, greedy: bool = True
     ) -> ArrangeResult:
         assert isinstance(parent, CopyRow)
-        placements, y = [], 0
+        placements, y, abilities = [], 0, host_of(parent).abilities
         for part in parent.parts(size.width):
-            height = (
-                host_of(parent).abilities.tap_size.height if isinstance(part, FlatButton | Copyable) else 1
-            )
+            height = abilities.tap_size.height if isinstance(part, FlatButton | Copyable) else 1
             width = min(size.width, part.width if isinstance(part, FlatButton) else width_of(part.text) + 2)
+            width = size.width if abilities.touch and isinstance(part, FlatButton) else width
             x = (size.width - width) // 2 if parent.styles.text_align == "center" else 0
             placements.append(WidgetPlacement(Region(x, y, width, height), NULL_OFFSET, NULL_SPACING, part))
             y += height
