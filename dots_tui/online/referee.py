@@ -11,8 +11,8 @@ from dots_tui.games.queries import Games
 from dots_tui.games.records import STAND_IN, GameRecord, Live, Reason
 from dots_tui.games.state import SeatState
 from dots_tui.online import actions
-from dots_tui.online.queries.news import StoredNews
 from dots_tui.online.queries.blocks import Blocks
+from dots_tui.online.queries.news import StoredNews
 from dots_tui.online.queries.offers import Offers
 from dots_tui.online.queries.presence import Presence
 from dots_tui.online.queries.ratings import Ratings

@@ -192,15 +192,21 @@ class DotsApp(App[str], inherit_bindings=False):
 
     @override
     async def action_quit(self) -> None:
-        """During a live game it warns first, and the same key again goes through with it."""
-        if not self._playing or self._quit_question in self.screen_stack:
+        """During a live game, or with work unsaved, it warns first. The same key again goes through with it."""
+        heading = "Quit without saving?"
+        text = next(
+            (page.unsaved for page in self.screen_stack if isinstance(page, Page) and page.unsaved), ""
+        )
+        if self._playing:
+            heading = "Quit during a game?"
+            text = (
+                "Your game goes on, and your clock runs if it has one. "
+                f"After {CLAIM_AFTER_SECONDS} seconds your opponent can claim the win."
+            )
+        if not text or self._quit_question in self.screen_stack:
             await self.action_quit_at_once()
             return
-        text = (
-            "Your game goes on, and your clock runs if it has one. "
-            f"After {CLAIM_AFTER_SECONDS} seconds your opponent can claim the win."
-        )
-        self._quit_question = Question("Quit during a game?", text, "Yes, quit", self.action_quit_at_once)
+        self._quit_question = Question(heading, text, "Yes, quit", self.action_quit_at_once)
         self.push_screen(self._quit_question)
 
     async def action_quit_at_once(self) -> None:

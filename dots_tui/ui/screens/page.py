@@ -97,6 +97,11 @@ class Page(Surface[None], inherit_css=False):
         """Whether, now that it has loaded, there is no call for it."""
         return False
 
+    @property
+    def unsaved(self) -> str:
+        """Why work would be lost with it, if any would."""
+        return ""
+
     def resumed(self) -> None:
         """Runs when the page above this one closes."""
 

@@ -1,8 +1,14 @@
 """Studies through both doors."""
 
+import asyncio
 import json
 
+import pytest
+
+from dots_tui.notation.gamefile import read
+from tests.support.browser import PHONE, Tab, chromium
 from tests.support.clients import Terminal, connect, new_key
+from tests.support.server import settings_here
 from tests.support.waiting import until
 from tests.support.web import MARKUP
 
@@ -58,3 +64,23 @@ async def test_a_board_that_is_worked_on_gets_a_path_that_only_its_owner_can_ope
     await until(lambda: socket.told.get("path") == "/study/1", lambda: socket.told)
     assert [(await who.get("/study/1"))[0] for who in (owner, stranger)] == [200, 404]
     await (await owner.socket("/studies")).sees("2×2 study")
+
+
+@pytest.mark.slow
+async def test_a_phone_comments_reloads_and_downloads(tmp_path):
+    async with settings_here(tmp_path, web_port=0) as settings, chromium() as browser:
+        tab = await Tab.open(browser, f"http://127.0.0.1:{settings.web_port}/board/2x2", PHONE)
+        await tab.sees("Best play")
+        await tab.tap_on("Next")
+        await tab.sees("saved")
+        await tab.tap_on("Comment")
+        await tab.page.locator("#fields input").fill(comment := "Café {1} <b>" + " and so on" * 20)
+        await tab.tap_on("Save")
+        await tab.sees("{Café {1} <b…}")
+        await tab.reload()
+        for button in "Study", "Export":
+            await tab.tap_on(button)
+        async with tab.page.expect_download() as download:
+            await tab.tap_on("Download")
+        saved = await asyncio.to_thread((await (await download.value).path()).read_bytes)
+        assert [*read(saved).branches.values()] == ["", comment] and tab.errors == []

@@ -7,7 +7,7 @@ from dots_tui.errors import Unavailable
 from dots_tui.learn.studies import queries
 from dots_tui.learn.studies.library import Library
 from dots_tui.notation.gamefile import parse
-from dots_tui.ui.screens.learn import analysis
+from dots_tui.ui.screens.learn import keeping
 from dots_tui.ui.screens.learn.review import ReviewScreen
 from tests.learn.test_studies import added, stored
 from tests.support import games
@@ -53,7 +53,7 @@ async def test_a_review_becomes_a_study_and_is_shared_by_taps(visit):
         review = await opened(user, ReviewScreen(await games.stored(ada, games.game_of(games.THROWN))))
         await review.run_action("board")
         await user.sees("Comment")
-        for button in "Study", "Share", "https://dots.example/study/1":
+        for button in "Study", "Share", "Share link":
             await user.tap(button)
         assert user.app.clipboard == "https://dots.example/study/1" and user.shows("Unshare")
     async with playing(bo, Destination("study", study_id=1)) as user:
@@ -71,6 +71,8 @@ async def test_at_the_limit_the_work_waits_for_room(services, monkeypatch):
         await user.sees("which is the most. Delete one.")
         await user.press("escape")
         await user.sees("Leave it unsaved?")
+        await user.press("n", "q")
+        await user.sees("Quit without saving?")
         await user.press("n")
         await paste(user, "3x3")
         await user.sees("Leave it unsaved?")
@@ -83,7 +85,7 @@ async def test_work_is_saved_once_the_database_is_back(services, monkeypatch):
     async def away(*_):
         raise Unavailable("storage-unavailable", "The database is away.")
 
-    monkeypatch.setattr(analysis, "_RETRY_SECONDS", 0.01)
+    monkeypatch.setattr(keeping, "_RETRY_SECONDS", 0.01)
     async with playing(services, board("2x2")) as user:
         with monkeypatch.context() as outage:
             outage.setattr(Library, "write", away)

@@ -1,7 +1,6 @@
 """The analysis board: draw for both sides, branch, comment, and see what the engine thinks."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from typing import ClassVar
@@ -12,16 +11,14 @@ from textual.binding import Binding, BindingType
 from textual.reactive import var
 from typing_extensions import override
 
-from dots_tui.errors import Refused, Unavailable
+from dots_tui.errors import Refused
 from dots_tui.games.records import GameRecord
 from dots_tui.learn import analyst, wording
 from dots_tui.learn.explorer import Explorer
 from dots_tui.learn.review import Review, red_margin
 from dots_tui.learn.setting_up import read_typed, start_of
 from dots_tui.learn.studies.board import OpenStudy
-from dots_tui.learn.studies.records import MAX_TYPED_COMMENT
-from dots_tui.learn.variations import MAX_LINES, Branch, Variations
-from dots_tui.notation import line_name
+from dots_tui.learn.variations import MAX_LINES, Branch
 from dots_tui.notation.gamefile import GameFile
 from dots_tui.notation.players import names_in
 from dots_tui.rules import Game
@@ -29,17 +26,16 @@ from dots_tui.solo.keyboard import record_of
 from dots_tui.solo.setup import USUAL_START
 from dots_tui.ui.board.view import LETTERS, BoardView, letters_of
 from dots_tui.ui.cards.position import FriendCard, ImportCard, LevelCard, ShareCard, whole
-from dots_tui.ui.cards.question import Note, Question
-from dots_tui.ui.cards.study import CommentCard, StudyCard
 from dots_tui.ui.screens import routes
 from dots_tui.ui.screens.learn.drill import CHAINS
-from dots_tui.ui.screens.learn.evaluation import clipped, evaluation, status, wrapped
+from dots_tui.ui.screens.learn.evaluation import evaluation, remarks, status, wrapped
+from dots_tui.ui.screens.learn.keeping import KeepingPage
 from dots_tui.ui.screens.learn.practice import PracticeScreen
 from dots_tui.ui.screens.learn.set_up import SetUpScreen
-from dots_tui.ui.screens.learn.study import ALL_VALUES, IdeaRow, Study, StudyPage, short_names
+from dots_tui.ui.screens.learn.study import ALL_VALUES, IdeaRow, Study, short_names
 from dots_tui.ui.screens.learn.timeline import LEAST_SECONDS_A_LINE
 from dots_tui.ui.surface import refusable
-from dots_tui.ui.text import Span, Text
+from dots_tui.ui.text import Text, spans
 from dots_tui.ui.widgets.buttons import ActionButton
 from dots_tui.ui.widgets.line_tree import LineTree
 from dots_tui.ui.widgets.players import PlayersRow
@@ -47,13 +43,12 @@ from dots_tui.ui.widgets.stage import Stage
 from dots_tui.ui.widgets.words import Words
 
 _TO_START = f"step({-MAX_LINES})"
-_RETRY_SECONDS = 5
-_MOST_SHOWN = 4000
-"""More characters than any panel has room for."""
+_ROWS_AROUND, _ROWS_AROUND_SIDEWAYS = 12, 6
+"""What a panel beside the board needs besides its words."""
 _HOW: Text = [("Draw for both sides. Go back and draw another line to try a variation.", "$muted")]
 
 
-class AnalysisScreen(StudyPage):
+class AnalysisScreen(KeepingPage):
     TITLE = "Analysis"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("u,backspace,left_square_bracket,comma", "step(-1)", "Previous"),
@@ -67,9 +62,6 @@ class AnalysisScreen(StudyPage):
         Binding("w", "switch", "Other line"),
         Binding("x", "delete", "Delete line"),
         Binding("z", "restore", "Undelete"),
-        Binding("m", "comment", "Comment"),
-        Binding("g", "this_study", "This study"),
-        Binding("r", "studies", "My studies"),
         Binding("s", "set_up", "Set up"),
         Binding("i", "import", "Import"),
         Binding("y", "share", "Share"),
@@ -115,16 +107,8 @@ class AnalysisScreen(StudyPage):
                 self.explorer.learn(review.positions[position], analysis, analyst.QUICK_MS)
 
     @property
-    def variations(self) -> Variations:
-        return self.work.variations
-
-    @property
     def _names(self) -> wording.Names:
         return names_in(self.work.headers)
-
-    @property
-    def game(self) -> Game:
-        return self.variations.here.game
 
     def _study_here(self) -> None:
         here, game, found = self.variations.here, self.game, self.explorer.known(self.game)
@@ -251,69 +235,6 @@ class AnalysisScreen(StudyPage):
     def on_line_tree_tapped(self, event: LineTree.Tapped) -> None:
         self._go(event.branch)
 
-    # Keeping it. Each change is stored before the next key is taken.
-
-    async def _changed(self) -> None:
-        self._moved()
-        await self._store(self.work.save)
-
-    async def _store(self, store: Callable[[], Awaitable[None]]) -> None:
-        work, root, troubled, own = self.work, self.variations.root, self.work.trouble, self.work.record
-        await store()
-        if work.trouble and not troubled:
-            self.notify(f"Not saved. {work.trouble.message}", severity="error")
-        elif work.record and (before := own or work.source) and before.id != work.record.id:
-            self.notify("Saved as a copy, in My studies.")
-        if isinstance(work.trouble, Unavailable):
-            self.attempt(self._retry, "retry")
-        if self.variations.root is not root:
-            self._study_here()
-        self._show_title()
-
-    async def _retry(self) -> None:
-        await asyncio.sleep(_RETRY_SECONDS)
-        if self.work.trouble:
-            await self._store(self.work.save)
-
-    def _unless_unsaved(self, go: Callable[[], object]) -> None:
-        async def agreed() -> None:
-            self.call_later(go)
-
-        if trouble := self.work.trouble:
-            text = f"{trouble.message} Export, under This study, can copy your work."
-            self.app.push_screen(Question("Leave it unsaved?", text, "Yes, leave", agreed))
-        else:
-            go()
-
-    @override
-    def action_back(self) -> None:
-        self._unless_unsaved(super().action_back)
-
-    def action_comment(self) -> None:
-        game, comment = self.game, self.variations.here.comment
-        heading = f"Comment on {line_name(game.board, game.lines[-1]) if game.lines else 'the start'}"
-        too_long = len(comment) > MAX_TYPED_COMMENT
-        self._moved()  # Play must not go on to another line meanwhile.
-        self.app.push_screen(
-            Note(heading, comment) if too_long else CommentCard(heading, comment, self._comment)
-        )
-
-    async def _comment(self, text: str) -> None:
-        self.variations.comment(text)
-        await self._changed()
-
-    def action_this_study(self) -> None:
-        self._moved()
-        card = StudyCard(self.work, partial(self.host.close, self), self.action_studies)
-        self.app.push_screen(card, lambda _: self._show_title())
-
-    def action_studies(self) -> None:
-        studies, stack = routes.page("studies"), self.app.screen_stack
-        if type(stack[stack.index(self) - 1]) is type(studies) and not self.work.trouble:
-            self.action_back()
-        else:
-            self.host.open(studies)
-
     # Other positions, and other places for this one.
 
     def _begin(self, file: GameFile) -> None:
@@ -376,66 +297,58 @@ class AnalysisScreen(StudyPage):
             ActionButton(self, "studies", narrow="Studies", classes="if-blank"),
             *(ActionButton(self, action, classes="if-large") for action in ("import", "share")),
         ]
-        self.stage = Stage(self, self.position(), *panel, buttons=buttons, above=PlayersRow())
+        self.stage = Stage(self, self.position(), *panel, buttons=buttons, above=PlayersRow(), wide=True)
         yield from (self.top_bar(), self.stage)
 
     def on_mount(self) -> None:
         self.stage.observe(self._show_lines, "study")
         self.stage.observe(self._show_words, "study", "chains", "thinking")
-        self._show_title()
         if self._first_to_play is None:
             self._moved()
         else:
             self.action_play_out(self._first_to_play)
 
-    def _show_title(self) -> None:
-        work, stored = self.work, self.work.stored
-        if work.trouble:
-            self.title, self.sub_title = "Not saved", work.name
-        elif work.record:
-            self.title, self.sub_title = work.name or self.TITLE, "saved"
-        else:
-            self.title, self.sub_title = stored.title if stored else work.name or self.TITLE, ""
-
     def _mark(self, branch: Branch) -> str:
         return wording.mark(verdict) if (verdict := self.explorer.verdict(branch)) else ""
+
+    @property
+    def _tree_rows(self) -> int:
+        """Under the board."""
+        return 6 if self.has_class("-tall") else 3
 
     def _show_lines(self) -> None:
         tree, spare = self.query_one(LineTree), self.stage.spare_rows
         self.set_class(self.stage.beside or spare > 5, "-roomy")
         self.set_class(bool(self.variations.root.children or self.work.stored), "-begun")
-        self.stage.rows_below = 8 if spare > 13 else 4 if spare > 4 else 3
+        self.set_class(spare > 24 and self.narrow, "-tall")
+        self.stage.rows_below = self._tree_rows + 5 if spare > 13 else 4 if spare > 4 else 3
         tree.set_class(spare > 13, "below")
         if self.stage.beside or tree.has_class("below"):
             tree.show(self.variations)
         self.stage.status.show(status(self.study, self.explorer.verdict(self.variations.here)))
 
     def _show_words(self) -> None:
-        rows = self.stage.rows_below - 3 * self.query_one(LineTree).has_class("below")
-        comment, words = self.variations.here.comment[:_MOST_SHOWN], self.query_one("#words", Words)
-        self.coach(self._evaluation, "" if self.variations.root.children else _HOW, rows)
-        if not comment:
+        study, chains, panel = self.study, self.overlay, self.stage.plan.panel
+        comment, words = self.variations.here.comment, self.query_one("#words", Words)
+        width = panel.width - 2 * (not self.stage.beside)
+        standing = evaluation(study, self.explorer, self.thinking, width)
+        if self.stage.beside:
+            standing += spans(["\n", *chains.short_legend]) if chains else ()
+            self.query_one("#outlook", Words).show(standing)
+            around = _ROWS_AROUND_SIDEWAYS if self.touch and self.has_class("-short") else _ROWS_AROUND
+            said = remarks(study.why, comment, width, panel.height - around - len(wrapped(standing, width)))
+            words.show(said or ("" if self.variations.root.children else _HOW))
+            self.set_class(bool(comment) and len(said) == 1, "-only-comment")
             return
-        # What the coach says gives way to the player's own words.
-        width, rows = (
-            (self.stage.plan.panel.width, self.rows_beside)
-            if self.stage.beside
-            else (self.stage.plan.panel.width - 2, rows)
+        rows = (
+            self.stage.rows_below
+            - self._tree_rows * self.query_one(LineTree).has_class("below")
+            - bool(chains)
         )
-        above = words.text if self.study.why else ()
-        if len(wrapped(above, width)) + len(wrapped(comment, width)) >= rows:
-            above = ()
-        above = above or (() if self.stage.beside else tuple(self.study.outlook))
-        words.show([*above, "\n" * bool(above), clipped(comment, width, rows - len(wrapped(above, width)))])
-
-    @property
-    @override
-    def rows_beside(self) -> int:
-        """It has a row of buttons more than a review."""
-        return max(2, super().rows_beside - 2)
-
-    def _evaluation(self, width: int) -> list[Span]:
-        return evaluation(self.study, self.explorer, self.thinking, width)
+        said = remarks(study.why, comment, width, rows)
+        if comment and len(wrapped(said, width)) < rows and study.outlook:
+            said = [*study.outlook, ("\n", ""), *said]
+        words.show([*(said or standing), *(["\n", *chains.summary] if chains else ())])
 
 
 def stored_study(study_id: int) -> AnalysisScreen:

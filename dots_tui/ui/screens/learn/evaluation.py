@@ -3,10 +3,14 @@
 from dots_tui.learn import wording
 from dots_tui.learn.explorer import Explorer
 from dots_tui.learn.review import Verdict
+from dots_tui.learn.why import Why
 from dots_tui.notation import line_name
 from dots_tui.rules import Game
 from dots_tui.ui.screens.learn.study import Study, line_text, short_names
 from dots_tui.ui.text import Span, Text, content, player_style, shortened
+
+_MOST_SHOWN = 4000
+"""More characters than any panel has room for."""
 
 
 def status(study: Study, verdict: Verdict | None) -> Text:
@@ -50,7 +54,17 @@ def wrapped(text: Text, width: int) -> list[str]:
     return [row.plain.strip() for row in content(text).wrap(max(1, width))] if text else []
 
 
-def clipped(comment: str, width: int, rows: int) -> Span:
+def remarks(why: Why | None, comment: str, width: int, rows: int) -> list[Span]:
+    """The coach's fullest words that fit, which give way to the player's own."""
+    own = [_clipped(comment[:_MOST_SHOWN], width, rows)] if comment else []
+    spare = rows - len(wrapped(own, width))
+    fitting = [words for words in (why.wordings if why else ()) if len(wrapped(words, width)) <= spare]
+    if why and not (fitting or own):
+        fitting = [why.wordings[-1]]
+    return [(fitting[0] + "\n" * bool(own), "$bright"), *own] if fitting else own
+
+
+def _clipped(comment: str, width: int, rows: int) -> Span:
     """As much as fits, with an ellipsis if there is more."""
     shown = wrapped(" ".join(comment.split()), width)
     if len(shown) > (rows := max(1, rows)):

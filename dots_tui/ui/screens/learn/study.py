@@ -1,6 +1,6 @@
 """What a review and the analysis board share: values and chains on the board, and the coach's words beside it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -27,7 +27,7 @@ from dots_tui.ui.screens.learn.timeline import players_of
 from dots_tui.ui.screens.page import Page
 from dots_tui.ui.screens.top_bar import TopBar
 from dots_tui.ui.surface import Surface
-from dots_tui.ui.text import COLOURS, Span, Text, player_style, rows_of, spans, width_of
+from dots_tui.ui.text import COLOURS, Span, Text, player_style, width_of
 from dots_tui.ui.widgets.buttons import ActionButton
 from dots_tui.ui.widgets.ending_boards import POINTED
 from dots_tui.ui.widgets.players import PlayersRow
@@ -35,7 +35,7 @@ from dots_tui.ui.widgets.stage import Stage
 from dots_tui.ui.widgets.words import Words
 
 ALL_VALUES = Binding("v", "toggle('all_values')", "All values")
-_NAME_WIDTH, _ROWS_AROUND_WORDS = 9, 13
+_NAME_WIDTH = 9
 
 
 def line_text(board: Board, number: int, slot: int, mover: int, verdict: Verdict | None) -> list[Span]:
@@ -194,29 +194,6 @@ class StudyPage(Page):
     def _show_board(self) -> None:
         self.stage.position = self.position()
         self.query_one(PlayersRow).players = players_of(self.study.game, self.study.names, self.study.letters)
-
-    @property
-    def rows_beside(self) -> int:
-        """For words, in a panel beside the board."""
-        return self.stage.plan.panel.height - _ROWS_AROUND_WORDS - 2 * bool(self.overlay)
-
-    def coach(self, headline: Callable[[int], list[Span]], otherwise: Text, rows_below: int) -> None:
-        """Says how things stand, in a given width, and why the line was a mistake if it was."""
-        width, chains, words = self.stage.plan.panel.width, self.overlay, self.query_one("#words", Words)
-        if self.stage.beside:
-            legend = spans(["\n", *chains.short_legend]) if chains else ()
-            self.query_one("#outlook", Words).show([*headline(width), *legend])
-            words.show(self._explanation(width, self.rows_beside) or otherwise)
-        else:
-            text = self._explanation(width - 2, rows_below - bool(chains)) or headline(width - 2)
-            words.show([*text, "\n", *chains.summary] if chains else text)
-
-    def _explanation(self, width: int, rows: int) -> list[Span]:
-        """The fullest wording that fits."""
-        if (why := self.study.why) is None:
-            return []
-        fitting = (words for words in why.wordings if rows_of(words, width) <= rows)
-        return [(next(fitting, why.wordings[-1]), "$bright")]
 
 
 class _MenuItem(ActionButton):
