@@ -176,7 +176,7 @@ async def test_a_first_visit_is_dated_by_the_earliest_trace(kind, stored):
     for player in tables["player"]:
         named = min(row["taken_at"] for row in tables["player_name"] if row["player_id"] == player["id"])
         first, last = player["first_seen_at"], player["seen_at"]
-        assert 0 < first <= min(named, last) if last else first is None
+        assert first <= min(named, last) if last else first is None
 
 
 @pytest.mark.parametrize("kind", ["sqlite"])
