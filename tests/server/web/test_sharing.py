@@ -47,8 +47,9 @@ async def test_a_browser_that_wants_the_tap_itself_gets_real_buttons(server, pho
     await phone.page.get_by_role("button", name="Share").tap()
     assert await phone.page.evaluate("window.shared") == {"url": f"{server.url}/room/tea"}
     await phone.page.get_by_role("dialog").wait_for(state="hidden")
-    await phone.tap_on("ssh -t")
-    await phone.page.get_by_role("dialog").get_by_text("ssh -t").wait_for()
+    await phone.page.evaluate("delete navigator.share")
+    await phone.tap_on("Share link")
+    await phone.page.get_by_role("button", name="Copy").wait_for()
     assert b"Copied" not in phone.raw
 
 
