@@ -138,7 +138,7 @@ async def test_online(arrive, looks, size, monkeypatch):
         await looks(user, "terms", "r")
         await looks(user, "waiting", "enter")
         await user.press("escape")
-        await user.press(*["down"] * (1 + (size == SIZES["phone"])), "enter")
+        await user.press(*["down"] * (2 + (size == SIZES["phone"])), "enter")
         await user.sees("Abort")
         await until(lambda: bo.online.inbox.playing)
         seat = await bo.online.seat(bo.online.inbox.game_id)
