@@ -15,7 +15,7 @@ from dots_tui.storage.repository import Repository
 from dots_tui.storage.tables.accounts import address_ban, player, player_key, player_name, restore
 from dots_tui.storage.tables.games import game, game_player, run
 from dots_tui.storage.tables.learn import completed, first_try, habit, study
-from dots_tui.storage.tables.online import offer, presence, rating
+from dots_tui.storage.tables.online import HELD, offer, presence, rating
 from dots_tui.storage.tables.tournaments import entrant
 
 T = TypeVar("T")
@@ -64,7 +64,7 @@ _HOLDINGS = select(
     _STUDIED,
     _has(rating),
     _has(first_try, first_try.c.rating.is_not(None)),
-    _has(offer, offer.c.presence_id.is_(None)),
+    _has(offer, offer.c.presence_id.is_(None), offer.c.kind != HELD),
 ).where(player.c.id == bindparam("id"))
 
 

@@ -25,12 +25,24 @@ def ladder(random: Random) -> list[Puzzle]:
 
 
 class Rush:
-    """Its clock runs from when it is made."""
+    """Its clock runs from when it is made, but for pauses."""
 
     def __init__(self, services: Services, random: Random | None = None) -> None:
         self._services, self._clock = services, services.backend.database.clock
         self._ladder, self._began = ladder(random or Random()), self._clock()
         self.answers: list[bool] = []
+        self._paused_at: float | None = None
+
+    @property
+    def _spent(self) -> float:
+        now = self._clock() if self._paused_at is None else self._paused_at
+        return max(0.0, now - self._began)
+
+    def pause(self) -> None:
+        self._paused_at = self._began + self._spent
+
+    def go_on(self) -> None:
+        self._began, self._paused_at = self._clock() - self._spent, None
 
     @property
     def score(self) -> int:
@@ -38,7 +50,7 @@ class Rush:
 
     @property
     def seconds_left(self) -> float:
-        spent = max(0.0, self._clock() - self._began) + MISS_SECONDS * self.answers.count(False)
+        spent = self._spent + MISS_SECONDS * self.answers.count(False)
         return max(0.0, SECONDS - spent)
 
     @property

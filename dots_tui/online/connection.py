@@ -3,7 +3,8 @@
 import asyncio
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -76,6 +77,10 @@ class Online:
         self._unconfirmed: list[Offer] = []
         self._invited_to: int | None = None
         """The game that this connection last reached by its room's code."""
+        self._listing = asyncio.Lock()
+        """Held while the player is away, so that requests wait for their return."""
+        self._missed: list[tuple[int, Inbox]] | None = None
+        """While they are away: the latest inbox, if it has changed."""
         self.player_id = 0
         self.news = News(self._database, account, self._id)
         self.inbox = Inbox()
@@ -95,7 +100,9 @@ class Online:
     async def join(self) -> None:
         """Enters the lobby as the account's present player. Repeating it is harmless."""
         player_id = await self.account.sign_in()
-        if player_id != self.player_id:
+        async with self._listing:
+            if player_id == self.player_id:
+                return
             self._connections.add(self)
             await self.process.arrive(self._id, Visitor(player_id, self.account.address))
             read, heard = partial(views.inbox, player_id), partial(self._heard, player_id)
@@ -116,6 +123,46 @@ class Online:
             self._seats.pop().close()
         await self.news.noted()
         await self.process.depart(self._id)
+
+    @asynccontextmanager
+    async def away(self) -> AsyncIterator[None]:
+        """To everyone else the player has left. Afterwards their offer is made again, and they hear what is new."""
+        offer = None
+        async with self._listing:
+            self._missed = []
+            with suppress(Refused):
+                offer = await self.process.write(
+                    lambda tx: Matchmaker(tx, self.player_id, self._id).set_aside()
+                )
+            await self.process.depart(self._id)
+            yield
+            if self.player_id:
+                await self.process.arrive(self._id, Visitor(self.player_id, self.account.address))
+        with suppress(Refused):  # Then the inbox tells that the offer has ended.
+            await self._renew(offer)
+        missed, self._missed = self._missed, None
+        for news in missed:
+            self._heard(*news)
+        for seat in self._seats:
+            if isinstance(seat, SpectatorSeat) and not seat.closed:
+                await seat.be_counted(seat.state.record.id)
+
+    async def _renew(self, offer: Offer | None) -> None:
+        """Unless the player has gone on to something else through another connection."""
+        if offer is None:
+            return
+        inbox = await self._database.read(partial(views.inbox, self.player_id))
+        if inbox.offer or inbox.game_id != self.inbox.game_id:
+            return
+        match offer:
+            case Offer(kind="quick"):
+                await self.seek(offer.terms)
+            case Offer(kind="room", room=str(code)):
+                await self.room(code, offer.terms)
+            case Offer(kind="challenge", target_name=str(name)):
+                await self.challenge(name, offer.terms)
+            case Offer(kind="rematch"):
+                await self.rematch(offer.rematch_of)
 
     # Reading.
 
@@ -266,6 +313,9 @@ class Online:
         asyncio.get_running_loop().call_soon(self._confirm)  # A feed tells its recovery before its value.
 
     def _heard(self, player_id: int, inbox: Inbox) -> None:
+        if self._missed is not None:
+            self._missed = [(player_id, inbox)]
+            return
         events = [*events_between(self.inbox, inbox)] if player_id == self._inbox_of else [Arrived(inbox)]
         self.inbox, self._inbox_of = inbox, player_id
         for seat in self._seats:

@@ -59,6 +59,10 @@ class Matchmaker:
         if game_id := Rooms(self._tx).game_for(code, self._me.id):
             return Started(game_id)
         found, mine = self._offers.in_room(code), replace(self._new_offer("room", terms), room=code)
+        if held := self._offers.held_room(code):
+            own = held.player_id == self._me.id
+            if not own or terms in (Terms(), held.terms):  # Only its maker can change the terms.
+                mine = replace(mine, terms=held.terms, opens=held.opens == own)
         if found and found.player_id == self._me.id:
             if found.terms.correspondence and not terms.correspondence:
                 return Waiting(found)  # Its maker has only followed the invitation.
@@ -140,6 +144,16 @@ class Matchmaker:
             self._offers.cancel_own(self._me.id)
         elif (offer := self._offers.get(offer_id)) and offer.player_id == self._me.id:
             self._offers.cancel(offer_id)
+
+    def set_aside(self) -> Offer | None:
+        """This connection's offer, for a player who may be back soon. A room keeps its terms for whoever comes."""
+        offers = self._offers.concerning(self._me.id)
+        offer = next((one for one in offers if self._offers.made_through(one.id, self._connection_id)), None)
+        if offer and offer.room:
+            self._offers.hold_room(offer)
+        elif offer:
+            self._offers.cancel(offer.id)
+        return offer
 
     def _new_offer(self, kind: OfferKind, terms: Terms) -> Offer:
         return Offer(

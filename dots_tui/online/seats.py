@@ -208,11 +208,14 @@ class SpectatorSeat(TableSeat):
             background(self._stop_watching())
         super().close()
 
-    async def _follow_game(self, record: GameRecord) -> None:
+    async def be_counted(self, game_id: int) -> None:
         with suppress(Unavailable):  # A game can be watched uncounted.
             await self._backend.database.write(
-                lambda tx: Talk(tx).watch(self._id, record.id, self._connection_id)
+                lambda tx: Talk(tx).watch(self._id, game_id, self._connection_id)
             )
+
+    async def _follow_game(self, record: GameRecord) -> None:
+        await self.be_counted(record.id)
         await super()._follow_game(record)
 
     async def _stop_watching(self) -> None:

@@ -59,6 +59,8 @@ class DotsApp(App[str], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
 
+    unseen = var(False)
+    """Whether its browser has hidden it, or lost its connection."""
     attention = var("")
     """What waits for the player, if anything does."""
 

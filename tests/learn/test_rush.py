@@ -33,6 +33,15 @@ async def test_a_miss_costs_time_a_slip_costs_nothing_and_the_end_is_final(servi
     assert (rush.over, rush.score) == (True, 2)
 
 
+async def test_a_pause_costs_no_time(services, clock):
+    clock.now = 1000
+    rush = Rush(services, Random(1))
+    for step in rush.pause, rush.pause, rush.go_on, rush.go_on:
+        clock.advance(20)
+        step()
+    assert rush.seconds_left == SECONDS - 40
+
+
 async def test_it_ends_when_the_puzzles_do(services, clock):
     clock.now = 1000
     rush = Rush(services, Random(1))

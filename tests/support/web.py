@@ -72,8 +72,8 @@ class Visitor:
             await reply.read()
             return reply
 
-    async def socket(self, path="/", origin=None, **options):
-        url = f"{self.url}/socket{path}?width=80&height=24"
+    async def socket(self, path="/", origin=None, query="", **options):
+        url = f"{self.url}/socket{path}?width=80&height=24&{query}"
         return Socket(await self.http.ws_connect(url, origin=origin or self.url, **options))
 
     async def profile(self):

@@ -15,7 +15,9 @@ from dots_tui.online.terms import Terms
 from dots_tui.storage import topics
 from dots_tui.storage.repository import Repository, stored_start
 from dots_tui.storage.tables.accounts import player
-from dots_tui.storage.tables.online import offer, rating
+from dots_tui.storage.tables.online import HELD, offer, rating
+
+HELD_SECONDS = 3600
 
 _target = player.alias("target")
 _ALL = (
@@ -25,7 +27,7 @@ _ALL = (
     .outerjoin(rating, rating.c.player_id == offer.c.player_id)
     .order_by(offer.c.id)
 )
-_OFFERS = _ALL.where(listed(), listed(_target))
+_OFFERS = _ALL.where(offer.c.kind != HELD, listed(), listed(_target))
 _STANDING = offer.c.presence_id.is_(None)
 _QUICK = _OFFERS.where(offer.c.kind == "quick")
 _QUICK_MAKERS = select(offer.c.id, offer.c.player_id).join(player, player.c.id == offer.c.player_id)
@@ -39,6 +41,17 @@ class Offers(Repository):
 
     def in_room(self, room: str) -> Offer | None:
         return self._first(offer.c.room == room)
+
+    def hold_room(self, made: Offer) -> None:
+        """A player holds only their latest."""
+        self.cancel_where((offer.c.kind == HELD) & (offer.c.player_id == made.player_id))
+        held = {"kind": HELD, "presence_id": None, "made_at": self._tx.now}
+        self._execute(offer.update().where(offer.c.id == made.id).values(held))
+        self._announce(made.player_id, None)
+
+    def held_room(self, room: str) -> Offer | None:
+        held = offer.c.kind == HELD, offer.c.room == room, offer.c.made_at > self._tx.now - HELD_SECONDS
+        return next(iter(self._offers(_ALL.where(*held, listed()))), None)
 
     def quick_match(self, terms: Terms, player_id: int) -> Offer | None:
         """The oldest on these terms that no block forbids, and the player's own only if there is no other."""
@@ -72,7 +85,9 @@ class Offers(Repository):
         if not new.terms.correspondence:
             self.cancel_own(new.player_id)
         if new.room:
-            self.cancel_where(offer.c.room == new.room)  # A banned player's is stored, though nobody sees it.
+            self.cancel_where(
+                offer.c.room == new.room
+            )  # A held one, or a banned player's, which nobody sees.
         offer_id = self._insert(
             offer,
             player_id=new.player_id,

@@ -7,6 +7,9 @@ from sqlmodel import Field
 
 from dots_tui.storage.tables.base import NEVER_REUSE_IDS, Base, part_of, real, table_of
 
+HELD = "held"
+"""The kind of an offer that nobody can take. It keeps a room's terms while its maker is away."""
+
 
 class Node(Base, table=True):
     """A server process."""

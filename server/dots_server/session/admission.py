@@ -61,8 +61,13 @@ class Households:
 
 
 class Admission:
-    def __init__(self, settings: Settings, spare_places: Callable[[], int]) -> None:
-        self._settings, self._spare_places = settings, spare_places
+    def __init__(
+        self,
+        settings: Settings,
+        spare_places: Callable[[], int],
+        kept_places: Callable[[Address], int] = lambda _: 0,
+    ) -> None:
+        self._settings, self._spare_places, self._kept_places = settings, spare_places, kept_places
         self._households = Households()
         self._arrivals = PerMinute(settings.connections_per_minute)
         self._logged = PerMinute(LOGGED_REFUSALS)
@@ -79,26 +84,29 @@ class Admission:
         return any(address in network for network in self._settings.trusted_proxies)
 
     @contextmanager
-    def place_for(self, address: Address) -> Iterator[Meter]:
-        self._check(address)
+    def place_for(self, address: Address, instead_of: Address | None = None) -> Iterator[Meter]:
+        """`instead_of` is where the newcomer has a place already, which they will give up."""
+        self._check(address, instead_of)
         with self._households.connection(address) as share, CONNECTIONS.track_inprogress():
             yield Meter(share)
 
     def places_of(self, address: Address) -> int:
         return self._households.open[household_of(address)]
 
-    def _check(self, address: Address) -> None:
+    def _check(self, address: Address, instead_of: Address | None) -> None:
         settings = self._settings
         if why := self.why_banned(address):
             raise Refused("address-banned", why)
-        if self.places_of(address) >= settings.max_per_address:
+        over = self.places_of(address) - settings.max_per_address
+        stays = instead_of is not None and household_of(instead_of) == household_of(address)
+        if over >= 0 and not stays and over >= self._kept_places(address):
             raise Refused(
                 "address-full",
                 f"Too many connections from your address (the limit is {settings.max_per_address})."
                 " Close one and try again.",
             )
         over = self._households.open.total() - settings.max_connections
-        if over >= 0 and over >= self._spare_places():
+        if over >= 0 and instead_of is None and over >= self._spare_places():
             raise self.full()
         self.count_arrival(address)
 

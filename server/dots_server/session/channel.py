@@ -45,6 +45,11 @@ class Channel(ABC):
         self._writable.set()
         self._pace = TokenBucket(settings.input_bytes_per_second, burst=4 * PACED_READ)
         self.closed = False
+        self.gone, self.here = asyncio.Event(), asyncio.Event()
+        """One or the other is set. A browser's session is kept while it has gone."""
+        self.here.set()
+        self.address = ""
+        """Where it last came back from."""
         self.ending: asyncio.Future[Ending] = asyncio.get_running_loop().create_future()
         self.resizes: Listeners[tuple[int, int]] = Listeners()
         self.last_input = time.monotonic()

@@ -118,7 +118,7 @@ class Session:
         stop_announcing = self._live_play.announcements.add(self._services.announcements.tell)
         inputs = self._live_play.process.waiting_lines.inputs
         inputs[self._account] = self._input_waited
-        tasks = [asyncio.create_task(self._work()), asyncio.create_task(idle)]
+        tasks = [*map(asyncio.create_task, (self._work(), idle, self._follow_absences()))]
         try:
             ending = await asyncio.shield(channel.ending)
             for task in tasks:
@@ -138,6 +138,20 @@ class Session:
             player=self._account.profile.id or None,
             seconds=round(time.monotonic() - began, 1),
         )
+
+    async def _follow_absences(self) -> None:
+        channel = self._channel
+        try:
+            while await channel.gone.wait():
+                async with self._services.need_online().away():
+                    self._log.info("session kept")
+                    await channel.here.wait()
+                    self._account.address = channel.address
+                    self._log = self._log.bind(address=channel.address)
+                self._log.info("session taken up")
+        except Exception:
+            self._log.exception("session crashed")
+            channel.end(CRASHED)
 
     def _input_waited(self) -> float:
         return max(self._channel.input_waited, self._keys.waited if self._keys else 0.0)

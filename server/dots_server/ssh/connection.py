@@ -31,6 +31,8 @@ STALLED_SECONDS = 5.0
 
 
 class SshConnection(asyncssh.SSHServer):
+    kept_since = None
+
     def __init__(self, settings: Settings, places: Places, serve: Serve, route: Route, wire: SshWire) -> None:
         self._settings, self._places, self._serve, self._wire = settings, places, serve, wire
         self._admission, self._members = places.admission, places.members

@@ -1,50 +1,81 @@
-"""A WebSocket as a channel, in the language of Textual's terminal client."""
+"""A browser's tab as a channel, in the language of Textual's terminal client."""
 
-import asyncio
 import json
 import time
 import weakref
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from aiohttp import WSMsgType, web
 from textual.app import App
 
 from dots_server.session.channel import Channel
-from dots_server.session.pacing import Meter, TokenBucket
+from dots_server.session.driver import ENTER
+from dots_server.session.pacing import Meter
 from dots_server.session.session import ServedApp
 from dots_server.settings import Settings
+from dots_server.web.browser_socket import BrowserSocket, excess
 from dots_server.web.fields import Fields
-from dots_server.web.screen_paths import path_of
-from dots_server.web.wire import FRAMING, WebWire
+from dots_server.web.trail import Trail
+from dots_server.web.wire import FRAMING
 from dots_tui.accounts.account import RESTORED, SIGNED_OUT
-from dots_tui.errors import Refused
 from dots_tui.ui.board.view import BoardView
 from dots_tui.ui.cards.code import ShowsSecret
 from dots_tui.ui.terminal.reader import MAX_PASTE
 
 MAX_FRAME_BYTES = FRAMING * MAX_PASTE + 1024
-FRAMES_PER_SECOND, BURST_FRAMES = 300, 1000
 MAX_UNREAD_BYTES = 64 * 1024
 
 
 class BrowserChannel(Channel):
     """Output goes as binary frames. A text frame, either way, is `[kind, value]`: see `static/messages.js`."""
 
-    def __init__(
-        self, settings: Settings, meter: Meter, wire: WebWire, socket: web.WebSocketResponse, key: str
-    ) -> None:
+    def __init__(self, settings: Settings, meter: Meter, key: str, path: str) -> None:
         super().__init__(settings, meter)
         self.term = "xterm-direct"
-        self._wire, self._socket, self._key = wire, socket, key
-        self._outbox: asyncio.Queue[bytes | str | None] = asyncio.Queue()
-        self._told: dict[str, object] = {"path": "/", "secret": ""}
+        self.socket: BrowserSocket | None = None
+        self._key, self._path, self._hidden = key, path, False
+        self._trail: Trail | None = None
+        self._told: dict[str, object] = {"secret": ""}
         self._fields = Fields()
         self._app: weakref.ref[ServedApp] | None = None
         """The channel may outlive the app, and must not keep it."""
         self.new_cookie = ""
         """A newcomer's. The page has it set again, by a plain request."""
-        wire.on_flow = lambda: self._set_behind(wire.full)
+
+    def attach(self, socket: BrowserSocket, address: str) -> None:
+        """A page that comes back may be a new one, so it is told everything again."""
+        if self.socket:
+            self.socket.close("moved", "This page is now open in another tab.")
+            self.socket.wire.on_flow = lambda: None
+            self.detach()
+        self.socket, self.meter, self.address = socket, socket.wire.meter, address
+        socket.wire.on_flow = lambda: self._set_behind(socket.wire.full)
+        self._be_here(True)
+        if self._trail:
+            self.write(ENTER)
+            for kind, value in self._told.items():
+                self._announce(kind, value)
+            self._trail.repeat()
+            self._in_app(ServedApp.action_repaint)
+
+    def detach(self) -> None:
+        self.socket, self._hidden = None, False
+        self._set_behind(False)
+        self._be_here(False)
+
+    def drop(self) -> None:
+        self.socket = None
+        self._lose()
+
+    def _be_here(self, here: bool) -> None:
+        (self.here if here else self.gone).set()
+        (self.gone if here else self.here).clear()
+        self._show_if_seen()
+
+    def _show_if_seen(self) -> None:
+        unseen = self._hidden or self.socket is None
+        self._in_app(lambda app: setattr(app, "unseen", unseen))
 
     def resize(self, width: object, height: object) -> None:
         if not (isinstance(width, int) and isinstance(height, int) and width >= 0 and height >= 0):
@@ -60,13 +91,14 @@ class BrowserChannel(Channel):
 
     def painted(self, app: App[Any]) -> None:
         if app.screen_stack and not (self.behind or self.ending.done()):
-            self._tell("path", path_of(app.screen_stack))
             self._tell("fields", self._fields.on(app.screen))
             self._tell("secret", app.screen.secret if isinstance(app.screen, ShowsSecret) else "")
             self._tell("fine-board", _fine_board(app) if self.touch else None)
             self._tell("ground", app.current_theme.background)
         if isinstance(app, ServedApp) and self._app is None:
             self._follow(app)
+        if self._trail:
+            self._trail.check()
 
     def _follow(self, app: ServedApp) -> None:
         """What the page needs that comes with no frame."""
@@ -77,6 +109,13 @@ class BrowserChannel(Channel):
         self._tell("title", "")
         app.titles.add(lambda title: self._tell("title", "" if title == plain_title else title))
         app.hand_overs.add(lambda handed: self._announce(*handed))
+        self._trail = Trail(self._path, self._tell_trail)
+        app.run_worker(partial(self._trail.follow, app), description="trail")  # type: ignore[arg-type]
+
+    def _tell_trail(self, paths: list[str]) -> None:
+        if not self.ending.done():
+            self._announce("below", paths[:-1])
+            self._announce("path", paths[-1])
 
     def _in_app(self, work: Callable[[ServedApp], object]) -> None:
         if not self.ending.done() and self._app and (app := self._app()):
@@ -97,36 +136,19 @@ class BrowserChannel(Channel):
             self._announce("signed-out", self._key)
         elif ending.line == RESTORED:
             self._announce("restored", True)
-        self._post(farewell(ending.reason, ending.line))
-        self._post(None)
+        if self.socket:
+            self.socket.close(ending.reason, ending.line)
+        self._trail = None
 
-    def _post(self, frame: bytes | str | None) -> None:
-        if not self.closed:
-            self._outbox.put_nowait(frame)
+    def _post(self, frame: bytes | str) -> None:
+        if self.socket:
+            self.socket.post(frame)
 
-    async def send(self) -> None:
-        """Until `exit`. Raises `Refused` for a client that has stopped reading."""
-        while (frame := await self._outbox.get()) is not None:
-            await (self._socket.send_str(frame) if isinstance(frame, str) else self._socket.send_bytes(frame))
-            if self._wire.unsent > self._settings.output_buffer_kb * 1024:
-                raise Refused("not-reading", "The browser has stopped reading.")
-
-    async def receive(self) -> None:
-        """Until the socket closes. Raises `Refused` for what no browser would send."""
-        frames = TokenBucket(FRAMES_PER_SECOND, BURST_FRAMES)
-        async for message in self._socket:
-            if frames.borrow(1) or len(self._input) > MAX_UNREAD_BYTES:
-                raise Refused("excess", "That is more input than the server takes.")
-            if message.type == WSMsgType.PING and not self.behind:
-                await self._socket.pong(message.data)
-            elif message.type == WSMsgType.TEXT:
-                try:
-                    with self.meter.running():
-                        self._obey(json.loads(message.data))
-                except (ValueError, RecursionError):
-                    raise Refused("protocol", "That is not a terminal's message.") from None
-
-    def _obey(self, message: object) -> None:
+    def obey(self, socket: BrowserSocket, message: object) -> None:
+        if socket is not self.socket:
+            return
+        if len(self._input) > MAX_UNREAD_BYTES:
+            raise excess()
         match message:
             case ["stdin", str(text)]:
                 self._receive(text.encode(errors="replace"))
@@ -137,12 +159,14 @@ class BrowserChannel(Channel):
                 self._in_app(lambda app: self._fields.fill(app.screen, id, value))
             case ["copied", True]:
                 self._in_app(lambda app: app.notify("Copied."))
+            case ["back" | "forward" as way, str(path)] if self._trail:
+                self.last_input = time.monotonic()
+                self._trail.move(path if way == "forward" else None)
+            case ["hidden", bool(hidden)]:
+                self._hidden = hidden
+                self._show_if_seen()
             case ["ping", str(mark)] if not self.behind:
                 self._announce("pong", mark[:32])
-
-    def drop(self) -> None:
-        self._outbox = asyncio.Queue()  # What was waiting is not sent.
-        self._lose()
 
 
 def _fine_board(app: App[Any]) -> list[float] | None:
@@ -150,7 +174,3 @@ def _fine_board(app: App[Any]) -> list[float] | None:
     if isinstance(board := app.focused, BoardView) and board.aimed_at:
         return [edge / size for edge, size in zip(board.region.corners, [*app.size] * 2, strict=True)]
     return None
-
-
-def farewell(reason: str, line: str) -> str:
-    return json.dumps(["ended", {"reason": reason, "line": line}])

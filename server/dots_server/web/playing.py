@@ -1,4 +1,4 @@
-"""The app's page, which makes nothing, and the WebSocket that it opens, which is the session."""
+"""The app's page, which makes nothing, and the WebSocket that it opens, which carries the session."""
 
 import asyncio
 from contextlib import ExitStack
@@ -9,8 +9,9 @@ from aiohttp import web
 from dots_server.session.admission import Route, plain_address
 from dots_server.session.caller import Caller, next_number
 from dots_server.session.door import GOODBYE_SECONDS
-from dots_server.web.channel import MAX_FRAME_BYTES, BrowserChannel, farewell
-from dots_server.web.connection import BrowserConnection
+from dots_server.web.browser_socket import BrowserSocket, farewell
+from dots_server.web.channel import MAX_FRAME_BYTES, BrowserChannel
+from dots_server.web.connection import BrowserConnection, session_of
 from dots_server.web.cookies import new_value
 from dots_server.web.guard import POLICY
 from dots_server.web.rendering import render
@@ -37,7 +38,7 @@ async def page(request: web.Request) -> web.Response:
 async def socket(request: web.Request) -> web.StreamResponse:
     site, visit, wire = request.app[SITE], request[VISIT], WebWire.of(request)
     settings, admission = site.settings, site.places.admission
-    destination = destination_of(request.rel_url.raw_path.removeprefix(SOCKET))
+    destination = destination_of(path := request.rel_url.raw_path.removeprefix(SOCKET))
     response = web.WebSocketResponse(
         timeout=GOODBYE_SECONDS,
         autoping=False,  # So that pings count as frames.
@@ -49,7 +50,10 @@ async def socket(request: web.Request) -> web.StreamResponse:
         raise web.HTTPBadRequest
     with ExitStack() as place:
         try:
-            meter = place.enter_context(admission.place_for(visit.address))
+            former = session_of(site, request, visit.key)
+            meter = place.enter_context(
+                admission.place_for(visit.address, former.address if former else None)
+            )
         except Refused as refusal:  # A page cannot read why a handshake failed, so it is told after one.
             admission.note_refusal(refusal.code, visit.address)
             await response.prepare(request)
@@ -64,19 +68,20 @@ async def socket(request: web.Request) -> web.StreamResponse:
         dialled = plain_address(request.get_extra_info("sockname", ("0.0.0.0",))[0])
         await response.prepare(request)
         wire.upgrade(meter)
-        channel = BrowserChannel(settings, meter, wire, response, key := fingerprint_of(cookie))
-        channel.destination = destination
-        channel.touch = "touch" in request.query
-        channel.resize(*(_number(request.query.get(name, "")) for name in ("width", "height")))
-        channel.new_cookie = "" if key == visit.key else cookie
-        route = Route(visit.address, dialled, settings.port)
-        caller = Caller(
-            next_number(), route, key, origin=visit.origin, cookie=cookie, private=bool(site.places.members)
-        )
-        wire.lingering.append(
-            session := asyncio.create_task(BrowserConnection(site, channel, caller, keys).run())
-        )
-        await session
+        link = BrowserSocket(wire, response, settings.output_buffer_kb * 1024)
+        key = fingerprint_of(cookie)
+        if not (connection := session_of(site, request, key)):
+            channel = BrowserChannel(settings, meter, key, path)
+            channel.destination, channel.touch = destination, "touch" in request.query
+            channel.new_cookie = "" if key == visit.key else cookie
+            route, private = Route(visit.address, dialled, settings.port), bool(site.places.members)
+            caller = Caller(next_number(), route, key, origin=visit.origin, cookie=cookie, private=private)
+            connection = BrowserConnection(site, channel, caller, keys)
+            wire.lingering.append(asyncio.create_task(connection.run()))
+        connection.tab = request.query.get("tab", "")
+        connection.channel.resize(*(_number(request.query.get(name, "")) for name in ("width", "height")))
+        connection.take(link, visit.address, place.pop_all())
+    await connection.carry(link)
     asyncio.get_running_loop().call_later(GOODBYE_SECONDS, wire.cut)
     return response
 

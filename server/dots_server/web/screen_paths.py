@@ -1,11 +1,10 @@
 """Every page's path. To add one, add a line to `PATHS`, and any new placeholder to `WORDS`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from aiohttp import web
-from textual.screen import Screen
 
 from dots_server.web.page_path import PagePath, Word
 from dots_tui.destination import Destination
@@ -218,7 +217,7 @@ PATHS: list[PagePath[Any]] = [
     PagePath("/room/{code}", WaitingScreen, _usual_room, _room),
     PagePath("/room/{code}/{terms}", WaitingScreen, partial(_offered, "room"), _room),
     PagePath("/quick/{terms}", WaitingScreen, partial(_offered, "quick"), _seek),
-    PagePath("/offer/{id}", WaitingScreen, lambda page: [page.offer_id], _own_offer),
+    PagePath("/offer/{id}", WaitingScreen, lambda page: [(page.offer or page.first_offer).id], _own_offer),
     PagePath("/watch/{id}", LiveScreen, lambda page: [page.game_id]),
     PagePath("/tournaments", TournamentsScreen),
     PagePath("/tournament/{tournament}", TournamentScreen, lambda page: [page.code]),
@@ -243,7 +242,5 @@ def destination_of(path: str) -> Destination:
     raise web.HTTPNotFound
 
 
-def path_of(screens: Sequence[Screen[Any]]) -> str:
-    """Of the top page."""
-    page = next(screen for screen in reversed(screens) if isinstance(screen, Page))
+def path_of(page: Page) -> str:
     return next(filter(None, (one.of(page) for one in PATHS if type(page) is one.kind)), "/")

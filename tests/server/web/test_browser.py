@@ -1,9 +1,7 @@
 """Real Chromium, at a desk and as a phone."""
 
-import asyncio
 import json
 import re
-from contextlib import suppress
 
 import pytest
 
@@ -13,6 +11,7 @@ from tests.support.admin import admin_process
 from tests.support.balancer import balanced
 from tests.support.browser import DESKTOP, PHONE, Tab, chromium
 from tests.support.clients import TextClient, new_key
+from tests.support.network import Network
 from tests.support.openssh import ssh_in_terminal
 from tests.support.playing import best_line, first_empty, game_of, type_line
 from tests.support.waiting import until
@@ -38,38 +37,6 @@ async def tap_line(tab, board, name):
 async def shows_latest_line(tab, state):
     column, row = middle_of(tab, game_of(state).board, state["lines"][-1])
     await until(lambda: tab.screen.buffer[row][column].data in "━┃", lambda: tab.text)
-
-
-class Network:
-    """Relays a port. As for a phone that was locked, `forget` leaves connections open with nothing arriving."""
-
-    def __init__(self, target):
-        self._target, self._ends = target, []
-
-    async def __aenter__(self):
-        self._server = await asyncio.start_server(self._relay, "127.0.0.1", 0)
-        self.port = self._server.sockets[0].getsockname()[1]
-        return self
-
-    async def __aexit__(self, *_):
-        self._server.close()
-        for end in self._ends:
-            end.transport.abort()
-
-    def forget(self):
-        for end in self._ends:
-            end.transport.pause_reading()
-
-    async def _relay(self, reader, writer):
-        async def pump(source, sink):
-            with suppress(ConnectionError):
-                while data := await source.read(65536):
-                    sink.write(data)
-            sink.close()
-
-        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._target)
-        self._ends += writer, far_writer
-        await asyncio.gather(pump(reader, far_writer), pump(far_reader, writer))
 
 
 async def lines_drawn(watcher, count):

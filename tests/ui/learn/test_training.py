@@ -200,6 +200,12 @@ async def test_a_rush_by_taps_alone(services, clock):
             puzzle = page.rush.puzzle
             await user.draw(puzzle.wins.split()[0] if right else puzzle.obvious)
         await user.sees("2:50")
+        user.app.unseen = True
+        await user.until(lambda: not any(worker.group == "clock" for worker in page.workers))
+        clock.advance(SECONDS)
+        user.app.unseen = False
+        await user.until(lambda: any(worker.group == "clock" for worker in page.workers))
+        assert page.rush.seconds_left == SECONDS - 10
         clock.advance(SECONDS)
         await user.sees("A new best! 2 solved, 1 missed.")
         assert not page.stage.board.position.playable

@@ -67,6 +67,17 @@ class RushScreen(Page):
 
     action_again = action_proceed = action_start
 
+    def _follow_player(self, unseen: bool) -> None:
+        """A locked phone or a lost connection stops the clock. Nobody else's score is at stake."""
+        if not (self.rush and self.under_way):
+            return
+        if unseen:
+            self.rush.pause()
+            self.workers.cancel_group(self, "clock")
+        else:
+            self.rush.go_on()
+            self.attempt(partial(self._keep_time, self.rush), "clock")
+
     async def _keep_time(self, rush: Rush) -> None:
         while not rush.over:
             self.seconds_left = rush.seconds_left
@@ -78,7 +89,7 @@ class RushScreen(Page):
 
     @refusable
     async def on_board_view_chosen(self, event: BoardView.Chosen) -> None:
-        if not (rush := self.rush) or self.answered:
+        if not (rush := self.rush) or self.answered or self.host.unseen:
             return
         puzzle, right = rush.puzzle, rush.answer(event.slot)
         self.answered = Position(
@@ -112,6 +123,7 @@ class RushScreen(Page):
         yield from (TopBar(self), self.stage)
 
     def on_mount(self) -> None:
+        self.watch(self.app, "unseen", self._follow_player, init=False)
         self.observe(self._show_board, "under_way", "answered")
         self.stage.observe(self._show_words, "under_way", "answered")
         self.stage.observe(self._show_clock, "seconds_left", "answered")

@@ -87,7 +87,7 @@ class WaitingScreen(Page):
 
     def __init__(self, offer: Offer) -> None:
         super().__init__()
-        self.offer_id = offer.id
+        self.first_offer = offer
         self._standing = offer if offer.terms.correspondence else None
         self._link, self._command = (CopyRow(what=what, classes="centred") for what in ("link", "command"))
 

@@ -1,5 +1,6 @@
 // The cookie, and what is left to do when the browser signs in or out.
 
+import { rewind } from "./history.js";
 import { on } from "./messages.js";
 import { covered } from "./notice.js";
 import { hideSecrets } from "./sharing.js";
@@ -15,12 +16,11 @@ function settleCookies(ended = "", body = null) {
 function clearScreen() {
   removeTerminal();
   hideSecrets();
-  history.replaceState(null, "", "/");
+  return rewind();
 }
 
 async function finishSigningOut(key) {
-  clearScreen();
-  await settleCookies(key);
+  await Promise.all([clearScreen(), settleCookies(key)]);
   signOuts.postMessage(null);
   location.replace("/signed-out");
 }

@@ -1,7 +1,8 @@
 // The WebSocket, and finding the server again when it is lost.
 
-import { deliver, sendThrough } from "./messages.js";
+import { deliver, send, sendThrough } from "./messages.js";
 import { covered, tell } from "./notice.js";
+import { tab } from "./tab.js";
 import { touch } from "./terminal.js";
 
 const RealSocket = window.WebSocket;
@@ -9,12 +10,13 @@ const PROBE_MS = 15000, ANSWER_MS = 4000, CONNECT_MS = 10000, LONGEST_WAIT_MS = 
 
 // The client takes this for its WebSocket. It outlives any number of real ones.
 export class Line extends EventTarget {
-  #socket; #timer; #size; #failures = 0; #ended = false;
+  #socket; #timer; #size; #failures = 0; #ended = false; #seen = false;
 
   constructor(url) {
     super();
     this.#size = Object.fromEntries(new URL(url).searchParams);
     for (const event of ["visibilitychange", "online", "pageshow"]) addEventListener(event, () => this.#wake());
+    addEventListener("visibilitychange", () => send("hidden", document.hidden));
     setInterval(() => this.#socket && this.#wake(), PROBE_MS);
     sendThrough((frame) => this.send(frame));
     this.#wake();
@@ -26,9 +28,10 @@ export class Line extends EventTarget {
     if (this.#socket?.readyState === RealSocket.OPEN) this.#socket.send(frame);
   }
 
-  // A page that nobody looks at, such as a link's preview, takes no seat.
+  // A page that nobody has looked at, such as a link's preview, takes no seat.
   #wake() {
-    if (this.#ended || document.hidden) return;
+    this.#seen ||= !document.hidden;
+    if (this.#ended || !this.#seen) return;
     if (!this.#socket) return this.#connect();
     // A socket that died while the phone slept still looks open.
     if (this.#socket.readyState === RealSocket.OPEN) {
@@ -43,13 +46,14 @@ export class Line extends EventTarget {
   }
 
   #connect() {
-    const query = new URLSearchParams({ ...this.#size, ...(touch && { touch: "yes" }) });
+    const query = new URLSearchParams({ ...this.#size, ...tab(), ...(touch && { touch: "yes" }) });
     const url = `${location.origin.replace("http", "ws")}/socket${location.pathname}?${query}`;
     const socket = (this.#socket = new RealSocket(url));
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
       clearTimeout(this.#timer);
       this.dispatchEvent(new Event("open"));
+      send("hidden", document.hidden);
     };
     socket.onmessage = ({ data }) => this.#heard(data);
     socket.onclose = () => this.#lost();
@@ -70,6 +74,7 @@ export class Line extends EventTarget {
     deliver(kind, value);
     if (kind === "ended" && value.reason !== "shutdown") {
       this.#ended = true;
+      deliver("finished");
       tell(value.line, true);
     }
   }

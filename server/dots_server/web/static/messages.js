@@ -3,7 +3,8 @@
 const incoming = new EventTarget();
 let carry = () => null;
 
-// The page has kinds of its own: "connected" comes before the first frame of each connection.
+// The page has kinds of its own: "connected" comes before the first frame of each connection, and
+// "finished" when there will be no more.
 export function on(kind, handle) {
   incoming.addEventListener(kind, ({ detail }) => handle(detail));
 }
