@@ -10,7 +10,8 @@ from aiohttp import WSServerHandshakeError
 from prometheus_client import REGISTRY
 from yarl import URL
 
-from dots_server.web.channel import BURST_FRAMES, MAX_FRAME_BYTES
+from dots_server.web.browser_socket import BURST_FRAMES
+from dots_server.web.channel import MAX_FRAME_BYTES
 from dots_server.web.door import SOCKETS_PER_PLACE
 from tests.support.admin import admin, contents
 from tests.support.clients import TextClient, connect
