@@ -10,8 +10,8 @@ from dots_tui.games.records import GameRecord
 from dots_tui.storage.repository import Repository
 from dots_tui.storage.tables import accounts, civility, games, learn, online, solo, tournaments
 
-PAGE = 25
-"""Small, because nobody's line can overtake a page that is being read."""
+PAGE, GAMES_A_PAGE = 25, 10
+"""Small, because nobody's line or key can overtake a page that is being read or written out."""
 
 Row = dict[str, Any]
 Bookmark = tuple[Any, ...]
@@ -128,21 +128,21 @@ class MyData(Repository):
     def rows(self, part: Part, player_id: int, after: Bookmark) -> tuple[list[Row], Bookmark]:
         key, names = [*part.table.primary_key], part.query.selected_columns.keys()
         query = part.query.add_columns(*(column.label(None) for column in key)).order_by(*key)
-        rows = self._page(query.where(tuple_(*key) > after) if after else query, player_id)
+        rows = self._page(query.where(tuple_(*key) > after) if after else query, player_id, PAGE)
         last = tuple(rows[-1][len(names) :]) if rows else after
         return [dict(zip(names, row, strict=False)) for row in rows], last
 
     def ended_games(self, player_id: int, after: Bookmark, all_: bool) -> tuple[list[GameRecord], Bookmark]:
         """Newest first. `all_` adds the void ones, and those that Undo reopened."""
         query, key = _ENDED if all_ else _COUNTED, tuple_(_seat.c.finished_at, _seat.c.game_id)
-        rows = self._page(query.where(key < after) if after else query, player_id)
+        rows = self._page(query.where(key < after) if after else query, player_id, GAMES_A_PAGE)
         return self._games([row.game_id for row in rows]), tuple(rows[-1]) if rows else after
 
     def unfinished_games(self, player_id: int) -> list[GameRecord]:
         return self._games(self._execute(_UNFINISHED, {"me": player_id}).scalars().all())
 
-    def _page(self, query: Select[Any], player_id: int) -> Sequence[Any]:
-        return self._execute(query.limit(PAGE), {"me": player_id}).all()
+    def _page(self, query: Select[Any], player_id: int, size: int) -> Sequence[Any]:
+        return self._execute(query.limit(size), {"me": player_id}).all()
 
     def _games(self, game_ids: Sequence[int]) -> list[GameRecord]:
         """At a shared keyboard, a player has several seats at one game."""

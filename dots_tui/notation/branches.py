@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
 from dots_tui.errors import Refused
 from dots_tui.notation.comments import braced, check_length
@@ -101,8 +102,10 @@ def rows_with_branches(game: Game, branches: Branches) -> list[str]:
             for other in others:
                 yield f"({' '.join([*words(other), *after(other)])})"
 
+    # Most games have no branches, and thousands may be exported at once.
+    plain = chain([start_name(game.start)], (line_name(game.board, slot) for slot in game.lines))
     rows: list[str] = []
-    for word in (*words(()), *after(())):
+    for word in chain(words(()), after(())) if branches else plain:
         if rows and len(rows[-1]) + len(word) < _WIDTH:
             rows[-1] += f" {word}"
         else:

@@ -8,7 +8,7 @@ import re
 from contextlib import suppress
 
 from dots_tui.errors import Refused, quoted
-from dots_tui.notation.branches import BranchReader, main_line, rows_with_branches
+from dots_tui.notation.branches import BranchReader, rows_with_branches
 from dots_tui.notation.comments import MARK, MARKS, REMARK, lifted, put_back, unescaped
 from dots_tui.notation.encodings import text_of
 from dots_tui.notation.foreign import championship, ksquares, link, open_spiel
@@ -70,7 +70,7 @@ _ANNOTATION = re.compile(rf"[(){MARKS}]")
 
 def write(file: GameFile) -> str:
     rows = [f"{key}: {' '.join(value.split())}" for key, value in file.headers.items()]
-    rows += rows_with_branches(file.game, file.branches or main_line(file.game))
+    rows += rows_with_branches(file.game, file.branches)
     return "\n".join(rows) + "\n"
 
 

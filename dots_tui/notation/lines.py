@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from dots_tui.errors import Refused, quoted
 from dots_tui.rules import Board, Game
@@ -15,6 +16,7 @@ def square_name(x: int, y: int) -> str:
     return f"{chr(ord('a') + x)}{y + 1}"
 
 
+@lru_cache(4096)
 def line_name(board: Board, slot: int) -> str:
     return square_name(*board.slot_square(slot))
 
