@@ -83,7 +83,10 @@ class Field(Input, inherit_css=False):
         self.cursor_blink, self.prose = False, prose
 
     def on_mount(self) -> None:
-        self.watch(self.screen, "window", lambda: self.call_after_refresh(self._stay_in_sight), init=False)
+        self.watch(self.screen, "window", self._window_changed, init=False)
+
+    def _window_changed(self) -> None:
+        self.call_after_refresh(self._stay_in_sight)
 
     def _stay_in_sight(self) -> None:
         """A phone's keyboard takes half the window."""
