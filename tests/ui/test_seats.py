@@ -38,6 +38,7 @@ async def test_seats_are_picked_or_typed_and_offered_again(services, size, touch
         for label in ("Friend", "4", "Red", "Gran", "Green", "Hard", "Blue"):
             await push(user, label)
         await user.press(*"GRAN", "enter")
+        assert str(user.card.focused.label) == "GRAN"
         await push(user, "Play")
         await user.sees("GRAN has a seat already")
         await push(user, "GRAN")

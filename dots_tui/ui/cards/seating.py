@@ -33,6 +33,7 @@ class SeatsChoice(Widget, inherit_css=False):
         self._buttons = [FlatButton("", classes=f"-seat-{seat}") for seat in range(1, MAX_SEATS + 1)]
         last_time = f"Last time: {', '.join(seat_names(regulars.last_time))}"
         self._last_time = FlatButton(shortened(last_time, _LAST_TIME_WIDTH))
+        self.last_opened: Button | None = None
         self._note = Words(classes="note")
         self._update()
 
@@ -71,7 +72,8 @@ class SeatsChoice(Widget, inherit_css=False):
             self.screen.set_focus(self.screen.query_one(".agree"))
             self._update()
         else:
-            seat = [*self._buttons].index(event.button)  # type: ignore[arg-type]
+            self.last_opened = event.button
+            seat = next(seat for seat, button in enumerate(self._buttons) if button is event.button)
             free = [name for name in self._regulars.names if name not in self._taken]
             self.app.push_screen(SeatingCard(seat, self._seats[seat], free, partial(self._seat, seat)))
 

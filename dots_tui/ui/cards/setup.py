@@ -74,6 +74,11 @@ class SetupCard(Form):
         yield from (self._seats.count, self._seats)
         yield StartChoice(setup.start)
 
+    def on_screen_resume(self) -> None:
+        """It was hidden, and so lost the focus, while a seat was being named."""
+        if self._seats.last_opened:
+            self.call_next(self.set_focus, self._seats.last_opened)
+
     def on_choice_changed(self) -> None:
         self.set_class(self.chosen("friend"), "-friend")
 
