@@ -55,9 +55,12 @@ class Places:
         self._settings, self._database = settings, database
         self.admission = Admission(settings, self._spare_places, self._kept_places)
         self.members = Members(settings, database) if settings.allowed_keys or settings.members_only else None
-        self.occupants: set[Occupant] = set()
+        self._occupants: set[Occupant] = set()
         self._following: asyncio.Task[None] | None = None
         self._closed = False
+
+    def __iter__(self) -> Iterator[Occupant]:
+        return iter(self._occupants)
 
     async def turn_to_log_in(self) -> None:
         """A crowd that logged in all at once would make each step of everyone's lines wait for a step of each."""
@@ -72,43 +75,43 @@ class Places:
         self._closed = True
         if self._following:
             self._following.cancel()
-        for occupant in self.occupants:
+        for occupant in self._occupants:
             occupant.end(SHUTDOWN)
 
     @contextmanager
     def held_by(self, occupant: Occupant) -> Iterator[None]:
         self._drop_stalled()
-        self.occupants.add(occupant)
+        self._occupants.add(occupant)
         if self._closed:
             occupant.end(SHUTDOWN)
         try:
             yield
         finally:
-            self.occupants.discard(occupant)
+            self._occupants.discard(occupant)
 
     def set_bans(self, bans: dict[Network, Ban]) -> None:
         self.admission.bans = bans
-        for occupant in self.occupants:
+        for occupant in self._occupants:
             if why := self.admission.why_banned(occupant.address):
                 occupant.end(Ending("banned", why))
 
     def admit_only(self, members: Members) -> None:
         """Those who came while it was open were never asked who they are."""
         self.members = members
-        for occupant in self.occupants:
+        for occupant in self._occupants:
             occupant.end(NOW_PRIVATE)
 
     def _waiting(self) -> dict[Occupant, float]:
-        return {one: since for one in self.occupants if (since := one.waiting_since) is not None}
+        return {one: since for one in self._occupants if (since := one.waiting_since) is not None}
 
     def _spare_places(self) -> int:
         return sum(
-            bool(one.leaving or one.stalled or one.kept_since or one.waiting_since) for one in self.occupants
+            bool(one.leaving or one.stalled or one.kept_since or one.waiting_since) for one in self._occupants
         )
 
     def _neighbours(self, address: Address) -> list[Occupant]:
         own = household_of(address)
-        return [one for one in self.occupants if household_of(one.address) == own]
+        return [one for one in self._occupants if household_of(one.address) == own]
 
     def _kept_places(self, address: Address) -> int:
         return sum(one.kept_since is not None for one in self._neighbours(address))
@@ -124,8 +127,8 @@ class Places:
 
     def _drop_stalled(self) -> None:
         """Anyone can open connections and say nothing, so those cannot keep a newcomer out."""
-        if sum(not one.leaving for one in self.occupants) >= self._settings.max_connections:
-            stalled = [one for one in self.occupants if one.stalled]
+        if sum(not one.leaving for one in self._occupants) >= self._settings.max_connections:
+            stalled = [one for one in self._occupants if one.stalled]
             if stalled:
                 max(stalled, key=lambda one: self.admission.places_of(one.address)).end(GAVE_WAY)
 
@@ -136,9 +139,9 @@ class Places:
             neighbours = self._neighbours(newcomer.address)
             if places - sum(one.leaving for one in neighbours) > settings.max_per_address:
                 self._end_a_kept_session(neighbours)
-        if sum(one.has_place for one in self.occupants) <= settings.max_connections:
+        if sum(one.has_place for one in self._occupants) <= settings.max_connections:
             return
-        if self._end_a_kept_session(self.occupants):
+        if self._end_a_kept_session(self._occupants):
             return
         if waiting := self._waiting():
             self._first_to_go(waiting).end(GAVE_WAY)
@@ -154,6 +157,6 @@ class Places:
             if await asyncio.to_thread(allowed.reload):
                 await asyncio.sleep(KEY_CHECK_SECONDS)
                 await asyncio.to_thread(allowed.reload)
-                for occupant in self.occupants:
+                for occupant in self._occupants:
                     if occupant.unwelcome:
                         occupant.end(Ending("private", PRIVATE))

@@ -144,11 +144,13 @@ class BrowserChannel(Channel):
         if self.socket:
             self.socket.post(frame)
 
-    def obey(self, socket: BrowserSocket, message: object) -> None:
-        if socket is not self.socket:
-            return
+    def hear(self, socket: BrowserSocket, message: object) -> None:
         if len(self._input) > MAX_UNREAD_BYTES:
             raise excess()
+        if socket is self.socket:
+            self._obey(message)
+
+    def _obey(self, message: object) -> None:
         match message:
             case ["stdin", str(text)]:
                 self._receive(text.encode(errors="replace"))

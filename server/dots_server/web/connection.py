@@ -82,7 +82,7 @@ class BrowserConnection:
 
     async def carry(self, socket: BrowserSocket) -> None:
         """Until that socket has ended."""
-        tasks = [background(socket.send()), background(socket.receive(partial(self.channel.obey, socket)))]
+        tasks = [background(socket.send()), background(socket.receive(partial(self.channel.hear, socket)))]
         try:
             await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         finally:
@@ -117,6 +117,6 @@ class BrowserConnection:
 def session_of(site: Site, request: web.Request, key: str | None) -> BrowserConnection | None:
     """Only with the cookie that began it. A tab that only `was` it gets it if nothing else is connected to it."""
     tab, was = request.query.get("tab"), request.query.get("was")
-    browsers = (one for one in site.places.occupants if isinstance(one, BrowserConnection))
+    browsers = (one for one in site.places if isinstance(one, BrowserConnection))
     own = (one for one in browsers if one.caller.key == key and one.tab and not one.leaving)
     return next((one for one in own if one.tab == tab or (one.tab == was and one.kept_since)), None)

@@ -22,7 +22,13 @@ function clearScreen() {
 async function finishSigningOut(key) {
   await Promise.all([clearScreen(), settleCookies(key)]);
   signOuts.postMessage(null);
-  location.replace("/signed-out");
+  leave();
+}
+
+// None of the app's entries stays in the history, where it would begin a guest's session.
+function leave() {
+  history.replaceState(null, "", "/join");
+  location.assign("/signed-out");
 }
 
 on("cookie", (value) => settleCookies("", value));
@@ -31,4 +37,4 @@ on("signed-out", finishSigningOut);
 on("restored", () => location.replace("/"));
 on("ended", ({ reason }) => reason === "removed" && clearScreen());
 // A tab that is connected hears of it from the server.
-signOuts.onmessage = () => covered() && location.replace("/signed-out");
+signOuts.onmessage = () => covered() && rewind().then(leave);
