@@ -21,7 +21,8 @@ class Reason(NamedTuple):
     cause: str
     """Such as `control`, `quad` or `sacrifice`."""
     text: str
-    """It can stand alone."""
+    brief: str
+    """Either can stand alone."""
 
 
 def what_is_left(ending: Ending) -> str:
@@ -115,8 +116,10 @@ def reason(endings: Endings, names: Names) -> Reason | None:
         contrast.sacrifices(other(mover), endings.better, endings.drawn),
         contrast.short_chains(mover),
     )
-    amount, cause, words = max(terms, key=lambda term: term.amount)
-    return Reason(cause, sentence(words)) if amount > 0 and cause else None
+    term = max(terms, key=lambda term: term.amount)
+    if term.amount <= 0 or not term.cause:
+        return None
+    return Reason(term.cause, sentence(term.before + term.words + term.after), sentence(term.words))
 
 
 class _Term(NamedTuple):
@@ -124,6 +127,8 @@ class _Term(NamedTuple):
     """How much of the lost margin it accounts for."""
     cause: str = ""
     words: str = ""
+    before: str = ""
+    after: str = ""
 
 
 @dataclass
@@ -136,8 +141,7 @@ class _Contrast:
         amount = _margin(better.long_gifts, mover) - _margin(drawn.long_gifts, mover)
         if (opener := drawn.opener) and opener == better.opener:
             dear, cheap = (better, drawn) if opener == mover else (drawn, better)
-            cause, words = self._price(other(opener), dear, cheap)
-            return _Term(amount, cause, f"{self._either_way()}after {_line(dear)}, {words}")
+            return self._price(amount, other(opener), dear, cheap)
         if drawn.opener == other(mover) or better.opener == mover:
             return _Term(amount)
         fates = (f"After {_line(ending)}, {fate(ending, self.names)}" for ending in self.endings)
@@ -146,11 +150,10 @@ class _Contrast:
     def _either_way(self) -> str:
         """How a reason begins that is not the fight for control."""
         drawn, better = self.endings
-        if drawn.control and drawn.control == better.control:
+        opener = drawn.opener if drawn.opener == better.opener else None
+        if drawn.control and drawn.control == better.control and drawn.control != opener:
             return f"{_gets_control(self.names[drawn.control - 1])} either way, but "
-        if drawn.opener and drawn.opener == better.opener:
-            return f"{self.names[drawn.opener - 1]} must open first either way, but "
-        return ""
+        return f"{self.names[opener - 1]} must open first either way, but " if opener else ""
 
     def _paid_by(self, side: int) -> str:
         """The same, for boxes that this side loses on the way."""
@@ -159,7 +162,7 @@ class _Contrast:
             return "Control is not worth its price here: "
         return self._either_way()
 
-    def _price(self, side: int, dear: Ending, cheap: Ending) -> tuple[str, str]:
+    def _price(self, amount: int, side: int, dear: Ending, cheap: Ending) -> _Term:
         """Control is worth the boxes of the long chains and loops, less twice those that go to the opener."""
 
         def extra(counts: Callable[[Gift], int]) -> int:
@@ -180,12 +183,11 @@ class _Contrast:
                 if more > 0:
                     thing = cause if cause == "early sacrifice" else f"extra {cause}"
                     what = f"an {thing} makes" if more == 1 else f"{more} {thing}s make"
-                    return (
-                        cause,
-                        f"{what} {'it' if dear.control == cheap.control == side else 'control'} dearer{worth}",
-                    )
+                    words = f"after {_line(dear)}, {what} control dearer"
+                    return _Term(amount, cause, words, self._either_way(), worth)
         held = sum(gift.size for gift in dear.long_gifts)
-        return "length" * (shorter > 0), f"there are {held} boxes to control, not {held + shorter}"
+        words = f"after {_line(dear)}, there are {held} boxes to control, not {held + shorter}"
+        return _Term(amount, "length" * (shorter > 0), words, self._either_way())
 
     def sacrifices(self, side: int, worse: Ending, kinder: Ending) -> _Term:
         """`worse` is the ending that is worse for this side."""
@@ -194,8 +196,8 @@ class _Contrast:
             for ending in (worse, kinder)
         )
         cost = f"{boxes(more)}, not {fewer}" if fewer else boxes(more)
-        words = f"{self._paid_by(side)}{_line(worse)} makes {self.names[side - 1]} sacrifice {cost}"
-        return _Term(more - fewer, "sacrifice", words)
+        words = f"{_line(worse)} makes {self.names[side - 1]} sacrifice {cost}"
+        return _Term(more - fewer, "sacrifice", words, self._paid_by(side))
 
     def short_chains(self, mover: int) -> _Term:
         (mine, theirs), (my_best, their_best) = (
@@ -207,10 +209,10 @@ class _Contrast:
         )
         name = self.names[mover - 1]
         words = (
-            f"{self._paid_by(mover)}after {_line(self.endings.drawn)}, {name} {verb_for(name, 'get')} "
+            f"after {_line(self.endings.drawn)}, {name} {verb_for(name, 'get')} "
             f"{mine} of {mine + theirs} in short chains, not {my_best} of {my_best + their_best}"
         )
-        return _Term(my_best - their_best - mine + theirs, "short chains", words)
+        return _Term(my_best - their_best - mine + theirs, "short chains", words, self._paid_by(mover))
 
 
 def _line(ending: Ending) -> str:

@@ -95,7 +95,7 @@ def why(
 
 
 def _by_endings(plain: Why, fault: str, remedy: str, endings: Endings, names: Names) -> Why:
-    cause, because = control.reason(endings, names) or ("", "")
+    cause, because, briefly = control.reason(endings, names) or ("", "", "")
     drawn, better = (control.story(ending, names) for ending in endings)
     # Where control changes hands, the stories have said so already.
     changes_hands = cause == "control" and endings.drawn.control != endings.better.control
@@ -106,7 +106,13 @@ def _by_endings(plain: Why, fault: str, remedy: str, endings: Endings, names: Na
         if plain.cause or not cause:
             return replace(plain, wordings=(text, *plain.wordings))
         deed = remedy if plain.idea == "sacrifice" else fault
-        wordings = [f"{text} {moral}".strip(), f"{plain.text} {because}", f"{deed} {because}", because]
+        wordings = [
+            f"{text} {moral}".strip(),
+            f"{plain.text} {because}",
+            f"{deed} {because}",
+            because,
+            briefly,
+        ]
         return replace(plain, wordings=tuple(wordings), cause=cause)
     line, better_line = (line_name(endings.drawn.game.board, slot) for slot in (plain.slot, plain.better))
     wordings = [f"After {line}, {drawn}. After {better_line}, {better}. {moral}".strip()]
@@ -116,7 +122,7 @@ def _by_endings(plain: Why, fault: str, remedy: str, endings: Endings, names: Na
         # Counting safe lines is a rule of thumb, which explains nothing unless control changes hands.
         wordings += [f"{plain.text} {because}"] * bool(plain.cause)
         warning = f"{line} is safe, but then {control.fate(endings.drawn, names)}."
-    wordings += [because] if cause else plain.wordings
+    wordings += [because, briefly] if cause else plain.wordings
     return replace(plain, wordings=tuple(wordings), warning=warning, cause=cause)
 
 

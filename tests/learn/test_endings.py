@@ -53,7 +53,7 @@ def test_control_that_costs_too_much_is_not_blamed_on_the_count(solver):
     game = game_of(DEAR_CONTROL).after(26)
     said = explained(solver, game, parse_line(game.board, "d7"), solver.line_values(game))
     assert (said.endings.drawn.control, said.endings.better.control) == (1, 2)
-    assert said.wordings[-1].startswith("Control is not worth its price here") and "count" not in said.text
+    assert "Control is not worth its price here" in said.text and "count" not in said.text
 
 
 def test_the_same_lines_are_followed_whatever_the_table_holds(solver):

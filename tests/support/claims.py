@@ -251,7 +251,7 @@ def reasons(mover, drawn, better):
         r"Control is not worth its price here:": lambda: (
             (drawn.control, better.control) == (mover, other(mover))
         ),
-        r"[Aa]fter (\w+), (an|\d+) (extra quad|extra loop|extra chain|early sacrifice)s? makes? (?:it|control) dearer"
+        r"[Aa]fter (\w+), (an|\d+) (extra quad|extra loop|extra chain|early sacrifice)s? makes? control dearer"
         r"(?:: it is worth (\d+) box(?:es)?, not (\d+))?": dearer,
         r"[Aa]fter (\w+), there are (\d+) boxes to control, not (\d+)": fewer,
         r"(\w+) makes (\w+) sacrifice (\d+) box(?:es)?(?:, not (\d+))?": sacrifices,
