@@ -170,6 +170,6 @@ class LessonScreen(DrillPage):
 
     def brief(self) -> Brief:
         number, steps = LESSONS.index(self.lesson) + 1, self.lesson.steps
-        part = f" · step {self._step + 1} of {len(steps)}" if len(steps) > 1 else ""
+        part = f" · step {self._step + 1}/{len(steps)}" if len(steps) > 1 else ""
         about, step = [(f"Lesson {number} of {len(LESSONS)}{part}", "$muted")], steps[self._step]
         return Brief(self.lesson.title, about, step.task, step.moral)
