@@ -40,9 +40,9 @@ async def main(options):
             await client.ask("name Keen", type="hello")
         await asyncio.to_thread(store_games, server, options.games)
         players = [await Player.join(server, CLASSIC) for _ in range(BYSTANDERS)]
-        quiet, _ = await measure(server, players, options.seconds)
-        print(f"Quiet: {spread(quiet)}", flush=True)
         for command in COMMANDS:
+            quiet, _ = await measure(server, players, options.seconds)
+            print(f"Quiet: {spread(quiet)}", flush=True)
             memory, timings = server.megabytes, []
             exporting = asyncio.create_task(export(server, key, command))
             while not exporting.done():
@@ -59,5 +59,5 @@ async def main(options):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=10_000)
-    parser.add_argument("--seconds", type=int, default=15, help="of quiet")
+    parser.add_argument("--seconds", type=int, default=15, help="of quiet before each export")
     run(main(parser.parse_args()))
