@@ -34,7 +34,10 @@ class CodeCard(Card):
         if self._command.text:
             yield self._command
         if self._link.text:
-            yield Words("Or, in a browser, open:", classes="" if self._command.text else "apart")
+            yield Words(
+                "Or, as a link:" if self.touch else "Or, in a browser, open:",
+                classes="" if self._command.text else "apart",
+            )
             yield self._link
 
     def on_mount(self) -> None:
