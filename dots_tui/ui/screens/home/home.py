@@ -52,7 +52,7 @@ class HomeScreen(Page):
 
     def size_classes(self) -> dict[str, bool]:
         width, height = self.app.size
-        tiled = width >= 78 and height >= (20 if self.touch else 22)
+        tiled = width >= 72 if self.touch else width >= 78 and height >= 22
         return super().size_classes() | {
             "-tiled": tiled,
             "-stacked": not tiled,

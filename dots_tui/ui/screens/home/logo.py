@@ -22,6 +22,8 @@ class Logo(Widget, inherit_css=False):
     @override
     def render(self) -> Content:
         host, pitch = host_of(self), self.size.height - 1
+        if pitch < 2:
+            return Content()
         blocks = not host.ascii_only and host.abilities.depth != "none"
         stroke = ("-" if host.ascii_only else "━") * (2 * pitch - 1)
         rim = content(["●", *(part for tone in _TONES for part in ((stroke, tone), "●"))])

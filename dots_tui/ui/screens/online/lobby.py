@@ -69,7 +69,8 @@ class LobbyScreen(Page):
 
     def size_classes(self) -> dict[str, bool]:
         width, height = self.app.size
-        return super().size_classes() | {"-tiled": width >= _TILED_FROM_WIDTH and height >= 18}
+        tiled = width >= _TILED_FROM_WIDTH and height >= 18
+        return super().size_classes() | {"-tiled": tiled, "-stacked": not tiled}
 
     @override
     def compose(self) -> ComposeResult:
