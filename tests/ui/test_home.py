@@ -79,6 +79,17 @@ async def test_news_comes_while_it_shows_and_is_kept_for_when_it_does(ada, bo):
 
 
 @pytest.mark.slow
+async def test_a_hidden_tab_uses_up_no_news(ada, bo):
+    async with playing(ada) as user:
+        user.app.unseen = True
+        await begin_by_days(ada, bo, "one")
+        await user.sees("Your turn in 1 game")
+        assert await ada.online.news.waits()
+        user.app.unseen = False
+        await user.sees("Your game with Bo has begun.")
+
+
+@pytest.mark.slow
 async def test_the_form_sets_a_start_and_home_counts_down_to_it(ada, clock):
     clock.advance(0)
     async with playing(ada) as user:

@@ -72,6 +72,7 @@ class HomeScreen(Page):
     def on_mount(self) -> None:
         self.observe(self._say_who_is_here, "profile", "lobby")
         self.observe(self._look_for_news, "inbox", "overview")
+        self.watch(self.app, "unseen", self._look_for_news, init=False)
 
     def _say_who_is_here(self) -> None:
         me, heading = self.profile, [("● ", "$success"), (self.profile.name, "$muted")]
@@ -107,7 +108,7 @@ class HomeScreen(Page):
     def _look_for_news(self) -> None:
         if self._news_of != self.profile.id:
             self._news_of, self.news = self.profile.id, ()
-        if self.overview and self.services.online and self.in_sight:
+        if self.overview and self.services.online and self.in_sight and not self.host.unseen:
             self.run_worker(self._take_in_news, description="news")  # type: ignore[arg-type]
 
     async def _take_in_news(self) -> None:
