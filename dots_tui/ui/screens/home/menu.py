@@ -1,6 +1,5 @@
 """Home's tiles and buttons, and the lines around them. Each says where the player stands."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
@@ -9,14 +8,14 @@ from textual.containers import Container, Vertical
 from typing_extensions import override
 
 from dots_tui.notation.words import counted
-from dots_tui.online.records import NewsItem
 from dots_tui.tournaments import wording
 from dots_tui.tournaments.records import next_up
 from dots_tui.ui.screens.home.logo import Logo
+from dots_tui.ui.screens.online.listed import news_rows
 from dots_tui.ui.text import Text, shortened, spans
 from dots_tui.ui.widgets.buttons import ActionButton, ButtonRow, Tile
 from dots_tui.ui.widgets.clock import Alarm, now
-from dots_tui.ui.widgets.rows import Row, Rows
+from dots_tui.ui.widgets.rows import Rows
 from dots_tui.ui.widgets.words import Words
 
 if TYPE_CHECKING:
@@ -37,18 +36,6 @@ EXTRAS = (
     Binding("a", "open('profile')", "Profile"),
     Binding("t", "open('settings')", "Settings"),
 )
-
-
-def news_rows(news: Sequence[NewsItem], keyless: bool) -> list[Row]:
-    rows = [
-        Row(
-            [(item.message, "$bright")],
-            [("w", "$accent bold") if item is news[0] and not keyless else ("›", "$muted")],
-            ("news", item.id),
-        )
-        for item in news
-    ]
-    return [Row(heading="While you were away"), *rows] if rows else []
 
 
 class Link(Words):

@@ -9,8 +9,7 @@ from dots_tui.games.records import GameRecord
 from dots_tui.learn import wording
 from dots_tui.solo.queries import HallRow
 from dots_tui.ui.board.view import Position
-from dots_tui.ui.screens.home.menu import news_rows
-from dots_tui.ui.screens.online.listed import game_row, own_game_row, section, tournament_row
+from dots_tui.ui.screens.online.listed import game_row, news_rows, own_game_row, section, tournament_row
 from dots_tui.ui.widgets.preview import Preview
 from dots_tui.ui.widgets.rows import Row, Rows
 
@@ -67,7 +66,7 @@ class Panels(Horizontal):
 def _finished_row(record: GameRecord, player_id: int) -> Row:
     outcome = wording.outcome(record, player_id)
     rival = record.names[record.player_ids[0] == player_id]
-    about = f"{wording.occasion(record)}" + f" v {rival}" * (record.player_ids.count(player_id) == 1)
+    about = wording.occasion(record) + f" v {rival}" * (record.player_ids.count(player_id) == 1)
     style = {"Won": "$success", "Lost": "$error"}.get(outcome.split()[0], "$muted")
     return Row(about, [(outcome, style)], ("replay", record.id))
 

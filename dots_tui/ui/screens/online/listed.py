@@ -1,11 +1,12 @@
 """Offers, games, tournaments and people as rows of a list. A row's key is its kind, and which it is."""
 
 import time
+from collections.abc import Sequence
 
 from dots_tui.games.clocks import clock_face
 from dots_tui.games.records import GameRecord
 from dots_tui.notation.words import counted
-from dots_tui.online.records import ListedGame, Lobby, Offer, OwnGame
+from dots_tui.online.records import ListedGame, Lobby, NewsItem, Offer, OwnGame
 from dots_tui.online.wording import describe_terms, marked, marked_names
 from dots_tui.tournaments.records import Summary
 from dots_tui.tournaments.wording import FORMATS
@@ -30,6 +31,19 @@ def offer_row(offer: Offer, player_id: int) -> Row:
         return Row([(whom, "$blue")], [terms, ("yours", "$dim")], ("mine", offer), code=offer.room or "")
     kind, deed = ("challenge", "reply") if offer.target_id else ("offer", " play")
     return Row([(marked(offer.name, offer.bot), "$bright")], [terms, (deed, "$success bold")], (kind, offer))
+
+
+def news_rows(news: Sequence[NewsItem], keyless: bool) -> list[Row]:
+    """Home's key opens the first."""
+    rows = [
+        Row(
+            [(item.message, "$bright")],
+            [("w", "$accent bold") if item is news[0] and not keyless else ("›", "$muted")],
+            ("news", item.id),
+        )
+        for item in news
+    ]
+    return [Row(heading="While you were away"), *rows] if rows else []
 
 
 def own_game_row(game: OwnGame) -> Row:
