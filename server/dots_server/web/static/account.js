@@ -34,7 +34,7 @@ function leave() {
 on("cookie", (value) => settleCookies("", value));
 on("lasting", () => settleCookies());
 on("signed-out", finishSigningOut);
-on("restored", () => location.replace("/"));
+on("restored", () => rewind().then(() => location.reload()));
 on("ended", ({ reason }) => reason === "removed" && clearScreen());
 // A tab that is connected hears of it from the server.
 signOuts.onmessage = () => covered() && rewind().then(leave);
