@@ -39,7 +39,7 @@ KEYS = {
         ":": "Type a line: b1, Enter",
     },
     "With another person": {
-        "t": "Talk, mute, block or report",
+        "t": "Talk, block or report",
         "u": "Ask for a takeback",
         "x": "Resign, or abort",
         "n": "Next game that waits",

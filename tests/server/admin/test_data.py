@@ -23,9 +23,12 @@ from dots_tui.games.queries import Games
 from dots_tui.games.records import GameRecord, Live
 from dots_tui.learn.queries import Study, Training
 from dots_tui.learn.records import FirstTry, Habit
+from dots_tui.online.queries.blocks import Blocks
+from dots_tui.online.queries.news import AtomTokens
 from dots_tui.online.queries.offers import Offers
 from dots_tui.online.queries.presence import Announcements, Presence, Sighting
 from dots_tui.online.queries.ratings import Ratings, Skill
+from dots_tui.online.queries.reports import Reports
 from dots_tui.online.queries.table import Talk
 from dots_tui.online.records import Offer
 from dots_tui.online.terms import parse_terms
@@ -35,6 +38,7 @@ from dots_tui.solo.setup import Setup
 from dots_tui.solo.streak import first_match
 from dots_tui.storage import Database, topics
 from dots_tui.storage.location import Location
+from dots_tui.storage.tables.learn import study
 from dots_tui.storage.upkeep import replacing
 from dots_tui.storage.upkeep.opening import opened
 from dots_tui.tournaments.plan import parse_plan
@@ -88,6 +92,12 @@ def fill(tx):
     Training(tx).add_habit(lei, Habit(best_rush=4))
     Training(tx).correct(lei, live.id, 0, [live.id])
     Offers(tx).add(Offer(0, "quick", parse_terms("3x3 3d"), lei, "李雷"), "")
+    Blocks(tx).add(lei, ada)
+    Reports(tx).add(lei, Players(tx).get(ada), "Rude")
+    AtomTokens(tx).renew(ada)
+    place = {"size": "3x3", "lines": "b1", "line_count": 1, "text": "3x3 b1 {safe}"}
+    about = {"name": "Opening", "headers": {}, "shared": False, "saved_at": tx.now}
+    tx.connection.execute(study.insert(), {"player_id": ada, **about, **place})
     Games(tx).add(first_match(tx, gone))
     belongings.forget(tx, gone)
 
