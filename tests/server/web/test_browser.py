@@ -84,7 +84,7 @@ async def test_a_whole_game_against_openssh_through_a_reload_and_a_crash(server,
         state = await play(terminal, board.slot_count)
         await terminal.sees("Rematch")
     await tab.sees("You win" if state["winner"] == 2 else "You lose")
-    await tab.tap_on("/game/1")
+    await tab.tap_on("Share")
     await tab.sees("Copied")
     await tab.page.wait_for_function("navigator.clipboard.readText()")
     assert await tab.page.evaluate("navigator.clipboard.readText()") == f"{server.url}/game/1"
