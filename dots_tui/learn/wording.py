@@ -57,6 +57,8 @@ def result(record: GameRecord) -> str:
 
 def outcome(record: GameRecord, player_id: int | None) -> str:
     """For a player's list of games: "Won 5-4", "Lost on time". For anyone else's, `result`."""
+    if record.game.seats > 2:
+        return f"{record.names[record.winner - 1]} won" if record.winner else "Tied"
     if not record.winner or player_id is None or record.player_ids.count(player_id) != 1:
         return result(record)
     side = record.player_ids.index(player_id)

@@ -11,6 +11,7 @@ from rich.cells import cell_len
 from dots_tui.accounts.names import name_keys
 from dots_tui.engine.levels import simple_line
 from dots_tui.errors import Refused
+from dots_tui.games.queries import Games
 from dots_tui.games.records import GameRecord
 from dots_tui.learn.queries import Training
 from dots_tui.notation import gamefile, parse_start
@@ -18,7 +19,10 @@ from dots_tui.rules import Board, Game, Start
 from dots_tui.solo.evening import EVENING_ENDS_AFTER_SECONDS, regulars
 from dots_tui.solo.keyboard import checked, initials, parse_seats, record_of, seats_text
 from dots_tui.solo.setup import Setup
+from dots_tui.storage import Database
 from dots_tui.text.report import export_text
+from tests.support.admin import admin
+from tests.support.databases import on_both_databases
 from tests.support.play import draw, refused
 
 PIECES = [*"AaАBé李雷 ,\"'{}()[]<>#/:=1😀", "b1 ", "3x3", "3x3/", "easy", "//", "/*", "[b]", "Red"]
@@ -123,7 +127,10 @@ async def test_computers_take_their_turns_and_undo_takes_back_a_persons_line_wit
         await seat.hint()
 
 
-async def test_again_passes_the_opening_line_round_and_the_tally_lasts_an_evening(services, clock):
+@on_both_databases
+async def test_again_passes_the_opening_line_round_and_the_tally_lasts_an_evening(
+    services, clock, database_url
+):
     seat, tallies, openers = await services.classic(among("Ada,Bo,Cy", "2x3/icelandic")), [], []
     with refused("no-rematch"):
         await seat.again()
@@ -177,6 +184,20 @@ async def test_a_server_offers_nothing_of_other_visitors(visit):
     await finish(await stranger.classic(among("Secret,Hidden")))
     await ada.account.rename("Ada")
     assert (await regulars(ada.account)).names == ("Ada",)
+
+
+async def test_a_backup_keeps_a_game_that_the_third_seat_opened(services, default_url, tmp_path):
+    seat = await services.classic(among("Ada,Bo,Cy"))
+    for _ in range(2):
+        await finish(seat)
+        await seat.again()
+    await draw(seat, "b1")
+    await admin(default_url, "backup", tmp_path / "backup.db")
+    await admin(tmp_path / "restored.db", "restore", tmp_path / "backup.db")
+    restored = Database(tmp_path / "restored.db")
+    record = await restored.read(lambda tx: Games(tx).get(seat.state.record.id))
+    await restored.close()
+    assert (record.game, record.game.movers, record.seats) == (seat.state.game, (3,), ("Ada", "Bo", "Cy"))
 
 
 def gift(game, slot):

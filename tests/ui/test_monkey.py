@@ -3,7 +3,6 @@
 import os
 import re
 from contextlib import suppress
-from dataclasses import replace
 from random import Random
 from types import SimpleNamespace
 
@@ -143,8 +142,9 @@ async def test_random_use_keeps_the_app_alive_and_the_terminal_true(
     streak, classic = await services.streak(), await services.classic()
     await win_match(streak, engine)
     await streak.save("Ada")
+    small, seats = Start(Board(2, 2)), ("Ada", "[b]李雷", "easy", "Abe")[: chance.randint(2, 4)]
     await classic.new_game(
-        replace(Setup(), start=Start(Board(2, 2)), opponent=chance.choice(["easy", "friend"]))
+        chance.choice([Setup(small, "easy"), Setup(small, "friend"), Setup(small, "friend", seats=seats)])
     )
     streak.close()
     classic.close()

@@ -77,6 +77,18 @@ async def test_home_in_a_large_window(services, looks, engine):
         await looks(user, "home")
 
 
+@pytest.mark.slow
+@every_size
+async def test_four_seats(services, looks, size):
+    four = Destination("classic", Board(3, 3), "friend", seats=("Gran", "Ann", "Adam", "Bo"))
+    async with playing(services, four, size, "256") as user:
+        await user.draw(*THROWN.split()[1:20])
+        await looks(user, "playing")
+        await user.draw(*THROWN.split()[20:])
+        await user.sees("1 win")
+        await looks(user, "result")
+
+
 @every_size
 async def test_classic(services, looks, size):
     async with playing(services, FRIENDS, size, "256") as user:

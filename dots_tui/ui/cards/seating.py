@@ -61,6 +61,10 @@ class SeatsChoice(Widget, inherit_css=False):
         self._last_time.display = bool(self._regulars.last_time) and self._taken == COLOURS[:2]
         self._note.show("Hint and review are for two." if count > 2 else "Pick a player to name them.")
 
+    def show_error(self, message: str) -> None:
+        self._note.show([(message, "$error")])
+        self.scroll_visible(animate=False)
+
     def on_mount(self) -> None:
         self.watch(self.count, "value", self._update, init=False)
 

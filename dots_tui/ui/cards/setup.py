@@ -74,6 +74,10 @@ class SetupCard(Form):
         yield from (self._seats.count, self._seats)
         yield StartChoice(setup.start)
 
+    def show_error(self, message: str) -> None:
+        """Only the seats can be wrong, and a phone has no row to spare."""
+        self._seats.show_error(message)
+
     def on_screen_resume(self) -> None:
         """It was hidden, and so lost the focus, while a seat was being named."""
         if self._seats.last_opened:

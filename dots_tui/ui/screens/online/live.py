@@ -13,6 +13,7 @@ from dots_tui.online.records import Offer
 from dots_tui.online.seats import LiveSeat, TableSeat
 from dots_tui.online.talk import Company
 from dots_tui.ui.cards.question import Question
+from dots_tui.ui.screens import routes
 from dots_tui.ui.screens.game import LEAVE, GameScreen
 from dots_tui.ui.screens.game_parts import (
     Scoreboard,
@@ -66,10 +67,12 @@ class LiveScreen(GameScreen):
         if isinstance(seat, TableSeat):
             self.set_reactive(LiveScreen.company, seat.company)
             seat.companies.add(self.sets(LiveScreen.company))
+        if seat.state.game.seats > 2:  # It is over, and this page has room for two.
+            self.host.open(routes.page("replay", seat.state.record))
 
     @property
     def redundant(self) -> bool:
-        return any(
+        return self.state.game.seats > 2 or any(
             isinstance(page, LiveScreen)
             and (page.game_id, page.state.sides) == (self.game_id, self.state.sides)
             for page in self.app.screen_stack
