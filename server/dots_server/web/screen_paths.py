@@ -87,7 +87,8 @@ def _puzzle(text: str) -> puzzles.Puzzle:
 
 
 async def _finished_game(kind: Callable[..., Page], app: DotsApp, game_id: int, *others: object) -> None:
-    app.open(kind(await app.services.archive.game(game_id), *others))
+    record = await app.services.archive.game(game_id)
+    app.open(kind(record, *others) if record.game.seats == 2 else ReplayScreen(record))
 
 
 async def _numbered_puzzle(app: DotsApp, puzzle: puzzles.Puzzle) -> None:

@@ -195,5 +195,5 @@ async def test_a_shared_game_of_four_has_everyone_on_its_pages(serve):
     assert all(path.get("d") for path in svg.findall("{*}path")[1:5])
     assert f"{MARKUP} (Green) has" in svg.findtext("{*}title") and "Player 4: 李雷\n" in file
     assert "Ann vs Abe vs" in page and '<div class="purple">' in page and "<b>" not in page
-    for path in ("/review/1", "/watch/1"):
+    for path in ("/review/1", "/review/1/3", "/watch/1"):
         await (await reader.socket(path)).sees("Line 0 of 12")
