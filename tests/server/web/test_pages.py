@@ -75,7 +75,7 @@ async def test_a_rooms_terms_are_in_the_path_that_a_reload_opens(serve):
     app = await (await visit()).socket("/room/TEA/3x3/5+3")
     await app.tap_on("Skip")
     await app.sees("3×3 · 5+3")
-    assert await until(lambda: app.told.get("path")) == "/room/tea/3x3/5+3"
+    await until(lambda: app.told.get("path") == "/room/tea/3x3/5+3", lambda: app.told)
 
 
 @pytest.mark.slow
