@@ -1,6 +1,7 @@
 """Fills in a review, last position first. It works only while someone waits for it."""
 
 import asyncio
+import time
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,6 +22,8 @@ QUICK_MS = 120
 DEEP_MS = 3000
 DEEP_SEARCHES = 6
 """How many positions of a game may follow a quick search with a deep one. None does after one has failed."""
+PROOF_MS = 2400
+"""In all, for proving who wins the positions before that. Those proofs make the surest doubts."""
 DEEPER_MS = 10_000
 """When the player asks. What it proves stays in the engine's table, so asking again gets further."""
 
@@ -36,11 +39,12 @@ class _Analyst:
     def __init__(self, backend: Backend, game_id: int) -> None:
         self._backend, self._game_id = backend, game_id
         self.known: dict[int, Analysis] | None = None
-        self._deep_left = DEEP_SEARCHES
+        self._solving, self._deep_left, self._proof_ms = True, DEEP_SEARCHES, PROOF_MS
         self._busy: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         """By address, so that nobody waits on a search that is held back for another's share."""
 
-    async def analysis(self, game: Game, who: int | None) -> Analysis:
+    async def analysis(self, game: Game, who: int | None, won: bool) -> Analysis:
+        """`won` says that the line drawn next is proved to win, so no other proof is needed."""
         position = len(game.lines)
         if self.known and position in self.known:
             return self.known[position]
@@ -48,7 +52,7 @@ class _Analyst:
             if self.known is None:
                 self.known = await self._stored() | (self.known or {})
             if position not in self.known:
-                self.known.setdefault(position, await self._search(game, who))
+                self.known.setdefault(position, await self._search(game, who, won))
                 await asyncio.shield(self._store(position, self.known[position], who))
             return self.known[position]
 
@@ -60,35 +64,32 @@ class _Analyst:
         await asyncio.shield(self._store(position, analysis, who))
         return analysis
 
-    async def _search(self, game: Game, who: int | None) -> Analysis:
-        analysis = await search(self._backend.engine, game, QUICK_MS, who)
+    async def _search(self, game: Game, who: int | None, won: bool) -> Analysis:
+        engine = self._backend.engine
+        if not self._solving and len(game.empty_slots) > ALWAYS_EXACT:
+            started, spare = time.monotonic(), 0 if won else self._proof_ms
+            analysis = await engine.line_chances(game, ms=QUICK_MS + spare, who=who)
+            self._proof_ms -= min(spare, max(0, round(1000 * (time.monotonic() - started)) - QUICK_MS))
+            return analysis
+        analysis = await search(engine, game, QUICK_MS, who)
         if not analysis.exact and self._deep_left:
-            analysis = await search(self._backend.engine, game, DEEP_MS, who)
-            self._deep_left = max(0, self._deep_left - 1) if analysis.exact else 0
+            analysis = await search(engine, game, DEEP_MS, who)
+            self._deep_left = max(0, self._deep_left - 1)
+        self._solving &= analysis.exact
         return analysis
 
     async def _stored(self) -> dict[int, Analysis]:
         if not self._game_id:
             return {}
-        rows, chances = await self._backend.database.read(
-            lambda tx: (Study(tx).reviewed(self._game_id), Study(tx).chances(self._game_id))
-        )
-        if chances:
-            self._deep_left = 0
-        # An estimate with no chance is from an older, weaker engine, and is made again.
-        return {
-            position: Analysis(values, exact, chances.get(position))
-            for position, (values, exact) in rows.items()
-            if exact or position in chances
-        }
+        stored = await self._backend.database.read(lambda tx: Study(tx).analyses(self._game_id))
+        self._solving &= all(analysis.exact for analysis in stored.values())
+        return stored
 
     async def _store(self, position: int, analysis: Analysis, who: int | None) -> None:
         if self._game_id and self._backend.quota.keeps_review(who or 0):
             with suppress(Unavailable):  # The review is still good; it will only be computed again.
                 await self._backend.database.write(
-                    lambda tx: Study(tx).store_review(
-                        self._game_id, position, analysis.values, analysis.exact, analysis.win
-                    )
+                    lambda tx: Study(tx).store_review(self._game_id, position, analysis)
                 )
 
 
@@ -121,6 +122,7 @@ async def analyse(
     analyst = await _analyst(backend, review, game_id, who)
     for position in reversed(range(review.total)):
         if position not in review.analyses:
-            review.add(position, await analyst.analysis(review.positions[position], who))
+            won = review.win_after(position) == 1
+            review.add(position, await analyst.analysis(review.positions[position], who, won))
             if progress and position - 1 not in (analyst.known or ()):  # Stored ones come all at once.
                 progress(len(review.analyses), review.total)

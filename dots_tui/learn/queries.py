@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import asdict, replace
+from typing import Any
 
 from sqlalchemy import Select, exists, func, or_, select
 
-from dots_tui.engine import LEVELS
+from dots_tui.engine import LEVELS, Analysis
 from dots_tui.games.records import STAND_IN
 from dots_tui.learn.records import DayStreak, FirstTry, Habit, RatedGame, Results
 from dots_tui.notation.positions import RIMS
@@ -115,25 +116,26 @@ def _rated_count(tries: list[FirstTry]) -> int:
     return sum(first.rating is not None for first in tries)
 
 
+def _by_slot(stored: dict[str, Any] | None) -> dict[int, Any]:
+    return {int(slot): each for slot, each in (stored or {}).items()}
+
+
 class Study(Repository):
     def reviewed(self, game_id: int) -> dict[int, tuple[dict[int, int], bool]]:
         """By number of lines drawn: the value of each empty slot, and whether those are exact."""
         rows = self._execute(select(reviewed_position).where(reviewed_position.c.game_id == game_id))
+        return {row.line_count: (_by_slot(row.line_values), row.exact) for row in rows}
+
+    def analyses(self, game_id: int) -> dict[int, Analysis]:
+        """An estimate without each line's chance is left out, to be made again."""
+        rows = self._execute(select(reviewed_position).where(reviewed_position.c.game_id == game_id))
         return {
-            row.line_count: ({int(slot): value for slot, value in row.line_values.items()}, row.exact)
+            row.line_count: Analysis(_by_slot(row.line_values), row.exact, row.win, _by_slot(row.line_wins))
             for row in rows
+            if row.exact or row.line_wins
         }
 
-    def chances(self, game_id: int) -> dict[int, float]:
-        column = reviewed_position.c
-        rows = self._execute(
-            select(column.line_count, column.win).where(column.game_id == game_id, column.win.is_not(None))
-        )
-        return {row.line_count: row.win for row in rows}
-
-    def store_review(
-        self, game_id: int, line_count: int, values: dict[int, int], exact: bool, win: float | None = None
-    ) -> None:
+    def store_review(self, game_id: int, line_count: int, analysis: Analysis) -> None:
         """It replaces an estimate, and never an exact answer. Nothing is kept of a game that can still change."""
         # A game goes when its player deletes their profile, perhaps in the middle of someone's review.
         finished = select(game.c.id).where(game.c.id == game_id, game.c.winner.is_not(None))
@@ -141,7 +143,9 @@ class Study(Repository):
             return
         key = {"game_id": game_id, "line_count": line_count}
         if not self._execute(select(reviewed_position.c.exact).filter_by(**key)).scalar():
-            self._put(reviewed_position, **key, line_values=values, exact=exact, win=None if exact else win)
+            win, wins = (None, None) if analysis.exact else (analysis.win, analysis.wins)
+            found = {"line_values": analysis.values, "exact": analysis.exact, "win": win, "line_wins": wins}
+            self._put(reviewed_position, **key, **found)
 
     def completed(self, player_id: int) -> set[str]:
         return set(

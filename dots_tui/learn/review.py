@@ -1,7 +1,7 @@
 """What the engine's values say about a game. A position is named by how many lines have been drawn."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dots_tui.engine import Analysis, Value
 from dots_tui.rules import Game
@@ -86,9 +86,23 @@ class Review:
 
     def add(self, position: int, analysis: Analysis) -> None:
         game = self.positions[position]
+        if not analysis.exact and (win := self.win_after(position)) is not None:
+            # The next position's search was all about the line that was drawn.
+            wins = analysis.wins | {self.game.lines[position]: win}
+            analysis = replace(analysis, win=max(wins.values()), wins=wins)
         self.analyses[position], self.margins[position] = analysis, red_margin(game, analysis)
         if analysis.exact and position < len(self.game.lines):
             self.verdicts[position] = judge(game, self.game.lines[position], analysis.values)
+        if (earlier := self.analyses.get(position - 1)) and not earlier.exact:
+            self.add(position - 1, earlier)
+
+    def win_after(self, position: int) -> float | None:
+        """The mover's chance after the line that was drawn there, once it is known."""
+        if verdict := self.verdicts.get(position):
+            return (1 + sign(verdict.achieved)) / 2
+        if (margin := self.margins.get(position + 1)) is None or margin.win is None:
+            return None
+        return round(margin.win if self.positions[position].turn == 1 else 1 - margin.win, 4)
 
     @property
     def complete(self) -> bool:

@@ -105,7 +105,7 @@ LISTS = {
     "studies": _part(learn.study, "id name headers size lines line_count shared saved_at text"),
     "reviews": _part(
         learn.reviewed_position,
-        "game_id line_count line_values exact win",
+        "game_id line_count line_values exact win line_wins",
         where=learn.reviewed_position.c.game_id.in_(_mine(games.game_player, "game_id")),
     ),
 }

@@ -12,6 +12,7 @@ from dots_tui.games.visibility import Viewer
 from dots_tui.learn import puzzles, wording
 from dots_tui.learn.analyst import analyse
 from dots_tui.learn.endings import Ending
+from dots_tui.learn.estimates import doubt_at
 from dots_tui.learn.review import Review
 from dots_tui.learn.why import Why, explain
 from dots_tui.notation import diagram, gamefile, line_name, start_in_full, start_name, words
@@ -95,6 +96,11 @@ def _ending_object(ending: Ending) -> dict[str, object]:
     }
 
 
+def _doubt_object(review: Review, position: int) -> dict[str, object] | None:
+    doubt = doubt_at(review, position)
+    return {"better": line_name(review.game.board, doubt.better), "drop": doubt.drop} if doubt else None
+
+
 def _as_object(review: Review, whys: _Whys) -> dict[str, object]:
     game, moves = review.game, list[dict[str, object]]()
     for position, (slot, player) in enumerate(zip(game.lines, game.movers, strict=True)):
@@ -105,6 +111,8 @@ def _as_object(review: Review, whys: _Whys) -> dict[str, object]:
                 "player": player,
                 "exact": verdict is not None,
                 "loss": verdict.loss if verdict else None,
+                "win": review.win_after(position),
+                "doubt": _doubt_object(review, position),
                 "best": [line_name(game.board, best) for best in verdict.best] if verdict else [],
             }
         )
@@ -134,7 +142,7 @@ def _as_text(review: Review, names: wording.Names, whys: _Whys) -> str:
         rows.append("")
     if review.exact_from:
         rows.append("~ marks an estimated chance of winning, with best play from there.")
-        rows.append("Lines drawn before exact values are not judged.")
+        rows.append("?! marks a line that probably threw the game away, by that estimate.")
     for player, name in enumerate(names, 1):
         lost = [verdict.boxes_lost for verdict in review.mistakes if verdict.player == player]
         if any(verdict.player == player for verdict in review.verdicts.values()):
@@ -155,6 +163,9 @@ def _row(review: Review, position: int) -> str:
     row += f"{_COLOURS[game.movers[position] - 1]:4} {' ' if margin.exact else '~'}{ends:9}"
     if (verdict := review.verdicts.get(position)) and verdict.loss:
         row += f"{wording.mark(verdict):2} {wording.harm(verdict)}; best {wording.either(game.board, verdict.best)}"
+    elif doubt := doubt_at(review, position):
+        chance = wording.percent(review.analyses[position].wins[doubt.better])
+        row += f"?! doubtful; {line_name(game.board, doubt.better)} wins about {chance}"
     return row.rstrip()
 
 

@@ -75,6 +75,7 @@ async def test_losses_agree_with_plain_enumeration_and_add_up_to_the_result(back
 async def test_a_large_game_takes_a_bounded_number_of_bounded_searches(backend, searches, monkeypatch):
     monkeypatch.setattr(analyst, "QUICK_MS", 1)
     monkeypatch.setattr(analyst, "DEEP_MS", 20)
+    monkeypatch.setattr(analyst, "PROOF_MS", 20)
     review = await reviewed(backend, random_game(Board(9, 9)))
     limits = [ms for _, ms in searches]
     assert review.complete and 1 <= limits.count(20) <= analyst.DEEP_SEARCHES
@@ -138,9 +139,9 @@ async def test_only_a_few_mistakes_are_moments_and_the_decisive_one_always_is(ba
 
 def test_an_estimate_is_player_1s_chance_whoever_is_to_move():
     review = Review(game_of(THROWN))
-    for position in 0, 1:
+    for position in 0, 3:
         review.add(position, Analysis({23: 1}, exact=False, win=0.75))
-    outlooks = [wording.outlook(review.margins[position], NAMES) for position in (0, 1)]
+    outlooks = [wording.outlook(review.margins[position], NAMES) for position in (0, 3)]
     assert outlooks == ["Estimate: Ada wins 75%", "Estimate: Hard wins 75%"]
 
 
@@ -151,9 +152,9 @@ async def test_a_stored_estimate_gives_way_to_a_better_answer_and_never_the_reve
     record = await stored(services, whole)
 
     def guess(position, win):
-        return backend.database.write(
-            lambda tx: Study(tx).store_review(record.id, position, {23: 1}, False, win)
-        )
+        values = dict.fromkeys(whole.after(position).empty_slots, 1)
+        estimate = Analysis(values, False, 0.25, dict.fromkeys(values, win) if win else {})
+        return backend.database.write(lambda tx: Study(tx).store_review(record.id, position, estimate))
 
     await guess(16, 0.25)
     await guess(15, None)  # As older databases hold them.

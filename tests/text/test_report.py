@@ -24,7 +24,10 @@ async def test_json_has_a_move_for_each_line(backend):
         "text": "Red went for the last 2 boxes, and so had to open the chain of 5. g6 hands them back, so the "
         "opponent must.",
     }
-    assert report["moves"][16] == {"line": "e6", "player": 1, "exact": True, "loss": 6, "best": ["g6"]}
+    assert report["moves"][16] == {"line": "e6", "player": 1, "exact": True, "loss": 6, "best": ["g6"]} | {
+        "win": 0,
+        "doubt": None,
+    }
     assert heard == [(done, 24) for done in range(1, 25)]
 
 
@@ -38,7 +41,9 @@ async def test_the_readable_report_names_the_line_that_lost(backend):
 async def test_estimates_have_no_loss_and_no_best_line(backend, monkeypatch):
     monkeypatch.setattr(analyst, "DEEP_MS", 20)
     report = json.loads(await review_report(backend, b"9x9 b1", True))
-    assert report["moves"] == [{"line": "b1", "player": 1, "exact": False, "loss": None, "best": []}]
+    (move,) = report["moves"]
+    assert 0 < move.pop("win") < 1
+    assert move == {"line": "b1", "player": 1, "exact": False, "loss": None, "best": [], "doubt": None}
     words = await review_report(backend, b"9x9 b1", False)
     assert "Red  ~" in words and "Unfinished, Blue to draw. Estimate" in words and "mistake" not in words
 

@@ -1,6 +1,6 @@
 """Reviews, lessons, puzzle ratings, progress and studies."""
 
-from sqlalchemy import JSON
+from sqlalchemy import JSON, Column
 from sqlmodel import Field
 
 from dots_tui.storage.tables.base import NEVER_REUSE_IDS, Base, part_of, real, table_of
@@ -14,6 +14,7 @@ class ReviewedPosition(Base, table=True):
     exact: bool
     win: float | None = real(default=None)
     """The mover's chance, for an estimate."""
+    line_wins: dict[str, float] | None = Field(default=None, sa_column=Column(JSON(none_as_null=True)))
 
 
 class Completed(Base, table=True):

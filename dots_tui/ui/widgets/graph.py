@@ -10,6 +10,7 @@ from textual.widget import Widget
 from typing_extensions import override
 
 from dots_tui.engine import Value
+from dots_tui.learn.estimates import trend
 from dots_tui.learn.review import Review
 from dots_tui.ui.text import Span, content
 
@@ -41,7 +42,7 @@ class Graph(Widget, inherit_css=False):
 
     @override
     def render(self) -> Content:
-        margins, (width, height) = self._review.margins, self.size
+        margins, (width, height) = trend(self._review), self.size
         scale = max(
             1, self._review.game.board.box_count // 3, *(abs(margin.value) for margin in margins.values())
         )

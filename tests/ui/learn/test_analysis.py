@@ -3,6 +3,7 @@
 import pytest
 
 from dots_tui.destination import Destination
+from dots_tui.engine import Analysis
 from dots_tui.learn import analyst, explorer
 from dots_tui.learn.lessons import lesson_named
 from dots_tui.learn.queries import Study
@@ -97,9 +98,8 @@ async def test_a_review_says_why_and_leads_to_the_better_line_and_the_lesson_by_
 async def test_an_estimate_shows_one_chance_until_thinking_deeper_solves_it(services):
     record = await stored(services, game_of(THROWN))
     values = dict.fromkeys(record.game.after(16).empty_slots, 1)
-    await services.backend.database.write(
-        lambda tx: Study(tx).store_review(record.id, 16, values, False, 0.62)
-    )
+    estimate = Analysis(values, False, 0.62, dict.fromkeys(values, 0.62))
+    await services.backend.database.write(lambda tx: Study(tx).store_review(record.id, 16, estimate))
     async with playing(services) as user:
         page = await opened(user, ReviewScreen(record))
         page.go(16)
