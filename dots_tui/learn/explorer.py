@@ -8,6 +8,7 @@ from dots_tui.engine.chains import Layout
 from dots_tui.errors import Refused
 from dots_tui.learn import analyst
 from dots_tui.learn.endings import Endings
+from dots_tui.learn.estimates import likeliest
 from dots_tui.learn.ideas import best_lines
 from dots_tui.learn.review import Verdict, judge, lead
 from dots_tui.learn.variations import Branch
@@ -20,13 +21,13 @@ CONTINUATION = 10
 SUGGESTION_MS = 500
 
 
-@dataclass
+@dataclass(frozen=True)
 class Finding:
     analysis: Analysis
     ms: int
     """How long the search was allowed."""
-    best: int | None
-    """A best line; or, for an estimate, Expert's choice once it has one."""
+    best: int
+    """A best line; or, for an estimate, the likeliest to win."""
 
 
 class Explorer:
@@ -58,8 +59,8 @@ class Explorer:
         return found.analysis.values if (found := self.known(game)) and found.analysis.exact else None
 
     def learn(self, game: Game, analysis: Analysis, ms: int = 0) -> Finding:
-        best = best_lines(Layout.of(game), analysis.values)[0] if analysis.exact else None
-        found = self._found[_key(game)] = Finding(analysis, ms, best)
+        best = best_lines(Layout.of(game), analysis.values) if analysis.exact else likeliest(analysis)
+        found = self._found[_key(game)] = Finding(analysis, ms, best[0])
         if len(self._found) > MOST_KEPT:
             del self._found[next(iter(self._found))]
         return found
@@ -67,7 +68,7 @@ class Explorer:
     def continuation(self, game: Game) -> list[int]:
         """The best lines from here, as far as they are known."""
         lines: list[int] = []
-        while len(lines) < CONTINUATION and (found := self.known(game)) and found.best is not None:
+        while len(lines) < CONTINUATION and (found := self.known(game)):
             lines.append(found.best)
             if not found.analysis.exact:
                 break
@@ -98,14 +99,12 @@ class Explorer:
         await self._follow(game, before)
         if game.over:
             return
-        await self._suggest(game)
         found = await self._analyse(game, deep_ms or analyst.DEEP_MS, again=deep_ms is not None)
         if not found.analysis.exact:
-            await self._suggest(game)
             return
         ahead = game
         for _ in range(CONTINUATION - 1):
-            if found.best is None or (ahead := ahead.play(found.best)).over:
+            if (ahead := ahead.play(found.best)).over:
                 break
             found = await self._analyse(ahead, analyst.DEEP_MS)
         if before:
@@ -121,10 +120,14 @@ class Explorer:
             self._changed()
 
     async def best_line(self, game: Game) -> int:
-        """Proved, if a quick search can do that."""
+        """Proved, if a quick search can do that, and otherwise Hint's."""
         await self._check(game)
-        await self._analyse(game, analyst.QUICK_MS)
-        return await self._suggest(game)
+        found, services = await self._analyse(game, analyst.QUICK_MS), self._services
+        if found.analysis.exact:
+            return found.best
+        return (
+            await services.backend.engine.hint(game, ms=SUGGESTION_MS, who=services.account.profile.id)
+        ).slot
 
     async def _analyse(self, game: Game, ms: int, again: bool = False) -> Finding:
         found = self.known(game)
@@ -134,20 +137,8 @@ class Explorer:
         await services.check_may_analyse(game)
         analysis = await analyst.search(services.backend.engine, game, ms, services.account.profile.id)
         better = self.learn(game, analysis, ms)
-        if found and better.best is None:
-            better.best = found.best
         self._changed()
         return better
-
-    async def _suggest(self, game: Game) -> int:
-        found, services = self.known(game), self._services
-        if found and found.best is not None:
-            return found.best
-        hint = await services.backend.engine.hint(game, ms=SUGGESTION_MS, who=services.account.profile.id)
-        if found:
-            found.best = hint.slot
-            self._changed()
-        return hint.slot
 
 
 def _key(game: Game) -> tuple[Board, int, int]:

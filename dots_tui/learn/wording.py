@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
-from dots_tui.engine import Value
+from dots_tui.engine import Analysis, Value
 from dots_tui.engine.chains import Layout
 from dots_tui.games.records import GameRecord
+from dots_tui.learn.estimates import Doubt, doubts, likeliest
 from dots_tui.learn.ideas import best_lines
-from dots_tui.learn.review import Review, Verdict
+from dots_tui.learn.review import Review, Verdict, red_margin
 from dots_tui.notation import line_name
 from dots_tui.notation.words import counted
 from dots_tui.online.wording import ENDINGS
-from dots_tui.rules import Board
+from dots_tui.rules import Board, Game
 from dots_tui.solo.wording import leaders
 
 Names = tuple[str, ...]
@@ -91,6 +92,26 @@ def outlook(margin: Value, names: Names) -> str:
     return f"Best play: {leader} by {abs(margin.value)}" if margin.value else "Best play: a draw"
 
 
+def chances(board: Board, analysis: Analysis) -> str:
+    """The best few lines of an estimate: "d5 75%, f3 70%, h5 61%"."""
+    return ", ".join(
+        f"{line_name(board, slot)} {percent(analysis.wins[slot])}" for slot in likeliest(analysis)
+    )
+
+
+def finding(game: Game, analysis: Analysis, names: Names) -> str:
+    """What a deeper search came to."""
+    margin = red_margin(game, analysis)
+    if analysis.exact:
+        return f"Solved. {outlook(margin, names)}."
+    if analysis.win == 1:
+        line = line_name(game.board, likeliest(analysis)[0])
+        return f"Proved: {names[game.turn - 1]} wins with {line}, though not by how much."
+    if analysis.win == 0:
+        return f"Proved: {favourite(margin, names)[0]} wins, though not by how much."
+    return "Still an estimate: {} wins {}.".format(*favourite(margin, names))
+
+
 def signed(margin: int) -> str:
     return f"{margin:+}" if margin else "0"
 
@@ -102,7 +123,9 @@ def harm(verdict: Verdict) -> str:
     return f"{cost} and the {'win' if verdict.possible else 'draw'}"
 
 
-def mark(verdict: Verdict) -> str:
+def mark(verdict: Verdict | Doubt) -> str:
+    if isinstance(verdict, Doubt):
+        return "?!"
     return "??" if verdict.changes_result else "?" if verdict.loss else ""
 
 
@@ -126,4 +149,10 @@ def conclusion(review: Review, names: Names) -> str:
     earliest = f"{names[margin.value < 0]} had a win" if margin.value else "Best play was a draw"
     if start == 0:
         return f"{earliest} from the start, and no line changed that."
+    for doubt in doubts(review)[-1:]:
+        if (player := review.game.movers[doubt.position]) != (
+            1 if margin.value > 0 else 2
+        ) or not margin.value:
+            line = f"{names[player - 1]}'s {line_name(board, review.game.lines[doubt.position])}"
+            return f"Line {doubt.position + 1}, {line}, probably threw the game away. {earliest} by line {start + 1}."
     return f"{earliest} by line {start + 1}. Earlier lines are only estimated."

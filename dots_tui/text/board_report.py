@@ -44,7 +44,9 @@ def _as_text(game: Game, analysis: Analysis | None, best: list[str]) -> str:
         return "\n".join([*rows, f"{score} The game is over."])
     rows += [
         f"{score} {mover} to draw. {wording.outlook(red_margin(game, analysis), _COLOURS)}.",
-        f"{'Best continuation' if analysis.exact else 'Expert would draw'}: {' '.join(best)}",
+        f"Best continuation: {' '.join(best)}"
+        if analysis.exact
+        else f"Likeliest to win: {wording.chances(game.board, analysis)}",
         "",
         f"{mover}'s final margin after each line, {'with best play' if analysis.exact else 'as an estimate'}:",
     ]

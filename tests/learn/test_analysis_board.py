@@ -133,5 +133,6 @@ async def test_every_search_is_charged_to_the_player(services, engine, monkeypat
         return await ask(kind, game, 1, who, *rest, **more)
 
     monkeypatch.setattr(engine, "_ask", noted)
-    await Explorer(services).explore(Game.of(Board(9, 9), [0]))
+    await Explorer(services).explore(game := Game.of(Board(9, 9), [0]))
+    await Explorer(services).best_line(game)
     assert payers == {(kind, services.account.profile.id) for kind in ("lines", "hint")}

@@ -95,7 +95,7 @@ async def test_a_review_says_why_and_leads_to_the_better_line_and_the_lesson_by_
         await user.sees("The double-cross")
 
 
-async def test_an_estimate_shows_one_chance_until_thinking_deeper_solves_it(services):
+async def test_a_line_is_doubted_until_thinking_deeper_solves_it(services):
     record = await stored(services, game_of(THROWN))
     values = dict.fromkeys(record.game.after(16).empty_slots, 1)
     estimate = Analysis(values, False, 0.62, dict.fromkeys(values, 0.62))
@@ -103,10 +103,11 @@ async def test_an_estimate_shows_one_chance_until_thinking_deeper_solves_it(serv
     async with playing(services) as user:
         page = await opened(user, ReviewScreen(record))
         page.go(16)
-        await user.press("v")
         await user.sees("Estimate: Player wins 62%")
-        assert not page.stage.board.position.labels
+        await user.sees("e6?! is doubtful")
+        assert user.shows("1% drawn") and user.shows("62% better"), user.text
         await user.tap("Deeper")
+        await user.sees("Solved. Best play: Player by 5.")
         await user.sees("e6?? lost the game")
 
 

@@ -38,11 +38,13 @@ async def reviewed(services, game):
     record = await stored(services, game)
     for at in range(len(game.lines)):
         before = game.after(at)
-        found = Analysis(dict.fromkeys(before.empty_slots, 1), False, 0.5)
+        found = Analysis(
+            dict.fromkeys(before.empty_slots, 1), False, 0.5, dict.fromkeys(before.empty_slots, 0.5)
+        )
         if at >= FIRST_SOLVED:
             found = await services.backend.engine.line_values(before, ms=None)
         await services.backend.database.write(
-            lambda tx, at=at, one=found: Study(tx).store_review(record.id, at, one.values, one.exact, one.win)
+            lambda tx, at=at, one=found: Study(tx).store_review(record.id, at, one)
         )
     return record
 

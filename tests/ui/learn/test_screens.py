@@ -141,7 +141,8 @@ async def test_large_reviews_fit_in_ascii_and_mark_their_estimates(services, mon
         page = await show(user, ReviewScreen(await stored(services, random_game(Board(side, side)))))
         await user.press("home")
         await user.sees("Estimate")
-        assert user.shows("too early to judge") and not page.stage.board.position.labels
+        assert user.shows("is only estimated") or user.shows("is doubtful")
+        assert {label[-1] for label, _ in page.stage.board.position.labels.values()} == {"%"}
         await user.press("c", "pagedown", "pagedown", "pagedown")
         await user.sees("safe")
         assert "".join(user.terminal.written).isascii()

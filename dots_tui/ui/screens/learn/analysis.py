@@ -139,6 +139,8 @@ class AnalysisScreen(KeepingPage):
     async def _explore(self, deep_ms: int | None) -> None:
         with suppress(Refused):  # It stands in the evaluation's place.
             await self.explorer.explore(self.game, deep_ms)
+            if deep_ms and (analysis := self.study.analysis):
+                self.notify(wording.finding(self.game, analysis, short_names(self._names)))
         self.thinking = False
 
     def action_deeper(self) -> None:

@@ -36,12 +36,15 @@ def evaluation(study: Study, explorer: Explorer, thinking: bool, width: int) -> 
     red = round(width * (margin.win or 0))
     busy = (" ..." * (thinking and not margin.exact), "$accent")
     bar = [("━" * red, "$red"), ("━" * (width - red), "$blue")]
-    line = _continuation(study.game, explorer.continuation(study.game), margin.exact, width)
+    if study.analysis and not margin.exact:
+        line = [(wording.chances(study.game.board, study.analysis), player_style(study.game.turn))]
+    else:
+        line = _continuation(study.game, explorer.continuation(study.game), width)
     return [*study.outlook, ("\n", ""), *bar, ("\n", ""), *line, busy]
 
 
-def _continuation(game: Game, lines: list[int], exact: bool, width: int) -> list[Span]:
-    row = [(("Best" if exact else "Expert would draw") if lines else " ", "$muted")]
+def _continuation(game: Game, lines: list[int], width: int) -> list[Span]:
+    row = [("Best" if lines else " ", "$muted")]
     for slot, mover in zip(lines, game.play(*lines).movers[len(game.lines) :], strict=True):
         name = f" {line_name(game.board, slot)}"
         if sum(len(words) for words, _ in row) + len(name) > width:

@@ -10,6 +10,7 @@ from typing_extensions import override
 
 from dots_tui.errors import Refused
 from dots_tui.games.records import GameRecord
+from dots_tui.learn import wording
 from dots_tui.learn.analyst import analyse, think_deeper
 from dots_tui.learn.coach import with_endings
 from dots_tui.learn.drill import defence
@@ -17,6 +18,7 @@ from dots_tui.ui.screens.learn.analysis import AnalysisScreen
 from dots_tui.ui.screens.learn.endings import BestPlayScreen, EndingsScreen
 from dots_tui.ui.screens.learn.practice import PracticeScreen
 from dots_tui.ui.screens.learn.review_page import ReviewPage
+from dots_tui.ui.screens.learn.study import short_names
 from dots_tui.ui.widgets.graph import Graph
 from dots_tui.ui.widgets.line_list import LineList
 from dots_tui.ui.widgets.rows import Picked
@@ -94,8 +96,8 @@ class ReviewScreen(ReviewPage):
         finally:
             self.deepening = False
             self.mutate_reactive(ReviewScreen.review)
-        if not self.review.analyses[position].exact:
-            self.notify("Still an estimate.")
+        game, analysis = self.review.positions[position], self.review.analyses[position]
+        self.notify(wording.finding(game, analysis, short_names(self.record.names)))
 
     # Actions.
 
@@ -112,7 +114,7 @@ class ReviewScreen(ReviewPage):
             "better": not may_deepen and (why is not None or None),
             "endings": not stopped and (why is not None or None),
             "deeper": may_deepen and ((review.complete and not self.deepening) or None),
-            "mistake": bool(review.mistakes) or None,
+            "mistake": bool(self.listed) or None,
             "try_again": not self.study.game.over or None,
         }
         return only_if.get(action, True) and super().check_action(action, parameters)

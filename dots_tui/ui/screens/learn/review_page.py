@@ -9,7 +9,8 @@ from typing_extensions import override
 from dots_tui.games.archive import finished
 from dots_tui.games.records import GameRecord
 from dots_tui.learn import wording
-from dots_tui.learn.review import Review, Verdict
+from dots_tui.learn.estimates import Doubt, doubt_at, doubts
+from dots_tui.learn.review import MOMENTS, Review, Verdict
 from dots_tui.learn.why import Why, why
 from dots_tui.notation import line_name
 from dots_tui.ui.board.plan import ROOMY_PANEL
@@ -26,7 +27,7 @@ from dots_tui.ui.screens.learn.study import (
 )
 from dots_tui.ui.screens.learn.timeline import StepButtons, title_of
 from dots_tui.ui.screens.page import loaded
-from dots_tui.ui.text import Span, Text, bar, packed, spans, width_of
+from dots_tui.ui.text import Span, Text, bar, packed, player_style, spans, width_of
 from dots_tui.ui.widgets.buttons import ActionButton
 from dots_tui.ui.widgets.ending_boards import EndingBoards
 from dots_tui.ui.widgets.graph import Graph
@@ -38,11 +39,13 @@ from dots_tui.ui.widgets.words import FittedWords, Words
 
 _ROWS_AROUND_WORDS, _ROWS_OF_LISTS = 13, 3
 _MARGINS: Text = [("Final margin:", "$muted")]
+_CHANCES: Text = [("Chance to win:", "$muted")]
 _KEY: list[Text] = [
     [(mark, "$bright"), (f" {meaning}", "$muted")]
     for mark, meaning in (
         ("█", "solved"),
         ("░", "estimated"),
+        ("?!", "doubtful"),
         ("?", "cost boxes"),
         ("??", "changed the result"),
     )
@@ -83,7 +86,7 @@ class ReviewPage(Playback, StudyPage):
     def _study_shown(self) -> None:
         review, at, record = self.review, self.shown, self.record
         why, drawn = self._why_at(at), record.game.lines[at] if at < self.line_count else None
-        better = why.better if why else None
+        better = fault.better if (fault := why or doubt_at(review, at)) else None
         known = review.analyses.get(at), review.margins.get(at), why
         self.study = Study(
             review.positions[at],
@@ -103,8 +106,10 @@ class ReviewPage(Playback, StudyPage):
         return self.whys.get(position)
 
     @property
-    def listed(self) -> list[Verdict]:
-        return self.review.mistakes if self.all_values else self.review.moments
+    def listed(self) -> list[Doubt | Verdict]:
+        if self.all_values:
+            return [*doubts(self.review), *self.review.mistakes]
+        return [*doubts(self.review)[-MOMENTS:], *self.review.moments]
 
     # What shows.
 
@@ -187,8 +192,11 @@ class ReviewPage(Playback, StudyPage):
         if self.shown == self.line_count:
             return [(wording.result(self.record), "$bright bold")]
         study, verdict, line = self.study, self.review.verdicts.get(self.shown), self._line(self.shown)
+        if doubt := doubt_at(self.review, self.shown):
+            better = (line_name(study.game.board, doubt.better), "$success bold")
+            return [*line, (" is doubtful", "$accent"), (" · try ", "$muted"), better]
         if verdict is None:
-            return [*line, (" is too early to judge" if study.analysis else "", "$muted")]
+            return [*line, (" is only estimated" if study.analysis else "", "$muted")]
         if study.why is None:
             return [*line, (" was best", "$success")]
         harm = wording.deed(self.review, verdict) if verdict is self.review.decisive else None
@@ -197,7 +205,7 @@ class ReviewPage(Playback, StudyPage):
         return [*line, (cost, "$error"), (" · best ", "$muted"), best]
 
     def _line(self, index: int) -> list[Span]:
-        game, verdict = self.record.game, self.review.verdicts.get(index)
+        game, verdict = self.record.game, self.review.verdicts.get(index) or doubt_at(self.review, index)
         return line_text(game.board, index + 1, game.lines[index], game.movers[index], verdict)
 
     def _show_words(self) -> None:
@@ -207,7 +215,8 @@ class ReviewPage(Playback, StudyPage):
         self.query_one("#outlook", Words).show(
             [*headline, "\n", *chains.short_legend] if chains else headline
         )
-        legends = [packed([_MARGINS, *legend], width), packed(legend, width)] if legend else []
+        meaning = _MARGINS if self.shown in self.review.verdicts else _CHANCES
+        legends = [packed([meaning, *legend], width), packed(legend, width)] if legend else []
         self.query_one("#marks", FittedWords).show_any(
             *legends, [span for item in legend for span in (*item, " ")]
         )
@@ -232,8 +241,12 @@ class ReviewPage(Playback, StudyPage):
     def _summaries(self, headline: list[Span], width: int) -> list[list[Span]]:
         if self.review.turning_point is None:
             return [headline]
-        conclusion = wording.conclusion(self.review, short_names(self.record.names))
-        summary = [*headline, ("\n" * bool(headline) + conclusion, "$muted")]
+        analysis, game = self.study.analysis, self.study.game
+        if analysis and not analysis.exact:
+            said = wording.chances(game.board, analysis), player_style(game.turn)
+        else:
+            said = wording.conclusion(self.review, short_names(self.record.names)), "$muted"
+        summary = [*headline, ("\n" * bool(headline), ""), said]
         keyed = [*summary, ("\n\n", ""), *packed(_KEY, width)]
         return [*[keyed] * self.has_class("-wide"), summary, headline]
 
@@ -251,8 +264,9 @@ class ReviewPage(Playback, StudyPage):
             if rows.key != self.shown:
                 rows.highlighted = None
 
-    def _mistake_row(self, verdict: Verdict) -> Row:
+    def _mistake_row(self, verdict: Doubt | Verdict) -> Row:
         line, explained = self._line(verdict.position), self._why_at(verdict.position)
         indent = " " * (4 - width_of(line[:1]))
-        title = (explained.title if explained else "", "$error" if verdict.changes_result else "$muted")
+        decided = isinstance(verdict, Verdict) and verdict.changes_result
+        title = (explained.title if explained else "Doubtful", "$error" if decided else "$muted")
         return Row([indent, *line], [title], verdict.position)

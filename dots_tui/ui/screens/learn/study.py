@@ -14,6 +14,7 @@ from typing_extensions import override
 from dots_tui.engine import Analysis, Value
 from dots_tui.games.records import GameRecord
 from dots_tui.learn import wording
+from dots_tui.learn.estimates import Doubt, likeliest
 from dots_tui.learn.review import Verdict, final_margins
 from dots_tui.learn.why import Why
 from dots_tui.notation import line_name
@@ -38,7 +39,9 @@ ALL_VALUES = Binding("v", "toggle('all_values')", "All values")
 _NAME_WIDTH = 9
 
 
-def line_text(board: Board, number: int, slot: int, mover: int, verdict: Verdict | None) -> list[Span]:
+def line_text(
+    board: Board, number: int, slot: int, mover: int, verdict: Verdict | Doubt | None
+) -> list[Span]:
     name = line_name(board, slot) + (wording.mark(verdict) if verdict else "")
     return [(f"{number}. ", "$muted"), (name, f"{player_style(mover)} bold")]
 
@@ -96,9 +99,16 @@ class Study:
         return [(wording.outlook(self.margin, short_names(self.names)), style)]
 
     def labels(self, all_values: bool) -> dict[int, Span]:
-        """The mover's final margin after each line. An estimate has none."""
-        if self.analysis is None or not self.analysis.exact:
+        """The mover's final margin after each line; or, for an estimate, their chance of winning."""
+        if self.analysis is None:
             return {}
+        if not self.analysis.exact:
+            shown = {*likeliest(self.analysis), *self.worth_seeing}
+            return {
+                slot: (wording.percent(win), "good" if win > 0.5 else "muted")
+                for slot, win in self.analysis.wins.items()
+                if all_values or slot in shown
+            }
         return {
             slot: (wording.signed(margin), "good" if margin > 0 else "page" if margin == 0 else "muted")
             for slot, margin in final_margins(self.game, self.analysis.values).items()
@@ -112,8 +122,9 @@ class Study:
         if self.pointer is None or not labels:
             return []
         marks = [(labels[self.pointer][0], POINTED, "drawn")]
+        if self.best is not None:
+            marks += [(labels[self.best][0], "$success bold", "better")]
         if why:
-            marks += [(labels[why.better][0], "$success bold", "better")]
             marks += [("!", "$accent bold", "at stake")] * bool(why.boxes)
             marks += [(str(len(why.price)), "$violet bold", "cost")] * bool(why.price)
         return [[(mark, style), (f" {meaning}", "$muted")] for mark, style, meaning in marks]
