@@ -154,5 +154,5 @@ def conclusion(review: Review, names: Names) -> str:
             1 if margin.value > 0 else 2
         ) or not margin.value:
             line = f"{names[player - 1]}'s {line_name(board, review.game.lines[doubt.position])}"
-            return f"Line {doubt.position + 1}, {line}, probably threw the game away. {earliest} by line {start + 1}."
+            return f"Line {doubt.position + 1}, {line}, probably threw the game away."
     return f"{earliest} by line {start + 1}. Earlier lines are only estimated."

@@ -108,7 +108,7 @@ async def test_a_line_is_doubted_until_thinking_deeper_solves_it(services):
         assert user.shows("1% drawn") and user.shows("62% better"), user.text
         await user.tap("Deeper")
         await user.sees("Solved. Best play: Player by 5.")
-        await user.sees("e6?? lost the game")
+        await user.sees("No double-cross")
 
 
 async def test_parity_that_points_at_the_loser_is_said_to(services):

@@ -107,9 +107,11 @@ class ReviewPage(Playback, StudyPage):
 
     @property
     def listed(self) -> list[Doubt | Verdict]:
-        if self.all_values:
-            return [*doubts(self.review), *self.review.mistakes]
-        return [*doubts(self.review)[-MOMENTS:], *self.review.moments]
+        review, doubted = self.review, doubts(self.review)
+        faults: list[Doubt | Verdict] = (
+            [*doubted, *review.mistakes] if self.all_values else [*doubted[-MOMENTS:], *review.moments]
+        )
+        return sorted(faults, key=lambda fault: fault.position)
 
     # What shows.
 
