@@ -24,12 +24,16 @@ SLOT_LABEL = TARGETS[-1]
 
 class TargetsPage(Page):
     TITLE = "Targets"
-    CSS = "TargetsPage Rows, TargetsPage Table { height: 3; }"
+    CSS = """
+    TargetsPage Rows, TargetsPage Table { height: 3; }
+    TargetsPage.-touch Rows, TargetsPage.-touch Table { height: 7; }
+    """
     BINDINGS: ClassVar = [
         Binding("b", "count('Button')", "Button"),
         Binding("t", "count('Tile')", "Tile"),
         Binding("z", "report"),
     ]
+    tab = "rules"  # For its path.
 
     def __init__(self):
         super().__init__()
@@ -48,7 +52,7 @@ class TargetsPage(Page):
         yield Rows()
         yield Table()
         position = Position(Game.of(board), playable=True, labels={0: (SLOT_LABEL, "good")})
-        yield BoardView(position, Geometry(board, 8, 3))
+        yield BoardView(position, Geometry(board, 8, 4))
 
     def on_mount(self):
         self.query_one(Rows).show([Row(name, key=name) for name in ("Row1", "Row2")])

@@ -155,7 +155,7 @@ async def test_a_phone_is_filled_either_way_up_and_wakes_where_it_was(server, br
     network.forget()
     await phone.page.evaluate("document.dispatchEvent(new Event('visibilitychange', {bubbles: true}))")
     await until(
-        lambda: phone.sockets == 2 and "Classic" in phone.text and "━" in phone.text, lambda: phone.text
+        lambda: phone.sockets == 2 and "Medium" in phone.text and "━" in phone.text, lambda: phone.text
     )
 
     assert "Quit" not in phone.text
