@@ -4,10 +4,12 @@ from functools import partial
 import pytest
 
 from dots_tui.accounts.account import Account
+from dots_tui.destination import Destination
 from dots_tui.online import views
 from dots_tui.online.terms import parse_terms
 from dots_tui.tournaments.plan import parse_plan
 from dots_tui.ui.screens.online.live import LiveScreen
+from dots_tui.ui.surface import Scroller
 from tests.support.play import draw, play_out
 from tests.support.waiting import until
 from tests.ui.driving import playing
@@ -239,3 +241,14 @@ async def test_quick_play_is_one_press_and_other_terms_are_behind_it(ada, size):
         assert ada.online.inbox.offer is None
         await user.press("escape")
         assert user.shows("Lobby")
+
+
+@pytest.mark.slow
+async def test_a_rooms_qr_code_pushes_nothing_off_a_phone(ada):
+    ada.web_url = "https://dots.example.org"
+    async with playing(ada, Destination("room", room="attic"), (46, 34), touch=True) as user:
+        await user.sees("Share link")
+        for height in range(34, 42):
+            await user.resize(46, height)
+            assert not user.page.query_one(Scroller).max_scroll_y
+        assert user.page.query_one("#below").display

@@ -4,10 +4,9 @@ import re
 
 import pytest
 
-from tests.support.browser import PHONE, Tab, chromium
+from tests.support.browser import PHONE, Tab
 from tests.support.clients import TextClient
 from tests.support.network import Network
-from tests.support.server import ServerProcess
 from tests.support.waiting import until
 
 pytestmark = pytest.mark.slow
@@ -16,19 +15,6 @@ HIDE = """(hidden) => {
   document.dispatchEvent(new Event("visibilitychange", { bubbles: true }));
 }"""
 HOME = "Hall of Fame"
-
-
-@pytest.fixture
-async def browser():
-    async with chromium() as launched:
-        yield launched
-
-
-@pytest.fixture
-async def server(tmp_path):
-    async with ServerProcess(tmp_path, web_port=0, engine_table_mb=16) as started:
-        yield started
-        assert "traceback" not in started.log
 
 
 @pytest.fixture

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 _COLUMN, _COLUMN_BESIDE_CODE = 78, 60
 """Unless a link needs more."""
-_ROWS_OF_TEXT = 19
+_ROWS_OF_TEXT, _ROWS_OF_TOUCH = 19, 22
 """What a QR code in the column must leave."""
 
 
@@ -154,7 +154,8 @@ class WaitingScreen(Page):
         link = self._link.text
         text_width = max(width_of(link), width_of(self._command.text), SMALLEST.width) + 2
         beside = self.query_one("#beside", QrCode).offer(link, self.window - (text_width + 3, 1))
-        self.query_one("#below", QrCode).offer("" if beside else link, self.window - (2, _ROWS_OF_TEXT))
+        room = self.window - (2, _ROWS_OF_TOUCH if self.touch else _ROWS_OF_TEXT)
+        self.query_one("#below", QrCode).offer("" if beside else link, room)
         self.query_one(Body).column.styles.max_width = max(
             text_width, _COLUMN_BESIDE_CODE if beside else _COLUMN
         )
