@@ -28,7 +28,7 @@ SEARCHED_GAMES = 1000
 FIRST_STEPS, FIRST_RATE = 2500, 0.02
 FIRST_ROUNDS = [(4, 2000, 0.012), (6, 2000, 0.01), (8, 2000, 0.01), (8, 5000, 0.01)]
 """From scratch only. Each has its files of self-play, its steps of training, and their learning rate."""
-ROUNDS = [(12, 8000, 0.004), (10, 14000, 0.004)]
+ROUNDS = [(10, 12000, 0.003)]
 ROUNDS_REMEMBERED = 4
 """Older rounds' chances came from a weaker network, so only their exact labels are kept."""
 
