@@ -135,17 +135,21 @@ class Online:
                     lambda tx: Matchmaker(tx, self.player_id, self._id).set_aside()
                 )
             await self.process.depart(self._id)
+            for seat in self._spectator_seats():
+                await seat.stop_being_counted()
             yield
             if self.player_id:
                 await self.process.arrive(self._id, Visitor(self.player_id, self.account.address))
         with suppress(Refused):  # Then the inbox tells that the offer has ended.
             await self._renew(offer)
         missed, self._missed = self._missed, None
-        for news in missed:
-            self._heard(*news)
-        for seat in self._seats:
-            if isinstance(seat, SpectatorSeat) and not seat.closed:
-                await seat.be_counted(seat.state.record.id)
+        for player_id, inbox in missed:
+            self._heard(player_id, inbox)
+        for seat in self._spectator_seats():
+            await seat.be_counted(seat.state.record.id)
+
+    def _spectator_seats(self) -> list[SpectatorSeat]:
+        return [seat for seat in self._seats if isinstance(seat, SpectatorSeat) and not seat.closed]
 
     async def _renew(self, offer: Offer | None) -> None:
         """Unless the player has gone on to something else through another connection."""

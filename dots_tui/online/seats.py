@@ -205,7 +205,7 @@ class SpectatorSeat(TableSeat):
         if self._following:
             self._following.cancel()
         if not self.closed:
-            background(self._stop_watching())
+            background(self.stop_being_counted())
         super().close()
 
     async def be_counted(self, game_id: int) -> None:
@@ -218,7 +218,7 @@ class SpectatorSeat(TableSeat):
         await self.be_counted(record.id)
         await super()._follow_game(record)
 
-    async def _stop_watching(self) -> None:
+    async def stop_being_counted(self) -> None:
         def work(tx: Transaction) -> None:
             Talk(tx).stop_watching(self._id)
             tx.notify(topics.talk(self._game_id))  # The row may have gone already, with its connection.
