@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from rich.cells import cell_len
 
-from dots_tui.accounts.names import clean_name, name_keys
+from dots_tui.accounts.names import name_keys, tidy_name
 from dots_tui.engine import LEVELS
 from dots_tui.errors import Refused
 from dots_tui.games.records import SEAT_LEVELS, GameRecord, seat_names
@@ -27,7 +27,7 @@ def parse_seat(typed: str) -> str:
         raise Refused("bad-opponent", f"Only Easy, Medium or Hard can take a seat, not {level.capitalize()}.")
     if not level:
         raise Refused("bad-name", "Each seat needs a name, or Easy, Medium or Hard.")
-    return clean_name(typed)
+    return tidy_name(typed)  # No name is reserved, as it is for a profile: Al looks like AI.
 
 
 def checked(seats: Sequence[str]) -> tuple[str, ...]:
@@ -37,11 +37,10 @@ def checked(seats: Sequence[str]) -> tuple[str, ...]:
     seats = tuple(map(parse_seat, seats))
     if set(seats) <= set(SEAT_LEVELS):
         raise Refused("bad-opponent", "At least one seat needs a person.")
-    taken = set[str]()
-    for name in seat_names(seats):
-        if taken & name_keys(name):
+    names = seat_names(seats)
+    for seat, name in enumerate(names):
+        if _alike(name, names[:seat]):
             raise Refused("bad-name", f"{name} has a seat already. Each name must be different.")
-        taken |= name_keys(name)
     return seats
 
 
@@ -97,5 +96,9 @@ def _bare(letter: str) -> str:
     return base if base.isascii() else letter
 
 
-def _alike(initial: str, others: Sequence[str]) -> bool:
-    return any(name_keys(initial) & name_keys(other) for other in others)
+def _alike(one: str, others: Sequence[str]) -> bool:
+    """Ian and Lan may share a table, though not a server."""
+    return any(
+        one.lower() == other.lower() if (one + other).isascii() else name_keys(one) & name_keys(other)
+        for other in others
+    )

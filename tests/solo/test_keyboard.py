@@ -8,7 +8,6 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from dots_tui.accounts.names import name_keys
 from dots_tui.engine.levels import simple_line
 from dots_tui.errors import Refused
 from dots_tui.games.queries import Games
@@ -65,6 +64,7 @@ def test_wrong_seats_get_their_cause(typed, code, words):
 
 
 def test_seats_are_read_as_people_type_them():
+    assert parse_seats("Al,Ai,Ian,Lan") == ("Al", "Ai", "Ian", "Lan")
     assert parse_seats(' Mary  Ann , "Smith, Jo",Easy ,easy') == ("Mary Ann", "Smith, Jo", "easy", "easy")
 
 
@@ -72,6 +72,7 @@ def test_seats_are_read_as_people_type_them():
     ("names", "expected"),
     [
         ("Ada,bo,Émile,Hard", "A B E H"),
+        ("Ian,Lan,Al", "I L A"),
         ("Ann,Adam,Bo", "An Ad B"),
         ("Anna,Annie,Ann", "Aa Ai An"),
         ("Mary Ann,Mary Beth", "MA MB"),
@@ -94,8 +95,7 @@ def test_any_names_have_initials_that_differ_and_come_back_from_a_file(typed, op
     start = replace(parse_start(size).among(len(seats)), turn=min(opener, len(seats)))
     game = Game.of(start).play(*Game.of(start).empty_slots)
     record = GameRecord(7, "classic", game, (1, 1), "friend", winner=game.winner, seats=seats)
-    keys = [name_keys(initial) for initial in initials(record.names)]
-    assert len(set().union(*keys)) == sum(map(len, keys))
+    assert len({initial.casefold().replace("а", "a") for initial in initials(record.names)}) == len(seats)
     assert {cell_len(initial) for initial in initials(record.names)} <= {1, 2}
     text = export_text(record)
     assert ("\nPlayer 3: " in text, "\nRed: " in text) == (len(seats) > 2, len(seats) == 2)

@@ -4,6 +4,7 @@ from dots_tui.destination import Destination
 from dots_tui.rules import Board
 from dots_tui.ui.input_queue import DOUBLE_SECONDS
 from dots_tui.ui.widgets.buttons import FlatButton
+from tests.solo.test_keyboard import among, finish
 from tests.ui.driving import click, playing, typed
 
 FRIENDS = Destination("classic", Board(3, 3), "friend")
@@ -36,14 +37,14 @@ async def test_tapping_on_does_not_prolong_the_guard(services):
 
 
 async def test_a_double_tap_does_not_land_on_a_choice_that_it_moved_there(services):
+    await finish(await services.classic(among("Al,Bo,Cy")))
     async with playing(services, FRIENDS) as user:
         await user.press("o")
-        place = button(user, "Computer").region.offset
+        options, place = user.card, button(user, "Last time: Al, Bo, Cy").region.offset
         await tap_when(user, place, 0)
-        terms, beneath = chosen(user), user.app.get_widget_at(*place)[0]
-        assert "Computer" in terms and isinstance(beneath, FlatButton) and not beneath.chosen
+        assert "3" in chosen(user) and user.app.get_widget_at(*place)[0] is button(user, "Cy")
         await tap_when(user, place, DOUBLE_SECONDS / 2)
-        assert chosen(user) == terms
+        assert user.card is options
 
 
 async def test_quick_taps_on_neighbours_both_count(services):
