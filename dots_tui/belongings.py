@@ -21,7 +21,7 @@ from dots_tui.accounts.switching import UNCONFIRMED, Switch, switch_by
 from dots_tui.errors import Refused
 from dots_tui.games.queries import Games
 from dots_tui.games.records import MAX_CORRESPONDENCE_GAMES
-from dots_tui.learn.queries import Study, Training
+from dots_tui.learn.queries import Completions, Training
 from dots_tui.learn.studies.queries import StoredStudies
 from dots_tui.notation.words import counted
 from dots_tui.online import blocks
@@ -46,7 +46,7 @@ def merge(tx: Transaction, player_id: int, into_id: int) -> None:
     StoredTournaments(tx).merge(player_id, into_id)
     Games(tx).merge(player_id, into_id)
     Players(tx).merge_names(player_id, into_id)
-    Study(tx).merge(player_id, into_id)
+    Completions(tx).merge(player_id, into_id)
     Training(tx).merge(player_id, into_id)
     StoredStudies(tx).merge(player_id, into_id)
     Presence(tx).merge(player_id, into_id)

@@ -7,7 +7,7 @@ from dots_tui.games.records import GameRecord
 from dots_tui.games.visibility import Visibility
 from dots_tui.learn import puzzles
 from dots_tui.learn.puzzles import Puzzle
-from dots_tui.learn.queries import Study, Training
+from dots_tui.learn.queries import Completions, Training
 from dots_tui.learn.records import day_of
 from dots_tui.services import Services
 from dots_tui.solo.queries import HallRow, Scores
@@ -43,7 +43,7 @@ async def overview(services: Services) -> Overview:
 
     def read(tx: Transaction) -> Overview:
         streak, classic = Games(tx).current(player_id, "streak"), Games(tx).current(player_id, "classic")
-        puzzle, done = puzzles.daily(puzzles.today()), Study(tx).completed(player_id)
+        puzzle, done = puzzles.daily(puzzles.today()), Completions(tx).completed(player_id)
         latest, week = Games(tx).finished(player_id, LATEST_GAMES), Scores(tx).top(True, False, BEST_OF_WEEK)
         listed = Visibility(tx).listed_names([row.player_id for row in week])
         return Overview(
@@ -53,7 +53,7 @@ async def overview(services: Services) -> Overview:
             puzzle=puzzle,
             puzzle_solved=puzzle.item in done,
             puzzle_days=Training(tx).habit(player_id).streak.on(day_of(tx.now)),
-            puzzle_solvers=Study(tx).count_completed(puzzle.item) if services.online else 0,
+            puzzle_solvers=Completions(tx).count_completed(puzzle.item) if services.online else 0,
             week=[row for row in week if row.player_id in listed],
             latest=latest,
             newcomer=not (done or latest),

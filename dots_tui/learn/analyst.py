@@ -12,7 +12,7 @@ from dots_tui.backend import Backend
 from dots_tui.engine import Analysis, Engine
 from dots_tui.errors import Unavailable
 from dots_tui.games.fair_play import check_may_analyse
-from dots_tui.learn.queries import Study
+from dots_tui.learn.queries import Reviews
 from dots_tui.learn.review import Review
 from dots_tui.rules import Game
 
@@ -81,7 +81,7 @@ class _Analyst:
     async def _stored(self) -> dict[int, Analysis]:
         if not self._game_id:
             return {}
-        stored = await self._backend.database.read(lambda tx: Study(tx).analyses(self._game_id))
+        stored = await self._backend.database.read(lambda tx: Reviews(tx).analyses(self._game_id))
         self._solving &= all(analysis.exact for analysis in stored.values())
         return stored
 
@@ -89,7 +89,7 @@ class _Analyst:
         if self._game_id and self._backend.quota.keeps_review(who or 0):
             with suppress(Unavailable):  # The review is still good; it will only be computed again.
                 await self._backend.database.write(
-                    lambda tx: Study(tx).store_review(self._game_id, position, analysis)
+                    lambda tx: Reviews(tx).store_review(self._game_id, position, analysis)
                 )
 
 

@@ -9,7 +9,7 @@ from dots_tui.errors import Refused
 from dots_tui.games.queries import Games
 from dots_tui.games.records import GameRecord
 from dots_tui.learn.drill import MOST_EMPTY, Drill
-from dots_tui.learn.queries import Study, Training
+from dots_tui.learn.queries import Reviews, Training
 from dots_tui.learn.review import final_margins, sign
 from dots_tui.learn.trainer import count_today
 from dots_tui.learn.why import Why, explain, idea_of, why
@@ -93,7 +93,7 @@ async def mistakes_of(services: Services) -> list[list[Mistake]]:
         corrected = Training(tx).corrected(player_id)
         records = filter(None, map(Games(tx).get, Training(tx).reviewed_games(player_id, GAMES)))
         games = (
-            _mistakes_in(record, player_id, Study(tx).reviewed(record.id), corrected) for record in records
+            _mistakes_in(record, player_id, Reviews(tx).reviewed(record.id), corrected) for record in records
         )
         return [sorted(found, key=lambda each: (not each.threw_away, -each.boxes_lost)) for found in games]
 

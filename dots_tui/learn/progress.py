@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from dots_tui.engine import LEVELS
 from dots_tui.learn.mistakes import Cost, costs, mistakes_of
-from dots_tui.learn.queries import Study, Training
+from dots_tui.learn.queries import Completions, Training
 from dots_tui.learn.records import RatedGame, Results
 from dots_tui.learn.trainer import PuzzleProgress, PuzzleRating, puzzle_progress
 from dots_tui.online.records import Rating
@@ -73,9 +73,9 @@ async def career_of(services: Services) -> Career:
 
 async def completed(services: Services) -> set[str]:
     player_id = await services.account.sign_in()
-    return await services.backend.database.read(lambda tx: Study(tx).completed(player_id))
+    return await services.backend.database.read(lambda tx: Completions(tx).completed(player_id))
 
 
 async def complete(services: Services, item: str) -> None:
     player_id = await services.account.sign_in()
-    await services.backend.database.write(lambda tx: Study(tx).complete(player_id, item))
+    await services.backend.database.write(lambda tx: Completions(tx).complete(player_id, item))

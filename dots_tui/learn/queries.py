@@ -120,7 +120,7 @@ def _by_slot(stored: dict[str, Any] | None) -> dict[int, Any]:
     return {int(slot): each for slot, each in (stored or {}).items()}
 
 
-class Study(Repository):
+class Reviews(Repository):
     def reviewed(self, game_id: int) -> dict[int, tuple[dict[int, int], bool]]:
         """By number of lines drawn: the value of each empty slot, and whether those are exact."""
         rows = self._execute(select(reviewed_position).where(reviewed_position.c.game_id == game_id))
@@ -146,6 +146,10 @@ class Study(Repository):
             win, wins = (None, None) if analysis.exact else (analysis.win, analysis.wins)
             found = {"line_values": analysis.values, "exact": analysis.exact, "win": win, "line_wins": wins}
             self._put(reviewed_position, **key, **found)
+
+
+class Completions(Repository):
+    """The lessons and puzzles that each player has done."""
 
     def completed(self, player_id: int) -> set[str]:
         return set(

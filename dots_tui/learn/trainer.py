@@ -10,7 +10,7 @@ from openskill.models import PlackettLuce
 from dots_tui.learn import puzzles
 from dots_tui.learn.drill import Drill
 from dots_tui.learn.puzzles import Puzzle, all_puzzles
-from dots_tui.learn.queries import Study, Training
+from dots_tui.learn.queries import Completions, Training
 from dots_tui.learn.records import DayStreak, FirstTry, Habit, day_of
 from dots_tui.services import Services
 from dots_tui.storage import topics
@@ -62,8 +62,11 @@ class PuzzleProgress:
     @classmethod
     def read(cls, tx: Transaction, player_id: int) -> "PuzzleProgress":
         habit, today = Training(tx).habit(player_id), day_of(tx.now)
-        tries, completed = Training(tx).first_tries(player_id), frozenset(Study(tx).completed(player_id))
-        streak, solvers = habit.streak, Study(tx).count_completed(puzzles.daily(puzzles.today()).item)
+        tries, completed = (
+            Training(tx).first_tries(player_id),
+            frozenset(Completions(tx).completed(player_id)),
+        )
+        streak, solvers = habit.streak, Completions(tx).count_completed(puzzles.daily(puzzles.today()).item)
         return cls(
             player_id, tries, completed, streak.on(today), streak.last_day == today, habit.best_rush, solvers
         )
@@ -144,7 +147,7 @@ async def record(services: Services, puzzle: Puzzle, drill: Drill) -> tuple[Puzz
             )
             change = rating.points - before.rating.points
         if solved:
-            Study(tx).complete(player_id, puzzle.item)
+            Completions(tx).complete(player_id, puzzle.item)
             count_today(tx, player_id)
         return PuzzleProgress.read(tx, player_id), change
 

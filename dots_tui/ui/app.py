@@ -50,7 +50,7 @@ class DotsApp(App[str], inherit_bindings=False):
     TITLE = "Dots"
     CSS_PATH: ClassVar = [
         _STYLES / f"{name}.tcss"
-        for name in ("widgets", "pages", "home", "boards", "cards", "study", "touch", "review")
+        for name in ("widgets", "pages", "home", "boards", "cards", "assessment", "touch", "review")
     ]
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c,ctrl+q", "quit_at_once", priority=True),

@@ -28,7 +28,7 @@ from dots_tui.accounts.queries import Players
 from dots_tui.accounts.roster import replace_code
 from dots_tui.backend import Backend
 from dots_tui.errors import Refused
-from dots_tui.learn.queries import Study
+from dots_tui.learn.queries import Completions
 from dots_tui.storage import Database
 from dots_tui.storage.location import Location
 from tests.support.play import Clock
@@ -96,7 +96,7 @@ class Server:
             self.codes.append(way.code)
 
     def marks_of(self, profile):
-        return self.read(lambda tx: Study(tx).completed(profile.id)) if profile else set()
+        return self.read(lambda tx: Completions(tx).completed(profile.id)) if profile else set()
 
     def within_reach(self, without=None):
         def look(tx):
@@ -105,7 +105,7 @@ class Server:
             values = [one.value for jar in jars for one in jar.held.values() if one.get("max-age")]
             profiles = [Players(tx).with_key(key) for key in (*KEYS, *map(fingerprint_of, values))]
             profiles += [Players(tx).with_resume_hash(code_hash(code)) for code in self.codes]
-            return {mark for profile in profiles if profile for mark in Study(tx).completed(profile.id)}
+            return {mark for profile in profiles if profile for mark in Completions(tx).completed(profile.id)}
 
         return self.read(look)
 
@@ -129,7 +129,7 @@ class Server:
         with self.visit(device) as account:
             self.clock.advance(1)
             self.run(account.rename(mark := f"Name {next(self.numbers)}"))
-            self.write(lambda tx: Study(tx).complete(account.profile.id, mark))
+            self.write(lambda tx: Completions(tx).complete(account.profile.id, mark))
             self.marks.add(mark)
             self.named_at[mark] = self.clock()
             self.codes += [account.resume_code] * (device is None)

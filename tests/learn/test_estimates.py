@@ -88,7 +88,7 @@ async def test_a_stored_review_keeps_its_chances(services, unsolved):
     record = await stored(services, game_of(THROWN))
     first, second = Review(record.game), Review(record.game)
     await analyse(services.backend, first, record.id)
-    kept = await services.backend.database.read(lambda tx: analyst.Study(tx).analyses(record.id))
+    kept = await services.backend.database.read(lambda tx: analyst.Reviews(tx).analyses(record.id))
     for position in sorted(kept, reverse=True):
         second.add(position, kept[position])
     assert first.analyses[0].wins == second.analyses[0].wins and len(first.analyses[0].wins) == 24

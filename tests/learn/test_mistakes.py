@@ -8,7 +8,7 @@ from dots_tui.games.queries import Games
 from dots_tui.learn import mistakes
 from dots_tui.learn.analyst import analyse
 from dots_tui.learn.mistakes import SecondChance, costs, first_allowed, mistakes_of, to_correct
-from dots_tui.learn.queries import Study, Training
+from dots_tui.learn.queries import Reviews, Training
 from dots_tui.learn.review import Review
 from dots_tui.learn.trainer import puzzle_progress
 from dots_tui.notation import line_name, parse_line, parse_start
@@ -54,7 +54,7 @@ async def test_they_are_the_players_own_in_the_review_with_the_worst_first(servi
 async def test_an_estimate_makes_no_mistake(services, database):
     record = await stored(services, GAME)
     values = {slot: -(slot == GAME.lines[0]) for slot in range(24)}
-    await database.write(lambda tx: Study(tx).store_review(record.id, 0, Analysis(values, exact=False)))
+    await database.write(lambda tx: Reviews(tx).store_review(record.id, 0, Analysis(values, exact=False)))
     assert await mistakes_of(services) == [[]]
     with refused("no-such-game"):
         await first_allowed(services, await waiting(services))
@@ -102,7 +102,7 @@ async def test_corrections_follow_a_linked_profile(connect):
 async def test_a_position_too_early_to_solve_at_once_needs_no_engine(services, database):
     record = await stored(services, game := random_game(Board(9, 9)))
     values = {slot: 3 - 2 * (slot == game.lines[0]) for slot in range(game.board.slot_count)}
-    await database.write(lambda tx: Study(tx).store_review(record.id, 0, Analysis(values, exact=True)))
+    await database.write(lambda tx: Reviews(tx).store_review(record.id, 0, Analysis(values, exact=True)))
     drill = SecondChance(services, *await waiting(services))
     await drill.attempt(await drill.hint())
     assert drill.solved and not drill.can_advance

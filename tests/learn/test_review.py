@@ -8,7 +8,7 @@ import pytest
 from dots_tui.engine import Analysis
 from dots_tui.learn import analyst, wording
 from dots_tui.learn.analyst import analyse, think_deeper
-from dots_tui.learn.queries import Study
+from dots_tui.learn.queries import Reviews
 from dots_tui.learn.review import MOMENTS, Review
 from dots_tui.learn.setting_up import start_of
 from dots_tui.notation import line_name
@@ -154,7 +154,7 @@ async def test_a_stored_estimate_gives_way_to_a_better_answer_and_never_the_reve
     def guess(position, win):
         values = dict.fromkeys(whole.after(position).empty_slots, 1)
         estimate = Analysis(values, False, 0.25, dict.fromkeys(values, win) if win else {})
-        return backend.database.write(lambda tx: Study(tx).store_review(record.id, position, estimate))
+        return backend.database.write(lambda tx: Reviews(tx).store_review(record.id, position, estimate))
 
     await guess(16, 0.25)
     await guess(15, None)  # As older databases hold them.

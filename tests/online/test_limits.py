@@ -5,7 +5,7 @@ from dots_server.quota import DailyQuota
 from dots_tui import belongings
 from dots_tui.accounts import identity
 from dots_tui.learn.analyst import analyse
-from dots_tui.learn.queries import Study
+from dots_tui.learn.queries import Reviews
 from dots_tui.learn.review import Review
 from dots_tui.online.terms import Terms
 from dots_tui.rules import Board, Start
@@ -71,7 +71,7 @@ async def test_past_its_limit_a_review_is_given_but_not_stored(ada, monkeypatch)
     await analyse(ada.backend, review := Review(record.game), record.id, ada.account.profile.id)
     assert (
         review.complete
-        and len(await ada.backend.database.read(lambda tx: Study(tx).reviewed(record.id))) == 3
+        and len(await ada.backend.database.read(lambda tx: Reviews(tx).reviewed(record.id))) == 3
     )
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from dots_tui.learn import analyst, puzzles
-from dots_tui.learn.queries import Study
+from dots_tui.learn.queries import Reviews
 from dots_tui.notation import diagram, gamefile
 from dots_tui.text.report import export_text, puzzle_text, review_report
 from tests.support.games import THROWN, game_of, stored
@@ -71,7 +71,7 @@ async def test_an_export_shares_the_stored_review_but_an_edited_one_does_not(ser
     who = services.account.profile.id
 
     async def kept():
-        return len(await backend.database.read(lambda tx: Study(tx).reviewed(record.id)))
+        return len(await backend.database.read(lambda tx: Reviews(tx).reviewed(record.id)))
 
     await review_report(backend, f"ID: {record.id}\n3x3 b1".encode(), True, who)
     assert await kept() == 0

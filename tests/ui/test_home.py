@@ -3,7 +3,7 @@
 import pytest
 
 from dots_tui.learn import puzzles
-from dots_tui.learn.queries import Study
+from dots_tui.learn.queries import Completions
 from dots_tui.online.terms import parse_terms
 from dots_tui.tournaments.plan import parse_plan
 from tests.ui.driving import playing
@@ -32,7 +32,9 @@ async def busy(ada, bo, engine, database):
     await (await begin_by_days(ada, bo, "one")).abort()
     await begin_by_days(ada, bo, "two")
     await save_streak(bo, engine, "Bo", wins=2)
-    await database.write(lambda tx: Study(tx).complete(bo.profile.id, puzzles.daily(puzzles.today()).item))
+    await database.write(
+        lambda tx: Completions(tx).complete(bo.profile.id, puzzles.daily(puzzles.today()).item)
+    )
     await bo.tournaments.create("cup", parse_plan("arena 10"), 90)
 
 

@@ -21,7 +21,7 @@ from dots_tui.errors import Refused
 from dots_tui.games.clocks import Clocks, TimeControl
 from dots_tui.games.queries import Games
 from dots_tui.games.records import GameRecord, Live
-from dots_tui.learn.queries import Study, Training
+from dots_tui.learn.queries import Completions, Training
 from dots_tui.learn.records import FirstTry, Habit
 from dots_tui.online.queries.blocks import Blocks
 from dots_tui.online.queries.news import AtomTokens
@@ -78,10 +78,10 @@ def fill(tx):
     clocks = Clocks(TimeControl(60_000, 0), (60_000, 60_000), tx.now - 20)
     game = Game.of(Board(3, 3), [0, 5])
     live = Games(tx).add(GameRecord(0, "online", game, (ada, lei), "person", 2, live=Live(clocks)))
-    tx.connection.exec_driver_sql(  # `Study` would keep no review of a game that goes on.
+    tx.connection.exec_driver_sql(  # `Reviews` would keep no review of a game that goes on.
         f"""INSERT INTO reviewed_position VALUES ({live.id}, 0, '{{"0": -3}}', true, NULL)"""
     )
-    Study(tx).complete(lei, "lesson")
+    Completions(tx).complete(lei, "lesson")
     Ratings(tx).put(Skill(lei, 25.5, 1 / 3))
     Bans(tx).add("192.0.2.0/24")
     Players(tx).enrol(lei, "李雷")

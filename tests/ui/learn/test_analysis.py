@@ -6,7 +6,7 @@ from dots_tui.destination import Destination
 from dots_tui.engine import Analysis
 from dots_tui.learn import analyst, explorer
 from dots_tui.learn.lessons import lesson_named
-from dots_tui.learn.queries import Study
+from dots_tui.learn.queries import Reviews
 from dots_tui.notation import line_name, parse_start
 from dots_tui.online.terms import Terms
 from dots_tui.rules import Board, Game
@@ -99,7 +99,7 @@ async def test_a_line_is_doubted_until_thinking_deeper_solves_it(services):
     record = await stored(services, game_of(THROWN))
     values = dict.fromkeys(record.game.after(16).empty_slots, 1)
     estimate = Analysis(values, False, 0.62, dict.fromkeys(values, 0.62))
-    await services.backend.database.write(lambda tx: Study(tx).store_review(record.id, 16, estimate))
+    await services.backend.database.write(lambda tx: Reviews(tx).store_review(record.id, 16, estimate))
     async with playing(services) as user:
         page = await opened(user, ReviewScreen(record))
         page.go(16)

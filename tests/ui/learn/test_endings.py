@@ -4,7 +4,7 @@ import pytest
 
 from dots_tui.accounts.profile import Settings
 from dots_tui.engine import Analysis
-from dots_tui.learn.queries import Study
+from dots_tui.learn.queries import Reviews
 from dots_tui.learn.why import explain
 from dots_tui.rules import Board
 from dots_tui.ui.screens.learn import playback
@@ -44,7 +44,7 @@ async def reviewed(services, game):
         if at >= FIRST_SOLVED:
             found = await services.backend.engine.line_values(before, ms=None)
         await services.backend.database.write(
-            lambda tx, at=at, one=found: Study(tx).store_review(record.id, at, one)
+            lambda tx, at=at, one=found: Reviews(tx).store_review(record.id, at, one)
         )
     return record
 

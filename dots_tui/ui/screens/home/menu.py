@@ -103,7 +103,7 @@ class Menu(Vertical):
         yield self._motto
         yield Container(self.streak, self._classic, self._online, id="tiles")
         extras = (
-            ActionButton(self._home, extra.action, focusable=True, classes="study" * (extra in EXTRAS[:3]))
+            ActionButton(self._home, extra.action, focusable=True, classes="learning" * (extra in EXTRAS[:3]))
             for extra in EXTRAS
         )
         yield ButtonRow(*extras, id="extras")

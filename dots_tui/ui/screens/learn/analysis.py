@@ -27,12 +27,12 @@ from dots_tui.solo.setup import USUAL_START
 from dots_tui.ui.board.view import LETTERS, BoardView, letters_of
 from dots_tui.ui.cards.position import FriendCard, ImportCard, LevelCard, ShareCard, whole
 from dots_tui.ui.screens import routes
+from dots_tui.ui.screens.learn.assessment import ALL_VALUES, Assessment, IdeaRow, short_names
 from dots_tui.ui.screens.learn.drill import CHAINS
 from dots_tui.ui.screens.learn.evaluation import evaluation, remarks, status, wrapped
 from dots_tui.ui.screens.learn.keeping import KeepingPage
 from dots_tui.ui.screens.learn.practice import PracticeScreen
 from dots_tui.ui.screens.learn.set_up import SetUpScreen
-from dots_tui.ui.screens.learn.study import ALL_VALUES, IdeaRow, Study, short_names
 from dots_tui.ui.screens.learn.timeline import LEAST_SECONDS_A_LINE
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Text, spans
@@ -101,7 +101,7 @@ class AnalysisScreen(KeepingPage):
             self.work = OpenStudy(self.services, self._file, self._shown)
         else:
             self.work = await OpenStudy.load(self.services, self._study_id)
-        self.explorer = Explorer(self.services, self._study_here)
+        self.explorer = Explorer(self.services, self._assess_here)
         if review := self._review:
             for position, analysis in review.analyses.items():
                 self.explorer.learn(review.positions[position], analysis, analyst.QUICK_MS)
@@ -110,7 +110,7 @@ class AnalysisScreen(KeepingPage):
     def _names(self) -> wording.Names:
         return names_in(self.work.headers)
 
-    def _study_here(self) -> None:
+    def _assess_here(self) -> None:
         here, game, found = self.variations.here, self.game, self.explorer.known(self.game)
         analysis, best = (found.analysis, found.best) if found else (None, None)
         margin = red_margin(game, analysis) if analysis or game.over else None
@@ -118,7 +118,7 @@ class AnalysisScreen(KeepingPage):
             self.explorer.why(here, short_names(self._names)),
             [one.game.lines[-1] for one in here.children],
         )
-        self.study = Study(
+        self.assessment = Assessment(
             game, self._names, self._letters, analysis, margin, why, best, [best, *tried], not game.over
         )
 
@@ -132,14 +132,14 @@ class AnalysisScreen(KeepingPage):
         self.attempt(partial(self._store, self.work.catch_up))
 
     def _moved(self, deep_ms: int | None = None) -> None:
-        self._study_here()
+        self._assess_here()
         self.playing, self.thinking = False, True
         self.attempt(partial(self._explore, deep_ms), "engine")
 
     async def _explore(self, deep_ms: int | None) -> None:
         with suppress(Refused):  # It stands in the evaluation's place.
             await self.explorer.explore(self.game, deep_ms)
-            if deep_ms and (analysis := self.study.analysis):
+            if deep_ms and (analysis := self.assessment.analysis):
                 self.notify(wording.finding(self.game, analysis, short_names(self._names)))
         self.thinking = False
 
@@ -157,7 +157,7 @@ class AnalysisScreen(KeepingPage):
                 slot = await self.explorer.best_line(self.game) if first is None else first
                 await asyncio.sleep(max(LEAST_SECONDS_A_LINE, self.services.pace()))
                 added, first = self.variations.play(slot), None
-                self._study_here()
+                self._assess_here()
                 if added and (asked or self.work.record):
                     await self._store(self.work.save)
         except Refused as refusal:
@@ -171,7 +171,7 @@ class AnalysisScreen(KeepingPage):
 
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        going_on, analysis = not self.game.over or None, self.study.analysis
+        going_on, analysis = not self.game.over or None, self.assessment.analysis
         drawn_on = self.variations.here.parent is not None or None
         only_if = {
             "delete": drawn_on,
@@ -210,8 +210,8 @@ class AnalysisScreen(KeepingPage):
         """Past the last line that was tried, it draws a best one."""
         if self.variations.here.children:
             self.action_step(1)
-        elif self.study.best is not None:
-            self._draw(self.study.best)
+        elif self.assessment.best is not None:
+            self._draw(self.assessment.best)
         else:
             self.notify(self.explorer.refusal or "Still thinking.")
 
@@ -287,7 +287,7 @@ class AnalysisScreen(KeepingPage):
 
     @override
     def compose(self) -> ComposeResult:
-        self._study_here()
+        self._assess_here()
         panel = Words(id="outlook"), IdeaRow(self), Words(id="words", classes="below"), LineTree(self._mark)
         usual = {"next": None, "play_out": "Play", "stop": None}
         buttons = [
@@ -303,8 +303,8 @@ class AnalysisScreen(KeepingPage):
         yield from (self.top_bar(), self.stage)
 
     def on_mount(self) -> None:
-        self.stage.observe(self._show_lines, "study")
-        self.stage.observe(self._show_words, "study", "chains", "thinking")
+        self.stage.observe(self._show_lines, "assessment")
+        self.stage.observe(self._show_words, "assessment", "chains", "thinking")
         if self._first_to_play is None:
             self._moved()
         else:
@@ -327,18 +327,20 @@ class AnalysisScreen(KeepingPage):
         tree.set_class(spare > 13, "below")
         if self.stage.beside or tree.has_class("below"):
             tree.show(self.variations)
-        self.stage.status.show(status(self.study, self.explorer.verdict(self.variations.here)))
+        self.stage.status.show(status(self.assessment, self.explorer.verdict(self.variations.here)))
 
     def _show_words(self) -> None:
-        study, chains, panel = self.study, self.overlay, self.stage.plan.panel
+        assessment, chains, panel = self.assessment, self.overlay, self.stage.plan.panel
         comment, words = self.variations.here.comment, self.query_one("#words", Words)
         width = panel.width - 2 * (not self.stage.beside)
-        standing = evaluation(study, self.explorer, self.thinking, width)
+        standing = evaluation(assessment, self.explorer, self.thinking, width)
         if self.stage.beside:
             standing += spans(["\n", *chains.short_legend]) if chains else ()
             self.query_one("#outlook", Words).show(standing)
             around = _ROWS_AROUND_SIDEWAYS if self.touch and self.has_class("-short") else _ROWS_AROUND
-            said = remarks(study.why, comment, width, panel.height - around - len(wrapped(standing, width)))
+            said = remarks(
+                assessment.why, comment, width, panel.height - around - len(wrapped(standing, width))
+            )
             words.show(said or ("" if self.variations.root.children else _HOW))
             self.set_class(bool(comment) and len(said) == 1, "-only-comment")
             return
@@ -347,9 +349,9 @@ class AnalysisScreen(KeepingPage):
             - self._tree_rows * self.query_one(LineTree).has_class("below")
             - bool(chains)
         )
-        said = remarks(study.why, comment, width, rows)
-        if comment and len(wrapped(said, width)) < rows and study.outlook:
-            said = [*study.outlook, ("\n", ""), *said]
+        said = remarks(assessment.why, comment, width, rows)
+        if comment and len(wrapped(said, width)) < rows and assessment.outlook:
+            said = [*assessment.outlook, ("\n", ""), *said]
         words.show([*(said or standing), *(["\n", *chains.summary] if chains else ())])
 
 

@@ -17,9 +17,9 @@ from dots_tui.learn.why import Why
 from dots_tui.notation import line_name
 from dots_tui.ui.board.view import Position, letters_of
 from dots_tui.ui.screens.learn.analysis import AnalysisScreen
+from dots_tui.ui.screens.learn.assessment import a_row_each, line_text, names_for, short_names
 from dots_tui.ui.screens.learn.lessons import LessonScreen
 from dots_tui.ui.screens.learn.playback import Playback
-from dots_tui.ui.screens.learn.study import a_row_each, line_text, names_for, short_names
 from dots_tui.ui.screens.learn.timeline import StepButtons, players_of
 from dots_tui.ui.screens.page import Page
 from dots_tui.ui.screens.top_bar import TopBar

@@ -6,15 +6,15 @@ from dots_tui.learn.review import Verdict
 from dots_tui.learn.why import Why
 from dots_tui.notation import line_name
 from dots_tui.rules import Game
-from dots_tui.ui.screens.learn.study import Study, line_text, short_names
+from dots_tui.ui.screens.learn.assessment import Assessment, line_text, short_names
 from dots_tui.ui.text import Span, Text, content, player_style, shortened
 
 _MOST_SHOWN = 4000
 """More characters than any panel has room for."""
 
 
-def status(study: Study, verdict: Verdict | None) -> Text:
-    game, names = study.game, short_names(study.names)
+def status(assessment: Assessment, verdict: Verdict | None) -> Text:
+    game, names = assessment.game, short_names(assessment.names)
     if game.over:
         score = "{}-{}".format(*sorted(game.score, reverse=True))
         result = f"{names[game.winner - 1]} wins" if game.winner else "Drawn"
@@ -27,20 +27,22 @@ def status(study: Study, verdict: Verdict | None) -> Text:
     return [*line, (cost, "$error"), (" · ", "$dim"), turn]
 
 
-def evaluation(study: Study, explorer: Explorer, thinking: bool, width: int) -> list[Span]:
+def evaluation(assessment: Assessment, explorer: Explorer, thinking: bool, width: int) -> list[Span]:
     """Three rows: who is winning, that as a bar, and the best lines."""
     if explorer.refusal:
         return [(explorer.refusal, "$error")]
-    if (margin := study.margin) is None:
+    if (margin := assessment.margin) is None:
         return [("Thinking...\n", "$muted"), ("─" * width, "$faint"), ("\n ", "")]
     red = round(width * (margin.win or 0))
     busy = (" ..." * (thinking and not margin.exact), "$accent")
     bar = [("━" * red, "$red"), ("━" * (width - red), "$blue")]
-    if study.analysis and not margin.exact:
-        line = [(wording.chances(study.game.board, study.analysis), player_style(study.game.turn))]
+    if assessment.analysis and not margin.exact:
+        line = [
+            (wording.chances(assessment.game.board, assessment.analysis), player_style(assessment.game.turn))
+        ]
     else:
-        line = _continuation(study.game, explorer.continuation(study.game), width)
-    return [*study.outlook, ("\n", ""), *bar, ("\n", ""), *line, busy]
+        line = _continuation(assessment.game, explorer.continuation(assessment.game), width)
+    return [*assessment.outlook, ("\n", ""), *bar, ("\n", ""), *line, busy]
 
 
 def _continuation(game: Game, lines: list[int], width: int) -> list[Span]:

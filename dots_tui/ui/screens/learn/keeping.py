@@ -17,12 +17,12 @@ from dots_tui.rules import Game
 from dots_tui.ui.cards.question import Note, Question
 from dots_tui.ui.cards.study import CommentCard, StudyCard
 from dots_tui.ui.screens import routes
-from dots_tui.ui.screens.learn.study import StudyPage
+from dots_tui.ui.screens.learn.assessment import AssessmentPage
 
 _RETRY_SECONDS = 5
 
 
-class KeepingPage(StudyPage):
+class KeepingPage(AssessmentPage):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("m", "comment", "Comment"),
         Binding("g", "this_study", "This study"),
@@ -31,7 +31,7 @@ class KeepingPage(StudyPage):
 
     work: OpenStudy
 
-    def _study_here(self) -> None:
+    def _assess_here(self) -> None:
         """Shows the position that is on the board."""
         raise NotImplementedError
 
@@ -73,7 +73,7 @@ class KeepingPage(StudyPage):
         if isinstance(work.trouble, Unavailable):
             self.attempt(self._retry, "retry")
         if self.variations.root is not root:
-            self._study_here()
+            self._assess_here()
         self._show_title()
 
     async def _retry(self) -> None:

@@ -143,12 +143,12 @@ class ReplayScreen(Playback):
         self.notify(who_sees(self.record))
 
     def action_review(self) -> None:
-        self._study(lambda: ReviewScreen(self.record))
+        self._look_into(lambda: ReviewScreen(self.record))
 
     def action_board(self) -> None:
-        self._study(lambda: AnalysisScreen.of(self.record, self.shown))
+        self._look_into(lambda: AnalysisScreen.of(self.record, self.shown))
 
-    def _study(self, page: Callable[[], Page]) -> None:
+    def _look_into(self, page: Callable[[], Page]) -> None:
         if self.record.game.seats > 2:
             self.notify(_FOR_TWO)
         else:

@@ -15,10 +15,10 @@ from dots_tui.learn.analyst import analyse, think_deeper
 from dots_tui.learn.coach import with_endings
 from dots_tui.learn.drill import defence
 from dots_tui.ui.screens.learn.analysis import AnalysisScreen
+from dots_tui.ui.screens.learn.assessment import short_names
 from dots_tui.ui.screens.learn.endings import BestPlayScreen, EndingsScreen
 from dots_tui.ui.screens.learn.practice import PracticeScreen
 from dots_tui.ui.screens.learn.review_page import ReviewPage
-from dots_tui.ui.screens.learn.study import short_names
 from dots_tui.ui.widgets.graph import Graph
 from dots_tui.ui.widgets.line_list import LineList
 from dots_tui.ui.widgets.rows import Picked
@@ -45,14 +45,14 @@ class ReviewScreen(ReviewPage):
         self._shown_at = 0.0
 
     def on_mount(self) -> None:
-        self.observe(self._follow_mistake, "study")
+        self.observe(self._follow_mistake, "assessment")
         self.action_analyse()
 
     # The engine.
 
     def _follow_mistake(self) -> None:
         """Endings are worked out only for the mistake that is on the board."""
-        if self.study.why and self.shown not in self.followed:
+        if self.assessment.why and self.shown not in self.followed:
             self.followed = {at: done for at, done in self.followed.items() if done} | {self.shown: False}
             self.attempt(partial(self._follow, self.shown), "endings")
 
@@ -84,7 +84,7 @@ class ReviewScreen(ReviewPage):
 
     def action_deeper(self) -> None:
         """From a position that is exact already, it goes to the latest that is not."""
-        analysis = self.study.analysis
+        analysis = self.assessment.analysis
         if (analysis is None or analysis.exact) and self.review.last_estimate is not None:
             self.go(self.review.last_estimate)
         self.deepening = True
@@ -103,7 +103,7 @@ class ReviewScreen(ReviewPage):
 
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        review, why = self.review, self.study.why
+        review, why = self.review, self.assessment.why
         stopped, may_deepen = (
             not (self.analysing or review.complete),
             not why and review.last_estimate is not None,
@@ -115,7 +115,7 @@ class ReviewScreen(ReviewPage):
             "endings": not stopped and (why is not None or None),
             "deeper": may_deepen and ((review.complete and not self.deepening) or None),
             "mistake": bool(self.listed) or None,
-            "try_again": not self.study.game.over or None,
+            "try_again": not self.assessment.game.over or None,
         }
         return only_if.get(action, True) and super().check_action(action, parameters)
 
@@ -152,7 +152,9 @@ class ReviewScreen(ReviewPage):
             self.shown in self.review.verdicts,
         )
         sit = partial(
-            self.services.practice, self.study.game, lambda state: defence(engine, state.game, who, solved)
+            self.services.practice,
+            self.assessment.game,
+            lambda state: defence(engine, state.game, who, solved),
         )
         self.host.open(PracticeScreen(f"Try again from line {self.shown + 1}", sit))
 
@@ -160,7 +162,7 @@ class ReviewScreen(ReviewPage):
         self.host.open(AnalysisScreen.of(self.record, self.shown, self.review))
 
     def action_better(self) -> None:
-        self.host.open(BestPlayScreen(self.record, self.shown + 1, "better", self.study.why))
+        self.host.open(BestPlayScreen(self.record, self.shown + 1, "better", self.assessment.why))
 
     def action_endings(self) -> None:
-        self.host.open(EndingsScreen(self.record, self.shown + 1, self.study.why))
+        self.host.open(EndingsScreen(self.record, self.shown + 1, self.assessment.why))

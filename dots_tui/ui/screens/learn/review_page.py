@@ -15,16 +15,16 @@ from dots_tui.learn.why import Why, why
 from dots_tui.notation import line_name
 from dots_tui.ui.board.plan import ROOMY_PANEL
 from dots_tui.ui.board.view import letters_of
-from dots_tui.ui.screens.learn.playback import Playback
-from dots_tui.ui.screens.learn.study import (
+from dots_tui.ui.screens.learn.assessment import (
+    Assessment,
+    AssessmentPage,
     IdeaRow,
-    Study,
-    StudyPage,
     a_row_each,
     line_text,
     names_for,
     short_names,
 )
+from dots_tui.ui.screens.learn.playback import Playback
 from dots_tui.ui.screens.learn.timeline import StepButtons, title_of
 from dots_tui.ui.screens.page import loaded
 from dots_tui.ui.text import Span, Text, bar, packed, player_style, spans, width_of
@@ -60,7 +60,7 @@ class MistakeList(Rows):
         return False
 
 
-class ReviewPage(Playback, StudyPage):
+class ReviewPage(Playback, AssessmentPage):
     review: var[Review] = loaded()
     analysing = var(True, bindings=True)
     deepening = var(False, bindings=True)
@@ -83,12 +83,12 @@ class ReviewPage(Playback, StudyPage):
 
     # What is known.
 
-    def _study_shown(self) -> None:
+    def _assess_shown(self) -> None:
         review, at, record = self.review, self.shown, self.record
         why, drawn = self._why_at(at), record.game.lines[at] if at < self.line_count else None
         better = fault.better if (fault := why or doubt_at(review, at)) else None
         known = review.analyses.get(at), review.margins.get(at), why
-        self.study = Study(
+        self.assessment = Assessment(
             review.positions[at],
             record.names,
             letters_of(record),
@@ -123,7 +123,7 @@ class ReviewPage(Playback, StudyPage):
 
     @override
     def compose(self) -> ComposeResult:
-        self.observe(self._study_shown, "review", "shown")
+        self.observe(self._assess_shown, "review", "shown")
         self.stage = Stage(
             self,
             self.position(),
@@ -145,10 +145,10 @@ class ReviewPage(Playback, StudyPage):
 
     def on_mount(self) -> None:
         self.observe(self._claim_rows, "window")
-        self.observe(self._show_verdict, "study")
-        self.stage.observe(self._share_room, "study", "chains")
-        self.stage.observe(self._show_words, "study", "chains", "analysing", "deepening")
-        self.stage.observe(self._list_mistakes, "study", "all_values")
+        self.observe(self._show_verdict, "assessment")
+        self.stage.observe(self._share_room, "assessment", "chains")
+        self.stage.observe(self._show_words, "assessment", "chains", "analysing", "deepening")
+        self.stage.observe(self._list_mistakes, "assessment", "all_values")
 
     def _claim_rows(self) -> None:
         """For the graph, the words and the steps."""
@@ -158,7 +158,7 @@ class ReviewPage(Playback, StudyPage):
 
     def _share_room(self) -> None:
         """Where there is little, an explanation takes the place of the graph and then of the players."""
-        stage, explaining = self.stage, self.study.why is not None
+        stage, explaining = self.stage, self.assessment.why is not None
         rows = stage.rows_below - self.tap_rows
         if stage.beside:
             crowded = self.touch and self.has_class("-short") and explaining and self.chains
@@ -172,7 +172,7 @@ class ReviewPage(Playback, StudyPage):
 
     def _share_panel(self) -> None:
         """Beside the board, the words come first, then the endings, and then the lists."""
-        why, panel, boards = self.study.why, self.stage.plan.panel, self.query_one(EndingBoards)
+        why, panel, boards = self.assessment.why, self.stage.plan.panel, self.query_one(EndingBoards)
         wide = self.stage.beside and panel.width >= ROOMY_PANEL
         spare = panel.height - _ROWS_AROUND_WORDS - 4 * wide - 2 * self.chains - 8 * self.touch
         spare -= 4 if not why else 8 if wide else 9
@@ -193,16 +193,20 @@ class ReviewPage(Playback, StudyPage):
     def _verdict(self) -> Text:
         if self.shown == self.line_count:
             return [(wording.result(self.record), "$bright bold")]
-        study, verdict, line = self.study, self.review.verdicts.get(self.shown), self._line(self.shown)
+        assessment, verdict, line = (
+            self.assessment,
+            self.review.verdicts.get(self.shown),
+            self._line(self.shown),
+        )
         if doubt := doubt_at(self.review, self.shown):
-            better = (line_name(study.game.board, doubt.better), "$success bold")
+            better = (line_name(assessment.game.board, doubt.better), "$success bold")
             return [*line, (" is doubtful", "$accent"), (" · try ", "$muted"), better]
         if verdict is None:
-            return [*line, (" is only estimated" if study.analysis else "", "$muted")]
-        if study.why is None:
+            return [*line, (" is only estimated" if assessment.analysis else "", "$muted")]
+        if assessment.why is None:
             return [*line, (" was best", "$success")]
         harm = wording.deed(self.review, verdict) if verdict is self.review.decisive else None
-        best = (line_name(study.game.board, study.why.better), "$success bold")
+        best = (line_name(assessment.game.board, assessment.why.better), "$success bold")
         cost = f" {harm or f'cost {wording.boxes(verdict.boxes_lost)}'}"
         return [*line, (cost, "$error"), (" · best ", "$muted"), best]
 
@@ -211,7 +215,7 @@ class ReviewPage(Playback, StudyPage):
         return line_text(game.board, index + 1, game.lines[index], game.movers[index], verdict)
 
     def _show_words(self) -> None:
-        chains, beside, legend = self.overlay, self.stage.beside, self.study.legend
+        chains, beside, legend = self.overlay, self.stage.beside, self.assessment.legend
         width = self.stage.plan.panel.width - 2 * (not beside)
         headline = self._progress(width)
         self.query_one("#outlook", Words).show(
@@ -223,7 +227,7 @@ class ReviewPage(Playback, StudyPage):
             *legends, [span for item in legend for span in (*item, " ")]
         )
         tails: list[Text] = [] if self.has_class("-marks-above") else [["\n", *each] for each in legends]
-        if not (tails and self.study.why):
+        if not (tails and self.assessment.why):
             tails.append("")
         if chains and not beside:
             tails = [[*spans(tail), "\n", *chains.summary] for tail in tails]
@@ -233,7 +237,7 @@ class ReviewPage(Playback, StudyPage):
 
     def _explanations(self) -> list[list[Span]]:
         """From the fullest to the briefest."""
-        if (why := self.study.why) is None:
+        if (why := self.assessment.why) is None:
             return []
         if why.quiet and not self.followed.get(self.shown):
             return [[("Following best play...", "$muted")]]
@@ -243,7 +247,7 @@ class ReviewPage(Playback, StudyPage):
     def _summaries(self, headline: list[Span], width: int) -> list[list[Span]]:
         if self.review.turning_point is None:
             return [headline]
-        analysis, game = self.study.analysis, self.study.game
+        analysis, game = self.assessment.analysis, self.assessment.game
         if analysis and not analysis.exact:
             said = wording.chances(game.board, analysis), player_style(game.turn)
         else:
@@ -257,7 +261,7 @@ class ReviewPage(Playback, StudyPage):
         if done < total:
             words = f"{'Analysing' if self.analysing else 'Stopped at'} {done}/{total} "
             return [(words, "$accent"), *bar(done / total, width - len(words), "$accent")[::-1]]
-        return [("Thinking deeper...", "$accent")] if self.deepening else self.study.outlook
+        return [("Thinking deeper...", "$accent")] if self.deepening else self.assessment.outlook
 
     def _list_mistakes(self) -> None:
         if self.stage.beside:

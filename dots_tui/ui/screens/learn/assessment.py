@@ -65,7 +65,7 @@ def names_for(record: GameRecord, reader: int) -> wording.Names:
 
 
 @dataclass(frozen=True)
-class Study:
+class Assessment:
     """The position on the board, and what is known about it."""
 
     game: Game
@@ -133,23 +133,23 @@ class Study:
 class IdeaRow(HorizontalGroup):
     """The name of a mistake's idea, and the way to its lesson."""
 
-    def __init__(self, page: "StudyPage") -> None:
+    def __init__(self, page: "AssessmentPage") -> None:
         self._page, self._title = page, Words(id="idea")
         super().__init__(self._title, ActionButton(page, "lesson", classes="-bare"), id="idea-row")
 
     def on_mount(self) -> None:
-        self._page.observe(self._follow, "study")
+        self._page.observe(self._follow, "assessment")
 
     def _follow(self) -> None:
-        why = self._page.study.why
+        why = self._page.assessment.why
         self._title.show([(why.title, "$accent bold")] if why else "")
         self._page.set_class(why is not None, "-explaining")
 
 
-class StudyPage(Page):
-    """It shows its `study` on its `stage`, whose panel has the `Words` #outlook and #words."""
+class AssessmentPage(Page):
+    """It shows its `assessment` on its `stage`, whose panel has the `Words` #outlook and #words."""
 
-    DEFAULT_CLASSES = "-study"
+    DEFAULT_CLASSES = "-assessment"
     BINDINGS: ClassVar[list[BindingType]] = [
         ALL_VALUES,
         CHAINS,
@@ -160,20 +160,22 @@ class StudyPage(Page):
     MENU: ClassVar[tuple[str, ...]] = (ALL_VALUES.action, CHAINS.action, "lesson")
 
     stage: Stage
-    study: var[Study] = var(None, init=False, always_update=True, bindings=True)  # type: ignore[arg-type]
+    assessment: var[Assessment] = var(None, init=False, always_update=True, bindings=True)  # type: ignore[arg-type]
     all_values = var(False, bindings=True)
     chains = var(False, bindings=True)
 
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return (action != "lesson" or self.study.why is not None) and super().check_action(action, parameters)
+        return (action != "lesson" or self.assessment.why is not None) and super().check_action(
+            action, parameters
+        )
 
     def is_chosen(self, action: str) -> bool:
         return {ALL_VALUES.action: self.all_values, CHAINS.action: self.chains}.get(action, False)
 
     def action_lesson(self) -> None:
-        if self.study.why:
-            self.host.open(LessonScreen(self.study.why.lesson))
+        if self.assessment.why:
+            self.host.open(LessonScreen(self.assessment.why.lesson))
 
     def action_more(self) -> None:
         self.app.push_screen(MenuCard(self, self.MENU))
@@ -186,25 +188,38 @@ class StudyPage(Page):
         return TopBar(self, *toggles, ActionButton(self, "more", classes="-bare"))
 
     def on_mount(self) -> None:
-        self.observe(self._show_board, "study", "all_values", "chains")
+        self.observe(self._show_board, "assessment", "all_values", "chains")
 
     @property
     def overlay(self) -> Overlay | None:
-        study = self.study
+        assessment = self.assessment
         return (
-            overlay(study.game, short_names(study.names), study.winner)
-            if self.chains and not study.game.over
+            overlay(assessment.game, short_names(assessment.names), assessment.winner)
+            if self.chains and not assessment.game.over
             else None
         )
 
     def position(self) -> Position:
-        study, chains = self.study, self.overlay
-        labels, marks = study.labels(self.all_values), concerned(study.why, chains.marks if chains else {})
-        return Position(study.game, study.letters, study.playable, study.best, study.pointer, labels, marks)
+        assessment, chains = self.assessment, self.overlay
+        labels, marks = (
+            assessment.labels(self.all_values),
+            concerned(assessment.why, chains.marks if chains else {}),
+        )
+        return Position(
+            assessment.game,
+            assessment.letters,
+            assessment.playable,
+            assessment.best,
+            assessment.pointer,
+            labels,
+            marks,
+        )
 
     def _show_board(self) -> None:
         self.stage.position = self.position()
-        self.query_one(PlayersRow).players = players_of(self.study.game, self.study.names, self.study.letters)
+        self.query_one(PlayersRow).players = players_of(
+            self.assessment.game, self.assessment.names, self.assessment.letters
+        )
 
 
 class _MenuItem(ActionButton):
