@@ -162,6 +162,10 @@ class Surface(Screen[T]):
 
         return self.run_worker(guarded, group=group, description=group, exclusive=group != HOLDS_INPUT)
 
+    def on_prune(self) -> None:
+        """Textual would cancel its workers only once the widgets that they use have gone."""
+        self.workers.cancel_node(self)
+
     def refuse(self, refusal: Refused) -> None:
         self.notify(refusal.message, severity="error")
 
