@@ -1,6 +1,9 @@
 """What began or ended while a player was away. Each item is told once, unless they have seen its game by then."""
 
 import asyncio
+import time
+from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -26,6 +29,8 @@ class News:
     def __init__(self, database: Database, account: Account, connection_id: str) -> None:
         self._database, self._account, self._connection_id = database, account, connection_id
         self._noting: set[asyncio.Task[None]] = set()
+        self._shown: deque[tuple[float, int]] = deque(maxlen=2 * TOLD_AT_ONCE)
+        """When each of the latest games was sent to the player, who may have been cut off already."""
 
     async def waits(self) -> bool:
         await self.noted()
@@ -35,7 +40,16 @@ class News:
         """Newest first. Any past the limit are left for the next time."""
         if not await self.waits():
             return []
-        return await self._database.write(partial(self._take, self._account.profile.id))
+        items = await self._database.write(partial(self._take, self._account.profile.id))
+        self._shown += [(time.monotonic(), item.id) for item in items]
+        return items
+
+    def take_back(self, since: float) -> None:
+        """The connection turns out to have been dead since then, so what it was sent later is news after all."""
+        player_id, game_ids = self._account.profile.id, [one for at, one in self._shown if at > since]
+        self._shown.clear()
+        if game_ids:
+            self._note(lambda tx: StoredNews(tx).mark_untold(player_id, game_ids))
 
     def note_seen_from(self, seat: Seat, player_id: int) -> None:
         """A player's own seat shows them that its game has begun, and later how it has ended."""
@@ -44,11 +58,13 @@ class News:
         def heard(state: SeatState) -> None:
             nonlocal shown_over
             record, before, shown_over = state.record, shown_over, state.record.over
-            # Most live games are no news, and are spared the write.
-            away = record.over and record.live and any(record.live.away_since)
-            if before != record.over and (record.correspondence or away):
-                self._noting.add(noting := background(self._note(player_id, record.id)))
-                noting.add_done_callback(self._noting.discard)
+            if before != record.over and (record.correspondence or record.over):
+                looked_up = record.over and before is None
+                if not looked_up:
+                    self._shown.append((time.monotonic(), record.id))
+                # Most live games are no news, and are spared the write.
+                if record.correspondence or looked_up or (record.live and any(record.live.away_since)):
+                    self._note(partial(self._mark_seen, player_id, record.id))
 
         seat.listen(heard)
 
@@ -57,13 +73,17 @@ class News:
         if self._noting:
             await asyncio.wait(self._noting)
 
-    async def _note(self, player_id: int, game_id: int) -> None:
-        def work(tx: Transaction) -> None:
-            if Presence(tx).has(self._connection_id):
-                StoredNews(tx).mark_told(player_id, [game_id])
+    def _note(self, work: Callable[[Transaction], None]) -> None:
+        async def write() -> None:
+            with suppress(Unavailable):  # One item of news is not worth an error.
+                await self._database.write(work)
 
-        with suppress(Unavailable):  # At worst, they are told what they know.
-            await self._database.write(work)
+        self._noting.add(noting := background(write()))
+        noting.add_done_callback(self._noting.discard)
+
+    def _mark_seen(self, player_id: int, game_id: int, tx: Transaction) -> None:
+        if Presence(tx).has(self._connection_id):
+            StoredNews(tx).mark_told(player_id, [game_id])
 
     def _take(self, player_id: int, tx: Transaction) -> list[NewsItem]:
         tx.lock(topics.player(player_id))

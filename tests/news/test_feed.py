@@ -10,6 +10,7 @@ from dots_tui.accounts.identity import find_player
 from dots_tui.accounts.queries import Players
 from dots_tui.online.atom import read_atom, token_for
 from tests.news.test_news import by_days
+from tests.support.admin import admin
 from tests.support.clients import TextClient, new_key
 from tests.support.roster import with_code
 from tests.support.server import ServerProcess
@@ -143,3 +144,14 @@ async def test_on_a_private_server_it_works_only_for_a_member_who_is_not_banned(
     assert (await reader.get(f"/feed/{token}"))[0] == 404
     await database.write(lambda tx: Players(tx).set_banned(find_player(tx, "Ada").id, True))
     assert (await reader.get(urlsplit(url).path))[0] == 404
+
+
+async def test_a_restore_does_not_bring_back_an_address_that_was_replaced(
+    services, database, database_url, tmp_path
+):
+    old = await database.write(partial(token_for, services.profile.id, False))
+    await admin(database_url, "backup", tmp_path / "backup.db")
+    new = await database.write(partial(token_for, services.profile.id, True))
+    await admin(database_url, "restore", tmp_path / "backup.db")
+    assert await database.read(partial(read_atom, old)) is None
+    assert (await database.read(partial(read_atom, new))).owner.name == services.profile.name

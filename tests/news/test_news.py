@@ -2,6 +2,9 @@
 
 import asyncio
 import json
+from urllib.parse import urlsplit
+
+import pytest
 
 from dots_tui import belongings
 from dots_tui.online import news
@@ -10,8 +13,10 @@ from dots_tui.online.terms import parse_terms
 from tests.online.games import ending, meet
 from tests.support.clients import TextClient, connect, new_key
 from tests.support.databases import on_both_databases
+from tests.support.network import Network
 from tests.support.server import server_here
 from tests.support.waiting import until
+from tests.support.web import visitor
 
 
 async def told(player):
@@ -108,6 +113,50 @@ async def test_news_and_the_feed_follow_a_link_and_go_with_the_profile(process, 
     left = "SELECT player_id FROM atom UNION ALL SELECT player_id FROM game_player WHERE news IS NOT NULL"
     rows = await process.database.read(lambda tx: tx.connection.exec_driver_sql(left).scalars().all())
     assert set(rows) == {bo.profile.id}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("clock", ["none", "3d"])
+async def test_a_game_that_ends_before_a_dead_connection_is_noticed_is_news(serve, clock):
+    port, _ = await serve(keepalive_seconds=1)
+    key = new_key()
+    async with Network(port) as network, await TextClient.open(port) as bo:
+        ada = await TextClient.open(network.port, key)
+        for room in "seen", "missed":
+            await ada.ask(f"room {room} 3x3 {clock}", type="waiting")
+            await bo.ask(f"room {room}", type="state")
+            await ada.next(type="state", winner=None)
+            await ada.ask("mine", type="games")
+            if room == "missed":
+                network.forget()
+            await bo.ask("abort", reason="void")
+        await until(lambda: alone(bo))
+        async with await TextClient.open(port, key) as ada:
+            assert [(item["code"], item["id"]) for item in (await ada.ask("news"))["items"]] == [("ended", 2)]
+        assert (await bo.ask("news", type="news"))["items"] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("query", ["", "tab=kept"])
+async def test_so_it_is_in_a_browser(serve, query):
+    port, visit = await serve(keepalive_seconds=2)
+    async with (
+        Network(urlsplit((await visit()).url).port) as network,
+        visitor(network.port) as phone,
+        await TextClient.open(port) as bo,
+    ):
+        await bo.ask("name Bo", type="hello")
+        await bo.ask("room r 3x3 none", type="waiting")
+        await (await phone.socket("/room/r", query=query)).skip_name()
+        await bo.next(type="state")
+        network.forget()
+        await bo.ask("abort", reason="void")
+        await until(lambda: alone(bo))
+        await (await phone.socket()).sees("Your game with Bo is void.")
+
+
+async def alone(client):
+    return (await client.ask("lobby", type="lobby"))["count"] == 1
 
 
 async def test_mine_and_news_over_ssh(tmp_path):

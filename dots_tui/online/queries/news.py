@@ -1,7 +1,7 @@
 """Which games are news to a player, and whose Atom feed lies at which address."""
 
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from uuid import UUID, uuid4
 
 from sqlalchemy import ColumnElement, case, select
@@ -28,6 +28,9 @@ class StoredNews(Repository):
 
     def mark_told(self, player_id: int, game_ids: Collection[int]) -> None:
         self._set("told", _UNTOLD, game_player.c.player_id == player_id, game_player.c.game_id.in_(game_ids))
+
+    def mark_untold(self, player_id: int, game_ids: Collection[int]) -> None:
+        self._set("untold", game_player.c.player_id == player_id, game_player.c.game_id.in_(game_ids))
 
     def ended_since(self, time: float, player_id: int, limit: int) -> list[int]:
         """Told or not, and the last to end first."""
@@ -63,6 +66,15 @@ class AtomTokens(Repository):
         """The player's id, and their feed's."""
         row = self._execute(select(atom).where(atom.c.token == token)).first()
         return (row.player_id, UUID(row.uuid)) if row else None
+
+    def by_feed(self) -> dict[str, str]:
+        return {row.uuid: row.token for row in self._execute(select(atom))}
+
+    def put_back(self, tokens: Mapping[str, str]) -> None:
+        """After a restore, so that an address which was replaced stays ended, and its successor works."""
+        for uuid, token in self.by_feed().items():
+            if tokens.get(uuid, token) != token:
+                self._execute(atom.update().where(atom.c.token == token).values(token=tokens[uuid]))
 
     def merge(self, player_id: int, into_id: int) -> None:
         """Where both have one, that of the profile which remains is kept."""

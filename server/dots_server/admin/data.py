@@ -13,6 +13,7 @@ from dots_tui.accounts.queries import Players
 from dots_tui.accounts.restoring import WaysIn
 from dots_tui.errors import Refused
 from dots_tui.online.outages import resume_elsewhere
+from dots_tui.online.queries.news import AtomTokens
 from dots_tui.online.queries.presence import Presence
 from dots_tui.paths import dots_home, make_folder
 from dots_tui.storage.connector import Connector
@@ -106,10 +107,11 @@ def _replace(
     def replace(tx: Transaction, incoming: Transaction) -> tuple[str, list[str]]:
         shut_others_out(tx)
         first(tx)
-        ways_in = WaysIn(tx)
+        ways_in, feed_tokens = WaysIn(tx), AtomTokens(tx).by_feed()
         replace_data(tx, incoming)
         Players(tx).refresh_name_keys()
         shut = ways_in.carry_over()
+        AtomTokens(tx).put_back(feed_tokens)
         tx.now = time.time()  # Copying may have taken long.
         resume_elsewhere(tx, max(Presence(incoming).beats().values(), default=0.0), allow_for)
         return summary(tx), shut

@@ -18,6 +18,8 @@ HIGH_WATER = 64 * 1024
 PACED_READ = 256
 BULK_READ = 16 * 1024
 DEFAULT_SIZE = (80, 24)
+DEAD_AFTER_KEEPALIVES = 2.5
+"""At either door, a living client answers a probe within two, and a silent one is dropped after three or more."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,8 @@ class Channel(ABC):
         self.here.set()
         self.address = ""
         """Where it last came back from."""
+        self.dead_since: float | None = None
+        """When the client was last heard from, if it had stopped answering before it was lost."""
         self.ending: asyncio.Future[Ending] = asyncio.get_running_loop().create_future()
         self.resizes: Listeners[tuple[int, int]] = Listeners()
         self.last_input = time.monotonic()
@@ -148,6 +152,10 @@ class Channel(ABC):
             self._writable.clear()
         else:
             self._writable.set()
+
+    def _judge_silence(self, heard_at: float) -> None:
+        dead = time.monotonic() - heard_at > DEAD_AFTER_KEEPALIVES * self._settings.keepalive_seconds
+        self.dead_since = heard_at if dead else None
 
     def _lose(self) -> None:
         self.closed = True

@@ -129,6 +129,7 @@ class Session:
             stop_announcing()
             del inputs[self._account]
             channel.only_waits = lambda: False  # The channel may outlive the app, and must not keep it.
+            self._take_back_news()
             await self._services.close()
             channel.exit(channel.ending.result().status)
         SESSIONS_ENDED.labels(ending.reason).inc()
@@ -143,6 +144,7 @@ class Session:
         channel = self._channel
         try:
             while await channel.gone.wait():
+                self._take_back_news()
                 async with self._services.need_online().away():
                     self._log.info("session kept")
                     await channel.here.wait()
@@ -152,6 +154,10 @@ class Session:
         except Exception:
             self._log.exception("session crashed")
             channel.end(CRASHED)
+
+    def _take_back_news(self) -> None:
+        if since := self._channel.dead_since:
+            self._services.need_online().news.take_back(since)
 
     def _input_waited(self) -> float:
         return max(self._channel.input_waited, self._keys.waited if self._keys else 0.0)

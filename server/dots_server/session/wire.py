@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import time
 from collections.abc import Callable
 from typing import cast
 
@@ -27,6 +28,7 @@ class MeteredWire(asyncio.BufferedProtocol):
         """Called when the client may have stopped reading, or begun again."""
         self.lost = asyncio.Event()
         self.full = False
+        self.heard_at = time.monotonic()
 
     @property
     def unsent(self) -> int:
@@ -54,6 +56,7 @@ class MeteredWire(asyncio.BufferedProtocol):
 
     @override
     def buffer_updated(self, nbytes: int) -> None:
+        self.heard_at = time.monotonic()
         with self.meter.running():
             self._protocol.data_received(bytes(_buffer[:nbytes]))
         if self._transport and (rest := self.meter.rest):

@@ -124,5 +124,6 @@ class SshChannel(Channel, asyncssh.SSHServerSession[bytes]):
 
     @override
     def connection_lost(self, exc: Exception | None) -> None:
+        self._judge_silence(self._wire.heard_at)
         self._lose()
         self._on_close()

@@ -50,6 +50,7 @@ class BrowserChannel(Channel):
             self.socket.wire.on_flow = lambda: None
             self.detach()
         self.socket, self.meter, self.address = socket, socket.wire.meter, address
+        self.dead_since = None
         socket.wire.on_flow = lambda: self._set_behind(socket.wire.full)
         self._be_here(True)
         if self._trail:
@@ -60,13 +61,19 @@ class BrowserChannel(Channel):
             self._in_app(ServedApp.action_repaint)
 
     def detach(self) -> None:
-        self.socket, self._hidden = None, False
+        self._let_go()
+        self._hidden = False
         self._set_behind(False)
         self._be_here(False)
 
     def drop(self) -> None:
-        self.socket = None
+        self._let_go()
         self._lose()
+
+    def _let_go(self) -> None:
+        if self.socket:
+            self._judge_silence(self.socket.wire.heard_at)
+        self.socket = None
 
     def _be_here(self, here: bool) -> None:
         (self.here if here else self.gone).set()
