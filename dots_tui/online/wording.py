@@ -76,7 +76,7 @@ def rating_text(record: GameRecord, side: int) -> str:
     return f"{points}{'' if record.live.established[side - 1] else '?'}"
 
 
-def rating_news(record: GameRecord, side: int) -> str:
+def rating_change(record: GameRecord, side: int) -> str:
     if not (record.live and record.live.rating_changes):
         return ""
     now = rating_text(record, side)  # Not every stored game has it.
@@ -127,5 +127,5 @@ def return_command(ssh_address: str, code: str) -> str:
     return " ".join(["ssh", *options, f"{code}@{host}"])
 
 
-def blocked_news(name: str, blocked: bool) -> str:
+def block_status(name: str, blocked: bool) -> str:
     return f"{name} is blocked, and is not told." if blocked else f"{name} is not blocked."

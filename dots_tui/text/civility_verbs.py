@@ -4,7 +4,7 @@ import re
 from collections.abc import Awaitable, Callable
 
 from dots_tui.errors import Refused
-from dots_tui.online.wording import blocked_news
+from dots_tui.online.wording import block_status
 from dots_tui.services import Services
 from dots_tui.text.reply import Reply, done
 from dots_tui.text.verbs import verb
@@ -37,11 +37,11 @@ class CivilityVerbs:
 
     @verb("block NAME", "see none of their talk or offers, and meet them only in tournaments")
     async def block(self, typed: str) -> Reply:
-        return done(blocked_news(await _by_name(self._services.need_online().block, typed), True))
+        return done(block_status(await _by_name(self._services.need_online().block, typed), True))
 
     @verb("unblock NAME", "undo that")
     async def unblock(self, typed: str) -> Reply:
-        return done(blocked_news(await _by_name(self._services.need_online().unblock, typed), False))
+        return done(block_status(await _by_name(self._services.need_online().unblock, typed), False))
 
     @verb("blocked", "list those whom you have blocked")
     async def blocked(self) -> Reply:

@@ -56,8 +56,8 @@ class OpenGame:
         if before is None or _moment(before) != _moment(state):
             self._say(state_reply(state, before, time.time(), watching=self._watching))
         before = before if before and before.record.id == state.record.id else None
-        for news in (*_absences(state, before), *_takebacks(state, before)):
-            self._say(news)
+        for message in (*_absences(state, before), *_takebacks(state, before)):
+            self._say(message)
 
     def _hear_talk(self, seat: TableSeat) -> None:
         """A player also hears what their opponent said before they came, and has had no answer to."""

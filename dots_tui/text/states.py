@@ -10,7 +10,14 @@ from dots_tui.games.state import SeatState
 from dots_tui.notation import diagram, line_name, start_in_full
 from dots_tui.notation.words import listed
 from dots_tui.online.terms import Terms, is_bot
-from dots_tui.online.wording import marked_names, rating_news, rating_points, rating_text, series_text, stakes
+from dots_tui.online.wording import (
+    marked_names,
+    rating_change,
+    rating_points,
+    rating_text,
+    series_text,
+    stakes,
+)
 from dots_tui.rules import other
 from dots_tui.solo import wording
 from dots_tui.solo.keyboard import initials
@@ -22,8 +29,8 @@ def state_reply(
 ) -> Reply:
     """`before` is the state last told, if this one carries on from it."""
     same_game = before and before.record.id == state.record.id
-    news = _news(state, before.record) if before and same_game else _opening(state, watching)
-    words = " ".join(filter(None, [news, _score(state), _clocks(state, now), _prospect(state)]))
+    change = _what_changed(state, before.record) if before and same_game else _opening(state, watching)
+    words = " ".join(filter(None, [change, _score(state), _clocks(state, now), _prospect(state)]))
     fields = _fields(state, now) | ({"watching": watching} if state.record.live else {})
     return Reply("state", f"{_picture(state)}\n{words}" if picture else words, **fields)
 
@@ -104,7 +111,7 @@ def _opening(state: SeatState, watching: int) -> str:
     return f"{title}: {listed(players) if players[2:] else ' against '.join(players)}.{counts}{drawn}"
 
 
-def _news(state: SeatState, before: GameRecord) -> str:
+def _what_changed(state: SeatState, before: GameRecord) -> str:
     game, names = state.game, _line_names(before)
     if len(game.lines) < len(names):
         return f"Took back {' '.join(names[len(game.lines) :])}."
@@ -166,7 +173,7 @@ def _next_step(state: SeatState) -> str:
     if record.live:
         changes = record.live.rating_changes
         counted = stakes(record, state.sides[0])
-        rating = f"{rating_news(record, state.sides[0])}. " if changes else ""
+        rating = f"{rating_change(record, state.sides[0])}. " if changes else ""
         rating = f"It was {counted}. " if changes and counted != "rated" else rating
         return f"{rating}Type rematch to play again."
     best = ", a personal best that is not saved yet" if state.unsaved_best else ""

@@ -24,7 +24,7 @@ _USAGE = (
 class TournamentVerbs:
     def __init__(self, services: Services, say: Callable[[Reply], None]) -> None:
         self._services, self._say = services, say
-        self._stop_news: Stop | None = None
+        self._stop_following: Stop | None = None
         self._told: str | None = None
         self._warned: Turn | None = None
 
@@ -64,18 +64,18 @@ class TournamentVerbs:
 
     async def _follow(self, tournament: Tournament) -> None:
         """The one that was joined last. A game announces itself, but a bye, a pause or the end would not."""
-        if self._stop_news:
-            self._stop_news()
-        self._stop_news = None
+        if self._stop_following:
+            self._stop_following()
+        self._stop_following = None
         tournaments = self._services.need_tournaments()
-        self._stop_news = await tournaments.follow(tournament.summary.code, self._tell)
+        self._stop_following = await tournaments.follow(tournament.summary.code, self._tell)
 
     def _tell(self, tournament: Tournament) -> None:
         summary, player_id = tournament.summary, self._services.account.profile.id
-        news = tournament.news_for(player_id)
-        before, self._told = self._told, news
+        status = tournament.status_for(player_id)
+        before, self._told = self._told, status
         now = self._services.backend.database.clock()
-        if news and news != before and self._stop_news:
+        if status and status != before and self._stop_following:
             words = wording.why_over(summary), wording.advice(tournament, player_id)
             message = " ".join(filter(None, [f"{summary.code}: {wording.progress(summary, now)}.", *words]))
             self._say(notice("tournament", message, tournament=summary.code))

@@ -159,7 +159,7 @@ class Tournament:
     def row_of(self, player_id: int) -> Standing | None:
         return next((row for row in self.rows if row.entrant.player_id == player_id), None)
 
-    def news_for(self, player_id: int) -> str | None:
+    def status_for(self, player_id: int) -> str | None:
         """Why that player has no game coming, if so. It differs from one bye to the next."""
         row = self.row_of(player_id)
         if self.summary.status == "over":

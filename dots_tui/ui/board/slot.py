@@ -15,7 +15,7 @@ from dots_tui.ui.board.inks import Cell, Inks, write
 from dots_tui.ui.text import PLAYER_TONES, Span
 from dots_tui.ui.widgets.kept_lines import Steady
 
-_LAYOUT_NEWS = (events.Resize, events.Show, events.Hide)
+_LAYOUT_EVENTS = (events.Resize, events.Show, events.Hide)
 
 
 class Look(NamedTuple):
@@ -61,8 +61,8 @@ class Slot(Steady):
 
     @override
     def check_message_enabled(self, message: Message) -> bool:
-        """A board has up to 180 slots, and each would wake for news of every layout."""
-        return not isinstance(message, _LAYOUT_NEWS)
+        """A board has up to 180 slots, and each would wake for every layout."""
+        return not isinstance(message, _LAYOUT_EVENTS)
 
     @override
     def draw_lines(self, crop: Region) -> list[Strip]:

@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from typing_extensions import override
 
 from dots_tui.online.reports import MAX_CHARACTERS
-from dots_tui.online.wording import blocked_news
+from dots_tui.online.wording import block_status
 from dots_tui.ui.cards.card import Card
 from dots_tui.ui.cards.question import Form
 from dots_tui.ui.surface import Surface, refusable
@@ -25,7 +25,7 @@ CONDUCT: list[BindingType] = [
 async def set_blocked(surface: Surface[Any], name: str, blocked: bool) -> None:
     online = surface.services.need_online()
     await (online.block if blocked else online.unblock)(name)
-    surface.app.notify(blocked_news(name, blocked))
+    surface.app.notify(block_status(name, blocked))
 
 
 class ReportCard(Form):

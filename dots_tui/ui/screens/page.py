@@ -83,7 +83,7 @@ class Page(Surface[None], inherit_css=False):
     def __init__(self) -> None:
         super().__init__()
         self._covered = False
-        self._news: dict[str, object] = {}
+        self._pending: dict[str, object] = {}
         self._too_small: TooSmall | None = None
         self._subscriptions = ExitStack()
 
@@ -124,10 +124,10 @@ class Page(Surface[None], inherit_css=False):
             if not self.is_running:
                 self.set_reactive(attribute, value)
                 return
-            self._news.pop(attribute.name, None)  # They are set in the order of their latest values.
-            self._news[attribute.name] = value
+            self._pending.pop(attribute.name, None)  # They are set in the order of their latest values.
+            self._pending[attribute.name] = value
             if not self._covered:
-                self.call_later(self._take_news)
+                self.call_later(self._set_pending)
 
         return listener
 
@@ -150,11 +150,11 @@ class Page(Surface[None], inherit_css=False):
         if self.in_sight:
             self.fit_window()
             self.profile, self.inbox = _profile_of(self), _inbox_of(self)
-            self._take_news()
+            self._set_pending()
 
-    def _take_news(self) -> None:
-        news, self._news = self._news, {}
-        for name, value in news.items():
+    def _set_pending(self) -> None:
+        pending, self._pending = self._pending, {}
+        for name, value in pending.items():
             setattr(self, name, value)
 
     # Textual.

@@ -59,7 +59,7 @@ class Brief:
     about: Text
     task: str
     moral: str
-    news: Text = ""
+    rating: Text = ""
     """What a narrow window must not miss of `about`."""
 
 
@@ -155,11 +155,11 @@ class DrillPage(Page):
         brief, message = self.brief(), self.query_one("#message", Words)
         self.query_one(Heading).show(brief.heading)
         self.query_one("#about", Words).show(brief.about)
-        (headline, text), news = self._verdict(brief), spans(brief.news)
+        (headline, text), rating = self._verdict(brief), spans(brief.rating)
         if self.stage.beside:
             message.show([headline, "\n", text])
         else:
-            longest_first: list[Text] = [[headline, " ", *news, text], [*news, text]]
+            longest_first: list[Text] = [[headline, " ", *rating, text], [*rating, text]]
             message.show(next(filter(self.fits, longest_first), text))
 
     def _verdict(self, brief: Brief) -> tuple[Span, str]:

@@ -178,7 +178,7 @@ class PuzzleScreen(DrillPage):
         return "" if self._progress.has_solved(self.puzzle) else "The puzzle will not count as solved."
 
     def brief(self) -> Brief:
-        puzzle, progress, news = self.puzzle, self._progress, self._rating_news()
+        puzzle, progress, rating = self.puzzle, self._progress, self._rating_change()
         about = [
             *_grade_and_size(puzzle),
             (f" · rated {puzzle.rating}" * (not progress.is_new(puzzle)), "$muted"),
@@ -189,9 +189,9 @@ class PuzzleScreen(DrillPage):
             last = ("Solved before" if progress.has_solved(puzzle) else " ", "$success")
         task = "Two lines win. Find either." if " " in puzzle.wins else "Only one line wins. Find it."
         moral = puzzle.explanation + " With a hint it is not solved." * self.drill.helped
-        return Brief(f"Puzzle {puzzle.number}", [*about, "\n", *news, last], task, moral, news)
+        return Brief(f"Puzzle {puzzle.number}", [*about, "\n", *rating, last], task, moral, rating)
 
-    def _rating_news(self) -> list[Span]:
+    def _rating_change(self) -> list[Span]:
         if self._change is None and not self._progress.is_new(self.puzzle):
             return [("Tried before: not rated\n", "$muted")]
         row = [("Your rating ", "$muted"), (str(self._progress.rating), "$teal bold")]

@@ -12,7 +12,7 @@ from typing_extensions import override
 
 from dots_tui.games.state import SeatState
 from dots_tui.online.records import Inbox, Offer, Started
-from dots_tui.online.wording import rating_news, series_text
+from dots_tui.online.wording import rating_change, series_text
 from dots_tui.rules import other
 from dots_tui.ui.screens.game import GameScreen, Part
 from dots_tui.ui.screens.game_parts import Result, names_at
@@ -57,11 +57,11 @@ def _outcome(state: SeatState) -> Iterator[Span]:
         ending = "{} did not start." if no_show else _ENDINGS[record.reason]
         yield ending.format("You" if loser == you else names_at(state)[loser - 1]), ""
     if you and record.live and record.live.rating_changes:
-        yield rating_news(record, you), "$success" if record.live.rating_changes[you - 1] >= 0 else "$error"
+        yield rating_change(record, you), "$success" if record.live.rating_changes[you - 1] >= 0 else "$error"
 
 
 class Rematch(Part):
-    """Its buttons and its news are for the result card."""
+    """Its buttons and its status are for the result card."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("m", "rematch", "Rematch"),
@@ -74,7 +74,7 @@ class Rematch(Part):
     mine: var[Offer | None] = var(None, init=False, bindings=True)
     stakes = var("", init=False)
     """Of their offer."""
-    news: var[list[Span]] = var(list, init=False)
+    status: var[list[Span]] = var(list, init=False)
 
     @dataclass
     class Begun(Message):
@@ -107,7 +107,7 @@ class Rematch(Part):
     async def _ask_stakes(self, offer: Offer) -> None:
         self.stakes = await self._online.stakes_of(offer)
 
-    def compute_news(self) -> list[Span]:
+    def compute_status(self) -> list[Span]:
         if self.theirs:
             asks = (f"{self.theirs.name} wants a rematch.", "$accent bold")
             return [asks, (f"It would be {self.stakes}.", "$muted")] if self.stakes else [asks]

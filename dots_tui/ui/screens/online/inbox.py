@@ -39,9 +39,9 @@ class InboxWatcher:
                 if not (self._online.inbox.playing or isinstance(self._app.screen, WaitingScreen)):
                     self._app.notify(f"Your challenge to {name} is no longer open.")
 
-    def _mention(self, news: str) -> None:
+    def _mention(self, message: str) -> None:
         if not self._online.inbox.playing:
-            self._app.notify(news)
+            self._app.notify(message)
             self._app.bell()
 
     def _seat(self, game_id: int | None) -> None:

@@ -121,7 +121,7 @@ class LiveScreen(GameScreen):
         self.seat.listen(lambda _: self.host.update_attention())
         self.observe(self._show_title, "state", "company", "window")
         self.observe(self._show_panel, "state", "company", "beside", "keyless")
-        self.watch(self._rematch, "news", lambda news: setattr(self.result, "rematch", news))
+        self.watch(self._rematch, "status", lambda status: setattr(self.result, "rematch", status))
         self.watch(self._talk, "parting_words", lambda words: setattr(self.result, "parting_words", words))
         self.watch(self.stage, "plan", self._show_way_back)
         self.bindings_updated_signal.subscribe(self, self._make_room_in_top_bar, immediate=True)

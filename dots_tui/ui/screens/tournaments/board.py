@@ -77,7 +77,7 @@ class TournamentBoard(LiveScreen):
         """Players wait on the result card for their next game, so it says when none is coming."""
         me = self.profile.id
         words = filter(None, [wording.why_over(tournament.summary), wording.advice(tournament, me)])
-        self.result.footnote = "\n".join(words) if tournament.news_for(me) else ""
+        self.result.footnote = "\n".join(words) if tournament.status_for(me) else ""
         self._lateness.turn = next(
             (game.late for game in tournament.in_play if game.id == self.game_id), None
         )
