@@ -81,7 +81,7 @@ async def test_paths_that_name_something(serve):
     await at(socket, "/lobby")
     socket = await browser.socket("/puzzle")
     await socket.tap_on("Skip")
-    path = await until(lambda: socket.told["path"].startswith("/puzzle/") and socket.told["path"])
+    path = await until(lambda: socket.told.get("path", "").startswith("/puzzle/") and socket.told["path"])
     await (await browser.socket(path)).sees(f"Puzzle {path.removeprefix('/puzzle/')} ")
 
 

@@ -149,3 +149,19 @@ async def test_a_hidden_tab_reconnects_and_a_friend_finds_its_room(server, brows
     network.down = False
     await at(maker, "/watch/1", "Your turn")
     assert not maker.errors
+
+
+async def test_lines_on_a_board_and_a_name_half_typed_outlast_a_reload(server, browser):
+    phone = await Tab.open(browser, f"{server.url}/practice/easy/3x3", PHONE)
+    await phone.sees("Your turn")
+    await phone.tap_on("─" * 13)
+    await phone.sees("━", "┃")
+    await phone.reload()
+    await phone.sees("━", "┃")
+
+    await phone.page.goto(f"{server.url}/room/tea")
+    await (await phone.field()).fill("Ann")
+    await phone.sees("Ann")
+    await phone.reload()
+    assert await (await phone.field()).input_value() == "Ann"
+    assert not phone.errors
