@@ -1,12 +1,11 @@
 """What Help and text mode say of privacy. docs/privacy.md has the same words, and a test keeps them so."""
 
 PRIVACY = {
-    "What a server stores": "Your names, settings, games, scores, rating, talk, reviews, studies and progress. When "
-    "you last came, and your last five network addresses. Your SSH keys' fingerprints, and hashes of your codes "
-    "and cookies. Cookies only sign you in and out: there are no trackers.\n\n"
-    "The names that you give seats. When you first came, which games were news to you, your feed's address, whom "
-    "you block, reports by you or about you, and any ban. Export my data, in Profile, gives you all but secrets and "
-    "other people's reports.",
+    "What a server stores": "Your names, seats' names, settings, games, news, scores, rating, talk, reviews, "
+    "studies, progress and blocks. Reports by or about you, and any ban. When you first and last came, and your last "
+    "five network addresses. Your feed's address, your SSH keys' fingerprints, and hashes of your codes and cookies. "
+    "Cookies only sign you in and out: there are no trackers.\n\n"
+    "Export my data, in Profile, gives you all but secrets and other people's reports.",
     "What others see": "Your name, rating and results against people, and whether you are connected. A former name "
     "still finds you. Your games with people, their talk, and your tournaments. Each Streak run that you save, with "
     "all its matches. While you are connected, a run that you have not lost can be watched.\n\n"
