@@ -64,7 +64,7 @@ async def test_leaving_the_result_withdraws_a_rematch(ada, bo):
 
 async def test_the_offer_stays_open_while_playing_the_computer(ada, bo):
     async with playing(ada) as user:
-        await user.press("o", "enter", "enter")
+        await user.press("o", "enter")
         assert user.shows("Looking for an opponent")
         await user.press("c", "enter")
         assert user.shows("Classic") and user.shows("offer open")
