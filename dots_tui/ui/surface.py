@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.errors import NoWidget
 from textual.geometry import Region, Size
-from textual.messages import Update
+from textual.messages import Prune, Update
 from textual.reactive import var
 from textual.screen import Screen
 from textual.widget import Widget
@@ -162,7 +162,8 @@ class Surface(Screen[T]):
 
         return self.run_worker(guarded, group=group, description=group, exclusive=group != HOLDS_INPUT)
 
-    def on_prune(self) -> None:
+    @on(Prune)
+    def _stop_working(self) -> None:
         """Textual would cancel its workers only once the widgets that they use have gone."""
         self.workers.cancel_node(self)
 
