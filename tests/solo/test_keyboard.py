@@ -103,14 +103,29 @@ def test_any_names_have_initials_that_differ_and_come_back_from_a_file(typed, op
     assert (read.game, read.names) == (game, record.names)
 
 
-def test_a_file_has_as_many_seats_as_its_last_player_says():
+def test_a_file_has_as_many_seats_as_it_numbers_players():
     assert gamefile.parse("Player 1: Ada\nPlayer 2: Bo\n2x2 b1 d1 a2").game.movers == (1, 2, 1)
     assert gamefile.parse("2x2\nPlayer 1: b1\nPlayer 2: d1\nPlayer 1: a2").game.movers == (1, 2, 1)
-    record = record_of(gamefile.parse("PLAYER 3 = Cy\x1b\n2x2 b1 d1 a2"))
+    record = record_of(gamefile.parse("Player 1:\nplayer2:\nPLAYER 3 = Cy\x1b\n2x2 b1 d1 a2"))
     assert (record.game.movers, record.names) == ((1, 2, 3), ("Red", "Blue", "Cy"))
-    for wrong, code in (("Player 5: Ed\n2x2 b1", "bad-file"), ("2x2//green b1", "bad-position")):
+    five = "".join(f"Player {seat}: Ed\n" for seat in range(1, 6))
+    for wrong, code in ((f"{five}2x2 b1", "bad-file"), ("2x2//green b1", "bad-position")):
         with refused(code):
             gamefile.parse(wrong)
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        "Player 3: Cy",
+        "Player 12: our club's number for Ada",
+        "Player 1: Ada\nPlayer 2: Bo\nPlayer 4: Di",
+        "Red: Ada\nBlue: Bo\nPlayer 3: Cy, who watched",
+        "Red: Ada\nBlue: Bo\nPlayer 1: Ada\nPlayer 2: Bo\nPlayer 3: none",
+    ],
+)
+def test_a_stray_player_key_leaves_a_game_for_two(headers):
+    assert gamefile.parse(f"{headers}\n2x2 b1 d1 a2").game.movers == (1, 2, 1)
 
 
 async def test_computers_take_their_turns_and_undo_takes_back_a_persons_line_with_the_replies(services):

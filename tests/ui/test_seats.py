@@ -112,7 +112,8 @@ async def test_hint_review_and_analysis_say_that_they_are_for_two(services):
 
 @pytest.mark.parametrize("unicode", [True, False])
 async def test_without_colour_each_seats_boxes_have_their_own_texture(services, unicode):
-    file = gamefile.parse("Player 4: Di\n2x2/b1a2b3c2d1e2d3b5a4c4/0-1-1-1/purple d5 e4")
+    players = "".join(f"Player {seat}:\n" for seat in range(1, 5))
+    file = gamefile.parse(f"{players}2x2/b1a2b3c2d1e2d3b5a4c4/0-1-1-1/purple d5 e4")
     async with playing(
         services, Destination("board", game=file.game, file=file), depth="none", unicode=unicode
     ) as user:
