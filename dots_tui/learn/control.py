@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from dots_tui.engine.chains import Chain
 from dots_tui.learn.endings import Ending, Endings, Gift
-from dots_tui.learn.wording import Names, boxes, listed, sentence, verb_for
+from dots_tui.learn.wording import Names, boxes, sentence, verb_for
 from dots_tui.notation import line_name
+from dots_tui.notation.words import listed
 from dots_tui.rules import other
 
 QUAD = 4

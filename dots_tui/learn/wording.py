@@ -9,7 +9,7 @@ from dots_tui.learn.estimates import Doubt, doubts, likeliest
 from dots_tui.learn.ideas import best_lines
 from dots_tui.learn.review import Review, Verdict, red_margin
 from dots_tui.notation import line_name
-from dots_tui.notation.words import counted
+from dots_tui.notation.words import counted, listed
 from dots_tui.online.wording import ENDINGS
 from dots_tui.rules import Board, Game
 from dots_tui.solo.wording import leaders
@@ -21,11 +21,6 @@ YOU = "you"
 
 def boxes(count: int) -> str:
     return counted(count, "box", "boxes")
-
-
-def listed(words: Sequence[str], link: str = "and") -> str:
-    *others, last = words
-    return f"{', '.join(others)} {link} {last}" if others else last
 
 
 def either(board: Board, slots: Sequence[int], most: int = 3) -> str:

@@ -8,8 +8,8 @@ def counted(number: int, one: str, many: str = "") -> str:
     return f"{number} {one if number == 1 else many or one + 's'}"
 
 
-def listed(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+def listed(items: Sequence[str], link: str = "and") -> str:
+    return f" {link} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def day(seconds: float) -> str:
