@@ -85,7 +85,7 @@ def main_line(game: Game) -> dict[Path, str]:
 
 
 def rows_with_branches(game: Game, branches: Branches) -> list[str]:
-    """A variation is never wrapped: with its brackets on two rows, it could be read as part of the main line."""
+    """A variation stays on one row."""
     following: dict[Path, list[Path]] = defaultdict(list)
     for path in filter(None, branches):
         following[path[:-1]].append(path)

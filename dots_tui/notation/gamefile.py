@@ -39,6 +39,8 @@ _REMARK = re.compile(REMARK)
 _ASIDE = re.compile(rf"[({{\[][^0-9(){{}}\[\]{MARKS}]*+[)}}\]]")
 _FEW_WORDS = re.compile(r"[^0-9(){}\[\]\n]*+")
 _BRACKETED = re.compile(r"[(\[][^()\[\]]*+[)\]]")
+_ROUND_BRACKETED = re.compile(r"(?<![:;-])\([^()]*+\)")
+"""Perhaps over several rows. A sad face opens nothing."""
 _GAP = rf"""[\s,;:.|/\-‐–—>→•*+!?'"‘’“”`()\[\]{MARKS}]"""
 _SIDES = r"[0-9]{1,3}\s*(?:[x×✕✖х*]|by)\s*[0-9]{1,3}(?![0-9])"
 _SIZE = re.compile(
@@ -189,22 +191,26 @@ def _is_lines(row: str) -> bool:
 def _read_lines(
     rows: list[tuple[int, str]], positions: dict[int, str], comments: dict[str, str], seats: int
 ) -> BranchReader:
-    """Round brackets hold variations, unless every line stands in some, or all can be read as one game."""
+    """Round brackets hold variations, unless every line stands in some, or they make sense only as punctuation."""
     first, row = rows[0]
     size = _SIZE.match(row)
     assert size
     with blaming(f"Line {first}"):
         game = Game.of(parse_start(_size_text(size["sides"] or size[0]), seats=seats))
     rows = [(first, "".join(MARK.findall(size[0])) + row[size.end() :]), *rows[1:]]
-    straight = _without_result(rows, keep=MARK)
-    if not any(re.search(_LINE, _BRACKETED.sub(" ", text)) for _, text in straight):
+    straight, annotated = _without_result(rows, keep=MARK), _without_result(rows, keep=_ANNOTATION)
+    if not any(re.search(_LINE, _BRACKETED.sub(" ", text)) for _, text in annotated):
         return _play(game, straight, positions, comments, variations=False)
+    _check_bracketed(straight, "[")
+    enclosed = _ROUND_BRACKETED.findall("\n".join(text for _, text in annotated))
+    if any(map(_SPACED_LINE.search, enclosed)):
+        with suppress(Refused):
+            return _play(game, annotated, positions, comments, variations=True)
     if all(map(_FEW_WORDS.fullmatch, comments.values())):
         with suppress(Refused):
-            _check_bracketed(straight, "([")
+            _check_bracketed(straight, "(")
             return _play(game, straight, positions, comments, variations=False)
-    _check_bracketed(straight, "[")
-    return _play(game, _without_result(rows, keep=_ANNOTATION), positions, comments, variations=True)
+    return _play(game, annotated, positions, comments, variations=True)
 
 
 def _check_bracketed(rows: list[tuple[int, str]], openers: str) -> None:
