@@ -99,5 +99,7 @@ async def _in_app(command: Command, services: Services) -> int:
 async def _in_text(command: Command, services: Services) -> int:
     from dots_tui.headless import run_headless
 
+    if "export" in (command.name, command.form) and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # It is a file, and must lose no letter.
     with standard_console(command.file) as console:
         return await run_headless(command, services, console)

@@ -38,6 +38,13 @@ def test_all_my_games_and_all_my_data():
     assert last_reply(dots("export", "all", "--json"))["games"][0]["lines"] == WHOLE_GAME.split()
 
 
+@pytest.mark.slow
+def test_exports_lose_no_letter_in_an_ascii_locale():
+    in_ascii = {"env": os.environ | {"PYTHONIOENCODING": "ascii"}, "encoding": "utf-8"}
+    dots("study", "import", "-", typed=(study := "Title: Café\n2x2 b1 {李雷}\n"), **in_ascii)
+    assert dots("study", "1", "export", **in_ascii).stdout == study
+
+
 def test_help_and_version(home):
     assert dots("--version").stdout == f"dots {__version__}\n"
     assert "--vs" in dots("classic", "--help").stdout and not home.exists()
