@@ -85,7 +85,7 @@ class Review:
             self.margins[self.total] = red_margin(game, None)
 
     def add(self, position: int, analysis: Analysis) -> None:
-        game = self.positions[position]
+        game, self.analyses[position] = self.positions[position], analysis
         if not analysis.exact and (win := self.win_after(position)) is not None:
             # The next position's search was all about the line that was drawn.
             wins = analysis.wins | {self.game.lines[position]: win}
@@ -100,6 +100,11 @@ class Review:
         """The mover's chance after the line that was drawn there, once it is known."""
         if verdict := self.verdicts.get(position):
             return (1 + sign(verdict.achieved)) / 2
+        if position == len(self.game.lines):
+            return None
+        analysis = self.analyses.get(position)
+        if analysis and (proved := analysis.wins.get(self.game.lines[position])) in (0, 1):
+            return proved
         if (margin := self.margins.get(position + 1)) is None or margin.win is None:
             return None
         return round(margin.win if self.positions[position].turn == 1 else 1 - margin.win, 4)

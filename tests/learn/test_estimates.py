@@ -66,6 +66,15 @@ def test_a_proof_reaches_back_to_the_positions_before_it():
     assert OPENING.lines[1] not in likeliest(review.analyses[1])
 
 
+@pytest.mark.parametrize("proved", [0.0, 1.0])
+def test_a_proof_outranks_the_estimate_of_the_next_position(proved):
+    review = guessed([0.5, 0.5, 0.7])
+    slots = review.positions[1].empty_slots
+    review.add(1, Analysis(dict.fromkeys(slots, 1), False, proved, dict.fromkeys(slots, proved)))
+    assert review.win_after(1) == review.analyses[1].win == proved
+    assert 1 not in [doubt.position for doubt in doubts(review)]
+
+
 @pytest.mark.slow
 async def test_proofs_doubt_just_the_lines_that_the_solver_condemns(backend, unsolved):
     condemned = 0
