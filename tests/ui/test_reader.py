@@ -19,7 +19,12 @@ def test_no_part_of_a_paste_is_a_key_however_it_is_split_or_thinned(text, size, 
     data, keyboard, found = f"\x1b[200~{text}\x1b[201~".encode(), InputReader(), []
     for start in range(0, len(data), size):
         found += keyboard.events(data[start : start + size], 0 if thinned else 9999)
-    assert told([*found, *keyboard.events(b"q")]) == [[text[:8192]], "q"]
+    assert told([*found, *keyboard.events(b"q")]) == [[text], "q"]
+
+
+def test_the_rest_of_too_long_a_paste_is_dropped():
+    data = f"\x1b[200~{'李' * 2 * reader.MAX_PASTE}\x1b[201~q".encode()
+    assert told(InputReader().events(data)) == [["李" * reader.MAX_PASTE], "q"]
 
 
 def test_keys_on_both_sides_of_a_paste_count():

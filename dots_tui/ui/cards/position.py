@@ -27,6 +27,8 @@ from dots_tui.ui.widgets.buttons import ActionButton, FlatButton
 from dots_tui.ui.widgets.form import Choice, Field
 from dots_tui.ui.widgets.words import Words
 
+_MOST_TYPED = 8192
+
 
 def whole(paste: events.Paste) -> str:
     """A game that was cut short could still be read, as a different game."""
@@ -64,7 +66,7 @@ class ImportCard(Prompt):
         text = "Paste a game, a position or a link. Or type one, like 5x5/swedish or 3x3 b1 c2."
         super().__init__("Import", text, "Open", take)
         self._field = _TypedOnly()
-        self._field.max_length = MAX_PASTE  # A phone's keyboard may paste as if it typed.
+        self._field.max_length = _MOST_TYPED  # A phone's keyboard may paste as if it typed.
 
     def on_paste(self, event: events.Paste) -> None:
         event.stop()

@@ -11,7 +11,8 @@ from textual.message import Message
 from dots_tui.ui.terminal.parser import SequenceParser
 from dots_tui.ui.terminal.sequences import ESC, Splitter
 
-MAX_PASTE = 8192
+MAX_PASTE = 64_000
+"""Room for a study that is at its limits."""
 PASTE_SILENCE_SECONDS = 2.0
 """A paste whose end has not come after this much silence is given up, or it would swallow every later key."""
 SEQUENCE_SILENCE_SECONDS = 0.5

@@ -24,7 +24,7 @@ from dots_tui.ui.cards.code import ShowsSecret
 from dots_tui.ui.terminal.reader import MAX_PASTE
 
 MAX_FRAME_BYTES = FRAMING * MAX_PASTE + 1024
-MAX_UNREAD_BYTES = 64 * 1024
+MAX_UNREAD_BYTES = 4 * MAX_PASTE + 1024
 
 
 class BrowserChannel(Channel):

@@ -11,7 +11,7 @@ from dots_server.session.wire import MeteredWire
 from dots_server.settings import Settings
 
 REQUEST_BYTES = 32 * 1024
-BURST_BYTES = 256 * 1024
+BURST_BYTES = 512 * 1024
 FRAMING = 6
 """How many times larger JSON can make an input."""
 

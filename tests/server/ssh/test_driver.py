@@ -111,7 +111,7 @@ async def test_a_long_paste_is_cut_short():
         terminal, app = await probes.open()
         terminal.type(f"\x1b[200~{'a' * 200_000}\x1b[201~")
         await until(lambda: app.pastes)
-        assert (app.pastes[0], app.keys) == ("a" * 8192, [])
+        assert (app.pastes[0], app.keys) == ("a" * 64_000, [])
 
 
 async def test_window_sizes_are_followed_within_the_limits(probes):

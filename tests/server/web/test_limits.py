@@ -131,7 +131,7 @@ async def test_requests_that_never_finish_are_bounded(serve, limit):
         (["[" * 5000], "protocol"),
         (['["resize", {"width": -1, "height": 1e9}]'], "protocol"),
         (['["focus"]'] * 20 * BURST_FRAMES, "excess"),
-        ([json.dumps(["stdin", "\x7f" * 2000], ensure_ascii=False)] * 60, "excess"),
+        ([json.dumps(["stdin", "\x7f" * 2000], ensure_ascii=False)] * 200, "excess"),
         (["x" * (MAX_FRAME_BYTES + 1)], None),
     ],
     ids=["not JSON", "nested", "no size", "many frames", "much input", "a long frame"],

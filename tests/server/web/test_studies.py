@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+from dots_tui.notation.comments import MAX_COMMENTS_LENGTH
 from dots_tui.notation.gamefile import read
 from tests.support.browser import PHONE, Tab, chromium
 from tests.support.clients import Terminal, connect, new_key
@@ -42,6 +43,18 @@ async def test_a_study_imported_over_ssh_opens_in_a_browser_only_while_it_is_sha
             assert why in (await ssh.run(wrong)).stderr
         assert "SSH key" in (await guest.run("study import -", input=FILE)).stderr
     assert (await reader.get("/study/x"))[0] == 404
+
+
+@pytest.mark.slow
+async def test_a_study_at_its_limit_is_pasted_in_a_browser(serve):
+    _, visit = await serve()
+    socket = await (owner := await visit()).socket("/studies")
+    await socket.sees("saved here")
+    file = f"2x2 b1 {{{'ж' * MAX_COMMENTS_LENGTH}}}\n"
+    await socket.socket.send_str(json.dumps(["stdin", f"\x1b[200~{file}\x1b[201~"], ensure_ascii=False))
+    await socket.socket.send_json(["ping", "while it is unread"])
+    await socket.sees("1 of 200")
+    assert (await owner.get("/study/1.txt"))[1].split() == file.split()
 
 
 async def test_a_line_outlives_a_dropped_connection(serve):
