@@ -96,6 +96,20 @@ async def test_no_explanation_of_a_5x5_game_is_cut_or_lacks_its_legend(services,
                 await user.tap("Back" if user.page.keyless else "‹")
 
 
+@pytest.mark.slow
+async def test_the_smallest_window_explains_every_figure_and_ends_with_the_summary(services):
+    async with playing(services, size=(40, 20)) as user:
+        page = await opened(user, ReviewScreen(await reviewed(services, game_of(DEAR_CONTROL))))
+        for position, words in (
+            (3, "50% drawn"),
+            (40, "Best play: Hard by 3 · -3 drawn"),
+            (60, "Line 27, Player's d7, lost the game"),
+        ):
+            page.go(position)
+            await user.sees(words)
+            check_nothing_is_cut(user)
+
+
 async def test_why_marks_the_chains_of_both_endings_and_gives_the_sums(services):
     async with playing(services, size=(40, 20)) as user:
         await opened(user, ReviewScreen(await reviewed(services, game_of(DEAR_CONTROL))))

@@ -157,17 +157,21 @@ class ReviewPage(Playback, AssessmentPage):
         self.stage.rows_below = min(15, max(7, spare)) if self.touch else by_keys
 
     def _share_room(self) -> None:
-        """Where there is little, an explanation takes the place of the graph and then of the players."""
+        """Where there is little, words take the place of the graph, and a legend that of the players."""
         stage, explaining = self.stage, self.assessment.why is not None
+        estimated = bool(self.assessment.legend) and self.shown not in self.review.verdicts
+        summing_up = self.shown == self.line_count and self.review.turning_point is not None
         rows = stage.rows_below - self.tap_rows
         if stage.beside:
             crowded = self.touch and self.has_class("-short") and explaining and self.chains
         elif self.touch:
             crowded = rows < 9
         else:
-            crowded = rows < 7 if explaining else self.chains and rows < 4
+            crowded = rows < 7 if explaining else (self.chains or summing_up) and rows < 4
         self.query_one(Graph).styles.display = "none" if crowded else None
-        self.set_class(explaining and not stage.beside and stage.rows_below < 5, "-marks-above")
+        self.set_class(
+            (explaining or estimated) and not stage.beside and stage.rows_below < 5, "-marks-above"
+        )
         self._share_panel()
 
     def _share_panel(self) -> None:
@@ -232,7 +236,9 @@ class ReviewPage(Playback, AssessmentPage):
         if chains and not beside:
             tails = [[*spans(tail), "\n", *chains.summary] for tail in tails]
         said = self._explanations() or self._summaries([] if beside else headline, width)
-        wordings = ([*words, *spans(tail)] for words in said for tail in tails)
+        wordings = [[*words, *spans(tail)] for words in said for tail in tails]
+        if legend and not (beside or chains or self.assessment.why or self.has_class("-marks-above")):
+            wordings.insert(-1, [*headline, (" · ", "$dim"), *spans(legend[0])])
         self.query_one("#words", FittedWords).show_any(*wordings)
 
     def _explanations(self) -> list[list[Span]]:
@@ -254,7 +260,7 @@ class ReviewPage(Playback, AssessmentPage):
             said = wording.conclusion(self.review, short_names(self.record.names)), "$muted"
         summary = [*headline, ("\n" * bool(headline), ""), said]
         keyed = [*summary, ("\n\n", ""), *packed(_KEY, width)]
-        return [*[keyed] * self.has_class("-wide"), summary, headline]
+        return [*[keyed] * self.has_class("-wide"), summary, *[[said]] * game.over, headline]
 
     def _progress(self, width: int) -> list[Span]:
         done, total = len(self.review.analyses), self.review.total
