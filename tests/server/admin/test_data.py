@@ -79,7 +79,7 @@ def fill(tx):
     game = Game.of(Board(3, 3), [0, 5])
     live = Games(tx).add(GameRecord(0, "online", game, (ada, lei), "person", 2, live=Live(clocks)))
     tx.connection.exec_driver_sql(  # `Reviews` would keep no review of a game that goes on.
-        f"""INSERT INTO reviewed_position VALUES ({live.id}, 0, '{{"0": -3}}', true, NULL)"""
+        f"""INSERT INTO reviewed_position VALUES ({live.id}, 0, '{{"0": -3}}', true, NULL, NULL)"""
     )
     Completions(tx).complete(lei, "lesson")
     Ratings(tx).put(Skill(lei, 25.5, 1 / 3))
