@@ -14,10 +14,11 @@ from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 from structlog.testing import capture_logs
 
-from tests.support.balancer import DEPLOY, certificate, listening_program, listens
+from tests.support.balancer import DEPLOY, balanced, certificate, listening_program, listens
 from tests.support.databases import free_port, require_program
 from tests.support.server import settings_here
 from tests.support.waiting import until
+from tests.support.web import Visitor
 
 RECIPE = {"web_port": 0, "public_url": "https://dots.example.org", "trusted_proxies": "127.0.0.1"}
 
@@ -74,6 +75,30 @@ async def test_the_guides_certbot_command_gives_haproxy_its_certificate_and_rene
         proxy(etc / "dots.pem", settings.web_port) as (_, get),
     ):
         assert "Hall of Fame" in await (await get("/hall")).text()
+
+
+@pytest.mark.slow
+async def test_a_tab_returns_to_the_process_that_keeps_its_session(tmp_path, postgres):
+    jar, connector = aiohttp.CookieJar(unsafe=True), aiohttp.TCPConnector(ssl=False)
+    async with (
+        balanced(tmp_path, postgres.new_database(), web=True) as cluster,
+        aiohttp.ClientSession(cookie_jar=jar, connector=connector) as http,
+    ):
+
+        def count(event):
+            return [len(server.events(event)) for server in cluster.servers]
+
+        phone = Visitor(http, cluster.url)
+        app = await phone.socket("/rush", query="tab=one")
+        await app.tap_on("Start")
+        await app.sees("Your move")
+        for drops, claim in enumerate(("tab=one", "tab=two&was=one", "tab=two"), 1):
+            await app.socket.close()
+            await until(lambda drops=drops: sum(count("session kept")) == drops)
+            app = await phone.socket("/rush", query=claim)
+            assert await app.sees("Your move", "Solve all") == "Your move"
+        await (await phone.socket(query="tab=other")).sees("Hall of Fame")
+        assert count("session began") == [1, 1]
 
 
 @pytest.mark.parametrize(("file", "kind"), [("haproxy.cfg", "DOTS"), ("haproxy-web.cfg", "WEB")])
