@@ -77,6 +77,7 @@ class Online:
         self._unconfirmed: list[Offer] = []
         self._invited_to: int | None = None
         """The game that this connection last reached by its room's code."""
+        self._seat_asked_in = 0
         self._listing = asyncio.Lock()
         """Held while the player is away, so that requests wait for their return."""
         self._missed: list[tuple[int, Inbox]] | None = None
@@ -167,6 +168,8 @@ class Online:
                 await self.challenge(name, offer.terms)
             case Offer(kind="rematch"):
                 await self.rematch(offer.rematch_of)
+            case Offer(kind="sit"):
+                await self.ask_for_seat(self._seat_asked_in)
 
     # Reading.
 
@@ -269,7 +272,9 @@ class Online:
         count = partial(
             self.process.challenges.ask_for_seat, game_id, invited=invited, address=self.account.address
         )
-        return await self._request(lambda matchmaker: matchmaker.ask_for_seat(game_id, invited, count))
+        outcome = await self._request(lambda matchmaker: matchmaker.ask_for_seat(game_id, invited, count))
+        self._seat_asked_in = game_id
+        return outcome
 
     async def accept(self, offer_id: int) -> Outcome:
         outcome = await self._request(lambda matchmaker: matchmaker.accept(offer_id))

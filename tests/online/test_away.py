@@ -41,6 +41,17 @@ async def test_an_offer_that_cannot_be_made_again_has_ended(ada, bo):
     assert [*map(type, heard)] == [OfferEnded]
 
 
+async def test_a_request_for_a_guests_seat_is_made_again(process, ada, bo):
+    guest = await process.visit()
+    game_id = (await meet(ada, guest, "3x3 none"))[0].state.record.id
+    await guest.close()
+    await bo.online.ask_for_seat(game_id)
+    async with bo.online.away():
+        assert not (await process.visit("bo")).online.inbox.offer
+    await ada.online.accept(bo.online.inbox.offer.id)
+    await until(lambda: bo.online.inbox.playing)
+
+
 async def test_a_newer_offer_from_another_window_stands(process, ada):
     await ada.online.seek(BLITZ)
     async with ada.online.away():
