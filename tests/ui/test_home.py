@@ -109,6 +109,21 @@ async def test_the_form_sets_a_start_and_home_counts_down_to_it(ada, clock):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("window", ["upright", "sideways"])
+async def test_a_countdown_that_appears_moves_no_button_on_a_phone(ada, bo, window):
+    async with playing(ada, **WINDOWS[window]) as user:
+
+        def places():
+            return [one.region for one in user.page.query("Tile, #extras > *, #today")]
+
+        await user.sees("Today's puzzle")
+        before = places()
+        await bo.tournaments.create("cup", parse_plan("arena 10"), 90)
+        await user.sees("Arena: starts in")
+        assert places() == before
+
+
+@pytest.mark.slow
 async def test_todays_puzzle_counts_its_solvers(ada, busy):
     async with playing(ada) as user:
         await user.press("d")

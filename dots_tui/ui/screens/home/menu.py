@@ -100,14 +100,16 @@ class Menu(Vertical):
         yield Container(Logo(), self._news, id="head")
         if motd := self._home.services.motd:
             yield Words(motd, id="motd")
-        yield self._motto
+        # On a phone, what comes late goes above the buttons, or it would move them under a finger.
+        countdown, touch = Countdown(self._home), self._home.touch
+        yield Container(countdown, self._motto, id="leads") if touch else self._motto
         yield Container(self.streak, self._classic, self._online, id="tiles")
         extras = (
             ActionButton(self._home, extra.action, focusable=True, classes="learning" * (extra in EXTRAS[:3]))
             for extra in EXTRAS
         )
         yield ButtonRow(*extras, id="extras")
-        yield Container(self._today, Countdown(self._home), id="dates")
+        yield Container(self._today, *[countdown] * (not touch), id="dates")
 
     def on_mount(self) -> None:
         self._home.observe(self._show_news, "news", "keyless")
