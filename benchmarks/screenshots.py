@@ -119,7 +119,7 @@ async def main() -> None:
 
         async def arrive(name: str, wins: int = 0) -> Services:
             account = Account(backend, local=False, key=name)
-            services = Services(backend, account, live_play.connect(account, "127.0.0.1", "HOST"))
+            services = live_play.connect(account, "127.0.0.1", "HOST")
             services.instant = True
             stack.push_async_callback(services.close)
             await services.start()
