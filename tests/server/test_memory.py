@@ -1,6 +1,7 @@
 import asyncio
 import gc
 import weakref
+from contextlib import suppress
 
 import asyncssh
 import pytest
@@ -151,10 +152,9 @@ async def test_a_closed_screen_stays_whole_for_a_worker_that_is_slow_to_end(in_g
 
     async def work():
         began.set()
-        try:
-            await asyncio.Future()
-        finally:
-            await may_end.wait()
+        while not may_end.is_set():
+            with suppress(asyncio.CancelledError):  # It is cancelled as the screen closes, and once it has.
+                await may_end.wait()
 
     page.call_later(page.run_worker, work)
     await began.wait()

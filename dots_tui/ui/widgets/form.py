@@ -82,6 +82,7 @@ class Field(Input, inherit_css=False):
         super().__init__(value, highlighter=_Masked(), max_length=MAX_CHARACTERS)
         self.cursor_blink, self.prose = False, prose
 
+    @override
     def on_mount(self) -> None:
         self.watch(self.screen, "window", self._window_changed, init=False)
 
