@@ -116,7 +116,8 @@ async def test_games_that_are_given_up_do_not_empty_the_recent_ones(process, ada
     await play_out(seats := await meet(ada, bo, "2x2 none"))
     played = seats[0].state.record
     resigned = replace(played, reason="resign", finished_at=played.finished_at + 1)
-    await process.database.write(lambda tx: [Games(tx).add(resigned) for _ in range(queries._LOOKED_BACK)])
+    for _ in range(queries._LOOKED_BACK // 20):  # One transaction for all could pass its deadline.
+        await process.database.write(lambda tx: [Games(tx).add(resigned) for _ in range(20)])
     assert [game.id for game in (await process.database.read(views.lobby)).recent] == [played.id]
 
 

@@ -33,6 +33,7 @@ async def pictures(services, kind):
             await user.painted()
             return svg(user.terminal.screen)
 
+        await user.until(lambda: user.page.overview)  # Home's first frame comes before it.
         seen = [await after(user.press(key)) for key in TOUR]
         seen += [await after(user.point_at(10, 12)), await after(user.resize(40, 20))]
         await services.account.set_settings(Settings("light"))

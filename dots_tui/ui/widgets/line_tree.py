@@ -61,9 +61,7 @@ class LineTree(Widget, inherit_css=False):
             if branch.comment
             else ""
         )
-        return _Word(
-            branch, [(f"{len(game.lines)}." * numbered, "$dim"), (name, style), (said, "$muted italic")]
-        )
+        return _Word(branch, [(f"{len(game.lines)}." * numbered, "$dim"), (name, style), (said, "$muted")])
 
     @property
     def _row_height(self) -> int:

@@ -74,4 +74,4 @@ def _clipped(comment: str, width: int, rows: int) -> Span:
     shown = wrapped(" ".join(comment.split()), width)
     if len(shown) > (rows := max(1, rows)):
         shown[rows - 1 :] = [shortened(" ".join(shown[rows - 1 : rows + 1]) + "…", width)]
-    return "\n".join(shown), "$accent italic"
+    return "\n".join(shown), "$accent"
