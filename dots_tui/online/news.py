@@ -60,8 +60,9 @@ class News:
             record, before, shown_over = state.record, shown_over, state.record.over
             if before != record.over and (record.correspondence or record.over):
                 looked_up = record.over and before is None
-                if not looked_up:
-                    self._shown.append((time.monotonic(), record.id))
+                # One that was over when it opened is news again only if it ended after the link died.
+                age = self._database.clock() - (record.finished_at or 0) if looked_up else 0
+                self._shown.append((time.monotonic() - age, record.id))
                 # Most live games are no news, and are spared the write.
                 if record.correspondence or looked_up or (record.live and any(record.live.away_since)):
                     self._note(partial(self._mark_seen, player_id, record.id))

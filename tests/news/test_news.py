@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 from urllib.parse import urlsplit
 
 import pytest
@@ -9,7 +10,7 @@ import pytest
 from dots_tui import belongings
 from dots_tui.online import news
 from dots_tui.online.queries.news import StoredNews
-from dots_tui.online.terms import parse_terms
+from dots_tui.online.terms import Terms, parse_terms
 from tests.online.games import ending, meet
 from tests.support.clients import TextClient, connect, new_key
 from tests.support.databases import on_both_databases
@@ -186,3 +187,19 @@ async def test_mine_and_news_over_ssh(tmp_path):
             assert [await ada.ask("news") for _ in range(2)] == [
                 {"type": "news", "items": items} for items in ([item], [])
             ]
+
+
+@pytest.mark.parametrize(("dead_for", "untold"), [(90, [1]), (30, [])])
+async def test_a_game_that_was_over_as_it_opened_is_news_if_the_link_was_dead_by_then(
+    cluster, process, ada, bo, dead_for, untold
+):
+    await ada.online.room("attic", Terms())
+    await bo.online.room("attic", Terms())
+    await (await bo.online.seat(1)).abort()
+    cluster.clock.advance(60)
+    since = time.monotonic() - dead_for
+    await ada.online.seat(1)
+    await ada.online.news.noted()
+    ada.online.news.take_back(since)
+    await ada.online.news.noted()
+    assert await process.database.read(lambda tx: StoredNews(tx).untold(ada.profile.id, 9)) == untold

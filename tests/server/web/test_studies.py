@@ -88,7 +88,9 @@ async def test_a_phone_comments_reloads_and_downloads(tmp_path):
         await tab.sees("saved")
         await tab.tap_on("Comment")
         await tab.page.locator("#fields input").fill(comment := "Café {1} <b>" + " and so on" * 20)
-        await tab.tap_on("Save")
+        await tab.page.keyboard.press(
+            "Enter"
+        )  # Save lies over Comment, so a quick tap would be a double one.
         await tab.sees("{Café {1} <b…}")
         await tab.reload()
         for button in "Study", "Export":
