@@ -238,6 +238,7 @@ async def test_quick_play_is_one_press_and_other_terms_are_behind_it(ada, size):
             for button in ("Other terms", choice, "Find an opponent"):
                 await user.tap(button)
             await user.sees(f"5×5 · {clock}")
+            assert user.shows("Looking for an opponent"), user.text
         assert ada.online.inbox.offer is None
         await user.press("escape")
         assert user.shows("Lobby")

@@ -197,10 +197,12 @@ class WaitingScreen(Page):
 
     def action_other_terms(self) -> None:
         async def change(terms: Terms) -> None:
+            host, online = self.host, self.services.need_online()
             if offer := self.offer:
-                await self.services.need_online().withdraw(offer.id)
-            await seek(self.host, terms)
-            self.host.close(self)
+                await online.withdraw(offer.id)
+            outcome = await online.seek(terms)
+            host.close(self)  # First, since that closes whatever is above it too.
+            _follow(host, outcome)
 
         if offer := self.offer:
             self.app.push_screen(QuickPlayCard(change, offer.terms))
