@@ -118,12 +118,12 @@ def _estimate(
 ) -> Analysis:
     """The network fills in what has not been proved."""
     layout = Layout.of(game)
-    judgement = Judgement(layout, lead(game))
-    if hopeful := [slot for slot in candidates(layout) if results.get(slot, 1) == 1]:
+    judgement, slots = Judgement(layout, lead(game)), candidates(layout)
+    if hopeful := [slot for slot in slots if results.get(slot, 1) == 1]:
         judgement.search_only(hopeful)
     judgement.think(time_is_up)
     wins = judgement.line_wins(game.empty_slots) | results
-    win = max(wins[slot] for slot in [*candidates(layout), *results])
+    win = max(wins[slot] for slot in [*slots, *results])
     guesses = judgement.line_values([slot for slot in wins if slot not in values])
     for slot in guesses.keys() & results:
         while gap := results[slot] - _result(game, guesses[slot]):
