@@ -72,6 +72,21 @@ async def test_back_and_forward_walk_the_pages_through_a_reload_and_a_restart(se
     assert not phone.errors
 
 
+async def test_a_link_keeps_its_address_for_a_reload_while_home_is_put_below_it(server, browser, network):
+    phone = await Tab.open(browser, "about:blank", PHONE)
+    addresses = set()
+    phone.page.on("framenavigated", lambda frame: addresses.add(frame.url))
+    await phone.page.goto(link := f"http://127.0.0.1:{network.port}/rush")
+    await until(lambda: phone.page.evaluate("history.state.depth"))
+    assert addresses == {link}
+
+    network.go_down()
+    await phone.says("Reconnecting")
+    await back(phone)
+    await phone.page.wait_for_url(link.removesuffix("rush"))
+    assert not phone.errors
+
+
 async def test_back_closes_a_card_and_asks_before_it_leaves_a_game(server, browser):
     async with await TextClient.open(server.port) as friend:
         await friend.ask("room tea 3x3 none", type="waiting")

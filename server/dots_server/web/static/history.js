@@ -9,8 +9,10 @@ let heading = null; // Where `history.go` is taking us.
 let finished = false;
 const entries = []; // The paths of the entries that this document has seen.
 
-function write(how, depth, path) {
-  history[how]({ depth }, "", path);
+// An entry that is written below the top one shows the top's address until Back reaches it.
+// A reload that is under way would take any other address with it.
+function write(how, depth, path, address = path) {
+  history[how]({ depth, path }, "", address);
   entries[(here = depth)] = path;
 }
 
@@ -18,19 +20,19 @@ function follow() {
   if (heading !== null) return;
   const top = trail.length - 1;
   if (here > top) return history.go((heading = top) - here);
-  if (location.pathname !== trail[here]) write("replaceState", here, trail[here]);
+  if (entries[here] !== trail[here]) write("replaceState", here, trail[here], trail[top]);
   while (here < top) {
     // Back closed only a card. To add an entry without a tap would make Chrome's Back skip them all.
     if (entries[here + 1] === trail[here + 1]) return history.go((heading = here + 1) - here);
     entries.length = here + 1;
-    write("pushState", here + 1, trail[here + 1]);
+    write("pushState", here + 1, trail[here + 1], trail[top]);
   }
 }
 
 addEventListener("popstate", ({ state }) => {
   const [from, meant] = [here, heading];
-  [here, heading] = [state?.depth ?? 0, null];
-  entries[here] = location.pathname;
+  heading = null;
+  write("replaceState", state?.depth ?? 0, state?.path ?? location.pathname);
   if (here === meant) follow();
   else if (finished) location.reload();
   else if (here > from) send("forward", location.pathname);
