@@ -122,6 +122,11 @@ def waits_for(offer: Offer) -> str:
     return f"Waiting for {offer.target_name or 'an opponent'}: {offer.terms}.{stays}"
 
 
+def invitation(offer: Offer, what: str = "this") -> str:
+    """Whoever made a room opens in it, so anyone else who waits there has found its maker away."""
+    return f"Send your friend {what}:" if offer.opens else f"Your friend has stepped away. Send them {what}:"
+
+
 def return_command(ssh_address: str, code: str) -> str:
     *options, host = ssh_address.split()
     return " ".join(["ssh", *options, f"{code}@{host}"])

@@ -11,7 +11,7 @@ from dots_tui.games.records import parse_id
 from dots_tui.online.connection import Online
 from dots_tui.online.records import Offer, Outcome, Started, Waiting
 from dots_tui.online.terms import Terms, parse_room_code, parse_terms
-from dots_tui.online.wording import waits_for
+from dots_tui.online.wording import invitation, waits_for
 from dots_tui.services import Services
 from dots_tui.text import listings
 from dots_tui.text.arrivals import Arrivals
@@ -173,7 +173,7 @@ class OnlineVerbs:
     def _waiting(self, offer: Offer) -> Reply:
         words = waits_for(offer)
         if offer.room:
-            words += f" Send your friend this: {self._online.room_command(offer.room)}"
+            words += f" {invitation(offer)} {self._online.room_command(offer.room)}"
         return Reply("waiting", words)
 
     def _challenge(self, name: str) -> Offer:

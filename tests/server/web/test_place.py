@@ -160,7 +160,7 @@ async def test_a_hidden_tab_reconnects_and_a_friend_finds_its_room(server, brows
     await until(lambda: server.events("session kept"))
     friend = await Tab.open(browser, f"{server.url}/room/tea", PHONE)
     await friend.tap_on("Skip")
-    await at(friend, "/room/tea/3x3/5+3", "Waiting")
+    await at(friend, "/room/tea/3x3/5+3", "Your friend has stepped away")
     network.down = False
     await at(maker, "/watch/1", "Your turn")
     assert not maker.errors

@@ -13,7 +13,7 @@ from typing_extensions import override
 from dots_tui.accounts.names import tidy_name
 from dots_tui.online.records import Lobby, Offer, Outcome, Waiting
 from dots_tui.online.terms import Terms, parse_room_code, parse_terms
-from dots_tui.online.wording import describe_terms
+from dots_tui.online.wording import describe_terms, invitation
 from dots_tui.ui.cards.name import NameCard
 from dots_tui.ui.cards.terms import OpponentCard, QuickPlayCard, stakes_of
 from dots_tui.ui.screens.classic import ClassicScreen
@@ -211,7 +211,7 @@ class WaitingScreen(Page):
         self.action_back()
 
 
-def _about(offer: Offer | None, invitation: str) -> list[str | Span]:
+def _about(offer: Offer | None, way_in: str) -> list[str | Span]:
     if offer is None:
         return [("Your offer was declined, or has ended.", "$bright bold")]
     title = f"Waiting for {offer.target_name} to answer" if offer.target_name else "Looking for an opponent"
@@ -219,5 +219,5 @@ def _about(offer: Offer | None, invitation: str) -> list[str | Span]:
         *(("●━━━━━", "$red"), "●", ("─────", "$faint"), ("●\n\n", "$dim")),
         (f"Waiting in room {offer.room}" if offer.room else title, "$bright bold"),
         (f"\n{describe_terms(offer.terms)}", "$muted"),
-        f"\n\nSend your friend this {invitation}:" * bool(offer.room),
+        f"\n\n{invitation(offer, f'this {way_in}')}" * bool(offer.room),
     ]
