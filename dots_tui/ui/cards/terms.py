@@ -108,10 +108,6 @@ class TermsCard(Form):
         yield Words(self.text, classes="apart")
         yield self._field
 
-    def on_mount(self) -> None:
-        if self.touch:  # The keyboard would cover the choices.
-            self.set_focus(self.query_one(".agree"))
-
     async def on_key(self, event: events.Key) -> None:
         """Typing goes to the field, even after a tap on a choice."""
         if event.is_printable and event.character not in (None, " ") and not self._field.has_focus:
