@@ -174,10 +174,14 @@ class Stage(Widget, inherit_css=False):
             beside = sideways(page.window, board, stays, page.tap_rows)
         else:
             beside = side_by_side(area, board, stays, self._wide and page.has_class("-large"))
+        if beside:
+            return beside
         rows = self._rows_of_panel if self.covered_rows is None else self.covered_rows
         if page.touch:  # So that the board stays under the finger while buttons come and go.
             rows = max(rows, min(_STEADY_ROWS, area.height - _PHONE_BOARD_ROWS))
         usual = stacked(area, board, above is not None, rows)
+        if not self.plates:
+            return usual
         plated = stacked(area, board, _PLATE_ROWS, rows)
         room_for_plates = plated.geometry == usual.geometry and plated.status.bottom <= plated.panel.y
-        return beside or (plated if self.plates and room_for_plates else usual)
+        return plated if room_for_plates else usual
