@@ -11,8 +11,6 @@ from dots_tui.notation.lines import check_empty
 from dots_tui.notation.records import Branches, Path
 from dots_tui.rules import Game
 
-__all__ = ["MAX_LINES", "Branch", "Variations"]
-
 
 @dataclass(eq=False)
 class Branch:

@@ -18,7 +18,8 @@ from dots_tui.learn.explorer import Explorer
 from dots_tui.learn.review import Review, red_margin
 from dots_tui.learn.setting_up import read_typed, start_of
 from dots_tui.learn.studies.board import OpenStudy
-from dots_tui.learn.variations import MAX_LINES, Branch
+from dots_tui.learn.variations import Branch
+from dots_tui.notation.branches import MAX_LINES
 from dots_tui.notation.gamefile import GameFile
 from dots_tui.notation.players import names_in
 from dots_tui.rules import Game

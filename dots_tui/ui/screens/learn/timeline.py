@@ -4,7 +4,7 @@ from textual.binding import Binding
 from textual.containers import HorizontalGroup
 
 from dots_tui.games.records import GameRecord
-from dots_tui.learn.variations import MAX_LINES
+from dots_tui.notation.branches import MAX_LINES
 from dots_tui.rules import Game
 from dots_tui.ui.host import host_of
 from dots_tui.ui.screens.page import Page
