@@ -17,7 +17,8 @@ from dots_tui.learn.why import Why
 from dots_tui.notation import line_name
 from dots_tui.ui.board.view import Position, letters_of
 from dots_tui.ui.screens.learn.analysis import AnalysisScreen
-from dots_tui.ui.screens.learn.assessment import a_row_each, line_text, names_for, short_names
+from dots_tui.ui.screens.learn.assessment import a_row_each, line_text, names_for
+from dots_tui.ui.screens.learn.evaluation import final_status
 from dots_tui.ui.screens.learn.lessons import LessonScreen
 from dots_tui.ui.screens.learn.playback import Playback
 from dots_tui.ui.screens.learn.timeline import StepButtons, players_of
@@ -163,8 +164,7 @@ class BestPlayScreen(Playback, _MistakePage):
         self.query_one(FittedWords).show_any(*self._narrations())
         status: Text = [("With best play from here", "$muted")]
         if game.over:
-            result = f"{short_names(names)[game.winner - 1]} wins" if game.winner else "Drawn"
-            status = [("{} {}-{}".format(result, *sorted(game.score, reverse=True)), "$bright bold")]
+            status = final_status(game, names)
         elif self.shown:
             status = line_text(game.board, len(game.lines), game.lines[-1], game.movers[-1], None)
         self.stage.status.show(status)

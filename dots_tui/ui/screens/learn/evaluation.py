@@ -13,12 +13,15 @@ _MOST_SHOWN = 4000
 """More characters than any panel has room for."""
 
 
+def final_status(game: Game, names: wording.Names) -> Text:
+    result = f"{short_names(names)[game.winner - 1]} wins" if game.winner else "Drawn"
+    return [(f"{result} {max(game.score)}-{min(game.score)}", "$bright bold")]
+
+
 def status(assessment: Assessment, verdict: Verdict | None) -> Text:
     game, names = assessment.game, short_names(assessment.names)
     if game.over:
-        score = "{}-{}".format(*sorted(game.score, reverse=True))
-        result = f"{names[game.winner - 1]} wins" if game.winner else "Drawn"
-        return [(f"{result} {score}", "$bright bold")]
+        return final_status(game, assessment.names)
     turn = (f"{names[game.turn - 1]} to draw", f"{player_style(game.turn)} bold")
     if not game.lines:
         return [turn]
