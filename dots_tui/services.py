@@ -97,11 +97,15 @@ class Services:
         token = await self.backend.database.write(lambda tx: token_for(player_id, renew, tx))
         return f"{self.web_url}/feed/{token}"
 
+    def command(self, words: str, screen: bool = False) -> str:
+        """What to type in a shell. Over SSH, one that opens a `screen` has to ask for a terminal."""
+        return f"ssh {'-t ' * screen}{self.online.ssh_address} {words}" if self.online else f"dots {words}"
+
     def way_to(self, command: str) -> str:
         """How a friend gets to the screen that this command opens, unless nobody else can."""
         if self.web_url:
             return f"{self.web_url}/{command}"
-        return f"ssh -t {self.online.ssh_address} {command}" if self.online else ""
+        return self.command(command, screen=True) if self.online else ""
 
     async def start(self) -> None:
         """Signs in and joins the lobby. Call it again after the account has become another player."""

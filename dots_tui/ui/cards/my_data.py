@@ -30,7 +30,6 @@ class DownloadCard(Card):
 def my_data_card(services: Services) -> Card:
     if services.account.in_browser:
         return DownloadCard()
-    program = f"ssh {services.online.ssh_address}" if services.online else "dots"
     how = "That prints your finished games. Add --json for all that is stored about you."
     as_guest = " Give your guest's code as the user name." * bool(services.account.resume_code)
-    return Note(_HEADING, [(f"{program} export all", "$bright bold"), f"\n\n{how}{as_guest}"])
+    return Note(_HEADING, [(services.command("export all"), "$bright bold"), f"\n\n{how}{as_guest}"])

@@ -41,10 +41,9 @@ class ShareCard(CodeCard):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("l", "copy_link", "Link")]
 
     def __init__(self, services: Services, start: Start) -> None:
-        word, online = start_name(start), services.online
-        command = f"ssh -t {online.ssh_address}" if online else "dots"
+        word, command = start_name(start), services.command("board", screen=True)
         how, site = "Paste it on any analysis board, or give it to:", services.web_url
-        super().__init__("This position", word, how, site and f"{site}/board/{word}", f"{command} board")
+        super().__init__("This position", word, how, site and f"{site}/board/{word}", command)
 
     def buttons(self) -> list[FlatButton]:
         return [*super().buttons(), ActionButton(self, "copy_link", focusable=True)]

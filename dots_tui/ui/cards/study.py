@@ -12,18 +12,12 @@ from dots_tui.errors import Refused
 from dots_tui.learn.studies.board import OpenStudy
 from dots_tui.learn.studies.records import MAX_TYPED_COMMENT, StudyRecord
 from dots_tui.notation.words import counted
-from dots_tui.services import Services
 from dots_tui.ui.cards.card import Card
 from dots_tui.ui.cards.question import Prompt, Question
 from dots_tui.ui.surface import refusable
 from dots_tui.ui.text import Text
 from dots_tui.ui.widgets.copyable import CopyRow
 from dots_tui.ui.widgets.words import Words
-
-
-def _command(services: Services, words: str, screen: bool = False) -> str:
-    online = services.online
-    return f"ssh {'-t ' * screen}{online.ssh_address} study {words}" if online else f"dots study {words}"
 
 
 def delete_question(record: StudyRecord, delete: Callable[[int], Awaitable[object]]) -> Question:
@@ -69,7 +63,7 @@ class StudyCard(Card):
         self._link.show(study.library.link_to(shared) if shared else "")
         in_terminal = shared and not self.services.account.in_browser
         self._command.show(
-            _command(self.services, str(shared.id), screen=True) if shared and in_terminal else ""
+            self.services.command(f"study {shared.id}", screen=True) if shared and in_terminal else ""
         )
         self._link.display, self._command.display = bool(self._link.text), bool(self._command.text)
         self.refresh_bindings()
@@ -140,7 +134,7 @@ class ExportCard(Card):
         yield Words(self.text)
         if (stored := self._study.stored) and not (self._study.trouble or self.services.account.in_browser):
             yield Words("This prints it too:", classes="apart")
-            yield CopyRow(_command(self.services, f"{stored.id} export"), "command")
+            yield CopyRow(self.services.command(f"study {stored.id} export"), "command")
 
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:

@@ -91,7 +91,7 @@ class ReplayScreen(Playback):
         """Whoever has shared a game wants its link. Someone who only watched a private one can fetch nothing."""
         record, online = self.record, self.services.online
         link = self.services.link_to(record) if record.shared else ""
-        export = f"{f'ssh {online.ssh_address}' if online else 'dots'} export {record.id}"
+        export = self.services.command(f"export {record.id}")
         exportable = record.public or not online or self.profile.id in record.player_ids
         self._link.show(link)
         self._export.show(export if record.id and exportable and not link else "")

@@ -269,9 +269,9 @@ class Invitation(VerticalGroup):
 
     def show(self, code: str, results: bool) -> None:
         services = host_of(self).services
-        site, ssh = services.web_url, services.need_online().ssh_address
+        site = services.web_url
         self.link.show(site and f"{site}/{'standings' if results else 'tournament'}/{quote(code)}")
-        command = f"ssh {ssh} tournament {code} --csv" if results else f"ssh -t {ssh} tournament {code}"
+        command = services.command(f"tournament {code}{' --csv' * results}", screen=not results)
         self._command.show("" if results and site else command)
 
 
