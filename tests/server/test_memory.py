@@ -129,19 +129,22 @@ async def test_what_a_closed_screen_merely_knew_of_lives_on(in_game):
     await terminal.sees("This week")
 
 
-async def test_a_closed_screen_stays_whole_for_a_callback_that_waits_for_a_frame(in_game):
+async def test_a_closed_screen_stays_whole_for_a_callback_that_waits_for_a_frame(in_game, monkeypatch):
     _, app, page = in_game
-    seen = []
-    with app.batch_update():  # No frame is painted meanwhile.
+    home, seen = app.screen_stack[-2], []
+
+    async def run_none():
+        pass
+
+    # Home runs its callbacks after any message, and the server frees by itself, so this one waits from the start.
+    with monkeypatch.context() as held:
+        held.setattr(home, "_invoke_and_clear_callbacks", run_none)
+        home._callbacks.append((lambda: seen.append(is_whole(page)), app))
         app.call_later(app.close, page)
         await until(lambda: not page.has_parent)
-        # An idle screen runs its callbacks during a batch, so this one is put straight where they wait.
-        await until(
-            lambda: not any(one.message_queue_size for one in (app, *app.screen.query("*"), app.screen))
-        )
-        app.screen._callbacks.append((lambda: seen.append(is_whole(page)), app))
+        await until(lambda: not any(one.message_queue_size for one in (app, *home.query("*"), home)))
         assert not await freed(page)
-    app.screen.check_idle()
+    home.check_idle()
     await until(lambda: freed(page))
     assert seen == [True]
 
